@@ -1,0 +1,22 @@
+//! The recurrence, the engines, and the choice among them. `docs/architecture.md` has the map.
+
+mod backtrack;
+mod estimate;
+mod graph;
+mod hopeless;
+mod keys;
+mod layout;
+mod memo;
+mod ranking;
+mod recurrence;
+mod regions;
+mod solver;
+mod split;
+pub(crate) mod strip;
+mod trail;
+
+pub(crate) use backtrack::Search;
+pub(crate) use estimate::{Forecast, estimate};
+pub(crate) use ranking::Ranking;
+pub(crate) use regions::{is_better_transposed, regions};
+pub(crate) use solver::{Solver, count_each_length};

@@ -1,0 +1,57 @@
+//! Counts the tilings of a board by squares or any polyominoes, exactly.
+//!
+//! ```
+//! use tilecount::{Board, Problem, TileSet};
+//!
+//! let board = Board::rectangle(8, 8);
+//! let tiles = TileSet::squares([1, 2])?;
+//! let count = Problem::new(board, tiles).count()?;
+//! assert_eq!(count.to_string(), "12727570");
+//! # Ok::<(), tilecount::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Describe a board and its tiles | [`Board`], [`Bitboard`], [`TileSet`], [`Shape`] |
+//! | Count: plainly, by number of tiles, up to symmetry, wrapped, modulo M | [`Problem`] |
+//! | Limit, watch, verify or resume a count | [`Options`], [`Monitor`], [`Problem::estimate`] |
+//! | Spread a count over machines | [`Problem::count_shard`], [`Shard`] |
+//! | Count every length of a strip | [`Problem::count_each_length`], [`Recurrence`] |
+//! | Draw or list tilings | [`Problem::samples`], [`Problem::tilings`] |
+//! | Make one shape from copies of another | [`compose()`] |
+//! | Explore a maze | [`Maze`], [`flood`], [`shortest_path`], [`distances`] |
+//! | Answer a contest's input | [`Contest`] |
+//!
+//! Every answer is exact or an [`Error`]. The library never prints or exits. Counts are the big integers of the
+//! `dashu-int` crate, re-exported as [`UBig`] and [`IBig`]. Turn off the default feature `cli` to leave out the
+//! program's dependencies.
+
+// Each module imports only from those above it.
+mod error;
+
+mod grid;
+
+mod arith;
+
+mod run;
+
+mod tiles;
+
+mod count;
+
+mod questions;
+
+mod compose;
+mod maze;
+
+mod formats;
+
+pub use compose::compose;
+pub use dashu_int::{IBig, UBig};
+pub use error::{Error, ErrorKind, Result};
+pub use formats::{Contest, Maze, Reading};
+pub use grid::{Bitboard, Board, Cell};
+pub use maze::{distances, flood, shortest_path};
+pub use questions::{By, Estimate, Outcome, Piece, Problem, Recurrence, Shard, Side, Wrap};
+pub use run::{Engine, Monitor, Options};
+pub use tiles::{Orient, Shape, TileSet};

@@ -1,0 +1,52 @@
+//! What a count would take.
+
+use super::{Problem, distinct};
+use crate::Result;
+use crate::count::{self, Forecast};
+use crate::run::{Engine, Job, Options};
+
+/// What the program itself takes.
+const BASE_BYTES: f64 = 4e6;
+
+/// The forecast of a count's cost on this machine.
+///
+/// ```
+/// use tilecount::{Board, Engine, Options, Problem, TileSet};
+/// let problem = Problem::new(Board::rectangle(24, 24), TileSet::squares([1, 2])?);
+/// let estimate = problem.estimate(&Options::default())?;
+/// assert_eq!(estimate.engine, Engine::Split);
+/// assert!(estimate.peak_states > 75_025);
+/// # Ok::<(), tilecount::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The engine that would do the main part of the work.
+    pub engine: Engine,
+    /// The most states held at once.
+    pub peak_states: u64,
+    /// The most memory in use at once.
+    pub bytes: u64,
+    /// The time. For backtracking it can be astronomical.
+    pub seconds: f64,
+}
+
+impl Problem {
+    /// Plans the count without doing it, which takes a small part of a long count's time. Work that needs more than
+    /// the memory budget is estimated too, as long as its plan fits.
+    pub fn estimate(&self, options: &Options) -> Result<Estimate> {
+        let (instance, mut job) = (self.instance(options)?, Job::new(options));
+        job.is_dry_run = true;
+        let folds = if self.distinct { distinct::folds(&instance) } else { vec![instance] };
+        let routes = [(self.ring(), false)].into_iter().chain(options.verify.then(|| (self.checking_ring(), true)));
+        let mut sum = Forecast::default();
+        for (ring, is_check) in routes {
+            for fold in &folds {
+                sum =
+                    sum.then(count::estimate(fold, distinct::ring_for_sum(ring, folds.len() as u64), is_check, &job)?);
+            }
+        }
+        let bytes = (sum.bytes + BASE_BYTES) as u64;
+        Ok(Estimate { engine: sum.engine, peak_states: sum.states as u64, bytes, seconds: sum.seconds })
+    }
+}

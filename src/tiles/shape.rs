@@ -1,0 +1,98 @@
+//! A tile's shape, and the ways it may be turned.
+
+use std::fmt;
+
+use crate::grid::{Bitboard, Board, Symmetry};
+use crate::{Error, Result};
+
+/// Which images of a shape may be placed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Orient {
+    /// Turned and flipped.
+    #[default]
+    Free,
+    /// Turned only.
+    Rotate,
+    /// As drawn.
+    Fixed,
+}
+
+/// A set of cells that is not empty, apart from where it lies. It need not be connected.
+///
+/// It parses from a name in the catalogue, a size, or a drawing, and displays as one of those.
+///
+/// ```
+/// use tilecount::Shape;
+/// assert_eq!("o4".parse::<Shape>()?, "2x2".parse()?);
+/// assert_eq!("#./##".parse::<Shape>()?.to_string(), "L3");
+/// # Ok::<(), tilecount::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Shape(pub(crate) Board);
+
+impl Shape {
+    /// The shape of these cells. Fails if there is none.
+    pub fn new(cells: &Bitboard) -> Result<Self> {
+        if cells.is_empty() {
+            return Err(Error::input("the shape has no cell; draw its cells with '#'"));
+        }
+        Ok(Self(cells.trimmed().into()))
+    }
+
+    /// A full rectangle. Fails if a side is 0.
+    pub fn rectangle(rows: u64, cols: u64) -> Result<Self> {
+        if rows == 0 || cols == 0 {
+            return Err(Error::input("a tile cannot have a side of 0"));
+        }
+        Ok(Self(Board::rectangle(rows, cols)))
+    }
+
+    /// The cells, in the least rectangle around them. Fails past [`Bitboard::MAX_CELLS`].
+    pub fn to_bitboard(&self) -> Result<Bitboard> {
+        self.0.to_bitboard()
+    }
+
+    pub(crate) fn rows(&self) -> u64 {
+        self.0.rows()
+    }
+
+    pub(crate) fn cols(&self) -> u64 {
+        self.0.cols()
+    }
+
+    pub(crate) fn area(&self) -> u128 {
+        self.0.free_cells()
+    }
+
+    pub(crate) fn is_rectangle(&self) -> bool {
+        self.0.pattern().is_none()
+    }
+
+    pub(crate) fn transformed(&self, symmetry: Symmetry) -> Self {
+        Self(self.0.transformed(symmetry))
+    }
+
+    /// The distinct images that `orient` allows, sorted.
+    pub(crate) fn images(&self, orient: Orient) -> Vec<Self> {
+        let allowed = |symmetry: &Symmetry| match orient {
+            Orient::Free => true,
+            Orient::Rotate => symmetry.is_turn(),
+            Orient::Fixed => *symmetry == Symmetry::IDENTITY,
+        };
+        let mut images: Vec<_> = Symmetry::all().filter(allowed).map(|symmetry| self.transformed(symmetry)).collect();
+        images.sort();
+        images.dedup();
+        images
+    }
+}
+
+impl fmt::Display for Shape {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some(cells) = self.0.pattern() else { return write!(out, "{}x{}", self.rows(), self.cols()) };
+        match super::catalogue::name_of(std::slice::from_ref(self)) {
+            Some(name) => out.write_str(name),
+            None => write!(out, "{cells:?}"),
+        }
+    }
+}
