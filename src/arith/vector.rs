@@ -145,20 +145,21 @@ pub(crate) fn rescale<S: Simd>(simd: S, floats: Vector, factor: f32) -> Vector {
 
 /// Swaps vectors and lanes in a square of `LANES` vectors.
 #[inline(always)]
-pub(crate) fn transpose<S: Simd, const LANES: usize>(simd: S, square: &[Vector; LANES]) -> [Vector; LANES] {
-    let mut turned = [Vector::ZERO; LANES];
+pub(crate) fn transpose<S: Simd, const LANES: usize>(simd: S, rows: [&Vector; LANES], into: &mut [Vector; LANES]) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = simd.level().as_avx2() {
-        let (from, to) = (bytemuck::cast_slice(square), bytemuck::cast_slice_mut(&mut turned));
-        if LANES == 8 {
-            shuffles::transpose_wide(avx2, from, to)
+    if let (Some(avx2), None) = (simd.level().as_avx2(), simd.level().as_avx512()) {
+        let into = bytemuck::cast_slice_mut(into);
+        return if LANES == 8 {
+            shuffles::transpose_wide(avx2, &rows, into)
         } else {
-            shuffles::transpose_narrow(avx2, from, to)
-        }
-        return turned;
+            shuffles::transpose_narrow(avx2, &rows, into)
+        };
+    }
+    let (mut square, mut turned) = ([Vector::ZERO; LANES], [Vector::ZERO; LANES]);
+    for row in 0..LANES {
+        square[row] = *rows[row];
     }
     // Interleaving the two halves log2(LANES) times is a transpose.
-    let mut square = *square;
     for _ in 0..LANES.ilog2() {
         for row in 0..LANES / 2 {
             let (a, b) = (square[row], square[row + LANES / 2]);
@@ -172,7 +173,7 @@ pub(crate) fn transpose<S: Simd, const LANES: usize>(simd: S, square: &[Vector; 
         }
         square = turned;
     }
-    turned
+    *into = turned;
 }
 
 /// AVX2 interleaves within 128-bit halves only, so the portable transpose would pay twice for each step.
@@ -180,13 +181,20 @@ pub(crate) fn transpose<S: Simd, const LANES: usize>(simd: S, square: &[Vector; 
 mod shuffles {
     use std::arch::x86_64::*;
 
+    use super::Vector;
+
+    #[inline(always)]
+    fn quarter(vector: &Vector, part: usize) -> __m128i {
+        bytemuck::cast_ref::<_, [__m128i; 4]>(vector)[part]
+    }
+
     fearless_simd::kernel!(
         #[inline(always)]
-        pub(super) fn transpose_wide(avx2: Avx2, from: &[[__m128i; 4]], to: &mut [[__m256i; 2]]) {
+        pub(super) fn transpose_wide(avx2: Avx2, from: &[&Vector], to: &mut [[__m256i; 2]]) {
             for half in 0..2 {
                 for part in 0..4 {
-                    let even = _mm256_set_m128i(from[4 * half + 2][part], from[4 * half][part]);
-                    let odd = _mm256_set_m128i(from[4 * half + 3][part], from[4 * half + 1][part]);
+                    let even = _mm256_set_m128i(quarter(from[4 * half + 2], part), quarter(from[4 * half], part));
+                    let odd = _mm256_set_m128i(quarter(from[4 * half + 3], part), quarter(from[4 * half + 1], part));
                     to[2 * part][half] = _mm256_unpacklo_epi64(even, odd);
                     to[2 * part + 1][half] = _mm256_unpackhi_epi64(even, odd);
                 }
@@ -196,11 +204,12 @@ mod shuffles {
 
     fearless_simd::kernel!(
         #[inline(always)]
-        pub(super) fn transpose_narrow(avx2: Avx2, from: &[[__m128i; 4]], to: &mut [[__m256i; 2]]) {
+        pub(super) fn transpose_narrow(avx2: Avx2, from: &[&Vector], to: &mut [[__m256i; 2]]) {
             for half in 0..2 {
                 for part in 0..4 {
-                    let pair =
-                        |row: usize| _mm256_set_m128i(from[8 * half + row + 4][part], from[8 * half + row][part]);
+                    let pair = |row: usize| {
+                        _mm256_set_m128i(quarter(from[8 * half + row + 4], part), quarter(from[8 * half + row], part))
+                    };
                     let (a, b, c, d) = (pair(0), pair(1), pair(2), pair(3));
                     let (low_ab, low_cd) = (_mm256_unpacklo_epi32(a, b), _mm256_unpacklo_epi32(c, d));
                     let (high_ab, high_cd) = (_mm256_unpackhi_epi32(a, b), _mm256_unpackhi_epi32(c, d));

@@ -19,6 +19,7 @@ pub(crate) struct Graph {
     pub entries: Vec<u32>,
     /// Node `inner() + i` has key `i`.
     pub exits: KeySet,
+    nodes: usize,
     first_edge: Vec<u32>,
     edges: Vec<Edge>,
 }
@@ -26,13 +27,24 @@ pub(crate) struct Graph {
 impl Graph {
     /// Unrolls the sweep from keys laid side by side. `watch(nodes, bytes)` is called now and then, and may stop it.
     pub fn build(sweep: &Sweep, inputs: &[u64], watch: impl FnMut(usize, u64) -> Result<()>) -> Result<Self> {
-        by_length!(sweep.words, N => Self::unroll::<N>(sweep, inputs, watch))
+        Self::build_skipping(sweep, inputs, &[], watch)
+    }
+
+    /// As [`Self::build`], but with no node for most states whose only way on is a choice that `is_silent`.
+    pub fn build_skipping(
+        sweep: &Sweep,
+        inputs: &[u64],
+        is_silent: &[bool],
+        mut watch: impl FnMut(usize, u64) -> Result<()>,
+    ) -> Result<Self> {
+        by_length!(sweep.words, N => Self::unroll::<N>(sweep, inputs, is_silent, &mut watch))
     }
 
     fn unroll<const N: usize>(
         sweep: &Sweep,
         inputs: &[u64],
-        mut watch: impl FnMut(usize, u64) -> Result<()>,
+        is_silent: &[bool],
+        watch: &mut dyn FnMut(usize, u64) -> Result<()>,
     ) -> Result<Self> {
         let last = sweep.stations.len();
         let mut waiting = vec![KeySet::new(sweep.words); last + 1];
@@ -46,15 +58,31 @@ impl Graph {
         let (mut first_node, mut next) = (vec![0], Key::from_elem(0, sweep.words));
         let mut next_watch = 1 << 14;
         for station in 0..last {
-            let mut keys = std::mem::replace(&mut waiting[station], KeySet::new(sweep.words));
-            let following = &mut waiting[station + 1];
-            following.reserve(keys.len().saturating_sub(following.len()));
+            let keys = std::mem::replace(&mut waiting[station], KeySet::new(sweep.words));
+            // Nearby stations will be about as crowded as this one, and growing by doubling would rehash them often.
+            for later in waiting[station + 1..].iter_mut().take(3).filter(|later| later.capacity() < keys.len()) {
+                later.reserve(keys.len() + keys.len() / 4 - later.len());
+            }
             for id in 0..keys.len() {
-                sweep.expand::<N>(station, keys.get::<N>(id), &mut next, |choice, station, key| {
-                    edges.push(Edge { target: waiting[station].intern::<N>(key) as u32, choice: choice as u32 });
-                    edge_stations.push(station as u16);
-                    Ok(())
-                })?;
+                sweep.expand::<N>(
+                    station,
+                    keys.get::<N>(id),
+                    &mut next,
+                    #[inline(always)]
+                    |choice, station, key| {
+                        let station = if is_silent.is_empty() {
+                            Some(station)
+                        } else {
+                            sweep.follow_forced::<N>(station, key, is_silent)
+                        };
+                        if let Some(station) = station {
+                            edges
+                                .push(Edge { target: waiting[station].intern::<N>(key) as u32, choice: choice as u32 });
+                            edge_stations.push(station as u16);
+                        }
+                        Ok(())
+                    },
+                )?;
                 first_edge.push(edges.len() as u32);
                 if (edges.len() + first_edge.len()) * sweep.words > next_watch {
                     next_watch += 1 << 16;
@@ -68,14 +96,11 @@ impl Graph {
                 }
             }
             first_node.push(first_edge.len() as u32 - 1);
-            if let Some(unused) = waiting[station + 1..].iter_mut().take(4).find(|later| later.capacity() == 0) {
-                keys.clear();
-                *unused = keys;
-            }
         }
         edges.iter_mut().zip(edge_stations).for_each(|(edge, station)| edge.target += first_node[usize::from(station)]);
         let entries = entries.into_iter().map(|(station, id)| first_node[station] + id as u32).collect();
-        Ok(Self { entries, exits: waiting.swap_remove(last), first_edge, edges })
+        let exits = waiting.swap_remove(last);
+        Ok(Self { entries, nodes: first_edge.len() - 1 + exits.len(), exits, first_edge, edges })
     }
 
     /// The number of nodes that are not exits.
@@ -84,7 +109,7 @@ impl Graph {
     }
 
     pub fn nodes(&self) -> usize {
-        self.inner() + self.exits.len()
+        self.nodes
     }
 
     pub fn bytes(&self) -> u64 {
@@ -100,23 +125,42 @@ impl Graph {
         self.edges.len()
     }
 
-    /// Gives exit `i` the number `numbers[i]`, and cuts off all that leads only to exits numbered [`DEAD`].
-    /// The keys in `exits` keep their old numbers.
-    pub fn prune(&mut self, numbers: &[u32]) {
-        let inner = self.inner() as u32;
-        let exits = numbers.iter().map(|number| number.saturating_add(inner));
-        let mut renamed: Vec<u32> = (0..inner).chain(exits).collect();
-        let (mut kept, mut end) = (self.edges.len(), self.edges.len());
+    /// The graph without all that leads only to exits numbered [`DEAD`]. Exit `i` becomes exit `numbers[i]`, and has no
+    /// key any more. A node whose one way on is a choice that `is_silent` is bypassed.
+    pub fn pruned(self, numbers: &[u32], is_silent: &[bool]) -> Self {
+        // The new graph is made from its end, so until its size is known, nodes and edges count backwards.
+        let live_exits = numbers.iter().filter(|&&number| number != DEAD).count() as u32;
+        let from_end = |&number: &u32| if number == DEAD { DEAD } else { live_exits - 1 - number };
+        let mut renamed: Vec<u32> =
+            std::iter::repeat_n(DEAD, self.inner()).chain(numbers.iter().map(from_end)).collect();
+        let (mut edges, mut ends) = (Vec::with_capacity(self.edges.len()), vec![0]);
         for node in (0..self.inner()).rev() {
-            let (start, before) = (self.first_edge[node] as usize, kept);
-            for index in (start..end).rev() {
-                let target = renamed[self.edges[index].target as usize];
-                self.edges[kept - 1] = Edge { target, ..self.edges[index] };
-                kept -= usize::from(target != DEAD);
-            }
-            renamed[node] = if kept < before { node as u32 } else { DEAD };
-            (self.first_edge[node], end) = (kept as u32, start);
+            let before = edges.len();
+            let renamed_edges =
+                self.edges(node).iter().rev().map(|edge| Edge { target: renamed[edge.target as usize], ..*edge });
+            edges.extend(renamed_edges.filter(|edge| edge.target != DEAD));
+            renamed[node] = match edges[before..] {
+                [] => DEAD,
+                [only] if is_silent[only.choice as usize] => {
+                    edges.pop();
+                    only.target
+                }
+                _ => {
+                    ends.push(edges.len() as u32);
+                    live_exits + ends.len() as u32 - 2
+                }
+            };
         }
-        self.entries.iter_mut().for_each(|entry| *entry = renamed[*entry as usize]);
+        let nodes = live_exits as usize + ends.len() - 1;
+        let forwards = |node: u32| if node == DEAD { DEAD } else { nodes as u32 - 1 - node };
+        edges.reverse();
+        edges.iter_mut().for_each(|edge| edge.target = forwards(edge.target));
+        Self {
+            entries: self.entries.iter().map(|&entry| forwards(renamed[entry as usize])).collect(),
+            exits: KeySet::new(self.exits.words()),
+            nodes,
+            first_edge: ends.iter().rev().map(|end| edges.len() as u32 - end).collect(),
+            edges,
+        }
     }
 }

@@ -1,7 +1,6 @@
 //! Frontier keys: bit strings of one length, stored side by side and compared in full.
 
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 use smallvec::SmallVec;
 
 pub(crate) type Key = SmallVec<[u64; 8]>;
@@ -95,21 +94,32 @@ impl KeySet {
         &self.keys
     }
 
+    #[inline(always)]
+    fn find<const N: usize>(&self, key: &[u64], key_hash: u64) -> Option<usize> {
+        let key = &key[..length::<N>(self.words)];
+        let differences = |id: usize| self.get::<N>(id).iter().zip(key).fold(0, |bits, (a, b)| bits | a ^ b);
+        self.index.iter_hash(key_hash).map(|&id| id as usize).find(|&id| differences(id) == 0)
+    }
+
+    #[inline(always)]
+    pub fn contains<const N: usize>(&self, key: &[u64]) -> bool {
+        self.find::<N>(key, hash(&key[..length::<N>(self.words)])).is_some()
+    }
+
     /// The key's number, which is the old [`Self::len`] if the key is new.
     #[inline(always)]
     pub fn intern<const N: usize>(&mut self, key: &[u64]) -> usize {
-        let (words, fresh) = (length::<N>(self.words), self.index.len());
-        let (key, keys) = (&key[..words], &self.keys);
-        let stored = |&id: &u32| &keys[id as usize * length::<N>(words)..][..length::<N>(words)];
-        let same = |id: &u32| stored(id).iter().zip(key).fold(0, |differing, (a, b)| differing | a ^ b) == 0;
-        match self.index.entry(hash(key), same, |id| hash(stored(id))) {
-            Entry::Occupied(entry) => *entry.get() as usize,
-            Entry::Vacant(entry) => {
-                entry.insert(u32::try_from(fresh).expect("callers keep a set under 2^32 keys"));
-                self.keys.extend_from_slice(key);
-                fresh
-            }
+        let (words, fresh) = (self.words, self.index.len());
+        let key = &key[..length::<N>(words)];
+        let key_hash = hash(key);
+        if let Some(id) = self.find::<N>(key, key_hash) {
+            return id;
         }
+        let (id, keys) = (u32::try_from(fresh).expect("callers keep a set under 2^32 keys"), &self.keys);
+        self.index
+            .insert_unique(key_hash, id, |&id| hash(&keys[id as usize * length::<N>(words)..][..length::<N>(words)]));
+        self.keys.extend_from_slice(key);
+        fresh
     }
 
     /// How many keys fit before more memory is taken.
@@ -129,13 +139,10 @@ impl KeySet {
 
     pub fn reserve(&mut self, more: usize) {
         let (words, keys) = (self.words, &self.keys);
-        self.index.reserve(more, |&id| hash(&keys[id as usize * words..][..words]));
+        by_length!(words, N => {
+            self.index.reserve(more, |&id| hash(&keys[id as usize * length::<N>(words)..][..length::<N>(words)]))
+        });
         self.keys.reserve_exact(self.index.capacity() * words - self.keys.len());
-    }
-
-    pub fn clear(&mut self) {
-        self.keys.clear();
-        self.index.clear();
     }
 
     pub fn bytes(&self) -> u64 {

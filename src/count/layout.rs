@@ -101,9 +101,9 @@ impl Layout {
         smallvec![0; self.words]
     }
 
-    /// How many values the counters can take together.
-    pub fn counter_values(&self) -> f64 {
-        self.counters.iter().flatten().map(|counter| counter.most as f64 + 1.0).product()
+    /// Counters travel with `split`'s claims, and if they can take many values together they shatter its groups.
+    pub fn has_many_counters(&self) -> bool {
+        self.counters.iter().flatten().map(|counter| counter.most as f64 + 1.0).product::<f64>() > 64.0
     }
 
     fn bit(&self, base: usize, (row, col): Cell) -> usize {

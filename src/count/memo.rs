@@ -6,6 +6,7 @@ use super::hopeless::Lookout;
 use super::keys::{KeySet, by_length};
 use super::layout::Layout;
 use super::recurrence::Sweep;
+use super::viable::Viable;
 use crate::arith::{Record, Ring, Tally};
 use crate::run::{Job, SavedScan, ScanWriter};
 use crate::{Error, Result};
@@ -62,6 +63,7 @@ pub(super) struct Memo<'a> {
     states: Table,
     sweep: Option<(super::keys::Key, Sweep)>,
     lookout: Lookout,
+    viable: Option<Viable>,
 }
 
 impl<'a> Memo<'a> {
@@ -69,13 +71,24 @@ impl<'a> Memo<'a> {
         let (record, values) = Record::start(ring, layout.instance.track);
         let mut keys = KeySet::new(layout.words);
         keys.intern::<0>(&layout.empty_key());
-        Self { layout, row: 0, record, states: Table { keys, values }, sweep: None, lookout: Lookout::default() }
+        Self {
+            layout,
+            row: 0,
+            record,
+            states: Table { keys, values },
+            sweep: None,
+            lookout: Lookout::default(),
+            viable: None,
+        }
     }
 
     /// Scans the whole board, from the checkpoint if there is one. `None` as soon as there are over `most` states.
     pub fn count(mut self, label: &str, most: usize, job: &Job) -> Result<Option<Tally>> {
         if let Some(saved) = job.saved_scan(label) {
             self.restore(saved, job)?;
+        }
+        if self.layout.has_many_counters() {
+            self.viable = Viable::find(self.layout, job)?;
         }
         let rows = self.layout.instance.rows();
         while self.row < rows && self.states.keys.len() > 0 {
@@ -125,7 +138,9 @@ impl<'a> Memo<'a> {
 
         // A state waits at its first uncovered station, so covered cells cost nothing.
         let mut waiting = vec![Table::new(layout.words); last + 1];
-        let (mut held, mut next) = (self.states.bytes(), layout.empty_key());
+        let (mut held, mut next) =
+            (self.states.bytes() + self.viable.as_ref().map_or(0, Viable::bytes), layout.empty_key());
+        let scratch = &mut layout.empty_key()[..];
         let states = std::mem::replace(&mut self.states, Table::new(layout.words));
         for (key, value) in states.keys.iter().zip(states.values.chunks_exact(self.record.words())) {
             next.copy_from_slice(key);
@@ -152,6 +167,9 @@ impl<'a> Memo<'a> {
                     self.lookout.watch(layout, self.row, alive, job)?;
                 }
                 sweep.expand::<N>(station, table.keys.get::<N>(id), &mut next, |choice, station, key| {
+                    if self.viable.as_ref().is_some_and(|viable| !viable.admits::<N>(self.row, key, scratch)) {
+                        return Ok(());
+                    }
                     if station == last {
                         layout.advance::<N>(key, self.row);
                     }

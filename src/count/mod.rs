@@ -14,9 +14,12 @@ mod solver;
 mod split;
 pub(crate) mod strip;
 mod trail;
+mod viable;
+mod view;
 
 pub(crate) use backtrack::Search;
 pub(crate) use estimate::{Forecast, estimate};
 pub(crate) use ranking::Ranking;
-pub(crate) use regions::{is_better_transposed, regions};
+pub(crate) use regions::regions;
 pub(crate) use solver::{Solver, count_each_length};
+pub(crate) use view::views;

@@ -88,6 +88,28 @@ impl Sweep {
         Ok(())
     }
 
+    /// Takes each choice that is the only one to fit, so long as it `is_silent`, and gives the station where that ends.
+    /// `None` if nothing fits there.
+    #[inline(always)]
+    pub fn follow_forced<const N: usize>(
+        &self,
+        mut station: usize,
+        key: &mut [u64],
+        is_silent: &[bool],
+    ) -> Option<usize> {
+        let key = &mut key[..length::<N>(self.words)];
+        while let Some(Station { choices, .. }) = self.stations.get(station) {
+            let mut fitting = choices.clone().filter(|&choice| !overlap(key, self.mask::<N>(choice)));
+            let only = fitting.next()?;
+            if !is_silent[only] || fitting.next().is_some() {
+                break;
+            }
+            key.iter_mut().zip(self.mask::<N>(only)).for_each(|(word, mask)| *word |= mask);
+            station = self.settle(key, station + 1);
+        }
+        Some(station)
+    }
+
     /// Whether some station is uncovered and no placement that fits would cover it. Such a state is dead.
     pub fn is_stuck<const N: usize>(&self, key: &[u64], coverable: &mut [u64]) -> bool {
         let words = length::<N>(self.words);

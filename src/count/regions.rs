@@ -1,9 +1,9 @@
-//! Parts a board into regions that no placement links, and turns each so that its narrow side is scanned.
+//! Parts a board into regions that no placement links.
 
 use std::collections::BTreeMap;
 
 use crate::Result;
-use crate::grid::{Bitboard, Board, Cell, Symmetry};
+use crate::grid::{Bitboard, Board, Cell};
 use crate::run::Job;
 use crate::tiles::{Instance, Shape};
 
@@ -111,38 +111,4 @@ fn link(instance: &Instance, job: &Job) -> Result<Links> {
         }
     }
     Ok(links)
-}
-
-/// Whether a scan of the transposed instance promises fewer states. `on_tie` decides a draw.
-pub(crate) fn is_better_transposed(instance: &Instance, on_tie: bool) -> bool {
-    let board = &instance.board;
-    let (width, height) = match board.pattern() {
-        None => (board.cols(), board.rows()),
-        Some(free) => {
-            let (mut by_row, mut by_col) = (vec![0_u32; free.rows()], vec![0_u32; free.cols()]);
-            for (row, col) in free.cells() {
-                by_row[row] += 1;
-                by_col[col] += 1;
-            }
-            let most = |counts: Vec<u32>| counts.into_iter().max().map_or(0, u64::from);
-            (most(by_row), most(by_col))
-        }
-    };
-    // A column's part of the frontier is roughly a height, and a scan that wraps must remember its first row too.
-    let cost = |width: u64, side: fn(&Shape) -> u64, wraps: bool| {
-        let reach = instance.images().map(|(_, image)| side(image)).max().unwrap_or(1);
-        width as f64 * (reach as f64 + 0.05).ln() * if wraps { 2.0 } else { 1.0 }
-    };
-    let (upright, turned) =
-        (cost(width, Shape::rows, instance.wrap_rows), cost(height, Shape::cols, instance.wrap_cols));
-    match (board.cols() > super::layout::MAX_COLS, board.rows() > super::layout::MAX_COLS) {
-        (true, false) => true,
-        (false, true) => false,
-        _ => turned < upright || turned == upright && on_tie,
-    }
-}
-
-/// The instance as it is best scanned.
-pub(crate) fn oriented(instance: Instance, on_tie: bool) -> Instance {
-    if is_better_transposed(&instance, on_tie) { instance.transformed(Symmetry::TRANSPOSE) } else { instance }
 }

@@ -6,19 +6,18 @@ use super::backtrack::Search;
 use super::hopeless::refuse_hopeless;
 use super::layout::Layout;
 use super::memo::Memo;
-use super::regions::{oriented, regions};
+use super::regions::regions;
 use super::split::{Manner, Split};
 use super::strip;
+use super::view::views;
 use crate::arith::{Ring, Tally, Track};
-use crate::grid::{Board, Symmetry};
+use crate::grid::Board;
 use crate::run::{Engine, Job};
 use crate::tiles::Instance;
 use crate::{ErrorKind, Result};
 
 /// Up to this many states, `memo` is done before `split` has planned.
 const FEW_STATES: usize = 150;
-/// Supply counters travel with `split`'s claims, and past this many values they shatter its groups.
-const FEW_COUNTER_VALUES: f64 = 64.0;
 /// Keys longer than this are costly even to set up, so a forecast comes first.
 const LONG_KEY_BITS: u128 = 1024;
 
@@ -37,7 +36,7 @@ pub(super) fn memo_layout(instance: &Instance, job: &Job) -> Result<Layout> {
 /// The better DP for an instance whose count is not wanted yet.
 pub(super) fn choose_engine(instance: &Instance, job: &Job) -> Result<Choice> {
     let layout = memo_layout(&Instance { track: Track::Plain, ..instance.clone() }, job)?;
-    if layout.counter_values() > FEW_COUNTER_VALUES {
+    if layout.has_many_counters() {
         return Ok(Choice::Memo);
     }
     let mut probe = Memo::new(&layout, Ring::Modulo(1));
@@ -50,7 +49,7 @@ pub(super) fn choose_engine(instance: &Instance, job: &Job) -> Result<Choice> {
 }
 
 /// The distinct regions as they are best scanned, each with its number of copies. `None` if one has no tiling.
-pub(super) fn parts(instance: &Instance, on_tie: bool, job: &Job) -> Result<Option<Vec<(Instance, usize)>>> {
+pub(super) fn parts(instance: &Instance, is_check: bool, job: &Job) -> Result<Option<Vec<(Instance, usize)>>> {
     if instance.area_forbids() {
         return Ok(None);
     } else if instance.board.free_cells() == 0 {
@@ -58,7 +57,7 @@ pub(super) fn parts(instance: &Instance, on_tie: bool, job: &Job) -> Result<Opti
     }
     let part = |(board, corners): (Board, Vec<_>)| {
         let region = instance.with_board(board);
-        (!region.area_forbids()).then(|| (oriented(region, on_tie), corners.len()))
+        (!region.area_forbids()).then(|| (region.transformed(views(&region)[usize::from(is_check)]), corners.len()))
     };
     Ok(regions(instance, job)?.into_iter().map(part).collect())
 }
@@ -76,15 +75,14 @@ impl<'a> Solver<'a> {
         Self { job, is_check: false, plan: None }
     }
 
-    /// A solver that scans from the opposite corner, transposed if it can, with another cut and no shortcuts.
+    /// A solver that scans in another direction, with another cut and no shortcuts.
     pub fn for_checking(job: &'a Job) -> Self {
         Self { job, is_check: true, plan: None }
     }
 
     pub fn count(&mut self, instance: &Instance, ring: Ring) -> Result<Tally> {
         let job = self.job;
-        let turned = self.is_check.then(|| instance.transformed(Symmetry::HALF_TURN));
-        let Some(parts) = parts(turned.as_ref().unwrap_or(instance), self.is_check, job)? else {
+        let Some(parts) = parts(instance, self.is_check, job)? else {
             return Ok(Tally::default());
         };
         let times = |a: &Tally, b: &Tally| job.check().map(|()| a.times(b).settled(ring, instance.track));
@@ -135,7 +133,7 @@ impl<'a> Solver<'a> {
         let has_plan = self.plan.as_ref().is_some_and(|plan| plan.instance() == instance);
         let most = match engine {
             Engine::Memo => usize::MAX,
-            Engine::Auto if layout.counter_values() > FEW_COUNTER_VALUES || job.has_begun(&memo_label) => usize::MAX,
+            Engine::Auto if layout.has_many_counters() || job.has_begun(&memo_label) => usize::MAX,
             Engine::Auto if !(self.is_check || has_plan || job.has_begun(&split_label)) => FEW_STATES,
             _ => 0,
         };

@@ -15,6 +15,7 @@ impl Symmetry {
     pub const FLIP_ROWS: Self = Self::numbered(1);
     pub const HALF_TURN: Self = Self::numbered(3);
     pub const TRANSPOSE: Self = Self::numbered(4);
+    pub const ANTI_TRANSPOSE: Self = Self::numbered(7);
 
     const fn numbered(bits: u8) -> Self {
         Self { flip_rows: bits & 1 != 0, flip_cols: bits & 2 != 0, transpose: bits & 4 != 0 }

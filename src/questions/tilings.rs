@@ -8,7 +8,7 @@ use rand::rngs::ChaCha20Rng;
 use rand::{Rng, SeedableRng};
 
 use super::Problem;
-use crate::count::{Ranking, Search, is_better_transposed, regions};
+use crate::count::{Ranking, Search, regions, views};
 use crate::grid::{Cell, Symmetry};
 use crate::run::{Engine, Job, Options};
 use crate::tiles::{Instance, Tile};
@@ -30,20 +30,32 @@ pub struct Piece {
 struct Region {
     ranking: Ranking,
     count: UBig,
-    view: Symmetry,
+    view: View,
     corners: Vec<Cell>,
 }
 
-/// A piece from its cells as the scan saw them.
-fn piece(name: &str, cells: &[Cell], view: Symmetry, (top, left): Cell) -> Piece {
-    let mut cells: Vec<_> =
-        cells.iter().map(|&(row, col)| view.size(row, col)).map(|(row, col)| (top + row, left + col)).collect();
-    cells.sort_unstable();
-    Piece { cells, name: name.into() }
+/// How a scan sees a board. Each view is its own inverse.
+#[derive(Clone, Copy)]
+struct View {
+    symmetry: Symmetry,
+    rows: usize,
+    cols: usize,
 }
 
-fn best_view(instance: &Instance) -> Symmetry {
-    if is_better_transposed(instance, false) { Symmetry::TRANSPOSE } else { Symmetry::IDENTITY }
+impl View {
+    /// The best view of an instance, and the instance in it.
+    fn of(instance: &Instance) -> (Self, Instance) {
+        let [symmetry, _] = views(instance);
+        let seen = instance.transformed(symmetry);
+        (Self { symmetry, rows: seen.rows(), cols: seen.cols() }, seen)
+    }
+
+    fn piece(self, name: &str, seen: &[Cell], (top, left): Cell) -> Piece {
+        let cells = seen.iter().map(|&cell| self.symmetry.apply(cell, self.rows, self.cols));
+        let mut cells: Vec<_> = cells.map(|(row, col)| (top + row, left + col)).collect();
+        cells.sort_unstable();
+        Piece { cells, name: name.into() }
+    }
 }
 
 fn random_below(bound: &UBig, random: &mut impl Rng) -> UBig {
@@ -78,9 +90,8 @@ impl Problem {
         let boards =
             if is_possible && instance.board.free_cells() > 0 { regions(&instance, &job)? } else { Vec::new() };
         for (board, corners) in boards {
-            let region = instance.with_board(board);
-            let view = best_view(&region);
-            let ranking = Ranking::new(&region.transformed(view), held, &job)?;
+            let (view, region) = View::of(&instance.with_board(board));
+            let ranking = Ranking::new(&region, held, &job)?;
             let count = ranking.count();
             (is_possible, held) = (!count.is_zero(), held + ranking.bytes());
             if !is_possible {
@@ -94,7 +105,7 @@ impl Problem {
             for (region, &corner) in parts.iter().flat_map(|region| region.corners.iter().map(move |at| (region, at))) {
                 job.check()?;
                 let placed = region.ranking.tiling(random_below(&region.count, &mut random))?;
-                pieces.extend(placed.iter().map(|(tile, cells)| piece(&names[*tile], cells, region.view, corner)));
+                pieces.extend(placed.iter().map(|(tile, cells)| region.view.piece(&names[*tile], cells, corner)));
             }
             pieces.sort_unstable();
             Ok(pieces)
@@ -113,14 +124,14 @@ impl Problem {
     /// ```
     pub fn tilings(&self, options: &Options) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
         let (instance, job) = (self.plain_instance(options)?, Job::new(options));
-        let (names, view): (Vec<_>, _) = (instance.tiles.iter().map(Tile::name).collect(), best_view(&instance));
+        let (names, (view, seen)): (Vec<_>, _) = (instance.tiles.iter().map(Tile::name).collect(), View::of(&instance));
         let timeout = Some(options.timeout.map_or(PATIENCE, |timeout| PATIENCE.min(timeout / 2)));
         let quick = Options { engine: Engine::Auto, timeout, verify: false, checkpoint: None, ..options.clone() };
         let is_impossible = self.count_with(&quick).is_ok_and(|outcome| outcome.count.is_zero());
-        let mut search = if is_impossible { None } else { Some(Search::new(&instance.transformed(view), &job)?) };
+        let mut search = if is_impossible { None } else { Some(Search::new(&seen, &job)?) };
         Ok(std::iter::from_fn(move || match search.as_mut()?.next_tiling(&job) {
             Ok(true) => {
-                let placed = search.as_ref()?.placed().map(|(tile, cells)| piece(&names[tile], &cells, view, (0, 0)));
+                let placed = search.as_ref()?.placed().map(|(tile, cells)| view.piece(&names[tile], &cells, (0, 0)));
                 let mut pieces: Vec<_> = placed.collect();
                 pieces.sort_unstable();
                 Some(Ok(pieces))

@@ -62,8 +62,11 @@ impl Instance {
         fingerprint(text.as_bytes())
     }
 
-    /// The same problem, transposed or given a half turn.
+    /// The same problem, reflected in a diagonal or given a half turn.
     pub fn transformed(&self, symmetry: Symmetry) -> Self {
+        if symmetry == Symmetry::IDENTITY {
+            return self.clone();
+        }
         let (wrap_rows, wrap_cols) = symmetry.size(self.wrap_rows, self.wrap_cols);
         Self {
             board: self.board.transformed(symmetry),

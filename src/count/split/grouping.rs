@@ -6,7 +6,7 @@ use super::frontier::Group;
 use crate::count::keys::{KeySet, overlap};
 
 /// A group is split by which tiles fit across the cut only into parts this large, since each part needs a tape.
-const LEAST_PART: u32 = 48;
+const LEAST_PART: u32 = 64;
 
 /// Halves are alike if they occur in exactly the same blocks.
 pub(super) struct Classes {

@@ -10,7 +10,7 @@ use crate::arith::Track;
 use crate::arith::vector::{Arithmetic, Vector, carry, rescale, transpose};
 
 /// How many tiles ahead of its use a tile is asked for.
-const PREFETCH_DISTANCE: usize = 4;
+const PREFETCH_DISTANCE: usize = 8;
 
 /// One thread's memory.
 #[derive(Default)]
@@ -18,6 +18,8 @@ pub(super) struct Worker {
     pub slots: Vec<Vector>,
     /// The batch's tiles: all those of one layer, then those of the next.
     pub inputs: Vec<Tile>,
+    /// Those of its next batch.
+    pub next_inputs: Vec<Tile>,
     /// Tiles that only this thread has.
     pub spare: Vec<Tile>,
     /// By depth, a watch on the counts stored in the top plane, and on those in any.
@@ -110,7 +112,7 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
                     }
                     let layer = layer(plane, depth);
                     if let Some(coming) = layer.get(at + PREFETCH_DISTANCE) {
-                        coming.prefetch(LANES);
+                        coming.prefetch::<true>(LANES);
                     }
                     // SAFETY: the caller vouches for these planes, and the table's pool has `LANES` lanes.
                     unsafe { layer[at].read::<LANES>() }
@@ -151,14 +153,27 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         }
     }
 
+    /// Runs the tape. Memory would be idle meanwhile, so the `coming` tiles are fetched between the sums.
     #[inline(always)]
-    pub fn run(self, tape: &Tape, slots: &mut [Vector]) {
+    pub fn run(self, tape: &Tape, slots: &mut [Vector], coming: &[Tile]) {
         let Self { simd, arithmetic, depth, .. } = self;
         let weighted = tape.sums.iter().map(|sum| sum.map(|slot| slot as usize * depth)).zip(&tape.sum_shifts);
         match self.track {
             Track::Plain => {
-                for &[sum, a, b] in &tape.sums {
-                    slots[sum as usize] = arithmetic.add(simd, slots[a as usize], slots[b as usize]);
+                assert!(tape.slots <= slots.len());
+                let mut coming = coming.iter();
+                for sums in tape.sums.chunks((tape.sums.len() / (coming.len() + 1)).max(2 * LANES)) {
+                    if let Some(tile) = coming.next() {
+                        tile.prefetch::<false>(LANES);
+                    }
+                    for &[sum, a, b] in sums {
+                        debug_assert!((sum.max(a).max(b) as usize) < tape.slots);
+                        // SAFETY: the recorder numbers every slot below `tape.slots`. Checks would double this loop.
+                        unsafe {
+                            let (a, b) = (*slots.get_unchecked(a as usize), *slots.get_unchecked(b as usize));
+                            *slots.get_unchecked_mut(sum as usize) = arithmetic.add(simd, a, b);
+                        }
+                    }
                 }
             }
             Track::Least => {
@@ -182,6 +197,13 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         }
     }
 
+    #[inline(always)]
+    fn stored<'a>(self, tape: &Tape, slots: &'a [Vector], store: usize, depth: usize) -> &'a Vector {
+        let (slot, zero) = (tape.stores[store] as usize * self.depth, ZERO as usize * self.depth);
+        let shift = if self.track == Track::Every { tape.store_shifts[store] as usize } else { 0 };
+        &slots[depth.checked_sub(shift).map_or(zero, |at| slot + at)]
+    }
+
     /// Writes one plane of one batch of a writer group to tiles from the worker's spares.
     #[inline(always)]
     pub fn store(
@@ -199,6 +221,11 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
             table.pool.take(&mut worker.spare, tiles)?;
         }
         let kept = worker.spare.len() - tiles;
+        let is_watched = match self.arithmetic {
+            _ if self.track == Track::Every => true,
+            Arithmetic::Limbs { .. } | Arithmetic::Float => plane + 1 == format.planes,
+            Arithmetic::Narrow(_) | Arithmetic::Wide(_) => false,
+        };
         let mut spare = worker.spare.drain(kept..).rev();
         for depth in 0..self.depth {
             let (mut first, mut seen) = (0, Vector::ZERO);
@@ -206,32 +233,31 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
                 let end = first + link.size[1] as usize;
                 let mut index = link.tile(LANES, batch, 0) * format.layers() + plane * self.depth + depth;
                 for start in (first..end).step_by(LANES) {
-                    let vector = |store: usize| {
-                        let (slot, zero) = (tape.stores[store] as usize * self.depth, ZERO as usize * self.depth);
-                        match self.track {
-                            Track::Plain => slots[slot],
-                            Track::Least if depth == 1 => slots[slot + 1],
-                            Track::Least => slots[slot].penalised(self.simd, tape.store_shifts[store]),
-                            Track::Every => {
-                                slots[depth.checked_sub(tape.store_shifts[store] as usize).map_or(zero, |at| slot + at)]
-                            }
-                        }
-                    };
-                    let mut square = [Vector::ZERO; LANES];
+                    let mut rows = [&slots[ZERO as usize * self.depth]; LANES];
                     if start + LANES <= end {
-                        (0..LANES).for_each(|member| square[member] = vector(start + member));
+                        for (member, row) in rows.iter_mut().enumerate() {
+                            *row = self.stored(tape, slots, start + member, depth);
+                        }
                     } else {
-                        (start..end).zip(&mut square).for_each(|(store, into)| *into = vector(store));
+                        for (store, row) in (start..end).zip(&mut rows) {
+                            *row = self.stored(tape, slots, store, depth);
+                        }
                     }
-                    if !matches!(
-                        (self.arithmetic, self.track),
-                        (Arithmetic::Narrow(_) | Arithmetic::Wide(_), Track::Plain)
-                    ) {
-                        seen = square.iter().fold(seen, |seen, &vector| self.arithmetic.watch(self.simd, seen, vector));
+                    let mut scores = [Vector::ZERO; LANES];
+                    if self.track == Track::Least && depth == 0 {
+                        for ((score, row), &shift) in scores.iter_mut().zip(rows).zip(&tape.store_shifts[start..end]) {
+                            *score = row.penalised(self.simd, shift);
+                        }
+                        rows = scores.each_ref();
+                    }
+                    if is_watched {
+                        for row in rows {
+                            seen = self.arithmetic.watch(self.simd, seen, *row);
+                        }
                     }
                     let tile = spare.next().expect("a spare was taken for each tile");
                     // SAFETY: spare tiles are this worker's alone, and come from the table's pool of `LANES` lanes.
-                    unsafe { tile.write(transpose(self.simd, &square)) };
+                    transpose(self.simd, rows, unsafe { tile.write() });
                     table.set(index, tile);
                     index += format.layers();
                 }

@@ -6,6 +6,7 @@
 mod frontier;
 mod grouping;
 mod kernel;
+mod locality;
 mod mirror;
 mod pass;
 mod planner;
@@ -246,7 +247,9 @@ impl Split {
         } else if is_small || job.has_begun(&format!("{label} limbs")) {
             self.limbs()
         } else {
-            self.exact_way(job)?.0
+            let (limbs, cost) = self.exact_way(job)?;
+            self.planner.table_bytes = limbs.is_none().then_some(cost.bytes as u64);
+            limbs
         };
         if let Some(limbs) = limbs {
             match self.scan(limbs, track, label, job, None) {

@@ -10,13 +10,15 @@ use crate::Result;
 use crate::arith::Track;
 use crate::count::graph::{DEAD, Graph};
 use crate::count::hopeless::Lookout;
-use crate::count::keys::{KeySet, by_length, overlap};
+use crate::count::keys::{Key, KeySet, by_length, length, overlap};
 use crate::count::layout::{Layout, Step};
 use crate::count::recurrence::Sweep;
 use crate::run::Job;
 
 /// Fewer edges than this are not worth waking a thread for.
 const EDGES_PER_THREAD: usize = 2000;
+/// A group this large runs its tape often enough to repay ordering it for the cache.
+const HOT_MEMBERS: usize = 1500;
 
 pub(super) struct Pass {
     /// By reader group of the frontier before, which is the writer group of the frontier after.
@@ -56,19 +58,28 @@ struct Part {
 
 impl Brief<'_> {
     pub fn plan(&self, lookout: &mut Lookout) -> Result<(Vec<Tape>, Frontier)> {
-        let (inputs, starts) = self.inputs()?;
-        let mut graph = Graph::build(self.sweep, &inputs.keys, |nodes, bytes| {
+        let ((inputs, starts), is_silent) = (self.inputs()?, self.silent_choices());
+        let graph = Graph::build_skipping(self.sweep, &inputs.keys, &is_silent, |nodes, bytes| {
             self.job.check_within_step()?;
             lookout.watch(self.layout, self.step.base(), nodes, self.job)?;
             self.job.afford(self.held + bytes + inputs.keys.len() as u64 * 8)
         })?;
-        let exits = by_length!(self.layout.words, N => self.part_exits::<N>(&mut graph));
+        let (graph, exits) = by_length!(self.layout.words, N => self.part_exits::<N>(graph, &is_silent));
         let node = |input: u32| graph.entries.get(input as usize).copied().unwrap_or(DEAD);
         let nodes: Vec<u32> = inputs.numbers.into_iter().map(node).collect();
         drop(inputs.keys);
         let drafts = self.record_tapes(&graph, &nodes, &starts)?;
         drop(graph);
         self.link(drafts, exits)
+    }
+
+    /// The choices that a tape need not know of: they weigh nothing, and every passive half has room for them.
+    fn silent_choices(&self) -> Vec<bool> {
+        let theirs = self.layout.side_mask(self.step.cut, 1 - self.step.side);
+        let choices = self.sweep.choices.iter().zip(self.sweep.masks.chunks_exact(self.layout.words));
+        choices
+            .map(|(choice, mask)| choice.weight == 0 && choice.counter.is_none() && !overlap(mask, &theirs))
+            .collect()
     }
 
     /// Each block's members with their claim laid on, and where each block starts among them.
@@ -92,15 +103,16 @@ impl Brief<'_> {
         Ok((inputs, starts))
     }
 
-    fn part_exits<const N: usize>(&self, graph: &mut Graph) -> Exits {
+    fn part_exits<const N: usize>(&self, graph: Graph, is_silent: &[bool]) -> (Graph, Exits) {
         let (layout, words) = (self.layout, self.layout.words);
         let ours = layout.side_mask(self.step.cut, self.step.side);
         let (mut halves, mut claims) = (KeySet::new(words), KeySet::new(words));
-        halves.reserve(graph.exits.len() / 2);
+        halves.reserve(graph.exits.len());
         let (mut half, mut claim) = (layout.empty_key(), layout.empty_key());
         let (half, claim, moves_down) = (&mut half[..], &mut claim[..], self.step.moves_down());
         let part = |key: &[u64]| {
-            half.copy_from_slice(key);
+            let (half, claim) = (&mut half[..length::<N>(words)], &mut claim[..length::<N>(words)]);
+            half.copy_from_slice(&key[..length::<N>(words)]);
             if moves_down {
                 layout.advance::<N>(half, self.step.base());
             }
@@ -129,9 +141,8 @@ impl Brief<'_> {
         live.sort_unstable_by_key(|&(ranks, _)| ranks);
         let mut numbers = vec![DEAD; parts.len()];
         live.iter().zip(0..).for_each(|(&(_, exit), number)| numbers[exit as usize] = number);
-        graph.prune(&numbers);
         let parts = live.iter().map(|&(ranks, _)| Part { half: ranks as u32, claim: (ranks >> 32) as u32 }).collect();
-        Exits { parts, halves, claims }
+        (graph.pruned(&numbers, is_silent), Exits { parts, halves, claims })
     }
 
     fn record_tapes(&self, graph: &Graph, nodes: &[u32], starts: &[usize]) -> Result<Vec<(Tape, Vec<u32>)>> {
@@ -145,7 +156,7 @@ impl Brief<'_> {
             loop {
                 let reader = next.fetch_add(1, Relaxed);
                 let Some(group) = before.readers.get(reader) else { return Ok(()) };
-                let mut common = crate::count::keys::Key::from_elem(u64::MAX, sweep.words);
+                let mut common = Key::from_elem(u64::MAX, sweep.words);
                 for key in group.keys.chunks_exact(sweep.words) {
                     common.iter_mut().zip(key).for_each(|(common, word)| *common &= word);
                 }
@@ -153,8 +164,14 @@ impl Brief<'_> {
                 let weights: Vec<_> =
                     choices.map(|(choice, mask)| if overlap(mask, &common) { BARRED } else { choice.weight }).collect();
                 let blocks = before.links_to(reader).map(|link| link.block as usize);
-                let inputs = blocks.flat_map(|block| &nodes[starts[block]..starts[block + 1]]).copied();
-                let draft = recorder.record(graph, inputs, &weights, self.layout.instance.track != Track::Plain);
+                let inputs = blocks.map(|block| &nodes[starts[block]..starts[block + 1]]);
+                let draft = recorder.record(
+                    graph,
+                    inputs,
+                    &weights,
+                    self.layout.instance.track != Track::Plain,
+                    group.members >= HOT_MEMBERS,
+                );
                 let bytes = draft.0.bytes() + 8 * draft.1.len() as u64;
                 job.afford(held.fetch_add(bytes, Relaxed) + bytes).and(job.check_within_step())?;
                 drafts.push((reader, draft));

@@ -14,7 +14,7 @@ use crate::count::layout::{Layout, Step};
 use crate::count::recurrence::Sweep;
 use crate::run::Job;
 
-/// Plans may take this fraction of the budget. Past it they are made again when needed.
+/// Until the size of the table is known, plans may take this fraction of the budget. Others are made again when needed.
 const SHARE_OF_BUDGET: u64 = 6;
 
 /// A step as seen from its own rows.
@@ -31,13 +31,25 @@ pub(super) struct Planner {
     lookout: Lookout,
     /// What the three caches hold.
     pub bytes: u64,
+    /// What the counts will take, once that is known. Plans may then have half of the rest.
+    pub table_bytes: Option<u64>,
 }
 
 impl Planner {
     pub fn new(layout: Layout, schedule: Schedule) -> Self {
         let start = Arc::new(Frontier::start(layout.words));
         let (frontiers, passes, sweeps) = ([start.clone()].into(), HashMap::new(), HashMap::new());
-        Self { layout, schedule, start, frontiers, passes, sweeps, lookout: Lookout::default(), bytes: 0 }
+        Self {
+            layout,
+            schedule,
+            start,
+            frontiers,
+            passes,
+            sweeps,
+            lookout: Lookout::default(),
+            bytes: 0,
+            table_bytes: None,
+        }
     }
 
     fn situation(&self, step: Step) -> Situation {
@@ -45,7 +57,9 @@ impl Planner {
     }
 
     fn has_room(&mut self, bytes: u64, job: &Job) -> bool {
-        let has_room = job.fits((self.bytes + bytes) * SHARE_OF_BUDGET);
+        let total = self.bytes + bytes;
+        let has_room =
+            job.fits(total * SHARE_OF_BUDGET) || self.table_bytes.is_some_and(|table| job.fits(table + 2 * total));
         self.bytes += if has_room { bytes } else { 0 };
         has_room
     }

@@ -30,18 +30,19 @@ impl Tile {
     /// # Safety
     /// As for [`Self::read`], and no one may read the tile meanwhile either.
     #[inline(always)]
-    pub unsafe fn write<const LANES: usize>(self, square: [Vector; LANES]) {
+    pub unsafe fn write<'a, const LANES: usize>(self) -> &'a mut [Vector; LANES] {
         // SAFETY: as in `read`, and the caller has the tile to itself.
-        unsafe { self.0.cast::<[Vector; LANES]>().write(square) }
+        unsafe { &mut *self.0.cast() }
     }
 
+    /// Asks for the tile in the first-level cache if it is needed `SOON`, and otherwise in the second.
     #[inline(always)]
-    pub fn prefetch(self, lanes: usize) {
+    pub fn prefetch<const SOON: bool>(self, lanes: usize) {
         #[cfg(target_arch = "x86_64")]
-        for line in 0..lanes {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        for line in (0..lanes).map(|line| self.0.wrapping_add(line).cast()) {
+            use std::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
             // SAFETY: a prefetch is a hint, harmless at any address, and every x86-64 CPU has it.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(self.0.wrapping_add(line).cast()) }
+            unsafe { if SOON { _mm_prefetch::<_MM_HINT_T0>(line) } else { _mm_prefetch::<_MM_HINT_T1>(line) } }
         }
         let _ = lanes;
     }

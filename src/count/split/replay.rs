@@ -172,11 +172,22 @@ impl Task<'_> {
             worker.slots = bytemuck::zeroed_vec(pass.slots() * kernel.depth);
         }
         worker.slots[ZERO as usize * kernel.depth] = Vector::ZERO;
-        let mut unchecked = 0;
-        while let Some([group, batch]) = self.batches.take() {
-            let tape = &pass.tapes[group];
-            kernel.gather(before, group, batch, &mut worker.inputs);
-            let per_plane = worker.inputs.len() / before.format.planes;
+        let (mut unchecked, mut current, planes) = (0, None, before.format.planes);
+        loop {
+            // One batch is gathered ahead, so that its tiles can be fetched while this one's are summed.
+            let next = self.batches.take();
+            std::mem::swap(&mut worker.inputs, &mut worker.next_inputs);
+            match next {
+                Some([group, batch]) => kernel.gather(before, group, batch, &mut worker.next_inputs),
+                None => worker.next_inputs.clear(),
+            }
+            let Some([group, batch]) = std::mem::replace(&mut current, next) else {
+                if next.is_none() {
+                    return Ok(());
+                }
+                continue;
+            };
+            let (tape, per_plane) = (&pass.tapes[group], worker.inputs.len() / planes);
             // From the top, because each plane takes its carries from the one below.
             for plane in (0..after.format.planes).rev() {
                 // SAFETY: each batch is taken once, and only its planes above this one have been recycled.
@@ -184,7 +195,12 @@ impl Task<'_> {
                 if self.recycle && plane < before.format.planes {
                     worker.spare.extend_from_slice(&worker.inputs[plane * per_plane..][..per_plane]);
                 }
-                kernel.run(tape, &mut worker.slots);
+                let (source, ahead) = match plane.checked_sub(planes.min(2)) {
+                    Some(ahead) => (&worker.inputs, ahead),
+                    None => (&worker.next_inputs, (planes - planes.min(2) + plane).min(planes - 1)),
+                };
+                let length = source.len() / planes;
+                kernel.run(tape, &mut worker.slots, &source[ahead * length..][..length]);
                 kernel.store(after, [group, batch], tape, plane, worker)?;
                 if worker.spare.len() > 256 + per_plane {
                     after.pool.give(worker.spare.drain(..));
@@ -196,6 +212,5 @@ impl Task<'_> {
                 }
             }
         }
-        Ok(())
     }
 }

@@ -53,7 +53,9 @@ impl Cost {
         let mut time = || {
             let started = Instant::now();
             with_kernel!(job, &Format::new(Arithmetic::Narrow(1 << 30), Track::Plain, 1, 1), kernel => {
-                (0..runs).for_each(|_| kernel.run(tape, std::hint::black_box(&mut slots)))
+                for _ in 0..runs {
+                    kernel.run(tape, std::hint::black_box(&mut slots), &[]);
+                }
             });
             started.elapsed().as_secs_f64() / (runs * (tape.sums.len() + 100)) as f64
         };

@@ -1,5 +1,6 @@
 //! The additions that one group needs in one pass, recorded with symbols in place of counts.
 
+use super::locality;
 use crate::count::graph::{DEAD, Graph};
 
 /// The slot for loads that nothing needs.
@@ -60,13 +61,15 @@ impl Recorder {
         (graph.nodes() * 9 + graph.edge_count() * 24) as u64
     }
 
-    /// The tape for a group whose inputs are these nodes, and the exit of each store, rising.
-    pub fn record(
+    /// The tape for a group whose inputs are these nodes, and the exit of each store, rising. A hot tape will be run
+    /// often enough to repay ordering it for the cache.
+    pub fn record<'a>(
         &mut self,
         graph: &Graph,
-        inputs: impl Iterator<Item = u32>,
+        inputs: impl Iterator<Item = &'a [u32]> + Clone,
         weights: &[u32],
         is_weighted: bool,
+        is_hot: bool,
     ) -> (Tape, Vec<u32>) {
         let Self { values, reached, sums, gains, .. } = self;
         values.resize(graph.nodes(), Value::default());
@@ -79,7 +82,8 @@ impl Recorder {
             was_reached
         };
         gains.clear();
-        tape.loads.extend(inputs.map(|node| {
+        tape.loads.reserve_exact(inputs.clone().map(<[u32]>::len).sum());
+        let mut load = |&node: &u32| {
             if node == DEAD {
                 DEAD
             } else if reach(node as usize) {
@@ -90,7 +94,10 @@ impl Recorder {
                 gains.push(1.0);
                 gains.len() as u32 - 1
             }
-        }));
+        };
+        inputs.for_each(|nodes| tape.loads.extend(nodes.iter().map(&mut load)));
+        exits.reserve(tape.loads.len());
+        tape.stores.reserve(tape.loads.len());
 
         let (loaded, mut summed) = (gains.len(), 0);
         for word in 0..reached.len() {
@@ -131,13 +138,23 @@ impl Recorder {
             let stores = tape.stores.iter().zip(&tape.store_shifts);
             tape.weight = stores.map(|(&symbol, shift)| spans[symbol as usize] + shift).max().unwrap_or(0) as usize;
         }
-        self.assign_slots(&mut tape, loaded, summed, is_weighted);
+        let order = is_hot.then(|| locality::order(&self.sums[..summed], loaded));
+        match order {
+            Some(order) => self.assign_slots(&mut tape, loaded, order.iter().map(|&sum| sum as usize), is_weighted),
+            None => self.assign_slots(&mut tape, loaded, 0..summed, is_weighted),
+        }
         (tape, exits)
     }
 
     /// Walks the tape backwards, dropping dead sums and giving each symbol a slot while it is needed.
-    fn assign_slots(&mut self, tape: &mut Tape, loaded: usize, summed: usize, is_weighted: bool) {
-        let slots = &mut self.slots;
+    fn assign_slots(
+        &mut self,
+        tape: &mut Tape,
+        loaded: usize,
+        order: impl DoubleEndedIterator<Item = usize> + ExactSizeIterator,
+        is_weighted: bool,
+    ) {
+        let (slots, summed) = (&mut self.slots, order.len());
         slots.clear();
         slots.resize(loaded + summed, TRASH);
         let (mut vacant, mut fresh) = (Vec::new(), FIRST_SLOT);
@@ -150,8 +167,8 @@ impl Recorder {
         };
         tape.stores.iter_mut().for_each(|symbol| *symbol = claim(&mut slots[*symbol as usize], &mut vacant));
         tape.sums.reserve_exact(summed);
-        for (index, &[a, b, shift]) in self.sums[..summed].iter().enumerate().rev() {
-            let sum = slots[loaded + index];
+        for index in order.rev() {
+            let (sum, [a, b, shift]) = (slots[loaded + index], self.sums[index]);
             if sum != TRASH {
                 vacant.push(sum);
                 let (a, b) = (claim(&mut slots[a as usize], &mut vacant), claim(&mut slots[b as usize], &mut vacant));
