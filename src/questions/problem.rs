@@ -230,3 +230,50 @@ impl Problem {
         Ok(Instance { board: self.board.clone(), tiles, wrap_rows, wrap_cols, fold: None, track })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, Simd};
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+    use crate::Bitboard;
+
+    fn levels() -> Vec<Level> {
+        let best = Level::new();
+        #[cfg(target_arch = "x86_64")]
+        let lower = [best.as_sse2().map(Simd::level), best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)];
+        #[cfg(not(target_arch = "x86_64"))]
+        let lower = [Some(Level::baseline())];
+        lower.into_iter().flatten().chain([best]).collect()
+    }
+
+    #[test]
+    fn every_simd_level_matches_memo_in_every_arithmetic() {
+        let mut random = rand::rngs::ChaCha8Rng::seed_from_u64(1);
+        for (tiles, holes) in [("1x1,2x2", 0.0), ("1x1,2x2,3x3", 0.05), ("monomino,domino", 0.1)] {
+            let board = Bitboard::from_fn(16, 11, |_, _| !random.random_bool(holes)).unwrap();
+            let plain = Problem::new(board.into(), TileSet::parse(tiles).unwrap());
+            for modulus in [None, Some(1 << 31), Some((1 << 63) - 25)] {
+                for (by, fewest) in [(None, false), (Some(By::Total), false), (None, true)] {
+                    let problem = Problem { modulus, by, fewest, ..plain.clone() };
+                    let answer = |engine, level| {
+                        let outcome = problem.count_at(&Options { engine, ..Options::default() }, level).unwrap();
+                        (outcome.count, outcome.by)
+                    };
+                    let expected = answer(Engine::Memo, None);
+                    for level in levels() {
+                        assert_eq!(answer(Engine::Split, Some(level)), expected, "{problem:?} at {level:?}");
+                    }
+                }
+            }
+            for level in levels() {
+                let mut job = Job::new(&Options { engine: Engine::Split, ..Options::default() });
+                job.simd = level;
+                let instance = plain.instance(&job.options).unwrap();
+                let (bound, exact) = (Solver::new(&job).count(&instance, Ring::Bound).unwrap().total(), plain.count().unwrap());
+                assert!(exact <= bound && bound <= exact << 4, "{tiles} at {level:?}");
+            }
+        }
+    }
+}

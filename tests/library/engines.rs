@@ -1,0 +1,101 @@
+use proptest::prelude::*;
+use tilecount::{Board, Engine, ErrorKind, Options, Problem, TileSet, UBig};
+
+use crate::brute;
+use crate::cases::{Case, Tile, moduli, plain, problem, seeded, with};
+
+fn count(problem: &Problem, engine: Engine) -> UBig {
+    problem.count_with(&with(engine)).unwrap().count
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn every_engine_matches_a_listing(case in plain(1..=4, 1..=4)) {
+        let expected = UBig::from(brute::tilings(&case).len());
+        for engine in [Engine::Auto, Engine::Backtrack, Engine::Memo, Engine::Split] {
+            prop_assert_eq!(count(&case.problem(), engine), expected.clone(), "{}", engine);
+        }
+    }
+
+    #[test]
+    fn split_matches_memo_by_every_route(case in plain(5..=18, 4..=6), modulus in moduli(), threads in 1..4_usize) {
+        let (mut problem, mut options) = (case.problem(), with(Engine::Split));
+        let exact = count(&problem, Engine::Memo);
+        (problem.modulus, options.threads, options.verify) = (modulus, Some(threads), true);
+        let expected = modulus.map_or(exact.clone(), |modulus| exact % UBig::from(modulus));
+        prop_assert_eq!(problem.count_with(&options).unwrap().count, expected.clone());
+        prop_assert_eq!(count(&problem, Engine::Memo), expected);
+    }
+
+    #[test]
+    fn turning_board_and_tiles_together_keeps_the_count(case in plain(2..=7, 2..=6), symmetry in 1..8_usize) {
+        let free = brute::image(&case.free.iter().copied().collect::<Vec<_>>(), symmetry).into_iter().collect();
+        let turn = |tile: &Tile| Tile { cells: brute::image(&tile.cells, symmetry), ..tile.clone() };
+        let turned = Case { rows: 7, cols: 7, free, tiles: case.tiles.iter().map(turn).collect(), ..case };
+        prop_assert_eq!(count(&turned.problem(), Engine::Split), count(&case.problem(), Engine::Memo));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    #[test]
+    fn boards_that_span_words_are_counted_alike(case in plain(2..=3, 62..=130)) {
+        prop_assert_eq!(count(&case.problem(), Engine::Split), count(&case.problem(), Engine::Memo));
+    }
+}
+
+#[test]
+fn threads_do_not_change_a_large_count() {
+    for (size, tiles) in [("22x22", "1x1,2x2"), ("15x15", "1x1,2x2,3x3,4x4"), ("9x12", "trominoes")] {
+        let expected = count(&problem(size, tiles), Engine::Memo);
+        for threads in [1, 2, 7] {
+            let mut options = with(Engine::Split);
+            options.threads = Some(threads);
+            assert_eq!(problem(size, tiles).count_with(&options).unwrap().count, expected, "{size} on {threads}");
+        }
+    }
+}
+
+#[test]
+fn short_memory_gives_the_same_count() {
+    let (problem, mut options) = (problem("60x22", "1x1,2x2"), with(Engine::Split));
+    let roomy = problem.estimate(&options).unwrap();
+    options.memory = Some(2 << 20);
+    assert!(problem.estimate(&options).unwrap().bytes < roomy.bytes, "a smaller arithmetic is chosen");
+    assert_eq!(problem.count_with(&options).unwrap().count, count(&problem, Engine::Split));
+}
+
+#[test]
+fn a_long_board_does_not_overflow_the_stack() {
+    for engine in [Engine::Backtrack, Engine::Memo, Engine::Split] {
+        assert_eq!(count(&problem("1x200000", "domino"), engine), UBig::ONE);
+    }
+}
+
+#[test]
+fn separate_rooms_multiply() {
+    let rooms = tilecount::Bitboard::from_fn(89, 89, |row, col| row % 9 != 8 && col % 9 != 8).unwrap();
+    let problem = Problem::new(rooms.into(), TileSet::parse("domino").unwrap());
+    assert_eq!(problem.count().unwrap(), UBig::from(12_988_816_u32).pow(100));
+}
+
+#[test]
+fn hopeless_work_is_refused() {
+    for (size, tiles) in [("100x100", "1x1,2x2"), ("40x40", "pentominoes"), ("1000000x1000000", "domino")] {
+        let error = problem(size, tiles).count().unwrap_err();
+        assert!(matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size), "{size}: {error}");
+    }
+}
+
+#[test]
+fn every_engine_heeds_the_time_limit() {
+    let problem = Problem::new(Board::rectangle(300, 24), TileSet::squares([1, 2]).unwrap());
+    for engine in [Engine::Backtrack, Engine::Memo, Engine::Split] {
+        let mut options: Options = with(engine);
+        options.timeout = Some(std::time::Duration::from_millis(1));
+        assert_eq!(problem.count_with(&options).unwrap_err().kind(), ErrorKind::Timeout, "{engine}");
+    }
+}

@@ -1,0 +1,11 @@
+//! The library against plain, slow methods, on seeded random input.
+
+mod brute;
+mod cases;
+mod compose;
+mod engines;
+mod long_runs;
+mod maze;
+mod questions;
+mod readers;
+mod tilings;
