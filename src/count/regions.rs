@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::Result;
 use crate::grid::{Bitboard, Board, Cell};
-use crate::run::Job;
+use crate::run::{Engine, Job};
 use crate::tiles::{Instance, Shape};
 
 /// A plain rectangle larger than this is taken as one region, which is never wrong.
@@ -14,8 +14,9 @@ const MOST_PLAIN_CELLS: u128 = 1 << 20;
 pub(crate) fn regions(instance: &Instance, job: &Job) -> Result<Vec<(Board, Vec<Cell>)>> {
     let whole = || Ok(vec![(instance.board.clone(), vec![(0, 0)])]);
     let cells = u128::from(instance.board.rows()) * u128::from(instance.board.cols());
-    let is_vast = instance.board.pattern().is_none() && cells > MOST_PLAIN_CELLS;
-    if instance.fold.is_some() || is_vast || cells >= 1 << 32 || !job.fits(cells as u64 * 48) {
+    let is_strip =
+        instance.board.pattern().is_none() && (cells > MOST_PLAIN_CELLS || job.options.engine == Engine::Recurrence);
+    if instance.fold.is_some() || is_strip || cells >= 1 << 32 || !job.fits(cells as u64 * 48) {
         return whole();
     }
     let (rows, cols) = (instance.rows(), instance.cols());

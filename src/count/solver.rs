@@ -11,7 +11,7 @@ use super::split::{Manner, Split};
 use super::strip;
 use super::view::views;
 use crate::arith::{Ring, Tally, Track};
-use crate::grid::Board;
+use crate::grid::{Board, Symmetry};
 use crate::run::{Engine, Job};
 use crate::tiles::Instance;
 use crate::{ErrorKind, Result};
@@ -57,7 +57,10 @@ pub(super) fn parts(instance: &Instance, is_check: bool, job: &Job) -> Result<Op
     }
     let part = |(board, corners): (Board, Vec<_>)| {
         let region = instance.with_board(board);
-        (!region.area_forbids()).then(|| (region.transformed(views(&region)[usize::from(is_check)]), corners.len()))
+        // A strip cannot run around a cylinder.
+        let is_strip = job.options.engine == Engine::Recurrence && region.wrap_cols && !is_check;
+        let view = || if is_strip { Symmetry::IDENTITY } else { views(&region)[usize::from(is_check)] };
+        (!region.area_forbids()).then(|| (region.transformed(view()), corners.len()))
     };
     Ok(regions(instance, job)?.into_iter().map(part).collect())
 }

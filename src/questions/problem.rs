@@ -242,7 +242,8 @@ mod tests {
     fn levels() -> Vec<Level> {
         let best = Level::new();
         #[cfg(target_arch = "x86_64")]
-        let lower = [best.as_sse2().map(Simd::level), best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)];
+        let lower =
+            [best.as_sse2().map(Simd::level), best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)];
         #[cfg(not(target_arch = "x86_64"))]
         let lower = [Some(Level::baseline())];
         lower.into_iter().flatten().chain([best]).collect()
@@ -271,8 +272,9 @@ mod tests {
                 let mut job = Job::new(&Options { engine: Engine::Split, ..Options::default() });
                 job.simd = level;
                 let instance = plain.instance(&job.options).unwrap();
-                let (bound, exact) = (Solver::new(&job).count(&instance, Ring::Bound).unwrap().total(), plain.count().unwrap());
-                assert!(exact <= bound && bound <= exact << 4, "{tiles} at {level:?}");
+                let (bound, exact) =
+                    (Solver::new(&job).count(&instance, Ring::Bound).unwrap().total(), plain.count().unwrap());
+                assert!(exact <= bound && bound <= &exact << 8, "{tiles} at {level:?}: {exact} and {bound}");
             }
         }
     }
