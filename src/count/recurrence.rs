@@ -110,6 +110,12 @@ impl Sweep {
         Some(station)
     }
 
+    /// Whether some station has no placement that covers it alone. If each has one, no state is ever stuck.
+    pub fn can_stick(&self) -> bool {
+        let is_single = |choice| self.mask::<0>(choice).iter().map(|word| word.count_ones()).sum::<u32>() == 1;
+        !self.stations.iter().all(|station| station.choices.clone().any(is_single))
+    }
+
     /// Whether some station is uncovered and no placement that fits would cover it. Such a state is dead.
     pub fn is_stuck<const N: usize>(&self, key: &[u64], coverable: &mut [u64]) -> bool {
         let words = length::<N>(self.words);

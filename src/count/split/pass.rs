@@ -125,7 +125,8 @@ impl Brief<'_> {
 
         let mut rank = |keys: &KeySet, lookahead: &Sweep| {
             let (mut ranks, mut sorted) = (vec![DEAD; keys.len()], Vec::new());
-            for id in keys.sorted::<N>(|key| lookahead.stations.is_empty() || !lookahead.is_stuck::<N>(key, half)) {
+            let can_stick = lookahead.can_stick();
+            for id in keys.sorted::<N>(|key| !can_stick || !lookahead.is_stuck::<N>(key, half)) {
                 ranks[id as usize] = (sorted.len() / words) as u32;
                 sorted.extend_from_slice(keys.get::<N>(id as usize));
             }
