@@ -132,7 +132,7 @@ impl Args {
         let (open, path) = (maze.open(), goal.and_then(|goal| shortest_path(maze.open(), &starts, goal)));
 
         if self.json {
-            let mut report = json!({"rows": open.rows(), "cols": open.cols(), "reached": flood(open, &starts).len()});
+            let mut report = json!({"reached": flood(open, &starts).len()});
             if goal.is_some() {
                 report["steps"] = json!(path.as_ref().map(|path| path.len() - 1));
                 report["moves"] = json!(path.as_deref().map(moves));

@@ -103,12 +103,34 @@ impl<'a, 'b> Grid<'a, 'b> {
         }
     }
 
+    /// Fails if lines that are no matrix are mostly one, so that a stray line or `0.0` does not pass for a drawing.
+    pub fn refuse_spoilt_matrix(lines: &'b [Line<'a>], markers: &str) -> Result<()> {
+        let rows = Self::framed(lines, true).rows;
+        let fields = |line: &Line<'a>| line.text.split(is_filler).filter(|field| !field.is_empty());
+        let is_row = |line: &&Line<'a>| match fields(line).take(64).collect::<Vec<_>>()[..] {
+            [together] => together.chars().all(|mark| "01".contains(mark) || markers.contains(mark)),
+            ref apart => 2 * apart.iter().filter(|field| matches!(field.parse(), Ok(0.0 | 1.0))).count() > apart.len(),
+        };
+        let sample = &rows[..rows.len().min(64)];
+        let has = |digit| sample.iter().any(|line| line.text.contains(digit));
+        if !(has('0') && has('1') && 2 * sample.iter().filter(is_row).count() > sample.len()) {
+            return Ok(());
+        }
+        let is_stray = |field: &&str| field.contains(|mark: char| !mark.is_ascii_digit() && !markers.contains(mark));
+        let Some((line, field)) = rows.iter().find_map(|line| Some((line, fields(line).find(is_stray)?))) else {
+            return Ok(());
+        };
+        Err(line.fault(format!("{} is no cell of a matrix; write just 0 or 1, or remove the line", excerpt(field))))
+    }
+
     /// A board or a shape. `free` are the characters that the user named as free.
     pub fn find(lines: &'b [Line<'a>], free: Option<&str>) -> Result<Self> {
         if let Some(matrix) = Self::matrix(lines, "")? {
             return Ok(matrix);
         } else if free.is_some_and(|free| free.contains(is_filler)) {
             return Ok(Self::verbatim(lines));
+        } else if free.is_none() {
+            Self::refuse_spoilt_matrix(lines, "")?;
         }
         let mut grid = Self::framed(lines, free.is_none());
         if let Some(blank) = grid.rows.iter().find(|line| line.is_blank()) {

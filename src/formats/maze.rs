@@ -59,6 +59,9 @@ impl<'a> Maze<'a> {
         let lines = text::all_lines(&text)?;
         let terrain = moving_ai_rows(&lines)?;
         let matrix = if terrain.is_none() { Grid::matrix(&lines, "*SE")? } else { None };
+        if terrain.is_none() && matrix.is_none() && free.is_none() {
+            Grid::refuse_spoilt_matrix(&lines, "*SE")?;
+        }
         let usual = if terrain.is_some() {
             ".GS"
         } else if matrix.is_some() {

@@ -45,7 +45,8 @@ fn placements(case: &Case) -> Tiling {
     for (index, tile) in case.tiles.iter().enumerate() {
         for image in images(&tile.cells, case.orient) {
             for (top, left) in (0..case.rows * case.cols).map(|at| (at / case.cols, at % case.cols)) {
-                let cells: BTreeSet<_> = image.iter().map(|(row, col)| ((top + row) % rows, (left + col) % cols)).collect();
+                let cells: BTreeSet<_> =
+                    image.iter().map(|(row, col)| ((top + row) % rows, (left + col) % cols)).collect();
                 if cells.len() == image.len() && cells.is_subset(&case.free) {
                     found.push((index, cells.into_iter().collect()));
                 }
@@ -70,7 +71,9 @@ pub fn tilings(case: &Case) -> Vec<Tiling> {
     }
     let mut all = Vec::new();
     extend(&mut case.free.clone(), &placements(case), &mut Vec::new(), &mut all);
-    all.retain(|tiling| (0..case.tiles.len()).all(|tile| case.tiles[tile].supply.contains(&copies(tiling, Some(tile)))));
+    all.retain(|tiling| {
+        (0..case.tiles.len()).all(|tile| case.tiles[tile].supply.contains(&copies(tiling, Some(tile))))
+    });
     all
 }
 

@@ -105,7 +105,8 @@ pub fn plain(rows: RangeInclusive<usize>, cols: RangeInclusive<usize>) -> impl S
 
 /// As [`plain`], but some wrap, and some tiles are in limited supply.
 pub fn varied(rows: RangeInclusive<usize>, cols: RangeInclusive<usize>) -> impl Strategy<Value = Case> {
-    let supply = prop_oneof![3 => Just(UNLIMITED), 1 => (0..3_u64, 0..4_u64).prop_map(|(least, more)| least..=least + more)];
+    let supply =
+        prop_oneof![3 => Just(UNLIMITED), 1 => (0..3_u64, 0..4_u64).prop_map(|(least, more)| least..=least + more)];
     let wrap = select(&[Wrap::Flat, Wrap::Flat, Wrap::Cylinder, Wrap::Torus][..]);
     (plain(rows, cols), prop::collection::vec(supply, 3), wrap).prop_map(|(mut case, supplies, wrap)| {
         case.tiles.iter_mut().zip(supplies).for_each(|(tile, supply)| tile.supply = supply);
@@ -114,6 +115,7 @@ pub fn varied(rows: RangeInclusive<usize>, cols: RangeInclusive<usize>) -> impl 
 }
 
 pub fn moduli() -> impl Strategy<Value = Option<u64>> {
-    let edges = select(&[1, 2, 4, 6, 7, 1000, (1 << 31) - 1, 1 << 31, (1 << 31) + 1, 1 << 62, (1 << 63) - 1, 1 << 63][..]);
+    let edges =
+        select(&[1, 2, 4, 6, 7, 1000, (1 << 31) - 1, 1 << 31, (1 << 31) + 1, 1 << 62, (1 << 63) - 1, 1 << 63][..]);
     prop::option::of(edges)
 }

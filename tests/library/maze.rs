@@ -19,11 +19,14 @@ fn plain_search(open: &Bitboard, starts: &[Cell]) -> BTreeMap<Cell, usize> {
 }
 
 fn mazes() -> impl Strategy<Value = (Bitboard, Vec<Cell>)> {
-    (1..14_usize, select(&[1, 2, 62, 63, 64, 65, 127, 128, 129, 200][..]), 0.55..0.99).prop_flat_map(|(rows, cols, share)| {
-        let cells = prop::collection::vec(prop::bool::weighted(share), rows * cols);
-        let open = cells.prop_map(move |cells| Bitboard::from_fn(rows, cols, |row, col| cells[row * cols + col]).unwrap());
-        (open, prop::collection::vec((0..rows, 0..cols), 2..5))
-    })
+    (1..14_usize, select(&[1, 2, 62, 63, 64, 65, 127, 128, 129, 200][..]), 0.55..0.99).prop_flat_map(
+        |(rows, cols, share)| {
+            let cells = prop::collection::vec(prop::bool::weighted(share), rows * cols);
+            let open =
+                cells.prop_map(move |cells| Bitboard::from_fn(rows, cols, |row, col| cells[row * cols + col]).unwrap());
+            (open, prop::collection::vec((0..rows, 0..cols), 2..5))
+        },
+    )
 }
 
 proptest! {

@@ -33,7 +33,8 @@ impl Question {
         tilings.iter().for_each(|tiling| *counts.entry(brute::copies(tiling, self.by.flatten())).or_default() += 1);
         let counts: Vec<_> = counts.into_iter().take(if self.fewest { 1 } else { usize::MAX }).collect();
         let reduced = |count: u64| UBig::from(count % self.modulus.unwrap_or(u64::MAX));
-        let lines = counts.iter().map(|&(k, count)| (k, reduced(count))).filter(|line| self.fewest || !line.1.is_zero());
+        let lines =
+            counts.iter().map(|&(k, count)| (k, reduced(count))).filter(|line| self.fewest || !line.1.is_zero());
         let by = (self.by.is_some() || self.fewest).then(|| lines.collect::<Vec<_>>());
         let expected = (reduced(counts.iter().map(|line| line.1).sum()), by);
         for engine in [Engine::Auto, Engine::Backtrack, Engine::Memo, Engine::Split] {

@@ -33,7 +33,8 @@ fn png(size: [u32; 2], colour: png::ColorType, depth: png::BitDepth, pixels: &[u
         encoder.set_palette(&[250, 250, 240, 0, 0, 90][..]);
     }
     let mut writer = encoder.write_header().unwrap();
-    if pixels.is_empty() { writer.write_chunk(png::chunk::IDAT, &[]) } else { writer.write_image_data(pixels) }.unwrap();
+    if pixels.is_empty() { writer.write_chunk(png::chunk::IDAT, &[]) } else { writer.write_image_data(pixels) }
+        .unwrap();
     drop(writer);
     bytes
 }
@@ -47,7 +48,12 @@ fn every_saved_form_is_the_same_board() {
     let mut forms = vec![DRAWING.replace('#', "X"), DRAWING.replace('#', "x"), ". . # .\n. . . .\n# . . .\n".into()];
     forms.extend(["", " ", "\t", ",", ", ", ";", "\u{a0}"].map(matrix));
     for form in forms {
-        let framed = [format!("\n\n{form}\n \n"), format!("Kitchen floor\n{form}"), format!("3 4\n{form}"), form.replace('\n', "  \n")];
+        let framed = [
+            format!("\n\n{form}\n \n"),
+            format!("Kitchen floor\n{form}"),
+            format!("3 4\n{form}"),
+            form.replace('\n', "  \n"),
+        ];
         for bytes in framed.iter().chain([&form]).flat_map(|text| encodings(text)) {
             assert_eq!(board(&bytes), board(DRAWING.as_bytes()));
         }
@@ -94,7 +100,25 @@ fn a_faulty_board_names_its_line_and_cause() {
     ] {
         let error = Board::read(text.as_bytes(), None).unwrap_err();
         let message = error.to_string();
-        assert!(error.kind() == ErrorKind::Input && message.contains(line) && message.contains(cause), "{text:?}: {error}");
+        assert!(
+            error.kind() == ErrorKind::Input && message.contains(line) && message.contains(cause),
+            "{text:?}: {error}"
+        );
+    }
+}
+
+#[test]
+fn a_spoilt_matrix_does_not_pass_for_a_drawing() {
+    for (text, place) in [
+        ("1.0,0.0\n0.0,0.0\n", "line 1: '1.0'"),
+        ("1.0e+00 0.0e+00 0.0e+00\n", "line 1: '1.0e+00'"),
+        ("# 2017-12-08\n1,0,0\n1,0,1\n", "line 1: '#'"),
+        ("1,0,0\n1,nan,1\n", "line 2: 'nan'"),
+        ("100\n1o1\n101\n", "line 2: '1o1'"),
+    ] {
+        for error in [Board::read(text.as_bytes(), None).unwrap_err(), Maze::read(text.as_bytes(), None).unwrap_err()] {
+            assert!(error.to_string().contains(place), "{error}");
+        }
     }
 }
 
@@ -103,7 +127,8 @@ fn tile_files_mazes_and_contests_are_read_however_they_are_saved() {
     for bytes in encodings("Pieces\n##\n\n\n0,1\n1,1\n") {
         assert_eq!(Shape::read_all(&bytes).unwrap().value, ["domino".parse().unwrap(), ".#/##".parse().unwrap()]);
     }
-    for text in ["#S#\n# E\n", "█S█\n█.E\n", "1,S,1\n1,0,E\n", "type octile\nheight 2\nwidth 3\nmap\n@.T\n@G.\nnotes\n"] {
+    for text in ["#S#\n# E\n", "█S█\n█.E\n", "1,S,1\n1,0,E\n", "type octile\nheight 2\nwidth 3\nmap\n@.T\n@G.\nnotes\n"]
+    {
         for bytes in encodings(text) {
             assert_eq!(format!("{:?}", Maze::read(&bytes, None).unwrap().value.open()), ".#./.##", "{text:?}");
         }

@@ -37,7 +37,8 @@ fn fits(observed_and_expected: impl ExactSizeIterator<Item = (f64, f64)>) -> boo
 
 #[test]
 fn samples_are_uniform() {
-    let rooms = Problem::new(Board::read(b"...#...\n...#...\n...#.##", None).unwrap().value, TileSet::squares([1, 2]).unwrap());
+    let rooms =
+        Problem::new(Board::read(b"...#...\n...#...\n...#.##", None).unwrap().value, TileSet::squares([1, 2]).unwrap());
     for problem in [problem("4x5", "domino"), problem("4x4", "1x1,2x2,3x3"), problem("4x5", "L3:2,1x1:2,2x2"), rooms] {
         for engine in [Engine::Memo, Engine::Split] {
             let (tilings, mut seen) = (usize::try_from(problem.count().unwrap()).unwrap(), BTreeMap::new());

@@ -30,10 +30,10 @@ impl<'a> Part<'a> {
         if records.fields.is_empty() && (has_tags || text.is_empty()) {
             return Ok(None);
         } else if !has_tags {
-            return Err(refuse("this is no shard of a count or a sweep, or a damaged one".into()));
+            return Err(refuse("this is no shard of a count or a sweep, or a damaged or edited one".into()));
         }
         let damaged = |row: usize| {
-            refuse(format!("line {} is damaged, cut short, or from a later release", records.line_of(row)))
+            refuse(format!("line {} is damaged, edited, cut short, or from a later release", records.line_of(row)))
         };
         let columns = records.fields[0]
             .as_ref()
