@@ -55,3 +55,10 @@ pub use maze::{distances, flood, shortest_path};
 pub use questions::{By, Estimate, Outcome, Piece, Problem, Recurrence, Shard, Side, Wrap};
 pub use run::{Engine, Monitor, Options};
 pub use tiles::{Orient, Shape, TileSet};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/compose.md")]
+#[doc = include_str!("../docs/mazes.md")]
+#[doc = include_str!("../docs/questions.md")]
+struct Manual;

@@ -44,7 +44,7 @@ pub fn shortest_path(open: &Bitboard, starts: &[Cell], goal: Cell) -> Option<Vec
     let (mut phases, mut length) = (vec![[0_u64; 2]; open.words().len()], None);
     words::waves(open, starts, |distance, word, bits| {
         let phase = distance as u64 % 3 + 1;
-        phases[word] = [phases[word][0] | bits * (phase & 1), phases[word][1] | bits * (phase >> 1)];
+        phases[word] = [phases[word][0] | (bits * (phase & 1)), phases[word][1] | (bits * (phase >> 1))];
         length = (word == goal_word && bits >> (goal.1 % 64) & 1 == 1).then_some(distance);
         length.is_none()
     });

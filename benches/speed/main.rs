@@ -1,0 +1,17 @@
+//! Every benchmark asserts its answer. `docs/performance.md` has the targets and the figures.
+
+mod counting;
+mod puzzles;
+
+use criterion::{criterion_group, criterion_main};
+
+criterion_group!(
+    benches,
+    counting::engines,
+    counting::lengths,
+    counting::questions,
+    counting::shards,
+    puzzles::composition,
+    puzzles::mazes
+);
+criterion_main!(benches);

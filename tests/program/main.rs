@@ -1,0 +1,11 @@
+//! The program, run from bash as its users run it.
+#![cfg(unix)]
+
+mod checkpoints;
+mod count;
+mod examples;
+mod puzzles;
+mod shards;
+mod shell;
+mod stored;
+mod sweep;

@@ -1,0 +1,63 @@
+use crate::shell::{Shell, results};
+
+const COUNT: &str = "count 16x16 --squares 1,2";
+const SWEEP: &str = "sweep '{r}x{c}' --squares 1,2 -p r=1..5 -p c=3,6";
+
+fn sharded(command: &str, shards: usize) -> Shell {
+    let shell = Shell::new();
+    (0..shards)
+        .for_each(|index| drop(shell.ok(&format!("tilecount {command} --shard {index}/{shards} > part-{index}"))));
+    shell
+}
+
+#[test]
+fn a_merged_count_is_the_direct_one() {
+    for (question, shards) in [("", 1), ("", 9), ("--by 2x2", 3), ("--fewest", 2), ("--distinct", 2)] {
+        let shell = sharded(&format!("{COUNT} {question}"), shards);
+        assert_eq!(shell.ok("tilecount merge $(ls -r)"), shell.ok(&format!("tilecount {COUNT} {question}")));
+    }
+    let shell = sharded(&format!("{COUNT} --json"), 2);
+    let [merged, direct] = ["tilecount merge *".into(), format!("tilecount {COUNT} --json")].map(|script| {
+        let mut report = shell.json(&script);
+        report["seconds"].take();
+        report
+    });
+    assert_eq!(merged, direct);
+}
+
+#[test]
+fn a_merged_sweep_is_the_direct_one() {
+    for (options, shards) in [("", 3), ("", 12), ("--by total", 2), ("--format jsonl", 4)] {
+        let shell = sharded(&format!("{SWEEP} {options}"), shards);
+        let direct = shell.ok(&format!("tilecount {SWEEP} {}", options.replace("jsonl", "csv")));
+        assert_eq!(results(&shell.ok("tilecount merge * --format csv")), results(&direct));
+    }
+}
+
+#[test]
+fn a_missing_repeated_or_foreign_shard_is_named() {
+    for command in [COUNT, SWEEP] {
+        let shell = sharded(command, 3);
+        shell.ok(&format!("cp part-1 twin; tilecount {} --shard 1/3 > foreign", command.replace("1,2", "1,3")));
+        shell.refuses("tilecount merge part-0 part-2", 2, &["missing", "1/3"]);
+        shell.refuses("tilecount merge part-* twin", 2, &["twin"]);
+        shell.refuses("tilecount merge foreign part-0 part-2", 2, &["foreign:", "another"]);
+        shell.refuses("tilecount merge part-* absent", 2, &["absent"]);
+    }
+}
+
+#[test]
+fn a_damaged_shard_is_named() {
+    for command in [COUNT, SWEEP] {
+        let shell = sharded(command, 3);
+        let whole = shell.read("part-1");
+        for at in (0..whole.len() - 1).step_by(7) {
+            let mut flipped = whole.clone();
+            flipped[at] ^= 1 << (at % 8);
+            for damaged in [&flipped[..], &whole[..at]] {
+                shell.write("part-1", damaged);
+                shell.refuses("tilecount merge part-*", 2, &["part-1"]);
+            }
+        }
+    }
+}
