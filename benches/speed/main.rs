@@ -1,6 +1,7 @@
 //! Every benchmark asserts its answer. `docs/performance.md` has the targets and the figures.
 
 mod counting;
+mod machine;
 mod puzzles;
 
 use criterion::{criterion_group, criterion_main};
@@ -11,6 +12,7 @@ criterion_group!(
     counting::lengths,
     counting::questions,
     counting::shards,
+    machine::ceilings,
     puzzles::composition,
     puzzles::mazes
 );

@@ -116,7 +116,7 @@ impl Args {
         if starts.is_empty() {
             let hint = openings(maze.open());
             return Err(bad_input(format!(
-                "there is no start; mark it with '*' or one 'S', or give --from ROW,COL{hint}"
+                "there is no start; give --from ROW,COL{hint}, or in text mark it with '*' or one 'S'"
             )));
         }
         Ok((starts, self.to.as_ref().map(|to| locate(maze, "--to", to)).transpose()?.or_else(|| maze.goal())))
