@@ -102,8 +102,9 @@ impl Args {
             let engine = |run: &Run| {
                 let outcome = run.outcome.as_ref().ok();
                 json!({
-                    "engine": run.engine.to_string(), "status": run.status(), "count": outcome.map(|done| done.count.to_string()),
-                    "seconds": run.seconds, "repeats": run.repeats, "work": outcome.map(|done| done.work), "speedup": speedup(run),
+                    "engine": run.engine.to_string(), "status": run.status(),
+                    "count": outcome.map(|done| done.count.to_string()), "seconds": run.seconds,
+                    "repeats": run.repeats, "work": outcome.map(|done| done.work), "speedup": speedup(run),
                 })
             };
             let engines: Vec<_> = runs.iter().map(engine).collect();

@@ -71,8 +71,9 @@ impl Args {
         let (order, growth) = (coefficients.len(), found.growth);
         if self.json {
             return output::print_json(&json!({
-                "cols": self.cols, "order": order, "coefficients": coefficients, "initial": initial, "numerator": numerator,
-                "denominator": denominator, "growth": growth, "modulus": modulus.map(|modulus| modulus.to_string()),
+                "cols": self.cols, "order": order, "coefficients": coefficients, "initial": initial,
+                "numerator": numerator, "denominator": denominator, "growth": growth,
+                "modulus": modulus.map(|modulus| modulus.to_string()),
             }));
         }
         let power = |power: usize| ["", "x"].get(power).map_or_else(|| format!("x^{power}"), |&low| low.into());

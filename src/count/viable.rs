@@ -1,7 +1,7 @@
 //! The frontiers from which the board can be finished, supplies aside.
 //!
-//! With many limited tiles, each frontier occurs with many sets of used tiles, and most frontiers are dead ends. Finding
-//! those once, without the counters, spares `memo` all their copies.
+//! With many limited tiles, each frontier occurs with many sets of used tiles, and most frontiers are dead ends.
+//! Finding those once, without the counters, spares `memo` all their copies.
 
 use super::keys::{Key, KeySet, by_length};
 use super::layout::Layout;

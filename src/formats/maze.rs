@@ -181,7 +181,8 @@ impl<'a> Maze<'a> {
                 buffer.extend_from_slice(&text[written..line.start]);
                 written = line.start;
                 if let ([paint], true) = (paint.as_bytes(), is_plain(self.spacing, &self.text[line.clone()])) {
-                    dispatch!(level, simd => paint_bytes(simd, &text[line.clone()], cells.row(row), *paint, &mut buffer));
+                    let (marks, words) = (&text[line.clone()], cells.row(row));
+                    dispatch!(level, simd => paint_bytes(simd, marks, words, *paint, &mut buffer));
                     written = line.end;
                 } else {
                     let marks = self.spacing.cells(&self.text[line.clone()]).enumerate();

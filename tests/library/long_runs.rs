@@ -1,21 +1,30 @@
 use std::time::Duration;
 
 use proptest::prelude::*;
-use tilecount::{By, Engine, ErrorKind, Options, Shard, Wrap};
+use tilecount::{By, Engine, ErrorKind, Options, Problem, Shard, Wrap};
 
 use crate::cases::{moduli, problem, seeded, varied, with};
+
+fn ask(problem: &mut Problem, question: i32) {
+    (problem.distinct, problem.fewest) = (question == 1, question == 3);
+    problem.by = (question == 2).then_some(By::Total);
+}
 
 proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn shards_merge_into_the_count(case in varied(4..=30, 2..=4), shards in 1..5_u32, question in 0..4, is_split: bool) {
+    fn shards_merge_into_the_count(
+        case in varied(4..=30, 2..=4), shards in 1..5_u32, question in 0..4, is_split: bool,
+    ) {
         let mut problem = case.problem();
         problem.wrap = if question == 1 || case.wrap == Wrap::Torus { Wrap::Flat } else { case.wrap };
-        (problem.distinct, problem.by, problem.fewest) = (question == 1, (question == 2).then_some(By::Total), question == 3);
+        ask(&mut problem, question);
         // As if on unlike machines.
         let engine = |index| if is_split == (index % 2 == 0) { Engine::Split } else { Engine::Memo };
-        let stored = |index| problem.count_shard(index, shards, &with(engine(index))).unwrap().to_string().parse().unwrap();
+        let stored = |index| {
+            problem.count_shard(index, shards, &with(engine(index))).unwrap().to_string().parse().unwrap()
+        };
         let merged = Shard::merge(&(0..shards).rev().map(stored).collect::<Vec<_>>()).unwrap();
         let direct = problem.count_with(&Options::default()).unwrap();
         prop_assert_eq!((merged.count, merged.by), (direct.count, direct.by));
@@ -28,9 +37,10 @@ proptest! {
     #[test]
     fn a_count_cut_short_again_and_again_ends_right(modulus in moduli(), question in 0..4, is_split: bool) {
         let mut problem = problem(if is_split { "41x16" } else { "30x10" }, "1x1,2x2");
-        (problem.distinct, problem.by, problem.fewest) = (question == 1, (question == 2).then_some(By::Total), question == 3);
+        ask(&mut problem, question);
         problem.modulus = modulus;
-        let (folder, mut options) = (tempfile::tempdir().unwrap(), with(if is_split { Engine::Split } else { Engine::Memo }));
+        let folder = tempfile::tempdir().unwrap();
+        let mut options = with(if is_split { Engine::Split } else { Engine::Memo });
         let direct = problem.count_with(&options).unwrap();
         options.checkpoint = Some(folder.path().join("saved"));
         let mut limit = Duration::from_millis(1);

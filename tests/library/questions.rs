@@ -77,10 +77,14 @@ proptest! {
     }
 
     #[test]
-    fn one_scan_gives_every_length(case in varied(1..=1, 1..=4), question in questions(), is_split: bool, is_tall: bool) {
-        let board = |length| if is_tall { Board::rectangle(length, case.cols as u64) } else { Board::rectangle(case.cols as u64, length) };
+    fn one_scan_gives_every_length(
+        case in varied(1..=1, 1..=4), question in questions(), is_split: bool, is_tall: bool,
+    ) {
+        let width = case.cols as u64;
+        let board = |length| if is_tall { Board::rectangle(length, width) } else { Board::rectangle(width, length) };
         let (mut problem, mut scanned) = (question.of(&case), Vec::new());
-        (problem.board, problem.wrap) = (board(9), if is_tall && case.wrap == Wrap::Cylinder { case.wrap } else { Wrap::Flat });
+        problem.board = board(9);
+        problem.wrap = if is_tall && case.wrap == Wrap::Cylinder { case.wrap } else { Wrap::Flat };
         let options = with(if is_split { Engine::Split } else { Engine::Memo });
         problem.count_each_length(if is_tall { Side::Rows } else { Side::Cols }, &options, |length, outcome| {
             scanned.push((length, outcome));
@@ -111,7 +115,8 @@ proptest! {
             (problem.board, problem.modulus) = (Board::rectangle(rows as u64, case.cols as u64), modulus);
             let expected = modulus.map_or(terms[rows].clone(), |modulus| &terms[rows] % IBig::from(modulus));
             for engine in [Engine::Memo, Engine::Recurrence] {
-                prop_assert_eq!(&IBig::from(problem.count_with(&with(engine)).unwrap().count), &expected, "{} {}", rows, engine);
+                let count = IBig::from(problem.count_with(&with(engine)).unwrap().count);
+                prop_assert_eq!(&count, &expected, "{} {}", rows, engine);
             }
         }
     }

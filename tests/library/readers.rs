@@ -150,12 +150,15 @@ proptest! {
     #![proptest_config(seeded(3000))]
 
     #[test]
-    fn jumbled_text_gives_a_value_or_a_one_line_error(text in "([0-3 ,;.#*XSE_x:/\"é█\u{a0}\t\r\n\n]|0 |1,|\n){0,30}") {
+    fn jumbled_text_gives_a_value_or_a_one_line_error(
+        text in "([0-3 ,;.#*XSE_x:/\"é█\u{a0}\t\r\n\n]|0 |1,|\n){0,30}",
+    ) {
         let (bytes, options) = (text.as_bytes(), Options::default());
-        let mut errors = vec![Board::read(bytes, None).err(), Board::read(bytes, Some(". ")).err(), Bitboard::read(bytes).err()];
+        let mut errors = vec![Board::read(bytes, None).err(), Board::read(bytes, Some(". ")).err()];
         errors.extend([Shape::read_all(bytes).err(), Maze::read(bytes, None).err(), text.parse::<Shard>().err()]);
-        errors.push(TileSet::parse(&text.replace(['\r', '\n'], ",")).err());
-        errors.extend([Contest::Squares, Contest::Compose, Contest::Maze].map(|contest| contest.solve(bytes, &options, &mut Vec::new()).err()));
+        errors.extend([Bitboard::read(bytes).err(), TileSet::parse(&text.replace(['\r', '\n'], ",")).err()]);
+        let contests = [Contest::Squares, Contest::Compose, Contest::Maze];
+        errors.extend(contests.map(|contest| contest.solve(bytes, &options, &mut Vec::new()).err()));
         for error in errors.into_iter().flatten() {
             prop_assert_eq!(error.to_string().lines().count(), 1);
         }
