@@ -1,6 +1,7 @@
 //! Floods and shortest paths. Moves go up, down, left and right.
 
-use crate::grid::{Bitboard, Cell, flood as words};
+use crate::grid::flood::{self as words, Columns};
+use crate::grid::{Bitboard, Cell};
 
 /// The cells of `open` connected to any of `starts`, in time linear in the grid. Starts that are not open are ignored.
 ///
@@ -25,7 +26,7 @@ pub fn flood(open: &Bitboard, starts: &[Cell]) -> Bitboard {
 /// ```
 pub fn distances(open: &Bitboard, starts: &[Cell], mut visit: impl FnMut(Cell, usize)) {
     words::waves(open, starts, |distance, word, bits| {
-        open.cells_of_word(word, bits).for_each(|cell| visit(cell, distance));
+        Columns::of(open).cells(word, bits).for_each(|cell| visit(cell, distance));
         true
     });
 }
@@ -39,9 +40,10 @@ pub fn distances(open: &Bitboard, starts: &[Cell], mut visit: impl FnMut(Cell, u
 /// # Ok::<(), tilecount::Error>(())
 /// ```
 pub fn shortest_path(open: &Bitboard, starts: &[Cell], goal: Cell) -> Option<Vec<Cell>> {
-    let goal_word = open.contains(goal).then(|| open.word_of(goal))?;
+    let columns = Columns::of(open);
+    let goal_word = open.contains(goal).then(|| columns.word_of(goal))?;
     // Neighbours' distances differ by at most one, so the distance modulo 3 tells the way back. It is stored plus one.
-    let (mut phases, mut length) = (vec![[0_u64; 2]; open.words().len()], None);
+    let (mut phases, mut length) = (vec![[0_u64; 2]; columns.words], None);
     words::waves(open, starts, |distance, word, bits| {
         let phase = distance as u64 % 3 + 1;
         phases[word] = [phases[word][0] | (bits * (phase & 1)), phases[word][1] | (bits * (phase >> 1))];
@@ -52,7 +54,8 @@ pub fn shortest_path(open: &Bitboard, starts: &[Cell], goal: Cell) -> Option<Vec
     for distance in (0..length?).rev() {
         let (row, col) = path[distance + 1];
         let is_nearer = |&cell: &Cell| {
-            let [low, high] = if open.contains(cell) { phases[open.word_of(cell)] } else { [0; 2] };
+            let [low, high] =
+                if cell.0 < open.rows() && cell.1 < open.cols() { phases[columns.word_of(cell)] } else { [0; 2] };
             (low >> (cell.1 % 64) & 1) + 2 * (high >> (cell.1 % 64) & 1) == distance as u64 % 3 + 1
         };
         let around = [(row.wrapping_sub(1), col), (row, col.wrapping_sub(1)), (row + 1, col), (row, col + 1)];

@@ -3,7 +3,8 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u32x16};
 
 use crate::counting::group;
 
@@ -13,9 +14,9 @@ struct Vector([u32; 16]);
 
 /// Adds `steps` to each run of `sums`, at the best SIMD level.
 fn add(sums: &mut [Vector], steps: &[Vector]) {
-    dispatch!(Level::new(), _simd => for run in sums.chunks_mut(steps.len()) {
+    dispatch!(Level::new(), simd => for run in sums.chunks_mut(steps.len()) {
         for (sum, step) in run.iter_mut().zip(steps) {
-            sum.0 = std::array::from_fn(|lane| sum.0[lane].wrapping_add(step.0[lane]));
+            sum.0 = (u32x16::load_array(simd, sum.0) + u32x16::load_array(simd, step.0)).to_array();
         }
     });
 }

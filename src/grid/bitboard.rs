@@ -101,7 +101,7 @@ impl Bitboard {
         self.words.iter().enumerate().flat_map(|(index, &word)| self.cells_of_word(index, word))
     }
 
-    pub(crate) fn cells_of_word(&self, index: usize, word: u64) -> impl Iterator<Item = Cell> + use<> {
+    fn cells_of_word(&self, index: usize, word: u64) -> impl Iterator<Item = Cell> + use<> {
         let (row, first_col) = (index / self.stride(), index % self.stride() * 64);
         ones(word).map(move |bit| (row, first_col + bit))
     }
@@ -113,7 +113,7 @@ impl Bitboard {
     }
 
     #[inline]
-    pub(crate) fn word_of(&self, (row, col): Cell) -> usize {
+    fn word_of(&self, (row, col): Cell) -> usize {
         row * self.stride() + col / 64
     }
 
@@ -126,10 +126,6 @@ impl Bitboard {
 
     pub(crate) fn words(&self) -> &[u64] {
         &self.words
-    }
-
-    pub(crate) fn words_mut(&mut self) -> &mut [u64] {
-        &mut self.words
     }
 
     pub(crate) fn row(&self, row: usize) -> &[u64] {
@@ -229,6 +225,7 @@ impl Bitboard {
 }
 
 /// The positions of a word's set bits, rising.
+#[inline(always)]
 pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros() as usize);

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Bitboard, Cell};
+use super::{Bitboard, Cell, ones};
 
 /// The runs of `open` that hold a bit of `seeds`, which is a subset of it.
 #[inline(always)]
@@ -19,54 +19,89 @@ fn runs_through(open: u64, seeds: u64) -> u64 {
     filled
 }
 
-/// Calls `visit(word, bits)` for the cells above, below, and in the words beside, `bits` of word `index`.
-#[inline(always)]
-fn neighbours(index: usize, bits: u64, stride: usize, mut visit: impl FnMut(usize, u64)) {
-    visit(index.wrapping_sub(stride), bits);
-    visit(index + stride, bits);
-    if bits & 1 != 0 && !index.is_multiple_of(stride) {
-        visit(index - 1, 1 << 63);
+/// Numbers a grid's words down each column of words, with a blank one after each column. A flood moves to the next row
+/// 64 times as often as to the next column, so this order keeps it in cache.
+#[derive(Clone, Copy)]
+pub(crate) struct Columns {
+    height: usize,
+    pub words: usize,
+}
+
+impl Columns {
+    pub fn of(grid: &Bitboard) -> Self {
+        Self { height: grid.rows() + 1, words: (grid.rows() + 1) * grid.stride() }
     }
-    if bits >> 63 != 0 && !(index + 1).is_multiple_of(stride) {
-        visit(index + 1, 1);
+
+    #[inline(always)]
+    pub fn word_of(self, (row, col): Cell) -> usize {
+        col / 64 * self.height + row
+    }
+
+    pub fn cells(self, word: usize, bits: u64) -> impl Iterator<Item = Cell> {
+        ones(bits).map(move |bit| (word % self.height, word / self.height * 64 + bit))
+    }
+
+    fn copy(self, grid: &Bitboard) -> Vec<u64> {
+        let mut words = vec![0; self.words];
+        for row in 0..grid.rows() {
+            words.iter_mut().skip(row).step_by(self.height).zip(grid.row(row)).for_each(|(to, from)| *to = *from);
+        }
+        words
+    }
+
+    /// Calls `visit(word, bits)` for the cells above, below, and in the words beside, `bits` of `word`.
+    #[inline(always)]
+    fn neighbours(self, word: usize, bits: u64, mut visit: impl FnMut(usize, u64)) {
+        visit(word.wrapping_sub(1), bits);
+        visit(word + 1, bits);
+        if bits & 1 != 0 {
+            visit(word.wrapping_sub(self.height), 1 << 63);
+        }
+        if bits >> 63 != 0 {
+            visit(word + self.height, 1);
+        }
     }
 }
 
 /// The cells of `open` connected to any of `starts`.
 pub(crate) fn reach(open: &Bitboard, starts: &[Cell]) -> Bitboard {
-    let mut dry = open.clone();
-    let (stride, words) = (dry.stride(), dry.words_mut());
-    let mut edge = VecDeque::new();
+    let columns = Columns::of(open);
+    let (mut dry, mut edge) = (columns.copy(open), VecDeque::new());
     let mut wet = |edge: &mut VecDeque<(usize, u64)>, index: usize, bits: u64| {
-        if let Some(word) = words.get_mut(index).filter(|word| **word & bits != 0) {
+        if let Some(word) = dry.get_mut(index).filter(|word| **word & bits != 0) {
             let filled = runs_through(*word, *word & bits);
             *word ^= filled;
             edge.push_back((index, filled));
         }
     };
     for &start in starts.iter().filter(|&&start| open.contains(start)) {
-        wet(&mut edge, open.word_of(start), 1 << (start.1 % 64));
+        wet(&mut edge, columns.word_of(start), 1 << (start.1 % 64));
     }
     while let Some((index, bits)) = edge.pop_front() {
-        neighbours(index, bits, stride, |index, bits| wet(&mut edge, index, bits));
+        columns.neighbours(index, bits, |index, bits| wet(&mut edge, index, bits));
     }
-    words.iter_mut().zip(open.words()).for_each(|(dry, open)| *dry ^= open);
-    dry
+    let mut reached = open.clone();
+    for row in 0..open.rows() {
+        let dry = dry.iter().skip(row).step_by(columns.height);
+        reached.row_mut(row).iter_mut().zip(dry).for_each(|(open, dry)| *open ^= dry);
+    }
+    reached
 }
 
 /// Calls `visit(distance, word, bits)` for the cells at each distance from `starts` in turn, until it returns false.
+/// Words are numbered by [`Columns`].
 pub(crate) fn waves(open: &Bitboard, starts: &[Cell], mut visit: impl FnMut(usize, usize, u64) -> bool) {
-    let mut dry = open.clone();
-    let (stride, words) = (dry.stride(), dry.words_mut());
+    let columns = Columns::of(open);
+    let mut dry = columns.copy(open);
     let mut wet = |wave: &mut Vec<(usize, u64)>, index: usize, bits: u64| {
-        if let Some(word) = words.get_mut(index).filter(|word| **word & bits != 0) {
+        if let Some(word) = dry.get_mut(index).filter(|word| **word & bits != 0) {
             wave.push((index, *word & bits));
             *word &= !bits;
         }
     };
     let (mut wave, mut next) = (Vec::new(), Vec::new());
     for &start in starts.iter().filter(|&&start| open.contains(start)) {
-        wet(&mut wave, open.word_of(start), 1 << (start.1 % 64));
+        wet(&mut wave, columns.word_of(start), 1 << (start.1 % 64));
     }
     let mut distance = 0;
     while !wave.is_empty() {
@@ -75,7 +110,7 @@ pub(crate) fn waves(open: &Bitboard, starts: &[Cell], mut visit: impl FnMut(usiz
                 return;
             }
             wet(&mut next, index, bits << 1 | bits >> 1);
-            neighbours(index, bits, stride, |index, bits| wet(&mut next, index, bits));
+            columns.neighbours(index, bits, |index, bits| wet(&mut next, index, bits));
         }
         std::mem::swap(&mut wave, &mut next);
         distance += 1;
