@@ -102,8 +102,8 @@ impl KeySet {
     }
 
     #[inline(always)]
-    pub fn contains<const N: usize>(&self, key: &[u64]) -> bool {
-        self.find::<N>(key, hash(&key[..length::<N>(self.words)])).is_some()
+    pub fn number<const N: usize>(&self, key: &[u64]) -> Option<usize> {
+        self.find::<N>(key, hash(&key[..length::<N>(self.words)]))
     }
 
     /// The key's number, which is the old [`Self::len`] if the key is new.

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use smallvec::SmallVec;
+
 use super::hopeless::Lookout;
 use super::keys::{KeySet, by_length};
 use super::layout::Layout;
@@ -154,6 +156,8 @@ impl<'a> Memo<'a> {
         drop(states);
 
         for station in 0..last {
+            let all: SmallVec<[u32; 64]> =
+                sweep.stations[station].choices.clone().map(|choice| choice as u32).collect();
             let table = std::mem::replace(&mut waiting[station], Table::new(layout.words));
             let alive =
                 table.keys.len() + waiting.iter().skip(station).take(64).map(|later| later.keys.len()).sum::<usize>();
@@ -166,10 +170,11 @@ impl<'a> Memo<'a> {
                     job.check_within_step()?;
                     self.lookout.watch(layout, self.row, alive, job)?;
                 }
-                sweep.expand::<N>(station, table.keys.get::<N>(id), &mut next, |choice, station, key| {
-                    if self.viable.as_ref().is_some_and(|viable| !viable.admits::<N>(self.row, key, scratch)) {
-                        return Ok(());
-                    }
+                let key = table.keys.get::<N>(id);
+                let choices =
+                    self.viable.as_ref().map_or(&all[..], |viable| viable.choices::<N>(self.row, key, scratch));
+                let choices = choices.iter().map(|&choice| choice as usize);
+                sweep.expand_among::<N>(choices, station, key, &mut next, |choice, station, key| {
                     if station == last {
                         layout.advance::<N>(key, self.row);
                     }

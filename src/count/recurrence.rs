@@ -67,11 +67,24 @@ impl Sweep {
         station: usize,
         key: &[u64],
         next: &mut [u64],
+        emit: impl FnMut(usize, usize, &mut [u64]) -> Result<()>,
+    ) -> Result<()> {
+        self.expand_among::<N>(self.stations[station].choices.clone(), station, key, next, emit)
+    }
+
+    /// As [`Self::expand`], for some of the station's choices.
+    #[inline(always)]
+    pub fn expand_among<const N: usize>(
+        &self,
+        choices: impl Iterator<Item = usize>,
+        station: usize,
+        key: &[u64],
+        next: &mut [u64],
         mut emit: impl FnMut(usize, usize, &mut [u64]) -> Result<()>,
     ) -> Result<()> {
         let words = length::<N>(self.words);
         let (key, next) = (&key[..words], &mut next[..words]);
-        for choice in self.stations[station].choices.clone() {
+        for choice in choices {
             let mask = self.mask::<N>(choice);
             if overlap(key, mask) {
                 continue;

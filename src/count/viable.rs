@@ -14,7 +14,14 @@ const MOST_WORDS: usize = 1 << 22;
 
 pub(super) struct Viable {
     cells: Key,
-    rows: Vec<KeySet>,
+    rows: Vec<Row>,
+}
+
+/// A row's frontiers that are no dead ends, and the choices that lead from each to another.
+struct Row {
+    live: KeySet,
+    starts: Vec<usize>,
+    choices: Vec<u32>,
 }
 
 impl Viable {
@@ -55,46 +62,45 @@ impl Viable {
             reached.push((sweep, waiting));
         }
 
-        let (mut rows, mut ending) = (Vec::new(), KeySet::new(layout.words));
+        let (mut rows, mut ending) = (Vec::<Row>::new(), KeySet::new(layout.words));
         ending.intern::<N>(&layout.empty_key());
         for (row, (sweep, waiting)) in reached.into_iter().enumerate().rev() {
-            let mut live = KeySet::new(layout.words);
+            let (mut live, mut starts, mut choices) = (KeySet::new(layout.words), vec![0], Vec::new());
             for (station, keys) in waiting.iter().enumerate().rev() {
                 for key in keys.iter() {
-                    let mut is_live = false;
-                    if station == sweep.stations.len() {
+                    let is_live = if station == sweep.stations.len() {
                         next.copy_from_slice(key);
                         layout.advance::<N>(&mut next, row);
-                        is_live = rows.last().unwrap_or(&ending).contains::<N>(&next);
+                        rows.last().map_or(&ending, |below| &below.live).number::<N>(&next).is_some()
                     } else {
-                        sweep.expand::<N>(station, key, &mut next, |_, _, key| {
+                        sweep.expand::<N>(station, key, &mut next, |choice, _, key| {
                             strip_counters(key);
-                            is_live = is_live || live.contains::<N>(key);
+                            choices.extend(live.number::<N>(key).map(|_| choice as u32));
                             Ok(())
                         })?;
-                    }
+                        choices.len() > starts[live.len()]
+                    };
                     if is_live {
                         live.intern::<N>(key);
+                        starts.push(choices.len());
                     }
                 }
             }
-            rows.push(live);
+            rows.push(Row { live, starts, choices });
         }
         rows.reverse();
         Ok(Some(Self { cells, rows }))
     }
 
-    /// Whether a state within this row, before the window moves on, may lead to a tiling.
+    /// The choices that may lead to a tiling, from a state within this row.
     #[inline(always)]
-    pub fn admits<const N: usize>(&self, row: usize, key: &[u64], scratch: &mut [u64]) -> bool {
-        scratch
-            .iter_mut()
-            .zip(key.iter().zip(&self.cells[..]))
-            .for_each(|(frontier, (word, cells))| *frontier = word & cells);
-        self.rows[row].contains::<N>(scratch)
+    pub fn choices<const N: usize>(&self, row: usize, key: &[u64], scratch: &mut [u64]) -> &[u32] {
+        let (Row { live, starts, choices }, words) = (&self.rows[row], key.iter().zip(&self.cells[..]));
+        scratch.iter_mut().zip(words).for_each(|(frontier, (word, cells))| *frontier = word & cells);
+        live.number::<N>(scratch).map_or(&[], |frontier| &choices[starts[frontier]..starts[frontier + 1]])
     }
 
     pub fn bytes(&self) -> u64 {
-        self.rows.iter().map(KeySet::bytes).sum()
+        self.rows.iter().map(|row| row.live.bytes() + (row.starts.len() * 8 + row.choices.len() * 4) as u64).sum()
     }
 }
