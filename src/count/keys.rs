@@ -98,7 +98,7 @@ impl KeySet {
     fn find<const N: usize>(&self, key: &[u64], key_hash: u64) -> Option<usize> {
         let key = &key[..length::<N>(self.words)];
         let differences = |id: usize| self.get::<N>(id).iter().zip(key).fold(0, |bits, (a, b)| bits | a ^ b);
-        self.index.iter_hash(key_hash).map(|&id| id as usize).find(|&id| differences(id) == 0)
+        self.index.find(key_hash, |&id| differences(id as usize) == 0).map(|&id| id as usize)
     }
 
     #[inline(always)]

@@ -5,15 +5,21 @@ use std::io;
 use smallvec::SmallVec;
 
 use super::hopeless::Lookout;
-use super::keys::{KeySet, by_length};
+use super::keys::{Key, KeySet, by_length};
 use super::layout::Layout;
 use super::recurrence::Sweep;
+use super::repeat::Repeat;
 use super::viable::Viable;
 use crate::arith::{Record, Ring, Tally};
 use crate::run::{Job, SavedScan, ScanWriter};
 use crate::{Error, Result};
 
-/// States and their counts.
+/// Counts are zeroed this many words ahead. A word read just after its own `memset` would stall.
+const ZEROED_AHEAD: usize = 256;
+/// Fewer rows than this would not repay looking for a [`Repeat`].
+const LEAST_REPEATS: usize = 8;
+
+/// States and their counts. While a table fills, zeros may follow its last count.
 #[derive(Clone)]
 struct Table {
     keys: KeySet,
@@ -36,8 +42,8 @@ impl Table {
             self.reserve(self.keys.len().max(8), stride, held, job)?;
         }
         let start = self.keys.intern::<N>(key) * stride;
-        if start == self.values.len() {
-            self.values.resize(start + stride, 0);
+        if start + stride > self.values.len() {
+            self.values.resize((start + stride + ZEROED_AHEAD).min(self.values.capacity()), 0);
         }
         Ok(&mut self.values[start..][..stride])
     }
@@ -57,13 +63,23 @@ impl Table {
     }
 }
 
+/// The rows just scanned that all have one outlook.
+struct Alike {
+    outlook: Key,
+    sweep: Sweep,
+    /// The number of states before the last of them, and when a repeat was last looked for.
+    states: usize,
+    tried: usize,
+    repeat: Option<Repeat>,
+}
+
 /// A scan, between two rows.
 pub(super) struct Memo<'a> {
     layout: &'a Layout,
     pub row: usize,
     record: Record,
     states: Table,
-    sweep: Option<(super::keys::Key, Sweep)>,
+    alike: Option<Alike>,
     lookout: Lookout,
     viable: Option<Viable>,
 }
@@ -78,7 +94,7 @@ impl<'a> Memo<'a> {
             row: 0,
             record,
             states: Table { keys, values },
-            sweep: None,
+            alike: None,
             lookout: Lookout::default(),
             viable: None,
         }
@@ -120,22 +136,33 @@ impl<'a> Memo<'a> {
     /// Scans one row, unless one of its stations has over `most` states.
     pub fn advance(&mut self, most: usize, job: &Job) -> Result<bool> {
         let outlook = self.layout.outlook(self.row);
-        let sweep = match self.sweep.take() {
-            Some((known, sweep)) if known == outlook => sweep,
-            _ => self.layout.row_sweep(self.row, job)?,
+        let mut alike = match self.alike.take() {
+            Some(alike) if alike.outlook == outlook => alike,
+            _ => Alike { outlook, sweep: self.layout.row_sweep(self.row, job)?, states: 0, tried: 0, repeat: None },
         };
-        let finished = by_length!(self.layout.words, N => self.scan_row::<N>(&sweep, most, job))?;
-        self.sweep = Some((outlook, sweep));
-        self.row += 1;
+        let (sweep, states) = (&alike.sweep, self.states.keys.len());
+        let is_steady = std::mem::replace(&mut alike.states, states) == states && self.viable.is_none();
+        if is_steady && alike.tried != states && self.row + LEAST_REPEATS < self.layout.instance.rows() {
+            (alike.tried, alike.repeat) = (states, Repeat::find(self.layout, self.row, sweep, &self.states.keys, job)?);
+        }
+        let records = [self.record, self.record_after(sweep)];
+        alike.repeat.take_if(|repeat| !repeat.apply(sweep, &mut self.states.values, records, job));
+        let finished = alike.repeat.is_some()
+            || by_length!(self.layout.words, N => self.scan_row::<N>(sweep, records[1], most, job))?;
+        (self.alike, self.record, self.row) = (Some(alike), records[usize::from(finished)], self.row + 1);
         Ok(finished)
     }
 
-    fn scan_row<const N: usize>(&mut self, sweep: &Sweep, most: usize, job: &Job) -> Result<bool> {
-        let (layout, last) = (self.layout, sweep.stations.len());
+    /// A record with room for all that a row can make of the counts.
+    fn record_after(&self, sweep: &Sweep) -> Record {
         let choices = || sweep.stations.iter().map(|station| &sweep.choices[station.choices.clone()]);
         let ways = choices().map(<[_]>::len).chain([self.states.keys.len()]).map(|ways| (ways.max(1) as f64).log2());
         let weight = choices().filter_map(|choices| choices.iter().map(|choice| choice.weight as usize).max()).sum();
-        let record = self.record.grown(&self.states.values, ways.sum(), weight);
+        self.record.grown(&self.states.values, ways.sum(), weight)
+    }
+
+    fn scan_row<const N: usize>(&mut self, sweep: &Sweep, record: Record, most: usize, job: &Job) -> Result<bool> {
+        let (layout, last) = (self.layout, sweep.stations.len());
         let stride = record.words();
 
         // A state waits at its first uncovered station, so covered cells cost nothing.
@@ -159,13 +186,19 @@ impl<'a> Memo<'a> {
             let all: SmallVec<[u32; 64]> =
                 sweep.stations[station].choices.clone().map(|choice| choice as u32).collect();
             let table = std::mem::replace(&mut waiting[station], Table::new(layout.words));
-            let alive =
-                table.keys.len() + waiting.iter().skip(station).take(64).map(|later| later.keys.len()).sum::<usize>();
+            let crowd = table.keys.len();
+            let alive = crowd + waiting.iter().skip(station).take(64).map(|later| later.keys.len()).sum::<usize>();
             if alive > most {
                 return Ok(false);
             }
-            job.record_states(alive as u64, table.keys.len() as u64);
-            for (id, value) in table.values.chunks_exact(stride).enumerate() {
+            job.record_states(alive as u64, crowd as u64);
+            // The next stations will be about as crowded as this one, and growing by doubling would rehash them often.
+            for later in waiting[station + 1..].iter_mut().take(3).filter(|later| later.keys.capacity() < crowd) {
+                if job.fits(4 * (held + table.bytes())) {
+                    later.reserve(crowd - later.keys.len(), stride, &mut held, job)?;
+                }
+            }
+            for (id, value) in table.values.chunks_exact(stride).take(crowd).enumerate() {
                 if id % 4096 == 4095 {
                     job.check_within_step()?;
                     self.lookout.watch(layout, self.row, alive, job)?;
@@ -185,7 +218,8 @@ impl<'a> Memo<'a> {
             }
             held -= table.bytes();
         }
-        (self.record, self.states) = (record, waiting.swap_remove(last));
+        self.states = waiting.swap_remove(last);
+        self.states.values.truncate(self.states.keys.len() * stride);
         Ok(true)
     }
 

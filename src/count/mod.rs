@@ -10,6 +10,7 @@ mod memo;
 mod ranking;
 mod recurrence;
 mod regions;
+mod repeat;
 mod solver;
 mod split;
 pub(crate) mod strip;

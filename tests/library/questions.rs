@@ -77,6 +77,16 @@ proptest! {
     }
 
     #[test]
+    fn memo_matches_split_where_rows_repeat(case in varied(26..=40, 2..=3), question in questions()) {
+        let mut problem = question.of(&case);
+        if case.wrap == Wrap::Torus {
+            problem.tiles.orient = tilecount::Orient::Fixed;
+        }
+        let answers = [Engine::Memo, Engine::Split].map(|engine| problem.count_with(&with(engine)).unwrap());
+        prop_assert_eq!((&answers[0].count, &answers[0].by), (&answers[1].count, &answers[1].by));
+    }
+
+    #[test]
     fn one_scan_gives_every_length(
         case in varied(1..=1, 1..=4), question in questions(), is_split: bool, is_tall: bool,
     ) {
@@ -102,6 +112,10 @@ proptest! {
     fn a_recurrence_gives_the_counts(case in plain(1..=1, 1..=3), is_cylinder: bool, modulus in moduli()) {
         let mut problem = case.problem();
         problem.wrap = if is_cylinder { Wrap::Cylinder } else { Wrap::Flat };
+        if case.cols == 3 {
+            // Every turn of several tiles would give orders in the hundreds, which take seconds.
+            problem.tiles.orient = tilecount::Orient::Fixed;
+        }
         let found = Recurrence::find(case.cols as u64, &problem.tiles, problem.wrap, &Options::default()).unwrap();
         let mut terms: Vec<IBig> = found.initial.into_iter().map(IBig::from).collect();
         while terms.len() < 61 {
