@@ -11,10 +11,12 @@ use crate::arith::Track;
 use crate::arith::vector::{Arithmetic, Vector};
 use crate::run::Job;
 
-/// Moving a vector from memory and back takes about this long, on each thread.
-const SECONDS_PER_VECTOR_MOVED: f64 = 5e-9;
-/// The system's cost for each byte that is touched for the first time.
-const SECONDS_PER_FRESH_BYTE: f64 = 0.3e-9;
+// Costs in units of one sum, as timed on this machine with the tape alone in the cache.
+const COST_OF_SUM: f64 = 1.25;
+/// From memory and back.
+const COST_OF_VECTOR_MOVED: f64 = 10.0;
+/// The system's work for a byte that is touched for the first time.
+const COST_OF_FRESH_BYTE: f64 = 0.5;
 
 /// One scan in one arithmetic.
 #[derive(Clone, Copy, Debug, Default)]
@@ -60,8 +62,8 @@ impl Cost {
             started.elapsed().as_secs_f64() / (runs * (tape.sums.len() + 100)) as f64
         };
         let per_sum = time().min(time());
-        let busy = self.work * per_sum + self.moved * SECONDS_PER_VECTOR_MOVED + self.bytes * SECONDS_PER_FRESH_BYTE;
-        busy / job.options.thread_limit().min(crate::run::cores()) as f64
+        let sums = self.work * COST_OF_SUM + self.moved * COST_OF_VECTOR_MOVED + self.bytes * COST_OF_FRESH_BYTE;
+        sums * per_sum / job.options.thread_limit().min(crate::run::cores()) as f64
     }
 }
 
