@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::Deref;
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -16,12 +17,24 @@ const MOST_BYTES: u64 = 10 << 30;
 /// A stream's length cannot be known before it is read, so one that never ends must be cut off sooner.
 const MOST_STREAMED_BYTES: u64 = 1 << 30;
 const SMALL_FILE: u64 = 32 << 20;
+const HUGE_PAGE: u64 = 2 << 20;
 
 pub fn name(path: &str) -> &str {
     if path == "-" { "standard input" } else { path }
 }
 
-pub fn read(path: &str) -> Result<Vec<u8>> {
+pub type Bytes = Box<dyn Deref<Target = [u8]>>;
+
+/// Faulting in small pages would take longer than the reading itself.
+fn read_into_huge_pages(path: &str, length: u64) -> io::Result<Bytes> {
+    let mut bytes = memmap2::MmapMut::map_anon(length as usize)?;
+    #[cfg(target_os = "linux")]
+    let _ = bytes.advise(memmap2::Advice::HugePage);
+    File::open(path)?.read_exact(&mut bytes)?;
+    Ok(Box::new(bytes))
+}
+
+pub fn read(path: &str) -> Result<Bytes> {
     static HAS_READ_STDIN: AtomicBool = AtomicBool::new(false);
     let failed = |error: io::Error| {
         let kind = match error.kind() {
@@ -45,7 +58,8 @@ pub fn read(path: &str) -> Result<Vec<u8>> {
             file if file.len() > SMALL_FILE && file.len() > Options::default().memory_limit() / 3 * 2 => {
                 return Err(too_large("two thirds of the memory"));
             }
-            _ => return std::fs::read(path).map_err(failed),
+            file if file.len() > HUGE_PAGE => return read_into_huge_pages(path, file.len()).map_err(failed),
+            _ => return Ok(Box::new(std::fs::read(path).map_err(failed)?)),
         }
     };
     let mut bytes = Vec::new();
@@ -53,7 +67,7 @@ pub fn read(path: &str) -> Result<Vec<u8>> {
     if bytes.len() as u64 == MOST_STREAMED_BYTES {
         Err(too_large("1 GiB for a stream; give a file"))
     } else {
-        Ok(bytes)
+        Ok(Box::new(bytes))
     }
 }
 

@@ -108,7 +108,7 @@ fn lookup<T: Copy>(named: &[(&str, T)], text: &str) -> Option<T> {
 impl Loader {
     fn file(&mut self, path: &str) -> Result<Arc<[u8]>> {
         if !self.files.contains_key(path) {
-            self.files.insert(path.into(), input::read(path)?.into());
+            self.files.insert(path.into(), input::read(path)?[..].into());
         }
         Ok(self.files[path].clone())
     }

@@ -140,7 +140,7 @@ fn mazes(text: &str, lines: &[Line], out: &mut dyn Write) -> Result<Vec<String>>
         seen += case.len();
         found += u64::from(!case.iter().all(Line::is_blank));
         let rows = &case[..case.len() - usize::from(is_separator(&case[case.len() - 1]))];
-        let cols = rows.iter().map(|line| width(Spacing::AS_IT_STANDS, line.text)).max().unwrap_or(0);
+        let cols = rows.iter().map(|line| width(Spacing::AS_IT_STANDS, line)).max().unwrap_or(0);
         let maze = Maze::from_rows(text, rows, [rows.len(), cols], Spacing::AS_IT_STANDS, " *")?;
         let span = case[0].offset..lines.get(seen).map_or(text.len(), |next| next.offset);
         maze.write_span(span, &flood(maze.open(), &maze.find('*')), "#", out).map_err(unwritten)?;

@@ -29,11 +29,21 @@ pub struct Maze<'a> {
     open: Bitboard,
     /// Empty for a PNG.
     text: Cow<'a, str>,
-    /// Where each row is in the text.
-    rows: Vec<Range<usize>>,
+    rows: Vec<Row>,
     first_line: usize,
     spacing: Spacing,
     has_markers: bool,
+}
+
+/// The marks that every maze is searched for. A row notes them as it is read, which spares a pass over the text each.
+const NOTED: [u8; 4] = *b"*SE#";
+
+#[derive(Clone, Debug)]
+struct Row {
+    /// Where it is in the text.
+    span: Range<usize>,
+    is_plain: bool,
+    has_noted: [bool; NOTED.len()],
 }
 
 impl<'a> Maze<'a> {
@@ -77,7 +87,7 @@ impl<'a> Maze<'a> {
                 }
             }
         }
-        let size = grid.size(|line| width(grid.spacing, line.text))?;
+        let size = grid.size(|line| width(grid.spacing, line))?;
         let (notes, has_markers) = (grid.notes().collect(), terrain.is_none());
         let Maze { open, rows, first_line, spacing, .. } =
             Maze::from_rows("", grid.rows, size, grid.spacing, free.unwrap_or(usual))?;
@@ -93,14 +103,17 @@ impl<'a> Maze<'a> {
         free: &str,
     ) -> Result<Self> {
         let (mut open, level) = (Bitboard::new(size[0], size[1])?, Level::new());
+        let mut rows = Vec::with_capacity(lines.len());
         for (row, line) in lines.iter().enumerate() {
-            if is_plain(spacing, line.text) {
+            let (span, is_plain) = (line.offset..line.offset + line.text.len(), is_plain(spacing, line));
+            let has_noted = NOTED.map(|mark| memchr::memchr(mark, line.text.as_bytes()).is_some());
+            rows.push(Row { span, is_plain, has_noted });
+            if is_plain {
                 dispatch!(level, simd => mark_bytes(simd, line.text.as_bytes(), free.as_bytes(), open.row_mut(row)));
             } else {
                 open.fill_row(row, spacing.cells(line.text).map(|(_, mark)| free.contains(mark)));
             }
         }
-        let rows = lines.iter().map(|line| line.offset..line.offset + line.text.len()).collect();
         let first_line = lines.first().map_or(1, |line| line.number);
         Ok(Self { open, text: text.into(), rows, first_line, spacing, has_markers: true })
     }
@@ -116,17 +129,15 @@ impl<'a> Maze<'a> {
     }
 
     fn marked(&self, mark: char) -> impl Iterator<Item = Cell> {
-        let rows = self.rows.iter().map(|span| &self.text[span.clone()]).enumerate();
-        let first_byte = mark.to_string().as_bytes()[0];
-        rows.filter(move |(_, line)| memchr::memchr(first_byte, line.as_bytes()).is_some()).flat_map(
-            move |(row, line)| {
-                self.spacing
-                    .cells(line)
-                    .enumerate()
-                    .filter(move |(_, cell)| cell.1 == mark)
-                    .map(move |(col, _)| (row, col))
-            },
-        )
+        let noted = NOTED.iter().position(|&noted| char::from(noted) == mark);
+        let rows = self.rows.iter().enumerate().filter(move |(_, line)| match noted {
+            Some(noted) => line.has_noted[noted],
+            None => self.text[line.span.clone()].contains(mark),
+        });
+        rows.flat_map(move |(row, line)| {
+            let cells = self.spacing.cells(&self.text[line.span.clone()]).enumerate();
+            cells.filter(move |(_, cell)| cell.1 == mark).map(move |(col, _)| (row, col))
+        })
     }
 
     fn lone(&self, mark: char) -> Option<Cell> {
@@ -177,10 +188,10 @@ impl<'a> Maze<'a> {
         let (text, level) = (self.text.as_bytes(), Level::new());
         let (mut buffer, mut written) = (Vec::new(), span.start);
         for row in 0..self.open.rows() {
-            if let Some(line) = self.rows.get(row) {
+            if let Some(Row { span: line, is_plain, .. }) = self.rows.get(row) {
                 buffer.extend_from_slice(&text[written..line.start]);
                 written = line.start;
-                if let ([paint], true) = (paint.as_bytes(), is_plain(self.spacing, &self.text[line.clone()])) {
+                if let ([paint], true) = (paint.as_bytes(), is_plain) {
                     let (marks, words) = (&text[line.clone()], cells.row(row));
                     dispatch!(level, simd => paint_bytes(simd, marks, words, *paint, &mut buffer));
                     written = line.end;
@@ -215,12 +226,12 @@ impl<'a> Maze<'a> {
 }
 
 /// Whether each byte of the line is a cell.
-fn is_plain(spacing: Spacing, line: &str) -> bool {
-    spacing == Spacing::AS_IT_STANDS && line.is_ascii()
+fn is_plain(spacing: Spacing, line: &Line) -> bool {
+    spacing == Spacing::AS_IT_STANDS && line.is_ascii
 }
 
-pub(super) fn width(spacing: Spacing, line: &str) -> usize {
-    if is_plain(spacing, line) { line.len() } else { spacing.cells(line).count() }
+pub(super) fn width(spacing: Spacing, line: &Line) -> usize {
+    if is_plain(spacing, line) { line.text.len() } else { spacing.cells(line.text).count() }
 }
 
 #[inline(always)]

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use crate::{Error, ErrorKind, Result};
 
 const MOST_LINES: usize = 1 << 26;
+const NOT_TEXT: &str = "this is not UTF-8 text; save the file as plain text or CSV in UTF-8";
 
 /// A line without its ending.
 #[derive(Clone, Copy, Debug)]
@@ -14,6 +15,7 @@ pub(super) struct Line<'a> {
     /// Where it starts in the whole text.
     pub offset: usize,
     pub text: &'a str,
+    pub is_ascii: bool,
 }
 
 impl Line<'_> {
@@ -28,12 +30,8 @@ impl Line<'_> {
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    let malformed = is_malformed.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten();
-    match malformed.or_else(|| memchr::memchr(0, text.as_bytes())) {
-        Some(at) => {
-            let line = lines(&text).take_while(|line| line.offset <= at).count();
-            Err(Error::at_line(line, "this is not UTF-8 text; save the file as plain text or CSV in UTF-8"))
-        }
+    match is_malformed.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten() {
+        Some(at) => Err(Error::at_line(lines(&text).take_while(|line| line.offset <= at).count(), NOT_TEXT)),
         None => Ok(text),
     }
 }
@@ -45,7 +43,7 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
         let rest = text.get(offset..).filter(|rest| !rest.is_empty())?;
         let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
         number += 1;
-        let line = Line { number, offset, text: &rest[..length] };
+        let line = Line { number, offset, text: &rest[..length], is_ascii: rest[..length].is_ascii() };
         offset += length + if rest[length..].starts_with("\r\n") { 2 } else { 1 };
         Some(line)
     })
@@ -58,12 +56,16 @@ pub(super) fn excerpt(text: &str) -> String {
 }
 
 pub(super) fn all_lines(text: &str) -> Result<Vec<Line<'_>>> {
-    let (count, mut all) = (lines(text).take(MOST_LINES + 1).count(), Vec::new());
-    if count > MOST_LINES {
+    if text.len() > MOST_LINES && lines(text).nth(MOST_LINES).is_some() {
         return Err(Error::size("the file is past the limit of 2^26 lines"));
     }
-    all.try_reserve_exact(count)
-        .map_err(|_| Error::new(ErrorKind::Memory, format!("not enough memory for {count} lines")))?;
-    all.extend(lines(text));
+    let mut all = Vec::new();
+    for line in lines(text) {
+        if memchr::memchr(0, line.text.as_bytes()).is_some() {
+            return Err(line.fault(NOT_TEXT));
+        }
+        all.try_reserve(1).map_err(|_| Error::new(ErrorKind::Memory, "not enough memory for so many lines"))?;
+        all.push(line);
+    }
     Ok(all)
 }

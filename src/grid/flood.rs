@@ -49,11 +49,9 @@ impl Columns {
         words
     }
 
-    /// Calls `visit(word, bits)` for the cells above, below, and in the words beside, `bits` of `word`.
+    /// Calls `visit(word, bits)` for the cells of other words that lie left and right of `bits` of `word`.
     #[inline(always)]
-    fn neighbours(self, word: usize, bits: u64, mut visit: impl FnMut(usize, u64)) {
-        visit(word.wrapping_sub(1), bits);
-        visit(word + 1, bits);
+    fn beside(self, word: usize, bits: u64, mut visit: impl FnMut(usize, u64)) {
         if bits & 1 != 0 {
             visit(word.wrapping_sub(self.height), 1 << 63);
         }
@@ -66,19 +64,23 @@ impl Columns {
 /// The cells of `open` connected to any of `starts`.
 pub(crate) fn reach(open: &Bitboard, starts: &[Cell]) -> Bitboard {
     let columns = Columns::of(open);
-    let (mut dry, mut edge) = (columns.copy(open), VecDeque::new());
-    let mut wet = |edge: &mut VecDeque<(usize, u64)>, index: usize, bits: u64| {
-        if let Some(word) = dry.get_mut(index).filter(|word| **word & bits != 0) {
-            let filled = runs_through(*word, *word & bits);
-            *word ^= filled;
-            edge.push_back((index, filled));
+    let mut dry = columns.copy(open);
+    // Each seed is a word, some of its bits, and the way to pour from there: 1 is down and -1 is up.
+    let starts = starts.iter().filter(|&&start| open.contains(start));
+    let mut seeds: VecDeque<_> = starts.map(|&start| (columns.word_of(start), 1 << (start.1 % 64), 1_isize)).collect();
+    while let Some((mut index, mut bits, way)) = seeds.pop_front() {
+        while let Some(word) = dry.get_mut(index).filter(|word| **word & bits != 0) {
+            bits = runs_through(*word, *word & bits);
+            *word ^= bits;
+            let mut sow = |index: usize, bits: u64, way: isize| {
+                if dry.get(index).is_some_and(|word| word & bits != 0) {
+                    seeds.push_back((index, bits, way));
+                }
+            };
+            sow(index.wrapping_add_signed(-way), bits, -way);
+            columns.beside(index, bits, |index, bits| sow(index, bits, way));
+            index = index.wrapping_add_signed(way);
         }
-    };
-    for &start in starts.iter().filter(|&&start| open.contains(start)) {
-        wet(&mut edge, columns.word_of(start), 1 << (start.1 % 64));
-    }
-    while let Some((index, bits)) = edge.pop_front() {
-        columns.neighbours(index, bits, |index, bits| wet(&mut edge, index, bits));
     }
     let mut reached = open.clone();
     for row in 0..open.rows() {
@@ -110,7 +112,9 @@ pub(crate) fn waves(open: &Bitboard, starts: &[Cell], mut visit: impl FnMut(usiz
                 return;
             }
             wet(&mut next, index, bits << 1 | bits >> 1);
-            columns.neighbours(index, bits, |index, bits| wet(&mut next, index, bits));
+            wet(&mut next, index.wrapping_sub(1), bits);
+            wet(&mut next, index + 1, bits);
+            columns.beside(index, bits, |index, bits| wet(&mut next, index, bits));
         }
         std::mem::swap(&mut wave, &mut next);
         distance += 1;
