@@ -133,12 +133,16 @@ impl Panel<'_> {
             chart.draw_series(LineSeries::new([], BLACK))?.label("stopped at a limit").legend(marker);
         }
         if has_limits || all.iter().any(|series| !series.label.is_empty()) {
+            // Points near a corner, less those near the other, tell where the legend would hide least.
+            let crowding = |point: &Point| {
+                let across = (point.x - xs.start) / (xs.end - xs.start);
+                let lean = ((self.y)(point)? - ys.start) / (ys.end - ys.start) - across;
+                Some(i32::from(lean > 0.4) - i32::from(lean < -0.4))
+            };
+            let is_top_crowded = points().filter_map(crowding).sum::<i32>() > 0;
+            let corner = if is_top_crowded { SeriesLabelPosition::LowerRight } else { SeriesLabelPosition::UpperLeft };
             let mut legend = chart.configure_series_labels();
-            legend
-                .position(SeriesLabelPosition::UpperLeft)
-                .label_font((FONT, 15))
-                .background_style(WHITE.mix(0.85))
-                .draw()?;
+            legend.position(corner).label_font((FONT, 15)).background_style(WHITE.mix(0.85)).draw()?;
         }
         Ok(())
     }
