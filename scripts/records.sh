@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Recomputes and verifies each term that docs/records.md lists, and compares. All of them take about an hour on two
-# cores, and up to 18 GiB.
+# Recomputes and verifies each term that docs/records.md lists, and compares. All of them take about an hour and a half on
+# two cores, and up to 9 GiB.
 # Usage: records.sh [PATTERN]    Only the terms whose "BOARD SQUARES" matches, such as '^2.x.* 1..3'.
 set -euo pipefail
 
