@@ -73,8 +73,10 @@ def main() -> None:
     parser.add_argument("--small", action="store_true", help="use boards that take no time")
     is_small = parser.parse_args().small
     environment.require("graphillion==2.1", "oxidd==0.13.0")
-    for case in [Case(8, 2), Case(6, 6)] if is_small else [Case(22, 2), Case(16, 3), Case(14, 14)]:
-        expected, ours = timed(by_tilecount(case))
+    cases = [Case(8, 2), Case(6, 6)] if is_small else [Case(22, 2), Case(16, 3), Case(14, 14)]
+    # First, since starting a process is slow once the peers hold their memory.
+    results = [timed(by_tilecount(case)) for case in cases]
+    for case, (expected, ours) in zip(cases, results, strict=True):
         line = f"{case.side}x{case.side} squares 1..{case.largest}: tilecount {ours:.3f} s"
         for name, prepare in [("Graphillion", by_graphillion), ("OxiDD", by_oxidd)]:
             count, theirs = timed(prepare(case))
