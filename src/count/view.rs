@@ -1,7 +1,7 @@
 //! Which way to scan a board. A guess is enough: every way gives the same count.
 
 use super::layout::MAX_COLS;
-use crate::grid::Symmetry;
+use crate::grid::{Symmetry, flood};
 use crate::tiles::{Instance, Shape};
 
 /// The turn or flip after which a scan promises least work, and the next best, for checking. Each is its own inverse.
@@ -25,11 +25,14 @@ fn crossings(instance: &Instance) -> [Vec<u64>; 2] {
         return [vec![instance.board.cols()], vec![instance.board.rows()]];
     };
     let (mut across, mut along) = (vec![0; free.rows()], vec![0; free.cols()]);
+    // A tile with gaps may cross from any cell.
+    let has_gaps = instance.images().filter_map(|(_, image)| image.0.pattern()).any(|cells| {
+        let first: Vec<_> = cells.cells().take(1).collect();
+        flood::reach(cells, &first) != *cells
+    });
     for (row, col) in free.cells() {
-        across[row] +=
-            u64::from(free.contains((row + 1, col)) || free.contains((row + 2, col)) && !free.contains((row, col + 1)));
-        along[col] +=
-            u64::from(free.contains((row, col + 1)) || free.contains((row, col + 2)) && !free.contains((row + 1, col)));
+        across[row] += u64::from(has_gaps || free.contains((row + 1, col)));
+        along[col] += u64::from(has_gaps || free.contains((row, col + 1)));
     }
     [across, along]
 }

@@ -83,6 +83,14 @@ fn separate_rooms_multiply() {
 }
 
 #[test]
+fn a_region_that_only_diagonal_tiles_link_is_scanned_across() {
+    let outcome = problem("40x2", "1x1,#./.#").count_with(&with(Engine::Memo)).unwrap();
+    // Each of the two zigzags is a path of 40 cells, with the 41st Fibonacci number of matchings.
+    assert_eq!(outcome.count, UBig::from(165_580_141_u64).pow(2));
+    assert!(outcome.peak_states < 10);
+}
+
+#[test]
 fn hopeless_work_is_refused() {
     for (size, tiles) in [("100x100", "1x1,2x2"), ("40x40", "pentominoes"), ("1000000x1000000", "domino")] {
         let error = problem(size, tiles).count().unwrap_err();

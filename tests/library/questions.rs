@@ -112,10 +112,6 @@ proptest! {
     fn a_recurrence_gives_the_counts(case in plain(1..=1, 1..=3), is_cylinder: bool, modulus in moduli()) {
         let mut problem = case.problem();
         problem.wrap = if is_cylinder { Wrap::Cylinder } else { Wrap::Flat };
-        if case.cols == 3 {
-            // Every turn of several tiles would give orders in the hundreds, which take seconds.
-            problem.tiles.orient = tilecount::Orient::Fixed;
-        }
         let found = Recurrence::find(case.cols as u64, &problem.tiles, problem.wrap, &Options::default()).unwrap();
         let mut terms: Vec<IBig> = found.initial.into_iter().map(IBig::from).collect();
         while terms.len() < 61 {
