@@ -29,29 +29,42 @@ pub fn compose(
     options: &Options,
 ) -> Result<Option<Vec<Vec<Cell>>>> {
     let (area, job) = (u128::from(large.len()), Job::new(options));
-    if !area.is_multiple_of(small.area()) || copies.is_some_and(|copies| u128::from(copies) != area / small.area()) {
+    if !area.is_multiple_of(small.area())
+        || copies.is_some_and(|copies| u128::from(copies) != area / small.area())
+    {
         return Ok(None);
     }
-    let fits = |image: &Shape| image.rows() <= large.rows() as u64 && image.cols() <= large.cols() as u64;
-    let images =
-        small.images(orient).into_iter().filter(fits).map(|image| image.to_bitboard()).collect::<Result<Vec<_>>>()?;
+    let fits =
+        |image: &Shape| image.rows() <= large.rows() as u64 && image.cols() <= large.cols() as u64;
+    let images = small
+        .images(orient)
+        .into_iter()
+        .filter(fits)
+        .map(|image| image.to_bitboard())
+        .collect::<Result<Vec<_>>>()?;
     job.afford((area * 16 + area / small.area() * 96) as u64)?;
     // A copy covers a cell with its own first cell, which lies this far from its left edge.
-    let leads: Vec<usize> = images.iter().map(|image| image.cells().next().map_or(0, |(_, col)| col)).collect();
+    let leads: Vec<usize> = images
+        .iter()
+        .map(|image| image.cells().next().map_or(0, |(_, col)| col))
+        .collect();
 
     let (mut rest, mut placed) = (large.clone(), Vec::<(usize, Cell)>::new());
     let (mut cell, mut untried, mut retreats) = (rest.first_from((0, 0)), 0, 0);
     while let Some((row, col)) = cell {
         let corner = |image: usize| Some((image, (row, col.checked_sub(leads[image])?)));
-        if let Some((image, corner)) =
-            (untried..images.len()).filter_map(corner).find(|&(image, at)| rest.covers(&images[image], at))
+        if let Some((image, corner)) = (untried..images.len())
+            .filter_map(corner)
+            .find(|&(image, at)| rest.covers(&images[image], at))
         {
             rest.toggle(&images[image], corner);
             placed.push((image, corner));
             (cell, untried) = (rest.first_from((row, col)), 0);
             continue;
         }
-        let Some((image, (top, left))) = placed.pop().filter(|_| images.len() > 1) else { return Ok(None) };
+        let Some((image, (top, left))) = placed.pop().filter(|_| images.len() > 1) else {
+            return Ok(None);
+        };
         rest.toggle(&images[image], (top, left));
         (cell, untried, retreats) = (Some((top, left + leads[image])), image + 1, retreats + 1);
         if retreats % 256 == 0 {
@@ -65,15 +78,26 @@ pub fn compose(
         }
     }
     let cells = |&(image, (top, left)): &(usize, Cell)| {
-        images[image].cells().map(|(row, col)| (top + row, left + col)).collect()
+        images[image]
+            .cells()
+            .map(|(row, col)| (top + row, left + col))
+            .collect()
     };
     Ok(Some(placed.iter().map(cells).collect()))
 }
 
-fn by_dp(large: &Bitboard, small: &Shape, orient: Orient, options: &Options) -> Result<Option<Vec<Vec<Cell>>>> {
+fn by_dp(
+    large: &Bitboard,
+    small: &Shape,
+    orient: Orient,
+    options: &Options,
+) -> Result<Option<Vec<Vec<Cell>>>> {
     let mut tiles = TileSet::default();
     tiles.orient = orient;
     tiles.add(small.clone());
-    let tiling = Problem::new(large.clone().into(), tiles).samples(0, options)?.next().transpose()?;
+    let tiling = Problem::new(large.clone().into(), tiles)
+        .samples(0, options)?
+        .next()
+        .transpose()?;
     Ok(tiling.map(|pieces| pieces.into_iter().map(|piece| piece.cells).collect()))
 }

@@ -26,7 +26,9 @@ pub fn flood(open: &Bitboard, starts: &[Cell]) -> Bitboard {
 /// ```
 pub fn distances(open: &Bitboard, starts: &[Cell], mut visit: impl FnMut(Cell, usize)) {
     words::waves(open, starts, |distance, word, bits| {
-        Columns::of(open).cells(word, bits).for_each(|cell| visit(cell, distance));
+        Columns::of(open)
+            .cells(word, bits)
+            .for_each(|cell| visit(cell, distance));
         true
     });
 }
@@ -46,7 +48,10 @@ pub fn shortest_path(open: &Bitboard, starts: &[Cell], goal: Cell) -> Option<Vec
     let (mut phases, mut length) = (vec![[0_u64; 2]; columns.words], None);
     words::waves(open, starts, |distance, word, bits| {
         let phase = distance as u64 % 3 + 1;
-        phases[word] = [phases[word][0] | (bits * (phase & 1)), phases[word][1] | (bits * (phase >> 1))];
+        phases[word] = [
+            phases[word][0] | (bits * (phase & 1)),
+            phases[word][1] | (bits * (phase >> 1)),
+        ];
         length = (word == goal_word && bits >> (goal.1 % 64) & 1 == 1).then_some(distance);
         length.is_none()
     });
@@ -54,11 +59,19 @@ pub fn shortest_path(open: &Bitboard, starts: &[Cell], goal: Cell) -> Option<Vec
     for distance in (0..length?).rev() {
         let (row, col) = path[distance + 1];
         let is_nearer = |&cell: &Cell| {
-            let [low, high] =
-                if cell.0 < open.rows() && cell.1 < open.cols() { phases[columns.word_of(cell)] } else { [0; 2] };
+            let [low, high] = if cell.0 < open.rows() && cell.1 < open.cols() {
+                phases[columns.word_of(cell)]
+            } else {
+                [0; 2]
+            };
             (low >> (cell.1 % 64) & 1) + 2 * (high >> (cell.1 % 64) & 1) == distance as u64 % 3 + 1
         };
-        let around = [(row.wrapping_sub(1), col), (row, col.wrapping_sub(1)), (row + 1, col), (row, col + 1)];
+        let around = [
+            (row.wrapping_sub(1), col),
+            (row, col.wrapping_sub(1)),
+            (row + 1, col),
+            (row, col + 1),
+        ];
         path[distance] = around.into_iter().find(is_nearer)?;
     }
     Some(path)

@@ -11,7 +11,9 @@ pub type Group<'a> = BenchmarkGroup<'a, WallTime>;
 pub fn group<'a>(criterion: &'a mut Criterion, name: &str) -> Group<'a> {
     let mut group = criterion.benchmark_group(name);
     group.sample_size(10).sampling_mode(SamplingMode::Flat);
-    group.warm_up_time(Duration::from_millis(100)).measurement_time(Duration::from_secs(1));
+    group
+        .warm_up_time(Duration::from_millis(100))
+        .measurement_time(Duration::from_secs(1));
     group
 }
 
@@ -34,7 +36,13 @@ fn verified(problem: &Problem) -> UBig {
 }
 
 /// Times a count against its published value, or else against one confirmed by a second route.
-fn time(group: &mut Group, name: &str, problem: &Problem, options: &Options, published: Option<u64>) {
+fn time(
+    group: &mut Group,
+    name: &str,
+    problem: &Problem,
+    options: &Options,
+    published: Option<u64>,
+) {
     let expected = LazyCell::new(|| published.map_or_else(|| verified(problem), UBig::from));
     group.bench_function(name, |bencher| {
         let expected = &*expected;
@@ -50,23 +58,43 @@ pub fn engines(criterion: &mut Criterion) {
     ] {
         let mut group = group(criterion, &engine.to_string());
         for board in sides.iter().map(|side| format!("{side}x{side}")) {
-            time(&mut group, &board, &squares(&board, "1,2"), &with(engine), None);
+            time(
+                &mut group,
+                &board,
+                &squares(&board, "1,2"),
+                &with(engine),
+                None,
+            );
         }
     }
-    time(&mut group(criterion, "contest"), "7x7", &squares("7x7", "1..4"), &Options::default(), Some(450_002));
+    time(
+        &mut group(criterion, "contest"),
+        "7x7",
+        &squares("7x7", "1..4"),
+        &Options::default(),
+        Some(450_002),
+    );
     let mut group = group(criterion, "threads");
     for threads in [1, 2] {
         let mut options = Options::default();
         options.threads = Some(threads);
-        time(&mut group, &threads.to_string(), &squares("34x34", "1,2"), &options, None);
+        time(
+            &mut group,
+            &threads.to_string(),
+            &squares("34x34", "1,2"),
+            &options,
+            None,
+        );
     }
 }
 
 pub fn lengths(criterion: &mut Criterion) {
     let mut group = group(criterion, "lengths");
-    for (board, engine) in
-        [("200x20", Engine::Split), ("2000x20", Engine::Split), ("1000000000000000000x8", Engine::Auto)]
-    {
+    for (board, engine) in [
+        ("200x20", Engine::Split),
+        ("2000x20", Engine::Split),
+        ("1000000000000000000x8", Engine::Auto),
+    ] {
         let mut problem = squares(board, "1,2");
         problem.modulus = Some(998_244_353);
         time(&mut group, board, &problem, &with(engine), None);
@@ -75,8 +103,17 @@ pub fn lengths(criterion: &mut Criterion) {
 
 pub fn questions(criterion: &mut Criterion) {
     let (mut group, options) = (group(criterion, "questions"), Options::default());
-    let pentominoes = Problem::new("6x10".parse().unwrap(), TileSet::parse("pentominoes:1").unwrap());
-    time(&mut group, "pentominoes", &pentominoes, &options, Some(9356));
+    let pentominoes = Problem::new(
+        "6x10".parse().unwrap(),
+        TileSet::parse("pentominoes:1").unwrap(),
+    );
+    time(
+        &mut group,
+        "pentominoes",
+        &pentominoes,
+        &options,
+        Some(9356),
+    );
 
     let plain = squares("20x20", "1,2");
     let [mut by, mut fewest] = [plain.clone(), plain.clone()];
@@ -93,8 +130,16 @@ pub fn questions(criterion: &mut Criterion) {
     time(&mut group, "unsampled", &sampled, &options, None);
     group.bench_function("sample", |bencher| {
         bencher.iter(|| {
-            let tiling = sampled.samples(1, &options).unwrap().next().unwrap().unwrap();
-            assert_eq!(tiling.iter().map(|piece| piece.cells.len()).sum::<usize>(), 24 * 24);
+            let tiling = sampled
+                .samples(1, &options)
+                .unwrap()
+                .next()
+                .unwrap()
+                .unwrap();
+            assert_eq!(
+                tiling.iter().map(|piece| piece.cells.len()).sum::<usize>(),
+                24 * 24
+            );
         });
     });
 }
@@ -103,7 +148,11 @@ pub fn shards(criterion: &mut Criterion) {
     let (mut group, problem) = (group(criterion, "shards"), squares("34x34", "1,2"));
     let expected = LazyCell::new(|| verified(&problem));
     for parts in [1, 4] {
-        let count = |index| problem.count_shard(index, parts, &Options::default()).unwrap();
+        let count = |index| {
+            problem
+                .count_shard(index, parts, &Options::default())
+                .unwrap()
+        };
         let all = LazyCell::new(|| (0..parts).map(count).collect::<Vec<_>>());
         for index in 0..parts {
             group.bench_function(format!("{index} of {parts}"), |bencher| {

@@ -23,19 +23,28 @@ fn add(sums: &mut [Vector], steps: &[Vector]) {
 
 pub fn ceilings(criterion: &mut Criterion) {
     let (mut group, ones) = (group(criterion, "machine"), [Vector([1; 16]); 128]);
-    group.throughput(Throughput::Elements(1000 * 128)).bench_function("additions in cache, one thread", |bencher| {
-        bencher.iter(|| {
-            let mut sums = [Vector([0; 16]); 128];
-            (0..1000).for_each(|_| add(black_box(&mut sums), &ones));
-            assert_eq!(sums[127].0, [1000; 16]);
+    group
+        .throughput(Throughput::Elements(1000 * 128))
+        .bench_function("additions in cache, one thread", |bencher| {
+            bencher.iter(|| {
+                let mut sums = [Vector([0; 16]); 128];
+                (0..1000).for_each(|_| add(black_box(&mut sums), &ones));
+                assert_eq!(sums[127].0, [1000; 16]);
+            });
         });
-    });
-    group.throughput(Throughput::Bytes(2 << 30)).bench_function("read and written, two threads", |bencher| {
-        let mut table = vec![Vector([1; 16]); 1 << 24];
-        bencher.iter(|| {
-            let before = table[0].0[0];
-            std::thread::scope(|scope| table.chunks_mut(1 << 23).for_each(|half| _ = scope.spawn(|| add(half, &ones))));
-            assert_eq!(table[(1 << 24) - 1].0[15], before + 1);
-        });
-    });
+    group.throughput(Throughput::Bytes(2 << 30)).bench_function(
+        "read and written, two threads",
+        |bencher| {
+            let mut table = vec![Vector([1; 16]); 1 << 24];
+            bencher.iter(|| {
+                let before = table[0].0[0];
+                std::thread::scope(|scope| {
+                    table
+                        .chunks_mut(1 << 23)
+                        .for_each(|half| _ = scope.spawn(|| add(half, &ones)))
+                });
+                assert_eq!(table[(1 << 24) - 1].0[15], before + 1);
+            });
+        },
+    );
 }

@@ -16,7 +16,12 @@ pub(crate) struct Record {
 impl Record {
     /// The smallest record, and the empty tiling in it.
     pub fn start(ring: Ring, track: Track) -> (Self, Vec<u64>) {
-        let record = Self { ring, track, limbs: 1, depth: 1 };
+        let record = Self {
+            ring,
+            track,
+            limbs: 1,
+            depth: 1,
+        };
         let mut words = vec![1; record.words()];
         words[0] = u64::from(ring != Ring::Modulo(1));
         (record, words)
@@ -49,7 +54,9 @@ impl Record {
     fn add_counts(self, sum: &mut [u64], addend: &[u64]) {
         let pairs = sum.iter_mut().zip(addend);
         if let Ring::Modulo(modulus) = self.ring {
-            pairs.for_each(|(sum, addend)| *sum = (*sum + addend).min((*sum + addend).wrapping_sub(modulus)));
+            pairs.for_each(|(sum, addend)| {
+                *sum = (*sum + addend).min((*sum + addend).wrapping_sub(modulus))
+            });
         } else {
             let carry = pairs.fold(false, |carry, (sum, &addend)| {
                 let carried;
@@ -64,16 +71,32 @@ impl Record {
     pub fn grown(self, values: &[u64], gain_bits: f64, weight: usize) -> Self {
         let mut seen = vec![0; self.words()];
         for value in values.chunks_exact(self.words()) {
-            seen.iter_mut().zip(value).for_each(|(seen, word)| *seen |= word);
+            seen.iter_mut()
+                .zip(value)
+                .for_each(|(seen, word)| *seen |= word);
         }
         let counts = seen[..self.limbs * self.depth].chunks_exact(self.limbs);
         let bits = |count: &[u64]| {
-            count.iter().rposition(|&limb| limb != 0).map(|at| at * 64 + count[at].ilog2() as usize + 1)
+            count
+                .iter()
+                .rposition(|&limb| limb != 0)
+                .map(|at| at * 64 + count[at].ilog2() as usize + 1)
         };
-        let limbs = (counts.clone().filter_map(bits).max().unwrap_or(0) + gain_bits.ceil() as usize + 1).div_ceil(64);
-        let depth = counts.clone().rposition(|count| bits(count).is_some()).unwrap_or(0) + 1 + weight;
+        let limbs =
+            (counts.clone().filter_map(bits).max().unwrap_or(0) + gain_bits.ceil() as usize + 1)
+                .div_ceil(64);
+        let depth = counts
+            .clone()
+            .rposition(|count| bits(count).is_some())
+            .unwrap_or(0)
+            + 1
+            + weight;
         Self {
-            limbs: if matches!(self.ring, Ring::Modulo(_)) { 1 } else { limbs.max(self.limbs) },
+            limbs: if matches!(self.ring, Ring::Modulo(_)) {
+                1
+            } else {
+                limbs.max(self.limbs)
+            },
             depth: if self.track == Track::Every { depth } else { 1 },
             ..self
         }
@@ -85,7 +108,11 @@ impl Record {
         if self == grown {
             return into.copy_from_slice(value);
         }
-        for (count, into) in value.chunks_exact(self.limbs).zip(into.chunks_exact_mut(grown.limbs)).take(self.depth) {
+        for (count, into) in value
+            .chunks_exact(self.limbs)
+            .zip(into.chunks_exact_mut(grown.limbs))
+            .take(self.depth)
+        {
             into[..self.limbs].copy_from_slice(count);
         }
         if self.track == Track::Least {
@@ -94,7 +121,11 @@ impl Record {
     }
 
     pub fn add_to_tally(self, value: &[u64], tally: &mut Tally) {
-        let least = if self.track == Track::Least { value[self.limbs] - 1 } else { 0 };
+        let least = if self.track == Track::Least {
+            value[self.limbs] - 1
+        } else {
+            0
+        };
         for (weight, count) in (least..).zip(value.chunks_exact(self.limbs).take(self.depth)) {
             tally.add(weight, &UBig::from_words(count));
         }

@@ -61,14 +61,20 @@ impl Tally {
     }
 
     pub fn add_all(&mut self, other: &Self) {
-        other.0.iter().for_each(|(&weight, count)| self.add(weight, count));
+        other
+            .0
+            .iter()
+            .for_each(|(&weight, count)| self.add(weight, count));
     }
 
     /// The tally of two independent regions together.
     pub fn times(&self, other: &Self) -> Self {
         let mut product = Self::default();
         for (weight, count) in &self.0 {
-            other.0.iter().for_each(|(more, factor)| product.add(weight + more, &(count * factor)));
+            other
+                .0
+                .iter()
+                .for_each(|(more, factor)| product.add(weight + more, &(count * factor)));
         }
         product
     }
@@ -79,7 +85,10 @@ impl Tally {
 
     /// Reduces the counts and drops the entries that `track` has no use for.
     pub fn settled(self, ring: Ring, track: Track) -> Self {
-        let reduced = self.0.into_iter().map(|(weight, count)| (weight, ring.reduce(count)));
+        let reduced = self
+            .0
+            .into_iter()
+            .map(|(weight, count)| (weight, ring.reduce(count)));
         Self(match track {
             Track::Least => reduced.take(1).collect(),
             _ => reduced.filter(|(_, count)| !count.is_zero()).collect(),
@@ -89,7 +98,11 @@ impl Tally {
 
 impl From<Tally> for Vec<(u64, String)> {
     fn from(tally: Tally) -> Self {
-        tally.0.into_iter().map(|(weight, count)| (weight, count.to_string())).collect()
+        tally
+            .0
+            .into_iter()
+            .map(|(weight, count)| (weight, count.to_string()))
+            .collect()
     }
 }
 
@@ -97,6 +110,10 @@ impl TryFrom<Vec<(u64, String)>> for Tally {
     type Error = <UBig as std::str::FromStr>::Err;
 
     fn try_from(entries: Vec<(u64, String)>) -> Result<Self, Self::Error> {
-        entries.into_iter().map(|(weight, count)| Ok((weight, count.parse()?))).collect::<Result<_, _>>().map(Self)
+        entries
+            .into_iter()
+            .map(|(weight, count)| Ok((weight, count.parse()?)))
+            .collect::<Result<_, _>>()
+            .map(Self)
     }
 }

@@ -16,7 +16,11 @@ impl Vector {
     /// One lane of a vector that has `lanes` of them.
     #[inline(always)]
     pub fn lane(&self, lanes: usize, lane: usize) -> u64 {
-        if lanes == 8 { self.0[lane] } else { cast_ref::<_, [u32; 16]>(self)[lane].into() }
+        if lanes == 8 {
+            self.0[lane]
+        } else {
+            cast_ref::<_, [u32; 16]>(self)[lane].into()
+        }
     }
 
     pub fn with_first_lane(lanes: usize, value: u64) -> Self {
@@ -89,7 +93,11 @@ impl Arithmetic {
                 // The sum less the modulus lies in -2^63..2^63, so its sign says which of the two to keep.
                 let sum = a.signed(simd) + b.signed(simd);
                 let less = sum - modulus as i64;
-                cast(less.simd_lt(i64x8::splat(simd, 0)).select(sum, less).to_array())
+                cast(
+                    less.simd_lt(i64x8::splat(simd, 0))
+                        .select(sum, less)
+                        .to_array(),
+                )
             }
             Self::Float => cast((a.float(simd) + b.float(simd)).to_array()),
         }
@@ -98,10 +106,26 @@ impl Arithmetic {
     /// Of two `[score, count]` pairs, the better score and the count that reaches it. `b` loses `penalty` first.
     /// Scores fall as weight rises, so that the all-zero pair means "no way".
     #[inline(always)]
-    pub fn add_best<S: Simd>(self, simd: S, a: [Vector; 2], b: [Vector; 2], penalty: u32) -> [Vector; 2] {
-        let (ours, theirs) = (a[0].signed(simd), b[0].penalised(simd, penalty).signed(simd));
-        let (ahead, behind, zero) = (ours.simd_gt(theirs), theirs.simd_gt(ours), i64x8::splat(simd, 0));
-        let kept = [behind.select(zero, a[1].signed(simd)), ahead.select(zero, b[1].signed(simd))];
+    pub fn add_best<S: Simd>(
+        self,
+        simd: S,
+        a: [Vector; 2],
+        b: [Vector; 2],
+        penalty: u32,
+    ) -> [Vector; 2] {
+        let (ours, theirs) = (
+            a[0].signed(simd),
+            b[0].penalised(simd, penalty).signed(simd),
+        );
+        let (ahead, behind, zero) = (
+            ours.simd_gt(theirs),
+            theirs.simd_gt(ours),
+            i64x8::splat(simd, 0),
+        );
+        let kept = [
+            behind.select(zero, a[1].signed(simd)),
+            ahead.select(zero, b[1].signed(simd)),
+        ];
         let count = self.add(simd, cast(kept[0].to_array()), cast(kept[1].to_array()));
         [cast(ahead.select(ours, theirs).to_array()), count]
     }
@@ -140,12 +164,20 @@ pub(crate) fn join_limbs(limbs: impl Iterator<Item = u64>, bits: u32) -> UBig {
 /// Floats times a power of two. What would underflow is raised, so that an upper bound stays one.
 #[inline(always)]
 pub(crate) fn rescale<S: Simd>(simd: S, floats: Vector, factor: f32) -> Vector {
-    cast((floats.float(simd) * factor).max(f32x16::splat(simd, f32::MIN_POSITIVE)).to_array())
+    cast(
+        (floats.float(simd) * factor)
+            .max(f32x16::splat(simd, f32::MIN_POSITIVE))
+            .to_array(),
+    )
 }
 
 /// Swaps vectors and lanes in a square of `LANES` vectors.
 #[inline(always)]
-pub(crate) fn transpose<S: Simd, const LANES: usize>(simd: S, rows: [&Vector; LANES], into: &mut [Vector; LANES]) {
+pub(crate) fn transpose<S: Simd, const LANES: usize>(
+    simd: S,
+    rows: [&Vector; LANES],
+    into: &mut [Vector; LANES],
+) {
     #[cfg(target_arch = "x86_64")]
     if let (Some(avx2), None) = (simd.level().as_avx2(), simd.level().as_avx512()) {
         let into = bytemuck::cast_slice_mut(into);
@@ -193,8 +225,14 @@ mod shuffles {
         pub(super) fn transpose_wide(avx2: Avx2, from: &[&Vector], to: &mut [[__m256i; 2]]) {
             for half in 0..2 {
                 for part in 0..4 {
-                    let even = _mm256_set_m128i(quarter(from[4 * half + 2], part), quarter(from[4 * half], part));
-                    let odd = _mm256_set_m128i(quarter(from[4 * half + 3], part), quarter(from[4 * half + 1], part));
+                    let even = _mm256_set_m128i(
+                        quarter(from[4 * half + 2], part),
+                        quarter(from[4 * half], part),
+                    );
+                    let odd = _mm256_set_m128i(
+                        quarter(from[4 * half + 3], part),
+                        quarter(from[4 * half + 1], part),
+                    );
                     to[2 * part][half] = _mm256_unpacklo_epi64(even, odd);
                     to[2 * part + 1][half] = _mm256_unpackhi_epi64(even, odd);
                 }
@@ -208,11 +246,16 @@ mod shuffles {
             for half in 0..2 {
                 for part in 0..4 {
                     let pair = |row: usize| {
-                        _mm256_set_m128i(quarter(from[8 * half + row + 4], part), quarter(from[8 * half + row], part))
+                        _mm256_set_m128i(
+                            quarter(from[8 * half + row + 4], part),
+                            quarter(from[8 * half + row], part),
+                        )
                     };
                     let (a, b, c, d) = (pair(0), pair(1), pair(2), pair(3));
-                    let (low_ab, low_cd) = (_mm256_unpacklo_epi32(a, b), _mm256_unpacklo_epi32(c, d));
-                    let (high_ab, high_cd) = (_mm256_unpackhi_epi32(a, b), _mm256_unpackhi_epi32(c, d));
+                    let (low_ab, low_cd) =
+                        (_mm256_unpacklo_epi32(a, b), _mm256_unpacklo_epi32(c, d));
+                    let (high_ab, high_cd) =
+                        (_mm256_unpackhi_epi32(a, b), _mm256_unpackhi_epi32(c, d));
                     to[4 * part][half] = _mm256_unpacklo_epi64(low_ab, low_cd);
                     to[4 * part + 1][half] = _mm256_unpackhi_epi64(low_ab, low_cd);
                     to[4 * part + 2][half] = _mm256_unpacklo_epi64(high_ab, high_cd);

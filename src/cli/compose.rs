@@ -47,16 +47,25 @@ fn cells(argument: &str) -> Result<Bitboard> {
 
 impl Args {
     pub fn run(self, quiet: bool) -> Result<()> {
-        let copies = parsed("--copies", &self.copies, "a number from 1 up, or 'any'", |text| match text.parse() {
-            Ok(copies) => (copies > 0).then_some(Some(copies)),
-            Err(_) => text.eq_ignore_ascii_case("any").then_some(None),
-        })?;
-        let (orient, options) = (problem::orient(&self.orient)?.unwrap_or(Orient::Fixed), self.limits.options()?);
+        let copies = parsed(
+            "--copies",
+            &self.copies,
+            "a number from 1 up, or 'any'",
+            |text| match text.parse() {
+                Ok(copies) => (copies > 0).then_some(Some(copies)),
+                Err(_) => text.eq_ignore_ascii_case("any").then_some(None),
+            },
+        )?;
+        let (orient, options) = (
+            problem::orient(&self.orient)?.unwrap_or(Orient::Fixed),
+            self.limits.options()?,
+        );
         if let Some(path) = &self.output {
             output::check_destination(path, &["svg", "png"], &[&self.large, &self.small])?;
         }
         let (large, small) = (cells(&self.large)?, Shape::new(&cells(&self.small)?)?);
-        let search = || tilecount::compose(&large, &small, copies.unwrap_or(Some(2)), orient, &options);
+        let search =
+            || tilecount::compose(&large, &small, copies.unwrap_or(Some(2)), orient, &options);
         let pieces = progress::during(quiet, || options.monitor.progress(), search)?;
         if self.json {
             #[derive(serde::Serialize)]
@@ -69,16 +78,23 @@ impl Args {
                 pieces: pieces.as_deref().unwrap_or_default(),
             })?;
         } else {
-            output::to_stdout(|out| writeln!(out, "{}", if pieces.is_some() { "yes" } else { "no" }))?;
+            output::to_stdout(|out| {
+                writeln!(out, "{}", if pieces.is_some() { "yes" } else { "no" })
+            })?;
         }
         match (pieces, &self.output) {
-            (Some(pieces), Some(path)) => output::save_picture(path, &Picture::of_composition(&large, &pieces)?),
+            (Some(pieces), Some(path)) => {
+                output::save_picture(path, &Picture::of_composition(&large, &pieces)?)
+            }
             (Some(pieces), None) if !self.json => {
                 let picture = Picture::of_composition(&large, &pieces)?;
                 output::to_stdout(|out| picture.write_text(output::has_colour(), out))
             }
             (None, Some(path)) => {
-                output::note(format!("there are no pieces to draw, so {} was not written", path.display()));
+                output::note(format!(
+                    "there are no pieces to draw, so {} was not written",
+                    path.display()
+                ));
                 Ok(())
             }
             _ => Ok(()),

@@ -66,21 +66,53 @@ struct Report<'a> {
 
 impl Question {
     fn new(problem: &Problem, json: bool) -> Result<Self> {
-        let (board, modulus) = (&problem.board, problem.modulus.map(|modulus| modulus.to_string()));
+        let (board, modulus) = (
+            &problem.board,
+            problem.modulus.map(|modulus| modulus.to_string()),
+        );
         let (rows, cols, free_cells) = (board.rows(), board.cols(), board.free_cells());
-        Ok(Self { rows, cols, free_cells, tiles: problem.tiles.names(board)?, modulus, fewest: problem.fewest, json })
+        Ok(Self {
+            rows,
+            cols,
+            free_cells,
+            tiles: problem.tiles.names(board)?,
+            modulus,
+            fewest: problem.fewest,
+            json,
+        })
     }
 
     fn describe(&self) -> String {
-        let mut tiles = self.tiles.iter().take(12).map(|name| format!("{name:.24}")).collect::<Vec<_>>().join(" ");
+        let mut tiles = self
+            .tiles
+            .iter()
+            .take(12)
+            .map(|name| format!("{name:.24}"))
+            .collect::<Vec<_>>()
+            .join(" ");
         if self.tiles.len() > 12 {
             tiles += &format!(" and {} more", self.tiles.len() - 12);
         }
-        format!("{}x{} board, {} free cells, tiles {tiles}", self.rows, self.cols, self.free_cells)
+        format!(
+            "{}x{} board, {} free cells, tiles {tiles}",
+            self.rows, self.cols, self.free_cells
+        )
     }
 
-    fn report(&self, engine: tilecount::Engine, threads: usize, peak_states: u64, seconds: f64) -> Report<'_> {
-        let Self { rows, cols, free_cells, ref tiles, .. } = *self;
+    fn report(
+        &self,
+        engine: tilecount::Engine,
+        threads: usize,
+        peak_states: u64,
+        seconds: f64,
+    ) -> Report<'_> {
+        let Self {
+            rows,
+            cols,
+            free_cells,
+            ref tiles,
+            ..
+        } = *self;
         let (modulus, engine) = (self.modulus.as_deref(), engine.to_string());
         Report {
             rows,
@@ -107,14 +139,27 @@ impl Question {
             });
         }
         if self.json {
-            let report =
-                self.report(outcome.engine, outcome.threads, outcome.peak_states, outcome.elapsed.as_secs_f64());
-            let by =
-                outcome.by.as_ref().map(|by| by.iter().map(|(copies, count)| (*copies, count.to_string())).collect());
-            return output::print_json(&Report { count: Some(outcome.count.to_string()), by, ..report });
+            let report = self.report(
+                outcome.engine,
+                outcome.threads,
+                outcome.peak_states,
+                outcome.elapsed.as_secs_f64(),
+            );
+            let by = outcome.by.as_ref().map(|by| {
+                by.iter()
+                    .map(|(copies, count)| (*copies, count.to_string()))
+                    .collect()
+            });
+            return output::print_json(&Report {
+                count: Some(outcome.count.to_string()),
+                by,
+                ..report
+            });
         }
         output::to_stdout(|out| match &outcome.by {
-            Some(by) => by.iter().try_for_each(|(copies, count)| writeln!(out, "{copies} {count}")),
+            Some(by) => by
+                .iter()
+                .try_for_each(|(copies, count)| writeln!(out, "{copies} {count}")),
             None => writeln!(out, "{}", outcome.count),
         })
     }
@@ -123,15 +168,34 @@ impl Question {
         let estimate = problem.estimate(options)?;
         let size = bytesize::ByteSize;
         if estimate.bytes > options.memory_limit() {
-            note(format!("this would not fit the memory budget of {}", size(options.memory_limit())));
+            note(format!(
+                "this would not fit the memory budget of {}",
+                size(options.memory_limit())
+            ));
         }
         if self.json {
-            let report = self.report(estimate.engine, options.thread_limit(), estimate.peak_states, estimate.seconds);
-            return output::print_json(&Report { memory_bytes: Some(estimate.bytes), ..report });
+            let report = self.report(
+                estimate.engine,
+                options.thread_limit(),
+                estimate.peak_states,
+                estimate.seconds,
+            );
+            return output::print_json(&Report {
+                memory_bytes: Some(estimate.bytes),
+                ..report
+            });
         }
-        let (engine, states, time) = (estimate.engine, estimate.peak_states, describe_seconds(estimate.seconds));
+        let (engine, states, time) = (
+            estimate.engine,
+            estimate.peak_states,
+            describe_seconds(estimate.seconds),
+        );
         output::to_stdout(|out| {
-            writeln!(out, "engine  {engine}\nstates  {states}\nmemory  {}\ntime    {time}", size(estimate.bytes))
+            writeln!(
+                out,
+                "engine  {engine}\nstates  {states}\nmemory  {}\ntime    {time}",
+                size(estimate.bytes)
+            )
         })
     }
 }
@@ -158,18 +222,31 @@ impl Args {
         let answered = match self.shard {
             None => progress::during(quiet, done, || problem.count_with(&options))
                 .and_then(|outcome| question.answer(&outcome)),
-            Some((index, shards)) => progress::during(quiet, done, || problem.count_shard(index, shards, &options))
-                .and_then(|mut shard| {
-                    shard.note = serde_json::to_string(&question).unwrap_or_default();
-                    output::to_stdout(|out| writeln!(out, "{shard}"))
-                }),
-        };
-        match (answered, options.monitor.take_failed_save(), &self.count.checkpoint) {
-            (Ok(()), Some(failed_save), _) => Err(failed_save),
-            (Err(error), None, Some(path)) if matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::Timeout) => {
-                Err(Error::new(error.kind(), format!("{error}; the same command goes on from {path}")))
+            Some((index, shards)) => {
+                progress::during(quiet, done, || problem.count_shard(index, shards, &options))
+                    .and_then(|mut shard| {
+                        shard.note = serde_json::to_string(&question).unwrap_or_default();
+                        output::to_stdout(|out| writeln!(out, "{shard}"))
+                    })
             }
-            (answered, failed_save, _) => answered.inspect_err(|_| failed_save.iter().for_each(note)),
+        };
+        match (
+            answered,
+            options.monitor.take_failed_save(),
+            &self.count.checkpoint,
+        ) {
+            (Ok(()), Some(failed_save), _) => Err(failed_save),
+            (Err(error), None, Some(path))
+                if matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::Timeout) =>
+            {
+                Err(Error::new(
+                    error.kind(),
+                    format!("{error}; the same command goes on from {path}"),
+                ))
+            }
+            (answered, failed_save, _) => {
+                answered.inspect_err(|_| failed_save.iter().for_each(note))
+            }
         }
     }
 }

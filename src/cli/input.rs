@@ -38,32 +38,48 @@ pub fn read(path: &str) -> Result<Bytes> {
     static HAS_READ_STDIN: AtomicBool = AtomicBool::new(false);
     let failed = |error: io::Error| {
         let kind = match error.kind() {
-            io::ErrorKind::NotFound | io::ErrorKind::IsADirectory | io::ErrorKind::NotADirectory => ErrorKind::Input,
+            io::ErrorKind::NotFound
+            | io::ErrorKind::IsADirectory
+            | io::ErrorKind::NotADirectory => ErrorKind::Input,
             io::ErrorKind::InvalidFilename | io::ErrorKind::InvalidInput => ErrorKind::Input,
             io::ErrorKind::OutOfMemory => ErrorKind::Memory,
             _ => ErrorKind::Io,
         };
         Error::new(kind, format!("cannot read {}: {error}", name(path)))
     };
-    let too_large = |limit: &str| Error::new(ErrorKind::Size, format!("{} is past the limit of {limit}", name(path)));
+    let too_large = |limit: &str| {
+        Error::new(
+            ErrorKind::Size,
+            format!("{} is past the limit of {limit}", name(path)),
+        )
+    };
     let stream: Box<dyn Read> = if path == "-" {
         if HAS_READ_STDIN.swap(true, Relaxed) {
-            return Err(bad_input("standard input ('-') can stand for only one file"));
+            return Err(bad_input(
+                "standard input ('-') can stand for only one file",
+            ));
         }
         Box::new(io::stdin())
     } else {
         match std::fs::metadata(path).map_err(failed)? {
             stream if !stream.is_file() => Box::new(File::open(path).map_err(failed)?),
             file if file.len() > MOST_BYTES => return Err(too_large("10 GiB")),
-            file if file.len() > SMALL_FILE && file.len() > Options::default().memory_limit() / 3 * 2 => {
+            file if file.len() > SMALL_FILE
+                && file.len() > Options::default().memory_limit() / 3 * 2 =>
+            {
                 return Err(too_large("two thirds of the memory"));
             }
-            file if file.len() > HUGE_PAGE => return read_into_huge_pages(path, file.len()).map_err(failed),
+            file if file.len() > HUGE_PAGE => {
+                return read_into_huge_pages(path, file.len()).map_err(failed);
+            }
             _ => return Ok(Box::new(std::fs::read(path).map_err(failed)?)),
         }
     };
     let mut bytes = Vec::new();
-    stream.take(MOST_STREAMED_BYTES).read_to_end(&mut bytes).map_err(failed)?;
+    stream
+        .take(MOST_STREAMED_BYTES)
+        .read_to_end(&mut bytes)
+        .map_err(failed)?;
     if bytes.len() as u64 == MOST_STREAMED_BYTES {
         Err(too_large("1 GiB for a stream; give a file"))
     } else {
@@ -74,7 +90,10 @@ pub fn read(path: &str) -> Result<Bytes> {
 /// What a reader made of a file, with its notes shown and the file named in any error.
 pub fn understood<T>(path: &str, reading: Result<Reading<T>>) -> Result<T> {
     let reading = reading.map_err(within(name(path)))?;
-    reading.notes.iter().for_each(|remark| note(format!("{}: {remark}", name(path))));
+    reading
+        .notes
+        .iter()
+        .for_each(|remark| note(format!("{}: {remark}", name(path))));
     Ok(reading.value)
 }
 
@@ -82,12 +101,14 @@ pub fn understood<T>(path: &str, reading: Result<Reading<T>>) -> Result<T> {
 pub fn literal<T: FromStr<Err = Error>>(argument: &str, kind: &str) -> Result<Option<T>> {
     let path = Path::new(argument);
     match argument.parse() {
-        Ok(_) if path.is_file() => {
-            Err(bad_input(format!("'{argument}' is both {kind} and a file; for the file, write \"$PWD/{argument}\"")))
-        }
+        Ok(_) if path.is_file() => Err(bad_input(format!(
+            "'{argument}' is both {kind} and a file; for the file, write \"$PWD/{argument}\""
+        ))),
         Ok(literal) => Ok(Some(literal)),
         Err(_) if argument == "-" || path.exists() => Ok(None),
         Err(error) if error.kind() != ErrorKind::Input => Err(error),
-        Err(error) => Err(bad_input(format!("there is no file '{argument}', and {error}"))),
+        Err(error) => Err(bad_input(format!(
+            "there is no file '{argument}', and {error}"
+        ))),
     }
 }

@@ -49,10 +49,16 @@ impl Args {
             Format::Maze => Contest::Maze,
         };
         let (bytes, name) = (input::read(&self.file)?, input::name(&self.file));
-        let solved =
-            progress::during(quiet, || options.monitor.progress(), || contest.solve(&bytes, &options, &mut out));
+        let solved = progress::during(
+            quiet,
+            || options.monitor.progress(),
+            || contest.solve(&bytes, &options, &mut out),
+        );
         out.flush().map_err(output::unwritten("the output"))?;
-        solved.map_err(within(name))?.iter().for_each(|note| output::note(format!("{name}: {note}")));
+        solved
+            .map_err(within(name))?
+            .iter()
+            .for_each(|note| output::note(format!("{name}: {note}")));
         Ok(())
     }
 }

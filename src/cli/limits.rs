@@ -29,8 +29,9 @@ pub fn parsed<T>(
     expected: &str,
     parse: impl Fn(&str) -> Option<T>,
 ) -> Result<Option<T>> {
-    let parse =
-        |text: &String| parse(text.trim()).ok_or_else(|| bad_input(format!("{option} '{text}': give {expected}")));
+    let parse = |text: &String| {
+        parse(text.trim()).ok_or_else(|| bad_input(format!("{option} '{text}': give {expected}")))
+    };
     value.as_ref().map(parse).transpose()
 }
 
@@ -40,21 +41,36 @@ impl Limits {
         options.threads = parsed("--threads", &self.threads, "a number from 1 up", |text| {
             text.parse().ok().filter(|&threads| threads > 0)
         })?;
-        options.memory =
-            parsed("--memory", &self.memory, "a size with a unit, such as 512MiB or 8GiB; at least 1MiB", |text| {
-                text.parse::<bytesize::ByteSize>().ok().map(|size| size.as_u64()).filter(|&bytes| bytes >= LEAST_MEMORY)
-            })?;
-        options.timeout =
-            parsed("--timeout", &self.timeout, "a time such as 90s, 500ms or 2h", |text| match text.parse() {
+        options.memory = parsed(
+            "--memory",
+            &self.memory,
+            "a size with a unit, such as 512MiB or 8GiB; at least 1MiB",
+            |text| {
+                text.parse::<bytesize::ByteSize>()
+                    .ok()
+                    .map(|size| size.as_u64())
+                    .filter(|&bytes| bytes >= LEAST_MEMORY)
+            },
+        )?;
+        options.timeout = parsed(
+            "--timeout",
+            &self.timeout,
+            "a time such as 90s, 500ms or 2h",
+            |text| match text.parse() {
                 Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
                 Err(_) => humantime::parse_duration(text).ok(),
-            })?;
+            },
+        )?;
         Ok(options)
     }
 }
 
 /// Reads `I/N`.
 pub fn shard(text: &str) -> std::result::Result<(u32, u32), String> {
-    let numbers = text.split_once('/').and_then(|(index, shards)| Some((index.parse().ok()?, shards.parse().ok()?)));
-    numbers.filter(|(index, shards)| index < shards).ok_or_else(|| "give I/N with I from 0 to N-1, such as 0/4".into())
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, shards)| Some((index.parse().ok()?, shards.parse().ok()?)));
+    numbers
+        .filter(|(index, shards)| index < shards)
+        .ok_or_else(|| "give I/N with I from 0 to N-1, such as 0/4".into())
 }

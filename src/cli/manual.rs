@@ -10,7 +10,9 @@ use super::{Cli, output};
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  source <(tilecount completions bash)\n  tilecount completions zsh > _tilecount")]
+#[command(
+    after_help = "Examples:\n  source <(tilecount completions bash)\n  tilecount completions zsh > _tilecount"
+)]
 pub struct Completions {
     /// The shell
     shell: clap_complete::Shell,
@@ -43,8 +45,13 @@ fn write_page(out: &mut dyn Write) -> io::Result<()> {
     page.render_title(out)?;
     page.render_name_section(out)?;
     let mut roff = Roff::new();
-    let commands = program.get_subcommands().map(|command| (command.get_name().to_uppercase(), command.clone()));
-    for (title, mut command) in [("DESCRIPTION".into(), program.clone())].into_iter().chain(commands) {
+    let commands = program
+        .get_subcommands()
+        .map(|command| (command.get_name().to_uppercase(), command.clone()));
+    for (title, mut command) in [("DESCRIPTION".into(), program.clone())]
+        .into_iter()
+        .chain(commands)
+    {
         roff.control("SH", [&title[..]])
             .control("nf", [])
             .text([roman(command.render_help().to_string())])

@@ -50,19 +50,30 @@ fn locate(maze: &mut Maze, option: &str, place: &str) -> Result<Cell> {
                 maze.set_open(cell, true);
                 Ok(cell)
             }
-            ref cells => refuse(format!("must mark one cell, but marks {}; give ROW,COL", cells.len())),
+            ref cells => refuse(format!(
+                "must mark one cell, but marks {}; give ROW,COL",
+                cells.len()
+            )),
         };
     }
-    let cell = place.split_once(',').and_then(|(row, col)| Some((row.trim().parse().ok()?, col.trim().parse().ok()?)));
+    let cell = place
+        .split_once(',')
+        .and_then(|(row, col)| Some((row.trim().parse().ok()?, col.trim().parse().ok()?)));
     let (rows, cols) = (maze.open().rows(), maze.open().cols());
     match cell {
         None => refuse("is neither ROW,COL nor one character".into()),
-        Some((row, col)) if row >= rows || col >= cols => {
-            refuse(format!("is outside the {rows}x{cols} grid; cells count from 0"))
-        }
+        Some((row, col)) if row >= rows || col >= cols => refuse(format!(
+            "is outside the {rows}x{cols} grid; cells count from 0"
+        )),
         Some(cell) if !maze.open().contains(cell) => {
-            let line = maze.line_of(cell.0).map(|line| format!(", on line {line}")).unwrap_or_default();
-            refuse(format!("is in a wall{line}; cells are ROW,COL from 0{}", openings(maze.open())))
+            let line = maze
+                .line_of(cell.0)
+                .map(|line| format!(", on line {line}"))
+                .unwrap_or_default();
+            refuse(format!(
+                "is in a wall{line}; cells are ROW,COL from 0{}",
+                openings(maze.open())
+            ))
         }
         Some(cell) => Ok(cell),
     }
@@ -72,10 +83,19 @@ fn locate(maze: &mut Maze, option: &str, place: &str) -> Result<Cell> {
 fn openings(open: &Bitboard) -> String {
     let (rows, cols) = (open.rows(), open.cols());
     let edge = (0..rows).flat_map(|row| {
-        (0..cols).step_by(if row == 0 || row + 1 == rows { 1 } else { cols.max(2) - 1 }).map(move |col| (row, col))
+        (0..cols)
+            .step_by(if row == 0 || row + 1 == rows {
+                1
+            } else {
+                cols.max(2) - 1
+            })
+            .map(move |col| (row, col))
     });
-    let gaps: Vec<_> =
-        edge.filter(|&cell| open.contains(cell)).take(5).map(|(row, col)| format!("{row},{col}")).collect();
+    let gaps: Vec<_> = edge
+        .filter(|&cell| open.contains(cell))
+        .take(5)
+        .map(|(row, col)| format!("{row},{col}"))
+        .collect();
     if (1..5).contains(&gaps.len()) {
         format!(" (the outer wall is open at {})", gaps.join(" and "))
     } else {
@@ -106,7 +126,11 @@ fn moves(path: &[Cell]) -> String {
 impl Args {
     fn ends(&self, maze: &mut Maze) -> Result<(Vec<Cell>, Option<Cell>)> {
         let mut starts = maze.starts();
-        if let Some(from) = self.from.as_deref().filter(|&from| from != "*" || starts.len() < 2) {
+        if let Some(from) = self
+            .from
+            .as_deref()
+            .filter(|&from| from != "*" || starts.len() < 2)
+        {
             // Many stars that are not the start are walls.
             if starts.len() > 1 && !self.free.as_ref().is_some_and(|free| free.contains('*')) {
                 starts.iter().for_each(|&star| maze.set_open(star, false));
@@ -119,7 +143,14 @@ impl Args {
                 "there is no start; give --from ROW,COL{hint}, or in text mark it with '*' or one 'S'"
             )));
         }
-        Ok((starts, self.to.as_ref().map(|to| locate(maze, "--to", to)).transpose()?.or_else(|| maze.goal())))
+        Ok((
+            starts,
+            self.to
+                .as_ref()
+                .map(|to| locate(maze, "--to", to))
+                .transpose()?
+                .or_else(|| maze.goal()),
+        ))
     }
 
     pub fn run(self) -> Result<()> {
@@ -128,8 +159,13 @@ impl Args {
         }
         let bytes = input::read(&self.file)?;
         let mut maze = input::understood(&self.file, Maze::read(&bytes, self.free.as_deref()))?;
-        let (starts, goal) = self.ends(&mut maze).map_err(within(input::name(&self.file)))?;
-        let (open, path) = (maze.open(), goal.and_then(|goal| shortest_path(maze.open(), &starts, goal)));
+        let (starts, goal) = self
+            .ends(&mut maze)
+            .map_err(within(input::name(&self.file)))?;
+        let (open, path) = (
+            maze.open(),
+            goal.and_then(|goal| shortest_path(maze.open(), &starts, goal)),
+        );
 
         if self.json {
             let mut report = json!({"reached": flood(open, &starts).len()});
@@ -139,9 +175,12 @@ impl Args {
             }
             output::print_json(&report)?;
         } else if goal.is_some() {
-            output::note(path.as_ref().map_or("there is no way to the goal".into(), |path| {
-                format!("a shortest path has {} steps", path.len() - 1)
-            }));
+            output::note(
+                path.as_ref()
+                    .map_or("there is no way to the goal".into(), |path| {
+                        format!("a shortest path has {} steps", path.len() - 1)
+                    }),
+            );
         }
         let path = path.unwrap_or_default();
         let painted = || match goal {
@@ -153,14 +192,22 @@ impl Args {
         };
         let paint = || self.paint.unwrap_or_else(|| maze.usual_paint()).to_string();
         match &self.output {
-            Some(file) if output::has_extension(file, "txt") => {
-                painted().and_then(|cells| output::to_file(file, |out| maze.write_painted(&cells, &paint(), out)))
+            Some(file) if output::has_extension(file, "txt") => painted().and_then(|cells| {
+                output::to_file(file, |out| maze.write_painted(&cells, &paint(), out))
+            }),
+            Some(file) => {
+                output::save_picture(file, &Picture::of_maze(open, &starts, goal, &path)?)
             }
-            Some(file) => output::save_picture(file, &Picture::of_maze(open, &starts, goal, &path)?),
             None if self.json => Ok(()),
             None => {
-                let paint = if output::has_colour() { format!("\x1b[1;32m{}\x1b[0m", paint()) } else { paint() };
-                painted().and_then(|cells| output::to_stdout(|out| maze.write_painted(&cells, &paint, out)))
+                let paint = if output::has_colour() {
+                    format!("\x1b[1;32m{}\x1b[0m", paint())
+                } else {
+                    paint()
+                };
+                painted().and_then(|cells| {
+                    output::to_stdout(|out| maze.write_painted(&cells, &paint, out))
+                })
             }
         }
     }

@@ -28,29 +28,70 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let read = |path: &String| Ok(encoding_rs::UTF_8.decode(&input::read(path)?).0.into_owned());
+        let read = |path: &String| {
+            Ok(encoding_rs::UTF_8
+                .decode(&input::read(path)?)
+                .0
+                .into_owned())
+        };
         let texts = self.files.iter().map(read).collect::<Result<Vec<_>>>()?;
-        let files: Vec<_> = self.files.iter().map(|path| input::name(path)).zip(texts).collect();
-        if !files.iter().any(|(_, text)| text.trim_start().starts_with("tilecount count")) {
+        let files: Vec<_> = self
+            .files
+            .iter()
+            .map(|path| input::name(path))
+            .zip(texts)
+            .collect();
+        if !files
+            .iter()
+            .any(|(_, text)| text.trim_start().starts_with("tilecount count"))
+        {
             return sweep::merge(&files, self.format.or(self.json.then_some(Format::Jsonl)));
         } else if self.format.is_some() {
-            return Err(bad_input("--format is for the shards of a sweep, and these are a count's"));
+            return Err(bad_input(
+                "--format is for the shards of a sweep, and these are a count's",
+            ));
         }
-        let shards =
-            files.iter().map(|(name, text)| text.parse().map_err(within(name))).collect::<Result<Vec<Shard>>>()?;
+        let shards = files
+            .iter()
+            .map(|(name, text)| text.parse().map_err(within(name)))
+            .collect::<Result<Vec<Shard>>>()?;
         // The odd one out is named, not whichever comes second.
-        let siblings = |shard: &Shard| shards.iter().filter(|other| other.is_sibling_of(shard)).count();
-        let usual = (0..shards.len()).rev().max_by_key(|&index| siblings(&shards[index])).unwrap_or(0);
+        let siblings = |shard: &Shard| {
+            shards
+                .iter()
+                .filter(|other| other.is_sibling_of(shard))
+                .count()
+        };
+        let usual = (0..shards.len())
+            .rev()
+            .max_by_key(|&index| siblings(&shards[index]))
+            .unwrap_or(0);
         for (index, (shard, (name, _))) in shards.iter().zip(&files).enumerate() {
             if !shard.is_sibling_of(&shards[usual]) {
-                return Err(bad_input(format!("{name}: this shard is from another job than {}", files[usual].0)));
-            } else if let Some(twin) = shards[..index].iter().position(|other| other.part() == shard.part()) {
-                return Err(bad_input(format!("{name}: this is the same shard as {}", files[twin].0)));
+                return Err(bad_input(format!(
+                    "{name}: this shard is from another job than {}",
+                    files[usual].0
+                )));
+            } else if let Some(twin) = shards[..index]
+                .iter()
+                .position(|other| other.part() == shard.part())
+            {
+                return Err(bad_input(format!(
+                    "{name}: this is the same shard as {}",
+                    files[twin].0
+                )));
             }
         }
-        let outcome = Shard::merge(&shards).map_err(within(format!("the job of {}", files[usual].0)))?;
-        let no_question = |_| bad_input(format!("{}: this shard was not made by 'tilecount count'", files[usual].0));
-        let mut question: Question = serde_json::from_str(&shards[usual].note).map_err(no_question)?;
+        let outcome =
+            Shard::merge(&shards).map_err(within(format!("the job of {}", files[usual].0)))?;
+        let no_question = |_| {
+            bad_input(format!(
+                "{}: this shard was not made by 'tilecount count'",
+                files[usual].0
+            ))
+        };
+        let mut question: Question =
+            serde_json::from_str(&shards[usual].note).map_err(no_question)?;
         question.json |= self.json;
         question.answer(&outcome)
     }

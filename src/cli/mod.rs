@@ -83,7 +83,9 @@ pub fn main() -> ExitCode {
         Command::Completions(args) => args.run(),
         Command::Man(args) => args.run(),
     };
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    let Err(error) = outcome else {
+        return ExitCode::SUCCESS;
+    };
     output::note(&error);
     ExitCode::from(match error.kind() {
         ErrorKind::Input => 2,

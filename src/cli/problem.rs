@@ -11,7 +11,9 @@ use super::output::note;
 use super::{bad_input, input, within};
 
 #[derive(clap::Args, Clone, Debug, PartialEq, Eq, Hash)]
-#[command(next_help_heading = "Tiles (these add up, and may repeat; :N or :A..B after an entry limits its supply)")]
+#[command(
+    next_help_heading = "Tiles (these add up, and may repeat; :N or :A..B after an entry limits its supply)"
+)]
 pub struct TileArgs {
     /// Squares by side, such as 1,2,5..7; 'all' is every side that fits
     #[arg(long, value_name = "SIDES")]
@@ -87,28 +89,54 @@ pub struct Loader {
 }
 
 pub fn orient(value: &Option<String>) -> Result<Option<Orient>> {
-    let named = [("free", Orient::Free), ("rotate", Orient::Rotate), ("fixed", Orient::Fixed)];
-    parsed("--orient", value, "free, rotate or fixed", |text| lookup(&named, text))
+    let named = [
+        ("free", Orient::Free),
+        ("rotate", Orient::Rotate),
+        ("fixed", Orient::Fixed),
+    ];
+    parsed("--orient", value, "free, rotate or fixed", |text| {
+        lookup(&named, text)
+    })
 }
 
 pub fn wrap(value: &Option<String>) -> Result<Wrap> {
-    let named = [("none", Wrap::Flat), ("cylinder", Wrap::Cylinder), ("torus", Wrap::Torus)];
-    parsed("--wrap", value, "cylinder, torus or none", |text| lookup(&named, text)).map(Option::unwrap_or_default)
+    let named = [
+        ("none", Wrap::Flat),
+        ("cylinder", Wrap::Cylinder),
+        ("torus", Wrap::Torus),
+    ];
+    parsed("--wrap", value, "cylinder, torus or none", |text| {
+        lookup(&named, text)
+    })
+    .map(Option::unwrap_or_default)
 }
 
 pub fn modulus(value: &Option<String>) -> Result<Option<u64>> {
-    let parse = |text: &str| text.parse().ok().filter(|modulus| (1..=1 << 63).contains(modulus));
-    parsed("--mod", value, "a whole number from 1 to 9223372036854775808 (2^63)", parse)
+    let parse = |text: &str| {
+        text.parse()
+            .ok()
+            .filter(|modulus| (1..=1 << 63).contains(modulus))
+    };
+    parsed(
+        "--mod",
+        value,
+        "a whole number from 1 to 9223372036854775808 (2^63)",
+        parse,
+    )
 }
 
 fn lookup<T: Copy>(named: &[(&str, T)], text: &str) -> Option<T> {
-    named.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, value)| *value)
+    named
+        .iter()
+        .find(|(name, _)| name.eq_ignore_ascii_case(text))
+        .map(|(_, value)| *value)
 }
 
 impl Loader {
     fn file(&mut self, path: &str) -> Result<Arc<[u8]>> {
         if !self.files.contains_key(path) {
-            self.files.insert(path.into(), input::read(path)?[..].into());
+            self.files
+                .insert(path.into(), input::read(path)?[..].into());
         }
         Ok(self.files[path].clone())
     }
@@ -117,23 +145,40 @@ impl Loader {
         if let Some(tiles) = self.tiles.get(args) {
             return Ok(tiles.clone());
         } else if args.squares.is_empty() && args.tiles.is_empty() && args.tile_file.is_empty() {
-            return Err(bad_input("no tiles; give --squares 1,2 or --tiles domino or --tile-file FILE"));
+            return Err(bad_input(
+                "no tiles; give --squares 1,2 or --tiles domino or --tile-file FILE",
+            ));
         }
         let mut tiles = TileSet::default();
         tiles.orient = orient(&args.orient)?.unwrap_or_default();
-        args.squares.iter().try_for_each(|list| tiles.add_squares(list)).map_err(within("--squares"))?;
-        args.tiles.iter().try_for_each(|list| tiles.add_list(list)).map_err(within("--tiles"))?;
+        args.squares
+            .iter()
+            .try_for_each(|list| tiles.add_squares(list))
+            .map_err(within("--squares"))?;
+        args.tiles
+            .iter()
+            .try_for_each(|list| tiles.add_list(list))
+            .map_err(within("--tiles"))?;
         for path in &args.tile_file {
-            input::understood(path, Shape::read_all(&self.file(path)?))?.into_iter().for_each(|shape| tiles.add(shape));
+            input::understood(path, Shape::read_all(&self.file(path)?))?
+                .into_iter()
+                .for_each(|shape| tiles.add(shape));
         }
         self.tiles.insert(args.clone(), tiles.clone());
         Ok(tiles)
     }
 
-    fn board(&mut self, BoardArgs { board: path, free, .. }: &BoardArgs) -> Result<Board> {
+    fn board(
+        &mut self,
+        BoardArgs {
+            board: path, free, ..
+        }: &BoardArgs,
+    ) -> Result<Board> {
         if let Some(board) = input::literal(path, "a size")? {
             return if free.is_some() {
-                Err(bad_input(format!("--free applies to a file, not to the size {path}")))
+                Err(bad_input(format!(
+                    "--free applies to a file, not to the size {path}"
+                )))
             } else {
                 Ok(board)
             };
@@ -143,7 +188,10 @@ impl Loader {
             let board = input::understood(path, Board::read(&self.file(path)?, free.as_deref()))?;
             if board.free_cells() == 0 {
                 let advice = "if its marks mean something else, name the free ones with --free";
-                note(format!("{} has no free cell, so it has one tiling, the empty one; {advice}", input::name(path)));
+                note(format!(
+                    "{} has no free cell, so it has one tiling, the empty one; {advice}",
+                    input::name(path)
+                ));
             }
             self.boards.insert(key.clone(), board);
         }
@@ -159,18 +207,39 @@ impl Loader {
 
     pub fn problem(&mut self, args: &ProblemArgs) -> Result<Problem> {
         let modulus = modulus(&args.modulus)?;
-        let by =
-            |name: &String| if name.eq_ignore_ascii_case("total") { Ok(By::Total) } else { name.parse().map(By::Tile) };
-        let by = args.by.as_ref().map(by).transpose().map_err(within("--by"))?;
+        let by = |name: &String| {
+            if name.eq_ignore_ascii_case("total") {
+                Ok(By::Total)
+            } else {
+                name.parse().map(By::Tile)
+            }
+        };
+        let by = args
+            .by
+            .as_ref()
+            .map(by)
+            .transpose()
+            .map_err(within("--by"))?;
         let mut problem = self.plain_problem(&args.on)?;
-        (problem.modulus, problem.by, problem.fewest, problem.distinct) = (modulus, by, args.fewest, args.distinct);
+        (
+            problem.modulus,
+            problem.by,
+            problem.fewest,
+            problem.distinct,
+        ) = (modulus, by, args.fewest, args.distinct);
         Ok(problem)
     }
 
     pub fn count(&mut self, args: &CountArgs) -> Result<(Problem, Options)> {
         let mut options = args.limits.options()?;
-        options.engine = args.engine.as_deref().unwrap_or("auto").parse().map_err(within("--engine"))?;
-        (options.verify, options.checkpoint) = (args.verify, args.checkpoint.as_ref().map(Into::into));
+        options.engine = args
+            .engine
+            .as_deref()
+            .unwrap_or("auto")
+            .parse()
+            .map_err(within("--engine"))?;
+        (options.verify, options.checkpoint) =
+            (args.verify, args.checkpoint.as_ref().map(Into::into));
         Ok((self.problem(&args.problem)?, options))
     }
 }

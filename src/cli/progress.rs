@@ -31,7 +31,11 @@ pub fn during<T>(quiet: bool, done: impl Fn() -> f64 + Send, work: impl FnOnce()
             let mut wait = DELAY;
             while finished.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
                 let (done, spent) = (done().clamp(0.0, 1.0), started.elapsed().as_secs_f64());
-                let left = if done > 0.0 { describe_seconds((spent / done - spent).ceil()) } else { "?".into() };
+                let left = if done > 0.0 {
+                    describe_seconds((spent / done - spent).ceil())
+                } else {
+                    "?".into()
+                };
                 let mut shown = shown();
                 let bar = shown.get_or_insert_with(new_bar);
                 bar.set_position((done * LENGTH as f64) as u64);
@@ -55,7 +59,7 @@ pub fn aside<T>(print: impl FnOnce() -> T) -> T {
 }
 
 fn new_bar() -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{bar:32} {percent:>3}%  {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
+    let style = ProgressStyle::with_template("{bar:32} {percent:>3}%  {msg}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(LENGTH).with_style(style)
 }

@@ -50,18 +50,31 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, quiet: bool) -> Result<()> {
-        let too_many = || Error::new(ErrorKind::Size, format!("a picture holds at most {MOST_PICTURES} tilings"));
+        let too_many = || {
+            Error::new(
+                ErrorKind::Size,
+                format!("a picture holds at most {MOST_PICTURES} tilings"),
+            )
+        };
         if let Some(path) = &self.output {
             output::check_destination(path, &["svg", "png"], &[&self.on.board])?;
             if self.number.get() > MOST_PICTURES {
                 return Err(too_many());
             }
         }
-        let (problem, options) = (Loader::default().plain_problem(&self.on)?, self.limits.options()?);
+        let (problem, options) = (
+            Loader::default().plain_problem(&self.on)?,
+            self.limits.options()?,
+        );
         Picture::check_size(problem.board.rows(), problem.board.cols())?;
-        let seed = self.seed.map_or_else(|| rand::rngs::SysRng.try_next_u64(), Ok);
-        let seed =
-            seed.map_err(|error| bad_input(format!("the system gave no random number ({error}); give --seed")))?;
+        let seed = self
+            .seed
+            .map_or_else(|| rand::rngs::SysRng.try_next_u64(), Ok);
+        let seed = seed.map_err(|error| {
+            bad_input(format!(
+                "the system gave no random number ({error}); give --seed"
+            ))
+        })?;
         let start = || -> Result<Box<dyn Iterator<Item = Result<Vec<Piece>>>>> {
             Ok(match self.all {
                 true => Box::new(problem.tilings(&options)?),
@@ -70,21 +83,30 @@ impl Args {
         };
         let tilings = progress::during(quiet, || options.monitor.progress(), start)?;
 
-        let (mut out, mut flushed, mut pictures, mut shown) = (output::stdout(), Instant::now(), Vec::new(), 0);
+        let (mut out, mut flushed, mut pictures, mut shown) =
+            (output::stdout(), Instant::now(), Vec::new(), 0);
         let has_colour = output::has_colour();
         for tiling in tilings {
             let tiling = tiling?;
             let picture = || Picture::of_tiling(&problem.board, &tiling);
             if self.output.is_some() {
-                pictures.push(if shown < MOST_PICTURES { picture()? } else { return Err(too_many()) });
+                pictures.push(if shown < MOST_PICTURES {
+                    picture()?
+                } else {
+                    return Err(too_many());
+                });
             }
             let mut printed = Ok(());
             if self.json {
-                let tiles: Vec<_> =
-                    tiling.iter().map(|piece| json!({"name": piece.name, "cells": piece.cells})).collect();
+                let tiles: Vec<_> = tiling
+                    .iter()
+                    .map(|piece| json!({"name": piece.name, "cells": piece.cells}))
+                    .collect();
                 printed = writeln!(out, "{}", json!({"tiles": tiles}));
             } else if self.output.is_none() {
-                printed = out.write_all(&b"\n"[..shown.min(1)]).and(picture()?.write_text(has_colour, &mut out));
+                printed = out
+                    .write_all(&b"\n"[..shown.min(1)])
+                    .and(picture()?.write_text(has_colour, &mut out));
             }
             if shown == 0 || flushed.elapsed() > FLUSH_INTERVAL {
                 (printed, flushed) = (printed.and(out.flush()), Instant::now());

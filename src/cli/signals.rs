@@ -19,7 +19,8 @@ static FLAGS: LazyLock<Flags> = LazyLock::new(Flags::default);
 pub fn install() {
     FLAGS.exits_at_once.store(true, SeqCst);
     for signal in [SIGINT, SIGTERM] {
-        let _ = flag::register_conditional_shutdown(signal, 128 + signal, FLAGS.exits_at_once.clone());
+        let _ =
+            flag::register_conditional_shutdown(signal, 128 + signal, FLAGS.exits_at_once.clone());
         let _ = flag::register_usize(signal, FLAGS.exit_code.clone(), 128 + signal as usize);
         let _ = flag::register(signal, FLAGS.stop.clone());
     }

@@ -26,7 +26,11 @@ pub(crate) struct Graph {
 
 impl Graph {
     /// Unrolls the sweep from keys laid side by side. `watch(nodes, bytes)` is called now and then, and may stop it.
-    pub fn build(sweep: &Sweep, inputs: &[u64], watch: impl FnMut(usize, u64) -> Result<()>) -> Result<Self> {
+    pub fn build(
+        sweep: &Sweep,
+        inputs: &[u64],
+        watch: impl FnMut(usize, u64) -> Result<()>,
+    ) -> Result<Self> {
         Self::build_skipping(sweep, inputs, &[], watch)
     }
 
@@ -54,13 +58,18 @@ impl Graph {
         };
         let entries: Vec<_> = inputs.chunks_exact(sweep.words).map(enter).collect();
         // Until a station is reached, its nodes are known only by their numbers within it.
-        let (mut first_edge, mut edges, mut edge_stations) = (vec![0], Vec::new(), Vec::<u16>::new());
+        let (mut first_edge, mut edges, mut edge_stations) =
+            (vec![0], Vec::new(), Vec::<u16>::new());
         let (mut first_node, mut next) = (vec![0], Key::from_elem(0, sweep.words));
         let mut next_watch = 1 << 14;
         for station in 0..last {
             let keys = std::mem::replace(&mut waiting[station], KeySet::new(sweep.words));
             // Nearby stations will be about as crowded as this one, and growing by doubling would rehash them often.
-            for later in waiting[station + 1..].iter_mut().take(3).filter(|later| later.capacity() < keys.len()) {
+            for later in waiting[station + 1..]
+                .iter_mut()
+                .take(3)
+                .filter(|later| later.capacity() < keys.len())
+            {
                 later.reserve(keys.len() + keys.len() / 4 - later.len());
             }
             for id in 0..keys.len() {
@@ -76,8 +85,10 @@ impl Graph {
                             sweep.follow_forced::<N>(station, key, is_silent)
                         };
                         if let Some(station) = station {
-                            edges
-                                .push(Edge { target: waiting[station].intern::<N>(key) as u32, choice: choice as u32 });
+                            edges.push(Edge {
+                                target: waiting[station].intern::<N>(key) as u32,
+                                choice: choice as u32,
+                            });
                             edge_stations.push(station as u16);
                         }
                         Ok(())
@@ -89,18 +100,35 @@ impl Graph {
                     let held = keys.bytes() + waiting.iter().map(KeySet::bytes).sum::<u64>();
                     let nodes = first_edge.len() + waiting.iter().map(KeySet::len).sum::<usize>();
                     // Any of these may double before the next look.
-                    watch(nodes, 2 * (held + (edges.len() * 10 + first_edge.len() * 4) as u64))?;
+                    watch(
+                        nodes,
+                        2 * (held + (edges.len() * 10 + first_edge.len() * 4) as u64),
+                    )?;
                     if edges.len().max(nodes) > 1 << 30 {
-                        return Err(Error::size("a row has more than the limit of 2^30 transitions"));
+                        return Err(Error::size(
+                            "a row has more than the limit of 2^30 transitions",
+                        ));
                     }
                 }
             }
             first_node.push(first_edge.len() as u32 - 1);
         }
-        edges.iter_mut().zip(edge_stations).for_each(|(edge, station)| edge.target += first_node[usize::from(station)]);
-        let entries = entries.into_iter().map(|(station, id)| first_node[station] + id as u32).collect();
+        edges
+            .iter_mut()
+            .zip(edge_stations)
+            .for_each(|(edge, station)| edge.target += first_node[usize::from(station)]);
+        let entries = entries
+            .into_iter()
+            .map(|(station, id)| first_node[station] + id as u32)
+            .collect();
         let exits = waiting.swap_remove(last);
-        Ok(Self { entries, nodes: first_edge.len() - 1 + exits.len(), exits, first_edge, edges })
+        Ok(Self {
+            entries,
+            nodes: first_edge.len() - 1 + exits.len(),
+            exits,
+            first_edge,
+            edges,
+        })
     }
 
     /// The number of nodes that are not exits.
@@ -113,7 +141,9 @@ impl Graph {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.exits.bytes() + ((self.entries.len() + self.first_edge.capacity()) * 4 + self.edges.capacity() * 8) as u64
+        self.exits.bytes()
+            + ((self.entries.len() + self.first_edge.capacity()) * 4 + self.edges.capacity() * 8)
+                as u64
     }
 
     #[inline(always)]
@@ -130,14 +160,23 @@ impl Graph {
     pub fn pruned(self, numbers: &[u32], is_silent: &[bool]) -> Self {
         // The new graph is made from its end, so until its size is known, nodes and edges count backwards.
         let live_exits = numbers.iter().filter(|&&number| number != DEAD).count() as u32;
-        let from_end = |&number: &u32| if number == DEAD { DEAD } else { live_exits - 1 - number };
-        let mut renamed: Vec<u32> =
-            std::iter::repeat_n(DEAD, self.inner()).chain(numbers.iter().map(from_end)).collect();
+        let from_end = |&number: &u32| {
+            if number == DEAD {
+                DEAD
+            } else {
+                live_exits - 1 - number
+            }
+        };
+        let mut renamed: Vec<u32> = std::iter::repeat_n(DEAD, self.inner())
+            .chain(numbers.iter().map(from_end))
+            .collect();
         let (mut edges, mut ends) = (Vec::with_capacity(self.edges.len()), vec![0]);
         for node in (0..self.inner()).rev() {
             let before = edges.len();
-            let renamed_edges =
-                self.edges(node).iter().rev().map(|edge| Edge { target: renamed[edge.target as usize], ..*edge });
+            let renamed_edges = self.edges(node).iter().rev().map(|edge| Edge {
+                target: renamed[edge.target as usize],
+                ..*edge
+            });
             edges.extend(renamed_edges.filter(|edge| edge.target != DEAD));
             renamed[node] = match edges[before..] {
                 [] => DEAD,
@@ -152,14 +191,30 @@ impl Graph {
             };
         }
         let nodes = live_exits as usize + ends.len() - 1;
-        let forwards = |node: u32| if node == DEAD { DEAD } else { nodes as u32 - 1 - node };
+        let forwards = |node: u32| {
+            if node == DEAD {
+                DEAD
+            } else {
+                nodes as u32 - 1 - node
+            }
+        };
         edges.reverse();
-        edges.iter_mut().for_each(|edge| edge.target = forwards(edge.target));
+        edges
+            .iter_mut()
+            .for_each(|edge| edge.target = forwards(edge.target));
         Self {
-            entries: self.entries.iter().map(|&entry| forwards(renamed[entry as usize])).collect(),
+            entries: self
+                .entries
+                .iter()
+                .map(|&entry| forwards(renamed[entry as usize]))
+                .collect(),
             exits: KeySet::new(self.exits.words()),
             nodes,
-            first_edge: ends.iter().rev().map(|end| edges.len() as u32 - end).collect(),
+            first_edge: ends
+                .iter()
+                .rev()
+                .map(|end| edges.len() as u32 - end)
+                .collect(),
             edges,
         }
     }

@@ -49,7 +49,10 @@ pub(super) fn overlap(a: &[u64], b: &[u64]) -> bool {
 
 #[inline(always)]
 pub(super) fn unite(union: &mut [u64], a: &[u64], b: &[u64]) {
-    union.iter_mut().zip(a.iter().zip(b)).for_each(|(union, (a, b))| *union = a | b);
+    union
+        .iter_mut()
+        .zip(a.iter().zip(b))
+        .for_each(|(union, (a, b))| *union = a | b);
 }
 
 #[inline(always)]
@@ -59,8 +62,19 @@ fn hash(key: &[u64]) -> u64 {
         product as u64 ^ (product >> 64) as u64
     };
     // Words are mixed apart from each other, so that their multiplications overlap in time.
-    let spread = |(at, &word): (usize, &u64)| mix(word, 0xd6e8_feb8_6659_fd93_u64.wrapping_mul(2 * at as u64 + 1));
-    mix(key.iter().enumerate().map(spread).fold(0, u64::wrapping_add), 0x9e37_79b9_7f4a_7c15)
+    let spread = |(at, &word): (usize, &u64)| {
+        mix(
+            word,
+            0xd6e8_feb8_6659_fd93_u64.wrapping_mul(2 * at as u64 + 1),
+        )
+    };
+    mix(
+        key.iter()
+            .enumerate()
+            .map(spread)
+            .fold(0, u64::wrapping_add),
+        0x9e37_79b9_7f4a_7c15,
+    )
 }
 
 /// Distinct keys, numbered in order of arrival.
@@ -73,7 +87,11 @@ pub(crate) struct KeySet {
 
 impl KeySet {
     pub fn new(words: usize) -> Self {
-        Self { words, keys: Vec::new(), index: HashTable::new() }
+        Self {
+            words,
+            keys: Vec::new(),
+            index: HashTable::new(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -97,8 +115,15 @@ impl KeySet {
     #[inline(always)]
     fn find<const N: usize>(&self, key: &[u64], key_hash: u64) -> Option<usize> {
         let key = &key[..length::<N>(self.words)];
-        let differences = |id: usize| self.get::<N>(id).iter().zip(key).fold(0, |bits, (a, b)| bits | a ^ b);
-        self.index.find(key_hash, |&id| differences(id as usize) == 0).map(|&id| id as usize)
+        let differences = |id: usize| {
+            self.get::<N>(id)
+                .iter()
+                .zip(key)
+                .fold(0, |bits, (a, b)| bits | a ^ b)
+        };
+        self.index
+            .find(key_hash, |&id| differences(id as usize) == 0)
+            .map(|&id| id as usize)
     }
 
     #[inline(always)]
@@ -115,9 +140,13 @@ impl KeySet {
         if let Some(id) = self.find::<N>(key, key_hash) {
             return id;
         }
-        let (id, keys) = (u32::try_from(fresh).expect("callers keep a set under 2^32 keys"), &self.keys);
-        self.index
-            .insert_unique(key_hash, id, |&id| hash(&keys[id as usize * length::<N>(words)..][..length::<N>(words)]));
+        let (id, keys) = (
+            u32::try_from(fresh).expect("callers keep a set under 2^32 keys"),
+            &self.keys,
+        );
+        self.index.insert_unique(key_hash, id, |&id| {
+            hash(&keys[id as usize * length::<N>(words)..][..length::<N>(words)])
+        });
         self.keys.extend_from_slice(key);
         fresh
     }
@@ -142,7 +171,8 @@ impl KeySet {
         by_length!(words, N => {
             self.index.reserve(more, |&id| hash(&keys[id as usize * length::<N>(words)..][..length::<N>(words)]))
         });
-        self.keys.reserve_exact(self.index.capacity() * words - self.keys.len());
+        self.keys
+            .reserve_exact(self.index.capacity() * words - self.keys.len());
     }
 
     pub fn bytes(&self) -> u64 {
@@ -152,7 +182,10 @@ impl KeySet {
     /// The numbers of the keys that `keep` accepts, by rising key.
     pub fn sorted<const N: usize>(&self, mut keep: impl FnMut(&[u64]) -> bool) -> Vec<u32> {
         let key = |id: u32| self.get::<N>(id as usize);
-        let mut order: Vec<_> = (0..self.len() as u32).filter(|&id| keep(key(id))).map(|id| (key(id)[0], id)).collect();
+        let mut order: Vec<_> = (0..self.len() as u32)
+            .filter(|&id| keep(key(id)))
+            .map(|id| (key(id)[0], id))
+            .collect();
         order.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| key(a.1).cmp(key(b.1))));
         order.into_iter().map(|(_, id)| id).collect()
     }

@@ -68,26 +68,43 @@ struct Rows {
 impl Rows {
     fn new(instance: &Instance, mut held: u64, job: &Job) -> Result<Self> {
         let (layout, mut lookout) = (Layout::new(instance, 1)?, Lookout::default());
-        let (mut keys, mut counts, mut trails) = (layout.empty_key().to_vec(), vec![UBig::ONE], Vec::new());
+        let (mut keys, mut counts, mut trails) =
+            (layout.empty_key().to_vec(), vec![UBig::ONE], Vec::new());
         for row in 0..instance.rows() {
             let sweep = layout.row_sweep(row, job)?;
             held += 8 * (sweep.masks.len() + 6 * sweep.choices.len() + 64) as u64;
             let trail = Trail::new(Arc::new(sweep), &keys, counts, |nodes, bytes| {
-                job.check().and_then(|()| lookout.watch(&layout, row, nodes, job)).and(job.afford(held + bytes))
+                job.check()
+                    .and_then(|()| lookout.watch(&layout, row, nodes, job))
+                    .and(job.afford(held + bytes))
             })?;
-            (keys, counts) = (trail.exits(&layout, Some(row)), trail.exit_counts().to_vec());
+            (keys, counts) = (
+                trail.exits(&layout, Some(row)),
+                trail.exit_counts().to_vec(),
+            );
             held += trail.bytes();
             trails.push(trail);
             job.progress(row as f64 / instance.rows() as f64);
         }
-        let is_finished = |(exit, _): &(usize, UBig)| layout.accepts(&keys[exit * layout.words..][..layout.words]);
+        let is_finished = |(exit, _): &(usize, UBig)| {
+            layout.accepts(&keys[exit * layout.words..][..layout.words])
+        };
         let endings = counts.into_iter().enumerate().filter(is_finished).collect();
-        Ok(Self { layout, trails, endings })
+        Ok(Self {
+            layout,
+            trails,
+            endings,
+        })
     }
 
     fn tiling(&self, mut rank: UBig) -> Vec<(usize, Vec<Cell>)> {
-        let (mut exit, mut pieces) =
-            (choose(self.endings.iter().map(|(exit, count)| (*exit, count)), &mut rank), Vec::new());
+        let (mut exit, mut pieces) = (
+            choose(
+                self.endings.iter().map(|(exit, count)| (*exit, count)),
+                &mut rank,
+            ),
+            Vec::new(),
+        );
         for (row, trail) in self.trails.iter().enumerate().rev() {
             exit = trail.walk_back(exit, &mut rank, &self.layout, row, &mut pieces);
         }

@@ -57,7 +57,10 @@ impl Sweep {
     /// The first station, from `from` on, that `key` leaves uncovered; or the number of stations if there is none.
     #[inline(always)]
     pub fn settle(&self, key: &[u64], from: usize) -> usize {
-        from + self.stations[from..].iter().take_while(|station| has_bit(key, station.bit)).count()
+        from + self.stations[from..]
+            .iter()
+            .take_while(|station| has_bit(key, station.bit))
+            .count()
     }
 
     /// Calls `emit(choice, station, successor)` for each way to cover `station`. `next` is scratch space.
@@ -69,7 +72,13 @@ impl Sweep {
         next: &mut [u64],
         emit: impl FnMut(usize, usize, &mut [u64]) -> Result<()>,
     ) -> Result<()> {
-        self.expand_among::<N>(self.stations[station].choices.clone(), station, key, next, emit)
+        self.expand_among::<N>(
+            self.stations[station].choices.clone(),
+            station,
+            key,
+            next,
+            emit,
+        )
     }
 
     /// As [`Self::expand`], for some of the station's choices.
@@ -90,7 +99,12 @@ impl Sweep {
                 continue;
             }
             unite(next, key, mask);
-            if let Choice { counter: Some(counter), copies, .. } = self.choices[choice] {
+            if let Choice {
+                counter: Some(counter),
+                copies,
+                ..
+            } = self.choices[choice]
+            {
                 if counter.read(key) + u64::from(copies) > counter.most {
                     continue;
                 }
@@ -112,12 +126,16 @@ impl Sweep {
     ) -> Option<usize> {
         let key = &mut key[..length::<N>(self.words)];
         while let Some(Station { choices, .. }) = self.stations.get(station) {
-            let mut fitting = choices.clone().filter(|&choice| !overlap(key, self.mask::<N>(choice)));
+            let mut fitting = choices
+                .clone()
+                .filter(|&choice| !overlap(key, self.mask::<N>(choice)));
             let only = fitting.next()?;
             if !is_silent[only] || fitting.next().is_some() {
                 break;
             }
-            key.iter_mut().zip(self.mask::<N>(only)).for_each(|(word, mask)| *word |= mask);
+            key.iter_mut()
+                .zip(self.mask::<N>(only))
+                .for_each(|(word, mask)| *word |= mask);
             station = self.settle(key, station + 1);
         }
         Some(station)
@@ -125,8 +143,17 @@ impl Sweep {
 
     /// Whether some station has no placement that covers it alone. If each has one, no state is ever stuck.
     pub fn can_stick(&self) -> bool {
-        let is_single = |choice| self.mask::<0>(choice).iter().map(|word| word.count_ones()).sum::<u32>() == 1;
-        !self.stations.iter().all(|station| station.choices.clone().any(is_single))
+        let is_single = |choice| {
+            self.mask::<0>(choice)
+                .iter()
+                .map(|word| word.count_ones())
+                .sum::<u32>()
+                == 1
+        };
+        !self
+            .stations
+            .iter()
+            .all(|station| station.choices.clone().any(is_single))
     }
 
     /// Whether some station is uncovered and no placement that fits would cover it. Such a state is dead.
@@ -136,7 +163,10 @@ impl Sweep {
         coverable.copy_from_slice(key);
         for mask in self.masks.chunks_exact(words) {
             let fits = if overlap(key, mask) { 0 } else { u64::MAX };
-            coverable.iter_mut().zip(mask).for_each(|(coverable, mask)| *coverable |= mask & fits);
+            coverable
+                .iter_mut()
+                .zip(mask)
+                .for_each(|(coverable, mask)| *coverable |= mask & fits);
         }
         self.settle(coverable, 0) < self.stations.len()
     }

@@ -14,14 +14,18 @@ const MOST_PLAIN_CELLS: u128 = 1 << 20;
 pub(crate) fn regions(instance: &Instance, job: &Job) -> Result<Vec<(Board, Vec<Cell>)>> {
     let whole = || Ok(vec![(instance.board.clone(), vec![(0, 0)])]);
     let cells = u128::from(instance.board.rows()) * u128::from(instance.board.cols());
-    let is_strip =
-        instance.board.pattern().is_none() && (cells > MOST_PLAIN_CELLS || job.options.engine == Engine::Recurrence);
+    let is_strip = instance.board.pattern().is_none()
+        && (cells > MOST_PLAIN_CELLS || job.options.engine == Engine::Recurrence);
     if instance.fold.is_some() || is_strip || cells >= 1 << 32 || !job.fits(cells as u64 * 48) {
         return whole();
     }
     let (rows, cols) = (instance.rows(), instance.cols());
     // A limited supply ties all cells together.
-    let mut links = if instance.has_supply() { None } else { Some(link(instance, job)?) };
+    let mut links = if instance.has_supply() {
+        None
+    } else {
+        Some(link(instance, job)?)
+    };
     if instance.board.pattern().is_none() && links.as_ref().is_none_or(|links| links.sets == 1) {
         return whole();
     }
@@ -34,10 +38,16 @@ pub(crate) fn regions(instance: &Instance, job: &Job) -> Result<Vec<(Board, Vec<
     let mut found: BTreeMap<(usize, Board), Vec<Cell>> = BTreeMap::new();
     let mut bytes = cells as u64 * 32;
     for region in members.chunk_by(|a, b| a.0 == b.0) {
-        let cells = || region.iter().map(|&(_, index)| (index as usize / cols, index as usize % cols));
+        let cells = || {
+            region
+                .iter()
+                .map(|&(_, index)| (index as usize / cols, index as usize % cols))
+        };
         let span = |along: fn(Cell) -> usize, wraps: bool, all: usize| match wraps {
             true => (0, all),
-            false => cells().map(along).fold((all, 0), |(start, end), at| (start.min(at), end.max(at + 1))),
+            false => cells().map(along).fold((all, 0), |(start, end), at| {
+                (start.min(at), end.max(at + 1))
+            }),
         };
         let (top, bottom) = span(|cell| cell.0, instance.wrap_rows, rows);
         let (left, right) = span(|cell| cell.1, instance.wrap_cols, cols);
@@ -51,7 +61,10 @@ pub(crate) fn regions(instance: &Instance, job: &Job) -> Result<Vec<(Board, Vec<
             job.afford(bytes).and(job.check())?;
         }
     }
-    Ok(found.into_iter().map(|((_, board), corners)| (board, corners)).collect())
+    Ok(found
+        .into_iter()
+        .map(|((_, board), corners)| (board, corners))
+        .collect())
 }
 
 /// A disjoint-set forest of cells.
@@ -79,8 +92,10 @@ impl Links {
 
 fn link(instance: &Instance, job: &Job) -> Result<Links> {
     let cols = instance.cols();
-    let mut links =
-        Links { parents: (0..(instance.rows() * cols) as u32).collect(), sets: instance.board.free_cells() };
+    let mut links = Links {
+        parents: (0..(instance.rows() * cols) as u32).collect(),
+        sets: instance.board.free_cells(),
+    };
     let (mut cells, mut blocks) = (Vec::new(), Vec::<&Shape>::new());
     let mut effort = 0_u128;
     for (_, image) in instance.images().filter(|(_, image)| image.area() > 1) {
@@ -97,7 +112,9 @@ fn link(instance: &Instance, job: &Job) -> Result<Links> {
             for left in lefts.clone() {
                 if instance.lay(image, (top, left), &mut cells) {
                     let index = |(row, col): Cell| (row * cols + col) as u32;
-                    cells[1..].iter().for_each(|&cell| links.join(index(cells[0]), index(cell)));
+                    cells[1..]
+                        .iter()
+                        .for_each(|&cell| links.join(index(cells[0]), index(cell)));
                 }
                 effort += cells.len() as u128;
             }

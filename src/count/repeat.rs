@@ -25,8 +25,20 @@ fn has_room(bytes: u64, job: &Job) -> bool {
 
 impl Repeat {
     /// `None` if the row leads to other states, or is too large.
-    pub fn find(layout: &Layout, row: usize, sweep: &Sweep, states: &KeySet, job: &Job) -> Result<Option<Self>> {
-        let watch = |_, bytes| if has_room(bytes, job) { job.check_within_step() } else { Err(Error::size("no room")) };
+    pub fn find(
+        layout: &Layout,
+        row: usize,
+        sweep: &Sweep,
+        states: &KeySet,
+        job: &Job,
+    ) -> Result<Option<Self>> {
+        let watch = |_, bytes| {
+            if has_room(bytes, job) {
+                job.check_within_step()
+            } else {
+                Err(Error::size("no room"))
+            }
+        };
         let graph = match Graph::build(sweep, states.flat(), watch) {
             Err(error) if error.kind() == ErrorKind::Size => return Ok(None),
             graph => graph?,
@@ -35,15 +47,28 @@ impl Repeat {
         for (exit, key) in graph.exits.iter().enumerate() {
             next.copy_from_slice(key);
             layout.advance::<0>(&mut next, row);
-            if states.number::<0>(&next).is_none_or(|state| exits[state].replace(graph.inner() + exit).is_some()) {
+            if states
+                .number::<0>(&next)
+                .is_none_or(|state| exits[state].replace(graph.inner() + exit).is_some())
+            {
                 return Ok(None);
             }
         }
-        Ok(exits.into_iter().collect::<Option<_>>().map(|exits| Self { graph, exits, sums: Vec::new() }))
+        Ok(exits.into_iter().collect::<Option<_>>().map(|exits| Self {
+            graph,
+            exits,
+            sums: Vec::new(),
+        }))
     }
 
     /// Takes the states' `values` through the row, from one record to the other. False if there is no room.
-    pub fn apply(&mut self, sweep: &Sweep, values: &mut Vec<u64>, [before, after]: [Record; 2], job: &Job) -> bool {
+    pub fn apply(
+        &mut self,
+        sweep: &Sweep,
+        values: &mut Vec<u64>,
+        [before, after]: [Record; 2],
+        job: &Job,
+    ) -> bool {
         let (Self { graph, exits, sums }, stride) = (self, after.words());
         if !has_room(graph.bytes() + (graph.nodes() * stride * 8) as u64, job) {
             return false;
@@ -62,7 +87,9 @@ impl Repeat {
             }
         }
         values.clear();
-        exits.iter().for_each(|exit| values.extend_from_slice(&sums[exit * stride..][..stride]));
+        exits
+            .iter()
+            .for_each(|exit| values.extend_from_slice(&sums[exit * stride..][..stride]));
         job.record_states(exits.len() as u64, graph.inner() as u64);
         true
     }

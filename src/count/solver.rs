@@ -35,7 +35,13 @@ pub(super) fn memo_layout(instance: &Instance, job: &Job) -> Result<Layout> {
 
 /// The better DP for an instance whose count is not wanted yet.
 pub(super) fn choose_engine(instance: &Instance, job: &Job) -> Result<Choice> {
-    let layout = memo_layout(&Instance { track: Track::Plain, ..instance.clone() }, job)?;
+    let layout = memo_layout(
+        &Instance {
+            track: Track::Plain,
+            ..instance.clone()
+        },
+        job,
+    )?;
     if layout.has_many_counters() {
         return Ok(Choice::Memo);
     }
@@ -49,7 +55,11 @@ pub(super) fn choose_engine(instance: &Instance, job: &Job) -> Result<Choice> {
 }
 
 /// The distinct regions as they are best scanned, each with its number of copies. `None` if one has no tiling.
-pub(super) fn parts(instance: &Instance, is_check: bool, job: &Job) -> Result<Option<Vec<(Instance, usize)>>> {
+pub(super) fn parts(
+    instance: &Instance,
+    is_check: bool,
+    job: &Job,
+) -> Result<Option<Vec<(Instance, usize)>>> {
     if instance.area_forbids() {
         return Ok(None);
     } else if instance.board.free_cells() == 0 {
@@ -59,7 +69,13 @@ pub(super) fn parts(instance: &Instance, is_check: bool, job: &Job) -> Result<Op
         let region = instance.with_board(board);
         // A strip cannot run around a cylinder.
         let is_strip = job.options.engine == Engine::Recurrence && region.wrap_cols && !is_check;
-        let view = || if is_strip { Symmetry::IDENTITY } else { views(&region)[usize::from(is_check)] };
+        let view = || {
+            if is_strip {
+                Symmetry::IDENTITY
+            } else {
+                views(&region)[usize::from(is_check)]
+            }
+        };
         (!region.area_forbids()).then(|| (region.transformed(view()), corners.len()))
     };
     Ok(regions(instance, job)?.into_iter().map(part).collect())
@@ -75,12 +91,20 @@ pub(crate) struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     pub fn new(job: &'a Job) -> Self {
-        Self { job, is_check: false, plan: None }
+        Self {
+            job,
+            is_check: false,
+            plan: None,
+        }
     }
 
     /// A solver that scans in another direction, with another cut and no shortcuts.
     pub fn for_checking(job: &'a Job) -> Self {
-        Self { job, is_check: true, plan: None }
+        Self {
+            job,
+            is_check: true,
+            plan: None,
+        }
     }
 
     pub fn count(&mut self, instance: &Instance, ring: Ring) -> Result<Tally> {
@@ -88,17 +112,27 @@ impl<'a> Solver<'a> {
         let Some(parts) = parts(instance, self.is_check, job)? else {
             return Ok(Tally::default());
         };
-        let times = |a: &Tally, b: &Tally| job.check().map(|()| a.times(b).settled(ring, instance.track));
+        let times = |a: &Tally, b: &Tally| {
+            job.check()
+                .map(|()| a.times(b).settled(ring, instance.track))
+        };
         let effort = |region: &Instance| (region.board.free_cells() as f64).powi(3);
-        let (total, mut spent): (f64, f64) = (parts.iter().map(|(region, _)| effort(region)).sum(), 0.0);
+        let (total, mut spent): (f64, f64) =
+            (parts.iter().map(|(region, _)| effort(region)).sum(), 0.0);
         let mut product = Tally::single(0, UBig::ONE).settled(ring, instance.track);
         for (region, copies) in &parts {
-            let label = job
-                .label(|| format!("{} {} {ring}", if self.is_check { "check" } else { "count" }, region.fingerprint()));
+            let label = job.label(|| {
+                format!(
+                    "{} {} {ring}",
+                    if self.is_check { "check" } else { "count" },
+                    region.fingerprint()
+                )
+            });
             let share = (spent / total, (spent + effort(region)) / total);
             spent += effort(region);
-            let tally =
-                job.share(share.0, share.1, || job.remember(&label, || self.count_region(region, ring, &label)))?;
+            let tally = job.share(share.0, share.1, || {
+                job.remember(&label, || self.count_region(region, ring, &label))
+            })?;
             let mut power = tally.clone();
             for bit in (0..copies.ilog2()).rev() {
                 power = times(&power, &power)?;
@@ -106,7 +140,11 @@ impl<'a> Solver<'a> {
                     power = times(&power, &tally)?;
                 }
             }
-            product = if parts.len() == 1 { power } else { times(&product, &power)? };
+            product = if parts.len() == 1 {
+                power
+            } else {
+                times(&product, &power)?
+            };
             if product.0.is_empty() {
                 break;
             }
@@ -116,14 +154,20 @@ impl<'a> Solver<'a> {
 
     fn count_region(&mut self, instance: &Instance, ring: Ring, label: &str) -> Result<Tally> {
         let job = self.job;
-        let engine = if self.is_check { Engine::Auto } else { job.options.engine };
+        let engine = if self.is_check {
+            Engine::Auto
+        } else {
+            job.options.engine
+        };
         let record = |used: Engine| {
             if !self.is_check {
                 job.record_engine(used)
             }
         };
         if engine == Engine::Backtrack {
-            return Ok(Search::new(instance, job)?.count(job)?.settled(ring, instance.track));
+            return Ok(Search::new(instance, job)?
+                .count(job)?
+                .settled(ring, instance.track));
         }
         if let Some(strip) = strip::for_count(instance, ring, engine, job)? {
             record(Engine::Recurrence);
@@ -131,13 +175,21 @@ impl<'a> Solver<'a> {
             return Ok(Tally::single(0, count).settled(ring, instance.track));
         }
         let layout = memo_layout(instance, job)?;
-        let (memo_label, split_label) = (job.label(|| format!("{label} memo")), job.label(|| format!("{label} split")));
+        let (memo_label, split_label) = (
+            job.label(|| format!("{label} memo")),
+            job.label(|| format!("{label} split")),
+        );
         let memo = |most: usize| Memo::new(&layout, ring).count(&memo_label, most, job);
-        let has_plan = self.plan.as_ref().is_some_and(|plan| plan.instance() == instance);
+        let has_plan = self
+            .plan
+            .as_ref()
+            .is_some_and(|plan| plan.instance() == instance);
         let most = match engine {
             Engine::Memo => usize::MAX,
             Engine::Auto if layout.has_many_counters() || job.has_begun(&memo_label) => usize::MAX,
-            Engine::Auto if !(self.is_check || has_plan || job.has_begun(&split_label)) => FEW_STATES,
+            Engine::Auto if !(self.is_check || has_plan || job.has_begun(&split_label)) => {
+                FEW_STATES
+            }
             _ => 0,
         };
         if most > 0
@@ -146,8 +198,16 @@ impl<'a> Solver<'a> {
             record(Engine::Memo);
             return Ok(tally);
         }
-        let manner = if self.is_check { Manner::Check } else { Manner::Fastest };
-        let plan = self.plan.take().filter(|_| has_plan).map_or_else(|| Split::new(instance, manner, job), Ok);
+        let manner = if self.is_check {
+            Manner::Check
+        } else {
+            Manner::Fastest
+        };
+        let plan = self
+            .plan
+            .take()
+            .filter(|_| has_plan)
+            .map_or_else(|| Split::new(instance, manner, job), Ok);
         match plan.and_then(|mut plan| Ok((plan.count(ring, &split_label, job)?, plan))) {
             Ok((tally, plan)) => {
                 record(Engine::Split);
@@ -177,11 +237,15 @@ pub(crate) fn count_each_length(
 ) -> Result<()> {
     // Rows to spare, so that no state is dropped for being near the end.
     let longest = instance.board.rows();
-    let endless = instance
-        .with_board(Board::rectangle(longest.saturating_add(instance.reach() as u64 + 2), instance.board.cols()));
+    let endless = instance.with_board(Board::rectangle(
+        longest.saturating_add(instance.reach() as u64 + 2),
+        instance.board.cols(),
+    ));
     let layout = memo_layout(&endless, job)?;
     let engine = job.options.engine;
-    if engine == Engine::Split || engine == Engine::Auto && matches!(choose_engine(&endless, job)?, Choice::Split) {
+    if engine == Engine::Split
+        || engine == Engine::Auto && matches!(choose_engine(&endless, job)?, Choice::Split)
+    {
         let mut split = Split::new(&endless, Manner::RowByRow(longest as usize), job)?;
         let mut visit = |rows, tally| {
             job.record_engine(Engine::Split);

@@ -19,7 +19,10 @@ pub(super) struct Trail {
 }
 
 /// The option that holds `rank` when each takes as many ranks as its count. `rank` becomes the rank within it.
-pub(super) fn choose<T>(options: impl IntoIterator<Item = (T, impl Borrow<UBig>)>, rank: &mut UBig) -> T {
+pub(super) fn choose<T>(
+    options: impl IntoIterator<Item = (T, impl Borrow<UBig>)>,
+    rank: &mut UBig,
+) -> T {
     for (option, count) in options {
         if *rank < *count.borrow() {
             return option;
@@ -38,20 +41,42 @@ impl Trail {
         mut watch: impl FnMut(usize, u64) -> Result<()>,
     ) -> Result<Self> {
         let graph = Graph::build(&sweep, keys, &mut watch)?;
-        let mut trail = Self { sweep, graph, inputs, counts: Vec::new() };
+        let mut trail = Self {
+            sweep,
+            graph,
+            inputs,
+            counts: Vec::new(),
+        };
         watch(trail.graph.nodes(), trail.bytes())?;
-        let Self { graph, inputs, counts, .. } = &mut trail;
+        let Self {
+            graph,
+            inputs,
+            counts,
+            ..
+        } = &mut trail;
         counts.resize(graph.nodes(), UBig::ZERO);
-        graph.entries.iter().zip(&*inputs).for_each(|(&node, count)| counts[node as usize] += count);
+        graph
+            .entries
+            .iter()
+            .zip(&*inputs)
+            .for_each(|(&node, count)| counts[node as usize] += count);
         for node in 0..graph.inner() {
             let (earlier, later) = counts.split_at_mut(node + 1);
-            graph.edges(node).iter().for_each(|edge| later[edge.target as usize - node - 1] += &earlier[node]);
+            graph
+                .edges(node)
+                .iter()
+                .for_each(|edge| later[edge.target as usize - node - 1] += &earlier[node]);
         }
         Ok(trail)
     }
 
     pub fn bytes(&self) -> u64 {
-        let words = self.inputs.iter().map(|count| count.as_words().len()).max().unwrap_or(0);
+        let words = self
+            .inputs
+            .iter()
+            .map(|count| count.as_words().len())
+            .max()
+            .unwrap_or(0);
         let per_count = size_of::<UBig>() + if words > 1 { 10 * words + 48 } else { 0 };
         self.graph.bytes() + ((self.graph.nodes() + self.inputs.len()) * per_count) as u64
     }
@@ -60,7 +85,8 @@ impl Trail {
     pub fn exits(&self, layout: &Layout, base: Option<usize>) -> Vec<u64> {
         let mut keys = self.graph.exits.flat().to_vec();
         if let Some(base) = base {
-            keys.chunks_exact_mut(layout.words).for_each(|key| layout.advance::<0>(key, base));
+            keys.chunks_exact_mut(layout.words)
+                .for_each(|key| layout.advance::<0>(key, base));
         }
         keys
     }
@@ -85,12 +111,30 @@ impl Trail {
         let (graph, mut node) = (&self.graph, self.graph.inner() + exit);
         loop {
             let edges = (0..node.min(graph.inner())).rev().flat_map(|source| {
-                let arriving = graph.edges(source).iter().filter(move |edge| edge.target as usize == node);
-                arriving.map(move |edge| (Way::Edge { source, choice: edge.choice as usize }, &self.counts[source]))
+                let arriving = graph
+                    .edges(source)
+                    .iter()
+                    .filter(move |edge| edge.target as usize == node);
+                arriving.map(move |edge| {
+                    (
+                        Way::Edge {
+                            source,
+                            choice: edge.choice as usize,
+                        },
+                        &self.counts[source],
+                    )
+                })
             });
-            let inputs =
-                graph.entries.iter().zip(&self.inputs).enumerate().filter(|(_, (entry, _))| **entry as usize == node);
-            match choose(edges.chain(inputs.map(|(input, (_, count))| (Way::Input(input), count))), rank) {
+            let inputs = graph
+                .entries
+                .iter()
+                .zip(&self.inputs)
+                .enumerate()
+                .filter(|(_, (entry, _))| **entry as usize == node);
+            match choose(
+                edges.chain(inputs.map(|(input, (_, count))| (Way::Input(input), count))),
+                rank,
+            ) {
                 Way::Input(input) => return input,
                 Way::Edge { source, choice } => {
                     let cells = layout.cells(self.sweep.mask::<0>(choice), base);

@@ -52,23 +52,42 @@ impl<'a> Maze<'a> {
     pub fn read(bytes: &'a [u8], free: Option<&str>) -> Result<Reading<Self>> {
         let mut reading = Self::read_unmarked(bytes, free)?;
         let maze = &mut reading.value;
-        maze.starts().into_iter().chain(maze.goal()).for_each(|cell| maze.open.insert(cell));
+        maze.starts()
+            .into_iter()
+            .chain(maze.goal())
+            .for_each(|cell| maze.open.insert(cell));
         Ok(reading)
     }
 
     fn read_unmarked(bytes: &'a [u8], free: Option<&str>) -> Result<Reading<Self>> {
         if picture::is_png(bytes) {
             if free.is_some() {
-                return Err(Error::input("--free does not apply to a PNG, where light is free"));
+                return Err(Error::input(
+                    "--free does not apply to a PNG, where light is free",
+                ));
             }
             let (open, spacing) = (picture::read(bytes, true)?, Spacing::AS_IT_STANDS);
-            let value = Self { open, text: "".into(), rows: Vec::new(), first_line: 0, spacing, has_markers: false };
-            return Ok(Reading { value, notes: Vec::new() });
+            let value = Self {
+                open,
+                text: "".into(),
+                rows: Vec::new(),
+                first_line: 0,
+                spacing,
+                has_markers: false,
+            };
+            return Ok(Reading {
+                value,
+                notes: Vec::new(),
+            });
         }
         let text = text::decode(bytes)?;
         let lines = text::all_lines(&text)?;
         let terrain = moving_ai_rows(&lines)?;
-        let matrix = if terrain.is_none() { Grid::matrix(&lines, "*SE")? } else { None };
+        let matrix = if terrain.is_none() {
+            Grid::matrix(&lines, "*SE")?
+        } else {
+            None
+        };
         if terrain.is_none() && matrix.is_none() && free.is_none() {
             Grid::refuse_spoilt_matrix(&lines, "*SE")?;
         }
@@ -83,15 +102,32 @@ impl<'a> Maze<'a> {
         if grid.is_matrix && free.is_none() {
             for line in grid.rows {
                 if let Some(digit) = line.text.chars().find(|mark| ('2'..='9').contains(mark)) {
-                    return Err(line.fault(format!("{digit:?} is neither 0 nor 1; name the free digits with --free")));
+                    return Err(line.fault(format!(
+                        "{digit:?} is neither 0 nor 1; name the free digits with --free"
+                    )));
                 }
             }
         }
         let size = grid.size(|line| width(grid.spacing, line))?;
         let (notes, has_markers) = (grid.notes().collect(), terrain.is_none());
-        let Maze { open, rows, first_line, spacing, .. } =
-            Maze::from_rows("", grid.rows, size, grid.spacing, free.unwrap_or(usual))?;
-        Ok(Reading { value: Self { open, text, rows, first_line, spacing, has_markers }, notes })
+        let Maze {
+            open,
+            rows,
+            first_line,
+            spacing,
+            ..
+        } = Maze::from_rows("", grid.rows, size, grid.spacing, free.unwrap_or(usual))?;
+        Ok(Reading {
+            value: Self {
+                open,
+                text,
+                rows,
+                first_line,
+                spacing,
+                has_markers,
+            },
+            notes,
+        })
     }
 
     /// `text`, whose rows are these lines of it.
@@ -105,17 +141,36 @@ impl<'a> Maze<'a> {
         let (mut open, level) = (Bitboard::new(size[0], size[1])?, Level::new());
         let mut rows = Vec::with_capacity(lines.len());
         for (row, line) in lines.iter().enumerate() {
-            let (span, is_plain) = (line.offset..line.offset + line.text.len(), is_plain(spacing, line));
+            let (span, is_plain) = (
+                line.offset..line.offset + line.text.len(),
+                is_plain(spacing, line),
+            );
             let has_noted = NOTED.map(|mark| memchr::memchr(mark, line.text.as_bytes()).is_some());
-            rows.push(Row { span, is_plain, has_noted });
+            rows.push(Row {
+                span,
+                is_plain,
+                has_noted,
+            });
             if is_plain {
                 dispatch!(level, simd => mark_bytes(simd, line.text.as_bytes(), free.as_bytes(), open.row_mut(row)));
             } else {
-                open.fill_row(row, spacing.cells(line.text).map(|(_, mark)| free.contains(mark)));
+                open.fill_row(
+                    row,
+                    spacing
+                        .cells(line.text)
+                        .map(|(_, mark)| free.contains(mark)),
+                );
             }
         }
         let first_line = lines.first().map_or(1, |line| line.number);
-        Ok(Self { open, text: text.into(), rows, first_line, spacing, has_markers: true })
+        Ok(Self {
+            open,
+            text: text.into(),
+            rows,
+            first_line,
+            spacing,
+            has_markers: true,
+        })
     }
 
     /// The free cells.
@@ -130,13 +185,22 @@ impl<'a> Maze<'a> {
 
     fn marked(&self, mark: char) -> impl Iterator<Item = Cell> {
         let noted = NOTED.iter().position(|&noted| char::from(noted) == mark);
-        let rows = self.rows.iter().enumerate().filter(move |(_, line)| match noted {
-            Some(noted) => line.has_noted[noted],
-            None => self.text[line.span.clone()].contains(mark),
-        });
+        let rows = self
+            .rows
+            .iter()
+            .enumerate()
+            .filter(move |(_, line)| match noted {
+                Some(noted) => line.has_noted[noted],
+                None => self.text[line.span.clone()].contains(mark),
+            });
         rows.flat_map(move |(row, line)| {
-            let cells = self.spacing.cells(&self.text[line.span.clone()]).enumerate();
-            cells.filter(move |(_, cell)| cell.1 == mark).map(move |(col, _)| (row, col))
+            let cells = self
+                .spacing
+                .cells(&self.text[line.span.clone()])
+                .enumerate();
+            cells
+                .filter(move |(_, cell)| cell.1 == mark)
+                .map(move |(col, _)| (row, col))
         })
     }
 
@@ -147,8 +211,16 @@ impl<'a> Maze<'a> {
 
     /// The start that the file marks: every `*`, or else a lone `S`. A PNG or a map marks none.
     pub fn starts(&self) -> Vec<Cell> {
-        let stars = if self.has_markers { self.find('*') } else { Vec::new() };
-        if stars.is_empty() { self.lone('S').into_iter().collect() } else { stars }
+        let stars = if self.has_markers {
+            self.find('*')
+        } else {
+            Vec::new()
+        };
+        if stars.is_empty() {
+            self.lone('S').into_iter().collect()
+        } else {
+            stars
+        }
     }
 
     /// The goal that the file marks: a lone `E`.
@@ -158,7 +230,11 @@ impl<'a> Maze<'a> {
 
     /// Makes a cell free or a wall. Panics if it is outside the grid.
     pub fn set_open(&mut self, cell: Cell, is_open: bool) {
-        if is_open { self.open.insert(cell) } else { self.open.remove(cell) }
+        if is_open {
+            self.open.insert(cell)
+        } else {
+            self.open.remove(cell)
+        }
     }
 
     /// The line of the file that holds this row, if the maze is text.
@@ -168,12 +244,21 @@ impl<'a> Maze<'a> {
 
     /// `#`, or `o` where the walls are `#`.
     pub fn usual_paint(&self) -> char {
-        if self.rows.is_empty() || self.marked('#').any(|cell| !self.open.contains(cell)) { 'o' } else { '#' }
+        if self.rows.is_empty() || self.marked('#').any(|cell| !self.open.contains(cell)) {
+            'o'
+        } else {
+            '#'
+        }
     }
 
     /// Writes the maze as it came in, with `paint` in place of each of `cells`, which must be free cells of it. A PNG
     /// is drawn with `#` and space.
-    pub fn write_painted(&self, cells: &Bitboard, paint: &str, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write_painted(
+        &self,
+        cells: &Bitboard,
+        paint: &str,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         self.write_span(0..self.text.len(), cells, paint, out)
     }
 
@@ -188,7 +273,12 @@ impl<'a> Maze<'a> {
         let (text, level) = (self.text.as_bytes(), Level::new());
         let (mut buffer, mut written) = (Vec::new(), span.start);
         for row in 0..self.open.rows() {
-            if let Some(Row { span: line, is_plain, .. }) = self.rows.get(row) {
+            if let Some(Row {
+                span: line,
+                is_plain,
+                ..
+            }) = self.rows.get(row)
+            {
                 buffer.extend_from_slice(&text[written..line.start]);
                 written = line.start;
                 if let ([paint], true) = (paint.as_bytes(), is_plain) {
@@ -213,7 +303,11 @@ impl<'a> Maze<'a> {
                         "#"
                     }
                 };
-                buffer.extend((0..self.open.cols()).flat_map(|col| mark((row, col)).bytes()).chain(*b"\n"));
+                buffer.extend(
+                    (0..self.open.cols())
+                        .flat_map(|col| mark((row, col)).bytes())
+                        .chain(*b"\n"),
+                );
             }
             if buffer.len() >= 1 << 17 {
                 out.write_all(&buffer)?;
@@ -231,12 +325,18 @@ fn is_plain(spacing: Spacing, line: &Line) -> bool {
 }
 
 pub(super) fn width(spacing: Spacing, line: &Line) -> usize {
-    if is_plain(spacing, line) { line.text.len() } else { spacing.cells(line.text).count() }
+    if is_plain(spacing, line) {
+        line.text.len()
+    } else {
+        spacing.cells(line.text).count()
+    }
 }
 
 #[inline(always)]
 fn load<S: Simd>(simd: S, bytes: &[u8]) -> u8x64<S> {
-    let whole = bytes.try_into().unwrap_or_else(|_| std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)));
+    let whole = bytes
+        .try_into()
+        .unwrap_or_else(|_| std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)));
     u8x64::load_array(simd, whole)
 }
 
@@ -246,7 +346,8 @@ fn mark_bytes<S: Simd>(simd: S, line: &[u8], free: &[u8], words: &mut [u64]) {
     for (bytes, word) in line.chunks(64).zip(words) {
         let vector = load(simd, bytes);
         for &mark in free {
-            *word |= vector.simd_eq(u8x64::splat(simd, mark)).to_bitmask() & u64::MAX >> (64 - bytes.len());
+            *word |= vector.simd_eq(u8x64::splat(simd, mark)).to_bitmask()
+                & u64::MAX >> (64 - bytes.len());
         }
     }
 }
@@ -255,7 +356,8 @@ fn mark_bytes<S: Simd>(simd: S, line: &[u8], free: &[u8], words: &mut [u64]) {
 fn paint_bytes<S: Simd>(simd: S, line: &[u8], words: &[u64], paint: u8, out: &mut Vec<u8>) {
     let end = out.len() + line.len();
     for (bytes, &word) in line.chunks(64).zip(words) {
-        let painted = mask8x64::from_bitmask(simd, word).select(u8x64::splat(simd, paint), load(simd, bytes));
+        let painted =
+            mask8x64::from_bitmask(simd, word).select(u8x64::splat(simd, paint), load(simd, bytes));
         out.extend_from_slice(&painted.to_array());
     }
     out.truncate(end);
@@ -264,23 +366,40 @@ fn paint_bytes<S: Simd>(simd: S, line: &[u8], words: &[u64], paint: u8, out: &mu
 /// The terrain of a Moving AI map, if the lines start as one does.
 fn moving_ai_rows<'a, 'b>(lines: &'b [Line<'a>]) -> Result<Option<&'b [Line<'a>]>> {
     let lines = &lines[lines.iter().take_while(|line| line.is_blank()).count()..];
-    let field = |name: &str| lines.iter().take(3).find_map(|line| line.text.trim().strip_prefix(name)).map(str::trim);
-    let (Some(_), Some(height), Some(width)) = (field("type"), field("height"), field("width")) else {
+    let field = |name: &str| {
+        lines
+            .iter()
+            .take(3)
+            .find_map(|line| line.text.trim().strip_prefix(name))
+            .map(str::trim)
+    };
+    let (Some(_), Some(height), Some(width)) = (field("type"), field("height"), field("width"))
+    else {
         return Ok(None);
     };
-    let (Ok(height), Ok(width), Some("map")) =
-        (height.parse::<usize>(), width.parse::<usize>(), lines.get(3).map(|line| line.text.trim()))
-    else {
-        return Err(lines[0].fault("a Moving AI map starts with the lines 'type ...', 'height N', 'width N' and 'map'"));
+    let (Ok(height), Ok(width), Some("map")) = (
+        height.parse::<usize>(),
+        width.parse::<usize>(),
+        lines.get(3).map(|line| line.text.trim()),
+    ) else {
+        return Err(lines[0].fault(
+            "a Moving AI map starts with the lines 'type ...', 'height N', 'width N' and 'map'",
+        ));
     };
     Bitboard::check_size(height, width)?;
     let Some(rows) = lines[4..].get(..height) else {
-        return Err(
-            lines[lines.len() - 1].fault(format!("the map ends after {} of its {height} rows", lines.len() - 4))
-        );
+        return Err(lines[lines.len() - 1].fault(format!(
+            "the map ends after {} of its {height} rows",
+            lines.len() - 4
+        )));
     };
-    match rows.iter().find(|line| line.text.trim_end().chars().count() != width) {
-        Some(line) => Err(line.fault(format!("this row is not {width} cells wide, as the map's header says"))),
+    match rows
+        .iter()
+        .find(|line| line.text.trim_end().chars().count() != width)
+    {
+        Some(line) => Err(line.fault(format!(
+            "this row is not {width} cells wide, as the map's header says"
+        ))),
         None => Ok(Some(rows)),
     }
 }

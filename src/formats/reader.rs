@@ -33,28 +33,44 @@ impl Role<'_> {
             (Self::Shape, true, '0' | '1') => Ok(mark == '1'),
             (_, true, _) => Err("is neither 0 nor 1; remove a line that is no row of the matrix"),
             (Self::Board(_), _, '.' | '#' | 'X' | 'x' | ' ') => Ok(mark == '.'),
-            (Self::Board(_), _, '*') => {
-                Err("is a cell to some programs and an obstacle to others; name the free characters with --free")
+            (Self::Board(_), _, '*') => Err(
+                "is a cell to some programs and an obstacle to others; name the free characters with --free",
+            ),
+            (Self::Board(_), ..) => {
+                Err("is neither '.' (free) nor '#' or 'X' (covered); name other marks with --free")
             }
-            (Self::Board(_), ..) => Err("is neither '.' (free) nor '#' or 'X' (covered); name other marks with --free"),
             (Self::Shape, _, '*' | '#' | 'X' | 'x' | '.' | ' ') => Ok(!matches!(mark, '.' | ' ')),
             (Self::Shape, ..) => Err("is neither '#', '*' or 'X' (a cell) nor '.' (no cell)"),
         }
     }
 
     fn read(self, lines: &[Line], notes: &mut Vec<String>) -> Result<Bitboard> {
-        let free = if let Self::Board(free) = self { free } else { None };
+        let free = if let Self::Board(free) = self {
+            free
+        } else {
+            None
+        };
         let grid = Grid::find(lines, free)?;
         let keeps_blanks = free.is_some_and(|free| free.contains(char::is_whitespace));
         let marks = |line: &Line| {
-            let text = if keeps_blanks { line.text } else { line.text.trim_end() };
-            grid.spacing.cells(text).map(|(_, mark)| mark).collect::<Vec<_>>()
+            let text = if keeps_blanks {
+                line.text
+            } else {
+                line.text.trim_end()
+            };
+            grid.spacing
+                .cells(text)
+                .map(|(_, mark)| mark)
+                .collect::<Vec<_>>()
         };
         let [rows, cols] = grid.size(|line| marks(line).len())?;
         let mut cells = Bitboard::new(rows, cols)?;
         for (row, line) in grid.rows.iter().enumerate() {
             for (col, mark) in marks(line).into_iter().enumerate() {
-                if self.is_member(mark, grid.is_matrix).map_err(|cause| line.fault(format!("{mark:?} {cause}")))? {
+                if self
+                    .is_member(mark, grid.is_matrix)
+                    .map_err(|cause| line.fault(format!("{mark:?} {cause}")))?
+                {
                     cells.insert((row, col));
                 }
             }
@@ -67,7 +83,9 @@ impl Role<'_> {
         let mut notes = Vec::new();
         let value = match (picture::is_png(bytes), self) {
             (true, Self::Board(Some(_))) => {
-                return Err(Error::input("--free does not apply to a PNG, where light is free"));
+                return Err(Error::input(
+                    "--free does not apply to a PNG, where light is free",
+                ));
             }
             (true, _) => picture::read(bytes, matches!(self, Self::Board(_)))?,
             (false, _) => self.read(&text::all_lines(&text::decode(bytes)?)?, &mut notes)?,
@@ -86,7 +104,12 @@ impl Board {
     /// # Ok::<(), tilecount::Error>(())
     /// ```
     pub fn read(bytes: &[u8], free: Option<&str>) -> Result<Reading<Self>> {
-        Role::Board(free).read_file(bytes).map(|Reading { value, notes }| Reading { value: value.into(), notes })
+        Role::Board(free)
+            .read_file(bytes)
+            .map(|Reading { value, notes }| Reading {
+                value: value.into(),
+                notes,
+            })
     }
 }
 
@@ -99,7 +122,9 @@ impl Bitboard {
     /// # Ok::<(), tilecount::Error>(())
     /// ```
     pub fn read(bytes: &[u8]) -> Result<Reading<Self>> {
-        Role::Shape.read_file(bytes).and_then(|reading| Shape::new(&reading.value).map(|_| reading))
+        Role::Shape
+            .read_file(bytes)
+            .and_then(|reading| Shape::new(&reading.value).map(|_| reading))
     }
 }
 
@@ -113,25 +138,39 @@ impl Shape {
     /// ```
     pub fn read_all(bytes: &[u8]) -> Result<Reading<Vec<Self>>> {
         if picture::is_png(bytes) {
-            return Ok(Reading { value: vec![Self::new(&Bitboard::read(bytes)?.value)?], notes: Vec::new() });
+            return Ok(Reading {
+                value: vec![Self::new(&Bitboard::read(bytes)?.value)?],
+                notes: Vec::new(),
+            });
         }
         let text = text::decode(bytes)?;
-        let (lines, mut reading) = (text::all_lines(&text)?, Reading { value: Vec::new(), notes: Vec::new() });
+        let (lines, mut reading) = (
+            text::all_lines(&text)?,
+            Reading {
+                value: Vec::new(),
+                notes: Vec::new(),
+            },
+        );
         let mut start = 0;
         for end in (1..=lines.len()).filter(|&end| lines.get(end).is_none_or(layout::is_empty)) {
             // A title, or nothing, goes with the shape that follows it.
             let is_last = end == lines.len() && reading.value.is_empty();
-            if is_last || !(layout::is_empty(&lines[end - 1]) || layout::is_title(&lines[end - 1]) && end < lines.len())
+            if is_last
+                || !(layout::is_empty(&lines[end - 1])
+                    || layout::is_title(&lines[end - 1]) && end < lines.len())
             {
                 let cells = Role::Shape.read(&lines[start..end], &mut reading.notes)?;
-                reading.value.push(Self::new(&cells).map_err(|error| lines[end - 1].fault(error))?);
+                reading
+                    .value
+                    .push(Self::new(&cells).map_err(|error| lines[end - 1].fault(error))?);
                 start = end;
             }
         }
         match lines[start..].iter().find(|line| !layout::is_empty(line)) {
-            Some(title) => {
-                Err(title.fault(format!("{} is no row of a shape, and none follows", text::excerpt(title.text))))
-            }
+            Some(title) => Err(title.fault(format!(
+                "{} is no row of a shape, and none follows",
+                text::excerpt(title.text)
+            ))),
             None if reading.value.is_empty() => Err(Error::input("the file holds no shape")),
             None => Ok(reading),
         }

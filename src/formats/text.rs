@@ -30,8 +30,14 @@ impl Line<'_> {
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    match is_malformed.then(|| text.find(char::REPLACEMENT_CHARACTER)).flatten() {
-        Some(at) => Err(Error::at_line(lines(&text).take_while(|line| line.offset <= at).count(), NOT_TEXT)),
+    match is_malformed
+        .then(|| text.find(char::REPLACEMENT_CHARACTER))
+        .flatten()
+    {
+        Some(at) => Err(Error::at_line(
+            lines(&text).take_while(|line| line.offset <= at).count(),
+            NOT_TEXT,
+        )),
         None => Ok(text),
     }
 }
@@ -43,8 +49,18 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
         let rest = text.get(offset..).filter(|rest| !rest.is_empty())?;
         let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
         number += 1;
-        let line = Line { number, offset, text: &rest[..length], is_ascii: rest[..length].is_ascii() };
-        offset += length + if rest[length..].starts_with("\r\n") { 2 } else { 1 };
+        let line = Line {
+            number,
+            offset,
+            text: &rest[..length],
+            is_ascii: rest[..length].is_ascii(),
+        };
+        offset += length
+            + if rest[length..].starts_with("\r\n") {
+                2
+            } else {
+                1
+            };
         Some(line)
     })
 }
@@ -52,7 +68,11 @@ pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
 /// The start of a text, quoted for a message, with anything unprintable escaped.
 pub(super) fn excerpt(text: &str) -> String {
     let start: String = text.chars().take(40).collect();
-    format!("'{}{}'", start.escape_debug(), if start.len() < text.len() { "..." } else { "" })
+    format!(
+        "'{}{}'",
+        start.escape_debug(),
+        if start.len() < text.len() { "..." } else { "" }
+    )
 }
 
 pub(super) fn all_lines(text: &str) -> Result<Vec<Line<'_>>> {
@@ -64,7 +84,8 @@ pub(super) fn all_lines(text: &str) -> Result<Vec<Line<'_>>> {
         if memchr::memchr(0, line.text.as_bytes()).is_some() {
             return Err(line.fault(NOT_TEXT));
         }
-        all.try_reserve(1).map_err(|_| Error::new(ErrorKind::Memory, "not enough memory for so many lines"))?;
+        all.try_reserve(1)
+            .map_err(|_| Error::new(ErrorKind::Memory, "not enough memory for so many lines"))?;
         all.push(line);
     }
     Ok(all)

@@ -37,20 +37,31 @@ impl Bitboard {
     /// The empty set in a rectangle. Fails past [`Self::MAX_CELLS`], or if the memory cannot be had.
     pub fn new(rows: usize, cols: usize) -> Result<Self> {
         Self::check_size(rows, cols)?;
-        let words = bytemuck::allocation::try_zeroed_vec(rows * cols.div_ceil(64))
-            .map_err(|()| Error::new(ErrorKind::Memory, format!("not enough memory for a grid of {rows}x{cols}")))?;
+        let words =
+            bytemuck::allocation::try_zeroed_vec(rows * cols.div_ceil(64)).map_err(|()| {
+                Error::new(
+                    ErrorKind::Memory,
+                    format!("not enough memory for a grid of {rows}x{cols}"),
+                )
+            })?;
         Ok(Self { rows, cols, words })
     }
 
     pub(crate) fn check_size(rows: usize, cols: usize) -> Result<()> {
         if rows.max(1) as u128 * cols.max(1) as u128 > u128::from(Self::MAX_CELLS) {
-            return Err(Error::size(format!("a grid of {rows}x{cols} is past the limit of 2^32 cells")));
+            return Err(Error::size(format!(
+                "a grid of {rows}x{cols} is past the limit of 2^32 cells"
+            )));
         }
         Ok(())
     }
 
     /// The cells for which `member(row, col)` holds. Fails as [`Self::new`] does.
-    pub fn from_fn(rows: usize, cols: usize, mut member: impl FnMut(usize, usize) -> bool) -> Result<Self> {
+    pub fn from_fn(
+        rows: usize,
+        cols: usize,
+        mut member: impl FnMut(usize, usize) -> bool,
+    ) -> Result<Self> {
         let mut board = Self::new(rows, cols)?;
         for row in 0..rows {
             board.fill_row(row, (0..cols).map(|col| member(row, col)));
@@ -71,7 +82,9 @@ impl Bitboard {
     /// Whether the cell is in the set. No cell outside the rectangle is.
     #[inline]
     pub fn contains(&self, (row, col): Cell) -> bool {
-        row < self.rows && col < self.cols && self.words[self.word_of((row, col))] >> (col % 64) & 1 == 1
+        row < self.rows
+            && col < self.cols
+            && self.words[self.word_of((row, col))] >> (col % 64) & 1 == 1
     }
 
     /// Adds a cell. Panics if it is outside the rectangle.
@@ -88,7 +101,10 @@ impl Bitboard {
 
     /// The number of cells in the set, in time linear in the words.
     pub fn len(&self) -> u64 {
-        self.words.iter().map(|word| u64::from(word.count_ones())).sum()
+        self.words
+            .iter()
+            .map(|word| u64::from(word.count_ones()))
+            .sum()
     }
 
     /// Whether the set has no cell.
@@ -98,7 +114,10 @@ impl Bitboard {
 
     /// The cells in row-major order.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
-        self.words.iter().enumerate().flat_map(|(index, &word)| self.cells_of_word(index, word))
+        self.words
+            .iter()
+            .enumerate()
+            .flat_map(|(index, &word)| self.cells_of_word(index, word))
     }
 
     fn cells_of_word(&self, index: usize, word: u64) -> impl Iterator<Item = Cell> + use<> {
@@ -119,7 +138,10 @@ impl Bitboard {
 
     #[inline]
     fn word_mut(&mut self, cell: Cell) -> &mut u64 {
-        assert!(cell.0 < self.rows && cell.1 < self.cols, "cell {cell:?} is outside the bitboard");
+        assert!(
+            cell.0 < self.rows && cell.1 < self.cols,
+            "cell {cell:?} is outside the bitboard"
+        );
         let index = self.word_of(cell);
         &mut self.words[index]
     }
@@ -148,15 +170,27 @@ impl Bitboard {
 
     /// The empty set in a rectangle with no more cells than this one.
     fn blank(rows: usize, cols: usize) -> Self {
-        Self { rows, cols, words: vec![0; rows * cols.div_ceil(64)] }
+        Self {
+            rows,
+            cols,
+            words: vec![0; rows * cols.div_ceil(64)],
+        }
     }
 
     /// The rows and columns of the least rectangle around the cells.
     pub(crate) fn bounds(&self) -> (Range<usize>, Range<usize>) {
         let mut found: Option<(Range<usize>, Range<usize>)> = None;
-        for (index, &word) in self.words.iter().enumerate().filter(|(_, word)| **word != 0) {
+        for (index, &word) in self
+            .words
+            .iter()
+            .enumerate()
+            .filter(|(_, word)| **word != 0)
+        {
             let (row, base) = (index / self.stride(), index % self.stride() * 64);
-            let (left, right) = (base + word.trailing_zeros() as usize, base + word.ilog2() as usize + 1);
+            let (left, right) = (
+                base + word.trailing_zeros() as usize,
+                base + word.ilog2() as usize + 1,
+            );
             let (rows, cols) = found.get_or_insert((row..row, left..right));
             (rows.end, cols.start, cols.end) = (row + 1, cols.start.min(left), cols.end.max(right));
         }
@@ -183,7 +217,8 @@ impl Bitboard {
     pub(crate) fn transformed(&self, symmetry: Symmetry) -> Self {
         let (rows, cols) = symmetry.size(self.rows, self.cols);
         let mut image = Self::blank(rows, cols);
-        self.cells().for_each(|cell| image.insert(symmetry.apply(cell, self.rows, self.cols)));
+        self.cells()
+            .for_each(|cell| image.insert(symmetry.apply(cell, self.rows, self.cols)));
         image
     }
 
@@ -193,7 +228,11 @@ impl Bitboard {
             && left + shape.cols <= self.cols
             && (0..shape.rows).all(|row| {
                 let ours = self.row(top + row);
-                shape.row(row).iter().enumerate().all(|(index, word)| word & !window(ours, left + index * 64) == 0)
+                shape
+                    .row(row)
+                    .iter()
+                    .enumerate()
+                    .all(|(index, word)| word & !window(ours, left + index * 64) == 0)
             })
     }
 
@@ -219,8 +258,15 @@ impl Bitboard {
     }
 
     fn combine(&mut self, other: &Self, operation: impl Fn(u64, u64) -> u64) {
-        assert_eq!((self.rows, self.cols), (other.rows, other.cols), "bitboards of different sizes");
-        self.words.iter_mut().zip(&other.words).for_each(|(ours, &theirs)| *ours = operation(*ours, theirs));
+        assert_eq!(
+            (self.rows, self.cols),
+            (other.rows, other.cols),
+            "bitboards of different sizes"
+        );
+        self.words
+            .iter_mut()
+            .zip(&other.words)
+            .for_each(|(ours, &theirs)| *ours = operation(*ours, theirs));
     }
 }
 
@@ -263,7 +309,9 @@ impl fmt::Debug for Bitboard {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         for row in 0..self.rows {
             out.write_str(if row > 0 { "/" } else { "" })?;
-            (0..self.cols).try_for_each(|col| out.write_str(if self.contains((row, col)) { "#" } else { "." }))?;
+            (0..self.cols).try_for_each(|col| {
+                out.write_str(if self.contains((row, col)) { "#" } else { "." })
+            })?;
         }
         Ok(())
     }

@@ -25,7 +25,11 @@ pub struct Board {
 impl Board {
     /// A rectangle with every cell free. It takes no memory, whatever its size.
     pub fn rectangle(rows: u64, cols: u64) -> Self {
-        Self { rows, cols, free: None }
+        Self {
+            rows,
+            cols,
+            free: None,
+        }
     }
 
     /// The number of rows.
@@ -40,7 +44,11 @@ impl Board {
 
     /// The number of cells to be covered.
     pub fn free_cells(&self) -> u128 {
-        self.free.as_ref().map_or(u128::from(self.rows) * u128::from(self.cols), |free| free.len().into())
+        self.free
+            .as_ref()
+            .map_or(u128::from(self.rows) * u128::from(self.cols), |free| {
+                free.len().into()
+            })
     }
 
     /// Whether the cell is on the board and free.
@@ -58,12 +66,19 @@ impl Board {
     }
 
     pub(crate) fn to_bitboard(&self) -> Result<Bitboard> {
-        self.free.clone().map_or_else(|| Bitboard::from_fn(self.rows as usize, self.cols as usize, |_, _| true), Ok)
+        self.free.clone().map_or_else(
+            || Bitboard::from_fn(self.rows as usize, self.cols as usize, |_, _| true),
+            Ok,
+        )
     }
 
     pub(crate) fn transformed(&self, symmetry: Symmetry) -> Self {
         let (rows, cols) = symmetry.size(self.rows, self.cols);
-        Self { rows, cols, free: self.free.as_ref().map(|free| free.transformed(symmetry)) }
+        Self {
+            rows,
+            cols,
+            free: self.free.as_ref().map(|free| free.transformed(symmetry)),
+        }
     }
 
     pub(crate) fn cropped(&self, rows: Range<usize>, cols: Range<usize>) -> Self {
@@ -74,7 +89,9 @@ impl Board {
     }
 
     pub(crate) fn trimmed(&self) -> Self {
-        self.free.as_ref().map_or_else(|| self.clone(), |free| free.trimmed().into())
+        self.free
+            .as_ref()
+            .map_or_else(|| self.clone(), |free| free.trimmed().into())
     }
 }
 
@@ -82,6 +99,10 @@ impl From<Bitboard> for Board {
     /// The board whose free cells are those of the set.
     fn from(free: Bitboard) -> Self {
         let (rows, cols) = (free.rows() as u64, free.cols() as u64);
-        Self { rows, cols, free: (free.len() != rows * cols).then_some(free) }
+        Self {
+            rows,
+            cols,
+            free: (free.len() != rows * cols).then_some(free),
+        }
     }
 }

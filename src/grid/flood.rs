@@ -29,7 +29,10 @@ pub(crate) struct Columns {
 
 impl Columns {
     pub fn of(grid: &Bitboard) -> Self {
-        Self { height: grid.rows() + 1, words: (grid.rows() + 1) * grid.stride() }
+        Self {
+            height: grid.rows() + 1,
+            words: (grid.rows() + 1) * grid.stride(),
+        }
     }
 
     #[inline(always)]
@@ -44,7 +47,12 @@ impl Columns {
     fn copy(self, grid: &Bitboard) -> Vec<u64> {
         let mut words = vec![0; self.words];
         for row in 0..grid.rows() {
-            words.iter_mut().skip(row).step_by(self.height).zip(grid.row(row)).for_each(|(to, from)| *to = *from);
+            words
+                .iter_mut()
+                .skip(row)
+                .step_by(self.height)
+                .zip(grid.row(row))
+                .for_each(|(to, from)| *to = *from);
         }
         words
     }
@@ -67,7 +75,9 @@ pub(crate) fn reach(open: &Bitboard, starts: &[Cell]) -> Bitboard {
     let mut dry = columns.copy(open);
     // Each seed is a word, some of its bits, and the way to pour from there: 1 is down and -1 is up.
     let starts = starts.iter().filter(|&&start| open.contains(start));
-    let mut seeds: VecDeque<_> = starts.map(|&start| (columns.word_of(start), 1 << (start.1 % 64), 1_isize)).collect();
+    let mut seeds: VecDeque<_> = starts
+        .map(|&start| (columns.word_of(start), 1 << (start.1 % 64), 1_isize))
+        .collect();
     while let Some((mut index, mut bits, way)) = seeds.pop_front() {
         while let Some(word) = dry.get_mut(index).filter(|word| **word & bits != 0) {
             bits = runs_through(*word, *word & bits);
@@ -85,14 +95,22 @@ pub(crate) fn reach(open: &Bitboard, starts: &[Cell]) -> Bitboard {
     let mut reached = open.clone();
     for row in 0..open.rows() {
         let dry = dry.iter().skip(row).step_by(columns.height);
-        reached.row_mut(row).iter_mut().zip(dry).for_each(|(open, dry)| *open ^= dry);
+        reached
+            .row_mut(row)
+            .iter_mut()
+            .zip(dry)
+            .for_each(|(open, dry)| *open ^= dry);
     }
     reached
 }
 
 /// Calls `visit(distance, word, bits)` for the cells at each distance from `starts` in turn, until it returns false.
 /// Words are numbered by [`Columns`].
-pub(crate) fn waves(open: &Bitboard, starts: &[Cell], mut visit: impl FnMut(usize, usize, u64) -> bool) {
+pub(crate) fn waves(
+    open: &Bitboard,
+    starts: &[Cell],
+    mut visit: impl FnMut(usize, usize, u64) -> bool,
+) {
     let columns = Columns::of(open);
     let mut dry = columns.copy(open);
     let mut wet = |wave: &mut Vec<(usize, u64)>, index: usize, bits: u64| {

@@ -18,7 +18,11 @@ impl Symmetry {
     pub const ANTI_TRANSPOSE: Self = Self::numbered(7);
 
     const fn numbered(bits: u8) -> Self {
-        Self { flip_rows: bits & 1 != 0, flip_cols: bits & 2 != 0, transpose: bits & 4 != 0 }
+        Self {
+            flip_rows: bits & 1 != 0,
+            flip_cols: bits & 2 != 0,
+            transpose: bits & 4 != 0,
+        }
     }
 
     /// All eight, the identity first.
@@ -32,16 +36,27 @@ impl Symmetry {
 
     /// The same motion, described on the transposed board.
     pub fn seen_transposed(self) -> Self {
-        Self { flip_rows: self.flip_cols, flip_cols: self.flip_rows, ..self }
+        Self {
+            flip_rows: self.flip_cols,
+            flip_cols: self.flip_rows,
+            ..self
+        }
     }
 
     /// The size of a rectangle's image.
     pub fn size<T>(self, rows: T, cols: T) -> (T, T) {
-        if self.transpose { (cols, rows) } else { (rows, cols) }
+        if self.transpose {
+            (cols, rows)
+        } else {
+            (rows, cols)
+        }
     }
 
     /// The image of a cell of a `rows` x `cols` rectangle.
     pub fn apply(self, (row, col): Cell, rows: usize, cols: usize) -> Cell {
-        self.size(if self.flip_rows { rows - 1 - row } else { row }, if self.flip_cols { cols - 1 - col } else { col })
+        self.size(
+            if self.flip_rows { rows - 1 - row } else { row },
+            if self.flip_cols { cols - 1 - col } else { col },
+        )
     }
 }

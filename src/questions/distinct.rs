@@ -18,7 +18,11 @@ pub(super) fn folds(instance: &Instance) -> Vec<Instance> {
         }
         let keeps_board = trimmed.board.transformed(symmetry) == trimmed.board;
         let tiles = keeps_board.then(|| orbits(&trimmed.tiles, symmetry))??;
-        Some(Instance { tiles, fold: Some(symmetry), ..trimmed.clone() })
+        Some(Instance {
+            tiles,
+            fold: Some(symmetry),
+            ..trimmed.clone()
+        })
     };
     Symmetry::all().filter_map(fold).collect()
 }
@@ -28,16 +32,23 @@ pub(super) fn folds(instance: &Instance) -> Vec<Instance> {
 fn orbits(tiles: &[Tile], symmetry: Symmetry) -> Option<Vec<Tile>> {
     let image_of = |index: usize| {
         let image = tiles[index].transformed(symmetry);
-        [index].into_iter().chain(0..tiles.len()).find(|&other| tiles[other].matches(&image))
+        [index]
+            .into_iter()
+            .chain(0..tiles.len())
+            .find(|&other| tiles[other].matches(&image))
     };
     let images: Vec<usize> = (0..tiles.len()).map(image_of).collect::<Option<_>>()?;
     let orbit = |first: usize| {
-        let others: Vec<_> =
-            std::iter::successors(Some(images[first]), |&at| Some(images[at])).take_while(|&at| at != first).collect();
+        let others: Vec<_> = std::iter::successors(Some(images[first]), |&at| Some(images[at]))
+            .take_while(|&at| at != first)
+            .collect();
         let (mut tile, size) = (tiles[first].clone(), others.len() as u64 + 1);
-        tile.images.extend(others.iter().flat_map(|&other| tiles[other].images.clone()));
-        tile.supply =
-            Supply { least: tile.supply.least.saturating_mul(size), most: tile.supply.most.saturating_mul(size) };
+        tile.images
+            .extend(others.iter().flat_map(|&other| tiles[other].images.clone()));
+        tile.supply = Supply {
+            least: tile.supply.least.saturating_mul(size),
+            most: tile.supply.most.saturating_mul(size),
+        };
         others.iter().all(|&other| other > first).then_some(tile)
     };
     Some((0..tiles.len()).filter_map(orbit).collect())
@@ -46,9 +57,10 @@ fn orbits(tiles: &[Tile], symmetry: Symmetry) -> Option<Vec<Tile>> {
 /// The ring in which a sum can be divided by `order`, a power of two, to give a result in `ring`.
 pub(super) fn ring_for_sum(ring: Ring, order: u64) -> Ring {
     match ring {
-        Ring::Modulo(modulus) if modulus % 2 == 0 => {
-            modulus.checked_mul(order).filter(|&wider| wider <= 1 << 63).map_or(Ring::Exact, Ring::Modulo)
-        }
+        Ring::Modulo(modulus) if modulus % 2 == 0 => modulus
+            .checked_mul(order)
+            .filter(|&wider| wider <= 1 << 63)
+            .map_or(Ring::Exact, Ring::Modulo),
         _ => ring,
     }
 }
@@ -61,13 +73,21 @@ pub(super) fn count(instance: &Instance, ring: Ring, solver: &mut Solver) -> Res
     let (order, last) = (folds.len() as u64, folds.len() as f64);
     let wider = ring_for_sum(ring, order);
     for (index, fold) in folds.iter().enumerate() {
-        let share = |index: usize| if index == 0 { 0.0 } else { 0.5 + 0.5 * index as f64 / last };
+        let share = |index: usize| {
+            if index == 0 {
+                0.0
+            } else {
+                0.5 + 0.5 * index as f64 / last
+            }
+        };
         sum.add_all(&job.share(share(index), share(index + 1), || solver.count(fold, wider))?);
     }
     let mut mean = sum.settled(wider, instance.track);
     for count in mean.0.values_mut() {
         *count = match ring {
-            Ring::Modulo(modulus) if modulus % 2 == 1 => &*count * UBig::from(order.invm(&modulus).unwrap_or(0)),
+            Ring::Modulo(modulus) if modulus % 2 == 1 => {
+                &*count * UBig::from(order.invm(&modulus).unwrap_or(0))
+            }
             _ => &*count / order,
         };
     }

@@ -37,16 +37,31 @@ impl Problem {
     pub fn estimate(&self, options: &Options) -> Result<Estimate> {
         let (instance, mut job) = (self.instance(options)?, Job::new(options));
         job.is_dry_run = true;
-        let folds = if self.distinct { distinct::folds(&instance) } else { vec![instance] };
-        let routes = [(self.ring(), false)].into_iter().chain(options.verify.then(|| (self.checking_ring(), true)));
+        let folds = if self.distinct {
+            distinct::folds(&instance)
+        } else {
+            vec![instance]
+        };
+        let routes = [(self.ring(), false)]
+            .into_iter()
+            .chain(options.verify.then(|| (self.checking_ring(), true)));
         let mut sum = Forecast::default();
         for (ring, is_check) in routes {
             for fold in &folds {
-                sum =
-                    sum.then(count::estimate(fold, distinct::ring_for_sum(ring, folds.len() as u64), is_check, &job)?);
+                sum = sum.then(count::estimate(
+                    fold,
+                    distinct::ring_for_sum(ring, folds.len() as u64),
+                    is_check,
+                    &job,
+                )?);
             }
         }
         let bytes = (sum.bytes + BASE_BYTES) as u64;
-        Ok(Estimate { engine: sum.engine, peak_states: sum.states as u64, bytes, seconds: sum.seconds })
+        Ok(Estimate {
+            engine: sum.engine,
+            peak_states: sum.states as u64,
+            bytes,
+            seconds: sum.seconds,
+        })
     }
 }

@@ -47,16 +47,35 @@ impl Problem {
         mut visit: impl FnMut(u64, Outcome) -> ControlFlow<()>,
     ) -> Result<()> {
         let instance = self.instance(options)?;
-        let instance = if side == Side::Cols { instance.transformed(Symmetry::TRANSPOSE) } else { instance };
+        let instance = if side == Side::Cols {
+            instance.transformed(Symmetry::TRANSPOSE)
+        } else {
+            instance
+        };
         let is_scan = matches!(options.engine, Engine::Auto | Engine::Memo | Engine::Split);
-        let is_plain = instance.board.pattern().is_none() && instance.board.cols() > 0 && !instance.wrap_rows;
-        if !(is_scan && is_plain) || self.distinct || options.verify || options.checkpoint.is_some() {
-            return Err(Error::input("the lengths of this problem cannot share a scan"));
+        let is_plain =
+            instance.board.pattern().is_none() && instance.board.cols() > 0 && !instance.wrap_rows;
+        if !(is_scan && is_plain) || self.distinct || options.verify || options.checkpoint.is_some()
+        {
+            return Err(Error::input(
+                "the lengths of this problem cannot share a scan",
+            ));
         }
         let (job, ring, mut has_enough) = (Job::new(options), self.ring(), false);
         let scanned = count_each_length(&instance, ring, &job, &mut |length, tally| {
-            has_enough = visit(length as u64, Outcome::new(tally, ring, instance.track, &job)).is_break();
-            if has_enough { Err(Error::new(ErrorKind::Cancelled, "no more lengths are wanted")) } else { Ok(()) }
+            has_enough = visit(
+                length as u64,
+                Outcome::new(tally, ring, instance.track, &job),
+            )
+            .is_break();
+            if has_enough {
+                Err(Error::new(
+                    ErrorKind::Cancelled,
+                    "no more lengths are wanted",
+                ))
+            } else {
+                Ok(())
+            }
         });
         if has_enough { Ok(()) } else { scanned }
     }
@@ -92,17 +111,27 @@ pub struct Recurrence {
 impl Recurrence {
     /// Fails on a torus, and on tiles in limited supply.
     pub fn find(cols: u64, tiles: &TileSet, wrap: Wrap, options: &Options) -> Result<Self> {
-        let problem = Problem { wrap, ..Problem::new(Board::rectangle(u64::MAX, cols), tiles.clone()) };
+        let problem = Problem {
+            wrap,
+            ..Problem::new(Board::rectangle(u64::MAX, cols), tiles.clone())
+        };
         let (instance, job) = (problem.instance(options)?, Job::new(options));
         if instance.has_supply() {
-            return Err(Error::input("a recurrence and a limited supply (:N) cannot be combined"));
+            return Err(Error::input(
+                "a recurrence and a limited supply (:N) cannot be combined",
+            ));
         } else if instance.wrap_rows {
-            return Err(Error::input("a recurrence and --wrap torus cannot be combined; a cylinder has one"));
+            return Err(Error::input(
+                "a recurrence and --wrap torus cannot be combined; a cylinder has one",
+            ));
         }
         let strip = Strip::new(&instance, &job)?;
         let series = strip.series(&job)?;
         Ok(Self {
-            coefficients: series.denominator[1..].iter().map(|coefficient| -coefficient).collect(),
+            coefficients: series.denominator[1..]
+                .iter()
+                .map(|coefficient| -coefficient)
+                .collect(),
             initial: series.initial,
             numerator: series.numerator,
             denominator: series.denominator,

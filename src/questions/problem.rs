@@ -120,7 +120,11 @@ impl Outcome {
             count: ring.reduce(tally.total()),
             by: (track != Track::Plain).then(|| tally.0.into_iter().collect()),
             engine: job.engine(),
-            threads: if job.engine() == Engine::Split { job.options.thread_limit() } else { 1 },
+            threads: if job.engine() == Engine::Split {
+                job.options.thread_limit()
+            } else {
+                1
+            },
             peak_states: job.peak_states.load(Relaxed),
             work: job.work.load(Relaxed),
             elapsed: job.started.elapsed(),
@@ -131,7 +135,15 @@ impl Outcome {
 impl Problem {
     /// The plain count of this board's tilings. Turned and mirrored tilings count separately.
     pub fn new(board: Board, tiles: TileSet) -> Self {
-        Self { board, tiles, wrap: Wrap::Flat, distinct: false, by: None, fewest: false, modulus: None }
+        Self {
+            board,
+            tiles,
+            wrap: Wrap::Flat,
+            distinct: false,
+            by: None,
+            fewest: false,
+            modulus: None,
+        }
     }
 
     /// The count, with the default [`Options`].
@@ -148,13 +160,19 @@ impl Problem {
     }
 
     /// As [`Self::count_with`], at a given SIMD level.
-    pub(super) fn count_at(&self, options: &Options, simd: Option<fearless_simd::Level>) -> Result<Outcome> {
+    pub(super) fn count_at(
+        &self,
+        options: &Options,
+        simd: Option<fearless_simd::Level>,
+    ) -> Result<Outcome> {
         let (instance, ring) = (self.instance(options)?, self.ring());
         let identity = || fingerprint(format!("{} {ring}", self.fingerprint(&instance)).as_bytes());
         Job::resumable(options, identity, |job| {
             job.simd = simd.unwrap_or(job.simd);
             let (job, first_share) = (&*job, if options.verify { 0.7 } else { 1.0 });
-            let tally = job.share(0.0, first_share, || self.tally(&instance, ring, &mut Solver::new(job)))?;
+            let tally = job.share(0.0, first_share, || {
+                self.tally(&instance, ring, &mut Solver::new(job))
+            })?;
             let mut outcome = Outcome::new(tally.clone(), ring, instance.track, job);
             if options.verify {
                 job.share(first_share, 1.0, || self.verify(&instance, tally, job))?;
@@ -175,36 +193,58 @@ impl Problem {
 
     /// Counts use primes just below 2^31, so none of them is this one.
     pub(super) fn checking_ring(&self) -> Ring {
-        Ring::Modulo(self.modulus.or_else(|| modular::primes_below(1 << 30).next()).unwrap_or(1))
+        Ring::Modulo(
+            self.modulus
+                .or_else(|| modular::primes_below(1 << 30).next())
+                .unwrap_or(1),
+        )
     }
 
     pub(super) fn fingerprint(&self, instance: &Instance) -> String {
         fingerprint(format!("{} {}", instance.fingerprint(), self.distinct).as_bytes())
     }
 
-    pub(super) fn tally(&self, instance: &Instance, ring: Ring, solver: &mut Solver) -> Result<Tally> {
-        if self.distinct { distinct::count(instance, ring, solver) } else { solver.count(instance, ring) }
+    pub(super) fn tally(
+        &self,
+        instance: &Instance,
+        ring: Ring,
+        solver: &mut Solver,
+    ) -> Result<Tally> {
+        if self.distinct {
+            distinct::count(instance, ring, solver)
+        } else {
+            solver.count(instance, ring)
+        }
     }
 
     fn verify(&self, instance: &Instance, tally: Tally, job: &Job) -> Result<()> {
         let ring = self.checking_ring();
-        let (first, second) =
-            (tally.settled(ring, instance.track), self.tally(instance, ring, &mut Solver::for_checking(job))?);
+        let (first, second) = (
+            tally.settled(ring, instance.track),
+            self.tally(instance, ring, &mut Solver::for_checking(job))?,
+        );
         if first == second {
             return Ok(());
         }
         let (first, second) = (first.total(), second.total());
-        let message = format!("verification failed: the two routes give {first} and {second} ({ring}); trust neither");
+        let message = format!(
+            "verification failed: the two routes give {first} and {second} ({ring}); trust neither"
+        );
         Err(Error::new(ErrorKind::Mismatch, message))
     }
 
     pub(super) fn instance(&self, options: &Options) -> Result<Instance> {
-        if self.modulus.is_some_and(|modulus| !(1..=1 << 63).contains(&modulus)) {
+        if self
+            .modulus
+            .is_some_and(|modulus| !(1..=1 << 63).contains(&modulus))
+        {
             return Err(Error::input("--mod must be from 1 to 2^63"));
         } else if self.distinct && self.wrap != Wrap::Flat {
             return Err(Error::input("--distinct and --wrap cannot be combined"));
         } else if options.checkpoint.is_some() && options.engine == Engine::Backtrack {
-            return Err(Error::input("--checkpoint and --engine backtrack cannot be combined; use another engine"));
+            return Err(Error::input(
+                "--checkpoint and --engine backtrack cannot be combined; use another engine",
+            ));
         }
         let mut tiles = self.tiles.resolve(&self.board)?;
         let track = match (self.fewest, &self.by) {
@@ -224,10 +264,19 @@ impl Problem {
             && shape.rows() <= self.board.rows()
             && shape.cols() <= self.board.cols()
         {
-            return Err(Error::input(format!("--by {shape} names none of the tiles; give one of them, or 'total'")));
+            return Err(Error::input(format!(
+                "--by {shape} names none of the tiles; give one of them, or 'total'"
+            )));
         }
         let (wrap_rows, wrap_cols) = (self.wrap == Wrap::Torus, self.wrap != Wrap::Flat);
-        Ok(Instance { board: self.board.clone(), tiles, wrap_rows, wrap_cols, fold: None, track })
+        Ok(Instance {
+            board: self.board.clone(),
+            tiles,
+            wrap_rows,
+            wrap_cols,
+            fold: None,
+            track,
+        })
     }
 }
 
@@ -242,8 +291,11 @@ mod tests {
     fn levels() -> Vec<Level> {
         let best = Level::new();
         #[cfg(target_arch = "x86_64")]
-        let lower =
-            [best.as_sse2().map(Simd::level), best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)];
+        let lower = [
+            best.as_sse2().map(Simd::level),
+            best.as_sse4_2().map(Simd::level),
+            best.as_avx2().map(Simd::level),
+        ];
         #[cfg(not(target_arch = "x86_64"))]
         let lower = [Some(Level::baseline())];
         lower.into_iter().flatten().chain([best]).collect()
@@ -252,29 +304,61 @@ mod tests {
     #[test]
     fn every_simd_level_matches_memo_in_every_arithmetic() {
         let mut random = rand::rngs::ChaCha8Rng::seed_from_u64(1);
-        for (tiles, holes) in [("1x1,2x2", 0.0), ("1x1,2x2,3x3", 0.05), ("monomino,domino", 0.1)] {
+        for (tiles, holes) in [
+            ("1x1,2x2", 0.0),
+            ("1x1,2x2,3x3", 0.05),
+            ("monomino,domino", 0.1),
+        ] {
             let board = Bitboard::from_fn(16, 11, |_, _| !random.random_bool(holes)).unwrap();
             let plain = Problem::new(board.into(), TileSet::parse(tiles).unwrap());
             for modulus in [None, Some(1 << 31), Some((1 << 63) - 25)] {
                 for (by, fewest) in [(None, false), (Some(By::Total), false), (None, true)] {
-                    let problem = Problem { modulus, by, fewest, ..plain.clone() };
+                    let problem = Problem {
+                        modulus,
+                        by,
+                        fewest,
+                        ..plain.clone()
+                    };
                     let answer = |engine, level| {
-                        let outcome = problem.count_at(&Options { engine, ..Options::default() }, level).unwrap();
+                        let outcome = problem
+                            .count_at(
+                                &Options {
+                                    engine,
+                                    ..Options::default()
+                                },
+                                level,
+                            )
+                            .unwrap();
                         (outcome.count, outcome.by)
                     };
                     let expected = answer(Engine::Memo, None);
                     for level in levels() {
-                        assert_eq!(answer(Engine::Split, Some(level)), expected, "{problem:?} at {level:?}");
+                        assert_eq!(
+                            answer(Engine::Split, Some(level)),
+                            expected,
+                            "{problem:?} at {level:?}"
+                        );
                     }
                 }
             }
             for level in levels() {
-                let mut job = Job::new(&Options { engine: Engine::Split, ..Options::default() });
+                let mut job = Job::new(&Options {
+                    engine: Engine::Split,
+                    ..Options::default()
+                });
                 job.simd = level;
                 let instance = plain.instance(&job.options).unwrap();
-                let (bound, exact) =
-                    (Solver::new(&job).count(&instance, Ring::Bound).unwrap().total(), plain.count().unwrap());
-                assert!(exact <= bound && bound <= &exact << 8, "{tiles} at {level:?}: {exact} and {bound}");
+                let (bound, exact) = (
+                    Solver::new(&job)
+                        .count(&instance, Ring::Bound)
+                        .unwrap()
+                        .total(),
+                    plain.count().unwrap(),
+                );
+                assert!(
+                    exact <= bound && bound <= &exact << 8,
+                    "{tiles} at {level:?}: {exact} and {bound}"
+                );
             }
         }
     }

@@ -72,9 +72,13 @@ impl Problem {
     /// part holds the whole table of states, at 4 bytes each. It does not combine with a modulus or with verifying.
     pub fn count_shard(&self, index: u32, shards: u32, options: &Options) -> Result<Shard> {
         if index >= shards {
-            return Err(Error::input(format!("there is no shard {index}/{shards}; shards are numbered from 0")));
+            return Err(Error::input(format!(
+                "there is no shard {index}/{shards}; shards are numbered from 0"
+            )));
         } else if self.modulus.is_some() {
-            return Err(Error::input("--shard and --mod cannot be combined: shards divide a count by moduli"));
+            return Err(Error::input(
+                "--shard and --mod cannot be combined: shards divide a count by moduli",
+            ));
         } else if options.verify {
             return Err(Error::input(
                 "--shard and --verify cannot be combined; merge checks shards with a spare prime",
@@ -85,20 +89,51 @@ impl Problem {
         let identity = || fingerprint(format!("{name} shard {index}/{shards}").as_bytes());
         Job::resumable(options, identity, |job| {
             let (job, mut solver) = (&*job, Solver::new(job));
-            let bits = job.share(0.0, 0.1, || self.tally(&instance, Ring::Bound, &mut solver))?.total().bit_len();
-            let ours: Vec<_> = primes(bits).into_iter().skip(index as usize).step_by(shards as usize).collect();
+            let bits = job
+                .share(0.0, 0.1, || self.tally(&instance, Ring::Bound, &mut solver))?
+                .total()
+                .bit_len();
+            let ours: Vec<_> = primes(bits)
+                .into_iter()
+                .skip(index as usize)
+                .step_by(shards as usize)
+                .collect();
             let mut residues = Vec::new();
             for (done, &prime) in ours.iter().enumerate() {
-                let count = || job.part(done, ours.len(), || self.tally(&instance, Ring::Modulo(prime), &mut solver));
+                let count = || {
+                    job.part(done, ours.len(), || {
+                        self.tally(&instance, Ring::Modulo(prime), &mut solver)
+                    })
+                };
                 residues.push((prime, job.share(0.1, 1.0, count)?));
             }
-            let Outcome { engine, threads, peak_states, work, elapsed, .. } =
-                Outcome::new(Tally::default(), Ring::Exact, Track::Plain, job);
+            let Outcome {
+                engine,
+                threads,
+                peak_states,
+                work,
+                elapsed,
+                ..
+            } = Outcome::new(Tally::default(), Ring::Exact, Track::Plain, job);
             let (job, has_weights) = (name.clone(), instance.track != Track::Plain);
             let (engine, seconds) = (engine.to_string(), elapsed.as_secs_f64());
-            let body =
-                Body { job, index, shards, bits, has_weights, residues, engine, threads, peak_states, work, seconds };
-            Ok(Shard { note: String::new(), body })
+            let body = Body {
+                job,
+                index,
+                shards,
+                bits,
+                has_weights,
+                residues,
+                engine,
+                threads,
+                peak_states,
+                work,
+                seconds,
+            };
+            Ok(Shard {
+                note: String::new(),
+                body,
+            })
         })
     }
 }
@@ -117,14 +152,20 @@ impl Shard {
     /// The count, from each of its shards once, in any order. The spare prime shows up any one wrong residue, as an
     /// [`ErrorKind::Mismatch`]. The time reported is that of all shards together.
     pub fn merge(shards: &[Self]) -> Result<Outcome> {
-        let first = shards.iter().min_by_key(|shard| shard.part()).ok_or_else(|| Error::input("no shard was given"))?;
+        let first = shards
+            .iter()
+            .min_by_key(|shard| shard.part())
+            .ok_or_else(|| Error::input("no shard was given"))?;
         if let Some(foreign) = shards.iter().find(|shard| !shard.is_sibling_of(first)) {
             return Err(Error::input(format!(
                 "shard {}/{} is from another job",
                 foreign.body.index, foreign.body.shards
             )));
         }
-        check_complete(shards.iter().map(|shard| shard.body.index).collect(), first.body.shards)?;
+        check_complete(
+            shards.iter().map(|shard| shard.body.index).collect(),
+            first.body.shards,
+        )?;
         // Machines may differ in their bounds. Each is proven, so the least will do.
         let bodies = || shards.iter().map(|shard| &shard.body);
         let bits = bodies().map(|body| body.bits).min().unwrap_or(0);
@@ -133,21 +174,28 @@ impl Shard {
         let primes = primes(bits);
         residues.truncate(primes.len());
         if !residues.iter().map(|(prime, _)| prime).eq(&primes) {
-            return Err(Error::input("the shards do not hold the residues that they should; count them again"));
+            return Err(Error::input(
+                "the shards do not hold the residues that they should; count them again",
+            ));
         }
         let tally = modular::combine(&residues);
         if tally.0.values().any(|count| count.bit_len() > bits) {
-            let message = "the spare prime shows that a shard holds a wrong residue; count them again";
+            let message =
+                "the spare prime shows that a shard holds a wrong residue; count them again";
             return Err(Error::new(ErrorKind::Mismatch, message));
         }
         Ok(Outcome {
             count: tally.total(),
-            by: first.body.has_weights.then(|| tally.0.into_iter().collect()),
+            by: first
+                .body
+                .has_weights
+                .then(|| tally.0.into_iter().collect()),
             engine: first.body.engine.parse()?,
             threads: first.body.threads,
             peak_states: first.body.peak_states,
             work: bodies().fold(0, |work, body| work.saturating_add(body.work)),
-            elapsed: Duration::try_from_secs_f64(bodies().map(|body| body.seconds).sum()).unwrap_or_default(),
+            elapsed: Duration::try_from_secs_f64(bodies().map(|body| body.seconds).sum())
+                .unwrap_or_default(),
         })
     }
 }
@@ -155,20 +203,37 @@ impl Shard {
 fn check_complete(mut indices: Vec<u32>, shards: u32) -> Result<()> {
     indices.sort_unstable();
     if let Some(pair) = indices.windows(2).find(|pair| pair[0] == pair[1]) {
-        return Err(Error::input(format!("shard {}/{shards} is given twice", pair[0])));
+        return Err(Error::input(format!(
+            "shard {}/{shards} is given twice",
+            pair[0]
+        )));
     }
     let missing = (0..shards).filter(|index| indices.binary_search(index).is_err());
-    match missing.take(20).map(|index| format!("{index}/{shards}")).collect::<Vec<_>>() {
+    match missing
+        .take(20)
+        .map(|index| format!("{index}/{shards}"))
+        .collect::<Vec<_>>()
+    {
         none if none.is_empty() => Ok(()),
-        missing => Err(Error::input(format!("missing: shard {}", missing.join(", ")))),
+        missing => Err(Error::input(format!(
+            "missing: shard {}",
+            missing.join(", ")
+        ))),
     }
 }
 
 impl fmt::Display for Shard {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let stored = Stored { body: self.body.clone(), note: self.note.clone() };
+        let stored = Stored {
+            body: self.body.clone(),
+            note: self.note.clone(),
+        };
         let json = serde_json::to_string(&stored).map_err(|_| fmt::Error)?;
-        write!(out, "{MAGIC}{VERSION}\n{json}\ncrc32 {:08x}", crc32fast::hash(json.as_bytes()))
+        write!(
+            out,
+            "{MAGIC}{VERSION}\n{json}\ncrc32 {:08x}",
+            crc32fast::hash(json.as_bytes())
+        )
     }
 }
 
@@ -177,16 +242,34 @@ impl FromStr for Shard {
 
     fn from_str(text: &str) -> Result<Self> {
         let damaged = || Error::input("this shard is damaged or cut short; count it again");
-        let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        let lines: Vec<_> = text
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .collect();
         match lines.first().and_then(|line| line.strip_prefix(MAGIC)) {
-            None => return Err(Error::input("this is no shard of a count, or a damaged one")),
+            None => {
+                return Err(Error::input(
+                    "this is no shard of a count, or a damaged one",
+                ));
+            }
             Some(VERSION) => {}
-            Some(_) => return Err(Error::input("this shard is damaged, or from a later release of tilecount")),
+            Some(_) => {
+                return Err(Error::input(
+                    "this shard is damaged, or from a later release of tilecount",
+                ));
+            }
         }
-        let [_, json, checksum] = lines[..] else { return Err(damaged()) };
+        let [_, json, checksum] = lines[..] else {
+            return Err(damaged());
+        };
         let is_whole = checksum == format!("crc32 {:08x}", crc32fast::hash(json.as_bytes()));
         let stored = serde_json::from_str(json).ok().filter(|_| is_whole);
-        let is_sane = |Stored { body, .. }: &Stored| body.index < body.shards && body.bits < MOST_BITS;
-        stored.filter(is_sane).map(|Stored { body, note }| Self { note, body }).ok_or_else(damaged)
+        let is_sane =
+            |Stored { body, .. }: &Stored| body.index < body.shards && body.bits < MOST_BITS;
+        stored
+            .filter(is_sane)
+            .map(|Stored { body, note }| Self { note, body })
+            .ok_or_else(damaged)
     }
 }

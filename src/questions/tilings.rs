@@ -47,14 +47,26 @@ impl View {
     fn of(instance: &Instance) -> (Self, Instance) {
         let [symmetry, _] = views(instance);
         let seen = instance.transformed(symmetry);
-        (Self { symmetry, rows: seen.rows(), cols: seen.cols() }, seen)
+        (
+            Self {
+                symmetry,
+                rows: seen.rows(),
+                cols: seen.cols(),
+            },
+            seen,
+        )
     }
 
     fn piece(self, name: &str, seen: &[Cell], (top, left): Cell) -> Piece {
-        let cells = seen.iter().map(|&cell| self.symmetry.apply(cell, self.rows, self.cols));
+        let cells = seen
+            .iter()
+            .map(|&cell| self.symmetry.apply(cell, self.rows, self.cols));
         let mut cells: Vec<_> = cells.map(|(row, col)| (top + row, left + col)).collect();
         cells.sort_unstable();
-        Piece { cells, name: name.into() }
+        Piece {
+            cells,
+            name: name.into(),
+        }
     }
 }
 
@@ -83,12 +95,19 @@ impl Problem {
     /// assert_eq!(tiling.len(), 12);
     /// # Ok::<(), tilecount::Error>(())
     /// ```
-    pub fn samples(&self, seed: u64, options: &Options) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
+    pub fn samples(
+        &self,
+        seed: u64,
+        options: &Options,
+    ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
         let (instance, job) = (self.plain_instance(options)?, Job::new(options));
         let names: Vec<_> = instance.tiles.iter().map(Tile::name).collect();
         let (mut is_possible, mut parts, mut held) = (!instance.area_forbids(), Vec::new(), 0);
-        let boards =
-            if is_possible && instance.board.free_cells() > 0 { regions(&instance, &job)? } else { Vec::new() };
+        let boards = if is_possible && instance.board.free_cells() > 0 {
+            regions(&instance, &job)?
+        } else {
+            Vec::new()
+        };
         for (board, corners) in boards {
             let (view, region) = View::of(&instance.with_board(board));
             let ranking = Ranking::new(&region, held, &job)?;
@@ -97,20 +116,37 @@ impl Problem {
             if !is_possible {
                 break;
             }
-            parts.push(Region { ranking, count, view, corners });
+            parts.push(Region {
+                ranking,
+                count,
+                view,
+                corners,
+            });
         }
         let mut random = ChaCha20Rng::seed_from_u64(seed);
         let draw = move || {
             let mut pieces = Vec::new();
-            for (region, &corner) in parts.iter().flat_map(|region| region.corners.iter().map(move |at| (region, at))) {
+            for (region, &corner) in parts
+                .iter()
+                .flat_map(|region| region.corners.iter().map(move |at| (region, at)))
+            {
                 job.check()?;
-                let placed = region.ranking.tiling(random_below(&region.count, &mut random))?;
-                pieces.extend(placed.iter().map(|(tile, cells)| region.view.piece(&names[*tile], cells, corner)));
+                let placed = region
+                    .ranking
+                    .tiling(random_below(&region.count, &mut random))?;
+                pieces.extend(
+                    placed
+                        .iter()
+                        .map(|(tile, cells)| region.view.piece(&names[*tile], cells, corner)),
+                );
             }
             pieces.sort_unstable();
             Ok(pieces)
         };
-        Ok(is_possible.then(|| std::iter::repeat_with(draw)).into_iter().flatten())
+        Ok(is_possible
+            .then(|| std::iter::repeat_with(draw))
+            .into_iter()
+            .flatten())
     }
 
     /// Each tiling once, found by backtracking as it is asked for, in little memory. Only the board, the tiles and
@@ -122,30 +158,59 @@ impl Problem {
     /// assert_eq!(problem.tilings(&Options::default())?.count(), 36);
     /// # Ok::<(), tilecount::Error>(())
     /// ```
-    pub fn tilings(&self, options: &Options) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
+    pub fn tilings(
+        &self,
+        options: &Options,
+    ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
         let (instance, job) = (self.plain_instance(options)?, Job::new(options));
-        let (names, (view, seen)): (Vec<_>, _) = (instance.tiles.iter().map(Tile::name).collect(), View::of(&instance));
-        let timeout = Some(options.timeout.map_or(PATIENCE, |timeout| PATIENCE.min(timeout / 2)));
-        let quick = Options { engine: Engine::Auto, timeout, verify: false, checkpoint: None, ..options.clone() };
-        let is_impossible = self.count_with(&quick).is_ok_and(|outcome| outcome.count.is_zero());
-        let mut search = if is_impossible { None } else { Some(Search::new(&seen, &job)?) };
-        Ok(std::iter::from_fn(move || match search.as_mut()?.next_tiling(&job) {
-            Ok(true) => {
-                let placed = search.as_ref()?.placed().map(|(tile, cells)| view.piece(&names[tile], &cells, (0, 0)));
-                let mut pieces: Vec<_> = placed.collect();
-                pieces.sort_unstable();
-                Some(Ok(pieces))
-            }
-            ended => {
-                search = None;
-                ended.err().map(Err)
+        let (names, (view, seen)): (Vec<_>, _) = (
+            instance.tiles.iter().map(Tile::name).collect(),
+            View::of(&instance),
+        );
+        let timeout = Some(
+            options
+                .timeout
+                .map_or(PATIENCE, |timeout| PATIENCE.min(timeout / 2)),
+        );
+        let quick = Options {
+            engine: Engine::Auto,
+            timeout,
+            verify: false,
+            checkpoint: None,
+            ..options.clone()
+        };
+        let is_impossible = self
+            .count_with(&quick)
+            .is_ok_and(|outcome| outcome.count.is_zero());
+        let mut search = if is_impossible {
+            None
+        } else {
+            Some(Search::new(&seen, &job)?)
+        };
+        Ok(std::iter::from_fn(move || {
+            match search.as_mut()?.next_tiling(&job) {
+                Ok(true) => {
+                    let placed = search
+                        .as_ref()?
+                        .placed()
+                        .map(|(tile, cells)| view.piece(&names[tile], &cells, (0, 0)));
+                    let mut pieces: Vec<_> = placed.collect();
+                    pieces.sort_unstable();
+                    Some(Ok(pieces))
+                }
+                ended => {
+                    search = None;
+                    ended.err().map(Err)
+                }
             }
         }))
     }
 
     fn plain_instance(&self, options: &Options) -> Result<Instance> {
         if self.distinct || self.by.is_some() || self.fewest || self.modulus.is_some() {
-            return Err(Error::input("tilings cannot be drawn or listed with distinct, by, fewest or a modulus"));
+            return Err(Error::input(
+                "tilings cannot be drawn or listed with distinct, by, fewest or a modulus",
+            ));
         }
         self.instance(options)
     }

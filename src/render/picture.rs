@@ -43,7 +43,16 @@ impl Picture {
         Self::check_size(rows as u64, cols as u64)?;
         let cells = bytemuck::allocation::try_zeroed_vec(rows * cols)
             .map_err(|()| Error::new(ErrorKind::Memory, "not enough memory for the picture"))?;
-        Ok(Self { rows, cols, cells, regions: vec![Region { colour: PAPER, mark: '.' }], is_outlined })
+        Ok(Self {
+            rows,
+            cols,
+            cells,
+            regions: vec![Region {
+                colour: PAPER,
+                mark: '.',
+            }],
+            is_outlined,
+        })
     }
 
     pub(super) fn add_region(&mut self, colour: Colour, mark: char) -> u32 {
@@ -57,7 +66,11 @@ impl Picture {
 
     /// Beyond the edges is paper.
     pub(super) fn region(&self, (row, col): Cell) -> u32 {
-        if row < self.rows && col < self.cols { self.cells[row * self.cols + col] } else { 0 }
+        if row < self.rows && col < self.cols {
+            self.cells[row * self.cols + col]
+        } else {
+            0
+        }
     }
 
     pub(super) fn colour(&self, cell: Cell) -> Colour {
@@ -66,26 +79,50 @@ impl Picture {
 
     /// Pixels to a cell.
     pub(super) fn scale(&self) -> usize {
-        let least = if self.is_outlined && self.rows * self.cols < 1 << 20 { 6 } else { 1 };
+        let least = if self.is_outlined && self.rows * self.cols < 1 << 20 {
+            6
+        } else {
+            1
+        };
         (PIXELS_ACROSS / self.rows.max(self.cols).max(1)).clamp(least, LARGEST_SCALE)
     }
 
     /// The width of the outlines in pixels.
     pub(super) fn line_width(&self) -> usize {
-        if self.is_outlined { (self.scale() + 14) / 20 } else { 0 }
+        if self.is_outlined {
+            (self.scale() + 14) / 20
+        } else {
+            0
+        }
     }
 
     /// Pictures of one size, side by side in about a square.
     pub fn sheet(mut pictures: Vec<Self>) -> Result<Self> {
-        let [first, _, ..] = &pictures[..] else { return Ok(pictures.swap_remove(0)) };
+        let [first, _, ..] = &pictures[..] else {
+            return Ok(pictures.swap_remove(0));
+        };
         let (height, width) = (first.rows + 1, first.cols + 1);
-        let across = (pictures.len() * height * 3 / width / 2).isqrt().clamp(1, pictures.len());
-        let mut sheet = Self::blank(pictures.len().div_ceil(across) * height - 1, across * width - 1, true)?;
+        let across = (pictures.len() * height * 3 / width / 2)
+            .isqrt()
+            .clamp(1, pictures.len());
+        let mut sheet = Self::blank(
+            pictures.len().div_ceil(across) * height - 1,
+            across * width - 1,
+            true,
+        )?;
         for (index, picture) in pictures.iter().enumerate() {
             let first_region = sheet.regions.len() as u32;
             sheet.regions.extend(&picture.regions);
-            for (at, &region) in picture.cells.iter().enumerate().filter(|(_, region)| **region != 0) {
-                let cell = (index / across * height + at / picture.cols, index % across * width + at % picture.cols);
+            for (at, &region) in picture
+                .cells
+                .iter()
+                .enumerate()
+                .filter(|(_, region)| **region != 0)
+            {
+                let cell = (
+                    index / across * height + at / picture.cols,
+                    index % across * width + at % picture.cols,
+                );
                 sheet.set(cell, first_region + region);
             }
         }

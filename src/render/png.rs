@@ -20,12 +20,22 @@ impl Picture {
         for y in 0..height {
             if y % scale <= line {
                 // A pixel is ink if a line's width up or left of it lies another region.
-                let cells = |at: usize| [at / scale, at.checked_sub(line).map_or(usize::MAX, |before| before / scale)];
+                let cells = |at: usize| {
+                    [
+                        at / scale,
+                        at.checked_sub(line)
+                            .map_or(usize::MAX, |before| before / scale),
+                    ]
+                };
                 let [row, above] = cells(y);
                 pixels.clear();
                 pixels.extend((0..width).map(cells).flat_map(|[col, left]| {
                     let differs = |cell| self.region(cell) != self.region((row, col));
-                    if line > 0 && [(above, col), (row, left), (above, left)].into_iter().any(differs) {
+                    if line > 0
+                        && [(above, col), (row, left), (above, left)]
+                            .into_iter()
+                            .any(differs)
+                    {
                         INK
                     } else {
                         self.colour((row, col))

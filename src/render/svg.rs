@@ -21,13 +21,19 @@ fn hex([red, green, blue]: Colour) -> String {
 fn runs<T: PartialEq + Copy>(values: impl Iterator<Item = T>) -> Vec<(usize, usize, T)> {
     let values: Vec<_> = values.collect();
     let start = |run: &[T]| values.element_offset(&run[0]).unwrap_or(0);
-    values.chunk_by(|a, b| a == b).map(|run| (start(run), run.len(), run[0])).collect()
+    values
+        .chunk_by(|a, b| a == b)
+        .map(|run| (start(run), run.len(), run[0]))
+        .collect()
 }
 
 impl Picture {
     pub fn check_svg_size(&self) -> Result<()> {
         if self.rows * self.cols > MOST_CELLS {
-            return Err(Error::new(ErrorKind::Size, "an SVG is past its limit of 2^22 cells; write a PNG"));
+            return Err(Error::new(
+                ErrorKind::Size,
+                "an SVG is past its limit of 2^22 cells; write a PNG",
+            ));
         }
         Ok(())
     }
@@ -36,7 +42,10 @@ impl Picture {
         let mut fills = BTreeMap::<Colour, String>::new();
         for row in 0..self.rows {
             for (col, length, colour) in runs((0..self.cols).map(|col| self.colour((row, col)))) {
-                let _ = write!(fills.entry(colour).or_default(), "M{col} {row}h{length}v1h-{length}z");
+                let _ = write!(
+                    fills.entry(colour).or_default(),
+                    "M{col} {row}h{length}v1h-{length}z"
+                );
             }
         }
         let (scale, line) = (self.scale(), self.line_width());
@@ -58,8 +67,15 @@ impl Picture {
             document = document.add(Path::new().set("fill", hex(colour)).set("d", path));
         }
         if line > 0 {
-            let outlines = Path::new().set("fill", "none").set("stroke", hex(INK)).set("stroke-linecap", "square");
-            document = document.add(outlines.set("stroke-width", format!("{stroke:.4}")).set("d", self.outlines()));
+            let outlines = Path::new()
+                .set("fill", "none")
+                .set("stroke", hex(INK))
+                .set("stroke-linecap", "square");
+            document = document.add(
+                outlines
+                    .set("stroke-width", format!("{stroke:.4}"))
+                    .set("d", self.outlines()),
+            );
         }
         writeln!(out, "{document}")
     }
@@ -67,14 +83,16 @@ impl Picture {
     fn outlines(&self) -> String {
         let mut path = String::new();
         for row in 0..=self.rows {
-            let is_edge = (0..self.cols).map(|col| self.region((row, col)) != self.region((row.wrapping_sub(1), col)));
+            let is_edge = (0..self.cols)
+                .map(|col| self.region((row, col)) != self.region((row.wrapping_sub(1), col)));
             runs(is_edge)
                 .iter()
                 .filter(|run| run.2)
                 .for_each(|(col, length, _)| path += &format!("M{col} {row}h{length}"));
         }
         for col in 0..=self.cols {
-            let is_edge = (0..self.rows).map(|row| self.region((row, col)) != self.region((row, col.wrapping_sub(1))));
+            let is_edge = (0..self.rows)
+                .map(|row| self.region((row, col)) != self.region((row, col.wrapping_sub(1))));
             runs(is_edge)
                 .iter()
                 .filter(|run| run.2)

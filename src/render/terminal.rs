@@ -10,7 +10,11 @@ const COVERED: u8 = 240;
 
 impl Picture {
     pub fn write_text(&self, has_colour: bool, out: &mut dyn Write) -> io::Result<()> {
-        let backgrounds = if has_colour { self.backgrounds() } else { Vec::new() };
+        let backgrounds = if has_colour {
+            self.backgrounds()
+        } else {
+            Vec::new()
+        };
         for row in 0..self.rows {
             let mut line = String::new();
             for region in (0..self.cols).map(|col| self.region((row, col)) as usize) {
@@ -18,7 +22,9 @@ impl Picture {
                     (None, mark) => line.push(mark),
                     (Some(_), '.') => line += "\x1b[0m  ",
                     (Some(_), '#') => line += &format!("\x1b[48;5;{COVERED}m  "),
-                    (Some(&colour), mark) => line += &format!("\x1b[38;5;238;48;5;{}m{mark} ", BACKGROUNDS[colour]),
+                    (Some(&colour), mark) => {
+                        line += &format!("\x1b[38;5;238;48;5;{}m{mark} ", BACKGROUNDS[colour])
+                    }
                 }
             }
             writeln!(out, "{line}{}", if has_colour { "\x1b[0m" } else { "" })?;
@@ -37,8 +43,13 @@ impl Picture {
         }
         let mut chosen = Vec::new();
         for (region, neighbours) in earlier.iter().enumerate() {
-            let mut colours = (0..BACKGROUNDS.len()).map(|offset| (region + offset) % BACKGROUNDS.len());
-            chosen.push(colours.find(|colour| neighbours.iter().all(|&other| chosen[other] != *colour)).unwrap_or(0));
+            let mut colours =
+                (0..BACKGROUNDS.len()).map(|offset| (region + offset) % BACKGROUNDS.len());
+            chosen.push(
+                colours
+                    .find(|colour| neighbours.iter().all(|&other| chosen[other] != *colour))
+                    .unwrap_or(0),
+            );
         }
         chosen
     }

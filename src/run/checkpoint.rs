@@ -39,12 +39,21 @@ pub(crate) struct SavedScan(BufReader<File>);
 
 impl SavedScan {
     pub fn unfit() -> Error {
-        Error::input("the checkpoint's saved scan does not fit this count; delete the file to start again")
+        Error::input(
+            "the checkpoint's saved scan does not fit this count; delete the file to start again",
+        )
     }
 
     pub fn read(&mut self, words: &mut [u64]) -> Result<()> {
-        let failed = |error| Error::new(ErrorKind::Io, format!("cannot read the checkpoint: {error}"));
-        self.0.read_exact(bytemuck::cast_slice_mut(words)).map_err(failed)
+        let failed = |error| {
+            Error::new(
+                ErrorKind::Io,
+                format!("cannot read the checkpoint: {error}"),
+            )
+        };
+        self.0
+            .read_exact(bytemuck::cast_slice_mut(words))
+            .map_err(failed)
     }
 
     pub fn numbers<const N: usize>(&mut self) -> Result<[u64; N]> {
@@ -78,7 +87,11 @@ impl Checkpoint {
         let refuse = |cause: &str| Error::input(format!("{}: {cause}", path.display()));
         let mut checkpoint = Self {
             path: path.into(),
-            header: Header { job, finished: BTreeMap::new(), scan: None },
+            header: Header {
+                job,
+                finished: BTreeMap::new(),
+                scan: None,
+            },
             saved_scan: None,
             has_news: false,
             last_save: Instant::now(),
@@ -87,13 +100,17 @@ impl Checkpoint {
         };
         match File::open(path).and_then(read) {
             Ok((header, _)) if header.job != checkpoint.header.job => {
-                return Err(refuse("this checkpoint is from another job; give this count a file of its own"));
+                return Err(refuse(
+                    "this checkpoint is from another job; give this count a file of its own",
+                ));
             }
             Ok((mut header, scan)) => {
                 checkpoint.saved_scan = header.scan.take().map(|label| (label, scan));
                 checkpoint.header = header;
             }
-            Err(error) if error.kind() == io::ErrorKind::NotFound => checkpoint.save(None, |_| Ok(()))?,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                checkpoint.save(None, |_| Ok(()))?
+            }
             Err(error) => return Err(refuse(&error.to_string())),
         }
         Ok(checkpoint)
@@ -110,11 +127,17 @@ impl Checkpoint {
 
     pub fn has_begun(&self, prefix: &str) -> bool {
         let scan = self.saved_scan.iter().map(|(label, _)| label);
-        self.header.finished.keys().chain(scan).any(|label| label.starts_with(prefix))
+        self.header
+            .finished
+            .keys()
+            .chain(scan)
+            .any(|label| label.starts_with(prefix))
     }
 
     pub fn take_scan(&mut self, label: &str) -> Option<SavedScan> {
-        self.saved_scan.take_if(|(saved, _)| saved == label).map(|(_, scan)| scan)
+        self.saved_scan
+            .take_if(|(saved, _)| saved == label)
+            .map(|(_, scan)| scan)
     }
 
     /// Whether enough time has passed to spend some on saving this many bytes.
@@ -125,11 +148,19 @@ impl Checkpoint {
 
     /// Saves parts finished since the last save. Any scan state in the file is older than they are.
     pub fn flush(&mut self) -> Result<()> {
-        if self.has_news { self.save(None, |_| Ok(())) } else { Ok(()) }
+        if self.has_news {
+            self.save(None, |_| Ok(()))
+        } else {
+            Ok(())
+        }
     }
 
     /// Replaces the file in one step. On failure the old file stays.
-    pub fn save(&mut self, scan: Option<&str>, state: impl FnOnce(&mut ScanWriter) -> io::Result<()>) -> Result<()> {
+    pub fn save(
+        &mut self,
+        scan: Option<&str>,
+        state: impl FnOnce(&mut ScanWriter) -> io::Result<()>,
+    ) -> Result<()> {
         let started = Instant::now();
         self.header.scan = scan.map(String::from);
         // A fixed name, so that kills during saves do not leave a pile of large files.
@@ -144,7 +175,10 @@ impl Checkpoint {
             Err(error) => {
                 let _ = fs::remove_file(&scratch);
                 self.seconds_per_save = seconds.max(1.0);
-                let message = format!("{}: cannot save the checkpoint: {error}", self.path.display());
+                let message = format!(
+                    "{}: cannot save the checkpoint: {error}",
+                    self.path.display()
+                );
                 return Err(Error::new(ErrorKind::Io, message));
             }
         }
@@ -152,16 +186,27 @@ impl Checkpoint {
         Ok(())
     }
 
-    fn write(&self, scratch: &Path, state: impl FnOnce(&mut ScanWriter) -> io::Result<()>) -> io::Result<u64> {
+    fn write(
+        &self,
+        scratch: &Path,
+        state: impl FnOnce(&mut ScanWriter) -> io::Result<()>,
+    ) -> io::Result<u64> {
         let file = BufWriter::with_capacity(1 << 18, File::create(scratch)?);
-        let mut out = ScanWriter { file, checksum: crc32fast::Hasher::new(), length: 0 };
+        let mut out = ScanWriter {
+            file,
+            checksum: crc32fast::Hasher::new(),
+            length: 0,
+        };
         out.write_bytes(&[MAGIC, VERSION, &serde_json::to_vec(&self.header)?, b"\n"].concat())?;
         state(&mut out)?;
         out.file.write_all(&out.checksum.finalize().to_le_bytes())?;
         out.file.into_inner()?.sync_all()?;
         fs::rename(scratch, &self.path)?;
         if cfg!(unix) {
-            let folder = self.path.parent().filter(|folder| !folder.as_os_str().is_empty());
+            let folder = self
+                .path
+                .parent()
+                .filter(|folder| !folder.as_os_str().is_empty());
             File::open(folder.unwrap_or(Path::new(".")))?.sync_all()?;
         }
         Ok(out.length)
@@ -170,13 +215,20 @@ impl Checkpoint {
 
 /// Checks the whole file, and leaves the reader just after the header.
 fn read(file: File) -> io::Result<(Header, SavedScan)> {
-    let damaged = || io::Error::other("this checkpoint is damaged or cut short; delete it to start again");
+    let damaged =
+        || io::Error::other("this checkpoint is damaged or cut short; delete it to start again");
     let length = file.metadata()?.len();
     let mut reader = BufReader::with_capacity(1 << 18, file);
     match reader.fill_buf()?.strip_prefix(MAGIC) {
-        None => return Err(io::Error::other("this is no tilecount checkpoint, or a damaged one; name another file")),
+        None => {
+            return Err(io::Error::other(
+                "this is no tilecount checkpoint, or a damaged one; name another file",
+            ));
+        }
         Some(rest) if !rest.starts_with(VERSION) => {
-            return Err(io::Error::other("this checkpoint is damaged, or from a later release of tilecount"));
+            return Err(io::Error::other(
+                "this checkpoint is damaged, or from a later release of tilecount",
+            ));
         }
         Some(_) => {}
     }
@@ -194,5 +246,8 @@ fn read(file: File) -> io::Result<(Header, SavedScan)> {
     reader.seek(io::SeekFrom::Start((MAGIC.len() + VERSION.len()) as u64))?;
     let mut line = Vec::new();
     reader.read_until(b'\n', &mut line)?;
-    Ok((serde_json::from_slice(&line).map_err(|_| damaged())?, SavedScan(reader)))
+    Ok((
+        serde_json::from_slice(&line).map_err(|_| damaged())?,
+        SavedScan(reader),
+    ))
 }

@@ -64,7 +64,11 @@ impl Job {
             job.checkpoint = Some(Mutex::new(Checkpoint::open(path, identity())?));
         }
         let result = work(&mut job);
-        if let Some(Err(error)) = job.checkpoint.as_ref().map(|checkpoint| locked(checkpoint).flush()) {
+        if let Some(Err(error)) = job
+            .checkpoint
+            .as_ref()
+            .map(|checkpoint| locked(checkpoint).flush())
+        {
             options.monitor.report_failed_save(error);
         }
         result
@@ -76,16 +80,21 @@ impl Job {
             return Err(Error::new(ErrorKind::Cancelled, "interrupted"));
         }
         match self.options.timeout {
-            Some(limit) if self.started.elapsed() > limit => {
-                Err(Error::new(ErrorKind::Timeout, format!("no answer within the time limit of {limit:?}")))
-            }
+            Some(limit) if self.started.elapsed() > limit => Err(Error::new(
+                ErrorKind::Timeout,
+                format!("no answer within the time limit of {limit:?}"),
+            )),
             _ => Ok(()),
         }
     }
 
     /// As [`Self::check`], but a step whose result can be saved is let finish.
     pub fn check_within_step(&self) -> Result<()> {
-        if self.checkpoint.is_some() { Ok(()) } else { self.check() }
+        if self.checkpoint.is_some() {
+            Ok(())
+        } else {
+            self.check()
+        }
     }
 
     /// Ends a step of the scan named `label`: saves its `bytes` of state if that is due, and stops if asked to.
@@ -98,7 +107,10 @@ impl Job {
         let going = self.check();
         if let Some(checkpoint) = &self.checkpoint {
             let mut checkpoint = locked(checkpoint);
-            let saved = match (going.is_err() || checkpoint.is_due(bytes), checkpoint.is_due(0)) {
+            let saved = match (
+                going.is_err() || checkpoint.is_due(bytes),
+                checkpoint.is_due(0),
+            ) {
                 (true, _) => checkpoint.save(Some(label), save),
                 (_, true) => checkpoint.flush(),
                 _ => Ok(()),
@@ -120,12 +132,16 @@ impl Job {
 
     /// Whether the checkpoint holds work on a part whose label starts with `prefix`.
     pub fn has_begun(&self, prefix: &str) -> bool {
-        self.checkpoint.as_ref().is_some_and(|checkpoint| locked(checkpoint).has_begun(prefix))
+        self.checkpoint
+            .as_ref()
+            .is_some_and(|checkpoint| locked(checkpoint).has_begun(prefix))
     }
 
     /// The result of the part named `label`, from the checkpoint if it is there.
     pub fn remember(&self, label: &str, work: impl FnOnce() -> Result<Tally>) -> Result<Tally> {
-        let Some(checkpoint) = &self.checkpoint else { return work() };
+        let Some(checkpoint) = &self.checkpoint else {
+            return work();
+        };
         if let Some(tally) = locked(checkpoint).finished(label) {
             return Ok(tally);
         }
@@ -146,12 +162,17 @@ impl Job {
     }
 
     pub fn afford(&self, bytes: u64) -> Result<()> {
-        if self.fits(bytes) { Ok(()) } else { Err(self.too_big(&describe_bytes(bytes as f64 + OVERHEAD as f64))) }
+        if self.fits(bytes) {
+            Ok(())
+        } else {
+            Err(self.too_big(&describe_bytes(bytes as f64 + OVERHEAD as f64)))
+        }
     }
 
     pub fn too_big(&self, need: &str) -> Error {
         let budget = describe_bytes(self.options.memory_limit() as f64);
-        let advice = "raise --memory if the machine has more, or try a narrower board or fewer tiles";
+        let advice =
+            "raise --memory if the machine has more, or try a narrower board or fewer tiles";
         Error::new(
             ErrorKind::Memory,
             format!("this needs at least {need}, and the memory budget is {budget}; {advice}"),
@@ -165,7 +186,9 @@ impl Job {
     }
 
     pub fn engine(&self) -> Engine {
-        Some(*locked(&self.engine)).filter(|&engine| engine != Engine::Auto).unwrap_or(Engine::Memo)
+        Some(*locked(&self.engine))
+            .filter(|&engine| engine != Engine::Auto)
+            .unwrap_or(Engine::Memo)
     }
 
     pub fn record_states(&self, held: u64, visited: u64) {
@@ -181,7 +204,11 @@ impl Job {
 
     /// Runs `work` as part `index` of `parts` equal parts of the current share.
     pub fn part<T>(&self, index: usize, parts: usize, work: impl FnOnce() -> T) -> T {
-        self.share(index as f64 / parts as f64, (index + 1) as f64 / parts as f64, work)
+        self.share(
+            index as f64 / parts as f64,
+            (index + 1) as f64 / parts as f64,
+            work,
+        )
     }
 
     pub fn share<T>(&self, from: f64, to: f64, work: impl FnOnce() -> T) -> T {
@@ -193,15 +220,35 @@ impl Job {
     }
 
     /// Runs `work` on as many of `workers` at once as there are threads. Each call must take tasks until none is left.
-    pub fn in_parallel<W: Send>(&self, workers: &mut [W], work: impl Fn(&mut W) -> Result<()> + Sync) -> Result<()> {
-        let Some((first, others)) = workers.split_first_mut() else { return Ok(()) };
-        let start = || rayon::ThreadPoolBuilder::new().num_threads(self.options.thread_limit() - 1).build().ok();
-        let helpers = if others.is_empty() { None } else { self.helpers.get_or_init(start).as_ref() };
-        let Some(helpers) = helpers else { return work(first) };
+    pub fn in_parallel<W: Send>(
+        &self,
+        workers: &mut [W],
+        work: impl Fn(&mut W) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let Some((first, others)) = workers.split_first_mut() else {
+            return Ok(());
+        };
+        let start = || {
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(self.options.thread_limit() - 1)
+                .build()
+                .ok()
+        };
+        let helpers = if others.is_empty() {
+            None
+        } else {
+            self.helpers.get_or_init(start).as_ref()
+        };
+        let Some(helpers) = helpers else {
+            return work(first);
+        };
         let failure = Mutex::new(Ok(()));
-        let run = |worker: &mut W| work(worker).unwrap_or_else(|error| *locked(&failure) = Err(error));
+        let run =
+            |worker: &mut W| work(worker).unwrap_or_else(|error| *locked(&failure) = Err(error));
         helpers.in_place_scope(|scope| {
-            others.iter_mut().for_each(|worker| scope.spawn(|_| run(worker)));
+            others
+                .iter_mut()
+                .for_each(|worker| scope.spawn(|_| run(worker)));
             run(first);
         });
         locked(&failure).clone()
@@ -209,5 +256,9 @@ impl Job {
 }
 
 pub(crate) fn describe_bytes(bytes: f64) -> String {
-    if bytes < 1e18 { bytesize::ByteSize(bytes as u64).to_string() } else { format!("10^{:.0} bytes", bytes.log10()) }
+    if bytes < 1e18 {
+        bytesize::ByteSize(bytes as u64).to_string()
+    } else {
+        format!("10^{:.0} bytes", bytes.log10())
+    }
 }

@@ -7,7 +7,8 @@ use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
 pub(super) const MAX_THREADS: usize = 1024;
 
 pub(crate) fn cores() -> usize {
-    static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
     *CORES
 }
 
@@ -17,7 +18,12 @@ struct Memory {
 }
 
 static MEMORY: LazyLock<Memory> = LazyLock::new(|| {
-    let Ok(mut system) = System::new() else { return Memory { ceiling: address_space(), available: u64::MAX } };
+    let Ok(mut system) = System::new() else {
+        return Memory {
+            ceiling: address_space(),
+            available: u64::MAX,
+        };
+    };
     system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
     let cgroup = sysinfo::get_current_pid().ok().and_then(|pid| {
         let nothing = ProcessRefreshKind::nothing().without_tasks();
@@ -26,7 +32,10 @@ static MEMORY: LazyLock<Memory> = LazyLock::new(|| {
     });
     let known = |bytes: u64| if bytes == 0 { u64::MAX } else { bytes };
     let limit = address_space().min(cgroup.map_or(u64::MAX, |limits| known(limits.total_memory)));
-    Memory { ceiling: limit.min(known(system.total_memory())), available: known(system.available_memory()) }
+    Memory {
+        ceiling: limit.min(known(system.total_memory())),
+        available: known(system.available_memory()),
+    }
 });
 
 /// The address-space limit, less what the allocator and the threads map without using it.
@@ -34,7 +43,10 @@ fn address_space() -> u64 {
     #[cfg(unix)]
     {
         use rustix::process::{Resource, getrlimit};
-        if let Some(limit) = [Resource::As, Resource::Data].into_iter().filter_map(|kind| getrlimit(kind).current).min()
+        if let Some(limit) = [Resource::As, Resource::Data]
+            .into_iter()
+            .filter_map(|kind| getrlimit(kind).current)
+            .min()
         {
             return limit - (limit / 2).min((64 + 72 * cores() as u64) << 20);
         }

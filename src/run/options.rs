@@ -48,10 +48,20 @@ impl FromStr for Engine {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        [Self::Auto, Self::Backtrack, Self::Memo, Self::Split, Self::Recurrence]
-            .into_iter()
-            .find(|engine| engine.to_string().eq_ignore_ascii_case(name))
-            .ok_or_else(|| Error::input(format!("'{name}' is none of auto, split, memo, backtrack and recurrence")))
+        [
+            Self::Auto,
+            Self::Backtrack,
+            Self::Memo,
+            Self::Split,
+            Self::Recurrence,
+        ]
+        .into_iter()
+        .find(|engine| engine.to_string().eq_ignore_ascii_case(name))
+        .ok_or_else(|| {
+            Error::input(format!(
+                "'{name}' is none of auto, split, memo, backtrack and recurrence"
+            ))
+        })
     }
 }
 
@@ -87,12 +97,16 @@ pub struct Options {
 impl Options {
     /// The number of threads in force.
     pub fn thread_limit(&self) -> usize {
-        self.threads.map_or_else(machine::cores, |threads| threads.clamp(1, machine::MAX_THREADS))
+        self.threads.map_or_else(machine::cores, |threads| {
+            threads.clamp(1, machine::MAX_THREADS)
+        })
     }
 
     /// The memory budget in force, in bytes: [`Self::memory`], but no more than the process may use.
     pub fn memory_limit(&self) -> u64 {
-        self.memory.map_or_else(machine::default_memory, |bytes| bytes.min(machine::memory_ceiling()))
+        self.memory.map_or_else(machine::default_memory, |bytes| {
+            bytes.min(machine::memory_ceiling())
+        })
     }
 }
 
@@ -117,7 +131,10 @@ pub struct Monitor {
 impl Monitor {
     /// A monitor whose run saves its checkpoint, if it has one, and stops soon after `stop` is raised.
     pub fn with_stop_flag(stop: Arc<AtomicBool>) -> Self {
-        Self { stop, ..Self::default() }
+        Self {
+            stop,
+            ..Self::default()
+        }
     }
 
     /// Roughly how much of the work is done, from 0 to 1.

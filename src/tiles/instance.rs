@@ -39,7 +39,11 @@ impl Instance {
     }
 
     pub fn with_board(&self, board: Board) -> Self {
-        Self { board, tiles: self.tiles.clone(), ..*self }
+        Self {
+            board,
+            tiles: self.tiles.clone(),
+            ..*self
+        }
     }
 
     pub fn has_supply(&self) -> bool {
@@ -49,15 +53,34 @@ impl Instance {
     /// A name for the problem that is the same in every release. Checkpoints and shards rely on it.
     pub fn fingerprint(&self) -> String {
         let cells = |board: &Board| {
-            let pattern = board.pattern().map(|cells| fingerprint(bytemuck::cast_slice(cells.words())));
-            format!("{}x{}:{}", board.rows(), board.cols(), pattern.unwrap_or_default())
+            let pattern = board
+                .pattern()
+                .map(|cells| fingerprint(bytemuck::cast_slice(cells.words())));
+            format!(
+                "{}x{}:{}",
+                board.rows(),
+                board.cols(),
+                pattern.unwrap_or_default()
+            )
         };
-        let fold = Symmetry::all().position(|symmetry| Some(symmetry) == self.fold).unwrap_or(0);
-        let mut text =
-            format!("{} {} {} {fold} {}", cells(&self.board), self.wrap_rows, self.wrap_cols, self.track as u8);
+        let fold = Symmetry::all()
+            .position(|symmetry| Some(symmetry) == self.fold)
+            .unwrap_or(0);
+        let mut text = format!(
+            "{} {} {} {fold} {}",
+            cells(&self.board),
+            self.wrap_rows,
+            self.wrap_cols,
+            self.track as u8
+        );
         for tile in &self.tiles {
-            text += &format!("\n{} {} {}", tile.supply.least, tile.supply.most, tile.weight);
-            tile.images.iter().for_each(|image| text += &format!(" {}", cells(&image.0)));
+            text += &format!(
+                "\n{} {} {}",
+                tile.supply.least, tile.supply.most, tile.weight
+            );
+            tile.images
+                .iter()
+                .for_each(|image| text += &format!(" {}", cells(&image.0)));
         }
         fingerprint(text.as_bytes())
     }
@@ -70,28 +93,49 @@ impl Instance {
         let (wrap_rows, wrap_cols) = symmetry.size(self.wrap_rows, self.wrap_cols);
         Self {
             board: self.board.transformed(symmetry),
-            tiles: self.tiles.iter().map(|tile| tile.transformed(symmetry)).collect(),
+            tiles: self
+                .tiles
+                .iter()
+                .map(|tile| tile.transformed(symmetry))
+                .collect(),
             wrap_rows,
             wrap_cols,
-            fold: self.fold.map(|fold| if symmetry.transpose { fold.seen_transposed() } else { fold }),
+            fold: self.fold.map(|fold| {
+                if symmetry.transpose {
+                    fold.seen_transposed()
+                } else {
+                    fold
+                }
+            }),
             track: self.track,
         }
     }
 
     /// The images that may fit, each with its tile's index.
     pub fn images(&self) -> impl Iterator<Item = (usize, &Shape)> {
-        let all = self.tiles.iter().enumerate().filter(|(_, tile)| tile.supply.most > 0);
-        all.flat_map(|(index, tile)| tile.images.iter().map(move |image| (index, image))).filter(|(_, image)| {
-            // On a wrapped board a long shape may coil without meeting itself, but a rectangle cannot.
-            let fits = |side: u64, room: u64, wraps: bool| side <= room || wraps && !image.is_rectangle();
-            fits(image.rows(), self.board.rows(), self.wrap_rows)
-                && fits(image.cols(), self.board.cols(), self.wrap_cols)
-        })
+        let all = self
+            .tiles
+            .iter()
+            .enumerate()
+            .filter(|(_, tile)| tile.supply.most > 0);
+        all.flat_map(|(index, tile)| tile.images.iter().map(move |image| (index, image)))
+            .filter(|(_, image)| {
+                // On a wrapped board a long shape may coil without meeting itself, but a rectangle cannot.
+                let fits = |side: u64, room: u64, wraps: bool| {
+                    side <= room || wraps && !image.is_rectangle()
+                };
+                fits(image.rows(), self.board.rows(), self.wrap_rows)
+                    && fits(image.cols(), self.board.cols(), self.wrap_cols)
+            })
     }
 
     /// The most rows that a placement spans.
     pub fn reach(&self) -> usize {
-        self.images().map(|(_, image)| image.rows().min(self.board.rows())).max().unwrap_or(1).max(1) as usize
+        self.images()
+            .map(|(_, image)| image.rows().min(self.board.rows()))
+            .max()
+            .unwrap_or(1)
+            .max(1) as usize
     }
 
     /// Whether the cell must be covered.
@@ -101,14 +145,25 @@ impl Instance {
 
     fn representative(&self, cell: Cell) -> Cell {
         let Some(fold) = self.fold else { return cell };
-        let images = std::iter::successors(Some(cell), |&cell| Some(fold.apply(cell, self.rows(), self.cols())));
+        let images = std::iter::successors(Some(cell), |&cell| {
+            Some(fold.apply(cell, self.rows(), self.cols()))
+        });
         images.take(4).fold(cell, Cell::min)
     }
 
     /// The rows and columns where the top left corner of an image may go.
     pub fn corners(&self, image: &Shape) -> (Range<usize>, Range<usize>) {
-        let starts = |side: u64, room: usize, wraps: bool| 0..if wraps { room } else { room + 1 - side as usize };
-        (starts(image.rows(), self.rows(), self.wrap_rows), starts(image.cols(), self.cols(), self.wrap_cols))
+        let starts = |side: u64, room: usize, wraps: bool| {
+            0..if wraps {
+                room
+            } else {
+                room + 1 - side as usize
+            }
+        };
+        (
+            starts(image.rows(), self.rows(), self.wrap_rows),
+            starts(image.cols(), self.cols(), self.wrap_cols),
+        )
     }
 
     /// Puts the cells under `image` into `cells`, sorted, and says whether all are free and distinct.
@@ -117,7 +172,10 @@ impl Instance {
         cells.clear();
         for row in 0..image.rows() as usize {
             for col in (0..image.cols() as usize).filter(|&col| image.0.is_free((row, col))) {
-                let cell = (wrapped(top + row, self.rows()), wrapped(left + col, self.cols()));
+                let cell = (
+                    wrapped(top + row, self.rows()),
+                    wrapped(left + col, self.cols()),
+                );
                 if !self.board.is_free(cell) {
                     return false;
                 }
@@ -139,13 +197,22 @@ impl Instance {
             let height = image.rows() as usize;
             let from_below = (tops.end + 1).saturating_sub(height).max(row + 1)..tops.end;
             let from_below = from_below.filter(|_| self.wrap_rows && row < height);
-            for top in tops.contains(&row).then_some(row).into_iter().chain(from_below) {
+            for top in tops
+                .contains(&row)
+                .then_some(row)
+                .into_iter()
+                .chain(from_below)
+            {
                 for left in lefts.clone() {
                     if self.lay(image, (top, left), &mut cells)
                         && cells[0].0 == row
                         && let Some(copies) = self.fold_orbit(&mut cells)
                     {
-                        visit(Placement { tile, copies, cells: &cells });
+                        visit(Placement {
+                            tile,
+                            copies,
+                            cells: &cells,
+                        });
                     }
                 }
             }
@@ -155,10 +222,14 @@ impl Instance {
     /// Cuts a placement down to representatives, and gives the size of its orbit. `None` if the orbit overlaps itself,
     /// or if another of its members stands for it.
     fn fold_orbit(&self, cells: &mut Vec<Cell>) -> Option<u32> {
-        let Some(fold) = self.fold else { return Some(1) };
+        let Some(fold) = self.fold else {
+            return Some(1);
+        };
         let (mut image, mut copies) = (cells.clone(), 1);
         loop {
-            image.iter_mut().for_each(|cell| *cell = fold.apply(*cell, self.rows(), self.cols()));
+            image
+                .iter_mut()
+                .for_each(|cell| *cell = fold.apply(*cell, self.rows(), self.cols()));
             image.sort_unstable();
             if image == *cells {
                 break;
@@ -168,7 +239,9 @@ impl Instance {
             }
             copies += 1;
         }
-        cells.iter_mut().for_each(|cell| *cell = self.representative(*cell));
+        cells
+            .iter_mut()
+            .for_each(|cell| *cell = self.representative(*cell));
         cells.sort_unstable();
         cells.dedup();
         Some(copies)
@@ -185,9 +258,17 @@ impl Instance {
             } else if usable {
                 least = least.saturating_add(tile.area().saturating_mul(tile.supply.least.into()));
                 let unlimited = tile.supply == Supply::ANY;
-                let copies = if unlimited { u128::MAX } else { tile.supply.most.into() };
+                let copies = if unlimited {
+                    u128::MAX
+                } else {
+                    tile.supply.most.into()
+                };
                 most = most.saturating_add(tile.area().saturating_mul(copies));
-                step = if tile.supply.least < tile.supply.most { gcd(step, tile.area()) } else { step };
+                step = if tile.supply.least < tile.supply.most {
+                    gcd(step, tile.area())
+                } else {
+                    step
+                };
             }
         }
         let free = self.board.free_cells();

@@ -12,14 +12,17 @@ fn number(text: &str) -> Result<u64> {
     if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(Error::input(format!("'{text}' is not a whole number")));
     }
-    text.parse().map_err(|_| Error::size(format!("{text} is past the limit of 2^64 - 1")))
+    text.parse()
+        .map_err(|_| Error::size(format!("{text} is past the limit of 2^64 - 1")))
 }
 
 /// `N` or `A..B`.
 fn range(text: &str) -> Result<RangeInclusive<u64>> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
     match number(first)?..=number(last)? {
-        range if range.is_empty() => Err(Error::input(format!("the range {text} is empty; put the lower end first"))),
+        range if range.is_empty() => Err(Error::input(format!(
+            "the range {text} is empty; put the lower end first"
+        ))),
         range => Ok(range),
     }
 }
@@ -35,7 +38,9 @@ pub(super) fn drawing(text: &str) -> Result<Shape> {
     let rows: Vec<&[u8]> = text.split('/').map(str::as_bytes).collect();
     let cols = rows.iter().map(|row| row.len()).max().unwrap_or(0);
     let mut cells = Bitboard::new(rows.len(), cols)?;
-    rows.iter().enumerate().for_each(|(row, marks)| cells.fill_row(row, marks.iter().map(|mark| *mark != b'.')));
+    rows.iter()
+        .enumerate()
+        .for_each(|(row, marks)| cells.fill_row(row, marks.iter().map(|mark| *mark != b'.')));
     Shape::new(&cells).map_err(|error| Error::input(format!("'{text}': {error}")))
 }
 
@@ -46,7 +51,11 @@ fn entries(list: &str) -> impl Iterator<Item = Result<(&str, Supply)>> {
             Some((name, supply)) => (name.trim(), range(supply)?.into()),
             None => (entry.trim(), Supply::ANY),
         };
-        if name.is_empty() { Err(Error::input(format!("'{list}' has an empty entry"))) } else { Ok((name, supply)) }
+        if name.is_empty() {
+            Err(Error::input(format!("'{list}' has an empty entry")))
+        } else {
+            Ok((name, supply))
+        }
     })
 }
 
@@ -55,7 +64,8 @@ impl FromStr for Board {
 
     /// Reads a size, such as `8x8`.
     fn from_str(text: &str) -> Result<Self> {
-        let (rows, cols) = size(text).ok_or_else(|| Error::input(format!("'{text}' is not a size such as 8x8")))??;
+        let (rows, cols) = size(text)
+            .ok_or_else(|| Error::input(format!("'{text}' is not a size such as 8x8")))??;
         Ok(Self::rectangle(rows, cols))
     }
 }
@@ -68,7 +78,9 @@ impl FromStr for Shape {
             Ok(shape)
         } else if let Some(size) = size(text) {
             size.and_then(|(rows, cols)| Self::rectangle(rows, cols))
-        } else if text.chars().all(|mark| "#*Xx./".contains(mark)) && !text.eq_ignore_ascii_case("x") {
+        } else if text.chars().all(|mark| "#*Xx./".contains(mark))
+            && !text.eq_ignore_ascii_case("x")
+        {
             drawing(text)
         } else {
             let forms = "a piece (domino, L3, T4, X5), a size (2x3) or a drawing ('##/#.')";
@@ -90,8 +102,14 @@ impl TileSet {
         for entry in entries(list) {
             let (name, supply) = entry?;
             match catalogue::family(name) {
-                Some(shapes) => shapes.into_iter().for_each(|shape| self.push(shape, None, supply)),
-                None => self.push(name.parse()?, catalogue::piece(name).map(|(name, _)| name), supply),
+                Some(shapes) => shapes
+                    .into_iter()
+                    .for_each(|shape| self.push(shape, None, supply)),
+                None => self.push(
+                    name.parse()?,
+                    catalogue::piece(name).map(|(name, _)| name),
+                    supply,
+                ),
             }
         }
         Ok(())
@@ -101,7 +119,14 @@ impl TileSet {
     pub fn add_squares(&mut self, list: &str) -> Result<()> {
         for entry in entries(list) {
             let (sides, supply) = entry?;
-            self.push_squares(if sides.eq_ignore_ascii_case("all") { None } else { Some(range(sides)?) }, supply)?;
+            self.push_squares(
+                if sides.eq_ignore_ascii_case("all") {
+                    None
+                } else {
+                    Some(range(sides)?)
+                },
+                supply,
+            )?;
         }
         Ok(())
     }

@@ -19,12 +19,18 @@ pub(crate) struct Supply {
 }
 
 impl Supply {
-    pub const ANY: Self = Self { least: 0, most: u64::MAX };
+    pub const ANY: Self = Self {
+        least: 0,
+        most: u64::MAX,
+    };
 }
 
 impl From<RangeInclusive<u64>> for Supply {
     fn from(range: RangeInclusive<u64>) -> Self {
-        Self { least: *range.start(), most: *range.end() }
+        Self {
+            least: *range.start(),
+            most: *range.end(),
+        }
     }
 }
 
@@ -45,12 +51,19 @@ impl Tile {
     }
 
     pub fn name(&self) -> String {
-        let in_catalogue = || catalogue::name_of(&self.images).filter(|_| !self.images[0].is_rectangle());
-        self.name.or_else(in_catalogue).map_or_else(|| self.images[0].to_string(), String::from)
+        let in_catalogue =
+            || catalogue::name_of(&self.images).filter(|_| !self.images[0].is_rectangle());
+        self.name
+            .or_else(in_catalogue)
+            .map_or_else(|| self.images[0].to_string(), String::from)
     }
 
     pub fn transformed(&self, symmetry: Symmetry) -> Self {
-        let mut images: Vec<_> = self.images.iter().map(|shape| shape.transformed(symmetry)).collect();
+        let mut images: Vec<_> = self
+            .images
+            .iter()
+            .map(|shape| shape.transformed(symmetry))
+            .collect();
         images.sort();
         Self { images, ..*self }
     }
@@ -86,7 +99,9 @@ impl TileSet {
     /// Any number of squares of each of these sides. Fails on a side of 0.
     pub fn squares(sides: impl IntoIterator<Item = u64>) -> Result<Self> {
         let mut tiles = Self::default();
-        sides.into_iter().try_for_each(|side| tiles.push_squares(Some(side..=side), Supply::ANY))?;
+        sides
+            .into_iter()
+            .try_for_each(|side| tiles.push_squares(Some(side..=side), Supply::ANY))?;
         Ok(tiles)
     }
 
@@ -109,7 +124,11 @@ impl TileSet {
         self.shapes.push((shape, name, supply));
     }
 
-    pub(super) fn push_squares(&mut self, sides: Option<RangeInclusive<u64>>, supply: Supply) -> Result<()> {
+    pub(super) fn push_squares(
+        &mut self,
+        sides: Option<RangeInclusive<u64>>,
+        supply: Supply,
+    ) -> Result<()> {
         if sides.as_ref().is_some_and(|sides| sides.contains(&0)) {
             return Err(Error::input("a square cannot have a side of 0"));
         }
@@ -123,12 +142,20 @@ impl TileSet {
         let largest = board.rows().min(board.cols());
         let mut tiles = BTreeMap::new();
         let mut add = |shape: &Shape, name, supply| {
-            let tile = Tile { images: shape.images(self.orient), supply, weight: 0, name };
+            let tile = Tile {
+                images: shape.images(self.orient),
+                supply,
+                weight: 0,
+                name,
+            };
             match tiles.entry((tile.area(), tile.images[0].clone())) {
                 Slot::Vacant(slot) => drop(slot.insert(tile)),
                 Slot::Occupied(known) if known.get().supply == supply => {}
                 Slot::Occupied(_) => {
-                    return Err(Error::input(format!("tile {} has two different supplies; give it once", tile.name())));
+                    return Err(Error::input(format!(
+                        "tile {} has two different supplies; give it once",
+                        tile.name()
+                    )));
                 }
             }
             Ok(())
@@ -137,12 +164,18 @@ impl TileSet {
             let (first, last) = sides.clone().unwrap_or(1..=largest).into_inner();
             let last = last.min(largest.saturating_add(1).max(first));
             if last.saturating_sub(first) >= MAX_SIDES {
-                let need = format!("a frontier {largest} cells wide has up to 2^{largest} states or more");
-                return Err(Error::size(format!("more than {MAX_SIDES} sides of squares is past the limit; {need}")));
+                let need =
+                    format!("a frontier {largest} cells wide has up to 2^{largest} states or more");
+                return Err(Error::size(format!(
+                    "more than {MAX_SIDES} sides of squares is past the limit; {need}"
+                )));
             }
-            (first..=last).try_for_each(|side| add(&Shape::rectangle(side, side)?, None, *supply))?;
+            (first..=last)
+                .try_for_each(|side| add(&Shape::rectangle(side, side)?, None, *supply))?;
         }
-        self.shapes.iter().try_for_each(|(shape, name, supply)| add(shape, *name, *supply))?;
+        self.shapes
+            .iter()
+            .try_for_each(|(shape, name, supply)| add(shape, *name, *supply))?;
         Ok(tiles.into_values().collect())
     }
 }

@@ -35,7 +35,9 @@ impl Shape {
     /// The shape of these cells. Fails if there is none.
     pub fn new(cells: &Bitboard) -> Result<Self> {
         if cells.is_empty() {
-            return Err(Error::input("the shape has no cell; draw its cells with '#'"));
+            return Err(Error::input(
+                "the shape has no cell; draw its cells with '#'",
+            ));
         }
         Ok(Self(cells.trimmed().into()))
     }
@@ -80,7 +82,10 @@ impl Shape {
             Orient::Rotate => symmetry.is_turn(),
             Orient::Fixed => *symmetry == Symmetry::IDENTITY,
         };
-        let mut images: Vec<_> = Symmetry::all().filter(allowed).map(|symmetry| self.transformed(symmetry)).collect();
+        let mut images: Vec<_> = Symmetry::all()
+            .filter(allowed)
+            .map(|symmetry| self.transformed(symmetry))
+            .collect();
         images.sort();
         images.dedup();
         images
@@ -89,7 +94,9 @@ impl Shape {
 
 impl fmt::Display for Shape {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(cells) = self.0.pattern() else { return write!(out, "{}x{}", self.rows(), self.cols()) };
+        let Some(cells) = self.0.pattern() else {
+            return write!(out, "{}x{}", self.rows(), self.cols());
+        };
         match super::catalogue::name_of(std::slice::from_ref(self)) {
             Some(name) => out.write_str(name),
             None => write!(out, "{cells:?}"),

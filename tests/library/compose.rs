@@ -36,14 +36,35 @@ proptest! {
 
 #[test]
 fn shapes_may_be_wider_than_a_word() {
-    let comb = |left: usize| (0..150).flat_map(move |tooth| [(0, left + 2 * tooth), (1, left + 2 * tooth)]);
-    let (small, large) = (shape(&comb(0).collect::<Vec<_>>()), Bitboard::from_fn(2, 300, |_, _| true).unwrap());
-    let pieces = compose(&large, &small, Some(2), Orient::Fixed, &Options::default()).unwrap().unwrap();
-    assert_eq!(pieces[1].iter().copied().collect::<BTreeSet<_>>(), comb(1).collect());
+    let comb = |left: usize| {
+        (0..150).flat_map(move |tooth| [(0, left + 2 * tooth), (1, left + 2 * tooth)])
+    };
+    let (small, large) = (
+        shape(&comb(0).collect::<Vec<_>>()),
+        Bitboard::from_fn(2, 300, |_, _| true).unwrap(),
+    );
+    let pieces = compose(&large, &small, Some(2), Orient::Fixed, &Options::default())
+        .unwrap()
+        .unwrap();
+    assert_eq!(
+        pieces[1].iter().copied().collect::<BTreeSet<_>>(),
+        comb(1).collect()
+    );
 }
 
 #[test]
 fn a_search_that_would_never_end_is_handed_to_the_dp() {
-    let mutilated = Bitboard::from_fn(14, 14, |row, col| row + col != 0 && row + col != 26).unwrap();
-    assert_eq!(compose(&mutilated, &"domino".parse().unwrap(), None, Orient::Free, &Options::default()).unwrap(), None);
+    let mutilated =
+        Bitboard::from_fn(14, 14, |row, col| row + col != 0 && row + col != 26).unwrap();
+    assert_eq!(
+        compose(
+            &mutilated,
+            &"domino".parse().unwrap(),
+            None,
+            Orient::Free,
+            &Options::default()
+        )
+        .unwrap(),
+        None
+    );
 }

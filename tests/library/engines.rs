@@ -49,12 +49,20 @@ proptest! {
 
 #[test]
 fn threads_do_not_change_a_large_count() {
-    for (size, tiles) in [("22x22", "1x1,2x2"), ("15x15", "1x1,2x2,3x3,4x4"), ("9x12", "trominoes")] {
+    for (size, tiles) in [
+        ("22x22", "1x1,2x2"),
+        ("15x15", "1x1,2x2,3x3,4x4"),
+        ("9x12", "trominoes"),
+    ] {
         let expected = count(&problem(size, tiles), Engine::Memo);
         for threads in [1, 2, 7] {
             let mut options = with(Engine::Split);
             options.threads = Some(threads);
-            assert_eq!(problem(size, tiles).count_with(&options).unwrap().count, expected, "{size} on {threads}");
+            assert_eq!(
+                problem(size, tiles).count_with(&options).unwrap().count,
+                expected,
+                "{size} on {threads}"
+            );
         }
     }
 }
@@ -64,8 +72,14 @@ fn short_memory_gives_the_same_count() {
     let (problem, mut options) = (problem("60x22", "1x1,2x2"), with(Engine::Split));
     let roomy = problem.estimate(&options).unwrap();
     options.memory = Some(2 << 20);
-    assert!(problem.estimate(&options).unwrap().bytes < roomy.bytes, "a smaller arithmetic is chosen");
-    assert_eq!(problem.count_with(&options).unwrap().count, count(&problem, Engine::Split));
+    assert!(
+        problem.estimate(&options).unwrap().bytes < roomy.bytes,
+        "a smaller arithmetic is chosen"
+    );
+    assert_eq!(
+        problem.count_with(&options).unwrap().count,
+        count(&problem, Engine::Split)
+    );
 }
 
 #[test]
@@ -77,14 +91,20 @@ fn a_long_board_does_not_overflow_the_stack() {
 
 #[test]
 fn separate_rooms_multiply() {
-    let rooms = tilecount::Bitboard::from_fn(89, 89, |row, col| row % 9 != 8 && col % 9 != 8).unwrap();
+    let rooms =
+        tilecount::Bitboard::from_fn(89, 89, |row, col| row % 9 != 8 && col % 9 != 8).unwrap();
     let problem = Problem::new(rooms.into(), TileSet::parse("domino").unwrap());
-    assert_eq!(problem.count().unwrap(), UBig::from(12_988_816_u32).pow(100));
+    assert_eq!(
+        problem.count().unwrap(),
+        UBig::from(12_988_816_u32).pow(100)
+    );
 }
 
 #[test]
 fn a_region_that_only_diagonal_tiles_link_is_scanned_across() {
-    let outcome = problem("40x2", "1x1,#./.#").count_with(&with(Engine::Memo)).unwrap();
+    let outcome = problem("40x2", "1x1,#./.#")
+        .count_with(&with(Engine::Memo))
+        .unwrap();
     // Each of the two zigzags is a path of 40 cells, with the 41st Fibonacci number of matchings.
     assert_eq!(outcome.count, UBig::from(165_580_141_u64).pow(2));
     assert!(outcome.peak_states < 10);
@@ -92,9 +112,16 @@ fn a_region_that_only_diagonal_tiles_link_is_scanned_across() {
 
 #[test]
 fn hopeless_work_is_refused() {
-    for (size, tiles) in [("100x100", "1x1,2x2"), ("40x40", "pentominoes"), ("1000000x1000000", "domino")] {
+    for (size, tiles) in [
+        ("100x100", "1x1,2x2"),
+        ("40x40", "pentominoes"),
+        ("1000000x1000000", "domino"),
+    ] {
         let error = problem(size, tiles).count().unwrap_err();
-        assert!(matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size), "{size}: {error}");
+        assert!(
+            matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size),
+            "{size}: {error}"
+        );
     }
 }
 
@@ -104,6 +131,10 @@ fn every_engine_heeds_the_time_limit() {
     for engine in [Engine::Backtrack, Engine::Memo, Engine::Split] {
         let mut options: Options = with(engine);
         options.timeout = Some(std::time::Duration::from_millis(1));
-        assert_eq!(problem.count_with(&options).unwrap_err().kind(), ErrorKind::Timeout, "{engine}");
+        assert_eq!(
+            problem.count_with(&options).unwrap_err().kind(),
+            ErrorKind::Timeout,
+            "{engine}"
+        );
     }
 }

@@ -58,10 +58,22 @@ proptest! {
 
 #[test]
 fn the_spare_prime_shows_a_wrong_residue() {
-    let shard = |index| problem("16x16", "domino").count_shard(index, 2, &Options::default()).unwrap();
+    let shard = |index| {
+        problem("16x16", "domino")
+            .count_shard(index, 2, &Options::default())
+            .unwrap()
+    };
     let text = shard(1).to_string();
     let mut body: serde_json::Value = serde_json::from_str(text.lines().nth(1).unwrap()).unwrap();
     body["residues"][0][1] = body["residues"][1][1].clone();
-    let forged = format!("tilecount count shard 1\n{body}\ncrc32 {:08x}", crc32fast::hash(body.to_string().as_bytes()));
-    assert_eq!(Shard::merge(&[shard(0), forged.parse().unwrap()]).unwrap_err().kind(), ErrorKind::Mismatch);
+    let forged = format!(
+        "tilecount count shard 1\n{body}\ncrc32 {:08x}",
+        crc32fast::hash(body.to_string().as_bytes())
+    );
+    assert_eq!(
+        Shard::merge(&[shard(0), forged.parse().unwrap()])
+            .unwrap_err()
+            .kind(),
+        ErrorKind::Mismatch
+    );
 }

@@ -7,11 +7,22 @@ use tilecount::{Bitboard, Cell, Maze, distances, flood, shortest_path};
 use crate::cases::seeded;
 
 fn plain_search(open: &Bitboard, starts: &[Cell]) -> BTreeMap<Cell, usize> {
-    let (mut found, mut queue) = (BTreeMap::new(), starts.iter().map(|&start| (start, 0)).collect::<VecDeque<_>>());
+    let (mut found, mut queue) = (
+        BTreeMap::new(),
+        starts
+            .iter()
+            .map(|&start| (start, 0))
+            .collect::<VecDeque<_>>(),
+    );
     while let Some(((row, col), distance)) = queue.pop_front() {
         if open.contains((row, col)) && !found.contains_key(&(row, col)) {
             found.insert((row, col), distance);
-            let around = [(row.wrapping_sub(1), col), (row + 1, col), (row, col.wrapping_sub(1)), (row, col + 1)];
+            let around = [
+                (row.wrapping_sub(1), col),
+                (row + 1, col),
+                (row, col.wrapping_sub(1)),
+                (row, col + 1),
+            ];
             queue.extend(around.map(|cell| (cell, distance + 1)));
         }
     }
@@ -19,14 +30,18 @@ fn plain_search(open: &Bitboard, starts: &[Cell]) -> BTreeMap<Cell, usize> {
 }
 
 fn mazes() -> impl Strategy<Value = (Bitboard, Vec<Cell>)> {
-    (1..14_usize, select(&[1, 2, 62, 63, 64, 65, 127, 128, 129, 200][..]), 0.55..0.99).prop_flat_map(
-        |(rows, cols, share)| {
-            let cells = prop::collection::vec(prop::bool::weighted(share), rows * cols);
-            let open =
-                cells.prop_map(move |cells| Bitboard::from_fn(rows, cols, |row, col| cells[row * cols + col]).unwrap());
-            (open, prop::collection::vec((0..rows, 0..cols), 2..5))
-        },
+    (
+        1..14_usize,
+        select(&[1, 2, 62, 63, 64, 65, 127, 128, 129, 200][..]),
+        0.55..0.99,
     )
+        .prop_flat_map(|(rows, cols, share)| {
+            let cells = prop::collection::vec(prop::bool::weighted(share), rows * cols);
+            let open = cells.prop_map(move |cells| {
+                Bitboard::from_fn(rows, cols, |row, col| cells[row * cols + col]).unwrap()
+            });
+            (open, prop::collection::vec((0..rows, 0..cols), 2..5))
+        })
 }
 
 proptest! {
@@ -71,8 +86,16 @@ proptest! {
 fn nothing_leaks_through_a_diagonal_or_round_a_row_end() {
     for cols in [63, 64, 65, 128] {
         let chequered = Bitboard::from_fn(4, cols, |row, col| (row + col) % 2 == 0).unwrap();
-        assert!(chequered.cells().all(|start| flood(&chequered, &[start]).len() == 1));
+        assert!(
+            chequered
+                .cells()
+                .all(|start| flood(&chequered, &[start]).len() == 1)
+        );
         let edges = Bitboard::from_fn(4, cols, |_, col| col == 0 || col == cols - 1).unwrap();
-        assert!(edges.cells().all(|start| flood(&edges, &[start]).len() == 4));
+        assert!(
+            edges
+                .cells()
+                .all(|start| flood(&edges, &[start]).len() == 4)
+        );
     }
 }

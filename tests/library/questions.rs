@@ -2,7 +2,9 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use proptest::prelude::*;
-use tilecount::{Board, By, Engine, ErrorKind, IBig, Options, Problem, Recurrence, Side, UBig, Wrap};
+use tilecount::{
+    Board, By, Engine, ErrorKind, IBig, Options, Problem, Recurrence, Side, UBig, Wrap,
+};
 
 use crate::brute::{self, Tiling};
 use crate::cases::{Case, moduli, plain, problem, seeded, shape, varied, with};
@@ -16,25 +18,44 @@ struct Question {
 }
 
 fn questions() -> impl Strategy<Value = Question> {
-    (prop::option::of(prop::option::of(Just(0))), prop::bool::weighted(0.3), moduli())
-        .prop_map(|(by, fewest, modulus)| Question { by, fewest, modulus })
+    (
+        prop::option::of(prop::option::of(Just(0))),
+        prop::bool::weighted(0.3),
+        moduli(),
+    )
+        .prop_map(|(by, fewest, modulus)| Question {
+            by,
+            fewest,
+            modulus,
+        })
 }
 
 impl Question {
     fn of(self, case: &Case) -> Problem {
         let mut problem = case.problem();
-        problem.by = self.by.map(|tile| tile.map_or(By::Total, |tile| By::Tile(shape(&case.tiles[tile].cells))));
+        problem.by = self
+            .by
+            .map(|tile| tile.map_or(By::Total, |tile| By::Tile(shape(&case.tiles[tile].cells))));
         (problem.fewest, problem.modulus) = (self.fewest, self.modulus);
         problem
     }
 
     fn check(self, problem: &Problem, tilings: &[Tiling]) -> Result<(), TestCaseError> {
         let mut counts = BTreeMap::<u64, u64>::new();
-        tilings.iter().for_each(|tiling| *counts.entry(brute::copies(tiling, self.by.flatten())).or_default() += 1);
-        let counts: Vec<_> = counts.into_iter().take(if self.fewest { 1 } else { usize::MAX }).collect();
+        tilings.iter().for_each(|tiling| {
+            *counts
+                .entry(brute::copies(tiling, self.by.flatten()))
+                .or_default() += 1
+        });
+        let counts: Vec<_> = counts
+            .into_iter()
+            .take(if self.fewest { 1 } else { usize::MAX })
+            .collect();
         let reduced = |count: u64| UBig::from(count % self.modulus.unwrap_or(u64::MAX));
-        let lines =
-            counts.iter().map(|&(k, count)| (k, reduced(count))).filter(|line| self.fewest || !line.1.is_zero());
+        let lines = counts
+            .iter()
+            .map(|&(k, count)| (k, reduced(count)))
+            .filter(|line| self.fewest || !line.1.is_zero());
         let by = (self.by.is_some() || self.fewest).then(|| lines.collect::<Vec<_>>());
         let expected = (reduced(counts.iter().map(|line| line.1).sum()), by);
         for engine in [Engine::Auto, Engine::Backtrack, Engine::Memo, Engine::Split] {
@@ -134,11 +155,19 @@ proptest! {
 
 #[test]
 fn a_supply_with_the_wrong_area_needs_no_search() {
-    assert_eq!(problem("1000x1000", "pentominoes:1").count().unwrap(), UBig::ZERO);
+    assert_eq!(
+        problem("1000x1000", "pentominoes:1").count().unwrap(),
+        UBig::ZERO
+    );
 }
 
 #[test]
 fn an_exact_answer_too_long_to_hold_points_to_a_modulus() {
-    let error = problem("1000000000000000000x4", "domino").count().unwrap_err();
-    assert!(matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size) && error.to_string().contains("--mod"));
+    let error = problem("1000000000000000000x4", "domino")
+        .count()
+        .unwrap_err();
+    assert!(
+        matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size)
+            && error.to_string().contains("--mod")
+    );
 }

@@ -7,7 +7,10 @@ const DRAWING: &str = "..#.\n....\n#...\n";
 
 fn matrix(separator: &str) -> String {
     let digit = |mark| if mark == '.' { "0" } else { "1" };
-    DRAWING.lines().map(|row| row.chars().map(digit).collect::<Vec<_>>().join(separator) + "\n").collect()
+    DRAWING
+        .lines()
+        .map(|row| row.chars().map(digit).collect::<Vec<_>>().join(separator) + "\n")
+        .collect()
 }
 
 /// The ways that editors and systems save the same text.
@@ -33,19 +36,29 @@ fn png(size: [u32; 2], colour: png::ColorType, depth: png::BitDepth, pixels: &[u
         encoder.set_palette(&[250, 250, 240, 0, 0, 90][..]);
     }
     let mut writer = encoder.write_header().unwrap();
-    if pixels.is_empty() { writer.write_chunk(png::chunk::IDAT, &[]) } else { writer.write_image_data(pixels) }
-        .unwrap();
+    if pixels.is_empty() {
+        writer.write_chunk(png::chunk::IDAT, &[])
+    } else {
+        writer.write_image_data(pixels)
+    }
+    .unwrap();
     drop(writer);
     bytes
 }
 
 fn board(bytes: &[u8]) -> Board {
-    Board::read(bytes, None).unwrap_or_else(|error| panic!("{:?}: {error}", String::from_utf8_lossy(bytes))).value
+    Board::read(bytes, None)
+        .unwrap_or_else(|error| panic!("{:?}: {error}", String::from_utf8_lossy(bytes)))
+        .value
 }
 
 #[test]
 fn every_saved_form_is_the_same_board() {
-    let mut forms = vec![DRAWING.replace('#', "X"), DRAWING.replace('#', "x"), ". . # .\n. . . .\n# . . .\n".into()];
+    let mut forms = vec![
+        DRAWING.replace('#', "X"),
+        DRAWING.replace('#', "x"),
+        ". . # .\n. . . .\n# . . .\n".into(),
+    ];
     forms.extend(["", " ", "\t", ",", ", ", ";", "\u{a0}"].map(matrix));
     for form in forms {
         let framed = [
@@ -54,18 +67,30 @@ fn every_saved_form_is_the_same_board() {
             format!("3 4\n{form}"),
             form.replace('\n', "  \n"),
         ];
-        for bytes in framed.iter().chain([&form]).flat_map(|text| encodings(text)) {
+        for bytes in framed
+            .iter()
+            .chain([&form])
+            .flat_map(|text| encodings(text))
+        {
             assert_eq!(board(&bytes), board(DRAWING.as_bytes()));
         }
     }
-    assert_eq!(board(format!("Plan,,,\n,,,\n{},,,\n", matrix(",")).as_bytes()), board(DRAWING.as_bytes()));
+    assert_eq!(
+        board(format!("Plan,,,\n,,,\n{},,,\n", matrix(",")).as_bytes()),
+        board(DRAWING.as_bytes())
+    );
 }
 
 #[test]
 fn every_kind_of_png_is_the_same_board() {
     use png::{BitDepth::*, ColorType::*};
     let pixels = |light: &[u8], dark: &[u8]| -> Vec<u8> {
-        DRAWING.lines().flat_map(str::chars).flat_map(|mark| if mark == '.' { light } else { dark }).copied().collect()
+        DRAWING
+            .lines()
+            .flat_map(str::chars)
+            .flat_map(|mark| if mark == '.' { light } else { dark })
+            .copied()
+            .collect()
     };
     for (colour, depth, pixels) in [
         (Grayscale, One, vec![0b1101_0000, 0b1111_0000, 0b0111_0000]),
@@ -74,15 +99,30 @@ fn every_kind_of_png_is_the_same_board() {
         (Rgb, Eight, pixels(&[255, 250, 200], &[90, 0, 0])),
         (Rgba, Eight, pixels(&[0, 0, 0, 0], &[0, 0, 0, 255])),
     ] {
-        assert_eq!(board(&png([3, 4], colour, depth, &pixels)), board(DRAWING.as_bytes()), "{colour:?}");
+        assert_eq!(
+            board(&png([3, 4], colour, depth, &pixels)),
+            board(DRAWING.as_bytes()),
+            "{colour:?}"
+        );
     }
 }
 
 #[test]
 fn a_tiny_file_that_declares_a_huge_grid_is_refused() {
-    let picture = png([70_000, 70_000], png::ColorType::Grayscale, png::BitDepth::One, &[]);
-    assert_eq!(Board::read(&picture, None).unwrap_err().kind(), ErrorKind::Size);
-    for bytes in [&picture[..], b"type octile\nheight 70000\nwidth 70000\nmap\n"] {
+    let picture = png(
+        [70_000, 70_000],
+        png::ColorType::Grayscale,
+        png::BitDepth::One,
+        &[],
+    );
+    assert_eq!(
+        Board::read(&picture, None).unwrap_err().kind(),
+        ErrorKind::Size
+    );
+    for bytes in [
+        &picture[..],
+        b"type octile\nheight 70000\nwidth 70000\nmap\n",
+    ] {
         assert_eq!(Maze::read(bytes, None).unwrap_err().kind(), ErrorKind::Size);
     }
 }
@@ -116,7 +156,10 @@ fn a_spoilt_matrix_does_not_pass_for_a_drawing() {
         ("1,0,0\n1,nan,1\n", "line 2: 'nan'"),
         ("100\n1o1\n101\n", "line 2: '1o1'"),
     ] {
-        for error in [Board::read(text.as_bytes(), None).unwrap_err(), Maze::read(text.as_bytes(), None).unwrap_err()] {
+        for error in [
+            Board::read(text.as_bytes(), None).unwrap_err(),
+            Maze::read(text.as_bytes(), None).unwrap_err(),
+        ] {
             assert!(error.to_string().contains(place), "{error}");
         }
     }
@@ -125,23 +168,51 @@ fn a_spoilt_matrix_does_not_pass_for_a_drawing() {
 #[test]
 fn tile_files_mazes_and_contests_are_read_however_they_are_saved() {
     for bytes in encodings("Pieces\n##\n\n\n0,1\n1,1\n") {
-        assert_eq!(Shape::read_all(&bytes).unwrap().value, ["domino".parse().unwrap(), ".#/##".parse().unwrap()]);
+        assert_eq!(
+            Shape::read_all(&bytes).unwrap().value,
+            ["domino".parse().unwrap(), ".#/##".parse().unwrap()]
+        );
     }
-    for text in ["#S#\n# E\n", "█S█\n█.E\n", "1,S,1\n1,0,E\n", "type octile\nheight 2\nwidth 3\nmap\n@.T\n@G.\nnotes\n"]
-    {
+    for text in [
+        "#S#\n# E\n",
+        "█S█\n█.E\n",
+        "1,S,1\n1,0,E\n",
+        "type octile\nheight 2\nwidth 3\nmap\n@.T\n@G.\nnotes\n",
+    ] {
         for bytes in encodings(text) {
-            assert_eq!(format!("{:?}", Maze::read(&bytes, None).unwrap().value.open()), ".#./.##", "{text:?}");
+            assert_eq!(
+                format!("{:?}", Maze::read(&bytes, None).unwrap().value.open()),
+                ".#./.##",
+                "{text:?}"
+            );
         }
     }
     for (contest, input, expected) in [
         (Contest::Squares, "3 3\n2\n2\n1\n0 0 1\n0 0 0\n1 0 0\n", "3"),
-        (Contest::Compose, "2 1\n**\n*.\n*\n\n2 2\n**\n\n..\n.*\n1 1\n*\n*\n0 0\n", "0 1 0"),
-        (Contest::Maze, "1\nXXXX\nX* X.\nXXXX\n__\n", "XXXX X##X. XXXX __"),
+        (
+            Contest::Compose,
+            "2 1\n**\n*.\n*\n\n2 2\n**\n\n..\n.*\n1 1\n*\n*\n0 0\n",
+            "0 1 0",
+        ),
+        (
+            Contest::Maze,
+            "1\nXXXX\nX* X.\nXXXX\n__\n",
+            "XXXX X##X. XXXX __",
+        ),
     ] {
         for bytes in encodings(input) {
             let mut answer = Vec::new();
-            contest.solve(&bytes, &Options::default(), &mut answer).unwrap();
-            assert_eq!(String::from_utf8(answer).unwrap().split_whitespace().collect::<Vec<_>>().join(" "), expected);
+            contest
+                .solve(&bytes, &Options::default(), &mut answer)
+                .unwrap();
+            assert_eq!(
+                String::from_utf8(answer)
+                    .unwrap()
+                    .split_whitespace()
+                    .collect::<Vec<_>>()
+                    .join(" "),
+                expected
+            );
         }
     }
 }

@@ -21,7 +21,10 @@ fn a_count_killed_at_random_moments_ends_right() {
         // Lives grow longer, so the count ends even if saves are rare.
         let (mut life, mut kills) = (started.elapsed() / 20, 0);
         let output = loop {
-            let mut child = shell.start(&format!("count {work} --checkpoint saved --threads {}", 1 + kills % 3));
+            let mut child = shell.start(&format!(
+                "count {work} --checkpoint saved --threads {}",
+                1 + kills % 3
+            ));
             sleep(life.mul_f64(random.random_range(0.2..1.0)));
             child.kill().unwrap();
             let output = child.wait_with_output().unwrap();
@@ -30,7 +33,11 @@ fn a_count_killed_at_random_moments_ends_right() {
             }
             (life, kills) = (life.mul_f64(1.3), kills + 1);
         };
-        assert_eq!(String::from_utf8_lossy(&output.stdout), expected, "{work}: {output:?}");
+        assert_eq!(
+            String::from_utf8_lossy(&output.stdout),
+            expected,
+            "{work}: {output:?}"
+        );
         assert!(kills > 0);
     }
 }
@@ -48,11 +55,24 @@ fn signals_leave_a_checkpoint_and_their_exit_codes() {
     let work = "count 1500x18 --squares 1,2 --engine split --mod 998244353 --verify";
     let expected = Shell::new().ok(&format!("tilecount {work}"));
     for (signal, code) in [("INT", 130), ("TERM", 143)] {
-        let (shell, endless) = (Shell::new(), "count 9000x26 --squares 1,2 --engine split --mod 7 --checkpoint saved");
-        assert_eq!(signal_once_begun(&shell, signal, shell.start(endless)), Some(code));
+        let (shell, endless) = (
+            Shell::new(),
+            "count 9000x26 --squares 1,2 --engine split --mod 7 --checkpoint saved",
+        );
+        assert_eq!(
+            signal_once_begun(&shell, signal, shell.start(endless)),
+            Some(code)
+        );
         shell.ok("rm saved");
-        signal_once_begun(&shell, signal, shell.start(&format!("{work} --checkpoint saved")));
-        assert_eq!(shell.ok(&format!("tilecount {work} --checkpoint saved")), expected);
+        signal_once_begun(
+            &shell,
+            signal,
+            shell.start(&format!("{work} --checkpoint saved")),
+        );
+        assert_eq!(
+            shell.ok(&format!("tilecount {work} --checkpoint saved")),
+            expected
+        );
     }
 }
 
@@ -61,7 +81,10 @@ fn a_finished_checkpoint_holds_the_answer() {
     let shell = Shell::new();
     let count = shell.ok(DONE);
     let again = shell.json(&format!("{DONE} --json"));
-    assert_eq!((&again["count"], &again["peak_states"]), (&count.trim().into(), &0.into()));
+    assert_eq!(
+        (&again["count"], &again["peak_states"]),
+        (&count.trim().into(), &0.into())
+    );
 }
 
 #[test]
@@ -84,11 +107,20 @@ fn a_foreign_or_damaged_checkpoint_is_named_and_left_alone() {
 
 #[test]
 fn a_save_that_fails_keeps_the_last_good_checkpoint_and_the_answer() {
-    let (shell, count) = (Shell::new(), "tilecount count 100x20 --squares 1,2 --checkpoint saved");
+    let (shell, count) = (
+        Shell::new(),
+        "tilecount count 100x20 --squares 1,2 --checkpoint saved",
+    );
     shell.refuses(&format!("{count} --timeout 0"), 3, &["goes on from saved"]);
     let good = shell.read("saved");
     let full = shell.run(&format!("ulimit -f 0; {count}"));
-    assert!(full.code == Some(1) && full.err.contains("cannot save"), "{full:?}");
-    assert_eq!((shell.read("saved"), shell.ok("ls")), (good, "saved\n".into()));
+    assert!(
+        full.code == Some(1) && full.err.contains("cannot save"),
+        "{full:?}"
+    );
+    assert_eq!(
+        (shell.read("saved"), shell.ok("ls")),
+        (good, "saved\n".into())
+    );
     assert_eq!(full.out, shell.ok(count));
 }

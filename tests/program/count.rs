@@ -4,23 +4,42 @@ use crate::shell::{Shell, in_project, matches};
 
 #[test]
 fn published_counts_come_out() {
-    let (shell, table) = (Shell::new(), std::fs::read_to_string(in_project("tests/data/published.tsv")).unwrap());
+    let (shell, table) = (
+        Shell::new(),
+        std::fs::read_to_string(in_project("tests/data/published.tsv")).unwrap(),
+    );
     for line in table.lines().skip(1) {
-        let [source, arguments, expected] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
-        let quoted: Vec<_> = arguments.split(' ').map(|argument| format!("'{argument}'")).collect();
-        let (out, expected) = (shell.ok(&format!("tilecount {}", quoted.join(" "))), expected.replace("\\n", "\n"));
-        assert!(matches(&expected, &out) || matches(&expected, out.trim_end()), "{source}: {arguments} gave {out}");
+        let [source, arguments, expected] = line.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
+        let quoted: Vec<_> = arguments
+            .split(' ')
+            .map(|argument| format!("'{argument}'"))
+            .collect();
+        let (out, expected) = (
+            shell.ok(&format!("tilecount {}", quoted.join(" "))),
+            expected.replace("\\n", "\n"),
+        );
+        assert!(
+            matches(&expected, &out) || matches(&expected, out.trim_end()),
+            "{source}: {arguments} gave {out}"
+        );
     }
 }
 
 #[test]
 fn json_has_its_fields_with_counts_as_strings() {
-    let report = Shell::new().json("tilecount count 3x4 --squares 1,2 --by 2x2 --mod 1000 --engine memo --json");
+    let report = Shell::new()
+        .json("tilecount count 3x4 --squares 1,2 --by 2x2 --mod 1000 --engine memo --json");
     let expected = json!({
         "rows": 3, "cols": 4, "free_cells": 12, "tiles": ["1x1", "2x2"], "count": "11", "modulus": "1000",
         "by": [[0, "1"], [1, "6"], [2, "4"]], "engine": "memo", "threads": 1,
     });
-    expected.as_object().unwrap().iter().for_each(|(field, value)| assert_eq!(&report[field], value, "{field}"));
+    expected
+        .as_object()
+        .unwrap()
+        .iter()
+        .for_each(|(field, value)| assert_eq!(&report[field], value, "{field}"));
     assert!(report["peak_states"].is_u64() && report["seconds"].is_f64());
 }
 
@@ -41,10 +60,16 @@ fn bad_usage_is_exit_2_with_its_cause() {
         ("5x5 --squares 1 --mod 9223372036854775809", &["--mod"]),
         ("5x5 --squares 1 --threads 0", &["--threads"]),
         ("5x5 --squares 1 --memory lots", &["--memory"]),
-        ("5x5 --squares 1 --distinct --wrap torus", &["--distinct", "--wrap"]),
+        (
+            "5x5 --squares 1 --distinct --wrap torus",
+            &["--distinct", "--wrap"],
+        ),
         ("5x5 --squares 1 --shard 0/2 --mod 7", &["--shard", "--mod"]),
         ("5x5 --squares 1 --shard 2/2", &["--shard"]),
-        ("5x5 --squares 1 --estimate --checkpoint c", &["--estimate", "--checkpoint"]),
+        (
+            "5x5 --squares 1 --estimate --checkpoint c",
+            &["--estimate", "--checkpoint"],
+        ),
     ] {
         shell.refuses(&format!("tilecount count {arguments}"), 2, words);
     }
@@ -53,12 +78,32 @@ fn bad_usage_is_exit_2_with_its_cause() {
 #[test]
 fn work_past_a_limit_is_exit_3() {
     let shell = Shell::new();
-    for work in ["100x100 --squares 1,2", "60x60 --squares all", "40x40 --tiles pentominoes"] {
-        shell.refuses(&format!("tilecount count {work} --memory 1GiB"), 3, &["needs"]);
+    for work in [
+        "100x100 --squares 1,2",
+        "60x60 --squares all",
+        "40x40 --tiles pentominoes",
+    ] {
+        shell.refuses(
+            &format!("tilecount count {work} --memory 1GiB"),
+            3,
+            &["needs"],
+        );
     }
-    shell.refuses("tilecount count 1000000x1000000 --squares 1,2", 3, &["needs"]);
-    shell.refuses("tilecount count 1000000000000000000x4 --squares 1,2", 3, &["--mod"]);
-    shell.refuses("tilecount count 14x14 --squares 1,2 --engine backtrack --timeout 50ms", 3, &["time limit"]);
+    shell.refuses(
+        "tilecount count 1000000x1000000 --squares 1,2",
+        3,
+        &["needs"],
+    );
+    shell.refuses(
+        "tilecount count 1000000000000000000x4 --squares 1,2",
+        3,
+        &["--mod"],
+    );
+    shell.refuses(
+        "tilecount count 14x14 --squares 1,2 --engine backtrack --timeout 50ms",
+        3,
+        &["time limit"],
+    );
 }
 
 #[test]
@@ -71,16 +116,27 @@ fn short_memory_changes_the_arithmetic_and_not_the_count() {
 #[test]
 fn a_long_board_does_not_overflow_the_stack() {
     for engine in ["backtrack", "memo", "split"] {
-        assert_eq!(Shell::new().ok(&format!("tilecount count 200000x1 --tiles domino --engine {engine}")), "1\n");
+        assert_eq!(
+            Shell::new().ok(&format!(
+                "tilecount count 200000x1 --tiles domino --engine {engine}"
+            )),
+            "1\n"
+        );
     }
 }
 
 #[test]
 fn an_estimate_gives_the_states_and_no_count() {
     let shell = Shell::new();
-    let [estimate, count] =
-        ["--estimate", ""].map(|flag| shell.json(&format!("tilecount count 20x20 --squares 1,2 --json {flag}")));
-    assert_eq!((&estimate["count"], &estimate["peak_states"]), (&json!(null), &count["peak_states"]));
+    let [estimate, count] = ["--estimate", ""].map(|flag| {
+        shell.json(&format!(
+            "tilecount count 20x20 --squares 1,2 --json {flag}"
+        ))
+    });
+    assert_eq!(
+        (&estimate["count"], &estimate["peak_states"]),
+        (&json!(null), &count["peak_states"])
+    );
 }
 
 #[test]
@@ -88,16 +144,32 @@ fn compare_checks_agreement_and_reports_a_time_out() {
     let shell = Shell::new();
     let agreed = shell.json("tilecount compare 6x6 --tiles domino --json");
     assert_eq!(agreed["agree"], true);
-    assert_eq!([0, 1, 2].map(|engine| &agreed["engines"][engine]["count"]), ["6728"; 3]);
+    assert_eq!(
+        [0, 1, 2].map(|engine| &agreed["engines"][engine]["count"]),
+        ["6728"; 3]
+    );
     let timed = shell.json("tilecount compare 14x14 --squares 1,2 --timeout 1 --json");
-    assert_eq!([0, 1, 2].map(|engine| &timed["engines"][engine]["status"]), ["timeout", "ok", "ok"]);
+    assert_eq!(
+        [0, 1, 2].map(|engine| &timed["engines"][engine]["status"]),
+        ["timeout", "ok", "ok"]
+    );
 }
 
 #[test]
 fn a_recurrence_has_its_fields() {
     let found = Shell::new().json("tilecount recurrence --cols 3 --squares 1,2 --json");
-    let fields = ["order", "coefficients", "initial", "numerator", "denominator"].map(|field| &found[field]);
-    assert_eq!(json!(fields), json!([2, ["1", "2"], ["1", "1"], ["1"], ["1", "-1", "-2"]]));
+    let fields = [
+        "order",
+        "coefficients",
+        "initial",
+        "numerator",
+        "denominator",
+    ]
+    .map(|field| &found[field]);
+    assert_eq!(
+        json!(fields),
+        json!([2, ["1", "2"], ["1", "1"], ["1"], ["1", "-1", "-2"]])
+    );
     assert!((found["growth"].as_f64().unwrap() - 2.0).abs() < 1e-9);
 }
 
@@ -105,6 +177,13 @@ fn a_recurrence_has_its_fields() {
 fn a_closed_pipe_is_quiet_and_a_failed_write_is_not() {
     let shell = Shell::new();
     let run = shell.run("tilecount show 12x12 --squares 1,2 --all --json | head -n 1");
-    assert_eq!((run.code, run.out.lines().count(), &run.err[..]), (Some(0), 1, ""));
-    shell.refuses("ulimit -f 0; tilecount count 2x2 --squares 1 > out.txt", 1, &["cannot write"]);
+    assert_eq!(
+        (run.code, run.out.lines().count(), &run.err[..]),
+        (Some(0), 1, "")
+    );
+    shell.refuses(
+        "ulimit -f 0; tilecount count 2x2 --squares 1 > out.txt",
+        1,
+        &["cannot write"],
+    );
 }

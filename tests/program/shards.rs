@@ -5,19 +5,35 @@ const SWEEP: &str = "sweep '{r}x{c}' --squares 1,2 -p r=1..5 -p c=3,6";
 
 fn sharded(command: &str, shards: usize) -> Shell {
     let shell = Shell::new();
-    (0..shards)
-        .for_each(|index| drop(shell.ok(&format!("tilecount {command} --shard {index}/{shards} > part-{index}"))));
+    (0..shards).for_each(|index| {
+        drop(shell.ok(&format!(
+            "tilecount {command} --shard {index}/{shards} > part-{index}"
+        )))
+    });
     shell
 }
 
 #[test]
 fn a_merged_count_is_the_direct_one() {
-    for (question, shards) in [("", 1), ("", 9), ("--by 2x2", 3), ("--fewest", 2), ("--distinct", 2)] {
+    for (question, shards) in [
+        ("", 1),
+        ("", 9),
+        ("--by 2x2", 3),
+        ("--fewest", 2),
+        ("--distinct", 2),
+    ] {
         let shell = sharded(&format!("{COUNT} {question}"), shards);
-        assert_eq!(shell.ok("tilecount merge $(ls -r)"), shell.ok(&format!("tilecount {COUNT} {question}")));
+        assert_eq!(
+            shell.ok("tilecount merge $(ls -r)"),
+            shell.ok(&format!("tilecount {COUNT} {question}"))
+        );
     }
     let shell = sharded(&format!("{COUNT} --json"), 2);
-    let [merged, direct] = ["tilecount merge *".into(), format!("tilecount {COUNT} --json")].map(|script| {
+    let [merged, direct] = [
+        "tilecount merge *".into(),
+        format!("tilecount {COUNT} --json"),
+    ]
+    .map(|script| {
         let mut report = shell.json(&script);
         report["seconds"].take();
         report
@@ -29,8 +45,14 @@ fn a_merged_count_is_the_direct_one() {
 fn a_merged_sweep_is_the_direct_one() {
     for (options, shards) in [("", 3), ("", 12), ("--by total", 2), ("--format jsonl", 4)] {
         let shell = sharded(&format!("{SWEEP} {options}"), shards);
-        let direct = shell.ok(&format!("tilecount {SWEEP} {}", options.replace("jsonl", "csv")));
-        assert_eq!(results(&shell.ok("tilecount merge * --format csv")), results(&direct));
+        let direct = shell.ok(&format!(
+            "tilecount {SWEEP} {}",
+            options.replace("jsonl", "csv")
+        ));
+        assert_eq!(
+            results(&shell.ok("tilecount merge * --format csv")),
+            results(&direct)
+        );
     }
 }
 
@@ -38,10 +60,17 @@ fn a_merged_sweep_is_the_direct_one() {
 fn a_missing_repeated_or_foreign_shard_is_named() {
     for command in [COUNT, SWEEP] {
         let shell = sharded(command, 3);
-        shell.ok(&format!("cp part-1 twin; tilecount {} --shard 1/3 > foreign", command.replace("1,2", "1,3")));
+        shell.ok(&format!(
+            "cp part-1 twin; tilecount {} --shard 1/3 > foreign",
+            command.replace("1,2", "1,3")
+        ));
         shell.refuses("tilecount merge part-0 part-2", 2, &["missing", "1/3"]);
         shell.refuses("tilecount merge part-* twin", 2, &["twin"]);
-        shell.refuses("tilecount merge foreign part-0 part-2", 2, &["foreign:", "another"]);
+        shell.refuses(
+            "tilecount merge foreign part-0 part-2",
+            2,
+            &["foreign:", "another"],
+        );
         shell.refuses("tilecount merge part-* absent", 2, &["absent"]);
     }
 }

@@ -23,14 +23,19 @@ pub fn in_project(path: &str) -> PathBuf {
 
 /// Whether `text` is `pattern`, in which `...` stands for anything.
 pub fn matches(pattern: &str, text: &str) -> bool {
-    let Some((head, tail)) = pattern.split_once("...") else { return pattern == text };
-    text.strip_prefix(head)
-        .is_some_and(|rest| (0..=rest.len()).any(|skipped| rest.get(skipped..).is_some_and(|rest| matches(tail, rest))))
+    let Some((head, tail)) = pattern.split_once("...") else {
+        return pattern == text;
+    };
+    text.strip_prefix(head).is_some_and(|rest| {
+        (0..=rest.len()).any(|skipped| rest.get(skipped..).is_some_and(|rest| matches(tail, rest)))
+    })
 }
 
 /// The lines of a sweep's CSV up to the status, which leaves out what may differ between runs.
 pub fn results(csv: &str) -> Vec<&str> {
-    csv.lines().map(|line| line.rsplitn(4, ',').last().unwrap()).collect()
+    csv.lines()
+        .map(|line| line.rsplitn(4, ',').last().unwrap())
+        .collect()
 }
 
 impl Shell {
@@ -57,21 +62,35 @@ impl Shell {
     fn command(&self, script: &str) -> Command {
         let folder = Path::new(PROGRAM).parent().unwrap();
         let mut command = Command::new("bash");
-        command.args(["-o", "pipefail", "-c", script]).current_dir(&self.0).stdin(Stdio::null());
-        command.env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()));
+        command
+            .args(["-o", "pipefail", "-c", script])
+            .current_dir(&self.0)
+            .stdin(Stdio::null());
+        command.env(
+            "PATH",
+            format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()),
+        );
         command
     }
 
     pub fn run(&self, script: &str) -> Run {
         let output = self.command(script).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+        Run {
+            code: output.status.code(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 
     /// Starts the program itself, so that signals reach it.
     pub fn start(&self, arguments: &str) -> Child {
         let mut command = self.command(&format!("exec tilecount {arguments}"));
-        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+        command
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
     }
 
     /// The output of a script that must succeed.
@@ -91,7 +110,14 @@ impl Shell {
     #[track_caller]
     pub fn refuses(&self, script: &str, code: i32, words: &[&str]) {
         let run = self.run(script);
-        assert!(run.code == Some(code) && run.out.is_empty(), "{script}: {run:?}");
-        assert!(words.iter().all(|word| run.err.contains(word)), "{script}: {words:?} are not all in {:?}", run.err);
+        assert!(
+            run.code == Some(code) && run.out.is_empty(),
+            "{script}: {run:?}"
+        );
+        assert!(
+            words.iter().all(|word| run.err.contains(word)),
+            "{script}: {words:?} are not all in {:?}",
+            run.err
+        );
     }
 }

@@ -8,8 +8,14 @@ const SWEEP: &str = "tilecount sweep '{n}x{n}' --squares '{s}' -p 's=1,2;all' -p
 
 fn samples() -> Shell {
     let shell = Shell::new();
-    for entry in std::fs::read_dir(in_project("tests/data/format-1")).unwrap().map(Result::unwrap) {
-        shell.write(entry.file_name().to_str().unwrap(), std::fs::read(entry.path()).unwrap());
+    for entry in std::fs::read_dir(in_project("tests/data/format-1"))
+        .unwrap()
+        .map(Result::unwrap)
+    {
+        shell.write(
+            entry.file_name().to_str().unwrap(),
+            std::fs::read(entry.path()).unwrap(),
+        );
     }
     shell
 }
@@ -19,7 +25,11 @@ fn checkpoints_open_and_spare_their_work() {
     let shell = samples();
     for (name, engine, modulus) in [
         ("split-limbs.checkpoint", Engine::Split, None),
-        ("split-residues.checkpoint", Engine::Split, Some(1_000_000_007)),
+        (
+            "split-residues.checkpoint",
+            Engine::Split,
+            Some(1_000_000_007),
+        ),
         ("memo.checkpoint", Engine::Memo, None),
         ("finished.checkpoint", Engine::Auto, None),
     ] {
@@ -37,8 +47,16 @@ fn checkpoints_open_and_spare_their_work() {
 #[test]
 fn shards_of_a_count_merge_alone_and_with_new_ones() {
     let (shell, count) = (samples(), "tilecount count 12x12 --squares 1,2 --by 2x2");
-    assert_eq!(shell.ok("tilecount merge count-0.shard count-1.shard"), shell.ok(count));
-    assert_eq!(shell.ok(&format!("{count} --shard 1/2 | tilecount merge count-0.shard -")), shell.ok(count));
+    assert_eq!(
+        shell.ok("tilecount merge count-0.shard count-1.shard"),
+        shell.ok(count)
+    );
+    assert_eq!(
+        shell.ok(&format!(
+            "{count} --shard 1/2 | tilecount merge count-0.shard -"
+        )),
+        shell.ok(count)
+    );
 }
 
 #[test]
@@ -51,7 +69,11 @@ fn shards_of_a_sweep_merge() {
 #[test]
 fn sweeps_resume_with_every_row_kept() {
     let shell = samples();
-    for (name, options) in [("sweep.csv", ""), ("sweep.jsonl", "--format jsonl"), ("sweep-0.csv", "--shard 0/2")] {
+    for (name, options) in [
+        ("sweep.csv", ""),
+        ("sweep.jsonl", "--format jsonl"),
+        ("sweep-0.csv", "--shard 0/2"),
+    ] {
         let stored = shell.text(name);
         shell.ok(&format!("{SWEEP} {options} -o {name} --resume"));
         assert_eq!(shell.text(name), stored);

@@ -18,11 +18,20 @@ pub struct Report {
 }
 
 /// A b-file is `n value` and nothing else.
-pub fn check_bfile(columns: &Columns, mut values: impl Iterator<Item = impl AsRef<str>>) -> tilecount::Result<()> {
+pub fn check_bfile(
+    columns: &Columns,
+    mut values: impl Iterator<Item = impl AsRef<str>>,
+) -> tilecount::Result<()> {
     if columns.has_k {
-        Err(bad_input("--format bfile cannot be combined with --by or --fewest: a b-file has one number per line"))
-    } else if columns.parameters.len() != 1 || values.any(|value| value.as_ref().parse::<i128>().is_err()) {
-        Err(bad_input("--format bfile needs exactly one parameter, whose values are whole numbers"))
+        Err(bad_input(
+            "--format bfile cannot be combined with --by or --fewest: a b-file has one number per line",
+        ))
+    } else if columns.parameters.len() != 1
+        || values.any(|value| value.as_ref().parse::<i128>().is_err())
+    {
+        Err(bad_input(
+            "--format bfile needs exactly one parameter, whose values are whole numbers",
+        ))
     } else {
         Ok(())
     }
@@ -30,16 +39,24 @@ pub fn check_bfile(columns: &Columns, mut values: impl Iterator<Item = impl AsRe
 
 impl Report {
     pub fn new(columns: Columns, format: Format, out: Box<dyn Write + Send>) -> Self {
-        Self { columns, format, out, held: Vec::new() }
+        Self {
+            columns,
+            format,
+            out,
+            held: Vec::new(),
+        }
     }
 
     pub fn begin(&mut self) -> io::Result<()> {
-        self.out.write_all(self.columns.header(self.format).as_bytes())
+        self.out
+            .write_all(self.columns.header(self.format).as_bytes())
     }
 
     pub fn add(&mut self, row: &Row) -> io::Result<()> {
         match (self.format, &row.count) {
-            (Format::Csv | Format::Jsonl, _) => self.out.write_all(self.columns.line(row, self.format).as_bytes()),
+            (Format::Csv | Format::Jsonl, _) => self
+                .out
+                .write_all(self.columns.line(row, self.format).as_bytes()),
             (Format::Bfile, Some(count)) => writeln!(self.out, "{} {count}", row.values[0]),
             (Format::Bfile, None) => writeln!(self.out, "# {} {}", row.values[0], row.status),
             (Format::Table, _) => {
@@ -55,8 +72,11 @@ impl Report {
 
     pub fn finish(&mut self) -> io::Result<()> {
         if self.format == Format::Table {
-            let table =
-                if self.columns.parameters.len() == 2 && !self.columns.has_k { self.grid() } else { self.list() };
+            let table = if self.columns.parameters.len() == 2 && !self.columns.has_k {
+                self.grid()
+            } else {
+                self.list()
+            };
             write_table(&table, &mut self.out)?;
         }
         self.flush()
@@ -64,9 +84,17 @@ impl Report {
 
     fn list(&self) -> Vec<Vec<String>> {
         let kept = self.columns.parameters.len() + usize::from(self.columns.has_k) + 3;
-        let line = |fields: Vec<String>, time: String| fields.into_iter().take(kept).chain([time]).collect();
-        let rows = self.held.iter().map(|row| line(self.columns.fields(row), describe_seconds(row.seconds)));
-        [line(self.columns.names(), "time".into())].into_iter().chain(rows).collect()
+        let line = |fields: Vec<String>, time: String| {
+            fields.into_iter().take(kept).chain([time]).collect()
+        };
+        let rows = self
+            .held
+            .iter()
+            .map(|row| line(self.columns.fields(row), describe_seconds(row.seconds)));
+        [line(self.columns.names(), "time".into())]
+            .into_iter()
+            .chain(rows)
+            .collect()
     }
 
     fn grid(&self) -> Vec<Vec<String>> {

@@ -17,7 +17,10 @@ pub fn read(path: &Path, sweep: &Sweep, format: Format) -> Result<BTreeMap<usize
     let bytes = input::read(&path.to_string_lossy())?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let refuse = |cause: &str| {
-        bad_input(format!("{}: {cause}; write to another file, or replace it with --force", path.display()))
+        bad_input(format!(
+            "{}: {cause}; write to another file, or replace it with --force",
+            path.display()
+        ))
     };
     let (records, is_cut) = (Records::parse(&text), !text.ends_with(['\n', '\r']));
     if is_cut && !text.contains('\n') {
@@ -31,20 +34,38 @@ pub fn read(path: &Path, sweep: &Sweep, format: Format) -> Result<BTreeMap<usize
         }
     }
     if records.format != format || records.names != sweep.columns.names() {
-        return Err(refuse("this file is from another sweep, or in another format"));
+        return Err(refuse(
+            "this file is from another sweep, or in another format",
+        ));
     }
 
-    let numbered = |values: &[String]| values.iter().cloned().zip(0..).collect::<HashMap<String, usize>>();
-    let places: Vec<_> = sweep.parameters.0.iter().map(|parameter| numbered(&parameter.values)).collect();
+    let numbered = |values: &[String]| {
+        values
+            .iter()
+            .cloned()
+            .zip(0..)
+            .collect::<HashMap<String, usize>>()
+    };
+    let places: Vec<_> = sweep
+        .parameters
+        .0
+        .iter()
+        .map(|parameter| numbered(&parameter.values))
+        .collect();
     let case_of = |row: &Row| {
         row.values
             .iter()
             .zip(&places)
-            .try_fold(0, |case, (value, places)| Some(case * places.len() + places.get(value)?))
+            .try_fold(0, |case, (value, places)| {
+                Some(case * places.len() + places.get(value)?)
+            })
     };
     let (mut cases, mut last) = (BTreeMap::<usize, Vec<Row>>::new(), None);
     for (index, fields) in records.fields.iter().enumerate() {
-        let (row, line) = (fields.as_ref().and_then(|fields| sweep.columns.row(fields)), records.line_of(index));
+        let (row, line) = (
+            fields.as_ref().and_then(|fields| sweep.columns.row(fields)),
+            records.line_of(index),
+        );
         let is_half = |row: &Row| row.job != sweep.job && sweep.job.starts_with(&row.job);
         if is_cut && index + 1 == records.fields.len() && row.as_ref().is_none_or(is_half) {
             break;
@@ -62,23 +83,35 @@ pub fn read(path: &Path, sweep: &Sweep, format: Format) -> Result<BTreeMap<usize
         last = Some(case);
     }
     // Nothing shows whether the last case has all its rows, unless they are tagged.
-    let is_whole = |rows: &[Row]| rows[0].tag.map_or(rows[0].k.is_none(), |tag| tag.row[1] == rows.len());
-    if let Some(last) = last
-        .filter(|last| sweep.template.problem.by.is_some() && !sweep.template.problem.fewest && !is_whole(&cases[last]))
-    {
+    let is_whole = |rows: &[Row]| {
+        rows[0]
+            .tag
+            .map_or(rows[0].k.is_none(), |tag| tag.row[1] == rows.len())
+    };
+    if let Some(last) = last.filter(|last| {
+        sweep.template.problem.by.is_some()
+            && !sweep.template.problem.fewest
+            && !is_whole(&cases[last])
+    }) {
         cases.remove(&last);
     }
     Ok(cases)
 }
 
 /// Replaces the file in one step with these rows, and opens it for more.
-pub fn rewrite<'a>(path: &Path, sweep: &Sweep, format: Format, rows: impl Iterator<Item = &'a Row>) -> Result<File> {
+pub fn rewrite<'a>(
+    path: &Path,
+    sweep: &Sweep,
+    format: Format,
+    rows: impl Iterator<Item = &'a Row>,
+) -> Result<File> {
     let replace = || {
         let target = fs::canonicalize(path)?;
         let scratch = target.with_added_extension("tilecount-partial");
         let mut out = io::BufWriter::new(File::create(&scratch)?);
         out.write_all(sweep.columns.header(format).as_bytes())?;
-        rows.into_iter().try_for_each(|row| out.write_all(sweep.columns.line(row, format).as_bytes()))?;
+        rows.into_iter()
+            .try_for_each(|row| out.write_all(sweep.columns.line(row, format).as_bytes()))?;
         let file = out.into_inner()?;
         file.set_permissions(fs::metadata(&target)?.permissions())?;
         file.sync_all()?;

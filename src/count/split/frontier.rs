@@ -34,7 +34,9 @@ impl Link {
     /// The tile for one batch of the writer and one of the reader.
     #[inline(always)]
     pub fn tile(&self, lanes: usize, writer_batch: usize, reader_batch: usize) -> usize {
-        self.first_tile[lanes / 16] + writer_batch * (self.size[1] as usize).div_ceil(lanes) + reader_batch
+        self.first_tile[lanes / 16]
+            + writer_batch * (self.size[1] as usize).div_ceil(lanes)
+            + reader_batch
     }
 }
 
@@ -56,9 +58,22 @@ pub(super) struct Frontier {
 impl Frontier {
     /// The empty board's one state.
     pub fn start(words: usize) -> Self {
-        let empty = Group { members: 1, keys: vec![0; words] };
-        let block = Block { writer: 0, claim: 0 };
-        Self::new(words, vec![empty.clone()], vec![empty], vec![0; words], vec![block], &[(0, 0)])
+        let empty = Group {
+            members: 1,
+            keys: vec![0; words],
+        };
+        let block = Block {
+            writer: 0,
+            claim: 0,
+        };
+        Self::new(
+            words,
+            vec![empty.clone()],
+            vec![empty],
+            vec![0; words],
+            vec![block],
+            &[(0, 0)],
+        )
     }
 
     /// `pairs` are the links' blocks and readers, sorted.
@@ -70,12 +85,18 @@ impl Frontier {
         blocks: Vec<Block>,
         pairs: &[(u32, u32)],
     ) -> Self {
-        let (mut by_writer, mut by_reader) = (vec![0..0; writers.len()], vec![Vec::new(); readers.len()]);
+        let (mut by_writer, mut by_reader) =
+            (vec![0..0; writers.len()], vec![Vec::new(); readers.len()]);
         let (mut links, mut tiles, mut states) = (Vec::with_capacity(pairs.len()), [0; 2], 0);
         for (index, &(block, reader)) in pairs.iter().enumerate() {
             let writer = blocks[block as usize].writer as usize;
             let size = [writers[writer].members, readers[reader as usize].members];
-            links.push(Link { block, reader, size: size.map(|members| members as u32), first_tile: tiles });
+            links.push(Link {
+                block,
+                reader,
+                size: size.map(|members| members as u32),
+                first_tile: tiles,
+            });
             for (tiles, lanes) in tiles.iter_mut().zip([8, 16]) {
                 *tiles += size[0].div_ceil(lanes) * size[1].div_ceil(lanes);
             }
@@ -83,7 +104,18 @@ impl Frontier {
             by_writer[writer] = index - by_writer[writer].len()..index + 1;
             by_reader[reader as usize].push(index as u32);
         }
-        Self { words, writers, readers, claims, blocks, links, by_writer, by_reader, tiles, states }
+        Self {
+            words,
+            writers,
+            readers,
+            claims,
+            blocks,
+            links,
+            by_writer,
+            by_reader,
+            tiles,
+            states,
+        }
     }
 
     pub fn tiles(&self, lanes: usize) -> usize {
@@ -105,11 +137,18 @@ impl Frontier {
 
     #[inline(always)]
     pub fn links_to(&self, reader: usize) -> impl Iterator<Item = &Link> + Clone {
-        self.by_reader[reader].iter().map(|&link| &self.links[link as usize])
+        self.by_reader[reader]
+            .iter()
+            .map(|&link| &self.links[link as usize])
     }
 
     pub fn bytes(&self) -> u64 {
-        let groups: usize = self.writers.iter().chain(&self.readers).map(|group| 96 + group.keys.len() * 8).sum();
+        let groups: usize = self
+            .writers
+            .iter()
+            .chain(&self.readers)
+            .map(|group| 96 + group.keys.len() * 8)
+            .sum();
         (256 + groups + (self.claims.len() + self.blocks.len()) * 8 + self.links.len() * 40) as u64
     }
 
@@ -121,7 +160,10 @@ impl Frontier {
         }
         for link in &self.links {
             checksum.update(bytemuck::cast_slice(self.claim(link.block)));
-            checksum.update(bytemuck::cast_slice(&[self.blocks[link.block as usize].writer, link.reader]));
+            checksum.update(bytemuck::cast_slice(&[
+                self.blocks[link.block as usize].writer,
+                link.reader,
+            ]));
         }
         checksum.finalize().into()
     }

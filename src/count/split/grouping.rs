@@ -27,7 +27,13 @@ pub(super) struct Grouping {
 
 impl Classes {
     pub fn new(halves: usize) -> Self {
-        Self { class: vec![0; halves], splits: vec![(0, 0)], sizes: vec![u32::MAX], vacant: Vec::new(), blocks: 0 }
+        Self {
+            class: vec![0; halves],
+            splits: vec![(0, 0)],
+            sizes: vec![u32::MAX],
+            vacant: Vec::new(),
+            blocks: 0,
+        }
     }
 
     pub fn add_block(&mut self, halves: impl Iterator<Item = u32>) {
@@ -54,24 +60,42 @@ impl Classes {
 
     /// Groups the halves, given in rising order. Halves that bar different `probes` are kept apart where that pays,
     /// so that the next pass stores no counts for tiles that would collide.
-    pub fn group<'a>(self, halves: impl Iterator<Item = &'a [u64]> + Clone, probes: &KeySet) -> Grouping {
-        let barred =
-            |half| probes.iter().fold(0_u64, |barred, probe| barred.rotate_left(1) ^ u64::from(overlap(half, probe)));
+    pub fn group<'a>(
+        self,
+        halves: impl Iterator<Item = &'a [u64]> + Clone,
+        probes: &KeySet,
+    ) -> Grouping {
+        let barred = |half| {
+            probes.iter().fold(0_u64, |barred, probe| {
+                barred.rotate_left(1) ^ u64::from(overlap(half, probe))
+            })
+        };
         let is_large = |class: u32| self.sizes[class as usize] >= LEAST_PART + LEAST_PART / 2;
-        let kinds =
-            halves.clone().zip(&self.class).map(|(half, &class)| (class, is_large(class).then(|| barred(half))));
+        let kinds = halves
+            .clone()
+            .zip(&self.class)
+            .map(|(half, &class)| (class, is_large(class).then(|| barred(half))));
         let kinds: Vec<_> = kinds.collect();
         let mut sizes = HashMap::new();
-        kinds.iter().filter(|kind| kind.1.is_some()).for_each(|&kind| *sizes.entry(kind).or_insert(0) += 1);
+        kinds
+            .iter()
+            .filter(|kind| kind.1.is_some())
+            .for_each(|&kind| *sizes.entry(kind).or_insert(0) += 1);
 
         let (mut numbers, mut groups) = (HashMap::new(), Vec::new());
         let places = halves.zip(kinds).map(|(half, (class, barred))| {
             if class == 0 {
                 return (u32::MAX, u32::MAX);
             }
-            let kind = (class, barred.filter(|_| sizes[&(class, barred)] >= LEAST_PART));
+            let kind = (
+                class,
+                barred.filter(|_| sizes[&(class, barred)] >= LEAST_PART),
+            );
             let number = *numbers.entry(kind).or_insert_with(|| {
-                groups.push(Group { members: 0, keys: Vec::new() });
+                groups.push(Group {
+                    members: 0,
+                    keys: Vec::new(),
+                });
                 groups.len() - 1
             });
             let group: &mut Group = &mut groups[number];
@@ -79,6 +103,9 @@ impl Classes {
             group.members += 1;
             (number as u32, group.members as u32 - 1)
         });
-        Grouping { places: places.collect(), groups }
+        Grouping {
+            places: places.collect(),
+            groups,
+        }
     }
 }

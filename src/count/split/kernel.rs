@@ -70,7 +70,10 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
     #[inline(always)]
     pub fn gather(self, table: &Table, reader: usize, batch: usize, inputs: &mut Vec<Tile>) {
         let (layers, links) = (table.format.layers(), table.frontier.links_to(reader));
-        let tiles: usize = links.clone().map(|link| (link.size[0] as usize).div_ceil(LANES)).sum();
+        let tiles: usize = links
+            .clone()
+            .map(|link| (link.size[0] as usize).div_ceil(LANES))
+            .sum();
         inputs.resize(tiles * layers, Tile(std::ptr::null_mut()));
         let mut at = 0;
         for link in links {
@@ -98,8 +101,13 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
     ) {
         let ((inputs, slots), format) = (worker, &table.format);
         let tiles = inputs.len() / format.layers();
-        let layer = |plane: usize, depth: usize| &inputs[(plane * format.depth + depth) * tiles..][..tiles];
-        let live = if self.track == Track::Every { format.live.clone() } else { 0..self.depth };
+        let layer =
+            |plane: usize, depth: usize| &inputs[(plane * format.depth + depth) * tiles..][..tiles];
+        let live = if self.track == Track::Every {
+            format.live.clone()
+        } else {
+            0..self.depth
+        };
         let nothing = [Vector::ZERO; LANES];
         let (mut loads, mut at) = (&tape.loads[..], 0);
         for link in table.frontier.links_to(reader) {
@@ -117,21 +125,33 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
                     // SAFETY: the caller vouches for these planes, and the table's pool has `LANES` lanes.
                     unsafe { layer[at].read::<LANES>() }
                 };
-                let scores =
-                    if self.track == Track::Least { square(plane.min(format.planes - 1), 0) } else { &nothing };
+                let scores = if self.track == Track::Least {
+                    square(plane.min(format.planes - 1), 0)
+                } else {
+                    &nothing
+                };
                 for depth in live.clone().skip(usize::from(self.track == Track::Least)) {
                     let has_limbs = matches!(self.arithmetic, Arithmetic::Limbs { .. });
-                    let (own, below) =
-                        (square(plane, depth), if has_limbs { square(plane.wrapping_sub(1), depth) } else { &nothing });
+                    let (own, below) = (
+                        square(plane, depth),
+                        if has_limbs {
+                            square(plane.wrapping_sub(1), depth)
+                        } else {
+                            &nothing
+                        },
+                    );
                     for (member, &load) in members.iter().enumerate().take(LANES) {
                         let count = match self.arithmetic {
-                            Arithmetic::Limbs { bits } => carry(self.simd, own[member], below[member], bits),
+                            Arithmetic::Limbs { bits } => {
+                                carry(self.simd, own[member], below[member], bits)
+                            }
                             Arithmetic::Float => rescale(self.simd, own[member], factor),
                             Arithmetic::Narrow(_) | Arithmetic::Wide(_) => own[member],
                         };
                         let slot = (load & !ADD) as usize * self.depth;
                         if self.track == Track::Least {
-                            let (pair, known) = ([scores[member], count], [slots[slot], slots[slot + 1]]);
+                            let (pair, known) =
+                                ([scores[member], count], [slots[slot], slots[slot + 1]]);
                             let pair = if load & ADD == 0 {
                                 pair
                             } else {
@@ -140,13 +160,19 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
                             slots[slot..slot + 2].copy_from_slice(&pair);
                         } else {
                             let slot = &mut slots[slot + depth - live.start];
-                            *slot = if load & ADD == 0 { count } else { self.arithmetic.add(self.simd, *slot, count) };
+                            *slot = if load & ADD == 0 {
+                                count
+                            } else {
+                                self.arithmetic.add(self.simd, *slot, count)
+                            };
                         }
                     }
                 }
                 if self.track == Track::Every {
                     let slot = |load: &u32| (load & !ADD) as usize * self.depth;
-                    members.iter().for_each(|load| slots[slot(load)..][live.len()..self.depth].fill(Vector::ZERO));
+                    members.iter().for_each(|load| {
+                        slots[slot(load)..][live.len()..self.depth].fill(Vector::ZERO)
+                    });
                 }
                 at += 1;
             }
@@ -156,13 +182,25 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
     /// Runs the tape. Memory would be idle meanwhile, so the `coming` tiles are fetched between the sums.
     #[inline(always)]
     pub fn run(self, tape: &Tape, slots: &mut [Vector], coming: &[Tile]) {
-        let Self { simd, arithmetic, depth, .. } = self;
-        let weighted = tape.sums.iter().map(|sum| sum.map(|slot| slot as usize * depth)).zip(&tape.sum_shifts);
+        let Self {
+            simd,
+            arithmetic,
+            depth,
+            ..
+        } = self;
+        let weighted = tape
+            .sums
+            .iter()
+            .map(|sum| sum.map(|slot| slot as usize * depth))
+            .zip(&tape.sum_shifts);
         match self.track {
             Track::Plain => {
                 assert!(tape.slots <= slots.len());
                 let mut coming = coming.iter();
-                for sums in tape.sums.chunks((tape.sums.len() / (coming.len() + 1)).max(2 * LANES)) {
+                for sums in tape
+                    .sums
+                    .chunks((tape.sums.len() / (coming.len() + 1)).max(2 * LANES))
+                {
                     if let Some(tile) = coming.next() {
                         tile.prefetch::<false>(LANES);
                     }
@@ -170,7 +208,10 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
                         debug_assert!((sum.max(a).max(b) as usize) < tape.slots);
                         // SAFETY: the recorder numbers every slot below `tape.slots`. Checks would double this loop.
                         unsafe {
-                            let (a, b) = (*slots.get_unchecked(a as usize), *slots.get_unchecked(b as usize));
+                            let (a, b) = (
+                                *slots.get_unchecked(a as usize),
+                                *slots.get_unchecked(b as usize),
+                            );
                             *slots.get_unchecked_mut(sum as usize) = arithmetic.add(simd, a, b);
                         }
                     }
@@ -178,7 +219,12 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
             }
             Track::Least => {
                 for ([sum, a, b], &shift) in weighted {
-                    let best = arithmetic.add_best(simd, [slots[a], slots[a + 1]], [slots[b], slots[b + 1]], shift);
+                    let best = arithmetic.add_best(
+                        simd,
+                        [slots[a], slots[a + 1]],
+                        [slots[b], slots[b + 1]],
+                        shift,
+                    );
                     slots[sum..sum + 2].copy_from_slice(&best);
                 }
             }
@@ -187,7 +233,8 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
                     // Downwards, because the sum may share its slot with `b`.
                     let shift = shift as usize;
                     for at in (shift..depth).rev() {
-                        slots[sum + at] = arithmetic.add(simd, slots[a + at], slots[b + at - shift]);
+                        slots[sum + at] =
+                            arithmetic.add(simd, slots[a + at], slots[b + at - shift]);
                     }
                     if sum != a {
                         slots.copy_within(a..a + shift, sum);
@@ -198,9 +245,22 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
     }
 
     #[inline(always)]
-    fn stored<'a>(self, tape: &Tape, slots: &'a [Vector], store: usize, depth: usize) -> &'a Vector {
-        let (slot, zero) = (tape.stores[store] as usize * self.depth, ZERO as usize * self.depth);
-        let shift = if self.track == Track::Every { tape.store_shifts[store] as usize } else { 0 };
+    fn stored<'a>(
+        self,
+        tape: &Tape,
+        slots: &'a [Vector],
+        store: usize,
+        depth: usize,
+    ) -> &'a Vector {
+        let (slot, zero) = (
+            tape.stores[store] as usize * self.depth,
+            ZERO as usize * self.depth,
+        );
+        let shift = if self.track == Track::Every {
+            tape.store_shifts[store] as usize
+        } else {
+            0
+        };
         &slots[depth.checked_sub(shift).map_or(zero, |at| slot + at)]
     }
 
@@ -216,7 +276,11 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
     ) -> Result<()> {
         let (format, slots): (&Format, _) = (&table.format, &worker.slots[..]);
         let links = table.frontier.links_from(writer);
-        let tiles = links.iter().map(|link| (link.size[1] as usize).div_ceil(LANES)).sum::<usize>() * self.depth;
+        let tiles = links
+            .iter()
+            .map(|link| (link.size[1] as usize).div_ceil(LANES))
+            .sum::<usize>()
+            * self.depth;
         if worker.spare.len() < tiles {
             table.pool.take(&mut worker.spare, tiles)?;
         }
@@ -231,7 +295,8 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
             let (mut first, mut seen) = (0, Vector::ZERO);
             for link in links {
                 let end = first + link.size[1] as usize;
-                let mut index = link.tile(LANES, batch, 0) * format.layers() + plane * self.depth + depth;
+                let mut index =
+                    link.tile(LANES, batch, 0) * format.layers() + plane * self.depth + depth;
                 for start in (first..end).step_by(LANES) {
                     let mut rows = [&slots[ZERO as usize * self.depth]; LANES];
                     if start + LANES <= end {
@@ -245,7 +310,11 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
                     }
                     let mut scores = [Vector::ZERO; LANES];
                     if self.track == Track::Least && depth == 0 {
-                        for ((score, row), &shift) in scores.iter_mut().zip(rows).zip(&tape.store_shifts[start..end]) {
+                        for ((score, row), &shift) in scores
+                            .iter_mut()
+                            .zip(rows)
+                            .zip(&tape.store_shifts[start..end])
+                        {
                             *score = row.penalised(self.simd, shift);
                         }
                         rows = scores.each_ref();

@@ -51,19 +51,29 @@ impl Clusters {
 
 /// The sums' indices in a new order that still makes each symbol before it is used. Sum `i` makes `loaded + i`.
 pub(super) fn order(sums: &[[u32; 3]], loaded: usize) -> Vec<u32> {
-    let mut clusters =
-        Clusters { seen: vec![(0, 0); loaded + sums.len()], parents: Vec::new(), inputs: Vec::new(), run: 0 };
+    let mut clusters = Clusters {
+        seen: vec![(0, 0); loaded + sums.len()],
+        parents: Vec::new(),
+        inputs: Vec::new(),
+        run: 0,
+    };
     let (mut order, mut start) = (vec![0; sums.len()], 0);
     while start < sums.len() {
         clusters.run += 1;
         clusters.parents.clear();
         clusters.inputs.clear();
-        let end = (start..sums.len()).find(|&sum| !clusters.admit(sums[sum], loaded + sum)).unwrap_or(sums.len());
+        let end = (start..sums.len())
+            .find(|&sum| !clusters.admit(sums[sum], loaded + sum))
+            .unwrap_or(sums.len());
         // A counting sort by cluster, which keeps each cluster's own order.
-        let roots: Vec<u32> = (start..end).map(|sum| clusters.of((loaded + sum) as u32)).collect();
+        let roots: Vec<u32> = (start..end)
+            .map(|sum| clusters.of((loaded + sum) as u32))
+            .collect();
         let mut places = vec![0; clusters.parents.len()];
         roots.iter().for_each(|&root| places[root as usize] += 1);
-        places.iter_mut().fold(start, |place, size| place + std::mem::replace(size, place));
+        places
+            .iter_mut()
+            .fold(start, |place, size| place + std::mem::replace(size, place));
         for (sum, root) in (start..end).zip(roots) {
             order[places[root as usize]] = sum as u32;
             places[root as usize] += 1;

@@ -21,8 +21,12 @@ use crate::run::Job;
 use crate::tiles::Instance;
 
 pub(super) fn applies(instance: &Instance) -> bool {
-    let is_simple = instance.track == Track::Plain && instance.fold.is_none() && !instance.has_supply();
-    let tall: Vec<_> = instance.images().filter(|(_, image)| image.rows() > 1).collect();
+    let is_simple =
+        instance.track == Track::Plain && instance.fold.is_none() && !instance.has_supply();
+    let tall: Vec<_> = instance
+        .images()
+        .filter(|(_, image)| image.rows() > 1)
+        .collect();
     let board = &instance.board;
     is_simple
         && !(instance.wrap_rows || instance.wrap_cols)
@@ -47,17 +51,36 @@ pub(super) fn join(pass: &Pass, tables: [&Table; 2], job: &Job) -> Result<UBig> 
     let formats = tables.map(|table| pass.format_after(&table.format));
     let (arithmetic, is_square) = (formats[0].0.arithmetic, std::ptr::eq(tables[0], tables[1]));
     let batches = Batches::new(pass, arithmetic.lanes());
-    let mut workers: Vec<Sums> = (0..pass.threads(&formats[0].0, job)).map(|_| Sums::default()).collect();
-    let task = Join { pass, tables, formats: &formats, is_square, batches, job };
-    job.in_parallel(&mut workers, |sums| with_kernel!(job, &formats[0].0, kernel => task.work(kernel, sums)))?;
-    let shift = if let Arithmetic::Limbs { bits } = arithmetic { bits as usize } else { 0 };
+    let mut workers: Vec<Sums> = (0..pass.threads(&formats[0].0, job))
+        .map(|_| Sums::default())
+        .collect();
+    let task = Join {
+        pass,
+        tables,
+        formats: &formats,
+        is_square,
+        batches,
+        job,
+    };
+    job.in_parallel(
+        &mut workers,
+        |sums| with_kernel!(job, &formats[0].0, kernel => task.work(kernel, sums)),
+    )?;
+    let shift = if let Arithmetic::Limbs { bits } = arithmetic {
+        bits as usize
+    } else {
+        0
+    };
     Ok(match arithmetic {
-        Arithmetic::Float => {
-            power_above(workers.iter().map(|sums| sums.float).sum(), formats[0].0.exponent + formats[1].0.exponent)
-        }
-        _ => {
-            workers.iter().flat_map(|sums| sums.products.iter().enumerate()).map(|(at, sum)| sum << (at * shift)).sum()
-        }
+        Arithmetic::Float => power_above(
+            workers.iter().map(|sums| sums.float).sum(),
+            formats[0].0.exponent + formats[1].0.exponent,
+        ),
+        _ => workers
+            .iter()
+            .flat_map(|sums| sums.products.iter().enumerate())
+            .map(|(at, sum)| sum << (at * shift))
+            .sum(),
     })
 }
 
@@ -72,7 +95,11 @@ struct Join<'a> {
 
 impl Join<'_> {
     #[inline(always)]
-    fn work<S: Simd, const LANES: usize>(&self, kernel: Kernel<S, LANES>, sums: &mut Sums) -> Result<()> {
+    fn work<S: Simd, const LANES: usize>(
+        &self,
+        kernel: Kernel<S, LANES>,
+        sums: &mut Sums,
+    ) -> Result<()> {
         if kernel.track != Track::Plain {
             unreachable!("weighted counts do not meet in the middle");
         }
@@ -87,20 +114,32 @@ impl Join<'_> {
                 for (plane, slots) in slots.chunks_exact_mut(tape.slots).enumerate() {
                     // SAFETY: the tiles were just gathered from this table, and nothing is recycled here.
                     unsafe {
-                        kernel.load(self.tables[side], group, tape, plane, self.formats[side].1, (&sums.inputs, slots))
+                        kernel.load(
+                            self.tables[side],
+                            group,
+                            tape,
+                            plane,
+                            self.formats[side].1,
+                            (&sums.inputs, slots),
+                        )
                     };
                 }
             }
             let plane = |side: usize, plane: usize| {
                 &sums.slots[side % sides][plane * tape.slots..][FIRST_SLOT as usize..tape.slots]
             };
-            for (ours, theirs) in (0..planes[0]).flat_map(|ours| (0..planes[1]).map(move |theirs| (ours, theirs))) {
+            for (ours, theirs) in
+                (0..planes[0]).flat_map(|ours| (0..planes[1]).map(move |theirs| (ours, theirs)))
+            {
                 let (a, b) = (plane(0, ours), plane(1, theirs));
                 match kernel.arithmetic {
                     Arithmetic::Float => sums.float += dot_floats(a, b),
                     Arithmetic::Narrow(_) => sums.products[0] += dot_narrow(a, b),
                     _ if self.is_square && ours > theirs => {}
-                    _ => sums.products[ours + theirs] += dot_wide(a, b) << usize::from(self.is_square && ours < theirs),
+                    _ => {
+                        sums.products[ours + theirs] +=
+                            dot_wide(a, b) << usize::from(self.is_square && ours < theirs)
+                    }
                 }
             }
         }
@@ -111,7 +150,10 @@ impl Join<'_> {
 #[inline(always)]
 fn dot_floats(a: &[Vector], b: &[Vector]) -> f64 {
     let mut sums = [0.0; 16];
-    for (a, b) in bytemuck::cast_slice::<_, [f32; 16]>(a).iter().zip(bytemuck::cast_slice::<_, [f32; 16]>(b)) {
+    for (a, b) in bytemuck::cast_slice::<_, [f32; 16]>(a)
+        .iter()
+        .zip(bytemuck::cast_slice::<_, [f32; 16]>(b))
+    {
         (0..16).for_each(|lane| sums[lane] += f64::from(a[lane]) * f64::from(b[lane]));
     }
     sums.iter().sum()
@@ -124,17 +166,24 @@ fn dot_narrow(a: &[Vector], b: &[Vector]) -> u128 {
     let (mut low, mut high) = ([0_u64; 8], [0_u64; 8]);
     for (a, b) in a.iter().zip(b) {
         for lane in 0..8 {
-            let pair = (a.0[lane] & HALF) * (b.0[lane] & HALF) + (a.0[lane] >> 32) * (b.0[lane] >> 32);
+            let pair =
+                (a.0[lane] & HALF) * (b.0[lane] & HALF) + (a.0[lane] >> 32) * (b.0[lane] >> 32);
             (low[lane], high[lane]) = (low[lane] + (pair & HALF), high[lane] + (pair >> 32));
         }
     }
-    low.iter().zip(high).map(|(&low, high)| u128::from(low) + (u128::from(high) << 32)).sum()
+    low.iter()
+        .zip(high)
+        .map(|(&low, high)| u128::from(low) + (u128::from(high) << 32))
+        .sum()
 }
 
 #[inline(always)]
 fn dot_wide(a: &[Vector], b: &[Vector]) -> UBig {
     let (mut sum, mut overflows) = (0_u128, 0_u64);
-    for (&a, &b) in bytemuck::cast_slice::<_, u64>(a).iter().zip(bytemuck::cast_slice::<_, u64>(b)) {
+    for (&a, &b) in bytemuck::cast_slice::<_, u64>(a)
+        .iter()
+        .zip(bytemuck::cast_slice::<_, u64>(b))
+    {
         let overflowed;
         (sum, overflowed) = sum.overflowing_add(u128::from(a) * u128::from(b));
         overflows += u64::from(overflowed);

@@ -62,9 +62,11 @@ impl Brief<'_> {
         let graph = Graph::build_skipping(self.sweep, &inputs.keys, &is_silent, |nodes, bytes| {
             self.job.check_within_step()?;
             lookout.watch(self.layout, self.step.base(), nodes, self.job)?;
-            self.job.afford(self.held + bytes + inputs.keys.len() as u64 * 8)
+            self.job
+                .afford(self.held + bytes + inputs.keys.len() as u64 * 8)
         })?;
-        let (graph, exits) = by_length!(self.layout.words, N => self.part_exits::<N>(graph, &is_silent));
+        let (graph, exits) =
+            by_length!(self.layout.words, N => self.part_exits::<N>(graph, &is_silent));
         let node = |input: u32| graph.entries.get(input as usize).copied().unwrap_or(DEAD);
         let nodes: Vec<u32> = inputs.numbers.into_iter().map(node).collect();
         drop(inputs.keys);
@@ -76,26 +78,48 @@ impl Brief<'_> {
     /// The choices that a tape need not know of: they weigh nothing, and every passive half has room for them.
     fn silent_choices(&self) -> Vec<bool> {
         let theirs = self.layout.side_mask(self.step.cut, 1 - self.step.side);
-        let choices = self.sweep.choices.iter().zip(self.sweep.masks.chunks_exact(self.layout.words));
+        let choices = self
+            .sweep
+            .choices
+            .iter()
+            .zip(self.sweep.masks.chunks_exact(self.layout.words));
         choices
-            .map(|(choice, mask)| choice.weight == 0 && choice.counter.is_none() && !overlap(mask, &theirs))
+            .map(|(choice, mask)| {
+                choice.weight == 0 && choice.counter.is_none() && !overlap(mask, &theirs)
+            })
             .collect()
     }
 
     /// Each block's members with their claim laid on, and where each block starts among them.
     fn inputs(&self) -> Result<(Inputs, Vec<usize>)> {
         let (before, words) = (self.before, self.layout.words);
-        let total: usize = before.blocks.iter().map(|block| before.writers[block.writer as usize].members).sum();
-        self.job.afford(self.held + (total * (16 * words + 32)) as u64)?;
-        let (mut inputs, mut starts) = (Inputs { keys: Vec::new(), numbers: Vec::with_capacity(total) }, vec![0]);
+        let total: usize = before
+            .blocks
+            .iter()
+            .map(|block| before.writers[block.writer as usize].members)
+            .sum();
+        self.job
+            .afford(self.held + (total * (16 * words + 32)) as u64)?;
+        let (mut inputs, mut starts) = (
+            Inputs {
+                keys: Vec::new(),
+                numbers: Vec::with_capacity(total),
+            },
+            vec![0],
+        );
         for (index, block) in before.blocks.iter().enumerate() {
             let claim = before.claim(index as u32);
-            for half in before.writers[block.writer as usize].keys.chunks_exact(words) {
+            for half in before.writers[block.writer as usize]
+                .keys
+                .chunks_exact(words)
+            {
                 if overlap(half, claim) {
                     inputs.numbers.push(DEAD);
                 } else {
                     inputs.numbers.push((inputs.keys.len() / words) as u32);
-                    inputs.keys.extend(half.iter().zip(claim).map(|(half, claim)| half | claim));
+                    inputs
+                        .keys
+                        .extend(half.iter().zip(claim).map(|(half, claim)| half | claim));
                 }
             }
             starts.push(inputs.numbers.len());
@@ -111,7 +135,10 @@ impl Brief<'_> {
         let (mut half, mut claim) = (layout.empty_key(), layout.empty_key());
         let (half, claim, moves_down) = (&mut half[..], &mut claim[..], self.step.moves_down());
         let part = |key: &[u64]| {
-            let (half, claim) = (&mut half[..length::<N>(words)], &mut claim[..length::<N>(words)]);
+            let (half, claim) = (
+                &mut half[..length::<N>(words)],
+                &mut claim[..length::<N>(words)],
+            );
             half.copy_from_slice(&key[..length::<N>(words)]);
             if moves_down {
                 layout.advance::<N>(half, self.step.base());
@@ -119,7 +146,10 @@ impl Brief<'_> {
             for ((half, claim), ours) in half.iter_mut().zip(claim.iter_mut()).zip(&ours[..]) {
                 (*half, *claim) = (*half & ours, *half & !ours);
             }
-            Part { half: halves.intern::<N>(half) as u32, claim: claims.intern::<N>(claim) as u32 }
+            Part {
+                half: halves.intern::<N>(half) as u32,
+                claim: claims.intern::<N>(claim) as u32,
+            }
         };
         let parts: Vec<Part> = graph.exits.iter().map(part).collect();
 
@@ -132,38 +162,87 @@ impl Brief<'_> {
             }
             (ranks, sorted)
         };
-        let ((half_ranks, halves), (claim_ranks, claims)) =
-            (rank(&halves, self.lookahead), rank(&claims, &Sweep::default()));
+        let ((half_ranks, halves), (claim_ranks, claims)) = (
+            rank(&halves, self.lookahead),
+            rank(&claims, &Sweep::default()),
+        );
         let ranked = |(exit, part): (usize, &Part)| {
-            let (half, claim) = (half_ranks[part.half as usize], claim_ranks[part.claim as usize]);
+            let (half, claim) = (
+                half_ranks[part.half as usize],
+                claim_ranks[part.claim as usize],
+            );
             (half != DEAD).then_some((u64::from(claim) << 32 | u64::from(half), exit as u32))
         };
         let mut live: Vec<_> = parts.iter().enumerate().filter_map(ranked).collect();
         live.sort_unstable_by_key(|&(ranks, _)| ranks);
         let mut numbers = vec![DEAD; parts.len()];
-        live.iter().zip(0..).for_each(|(&(_, exit), number)| numbers[exit as usize] = number);
-        let parts = live.iter().map(|&(ranks, _)| Part { half: ranks as u32, claim: (ranks >> 32) as u32 }).collect();
-        (graph.pruned(&numbers, is_silent), Exits { parts, halves, claims })
+        live.iter()
+            .zip(0..)
+            .for_each(|(&(_, exit), number)| numbers[exit as usize] = number);
+        let parts = live
+            .iter()
+            .map(|&(ranks, _)| Part {
+                half: ranks as u32,
+                claim: (ranks >> 32) as u32,
+            })
+            .collect();
+        (
+            graph.pruned(&numbers, is_silent),
+            Exits {
+                parts,
+                halves,
+                claims,
+            },
+        )
     }
 
-    fn record_tapes(&self, graph: &Graph, nodes: &[u32], starts: &[usize]) -> Result<Vec<(Tape, Vec<u32>)>> {
+    fn record_tapes(
+        &self,
+        graph: &Graph,
+        nodes: &[u32],
+        starts: &[usize],
+    ) -> Result<Vec<(Tape, Vec<u32>)>> {
         let (before, sweep, job) = (self.before, self.sweep, self.job);
         let threads = (graph.edge_count() / EDGES_PER_THREAD).min(before.readers.len());
-        let threads = if threads > 1 { threads.min(job.options.thread_limit()) } else { 1 };
-        let mut workers: Vec<_> = (0..threads).map(|_| (Recorder::default(), Vec::new())).collect();
-        let held = self.held + graph.bytes() + threads as u64 * Recorder::bytes_for(graph) + nodes.len() as u64 * 4;
+        let threads = if threads > 1 {
+            threads.min(job.options.thread_limit())
+        } else {
+            1
+        };
+        let mut workers: Vec<_> = (0..threads)
+            .map(|_| (Recorder::default(), Vec::new()))
+            .collect();
+        let held = self.held
+            + graph.bytes()
+            + threads as u64 * Recorder::bytes_for(graph)
+            + nodes.len() as u64 * 4;
         let (next, held) = (AtomicUsize::new(0), AtomicU64::new(held));
         job.in_parallel(&mut workers, |(recorder, drafts)| {
             loop {
                 let reader = next.fetch_add(1, Relaxed);
-                let Some(group) = before.readers.get(reader) else { return Ok(()) };
+                let Some(group) = before.readers.get(reader) else {
+                    return Ok(());
+                };
                 let mut common = Key::from_elem(u64::MAX, sweep.words);
                 for key in group.keys.chunks_exact(sweep.words) {
-                    common.iter_mut().zip(key).for_each(|(common, word)| *common &= word);
+                    common
+                        .iter_mut()
+                        .zip(key)
+                        .for_each(|(common, word)| *common &= word);
                 }
-                let choices = sweep.choices.iter().zip(sweep.masks.chunks_exact(sweep.words));
-                let weights: Vec<_> =
-                    choices.map(|(choice, mask)| if overlap(mask, &common) { BARRED } else { choice.weight }).collect();
+                let choices = sweep
+                    .choices
+                    .iter()
+                    .zip(sweep.masks.chunks_exact(sweep.words));
+                let weights: Vec<_> = choices
+                    .map(|(choice, mask)| {
+                        if overlap(mask, &common) {
+                            BARRED
+                        } else {
+                            choice.weight
+                        }
+                    })
+                    .collect();
                 let blocks = before.links_to(reader).map(|link| link.block as usize);
                 let inputs = blocks.map(|block| &nodes[starts[block]..starts[block + 1]]);
                 let draft = recorder.record(
@@ -174,7 +253,8 @@ impl Brief<'_> {
                     group.members >= HOT_MEMBERS,
                 );
                 let bytes = draft.0.bytes() + 8 * draft.1.len() as u64;
-                job.afford(held.fetch_add(bytes, Relaxed) + bytes).and(job.check_within_step())?;
+                job.afford(held.fetch_add(bytes, Relaxed) + bytes)
+                    .and(job.check_within_step())?;
                 drafts.push((reader, draft));
             }
         })?;
@@ -189,17 +269,24 @@ impl Brief<'_> {
         let part = |exit: &u32| exits.parts[*exit as usize];
         let same_claim = |a: &u32, b: &u32| part(a).claim == part(b).claim;
         let mut classes = Classes::new(exits.halves.len() / words);
-        for block in drafts.iter().flat_map(|(_, stored)| stored.chunk_by(same_claim)) {
+        for block in drafts
+            .iter()
+            .flat_map(|(_, stored)| stored.chunk_by(same_claim))
+        {
             classes.add_block(block.iter().map(|exit| part(exit).half));
         }
         let grouping = classes.group(exits.halves.chunks_exact(words), self.probes);
 
         let (mut tapes, mut blocks, mut pairs) = (Vec::new(), Vec::new(), Vec::new());
         let mut link_starts = vec![0; grouping.groups.len()];
-        let mut held =
-            self.held + drafts.iter().map(|(tape, stored)| tape.bytes() + 4 * stored.len() as u64).sum::<u64>();
+        let mut held = self.held
+            + drafts
+                .iter()
+                .map(|(tape, stored)| tape.bytes() + 4 * stored.len() as u64)
+                .sum::<u64>();
         for (writer, (mut tape, stored)) in (0..).zip(drafts) {
-            let (mut stores, mut shifts) = (vec![0; stored.len()], vec![0; tape.store_shifts.len()]);
+            let (mut stores, mut shifts) =
+                (vec![0; stored.len()], vec![0; tape.store_shifts.len()]);
             let (mut from, mut end, links_before) = (0, 0, pairs.len());
             for block in stored.chunk_by(same_claim) {
                 for exit in block {
@@ -217,7 +304,10 @@ impl Brief<'_> {
                     }
                     from += 1;
                 }
-                blocks.push(Block { writer, claim: part(&block[0]).claim });
+                blocks.push(Block {
+                    writer,
+                    claim: part(&block[0]).claim,
+                });
             }
             (tape.stores, tape.store_shifts) = (stores, shifts);
             tapes.push(tape);
@@ -227,10 +317,22 @@ impl Brief<'_> {
 
         let mut writers: Vec<Group> = self.before.readers.clone();
         if self.step.moves_down() {
-            let keys = writers.iter_mut().flat_map(|group| group.keys.chunks_exact_mut(words));
+            let keys = writers
+                .iter_mut()
+                .flat_map(|group| group.keys.chunks_exact_mut(words));
             by_length!(words, N => keys.for_each(|key| self.layout.advance::<N>(key, self.step.base())));
         }
-        Ok((tapes, Frontier::new(words, writers, grouping.groups, exits.claims, blocks, &pairs)))
+        Ok((
+            tapes,
+            Frontier::new(
+                words,
+                writers,
+                grouping.groups,
+                exits.claims,
+                blocks,
+                &pairs,
+            ),
+        ))
     }
 }
 

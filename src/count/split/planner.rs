@@ -53,13 +53,21 @@ impl Planner {
     }
 
     fn situation(&self, step: Step) -> Situation {
-        (Step { done: step.done.map(|done| done - step.base()), ..step }, self.layout.outlook(step.base()))
+        (
+            Step {
+                done: step.done.map(|done| done - step.base()),
+                ..step
+            },
+            self.layout.outlook(step.base()),
+        )
     }
 
     fn has_room(&mut self, bytes: u64, job: &Job) -> bool {
         let total = self.bytes + bytes;
-        let has_room =
-            job.fits(total * SHARE_OF_BUDGET) || self.table_bytes.is_some_and(|table| job.fits(table + 2 * total));
+        let has_room = job.fits(total * SHARE_OF_BUDGET)
+            || self
+                .table_bytes
+                .is_some_and(|table| job.fits(table + 2 * total));
         self.bytes += if has_room { bytes } else { 0 };
         has_room
     }
@@ -70,31 +78,76 @@ impl Planner {
             return Ok(sweep.clone());
         }
         let sweep = Arc::new(self.layout.sweep(step, job)?);
-        if self.has_room(16 * (sweep.masks.len() + 6 * sweep.choices.len() + situation.1.len() + 32) as u64, job) {
+        if self.has_room(
+            16 * (sweep.masks.len() + 6 * sweep.choices.len() + situation.1.len() + 32) as u64,
+            job,
+        ) {
             self.sweeps.insert(situation, sweep.clone());
         }
         Ok(sweep)
     }
 
     /// The pass that takes `step` from `before`, while `held` bytes are in use for counts.
-    pub fn pass(&mut self, step: Step, before: &Arc<Frontier>, held: u64, job: &Job) -> Result<Arc<Pass>> {
+    pub fn pass(
+        &mut self,
+        step: Step,
+        before: &Arc<Frontier>,
+        held: u64,
+        job: &Job,
+    ) -> Result<Arc<Pass>> {
         let next = self.schedule.step(step.done_after());
-        let name = (Arc::as_ptr(before) as usize, self.situation(step), next.rows);
+        let name = (
+            Arc::as_ptr(before) as usize,
+            self.situation(step),
+            next.rows,
+        );
         if let Some(pass) = self.passes.get(&name) {
             return Ok(pass.clone());
         }
         let sweep = self.sweep(step, job)?;
-        let lookahead = self.sweep(Step { done: next.done, rows: step.rows.min(1), ..step }, job)?;
-        let probes = self.sweep(next, job).map(|coming| self.probes(&coming, step))?;
+        let lookahead = self.sweep(
+            Step {
+                done: next.done,
+                rows: step.rows.min(1),
+                ..step
+            },
+            job,
+        )?;
+        let probes = self
+            .sweep(next, job)
+            .map(|coming| self.probes(&coming, step))?;
         let (layout, held) = (&self.layout, held + self.bytes + before.bytes());
-        let brief = Brief { layout, step, before, sweep: &sweep, lookahead: &lookahead, probes: &probes, held, job };
+        let brief = Brief {
+            layout,
+            step,
+            before,
+            sweep: &sweep,
+            lookahead: &lookahead,
+            probes: &probes,
+            held,
+            job,
+        };
         let (tapes, after) = brief.plan(&mut self.lookout)?;
 
         let mut order: Vec<u32> = (0..tapes.len() as u32).collect();
-        order.sort_by_key(|&group| tapes[group as usize].stores.len() > tapes[group as usize].loads.len());
-        let after = self.frontiers.get(&after).cloned().unwrap_or_else(|| Arc::new(after));
-        let pass = Arc::new(Pass { tapes, order, after });
-        let is_known = |frontier| self.frontiers.get(frontier).is_some_and(|known| Arc::ptr_eq(known, frontier));
+        order.sort_by_key(|&group| {
+            tapes[group as usize].stores.len() > tapes[group as usize].loads.len()
+        });
+        let after = self
+            .frontiers
+            .get(&after)
+            .cloned()
+            .unwrap_or_else(|| Arc::new(after));
+        let pass = Arc::new(Pass {
+            tapes,
+            order,
+            after,
+        });
+        let is_known = |frontier| {
+            self.frontiers
+                .get(frontier)
+                .is_some_and(|known| Arc::ptr_eq(known, frontier))
+        };
         if is_known(before) && self.has_room(pass.bytes() + 512, job) {
             self.frontiers.insert(pass.after.clone());
             self.passes.insert(name, pass.clone());
@@ -104,14 +157,23 @@ impl Planner {
 
     /// For each tile of the coming sweep that lands on the side of `step`, its topmost cells there.
     fn probes(&self, coming: &Sweep, step: Step) -> KeySet {
-        let (ours, cols) = (self.layout.side_mask(step.cut, step.side), self.layout.instance.cols());
+        let (ours, cols) = (
+            self.layout.side_mask(step.cut, step.side),
+            self.layout.instance.cols(),
+        );
         let mut probes = KeySet::new(coming.words);
-        for mask in coming.masks.chunks_exact(coming.words).filter(|mask| overlap(mask, &ours)) {
+        for mask in coming
+            .masks
+            .chunks_exact(coming.words)
+            .filter(|mask| overlap(mask, &ours))
+        {
             let words = mask.iter().zip(&ours).enumerate();
-            let mut bits =
-                words.flat_map(|(at, (a, b))| crate::grid::ones(a & b).map(move |bit| at * 64 + bit)).peekable();
+            let mut bits = words
+                .flat_map(|(at, (a, b))| crate::grid::ones(a & b).map(move |bit| at * 64 + bit))
+                .peekable();
             let (top, mut probe) = (bits.peek().map(|bit| bit / cols), self.layout.empty_key());
-            bits.take_while(|bit| Some(bit / cols) == top).for_each(|bit| flip_bit(&mut probe, bit));
+            bits.take_while(|bit| Some(bit / cols) == top)
+                .for_each(|bit| flip_bit(&mut probe, bit));
             probes.intern::<0>(&probe);
         }
         probes

@@ -42,7 +42,13 @@ impl Tile {
         for line in (0..lanes).map(|line| self.0.wrapping_add(line).cast()) {
             use std::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
             // SAFETY: a prefetch is a hint, harmless at any address, and every x86-64 CPU has it.
-            unsafe { if SOON { _mm_prefetch::<_MM_HINT_T0>(line) } else { _mm_prefetch::<_MM_HINT_T1>(line) } }
+            unsafe {
+                if SOON {
+                    _mm_prefetch::<_MM_HINT_T0>(line)
+                } else {
+                    _mm_prefetch::<_MM_HINT_T1>(line)
+                }
+            }
         }
         let _ = lanes;
     }
@@ -78,12 +84,19 @@ impl Pool {
     /// Adds tiles that no one else has to `tiles`, until there are `count`.
     pub fn take(&self, tiles: &mut Vec<Tile>, count: usize) -> Result<()> {
         let stock = &mut *self.stock.lock().unwrap_or_else(PoisonError::into_inner);
-        let kept = stock.returned.len().saturating_sub(count.saturating_sub(tiles.len()));
+        let kept = stock
+            .returned
+            .len()
+            .saturating_sub(count.saturating_sub(tiles.len()));
         tiles.extend(stock.returned.drain(kept..));
         let size = self.lanes * size_of::<Vector>();
         while tiles.len() < count {
             if stock.current == stock.chunks.len() {
-                let length = if stock.current == 0 { FIRST_CHUNK } else { HUGE_PAGE << stock.current.min(9) };
+                let length = if stock.current == 0 {
+                    FIRST_CHUNK
+                } else {
+                    HUGE_PAGE << stock.current.min(9)
+                };
                 stock.chunks.push(map(length.min(LARGEST_CHUNK))?);
             }
             let chunk = &mut stock.chunks[stock.current];
@@ -97,12 +110,21 @@ impl Pool {
     }
 
     pub fn give(&self, tiles: impl Iterator<Item = Tile>) {
-        self.stock.lock().unwrap_or_else(PoisonError::into_inner).returned.extend(tiles);
+        self.stock
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .returned
+            .extend(tiles);
     }
 }
 
 fn map(length: usize) -> Result<MmapMut> {
-    let refused = |error| Error::new(ErrorKind::Memory, format!("the system refused more memory: {error}"));
+    let refused = |error| {
+        Error::new(
+            ErrorKind::Memory,
+            format!("the system refused more memory: {error}"),
+        )
+    };
     let chunk = MmapMut::map_anon(length).map_err(refused)?;
     // Tiles are visited in no order, so small pages would cost a TLB miss each. The advice may be declined.
     #[cfg(target_os = "linux")]

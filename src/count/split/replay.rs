@@ -34,16 +34,30 @@ pub(super) struct Batches<'a> {
 
 impl<'a> Batches<'a> {
     pub fn new(pass: &'a Pass, lanes: usize) -> Self {
-        let sizes = pass.order.iter().map(|&group| pass.after.writers[group as usize].members.div_ceil(lanes));
-        let ends = sizes.scan(0, |total, size| Some(std::mem::replace(total, *total + size) + size)).collect();
-        Self { order: &pass.order, ends, next: 0.into() }
+        let sizes = pass
+            .order
+            .iter()
+            .map(|&group| pass.after.writers[group as usize].members.div_ceil(lanes));
+        let ends = sizes
+            .scan(0, |total, size| {
+                Some(std::mem::replace(total, *total + size) + size)
+            })
+            .collect();
+        Self {
+            order: &pass.order,
+            ends,
+            next: 0.into(),
+        }
     }
 
     /// A group and one of its batches.
     pub fn take(&self) -> Option<[usize; 2]> {
         let task = self.next.fetch_add(1, Relaxed);
         let place = self.ends.partition_point(|&end| end <= task);
-        Some([*self.order.get(place)? as usize, self.ends[place] - 1 - task])
+        Some([
+            *self.order.get(place)? as usize,
+            self.ends[place] - 1 - task,
+        ])
     }
 }
 
@@ -51,8 +65,11 @@ impl Pass {
     /// Vector operations per layer.
     pub fn work(&self, lanes: usize) -> f64 {
         let groups = self.tapes.iter().zip(&self.after.writers);
-        let steps = |tape: &super::tape::Tape| tape.sums.len() + tape.loads.len() + tape.stores.len();
-        groups.map(|(tape, group)| (group.members.div_ceil(lanes) * steps(tape)) as f64).sum()
+        let steps =
+            |tape: &super::tape::Tape| tape.sums.len() + tape.loads.len() + tape.stores.len();
+        groups
+            .map(|(tape, group)| (group.members.div_ceil(lanes) * steps(tape)) as f64)
+            .sum()
     }
 
     pub fn gain(&self) -> f64 {
@@ -64,17 +81,31 @@ impl Pass {
     }
 
     pub fn slots(&self) -> usize {
-        self.tapes.iter().map(|tape| tape.slots).max().unwrap_or(0).max(ZERO as usize + 1)
+        self.tapes
+            .iter()
+            .map(|tape| tape.slots)
+            .max()
+            .unwrap_or(0)
+            .max(ZERO as usize + 1)
     }
 
     /// The most vectors that one batch reads or writes, per layer.
     pub fn batch_vectors(&self) -> usize {
-        self.tapes.iter().map(|tape| tape.loads.len().max(tape.stores.len())).max().unwrap_or(0)
+        self.tapes
+            .iter()
+            .map(|tape| tape.loads.len().max(tape.stores.len()))
+            .max()
+            .unwrap_or(0)
     }
 
     pub fn threads(&self, format: &Format, job: &Job) -> usize {
-        let wanted = (self.work(format.arithmetic.lanes()) * format.layers() as f64 / WORK_PER_THREAD) as usize;
-        if wanted > 1 { wanted.min(job.options.thread_limit()) } else { 1 }
+        let wanted = (self.work(format.arithmetic.lanes()) * format.layers() as f64
+            / WORK_PER_THREAD) as usize;
+        if wanted > 1 {
+            wanted.min(job.options.thread_limit())
+        } else {
+            1
+        }
     }
 
     /// One thread's slots and spare tiles.
@@ -89,17 +120,26 @@ impl Pass {
             Arithmetic::Limbs { bits } => format.planes += usize::from(before.largest >> bits != 0),
             Arithmetic::Float => {
                 let largest = f64::from(f32::from_bits(before.largest as u32));
-                let raise = (FLOAT_CEILING - largest.log2() - self.gain().log2()).floor().clamp(-126.0, 126.0);
+                let raise = (FLOAT_CEILING - largest.log2() - self.gain().log2())
+                    .floor()
+                    .clamp(-126.0, 126.0);
                 // Each addition on the way to a count may round it down by one part in 2^24.
-                let chain = self.tapes.iter().map(|tape| tape.sums.len() + tape.loads.len()).max().unwrap_or(0);
+                let chain = self
+                    .tapes
+                    .iter()
+                    .map(|tape| tape.sums.len() + tape.loads.len())
+                    .max()
+                    .unwrap_or(0);
                 format.exponent += chain as f64 * 1.5 / f64::from(1 << 24) - raise;
                 factor = 2_f32.powi(raise as i32);
             }
             Arithmetic::Narrow(_) | Arithmetic::Wide(_) => {}
         }
         if before.track == Track::Every {
-            (format.depth, format.lightest) =
-                (before.live.len() + self.weight(), before.lightest + before.live.start as u64);
+            (format.depth, format.lightest) = (
+                before.live.len() + self.weight(),
+                before.lightest + before.live.start as u64,
+            );
         }
         (format, factor)
     }
@@ -112,36 +152,77 @@ impl Crew {
     }
 
     /// As [`Self::replay`], but the table before stays.
-    pub fn replay_beside(&mut self, pass: &Pass, before: &Table, held: u64, job: &Job) -> Result<Table> {
+    pub fn replay_beside(
+        &mut self,
+        pass: &Pass,
+        before: &Table,
+        held: u64,
+        job: &Job,
+    ) -> Result<Table> {
         self.run(pass, before, false, held + before.bytes(), job)
     }
 
-    fn run(&mut self, pass: &Pass, before: &Table, recycle: bool, held: u64, job: &Job) -> Result<Table> {
+    fn run(
+        &mut self,
+        pass: &Pass,
+        before: &Table,
+        recycle: bool,
+        held: u64,
+        job: &Job,
+    ) -> Result<Table> {
         let (format, factor) = pass.format_after(&before.format);
         let lanes = format.arithmetic.lanes();
-        let kept = if recycle { before.frontier.tiles(lanes) } else { 0 };
+        let kept = if recycle {
+            before.frontier.tiles(lanes)
+        } else {
+            0
+        };
         let held = held + pass.after.tiles(lanes).max(kept) as u64 * format.bytes_per_tile();
         let bytes = |threads: usize| held + threads as u64 * pass.bytes_per_thread(&format);
-        let threads = (1..=pass.threads(&format, job)).rfind(|&threads| job.fits(bytes(threads))).unwrap_or(1);
+        let threads = (1..=pass.threads(&format, job))
+            .rfind(|&threads| job.fits(bytes(threads)))
+            .unwrap_or(1);
         job.afford(bytes(threads))?;
 
         let mut after = Table::unset(pass.after.clone(), format, before.pool.clone());
-        self.workers.resize_with(threads.max(self.workers.len()), Worker::default);
-        let task = Task { pass, before, after: &after, factor, recycle, batches: Batches::new(pass, lanes), job };
+        self.workers
+            .resize_with(threads.max(self.workers.len()), Worker::default);
+        let task = Task {
+            pass,
+            before,
+            after: &after,
+            factor,
+            recycle,
+            batches: Batches::new(pass, lanes),
+            job,
+        };
         let workers = &mut self.workers[..threads];
-        workers.iter_mut().for_each(|worker| worker.seen = vec![[Vector::ZERO; 2]; after.format.depth]);
-        let outcome =
-            job.in_parallel(workers, |worker| with_kernel!(job, &after.format, kernel => task.work(kernel, worker)));
-        workers.iter_mut().for_each(|worker| after.pool.give(worker.spare.drain(..)));
+        workers
+            .iter_mut()
+            .for_each(|worker| worker.seen = vec![[Vector::ZERO; 2]; after.format.depth]);
+        let outcome = job.in_parallel(
+            workers,
+            |worker| with_kernel!(job, &after.format, kernel => task.work(kernel, worker)),
+        );
+        workers
+            .iter_mut()
+            .for_each(|worker| after.pool.give(worker.spare.drain(..)));
         outcome?;
 
         let format = &mut after.format;
         let seen = |depth: usize, kind: usize| {
             let vectors = workers.iter().map(|worker| worker.seen[depth][kind]);
-            vectors.flat_map(|vector| (0..lanes).map(move |lane| vector.lane(lanes, lane))).max().unwrap_or(0)
+            vectors
+                .flat_map(|vector| (0..lanes).map(move |lane| vector.lane(lanes, lane)))
+                .max()
+                .unwrap_or(0)
         };
         let counts = usize::from(format.track == Track::Least)..format.depth;
-        format.largest = counts.clone().map(|depth| seen(depth, 0)).max().unwrap_or(0);
+        format.largest = counts
+            .clone()
+            .map(|depth| seen(depth, 0))
+            .max()
+            .unwrap_or(0);
         if format.track == Track::Every {
             let mut live = counts.filter(|&depth| seen(depth, 1) != 0);
             let first = live.next().unwrap_or(0);
@@ -165,8 +246,17 @@ struct Task<'a> {
 
 impl Task<'_> {
     #[inline(always)]
-    fn work<S: Simd, const LANES: usize>(&self, kernel: Kernel<S, LANES>, worker: &mut Worker) -> Result<()> {
-        let Self { pass, before, after, .. } = *self;
+    fn work<S: Simd, const LANES: usize>(
+        &self,
+        kernel: Kernel<S, LANES>,
+        worker: &mut Worker,
+    ) -> Result<()> {
+        let Self {
+            pass,
+            before,
+            after,
+            ..
+        } = *self;
         if worker.slots.len() < pass.slots() * kernel.depth {
             worker.slots = Vec::new();
             worker.slots = bytemuck::zeroed_vec(pass.slots() * kernel.depth);
@@ -178,7 +268,9 @@ impl Task<'_> {
             let next = self.batches.take();
             std::mem::swap(&mut worker.inputs, &mut worker.next_inputs);
             match next {
-                Some([group, batch]) => kernel.gather(before, group, batch, &mut worker.next_inputs),
+                Some([group, batch]) => {
+                    kernel.gather(before, group, batch, &mut worker.next_inputs)
+                }
                 None => worker.next_inputs.clear(),
             }
             let Some([group, batch]) = std::mem::replace(&mut current, next) else {
@@ -191,13 +283,27 @@ impl Task<'_> {
             // From the top, because each plane takes its carries from the one below.
             for plane in (0..after.format.planes).rev() {
                 // SAFETY: each batch is taken once, and only its planes above this one have been recycled.
-                unsafe { kernel.load(before, group, tape, plane, self.factor, (&worker.inputs, &mut worker.slots)) };
+                unsafe {
+                    kernel.load(
+                        before,
+                        group,
+                        tape,
+                        plane,
+                        self.factor,
+                        (&worker.inputs, &mut worker.slots),
+                    )
+                };
                 if self.recycle && plane < before.format.planes {
-                    worker.spare.extend_from_slice(&worker.inputs[plane * per_plane..][..per_plane]);
+                    worker
+                        .spare
+                        .extend_from_slice(&worker.inputs[plane * per_plane..][..per_plane]);
                 }
                 let (source, ahead) = match plane.checked_sub(planes.min(2)) {
                     Some(ahead) => (&worker.inputs, ahead),
-                    None => (&worker.next_inputs, (planes - planes.min(2) + plane).min(planes - 1)),
+                    None => (
+                        &worker.next_inputs,
+                        (planes - planes.min(2) + plane).min(planes - 1),
+                    ),
                 };
                 let length = source.len() / planes;
                 kernel.run(tape, &mut worker.slots, &source[ahead * length..][..length]);

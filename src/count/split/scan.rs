@@ -18,7 +18,12 @@ impl Split {
         let mut pool = Arc::try_unwrap(std::mem::take(&mut self.pool)).unwrap_or_default();
         pool.reset(arithmetic.lanes());
         self.pool = Arc::new(pool);
-        Table::start(self.planner.start.clone(), arithmetic, track, self.pool.clone())
+        Table::start(
+            self.planner.start.clone(),
+            arithmetic,
+            track,
+            self.pool.clone(),
+        )
     }
 
     pub(super) fn scan(
@@ -46,10 +51,13 @@ impl Split {
         }
         for (index, step) in steps {
             let held = upper.as_ref().map_or(0, Table::bytes);
-            let pass = self.planner.pass(step, &table.frontier, held + table.bytes(), job)?;
+            let pass = self
+                .planner
+                .pass(step, &table.frontier, held + table.bytes(), job)?;
             let held = held + self.planner.bytes;
             table = if Some(step.done) == self.middle.map(|middle| [middle; 2]) {
-                self.crew.replay_beside(&pass, upper.insert(table), held, job)?
+                self.crew
+                    .replay_beside(&pass, upper.insert(table), held, job)?
             } else {
                 self.crew.replay(&pass, table, held, job)?
             };
@@ -58,7 +66,11 @@ impl Split {
             }
             done += pass.work(8);
             // Limbs lengthen as the scan goes on, so their time grows as the square of its progress.
-            job.progress((done / self.survey.work).min(1.0).powi(if table.format.planes > 1 { 2 } else { 1 }));
+            job.progress(
+                (done / self.survey.work)
+                    .min(1.0)
+                    .powi(if table.format.planes > 1 { 2 } else { 1 }),
+            );
             if let (Some(visit), [left, right]) = (&mut after_row, step.done_after())
                 && left == right
             {
@@ -66,15 +78,24 @@ impl Split {
             }
             if upper.is_none() {
                 job.end_step(&label, table.bytes(), |out| {
-                    out.write(&[index as u64 + 1]).and_then(|()| table.save(out))
+                    out.write(&[index as u64 + 1])
+                        .and_then(|()| table.save(out))
                 })?;
             }
         }
         if self.middle.is_none() {
             return Ok(table.finished(&self.planner.layout));
         }
-        let stand = Step { rows: 0, ..self.planner.schedule.step([self.rows; 2]) };
-        let loads = self.planner.pass(stand, &table.frontier, table.bytes(), job)?;
-        Ok(Tally::single(0, mirror::join(&loads, [upper.as_ref().unwrap_or(&table), &table], job)?))
+        let stand = Step {
+            rows: 0,
+            ..self.planner.schedule.step([self.rows; 2])
+        };
+        let loads = self
+            .planner
+            .pass(stand, &table.frontier, table.bytes(), job)?;
+        Ok(Tally::single(
+            0,
+            mirror::join(&loads, [upper.as_ref().unwrap_or(&table), &table], job)?,
+        ))
     }
 }

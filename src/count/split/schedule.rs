@@ -19,15 +19,27 @@ impl Schedule {
     pub fn step(self, done: [usize; 2]) -> Step {
         let row = done[0].min(done[1]);
         if done[0] == done[1] {
-            return Step { cut: self.cut, done, side: self.leader(row), rows: 1 };
+            return Step {
+                cut: self.cut,
+                done,
+                side: self.leader(row),
+                rows: 1,
+            };
         }
         let side = usize::from(done[1] == row);
-        Step { cut: self.cut, done, side, rows: 1 + usize::from(self.leader(row + 1) == side) }
+        Step {
+            cut: self.cut,
+            done,
+            side,
+            rows: 1 + usize::from(self.leader(row + 1) == side),
+        }
     }
 
     /// The steps until `rows` rows are done on both sides, which must be past `aligned`.
     pub fn steps(self, rows: usize) -> impl Iterator<Item = Step> + Clone {
-        std::iter::successors(Some(self.step([0; 2])), move |step| Some(self.step(step.done_after())))
-            .take_while(move |step| step.base() < rows)
+        std::iter::successors(Some(self.step([0; 2])), move |step| {
+            Some(self.step(step.done_after()))
+        })
+        .take_while(move |step| step.base() < rows)
     }
 }

@@ -35,19 +35,28 @@ impl Cost {
         let tiles = pass.after.tiles(lanes) as f64;
         self.work += pass.work(lanes) * format.layers() as f64;
         self.moved += tiles * (lanes * format.layers()) as f64;
-        let bytes =
-            tables * tiles * format.bytes_per_tile() as f64 + threads as f64 * pass.bytes_per_thread(format) as f64;
+        let bytes = tables * tiles * format.bytes_per_tile() as f64
+            + threads as f64 * pass.bytes_per_thread(format) as f64;
         self.bytes = self.bytes.max(bytes);
     }
 
     pub fn times(self, scans: f64) -> Self {
-        Self { work: self.work * scans, moved: self.moved * scans, ..self }
+        Self {
+            work: self.work * scans,
+            moved: self.moved * scans,
+            ..self
+        }
     }
 
     /// The time on this machine, given the pass with the most work.
     pub fn seconds(self, heaviest: &Pass, job: &Job) -> f64 {
-        let work = |group: &usize| heaviest.tapes[*group].sums.len() * heaviest.after.writers[*group].members;
-        let Some(tape) = (0..heaviest.tapes.len()).max_by_key(work).map(|group| &heaviest.tapes[group]) else {
+        let work = |group: &usize| {
+            heaviest.tapes[*group].sums.len() * heaviest.after.writers[*group].members
+        };
+        let Some(tape) = (0..heaviest.tapes.len())
+            .max_by_key(work)
+            .map(|group| &heaviest.tapes[group])
+        else {
             return 0.0;
         };
         let mut slots: Vec<Vector> = bytemuck::zeroed_vec(tape.slots);
@@ -62,7 +71,9 @@ impl Cost {
             started.elapsed().as_secs_f64() / (runs * (tape.sums.len() + 100)) as f64
         };
         let per_sum = time().min(time());
-        let sums = self.work * COST_OF_SUM + self.moved * COST_OF_VECTOR_MOVED + self.bytes * COST_OF_FRESH_BYTE;
+        let sums = self.work * COST_OF_SUM
+            + self.moved * COST_OF_VECTOR_MOVED
+            + self.bytes * COST_OF_FRESH_BYTE;
         sums * per_sum / job.options.thread_limit().min(crate::run::cores()) as f64
     }
 }
@@ -81,21 +92,38 @@ pub(super) struct Magnitude {
 
 impl Magnitude {
     pub fn start() -> Self {
-        Self { links: vec![1.0], writers: vec![vec![1.0]], readers: vec![vec![1.0]], bits: 0.0 }
+        Self {
+            links: vec![1.0],
+            writers: vec![vec![1.0]],
+            readers: vec![vec![1.0]],
+            bits: 0.0,
+        }
     }
 
     pub fn advance(&mut self, before: &Frontier, pass: &Pass) {
-        let mut readers: Vec<_> = pass.after.readers.iter().map(|group| vec![0.0; group.members]).collect();
+        let mut readers: Vec<_> = pass
+            .after
+            .readers
+            .iter()
+            .map(|group| vec![0.0; group.members])
+            .collect();
         let (mut links, mut slots) = (Vec::new(), Vec::new());
         for (group, tape) in pass.tapes.iter().enumerate() {
             slots.clear();
             slots.resize(tape.slots, 0.0);
             let shares = before.links_to(group).flat_map(|link| {
                 let total = self.links[before.links.element_offset(link).unwrap_or(0)];
-                self.writers[before.blocks[link.block as usize].writer as usize].iter().map(move |share| share * total)
+                self.writers[before.blocks[link.block as usize].writer as usize]
+                    .iter()
+                    .map(move |share| share * total)
             });
-            tape.loads.iter().zip(shares).for_each(|(load, share)| slots[(load & !ADD) as usize] += share);
-            tape.sums.iter().for_each(|&[sum, a, b]| slots[sum as usize] = slots[a as usize] + slots[b as usize]);
+            tape.loads
+                .iter()
+                .zip(shares)
+                .for_each(|(load, share)| slots[(load & !ADD) as usize] += share);
+            tape.sums.iter().for_each(|&[sum, a, b]| {
+                slots[sum as usize] = slots[a as usize] + slots[b as usize]
+            });
             let mut stored = tape.stores.iter().map(|&slot| slots[slot as usize]);
             for link in pass.after.links_from(group) {
                 let mut total = 0.0;

@@ -41,7 +41,16 @@ pub(super) struct Format {
 
 impl Format {
     pub fn new(arithmetic: Arithmetic, track: Track, planes: usize, depth: usize) -> Self {
-        Self { arithmetic, track, planes, depth, live: 0..depth, lightest: 0, largest: 0, exponent: 0.0 }
+        Self {
+            arithmetic,
+            track,
+            planes,
+            depth,
+            live: 0..depth,
+            lightest: 0,
+            largest: 0,
+            exponent: 0.0,
+        }
     }
 
     pub fn layers(&self) -> usize {
@@ -67,18 +76,35 @@ impl Table {
     pub fn unset(frontier: Arc<Frontier>, format: Format, pool: Arc<Pool>) -> Self {
         assert_eq!(pool.lanes(), format.arithmetic.lanes());
         let tiles = bytemuck::zeroed_vec(frontier.tiles(pool.lanes()) * format.layers());
-        Self { frontier, format, pool, tiles }
+        Self {
+            frontier,
+            format,
+            pool,
+            tiles,
+        }
     }
 
     /// One way to have tiled nothing.
-    pub fn start(frontier: Arc<Frontier>, arithmetic: Arithmetic, track: Track, pool: Arc<Pool>) -> Result<Self> {
+    pub fn start(
+        frontier: Arc<Frontier>,
+        arithmetic: Arithmetic,
+        track: Track,
+        pool: Arc<Pool>,
+    ) -> Result<Self> {
         let one = match arithmetic {
             Arithmetic::Float => 1_f32.to_bits().into(),
             Arithmetic::Narrow(1) | Arithmetic::Wide(1) => 0,
             _ => 1,
         };
-        let values = if track == Track::Least { vec![TOP_SCORE, one] } else { vec![one] };
-        let format = Format { largest: one, ..Format::new(arithmetic, track, 1, values.len()) };
+        let values = if track == Track::Least {
+            vec![TOP_SCORE, one]
+        } else {
+            vec![one]
+        };
+        let format = Format {
+            largest: one,
+            ..Format::new(arithmetic, track, 1, values.len())
+        };
         let mut values = values.into_iter();
         Self::filled(frontier, format, pool, |square| {
             square.fill(Vector::ZERO);
@@ -129,11 +155,15 @@ impl Table {
     pub fn count(&self, link: &Link, [writer, reader]: [usize; 2], depth: usize) -> UBig {
         let (lanes, format) = (self.pool.lanes(), &self.format);
         let first = link.tile(lanes, writer / lanes, reader / lanes) * format.layers() + depth;
-        let lane = |plane| self.square(first + plane * format.depth)[writer % lanes].lane(lanes, reader % lanes);
+        let lane = |plane| {
+            self.square(first + plane * format.depth)[writer % lanes].lane(lanes, reader % lanes)
+        };
         match format.arithmetic {
             _ if format.track == Track::Least && depth == 0 => lane(0).into(),
             Arithmetic::Limbs { bits } => join_limbs((0..format.planes).map(lane), bits),
-            Arithmetic::Float => power_above(f32::from_bits(lane(0) as u32).into(), format.exponent),
+            Arithmetic::Float => {
+                power_above(f32::from_bits(lane(0) as u32).into(), format.exponent)
+            }
             Arithmetic::Narrow(_) | Arithmetic::Wide(_) => lane(0).into(),
         }
     }
@@ -142,9 +172,12 @@ impl Table {
     pub fn finished_links<'a>(&'a self, layout: &'a Layout) -> impl Iterator<Item = &'a Link> {
         let (frontier, words) = (&self.frontier, layout.words);
         let is_empty = move |keys: &[u64]| keys[..words].iter().all(|&word| word == 0);
-        let readers = (0..frontier.readers.len()).filter(move |&reader| is_empty(&frontier.readers[reader].keys));
+        let readers = (0..frontier.readers.len())
+            .filter(move |&reader| is_empty(&frontier.readers[reader].keys));
         let links = readers.flat_map(|reader| frontier.links_to(reader));
-        links.filter(move |link| is_empty(&frontier.writer_of(link).keys) && layout.accepts(frontier.claim(link.block)))
+        links.filter(move |link| {
+            is_empty(&frontier.writer_of(link).keys) && layout.accepts(frontier.claim(link.block))
+        })
     }
 
     /// The tilings of the rows scanned so far.
@@ -154,34 +187,61 @@ impl Table {
             let count = |depth| self.count(link, [0, 0], depth);
             match self.format.track {
                 Track::Least => tally.add(TOP_SCORE - &count(0) % u64::MAX, &count(1)),
-                _ => self
-                    .format
-                    .live
-                    .clone()
-                    .for_each(|depth| tally.add(self.format.lightest + depth as u64, &count(depth))),
+                _ => self.format.live.clone().for_each(|depth| {
+                    tally.add(self.format.lightest + depth as u64, &count(depth))
+                }),
             }
         }
         tally
     }
 
     pub fn save(&self, out: &mut ScanWriter) -> io::Result<()> {
-        let Format { planes, depth, ref live, lightest, largest, exponent, .. } = self.format;
+        let Format {
+            planes,
+            depth,
+            ref live,
+            lightest,
+            largest,
+            exponent,
+            ..
+        } = self.format;
         out.write(&[planes, depth, live.start, live.end].map(|size| size as u64))?;
-        out.write(&[lightest, largest, exponent.to_bits(), self.frontier.checksum()])?;
-        (0..self.tiles.len()).try_for_each(|index| out.write(bytemuck::cast_slice(self.square(index))))
+        out.write(&[
+            lightest,
+            largest,
+            exponent.to_bits(),
+            self.frontier.checksum(),
+        ])?;
+        (0..self.tiles.len())
+            .try_for_each(|index| out.write(bytemuck::cast_slice(self.square(index))))
     }
 
     /// The saved table of `frontier`, in the arithmetic and pool of this one.
-    pub fn restore(&self, frontier: Arc<Frontier>, saved: &mut SavedScan, job: &Job) -> Result<Self> {
+    pub fn restore(
+        &self,
+        frontier: Arc<Frontier>,
+        saved: &mut SavedScan,
+        job: &Job,
+    ) -> Result<Self> {
         let [planes, depth, start, end] = saved.numbers()?.map(|size| size as usize);
         let [lightest, largest, exponent, checksum] = saved.numbers()?;
         if checksum != frontier.checksum() {
             return Err(SavedScan::unfit());
         }
         let exponent = f64::from_bits(exponent);
-        let format = Format { planes, depth, live: start..end, lightest, largest, exponent, ..self.format };
+        let format = Format {
+            planes,
+            depth,
+            live: start..end,
+            lightest,
+            largest,
+            exponent,
+            ..self.format
+        };
         job.afford(frontier.tiles(self.pool.lanes()) as u64 * format.bytes_per_tile())?;
-        Self::filled(frontier, format, self.pool.clone(), |square| saved.read(bytemuck::cast_slice_mut(square)))
+        Self::filled(frontier, format, self.pool.clone(), |square| {
+            saved.read(bytemuck::cast_slice_mut(square))
+        })
     }
 }
 

@@ -33,7 +33,12 @@ pub(super) struct Tape {
 
 impl Tape {
     pub fn bytes(&self) -> u64 {
-        let lists = [&self.loads, &self.stores, &self.sum_shifts, &self.store_shifts];
+        let lists = [
+            &self.loads,
+            &self.stores,
+            &self.sum_shifts,
+            &self.store_shifts,
+        ];
         (224 + 12 * self.sums.len() + 4 * lists.iter().map(|list| list.len()).sum::<usize>()) as u64
     }
 }
@@ -71,7 +76,13 @@ impl Recorder {
         is_weighted: bool,
         is_hot: bool,
     ) -> (Tape, Vec<u32>) {
-        let Self { values, reached, sums, gains, .. } = self;
+        let Self {
+            values,
+            reached,
+            sums,
+            gains,
+            ..
+        } = self;
         values.resize(graph.nodes(), Value::default());
         reached.resize(graph.nodes().div_ceil(64), 0);
         sums.resize(graph.edge_count() + 1, [0; 3]);
@@ -82,7 +93,8 @@ impl Recorder {
             was_reached
         };
         gains.clear();
-        tape.loads.reserve_exact(inputs.clone().map(<[u32]>::len).sum());
+        tape.loads
+            .reserve_exact(inputs.clone().map(<[u32]>::len).sum());
         let mut load = |&node: &u32| {
             if node == DEAD {
                 DEAD
@@ -90,7 +102,10 @@ impl Recorder {
                 gains[values[node as usize].symbol as usize] += 1.0;
                 values[node as usize].symbol | ADD
             } else {
-                values[node as usize] = Value { symbol: gains.len() as u32, shift: 0 };
+                values[node as usize] = Value {
+                    symbol: gains.len() as u32,
+                    shift: 0,
+                };
                 gains.push(1.0);
                 gains.len() as u32 - 1
             }
@@ -111,15 +126,32 @@ impl Recorder {
                     tape.store_shifts.extend(is_weighted.then_some(value.shift));
                     continue;
                 }
-                for edge in graph.edges(node).iter().filter(|edge| weights[edge.choice as usize] != BARRED) {
+                for edge in graph
+                    .edges(node)
+                    .iter()
+                    .filter(|edge| weights[edge.choice as usize] != BARRED)
+                {
                     // The first way into a node only renames a count. Whether this is the first is too irregular to
                     // branch on, so the sum is always written and only sometimes kept.
                     let target = edge.target as usize;
-                    let arriving = Value { shift: value.shift + weights[edge.choice as usize], ..value };
-                    let (known, is_merge) = (values[target], reached[target / 64] >> (target % 64) & 1 != 0);
-                    let (low, high) = if known.shift <= arriving.shift { (known, arriving) } else { (arriving, known) };
+                    let arriving = Value {
+                        shift: value.shift + weights[edge.choice as usize],
+                        ..value
+                    };
+                    let (known, is_merge) = (
+                        values[target],
+                        reached[target / 64] >> (target % 64) & 1 != 0,
+                    );
+                    let (low, high) = if known.shift <= arriving.shift {
+                        (known, arriving)
+                    } else {
+                        (arriving, known)
+                    };
                     sums[summed] = [low.symbol, high.symbol, high.shift - low.shift];
-                    let merged = Value { symbol: (loaded + summed) as u32, shift: low.shift };
+                    let merged = Value {
+                        symbol: (loaded + summed) as u32,
+                        shift: low.shift,
+                    };
                     values[target] = std::hint::select_unpredictable(is_merge, merged, arriving);
                     reached[target / 64] |= 1 << (target % 64);
                     summed += usize::from(is_merge);
@@ -129,18 +161,30 @@ impl Recorder {
         for &[a, b, _] in &sums[..summed] {
             gains.push(gains[a as usize] + gains[b as usize]);
         }
-        tape.gain = tape.stores.iter().map(|&symbol| gains[symbol as usize]).fold(1.0, f64::max);
+        tape.gain = tape
+            .stores
+            .iter()
+            .map(|&symbol| gains[symbol as usize])
+            .fold(1.0, f64::max);
         if is_weighted {
             let mut spans = vec![0; loaded];
-            sums[..summed]
-                .iter()
-                .for_each(|&[a, b, shift]| spans.push(u32::max(spans[a as usize], spans[b as usize] + shift)));
+            sums[..summed].iter().for_each(|&[a, b, shift]| {
+                spans.push(u32::max(spans[a as usize], spans[b as usize] + shift))
+            });
             let stores = tape.stores.iter().zip(&tape.store_shifts);
-            tape.weight = stores.map(|(&symbol, shift)| spans[symbol as usize] + shift).max().unwrap_or(0) as usize;
+            tape.weight = stores
+                .map(|(&symbol, shift)| spans[symbol as usize] + shift)
+                .max()
+                .unwrap_or(0) as usize;
         }
         let order = is_hot.then(|| locality::order(&self.sums[..summed], loaded));
         match order {
-            Some(order) => self.assign_slots(&mut tape, loaded, order.iter().map(|&sum| sum as usize), is_weighted),
+            Some(order) => self.assign_slots(
+                &mut tape,
+                loaded,
+                order.iter().map(|&sum| sum as usize),
+                is_weighted,
+            ),
             None => self.assign_slots(&mut tape, loaded, 0..summed, is_weighted),
         }
         (tape, exits)
@@ -165,13 +209,18 @@ impl Recorder {
             }
             *slot
         };
-        tape.stores.iter_mut().for_each(|symbol| *symbol = claim(&mut slots[*symbol as usize], &mut vacant));
+        tape.stores
+            .iter_mut()
+            .for_each(|symbol| *symbol = claim(&mut slots[*symbol as usize], &mut vacant));
         tape.sums.reserve_exact(summed);
         for index in order.rev() {
             let (sum, [a, b, shift]) = (slots[loaded + index], self.sums[index]);
             if sum != TRASH {
                 vacant.push(sum);
-                let (a, b) = (claim(&mut slots[a as usize], &mut vacant), claim(&mut slots[b as usize], &mut vacant));
+                let (a, b) = (
+                    claim(&mut slots[a as usize], &mut vacant),
+                    claim(&mut slots[b as usize], &mut vacant),
+                );
                 tape.sums.push([sum, a, b]);
                 tape.sum_shifts.extend(is_weighted.then_some(shift));
             }
@@ -179,8 +228,16 @@ impl Recorder {
         tape.sums.reverse();
         tape.sum_shifts.reverse();
         for load in &mut tape.loads {
-            let slot = if *load == DEAD { TRASH } else { slots[(*load & !ADD) as usize] };
-            *load = if slot == TRASH { TRASH } else { slot | *load & ADD };
+            let slot = if *load == DEAD {
+                TRASH
+            } else {
+                slots[(*load & !ADD) as usize]
+            };
+            *load = if slot == TRASH {
+                TRASH
+            } else {
+                slot | *load & ADD
+            };
         }
         tape.slots = fresh as usize;
     }

@@ -10,21 +10,42 @@ use crate::run::Job;
 
 /// Bostan and Mori's method, which halves the index by multiplying above and below by the denominator at -x. It never
 /// divides, so any modulus will do.
-pub(super) fn modulo(denominator: &[u64], terms: &[u64], mut index: u64, modulus: u64, job: &Job) -> Result<u64> {
+pub(super) fn modulo(
+    denominator: &[u64],
+    terms: &[u64],
+    mut index: u64,
+    modulus: u64,
+    job: &Job,
+) -> Result<u64> {
     let product_at = |a: &[u64], b: &[u64], power: usize| {
         let skipped = (power + 1).saturating_sub(b.len());
-        dot(a.iter().skip(skipped).copied().zip(b[..=power - skipped].iter().rev().copied()), modulus)
+        dot(
+            a.iter()
+                .skip(skipped)
+                .copied()
+                .zip(b[..=power - skipped].iter().rev().copied()),
+            modulus,
+        )
     };
     let length = denominator.len();
-    let mut numerator: Vec<u64> = (0..length - 1).map(|power| product_at(denominator, terms, power)).collect();
+    let mut numerator: Vec<u64> = (0..length - 1)
+        .map(|power| product_at(denominator, terms, power))
+        .collect();
     let mut denominator = denominator.to_vec();
     while index > 0 {
         job.check()?;
         let mut mirrored = denominator.clone();
-        mirrored.iter_mut().skip(1).step_by(2).for_each(|odd| *odd = odd.negm(&modulus));
-        numerator =
-            (0..length - 1).map(|half| product_at(&numerator, &mirrored, 2 * half + index as usize % 2)).collect();
-        denominator = (0..length).map(|half| product_at(&denominator, &mirrored, 2 * half)).collect();
+        mirrored
+            .iter_mut()
+            .skip(1)
+            .step_by(2)
+            .for_each(|odd| *odd = odd.negm(&modulus));
+        numerator = (0..length - 1)
+            .map(|half| product_at(&numerator, &mirrored, 2 * half + index as usize % 2))
+            .collect();
+        denominator = (0..length)
+            .map(|half| product_at(&denominator, &mirrored, 2 * half))
+            .collect();
         index /= 2;
     }
     Ok(numerator.first().copied().unwrap_or(0))
@@ -57,7 +78,11 @@ pub(super) fn exact(denominator: &[IBig], terms: &[UBig], index: u64, job: &Job)
     let mut term = IBig::ZERO;
     for (i, outer) in power.iter().enumerate() {
         job.check()?;
-        let inner: IBig = power.iter().zip(&terms[i + index as usize % 2..]).map(|(inner, term)| inner * term).sum();
+        let inner: IBig = power
+            .iter()
+            .zip(&terms[i + index as usize % 2..])
+            .map(|(inner, term)| inner * term)
+            .sum();
         term += outer * inner;
     }
     Ok(term.unsigned_abs())

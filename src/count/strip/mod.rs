@@ -40,14 +40,23 @@ pub(crate) struct Series {
 }
 
 /// The strip to count an instance by, if that is asked for or is the faster way.
-pub(super) fn for_count(instance: &Instance, ring: Ring, engine: Engine, job: &Job) -> Result<Option<Strip>> {
+pub(super) fn for_count(
+    instance: &Instance,
+    ring: Ring,
+    engine: Engine,
+    job: &Job,
+) -> Result<Option<Strip>> {
     let rows = instance.board.rows();
-    let is_plain = instance.board.pattern().is_none() && instance.fold.is_none() && !instance.wrap_rows;
+    let is_plain =
+        instance.board.pattern().is_none() && instance.fold.is_none() && !instance.wrap_rows;
     let is_strip = is_plain && instance.track == Track::Plain && !instance.has_supply();
     let most_states = match (engine, ring) {
         (Engine::Recurrence, _) if !is_strip => {
-            let kind = "a plain rectangle or cylinder, with no supply, --by, --fewest or --distinct";
-            return Err(Error::input(format!("--engine recurrence counts only {kind}")));
+            let kind =
+                "a plain rectangle or cylinder, with no supply, --by, --fewest or --distinct";
+            return Err(Error::input(format!(
+                "--engine recurrence counts only {kind}"
+            )));
         }
         (Engine::Recurrence, _) => u64::MAX,
         (Engine::Auto, _) if !is_strip || rows < 1000 => return Ok(None),
@@ -67,10 +76,15 @@ impl Strip {
     }
 
     fn within(instance: &Instance, most_states: usize, job: &Job) -> Result<Option<Self>> {
-        let instance =
-            instance.with_board(Board::rectangle(instance.board.rows().min(MAX_ROWS), instance.board.cols()));
+        let instance = instance.with_board(Board::rectangle(
+            instance.board.rows().min(MAX_ROWS),
+            instance.board.cols(),
+        ));
         let automaton = Automaton::new(&memo_layout(&instance, job)?, most_states, job)?;
-        Ok(automaton.map(|automaton| Self { instance, automaton }))
+        Ok(automaton.map(|automaton| Self {
+            instance,
+            automaton,
+        }))
     }
 
     pub fn growth(&self, job: &Job) -> Result<f64> {
@@ -86,11 +100,17 @@ impl Strip {
         let mut terms = self.automaton.terms(self.terms_needed(), job)?;
         let mut denominator = shortest::exact(&terms, job)?;
         terms.truncate(denominator.len() - 1);
-        let mut numerator: Vec<_> = (0..terms.len()).map(|at| shortest::product_at(&denominator, &terms, at)).collect();
+        let mut numerator: Vec<_> = (0..terms.len())
+            .map(|at| shortest::product_at(&denominator, &terms, at))
+            .collect();
         for polynomial in [&mut numerator, &mut denominator] {
             while polynomial.pop_if(|top| top.is_zero()).is_some() {}
         }
-        Ok(Series { numerator, denominator, initial: terms })
+        Ok(Series {
+            numerator,
+            denominator,
+            initial: terms,
+        })
     }
 
     /// The terms by a scan of the strip, which does not use the automaton.
@@ -98,10 +118,15 @@ impl Strip {
         let rows = self.terms_needed().max(self.instance.reach()) as u64;
         let mut terms = vec![ring.reduce(UBig::ONE)];
         let board = Board::rectangle(rows, self.instance.board.cols());
-        count_each_length(&self.instance.with_board(board), ring, job, &mut |_, tally| {
-            terms.push(tally.total());
-            Ok(())
-        })?;
+        count_each_length(
+            &self.instance.with_board(board),
+            ring,
+            job,
+            &mut |_, tally| {
+                terms.push(tally.total());
+                Ok(())
+            },
+        )?;
         Ok(terms)
     }
 
@@ -111,7 +136,9 @@ impl Strip {
         let bytes = bits / 8.0 * (self.automaton.states() as f64 * 1.5 + 12.0);
         if !job.fits(bytes as u64) {
             let (digits, bytes) = (bits * 2_f64.log10(), describe_bytes(bytes));
-            let message = format!("the exact count has about {digits:.1e} digits and needs {bytes}; use --mod");
+            let message = format!(
+                "the exact count has about {digits:.1e} digits and needs {bytes}; use --mod"
+            );
             return Err(Error::new(ErrorKind::Memory, message));
         }
         Ok((bits, bytes))
@@ -120,7 +147,13 @@ impl Strip {
     /// The count for this many rows. A check takes the first terms from a scan.
     pub(super) fn term(&self, rows: u64, ring: Ring, is_check: bool, job: &Job) -> Result<UBig> {
         let (automaton, needed) = (&self.automaton, self.terms_needed());
-        let exact_terms = || if is_check { self.scanned_terms(Ring::Exact, job) } else { automaton.terms(needed, job) };
+        let exact_terms = || {
+            if is_check {
+                self.scanned_terms(Ring::Exact, job)
+            } else {
+                automaton.terms(needed, job)
+            }
+        };
         let Ring::Modulo(modulus) = ring else {
             self.size_of_term(rows, job)?;
             let terms = job.share(0.0, 0.1, exact_terms)?;
@@ -136,29 +169,46 @@ impl Strip {
         } else {
             let terms = exact_terms()?;
             let residue = |coefficient: IBig| coefficient.rem_euclid(IBig::from(modulus)) % modulus;
-            (shortest::exact(&terms, job)?.into_iter().map(residue).collect(), residues(&terms))
+            (
+                shortest::exact(&terms, job)?
+                    .into_iter()
+                    .map(residue)
+                    .collect(),
+                residues(&terms),
+            )
         };
         far_term::modulo(&denominator, &terms, rows, modulus, job).map(UBig::from)
     }
 
     /// Rough, since the recurrence is taken to be as long as the automaton is large.
     pub(super) fn forecast(&self, rows: u64, ring: Ring, job: &Job) -> Result<Forecast> {
-        let (states, entries) = (self.automaton.states() as f64, self.automaton.entries() as f64);
+        let (states, entries) = (
+            self.automaton.states() as f64,
+            self.automaton.entries() as f64,
+        );
         let term_words = states * self.growth(job)?.max(2.0).log2() / 64.0;
         let (words, far, bytes) = match ring {
-            Ring::Modulo(modulus) => {
-                (if primal_check::miller_rabin(modulus) { 1.0 } else { term_words + 20.0 }, 64.0 * states * states, 0.0)
-            }
+            Ring::Modulo(modulus) => (
+                if primal_check::miller_rabin(modulus) {
+                    1.0
+                } else {
+                    term_words + 20.0
+                },
+                64.0 * states * states,
+                0.0,
+            ),
             _ => {
                 let (bits, bytes) = self.size_of_term(rows, job)?;
                 (
                     term_words + 20.0,
-                    (states * states / 4.0 + 4.0 * states + 30.0) * bits * bits.max(2.0).log2() / 30.0,
+                    (states * states / 4.0 + 4.0 * states + 30.0) * bits * bits.max(2.0).log2()
+                        / 30.0,
                     bytes,
                 )
             }
         };
-        let seconds = job.started.elapsed().as_secs_f64() + 1e-9 * (2.0 * states * entries * words + far);
+        let seconds =
+            job.started.elapsed().as_secs_f64() + 1e-9 * (2.0 * states * entries * words + far);
         Ok(Forecast {
             engine: Engine::Recurrence,
             states,

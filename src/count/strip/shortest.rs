@@ -18,12 +18,20 @@ pub(super) fn modulo_prime(terms: &[u64], prime: u64, job: &Job) -> Result<Vec<u
     for seen in 0..terms.len() {
         job.check()?;
         gap += 1;
-        let miss = dot(current.iter().copied().zip(terms[..=seen].iter().rev().copied()), prime);
+        let miss = dot(
+            current
+                .iter()
+                .copied()
+                .zip(terms[..=seen].iter().rev().copied()),
+            prime,
+        );
         if miss == 0 {
             continue;
         }
-        let (factor, outgrown) =
-            (miss.mulm(inverse_miss, &prime), (2 * (current.len() - 1) <= seen).then(|| current.clone()));
+        let (factor, outgrown) = (
+            miss.mulm(inverse_miss, &prime),
+            (2 * (current.len() - 1) <= seen).then(|| current.clone()),
+        );
         if outgrown.is_some() {
             current.resize(seen + 3 - current.len(), 0);
         }
@@ -31,7 +39,11 @@ pub(super) fn modulo_prime(terms: &[u64], prime: u64, job: &Job) -> Result<Vec<u
             *ours = ours.subm(theirs.mulm(factor, &prime), &prime);
         }
         if let Some(outgrown) = outgrown {
-            (previous, gap, inverse_miss) = (outgrown, 0, miss.invm(&prime).expect("the modulus is prime"));
+            (previous, gap, inverse_miss) = (
+                outgrown,
+                0,
+                miss.invm(&prime).expect("the modulus is prime"),
+            );
         }
     }
     Ok(current)
@@ -42,15 +54,23 @@ pub(super) fn modulo_prime(terms: &[u64], prime: u64, job: &Job) -> Result<Vec<u
 pub(super) fn exact(terms: &[UBig], job: &Job) -> Result<Vec<IBig>> {
     let (mut lifted, mut product, mut candidate) = (Vec::new(), UBig::ONE, Vec::new());
     for prime in primes_below(1 << 62) {
-        let residues = modulo_prime(&terms.iter().map(|term| term % prime).collect::<Vec<_>>(), prime, job)?;
+        let residues = modulo_prime(
+            &terms.iter().map(|term| term % prime).collect::<Vec<_>>(),
+            prime,
+            job,
+        )?;
         if residues.len() > lifted.len() {
             (lifted, product) = (vec![UBig::ZERO; residues.len()], UBig::ONE);
         } else if residues.len() < lifted.len() {
             continue;
         }
-        lifted.iter_mut().zip(residues).for_each(|(value, residue)| lift(value, &product, residue, prime));
+        lifted
+            .iter_mut()
+            .zip(residues)
+            .for_each(|(value, residue)| lift(value, &product, residue, prime));
         product *= prime;
-        let signed = |value: &UBig| IBig::from(value.clone()) - &product * u8::from(value << 1 > product);
+        let signed =
+            |value: &UBig| IBig::from(value.clone()) - &product * u8::from(value << 1 > product);
         let before = std::mem::replace(&mut candidate, lifted.iter().map(signed).collect());
         if before == candidate && holds(&candidate, terms, job)? {
             return Ok(candidate);
@@ -61,7 +81,11 @@ pub(super) fn exact(terms: &[UBig], job: &Job) -> Result<Vec<IBig>> {
 
 /// The coefficient of x^`power` in the denominator times the series of the terms.
 pub(super) fn product_at(denominator: &[IBig], terms: &[UBig], power: usize) -> IBig {
-    denominator.iter().zip(terms[..=power].iter().rev()).map(|(coefficient, term)| coefficient * term).sum()
+    denominator
+        .iter()
+        .zip(terms[..=power].iter().rev())
+        .map(|(coefficient, term)| coefficient * term)
+        .sum()
 }
 
 /// The misses of a recurrence are themselves counts of the automaton's, so once as many in a row are 0 as it has
