@@ -1,8 +1,8 @@
 //! Whether copies of one shape make up another, by shift and mask.
 
 use crate::grid::{Bitboard, Cell};
+use crate::model::{Orient, Shape, TileSet};
 use crate::run::{Job, Options};
-use crate::tiles::{Orient, Shape, TileSet};
 use crate::{ErrorKind, Problem, Result};
 
 /// After this many pieces have been taken off again, the search gives way to the DP.

@@ -35,7 +35,9 @@ mod arith;
 
 mod run;
 
-mod tiles;
+mod store;
+
+mod model;
 
 mod count;
 
@@ -52,9 +54,9 @@ pub use error::{Error, ErrorKind, Result};
 pub use formats::{Contest, Maze, Reading};
 pub use grid::{Bitboard, Board, Cell};
 pub use maze::{distances, flood, shortest_path};
+pub use model::{Orient, Shape, TileSet};
 pub use questions::{By, Estimate, Outcome, Piece, Problem, Recurrence, Shard, Side, Wrap};
 pub use run::{Engine, Monitor, Options};
-pub use tiles::{Orient, Shape, TileSet};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

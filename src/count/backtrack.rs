@@ -6,8 +6,8 @@ use rand::{Rng, RngExt};
 
 use crate::arith::Tally;
 use crate::grid::{Cell, ones};
+use crate::model::Instance;
 use crate::run::Job;
-use crate::tiles::Instance;
 use crate::{Error, Result};
 
 struct Piece {

@@ -12,8 +12,8 @@ use super::split::{Manner, Split};
 use super::strip;
 use crate::Result;
 use crate::arith::{Ring, Track};
+use crate::model::Instance;
 use crate::run::{Engine, Job};
-use crate::tiles::Instance;
 
 /// Work that ends this soon is simply done and timed.
 const TRIAL_STATES: usize = 20_000;

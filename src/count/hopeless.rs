@@ -6,8 +6,8 @@
 use super::graph::Graph;
 use super::layout::Layout;
 use crate::grid::Board;
+use crate::model::{Instance, Supply};
 use crate::run::{Job, describe_bytes};
-use crate::tiles::{Instance, Supply};
 use crate::{Error, Result};
 
 /// A forecast costs milliseconds, so it waits until there are this many states.
@@ -93,7 +93,7 @@ fn strip_states(
         Some(_) => instance.board.cropped(row..row + rows, left..left + width),
         None => Board::rectangle(rows as u64, width as u64),
     };
-    let is_usable = |tile: &&crate::tiles::Tile| {
+    let is_usable = |tile: &&crate::model::Tile| {
         tile.supply == Supply::ANY && tile.area() <= (rows * width) as u128
     };
     let tiles = instance.tiles.iter().filter(is_usable).cloned().collect();

@@ -10,8 +10,8 @@ use smallvec::smallvec;
 use super::keys::{Key, flip_bit, has_bit, length, words_for};
 use super::recurrence::{Choice, Counter, Station, Sweep};
 use crate::grid::{Cell, ones, window};
+use crate::model::Instance;
 use crate::run::Job;
-use crate::tiles::Instance;
 use crate::{Error, Result};
 
 pub(super) const MAX_COLS: u64 = 1 << 14;

@@ -11,8 +11,8 @@ use super::split::Tables;
 use super::trail::{Trail, choose};
 use crate::Result;
 use crate::grid::Cell;
+use crate::model::Instance;
 use crate::run::Job;
-use crate::tiles::Instance;
 
 pub(crate) struct Ranking(Stored);
 

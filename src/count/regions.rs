@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::Result;
 use crate::grid::{Bitboard, Board, Cell};
+use crate::model::{Instance, Shape};
 use crate::run::{Engine, Job};
-use crate::tiles::{Instance, Shape};
 
 /// A plain rectangle larger than this is taken as one region, which is never wrong.
 const MOST_PLAIN_CELLS: u128 = 1 << 20;

@@ -12,8 +12,8 @@ use super::strip;
 use super::view::views;
 use crate::arith::{Ring, Tally, Track};
 use crate::grid::{Board, Symmetry};
+use crate::model::Instance;
 use crate::run::{Engine, Job};
-use crate::tiles::Instance;
 use crate::{ErrorKind, Result};
 
 /// Up to this many states, `memo` is done before `split` has planned.

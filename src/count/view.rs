@@ -2,7 +2,7 @@
 
 use super::layout::MAX_COLS;
 use crate::grid::{Symmetry, flood};
-use crate::tiles::{Instance, Shape};
+use crate::model::{Instance, Shape};
 
 /// The turn or flip after which a scan promises least work, and the next best, for checking. Each is its own inverse.
 pub(crate) fn views(instance: &Instance) -> [Symmetry; 2] {

@@ -6,7 +6,7 @@ use super::layout::Spacing;
 use super::maze::{Maze, width};
 use super::text::{self, Line, excerpt};
 use crate::grid::Bitboard;
-use crate::tiles::{Orient, Shape, TileSet};
+use crate::model::{Orient, Shape, TileSet};
 use crate::{Error, ErrorKind, Options, Problem, Result, compose, flood};
 
 /// A contest problem. `docs/contests.md` has the formats; the contests' limits of size do not apply.

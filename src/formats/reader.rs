@@ -4,7 +4,7 @@ use super::layout::{self, Grid};
 use super::picture;
 use super::text::{self, Line};
 use crate::grid::{Bitboard, Board};
-use crate::tiles::Shape;
+use crate::model::Shape;
 use crate::{Error, Result};
 
 /// What a file held, and remarks on what was skipped in it.

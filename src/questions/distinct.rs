@@ -7,7 +7,7 @@ use crate::Result;
 use crate::arith::{Ring, Tally};
 use crate::count::Solver;
 use crate::grid::Symmetry;
-use crate::tiles::{Instance, Supply, Tile};
+use crate::model::{Instance, Supply, Tile};
 
 /// For each symmetry of the instance, the identity first, the problem of the tilings that it keeps.
 pub(super) fn folds(instance: &Instance) -> Vec<Instance> {

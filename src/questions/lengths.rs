@@ -8,8 +8,8 @@ use super::{Outcome, Problem, Wrap};
 use crate::count::count_each_length;
 use crate::count::strip::Strip;
 use crate::grid::{Board, Symmetry};
+use crate::model::TileSet;
 use crate::run::{Engine, Job, Options};
-use crate::tiles::TileSet;
 use crate::{Error, ErrorKind, Result};
 
 /// The side of a rectangle that varies.

@@ -9,8 +9,8 @@ use super::distinct;
 use crate::arith::{Ring, Tally, Track, modular};
 use crate::count::Solver;
 use crate::grid::Board;
+use crate::model::{Instance, Shape, TileSet};
 use crate::run::{Engine, Job, Options, fingerprint};
-use crate::tiles::{Instance, Shape, TileSet};
 use crate::{Error, ErrorKind, Result};
 
 /// Which edges of the board are joined. A tile may not overlap itself, and placements at different positions differ

@@ -10,8 +10,8 @@ use rand::{Rng, SeedableRng};
 use super::Problem;
 use crate::count::{Ranking, Search, regions, views};
 use crate::grid::{Cell, Symmetry};
+use crate::model::{Instance, Tile};
 use crate::run::{Engine, Job, Options};
-use crate::tiles::{Instance, Tile};
 use crate::{Error, Result};
 
 /// How long a DP may take to show that a search would find nothing.

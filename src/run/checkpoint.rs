@@ -1,8 +1,8 @@
 //! The checkpoint file: finished parts of a count, and the state of the scan under way. See `docs/clusters.md`.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -63,20 +63,18 @@ impl SavedScan {
 }
 
 /// Writes bytes and sums them.
-pub(crate) struct ScanWriter {
-    file: BufWriter<File>,
+pub(crate) struct ScanWriter<'a> {
+    file: &'a mut dyn Write,
     checksum: crc32fast::Hasher,
-    length: u64,
 }
 
-impl ScanWriter {
+impl ScanWriter<'_> {
     pub fn write(&mut self, words: &[u64]) -> io::Result<()> {
         self.write_bytes(bytemuck::cast_slice(words))
     }
 
     fn write_bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.checksum.update(bytes);
-        self.length += bytes.len() as u64;
         self.file.write_all(bytes)
     }
 }
@@ -163,17 +161,13 @@ impl Checkpoint {
     ) -> Result<()> {
         let started = Instant::now();
         self.header.scan = scan.map(String::from);
-        // A fixed name, so that kills during saves do not leave a pile of large files.
-        let mut scratch = self.path.clone().into_os_string();
-        scratch.push(".tilecount-partial");
-        let written = self.write(Path::new(&scratch), state);
+        let written = self.write(state);
         self.last_save = Instant::now();
         let seconds = started.elapsed().as_secs_f64();
         match written {
             Ok(bytes) if bytes > 1 << 20 => self.seconds_per_byte = seconds / bytes as f64,
             Ok(_) => self.seconds_per_save = seconds.max(0.002),
             Err(error) => {
-                let _ = fs::remove_file(&scratch);
                 self.seconds_per_save = seconds.max(1.0);
                 let message = format!(
                     "{}: cannot save the checkpoint: {error}",
@@ -186,30 +180,16 @@ impl Checkpoint {
         Ok(())
     }
 
-    fn write(
-        &self,
-        scratch: &Path,
-        state: impl FnOnce(&mut ScanWriter) -> io::Result<()>,
-    ) -> io::Result<u64> {
-        let file = BufWriter::with_capacity(1 << 18, File::create(scratch)?);
-        let mut out = ScanWriter {
-            file,
-            checksum: crc32fast::Hasher::new(),
-            length: 0,
-        };
-        out.write_bytes(&[MAGIC, VERSION, &serde_json::to_vec(&self.header)?, b"\n"].concat())?;
-        state(&mut out)?;
-        out.file.write_all(&out.checksum.finalize().to_le_bytes())?;
-        out.file.into_inner()?.sync_all()?;
-        fs::rename(scratch, &self.path)?;
-        if cfg!(unix) {
-            let folder = self
-                .path
-                .parent()
-                .filter(|folder| !folder.as_os_str().is_empty());
-            File::open(folder.unwrap_or(Path::new(".")))?.sync_all()?;
-        }
-        Ok(out.length)
+    fn write(&self, state: impl FnOnce(&mut ScanWriter) -> io::Result<()>) -> io::Result<u64> {
+        let header = serde_json::to_vec(&self.header)?;
+        let file = crate::store::atomic::replace(&self.path, |file| {
+            let checksum = crc32fast::Hasher::new();
+            let mut out = ScanWriter { file, checksum };
+            out.write_bytes(&[MAGIC, VERSION, &header, b"\n"].concat())?;
+            state(&mut out)?;
+            out.file.write_all(&out.checksum.finalize().to_le_bytes())
+        })?;
+        Ok(file.metadata()?.len())
     }
 }
 

@@ -1,8 +1,7 @@
 //! The rows that an earlier run of a sweep left in its file.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::File;
 use std::path::Path;
 
 use hashbrown::HashMap;
@@ -105,17 +104,12 @@ pub fn rewrite<'a>(
     format: Format,
     rows: impl Iterator<Item = &'a Row>,
 ) -> Result<File> {
-    let replace = || {
-        let target = fs::canonicalize(path)?;
-        let scratch = target.with_added_extension("tilecount-partial");
-        let mut out = io::BufWriter::new(File::create(&scratch)?);
+    let replaced = crate::atomic::replace(path, |out| {
         out.write_all(sweep.columns.header(format).as_bytes())?;
-        rows.into_iter()
-            .try_for_each(|row| out.write_all(sweep.columns.line(row, format).as_bytes()))?;
-        let file = out.into_inner()?;
-        file.set_permissions(fs::metadata(&target)?.permissions())?;
-        file.sync_all()?;
-        fs::rename(scratch, target).map(|()| file)
-    };
-    replace().map_err(output::unwritten(path.display()))
+        for row in rows {
+            out.write_all(sweep.columns.line(row, format).as_bytes())?;
+        }
+        Ok(())
+    });
+    replaced.map_err(output::unwritten(path.display()))
 }

@@ -17,8 +17,8 @@ use crate::Result;
 use crate::arith::Track;
 use crate::arith::vector::{Arithmetic, Vector};
 use crate::grid::Symmetry;
+use crate::model::Instance;
 use crate::run::Job;
-use crate::tiles::Instance;
 
 pub(super) fn applies(instance: &Instance) -> bool {
     let is_simple =

@@ -34,8 +34,8 @@ use super::Forecast;
 use super::layout::Layout;
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Tally, Track, modular};
+use crate::model::Instance;
 use crate::run::Job;
-use crate::tiles::Instance;
 use crate::{ErrorKind, Result};
 
 /// Limbs are chosen with no closer look if even a crude bound on their table is below this.

@@ -14,8 +14,8 @@ use crate::count::layout::{Layout, Step};
 use crate::count::recurrence::Sweep;
 use crate::count::trail::{Trail, choose};
 use crate::grid::Cell;
+use crate::model::Instance;
 use crate::run::Job;
-use crate::tiles::Instance;
 
 /// The exact counts before and after every pass.
 pub(crate) struct Tables {

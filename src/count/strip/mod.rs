@@ -13,8 +13,8 @@ use super::solver::memo_layout;
 use super::{Forecast, count_each_length};
 use crate::arith::{Ring, Track};
 use crate::grid::Board;
+use crate::model::Instance;
 use crate::run::{Engine, Job, describe_bytes};
-use crate::tiles::Instance;
 use crate::{Error, ErrorKind, Result};
 
 /// The sum of the products, modulo at most 2^63.

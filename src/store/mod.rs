@@ -1,0 +1,3 @@
+//! What is kept in files between runs.
+
+pub(crate) mod atomic;
