@@ -6,6 +6,7 @@ mod compose;
 mod engines;
 mod long_runs;
 mod maze;
+mod pinned;
 mod questions;
 mod readers;
 mod tilings;

@@ -410,3 +410,54 @@ fn balanced_cut(instance: &Instance) -> usize {
         .min_by_key(|&(_, left)| (2 * left).abs_diff(total))
         .map_or(0, |(cut, _)| cut)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Bitboard, Board, Options, TileSet};
+
+    /// A saved table is in the order that the plan gives. Narrow boards would not show a change
+    /// in it, because only large groups are ever split.
+    #[test]
+    fn plans_of_wide_boards_keep_their_order() {
+        let holes = Bitboard::from_fn(10, 26, |row, col| (3 * row + 5 * col) % 37 != 4).unwrap();
+        let boards = [
+            (Board::rectangle(24, 24), "1x1,2x2"),
+            (Board::rectangle(27, 27), "1x1,2x2"),
+            (Board::rectangle(8, 24), "1x1,2x2,3x3"),
+            (Board::rectangle(6, 24), "domino"),
+            (Board::rectangle(8, 10), "tetrominoes"),
+            (holes.into(), "1x1,2x2,domino:0..1"),
+        ];
+        let mut found = Vec::new();
+        for (board, tiles) in boards {
+            let instance = Instance {
+                tiles: TileSet::parse(tiles).unwrap().resolve(&board).unwrap(),
+                board,
+                wrap_rows: false,
+                wrap_cols: false,
+                fold: None,
+                track: Track::Plain,
+            };
+            for manner in [Manner::Fastest, Manner::Check] {
+                let job = Job::new(&Options::default());
+                let mut split = Split::new(&instance, manner, &job).unwrap();
+                let mut frontier = split.planner.start.clone();
+                let mut checksum = crc32fast::Hasher::new();
+                for step in split.planner.schedule.steps(split.rows) {
+                    let pass = split.planner.pass(step, &frontier, 0, &job).unwrap();
+                    frontier = pass.after.clone();
+                    checksum.update(&frontier.checksum().to_le_bytes());
+                }
+                let bits = split.limbs().map(|limbs| format!("{limbs:?}"));
+                found.push(format!("{:08x} {}", checksum.finalize(), bits.unwrap()));
+            }
+        }
+        let pinned = include_str!("../../../tests/data/pinned/plans.txt");
+        let found: Vec<_> = found
+            .iter()
+            .map(|line| line.replace("Limbs { bits: ", "").replace(" }", ""))
+            .collect();
+        assert_eq!(found, pinned.lines().collect::<Vec<_>>());
+    }
+}
