@@ -4,7 +4,20 @@ use dashu_int::UBig;
 
 use super::{Ring, Tally, Track};
 
-/// `depth` counts of `limbs` words each. Under [`Track::Least`] one more word comes last: the weight plus one.
+const LIMB_BITS: usize = u64::BITS as usize;
+
+/// Under [`Track::Least`], the last word of a value that no tiling has reached yet.
+const UNREACHED: u64 = 0;
+
+/// How the values of a table are laid out: `depth` counts of `limbs` words each, lowest limb first.
+///
+/// | Track | A value |
+/// |---|---|
+/// | [`Track::Plain`] | One count |
+/// | [`Track::Every`] | A count for each weight from 0 |
+/// | [`Track::Least`] | One count, and then its weight plus one |
+///
+/// In every case, a value of all zeros holds no tiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Record {
     pub ring: Ring,
@@ -22,14 +35,28 @@ impl Record {
             limbs: 1,
             depth: 1,
         };
-        let mut words = vec![1; record.words()];
-        words[0] = u64::from(ring != Ring::Modulo(1));
-        (record, words)
+        let one = if ring == Ring::Modulo(1) { 0 } else { 1 };
+        let value = match track {
+            Track::Plain | Track::Every => vec![one],
+            Track::Least => vec![one, 1],
+        };
+        (record, value)
     }
 
+    /// The length of a value.
     #[inline(always)]
     pub fn words(self) -> usize {
-        self.limbs * self.depth + usize::from(self.track == Track::Least)
+        let counts = self.limbs * self.depth;
+        match self.track {
+            Track::Plain | Track::Every => counts,
+            Track::Least => counts + 1,
+        }
+    }
+
+    /// The counts of a value, by rising weight.
+    #[inline(always)]
+    fn counts(self, value: &[u64]) -> impl Iterator<Item = &[u64]> {
+        value.chunks_exact(self.limbs).take(self.depth)
     }
 
     /// Adds `addend`, made heavier by `weight`, to `sum`. The record must have room for the result.
@@ -38,96 +65,182 @@ impl Record {
         match self.track {
             Track::Plain => self.add_counts(sum, addend),
             Track::Every => self.add_counts(&mut sum[weight as usize * self.limbs..], addend),
-            Track::Least => {
-                let (ours, theirs) = (sum[self.limbs], addend[self.limbs] + u64::from(weight));
-                if ours == theirs {
-                    self.add_counts(&mut sum[..self.limbs], addend);
-                } else if ours == 0 || theirs < ours {
-                    sum.copy_from_slice(addend);
-                    sum[self.limbs] = theirs;
-                }
-            }
+            Track::Least => self.add_least(sum, addend, weight),
         }
     }
 
+    /// Keeps the lighter of the two, or adds their counts if they weigh the same.
+    #[inline(always)]
+    fn add_least(self, sum: &mut [u64], addend: &[u64], weight: u32) {
+        let ours = sum[self.limbs];
+        let theirs = addend[self.limbs] + u64::from(weight);
+        if ours == theirs {
+            self.add_counts(&mut sum[..self.limbs], addend);
+        } else if ours == UNREACHED || theirs < ours {
+            sum.copy_from_slice(addend);
+            sum[self.limbs] = theirs;
+        }
+    }
+
+    /// Adds word by word, as far as the shorter of the two goes.
     #[inline(always)]
     fn add_counts(self, sum: &mut [u64], addend: &[u64]) {
-        let pairs = sum.iter_mut().zip(addend);
         if let Ring::Modulo(modulus) = self.ring {
-            pairs.for_each(|(sum, addend)| {
-                *sum = (*sum + addend).min((*sum + addend).wrapping_sub(modulus))
-            });
+            for (sum, addend) in sum.iter_mut().zip(addend) {
+                // Below the modulus, the difference wraps round and is the larger of the two.
+                let total = *sum + addend;
+                *sum = total.min(total.wrapping_sub(modulus));
+            }
         } else {
-            let carry = pairs.fold(false, |carry, (sum, &addend)| {
-                let carried;
-                (*sum, carried) = sum.carrying_add(addend, carry);
-                carried
-            });
+            // No count overflows its limbs, so one chain of carries serves for all of them.
+            let mut carry = false;
+            for (sum, &addend) in sum.iter_mut().zip(addend) {
+                (*sum, carry) = sum.carrying_add(addend, carry);
+            }
             debug_assert!(!carry);
         }
     }
 
-    /// A record for `values` after they have been summed in at most 2^`gain_bits` ways and gained at most `weight`.
+    /// A record for `values` after they have been summed in at most 2^`gain_bits` ways and gained at
+    /// most `weight`.
     pub fn grown(self, values: &[u64], gain_bits: f64, weight: usize) -> Self {
-        let mut seen = vec![0; self.words()];
-        for value in values.chunks_exact(self.words()) {
-            seen.iter_mut()
-                .zip(value)
-                .for_each(|(seen, word)| *seen |= word);
+        let mut most_bits = 0;
+        let mut heaviest = 0;
+        for (weight, count) in self.counts(&self.union(values)).enumerate() {
+            let bits = bit_length(count);
+            if bits > 0 {
+                most_bits = most_bits.max(bits);
+                heaviest = weight;
+            }
         }
-        let counts = seen[..self.limbs * self.depth].chunks_exact(self.limbs);
-        let bits = |count: &[u64]| {
-            count
-                .iter()
-                .rposition(|&limb| limb != 0)
-                .map(|at| at * 64 + count[at].ilog2() as usize + 1)
+
+        // The last bit is for the rounding in `gain_bits`.
+        let bits_needed = most_bits + gain_bits.ceil() as usize + 1;
+        let limbs = match self.ring {
+            Ring::Modulo(_) => 1,
+            Ring::Exact | Ring::Bound => bits_needed.div_ceil(LIMB_BITS).max(self.limbs),
         };
-        let limbs =
-            (counts.clone().filter_map(bits).max().unwrap_or(0) + gain_bits.ceil() as usize + 1)
-                .div_ceil(64);
-        let depth = counts
-            .clone()
-            .rposition(|count| bits(count).is_some())
-            .unwrap_or(0)
-            + 1
-            + weight;
+        let depth = match self.track {
+            Track::Every => heaviest + weight + 1,
+            Track::Plain | Track::Least => 1,
+        };
         Self {
-            limbs: if matches!(self.ring, Ring::Modulo(_)) {
-                1
-            } else {
-                limbs.max(self.limbs)
-            },
-            depth: if self.track == Track::Every { depth } else { 1 },
+            limbs,
+            depth,
             ..self
         }
+    }
+
+    /// The bitwise or of all the values. Each of its counts is as long as the longest of that weight.
+    fn union(self, values: &[u64]) -> Vec<u64> {
+        let mut union = vec![0; self.words()];
+        for value in values.chunks_exact(self.words()) {
+            for (seen, word) in union.iter_mut().zip(value) {
+                *seen |= word;
+            }
+        }
+        union
     }
 
     /// Copies a value into a zeroed one of a grown record.
     #[inline(always)]
     pub fn convert(self, value: &[u64], grown: Self, into: &mut [u64]) {
         if self == grown {
-            return into.copy_from_slice(value);
+            into.copy_from_slice(value);
+            return;
         }
-        for (count, into) in value
-            .chunks_exact(self.limbs)
-            .zip(into.chunks_exact_mut(grown.limbs))
-            .take(self.depth)
-        {
-            into[..self.limbs].copy_from_slice(count);
+        for (count, wider) in self.counts(value).zip(into.chunks_exact_mut(grown.limbs)) {
+            wider[..self.limbs].copy_from_slice(count);
         }
         if self.track == Track::Least {
             into[grown.limbs] = value[self.limbs];
         }
     }
 
+    /// Adds each count of a value to the tally, under its weight.
     pub fn add_to_tally(self, value: &[u64], tally: &mut Tally) {
-        let least = if self.track == Track::Least {
-            value[self.limbs] - 1
-        } else {
-            0
+        let lightest = match self.track {
+            Track::Plain | Track::Every => 0,
+            Track::Least => value[self.limbs] - 1,
         };
-        for (weight, count) in (least..).zip(value.chunks_exact(self.limbs).take(self.depth)) {
+        for (weight, count) in (lightest..).zip(self.counts(value)) {
             tally.add(weight, &UBig::from_words(count));
         }
+    }
+}
+
+/// The bits of a count, less its leading zeros.
+fn bit_length(count: &[u64]) -> usize {
+    match count.iter().rposition(|&limb| limb != 0) {
+        Some(top) => top * LIMB_BITS + count[top].ilog2() as usize + 1,
+        None => 0,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tally(record: Record, value: &[u64]) -> Tally {
+        let mut tally = Tally::default();
+        record.add_to_tally(value, &mut tally);
+        tally.settled(record.ring, record.track)
+    }
+
+    /// The empty tiling, added to itself `times` times over, and made heavier by `weight` each time.
+    fn doubled(track: Track, times: usize, weight: u32) -> Tally {
+        let (mut record, mut value) = Record::start(Ring::Exact, track);
+        for _ in 0..times {
+            let grown = record.grown(&value, 1.0, weight as usize);
+            let mut addend = vec![0; grown.words()];
+            record.convert(&value, grown, &mut addend);
+            record = grown;
+            value = vec![0; record.words()];
+            record.add(&mut value, &addend, weight);
+            record.add(&mut value, &addend, weight);
+        }
+        tally(record, &value)
+    }
+
+    #[test]
+    fn a_count_carries_into_a_new_limb_under_every_track() {
+        for times in [63, 64, 65, 128, 129] {
+            let count = UBig::ONE << times;
+            let plain = Tally::single(0, count.clone());
+            assert_eq!(doubled(Track::Plain, times, 0), plain);
+
+            let weighed = Tally::single(2 * times as u64, count);
+            assert_eq!(doubled(Track::Every, times, 2), weighed);
+            assert_eq!(doubled(Track::Least, times, 2), weighed);
+        }
+    }
+
+    #[test]
+    fn a_record_grows_for_its_largest_value_with_a_bit_to_spare() {
+        let (record, _) = Record::start(Ring::Exact, Track::Plain);
+        assert_eq!(record.grown(&[1, 1 << 60, 1], 1.5, 0).limbs, 1);
+        assert_eq!(record.grown(&[1, 1 << 61, 1], 1.5, 0).limbs, 2);
+    }
+
+    #[test]
+    fn residues_stay_in_one_limb_at_the_largest_modulus() {
+        let modulus = 1 << 63;
+        let (record, _) = Record::start(Ring::Modulo(modulus), Track::Plain);
+        let mut sum = [modulus - 1];
+        assert_eq!(record.grown(&sum, 100.0, 0), record);
+        record.add(&mut sum, &[modulus - 1], 0);
+        assert_eq!(sum, [modulus - 2]);
+        record.add(&mut sum, &[2], 0);
+        assert_eq!(sum, [0]);
+    }
+
+    #[test]
+    fn only_the_lightest_tilings_count_under_least() {
+        let (record, empty) = Record::start(Ring::Exact, Track::Least);
+        let mut sum = vec![0; record.words()];
+        for weight in [5, 3, 4, 3] {
+            record.add(&mut sum, &empty, weight);
+        }
+        assert_eq!(tally(record, &sum), Tally::single(3, UBig::from(2_u8)));
     }
 }
