@@ -1,9 +1,12 @@
-//! Floods and shortest paths. Moves go up, down, left and right.
+//! Floods and shortest paths. Steps go up, down, left and right.
 
-use crate::grid::flood::{self as words, Columns};
-use crate::grid::{Bitboard, Cell};
+use std::ops::ControlFlow;
 
-/// The cells of `open` connected to any of `starts`, in time linear in the grid. Starts that are not open are ignored.
+use crate::grid::flood::reach;
+use crate::grid::{Bitboard, Cell, Columns, WORD_BITS, column_bit, neighbours, waves};
+
+/// The cells of `open` connected to any of `starts`, in time linear in the grid. Starts that are not
+/// open are ignored.
 ///
 /// ```
 /// use tilecount::{Bitboard, flood};
@@ -12,7 +15,7 @@ use crate::grid::{Bitboard, Cell};
 /// # Ok::<(), tilecount::Error>(())
 /// ```
 pub fn flood(open: &Bitboard, starts: &[Cell]) -> Bitboard {
-    words::reach(open, starts)
+    reach(open, starts)
 }
 
 /// Calls `visit(cell, distance)` for each cell that [`flood`] reaches, nearest first, in linear time.
@@ -25,15 +28,17 @@ pub fn flood(open: &Bitboard, starts: &[Cell]) -> Bitboard {
 /// # Ok::<(), tilecount::Error>(())
 /// ```
 pub fn distances(open: &Bitboard, starts: &[Cell], mut visit: impl FnMut(Cell, usize)) {
-    words::waves(open, starts, |distance, word, bits| {
-        Columns::of(open)
-            .cells(word, bits)
-            .for_each(|cell| visit(cell, distance));
-        true
+    let columns = Columns::of(open);
+    let _: ControlFlow<()> = waves(open, starts, |distance, index, bits| {
+        for cell in columns.cells(index, bits) {
+            visit(cell, distance);
+        }
+        ControlFlow::Continue(())
     });
 }
 
-/// A shortest path from any of `starts` to `goal`, both ends included, in linear time and three bits per cell.
+/// A shortest path from any of `starts` to `goal`, both ends included, in linear time and three bits
+/// per cell.
 ///
 /// ```
 /// let open = tilecount::Bitboard::from_fn(2, 3, |row, col| (row, col) != (0, 1))?;
@@ -42,37 +47,67 @@ pub fn distances(open: &Bitboard, starts: &[Cell], mut visit: impl FnMut(Cell, u
 /// # Ok::<(), tilecount::Error>(())
 /// ```
 pub fn shortest_path(open: &Bitboard, starts: &[Cell], goal: Cell) -> Option<Vec<Cell>> {
+    if !open.contains(goal) {
+        return None;
+    }
     let columns = Columns::of(open);
-    let goal_word = open.contains(goal).then(|| columns.word_of(goal))?;
-    // Neighbours' distances differ by at most one, so the distance modulo 3 tells the way back. It is stored plus one.
-    let (mut phases, mut length) = (vec![[0_u64; 2]; columns.words], None);
-    words::waves(open, starts, |distance, word, bits| {
-        let phase = distance as u64 % 3 + 1;
-        phases[word] = [
-            phases[word][0] | (bits * (phase & 1)),
-            phases[word][1] | (bits * (phase >> 1)),
-        ];
-        length = (word == goal_word && bits >> (goal.1 % 64) & 1 == 1).then_some(distance);
-        length.is_none()
+    let goal_index = columns.word_of(goal);
+    let goal_bit = column_bit(goal.1);
+
+    let mut phases = Phases::new(columns);
+    let search = waves(open, starts, |distance, index, bits| {
+        phases.set(index, bits, phase_of(distance));
+        if index == goal_index && bits & goal_bit != 0 {
+            ControlFlow::Break(distance)
+        } else {
+            ControlFlow::Continue(())
+        }
     });
-    let mut path = vec![goal; length? + 1];
-    for distance in (0..length?).rev() {
-        let (row, col) = path[distance + 1];
-        let is_nearer = |&cell: &Cell| {
-            let [low, high] = if cell.0 < open.rows() && cell.1 < open.cols() {
-                phases[columns.word_of(cell)]
-            } else {
-                [0; 2]
-            };
-            (low >> (cell.1 % 64) & 1) + 2 * (high >> (cell.1 % 64) & 1) == distance as u64 % 3 + 1
-        };
-        let around = [
-            (row.wrapping_sub(1), col),
-            (row, col.wrapping_sub(1)),
-            (row + 1, col),
-            (row, col + 1),
-        ];
-        path[distance] = around.into_iter().find(is_nearer)?;
+    let steps = search.break_value()?;
+
+    // Walk back from the goal, each time to a neighbour that is one step nearer.
+    let mut path = vec![goal; steps + 1];
+    for distance in (0..steps).rev() {
+        let phase = phase_of(distance);
+        let is_nearer = |&cell: &Cell| open.in_rectangle(cell) && phases.get(cell) == phase;
+        path[distance] = neighbours(path[distance + 1]).into_iter().find(is_nearer)?;
     }
     Some(path)
+}
+
+/// All that need be kept of a distance. Those of neighbours differ by at most one, so modulo 3 they
+/// still tell which is nearer. A phase is from 1 to 3, which leaves 0 for a cell that was not reached.
+#[inline(always)]
+fn phase_of(distance: usize) -> u64 {
+    distance as u64 % 3 + 1
+}
+
+/// The phase of every cell.
+struct Phases {
+    columns: Columns,
+    /// For each word of the grid, the low bits of its cells' phases and then the high bits.
+    words: Vec<[u64; 2]>,
+}
+
+impl Phases {
+    fn new(columns: Columns) -> Self {
+        let words = vec![[0; 2]; columns.words];
+        Self { columns, words }
+    }
+
+    /// Gives a phase to some cells of one word, which have none yet.
+    #[inline(always)]
+    fn set(&mut self, index: usize, bits: u64, phase: u64) {
+        // Multiplying by a bit of the phase keeps branches out of the search's inner loop.
+        let [low, high] = &mut self.words[index];
+        *low |= bits * (phase & 1);
+        *high |= bits * (phase >> 1);
+    }
+
+    #[inline(always)]
+    fn get(&self, (row, col): Cell) -> u64 {
+        let [low, high] = self.words[self.columns.word_of((row, col))];
+        let shift = col % WORD_BITS;
+        ((low >> shift) & 1) + 2 * ((high >> shift) & 1)
+    }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Bitboard, Cell, Symmetry};
-use crate::Result;
+use crate::error::Result;
 
 /// The cells to be tiled.
 ///
@@ -18,7 +18,7 @@ use crate::Result;
 pub struct Board {
     rows: u64,
     cols: u64,
-    /// `None` when every cell is free.
+    /// `None` exactly when every cell is free, so that equal boards compare equal.
     free: Option<Bitboard>,
 }
 
@@ -44,11 +44,10 @@ impl Board {
 
     /// The number of cells to be covered.
     pub fn free_cells(&self) -> u128 {
-        self.free
-            .as_ref()
-            .map_or(u128::from(self.rows) * u128::from(self.cols), |free| {
-                free.len().into()
-            })
+        match &self.free {
+            Some(free) => free.len().into(),
+            None => u128::from(self.rows) * u128::from(self.cols),
+        }
     }
 
     /// Whether the cell is on the board and free.
@@ -65,22 +64,21 @@ impl Board {
         self.free.as_ref()
     }
 
+    /// The free cells. Fails for a plain rectangle that is too large to write out.
     pub(crate) fn to_bitboard(&self) -> Result<Bitboard> {
-        self.free.clone().map_or_else(
-            || Bitboard::from_fn(self.rows as usize, self.cols as usize, |_, _| true),
-            Ok,
-        )
+        match &self.free {
+            Some(free) => Ok(free.clone()),
+            None => Bitboard::from_fn(self.rows as usize, self.cols as usize, |_, _| true),
+        }
     }
 
     pub(crate) fn transformed(&self, symmetry: Symmetry) -> Self {
         let (rows, cols) = symmetry.size(self.rows, self.cols);
-        Self {
-            rows,
-            cols,
-            free: self.free.as_ref().map(|free| free.transformed(symmetry)),
-        }
+        let free = self.pattern().map(|free| free.transformed(symmetry));
+        Self { rows, cols, free }
     }
 
+    /// These rows and columns, as a board of their own.
     pub(crate) fn cropped(&self, rows: Range<usize>, cols: Range<usize>) -> Self {
         match &self.free {
             Some(free) => free.cropped(rows, cols).into(),
@@ -88,21 +86,22 @@ impl Board {
         }
     }
 
+    /// The board without the margins that have no free cell.
     pub(crate) fn trimmed(&self) -> Self {
-        self.free
-            .as_ref()
-            .map_or_else(|| self.clone(), |free| free.trimmed().into())
+        match &self.free {
+            Some(free) => free.trimmed().into(),
+            None => self.clone(),
+        }
     }
 }
 
 impl From<Bitboard> for Board {
     /// The board whose free cells are those of the set.
     fn from(free: Bitboard) -> Self {
-        let (rows, cols) = (free.rows() as u64, free.cols() as u64);
-        Self {
-            rows,
-            cols,
-            free: (free.len() != rows * cols).then_some(free),
-        }
+        let rows = free.rows() as u64;
+        let cols = free.cols() as u64;
+        let has_holes = free.len() != rows * cols;
+        let free = has_holes.then_some(free);
+        Self { rows, cols, free }
     }
 }

@@ -1,0 +1,118 @@
+//! Bitboards as figures: cropped, turned, and laid on one another.
+
+use std::ops::Range;
+
+use super::{Bitboard, Cell, Symmetry, WORD_BITS, window};
+
+impl Bitboard {
+    /// The rows and columns of the least rectangle around the cells.
+    pub(crate) fn bounds(&self) -> (Range<usize>, Range<usize>) {
+        let mut bounds = None;
+        for (index, &word) in self.words().iter().enumerate() {
+            if word == 0 {
+                continue;
+            }
+            let (row, col) = self.start_of_word(index);
+            let left = col + word.trailing_zeros() as usize;
+            let right = col + word.ilog2() as usize + 1;
+            let (rows, cols) = bounds.get_or_insert((row..row, left..right));
+            rows.end = row + 1;
+            cols.start = cols.start.min(left);
+            cols.end = cols.end.max(right);
+        }
+        bounds.unwrap_or((0..0, 0..0))
+    }
+
+    /// These rows and columns, as a bitboard of their own.
+    pub(crate) fn cropped(&self, rows: Range<usize>, cols: Range<usize>) -> Self {
+        let mut part = Self::blank(rows.len(), cols.len());
+        for (to, from) in rows.enumerate() {
+            let source = self.row(from);
+            for (index, word) in part.row_mut(to).iter_mut().enumerate() {
+                let left = cols.start + index * WORD_BITS;
+                let width = (cols.end - left).min(WORD_BITS);
+                let within_width = u64::MAX >> (WORD_BITS - width);
+                *word = window(source, left) & within_width;
+            }
+        }
+        part
+    }
+
+    /// The cells without their empty margins.
+    pub(crate) fn trimmed(&self) -> Self {
+        let (rows, cols) = self.bounds();
+        self.cropped(rows, cols)
+    }
+
+    pub(crate) fn transformed(&self, symmetry: Symmetry) -> Self {
+        let (rows, cols) = symmetry.size(self.rows(), self.cols());
+        let mut image = Self::blank(rows, cols);
+        for cell in self.cells() {
+            image.insert(symmetry.apply(cell, self.rows(), self.cols()));
+        }
+        image
+    }
+
+    /// Whether `shape`, with its top left corner at `(top, left)`, lies within this set.
+    pub(crate) fn covers(&self, shape: &Self, (top, left): Cell) -> bool {
+        if top + shape.rows() > self.rows() || left + shape.cols() > self.cols() {
+            return false;
+        }
+        for row in 0..shape.rows() {
+            let ours = self.row(top + row);
+            for (index, word) in shape.row(row).iter().enumerate() {
+                let beneath = window(ours, left + index * WORD_BITS);
+                if word & !beneath != 0 {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    /// Flips the cells under `shape`, which must lie inside the rectangle: takes a piece off, or puts
+    /// it back.
+    pub(crate) fn toggle(&mut self, shape: &Self, (top, left): Cell) {
+        for row in 0..shape.rows() {
+            let ours = &mut self.row_mut(top + row)[left / WORD_BITS..];
+            for (index, &word) in shape.row(row).iter().enumerate() {
+                let shifted = u128::from(word) << (left % WORD_BITS);
+                ours[index] ^= shifted as u64;
+                // Unless some cells spill over into a next word, the row may not have one.
+                let spilt = (shifted >> WORD_BITS) as u64;
+                if spilt != 0 {
+                    ours[index + 1] ^= spilt;
+                }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cropping_leaves_the_padding_clear() {
+        let full = |rows, cols| Bitboard::from_fn(rows, cols, |_, _| true).unwrap();
+        for width in [1, 63, 64, 65, 128] {
+            assert_eq!(full(3, 200).cropped(1..3, 5..5 + width), full(2, width));
+        }
+    }
+
+    #[test]
+    fn a_shape_is_laid_and_lifted_at_any_column() {
+        let shape = Bitboard::from_fn(2, 70, |row, col| (row + col) % 3 == 0).unwrap();
+        let empty = Bitboard::new(3, 192).unwrap();
+        for left in 0..=empty.cols() - shape.cols() {
+            let mut cells = empty.clone();
+            cells.toggle(&shape, (1, left));
+            assert_eq!(cells.bounds(), (1..3, left..left + 70));
+            assert_eq!(cells.trimmed(), shape);
+            assert!(cells.covers(&shape, (1, left)));
+            assert!(!cells.covers(&shape, (1, left + 1)));
+            cells.toggle(&shape, (1, left));
+            assert_eq!(cells, empty);
+        }
+    }
+}
