@@ -5,8 +5,9 @@ mod instance;
 mod parse;
 mod set;
 mod shape;
+mod tile;
 
 pub(crate) use instance::Instance;
 pub use set::TileSet;
-pub(crate) use set::{Supply, Tile};
 pub use shape::{Orient, Shape};
+pub(crate) use tile::{Supply, Tile};

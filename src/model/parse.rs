@@ -1,72 +1,25 @@
-//! The text forms of shapes and tile lists.
+//! The text forms of sizes, shapes and tile lists.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use super::set::Sides;
 use super::{Shape, Supply, TileSet, catalogue};
-use crate::grid::{Bitboard, Board};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
+use crate::grid::Board;
 
-fn number(text: &str) -> Result<u64> {
-    let text = text.trim();
-    if text.is_empty() || !text.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(Error::input(format!("'{text}' is not a whole number")));
-    }
-    text.parse()
-        .map_err(|_| Error::size(format!("{text} is past the limit of 2^64 - 1")))
-}
-
-/// `N` or `A..B`.
-fn range(text: &str) -> Result<RangeInclusive<u64>> {
-    let (first, last) = text.split_once("..").unwrap_or((text, text));
-    match number(first)?..=number(last)? {
-        range if range.is_empty() => Err(Error::input(format!(
-            "the range {text} is empty; put the lower end first"
-        ))),
-        range => Ok(range),
-    }
-}
-
-/// `ROWSxCOLS`, if the text has that form.
-fn size(text: &str) -> Option<Result<(u64, u64)>> {
-    let (rows, cols) = text.split_once(['x', 'X', '×'])?;
-    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-    (is_digits(rows) && is_digits(cols)).then(|| Ok((number(rows)?, number(cols)?)))
-}
-
-pub(super) fn drawing(text: &str) -> Result<Shape> {
-    let rows: Vec<&[u8]> = text.split('/').map(str::as_bytes).collect();
-    let cols = rows.iter().map(|row| row.len()).max().unwrap_or(0);
-    let mut cells = Bitboard::new(rows.len(), cols)?;
-    rows.iter()
-        .enumerate()
-        .for_each(|(row, marks)| cells.fill_row(row, marks.iter().map(|mark| *mark != b'.')));
-    Shape::new(&cells).map_err(|error| Error::input(format!("'{text}': {error}")))
-}
-
-/// The entries of a list, each with its supply.
-fn entries(list: &str) -> impl Iterator<Item = Result<(&str, Supply)>> {
-    list.split(',').map(move |entry| {
-        let (name, supply) = match entry.split_once(':') {
-            Some((name, supply)) => (name.trim(), range(supply)?.into()),
-            None => (entry.trim(), Supply::ANY),
-        };
-        if name.is_empty() {
-            Err(Error::input(format!("'{list}' has an empty entry")))
-        } else {
-            Ok((name, supply))
-        }
-    })
-}
+/// What a drawing on one line is made of: four ways to mark a cell, a gap, and the end of a row.
+const DRAWING_MARKS: &str = "#*Xx./";
 
 impl FromStr for Board {
     type Err = Error;
 
     /// Reads a size, such as `8x8`.
     fn from_str(text: &str) -> Result<Self> {
-        let (rows, cols) = size(text)
-            .ok_or_else(|| Error::input(format!("'{text}' is not a size such as 8x8")))??;
-        Ok(Self::rectangle(rows, cols))
+        match split_size(text) {
+            Some((rows, cols)) => Ok(Self::rectangle(number(rows)?, number(cols)?)),
+            None => Err(Error::input(format!("'{text}' is not a size such as 8x8"))),
+        }
     }
 }
 
@@ -74,17 +27,17 @@ impl FromStr for Shape {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        if let Some((_, shape)) = catalogue::piece(text) {
-            Ok(shape)
-        } else if let Some(size) = size(text) {
-            size.and_then(|(rows, cols)| Self::rectangle(rows, cols))
-        } else if text.chars().all(|mark| "#*Xx./".contains(mark))
-            && !text.eq_ignore_ascii_case("x")
-        {
-            drawing(text)
+        if let Some(piece) = catalogue::piece(text) {
+            Ok(piece.shape.clone())
+        } else if let Some((rows, cols)) = split_size(text) {
+            Self::rectangle(number(rows)?, number(cols)?)
+        } else if is_drawing(text) {
+            Self::from_drawing(text)
         } else {
-            let forms = "a piece (domino, L3, T4, X5), a size (2x3) or a drawing ('##/#.')";
-            Err(Error::input(format!("'{text}' is no tile; give {forms}")))
+            Err(Error::input(format!(
+                "'{text}' is no tile; \
+                 give a piece (domino, L3, T4, X5), a size (2x3) or a drawing ('##/#.')"
+            )))
         }
     }
 }
@@ -93,23 +46,22 @@ impl TileSet {
     /// The tiles of a list, as for [`Self::add_list`].
     pub fn parse(list: &str) -> Result<Self> {
         let mut tiles = Self::default();
-        tiles.add_list(list).map(|()| tiles)
+        tiles.add_list(list)?;
+        Ok(tiles)
     }
 
-    /// Adds a list such as `domino,2x3,##/#.,pentominoes:1,T4:0..2`: pieces, rectangles, drawings and families, each
-    /// with an optional supply.
+    /// Adds a list such as `domino,2x3,##/#.,pentominoes:1,T4:0..2`: pieces, rectangles, drawings and
+    /// families, each with an optional supply.
     pub fn add_list(&mut self, list: &str) -> Result<()> {
-        for entry in entries(list) {
-            let (name, supply) = entry?;
-            match catalogue::family(name) {
-                Some(shapes) => shapes
-                    .into_iter()
-                    .for_each(|shape| self.push(shape, None, supply)),
-                None => self.push(
-                    name.parse()?,
-                    catalogue::piece(name).map(|(name, _)| name),
-                    supply,
-                ),
+        for entry in list.split(',') {
+            let Entry { tiles, supply } = Entry::parse(entry, list)?;
+            if let Some(family) = catalogue::family(tiles) {
+                for shape in family {
+                    self.push(shape, None, supply);
+                }
+            } else {
+                let name = catalogue::piece(tiles).map(|piece| piece.name);
+                self.push(tiles.parse()?, name, supply);
             }
         }
         Ok(())
@@ -117,17 +69,71 @@ impl TileSet {
 
     /// Adds squares by side, from a list such as `1,2:3,5..7`. `all` is every side that fits the board.
     pub fn add_squares(&mut self, list: &str) -> Result<()> {
-        for entry in entries(list) {
-            let (sides, supply) = entry?;
-            self.push_squares(
-                if sides.eq_ignore_ascii_case("all") {
-                    None
-                } else {
-                    Some(range(sides)?)
-                },
-                supply,
-            )?;
+        for entry in list.split(',') {
+            let Entry { tiles, supply } = Entry::parse(entry, list)?;
+            let sides = if tiles.eq_ignore_ascii_case("all") {
+                Sides::All
+            } else {
+                Sides::Range(range(tiles)?)
+            };
+            self.push_squares(sides, supply)?;
         }
         Ok(())
     }
+}
+
+/// `TILES` or `TILES:SUPPLY`.
+struct Entry<'a> {
+    tiles: &'a str,
+    supply: Supply,
+}
+
+impl<'a> Entry<'a> {
+    /// `list` is what the entry came from, for the message if it is empty.
+    fn parse(entry: &'a str, list: &str) -> Result<Self> {
+        let (tiles, supply) = match entry.split_once(':') {
+            Some((tiles, supply)) => (tiles.trim(), range(supply)?.into()),
+            None => (entry.trim(), Supply::ANY),
+        };
+        if tiles.is_empty() {
+            return Err(Error::input(format!("'{list}' has an empty entry")));
+        }
+        Ok(Self { tiles, supply })
+    }
+}
+
+/// A lone `X` is no drawing: it is more likely to mean the X pentomino than one cell.
+fn is_drawing(text: &str) -> bool {
+    text.chars().all(|mark| DRAWING_MARKS.contains(mark)) && !text.eq_ignore_ascii_case("x")
+}
+
+/// The two numbers of `ROWSxCOLS`, if the text has that form.
+fn split_size(text: &str) -> Option<(&str, &str)> {
+    let (rows, cols) = text.split_once(['x', 'X', '×'])?;
+    (is_digits(rows) && is_digits(cols)).then_some((rows, cols))
+}
+
+/// `N` or `A..B`.
+fn range(text: &str) -> Result<RangeInclusive<u64>> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    let range = number(first)?..=number(last)?;
+    if range.is_empty() {
+        return Err(Error::input(format!(
+            "the range {text} is empty; put the lower end first"
+        )));
+    }
+    Ok(range)
+}
+
+fn number(text: &str) -> Result<u64> {
+    let text = text.trim();
+    if !is_digits(text) {
+        return Err(Error::input(format!("'{text}' is not a whole number")));
+    }
+    text.parse()
+        .map_err(|_| Error::size(format!("{text} is past the limit of 2^64 - 1")))
+}
+
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -1,78 +1,16 @@
 //! A set of tiles as the user gave it, and as it applies to a board.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry as Slot;
+use std::collections::btree_map::Entry;
 use std::ops::RangeInclusive;
 
-use super::{Orient, Shape, catalogue};
-use crate::grid::{Board, Symmetry};
-use crate::{Error, Result};
+use super::{Orient, Shape, Supply, Tile};
+use crate::error::{Error, Result};
+use crate::grid::Board;
 
-/// The most sides of squares that may fit one board.
+/// The most sides of squares that may fit one board. Each becomes a tile, so a range on a huge board
+/// could otherwise fill the memory before the count is found to be out of reach.
 const MAX_SIDES: u64 = 1 << 16;
-
-/// How many copies of a tile a tiling has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Supply {
-    pub least: u64,
-    pub most: u64,
-}
-
-impl Supply {
-    pub const ANY: Self = Self {
-        least: 0,
-        most: u64::MAX,
-    };
-}
-
-impl From<RangeInclusive<u64>> for Supply {
-    fn from(range: RangeInclusive<u64>) -> Self {
-        Self {
-            least: *range.start(),
-            most: *range.end(),
-        }
-    }
-}
-
-/// One tile, with all its images.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Tile {
-    /// Sorted.
-    pub images: Vec<Shape>,
-    pub supply: Supply,
-    /// What a copy adds to a tiling's weight.
-    pub weight: u32,
-    name: Option<&'static str>,
-}
-
-impl Tile {
-    pub fn area(&self) -> u128 {
-        self.images[0].area()
-    }
-
-    pub fn name(&self) -> String {
-        let in_catalogue =
-            || catalogue::name_of(&self.images).filter(|_| !self.images[0].is_rectangle());
-        self.name
-            .or_else(in_catalogue)
-            .map_or_else(|| self.images[0].to_string(), String::from)
-    }
-
-    pub fn transformed(&self, symmetry: Symmetry) -> Self {
-        let mut images: Vec<_> = self
-            .images
-            .iter()
-            .map(|shape| shape.transformed(symmetry))
-            .collect();
-        images.sort();
-        Self { images, ..*self }
-    }
-
-    /// Whether the two differ in name at most.
-    pub fn matches(&self, other: &Self) -> bool {
-        (&self.images, self.supply, self.weight) == (&other.images, other.supply, other.weight)
-    }
-}
 
 /// The tiles that may be used. Shapes that [`Self::orient`] turns into each other are one tile.
 ///
@@ -90,18 +28,61 @@ impl Tile {
 pub struct TileSet {
     /// How the tiles may be turned.
     pub orient: Orient,
-    shapes: Vec<(Shape, Option<&'static str>, Supply)>,
-    /// Sides, where `None` is every side that fits.
-    squares: Vec<(Option<RangeInclusive<u64>>, Supply)>,
+    shapes: Vec<GivenShape>,
+    squares: Vec<GivenSquares>,
+}
+
+#[derive(Clone, Debug)]
+struct GivenShape {
+    shape: Shape,
+    /// Its name in the catalogue, if it was asked for by that.
+    name: Option<&'static str>,
+    supply: Supply,
+}
+
+#[derive(Clone, Debug)]
+struct GivenSquares {
+    sides: Sides,
+    /// Of each side.
+    supply: Supply,
+}
+
+/// The sides of some squares.
+#[derive(Clone, Debug)]
+pub(super) enum Sides {
+    /// Every side that fits the board.
+    All,
+    Range(RangeInclusive<u64>),
+}
+
+impl Sides {
+    /// The sides that need a tile on this board. Of those that are too large for it, one stands for
+    /// all: it cannot be dropped, since its supply may demand a copy.
+    fn on(&self, board: &Board) -> Result<RangeInclusive<u64>> {
+        let largest = board.rows().min(board.cols());
+        let (first, last) = match self {
+            Self::All => (1, largest),
+            Self::Range(sides) => (*sides.start(), *sides.end()),
+        };
+        let first_too_large = largest.saturating_add(1).max(first);
+        let last = last.min(first_too_large);
+        if last.saturating_sub(first) >= MAX_SIDES {
+            return Err(Error::size(format!(
+                "more than {MAX_SIDES} sides of squares is past the limit; \
+                 a frontier {largest} cells wide has up to 2^{largest} states or more"
+            )));
+        }
+        Ok(first..=last)
+    }
 }
 
 impl TileSet {
     /// Any number of squares of each of these sides. Fails on a side of 0.
     pub fn squares(sides: impl IntoIterator<Item = u64>) -> Result<Self> {
         let mut tiles = Self::default();
-        sides
-            .into_iter()
-            .try_for_each(|side| tiles.push_squares(Some(side..=side), Supply::ANY))?;
+        for side in sides {
+            tiles.push_squares(Sides::Range(side..=side), Supply::ANY)?;
+        }
         Ok(tiles)
     }
 
@@ -121,61 +102,71 @@ impl TileSet {
     }
 
     pub(super) fn push(&mut self, shape: Shape, name: Option<&'static str>, supply: Supply) {
-        self.shapes.push((shape, name, supply));
+        self.shapes.push(GivenShape {
+            shape,
+            name,
+            supply,
+        });
     }
 
-    pub(super) fn push_squares(
-        &mut self,
-        sides: Option<RangeInclusive<u64>>,
-        supply: Supply,
-    ) -> Result<()> {
-        if sides.as_ref().is_some_and(|sides| sides.contains(&0)) {
+    pub(super) fn push_squares(&mut self, sides: Sides, supply: Supply) -> Result<()> {
+        if let Sides::Range(range) = &sides
+            && range.contains(&0)
+        {
             return Err(Error::input("a square cannot have a side of 0"));
         }
-        self.squares.push((sides, supply));
+        self.squares.push(GivenSquares { sides, supply });
         Ok(())
     }
 
-    /// The distinct tiles, in an order that depends on their shapes alone. Of the squares in a range that are too large
-    /// for the board, one stands for all.
+    /// The distinct tiles, in an order that depends on their shapes alone.
     pub(crate) fn resolve(&self, board: &Board) -> Result<Vec<Tile>> {
-        let largest = board.rows().min(board.cols());
-        let mut tiles = BTreeMap::new();
-        let mut add = |shape: &Shape, name, supply| {
-            let tile = Tile {
-                images: shape.images(self.orient),
-                supply,
-                weight: 0,
-                name,
-            };
-            match tiles.entry((tile.area(), tile.images[0].clone())) {
-                Slot::Vacant(slot) => drop(slot.insert(tile)),
-                Slot::Occupied(known) if known.get().supply == supply => {}
-                Slot::Occupied(_) => {
-                    return Err(Error::input(format!(
-                        "tile {} has two different supplies; give it once",
-                        tile.name()
-                    )));
-                }
+        let mut tiles = DistinctTiles::default();
+        for given in &self.squares {
+            for side in given.sides.on(board)? {
+                let images = Shape::rectangle(side, side)?.images(self.orient);
+                tiles.insert(Tile::new(images, None, given.supply))?;
             }
-            Ok(())
-        };
-        for (sides, supply) in &self.squares {
-            let (first, last) = sides.clone().unwrap_or(1..=largest).into_inner();
-            let last = last.min(largest.saturating_add(1).max(first));
-            if last.saturating_sub(first) >= MAX_SIDES {
-                let need =
-                    format!("a frontier {largest} cells wide has up to 2^{largest} states or more");
-                return Err(Error::size(format!(
-                    "more than {MAX_SIDES} sides of squares is past the limit; {need}"
-                )));
-            }
-            (first..=last)
-                .try_for_each(|side| add(&Shape::rectangle(side, side)?, None, *supply))?;
         }
-        self.shapes
-            .iter()
-            .try_for_each(|(shape, name, supply)| add(shape, *name, *supply))?;
-        Ok(tiles.into_values().collect())
+        for given in &self.shapes {
+            let images = given.shape.images(self.orient);
+            tiles.insert(Tile::new(images, given.name, given.supply))?;
+        }
+        Ok(tiles.0.into_values().collect())
+    }
+}
+
+/// Tiles by area and then by least image, which no two tiles share.
+#[derive(Default)]
+struct DistinctTiles(BTreeMap<(u128, Shape), Tile>);
+
+impl DistinctTiles {
+    /// A tile that comes again keeps its first name, and must have the same supply.
+    fn insert(&mut self, tile: Tile) -> Result<()> {
+        match self.0.entry((tile.area(), tile.images[0].clone())) {
+            Entry::Vacant(place) => {
+                place.insert(tile);
+                Ok(())
+            }
+            Entry::Occupied(known) if known.get().supply == tile.supply => Ok(()),
+            Entry::Occupied(_) => Err(Error::input(format!(
+                "tile {} has two different supplies; give it once",
+                tile.name()
+            ))),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_square_stands_for_all_that_are_too_large() {
+        let board = Board::rectangle(4, 9);
+        assert_eq!(Sides::All.on(&board).unwrap(), 1..=4);
+        assert_eq!(Sides::Range(2..=3).on(&board).unwrap(), 2..=3);
+        assert_eq!(Sides::Range(2..=u64::MAX).on(&board).unwrap(), 2..=5);
+        assert_eq!(Sides::Range(7..=u64::MAX).on(&board).unwrap(), 7..=7);
     }
 }

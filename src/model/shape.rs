@@ -1,9 +1,7 @@
 //! A tile's shape, and the ways it may be turned.
 
-use std::fmt;
-
+use crate::error::{Error, Result};
 use crate::grid::{Bitboard, Board, Symmetry};
-use crate::{Error, Result};
 
 /// Which images of a shape may be placed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,6 +14,16 @@ pub enum Orient {
     Rotate,
     /// As drawn.
     Fixed,
+}
+
+impl Orient {
+    fn allows(self, symmetry: Symmetry) -> bool {
+        match self {
+            Self::Free => true,
+            Self::Rotate => symmetry.is_turn(),
+            Self::Fixed => symmetry == Symmetry::IDENTITY,
+        }
+    }
 }
 
 /// A set of cells that is not empty, apart from where it lies. It need not be connected.
@@ -50,6 +58,17 @@ impl Shape {
         Ok(Self(Board::rectangle(rows, cols)))
     }
 
+    /// A drawing on one line, such as `##/#.`: `/` ends a row, and every mark but `.` is a cell.
+    pub(super) fn from_drawing(text: &str) -> Result<Self> {
+        let rows: Vec<&str> = text.split('/').collect();
+        let cols = rows.iter().map(|marks| marks.len()).max().unwrap_or(0);
+        let mut cells = Bitboard::new(rows.len(), cols)?;
+        for (row, marks) in rows.iter().enumerate() {
+            cells.fill_row(row, marks.bytes().map(|mark| mark != b'.'));
+        }
+        Self::new(&cells).map_err(|error| Error::input(format!("'{text}': {error}")))
+    }
+
     /// The cells, in the least rectangle around them. Fails past [`Bitboard::MAX_CELLS`].
     pub fn to_bitboard(&self) -> Result<Bitboard> {
         self.0.to_bitboard()
@@ -77,29 +96,12 @@ impl Shape {
 
     /// The distinct images that `orient` allows, sorted.
     pub(crate) fn images(&self, orient: Orient) -> Vec<Self> {
-        let allowed = |symmetry: &Symmetry| match orient {
-            Orient::Free => true,
-            Orient::Rotate => symmetry.is_turn(),
-            Orient::Fixed => *symmetry == Symmetry::IDENTITY,
-        };
         let mut images: Vec<_> = Symmetry::all()
-            .filter(allowed)
+            .filter(|&symmetry| orient.allows(symmetry))
             .map(|symmetry| self.transformed(symmetry))
             .collect();
         images.sort();
         images.dedup();
         images
-    }
-}
-
-impl fmt::Display for Shape {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(cells) = self.0.pattern() else {
-            return write!(out, "{}x{}", self.rows(), self.cols());
-        };
-        match super::catalogue::name_of(std::slice::from_ref(self)) {
-            Some(name) => out.write_str(name),
-            None => write!(out, "{cells:?}"),
-        }
     }
 }
