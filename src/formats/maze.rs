@@ -1,19 +1,21 @@
-//! A maze as its file has it, so that it can be written back with only the paint added.
+//! A maze as its file has it: its free cells, its start and goal, and its text.
 
 use std::borrow::Cow;
 use std::io::{self, Write};
-use std::ops::Range;
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, mask8x64, u8x64};
-
-use super::layout::{Grid, Spacing};
+use super::maze_rows::{MazeRows, write_if_full};
+use super::reading::Reading;
 use super::text::{self, Line};
-use super::{Reading, picture};
+use super::text_grid::Grid;
+use super::{moving_ai, picture};
+use crate::error::Result;
 use crate::grid::{Bitboard, Cell};
-use crate::{Error, Result};
 
-/// A maze from a drawing, a matrix of 0 and 1, a PNG or a Moving AI map. Reading and writing take linear time.
+/// The marks of a start and a goal, which a matrix may hold among its digits.
+const MARKERS: &str = "*SE";
+
+/// A maze from a drawing, a matrix of 0 and 1, a PNG or a Moving AI map. Reading and writing take
+/// linear time.
 ///
 /// ```
 /// use tilecount::{Maze, flood};
@@ -27,150 +29,61 @@ use crate::{Error, Result};
 #[derive(Clone, Debug)]
 pub struct Maze<'a> {
     open: Bitboard,
-    /// Empty for a PNG.
-    text: Cow<'a, str>,
-    rows: Vec<Row>,
-    first_line: usize,
-    spacing: Spacing,
-    has_markers: bool,
+    /// `None` for a PNG.
+    source: Option<Source<'a>>,
 }
 
-/// The marks that every maze is searched for. A row notes them as it is read, which spares a pass over the text each.
-const NOTED: [u8; 4] = *b"*SE#";
-
+/// The text that a maze was read from.
 #[derive(Clone, Debug)]
-struct Row {
-    /// Where it is in the text.
-    span: Range<usize>,
-    is_plain: bool,
-    has_noted: [bool; NOTED.len()],
+struct Source<'a> {
+    text: Cow<'a, str>,
+    rows: MazeRows,
+    kind: Kind,
+}
+
+/// The ways to write a maze as text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Drawing,
+    Matrix,
+    MovingAi,
+}
+
+impl Kind {
+    /// The marks that are free unless the user names others.
+    fn usual_free(self) -> &'static str {
+        match self {
+            Self::Drawing => " .",
+            Self::Matrix => "0",
+            Self::MovingAi => moving_ai::PASSABLE,
+        }
+    }
 }
 
 impl<'a> Maze<'a> {
-    /// In a drawing, space and `.` are free, unless `free` names other characters. So is the start, which is every `*`
-    /// or else a lone `S`, and the goal, which is a lone `E`.
+    /// In a drawing, space and `.` are free, unless `free` names other characters. So is the start,
+    /// which is every `*` or else a lone `S`, and the goal, which is a lone `E`.
     pub fn read(bytes: &'a [u8], free: Option<&str>) -> Result<Reading<Self>> {
-        let mut reading = Self::read_unmarked(bytes, free)?;
-        let maze = &mut reading.value;
-        maze.starts()
-            .into_iter()
-            .chain(maze.goal())
-            .for_each(|cell| maze.open.insert(cell));
-        Ok(reading)
-    }
-
-    fn read_unmarked(bytes: &'a [u8], free: Option<&str>) -> Result<Reading<Self>> {
         if picture::is_png(bytes) {
-            if free.is_some() {
-                return Err(Error::input(
-                    "--free does not apply to a PNG, where light is free",
-                ));
-            }
-            let (open, spacing) = (picture::read(bytes, true)?, Spacing::AS_IT_STANDS);
-            let value = Self {
-                open,
-                text: "".into(),
-                rows: Vec::new(),
-                first_line: 0,
-                spacing,
-                has_markers: false,
-            };
-            return Ok(Reading {
-                value,
-                notes: Vec::new(),
-            });
+            let open = picture::read_free(bytes, free)?;
+            return Ok(Reading::without_notes(Self { open, source: None }));
         }
+
         let text = text::decode(bytes)?;
         let lines = text::all_lines(&text)?;
-        let terrain = moving_ai_rows(&lines)?;
-        let matrix = if terrain.is_none() {
-            Grid::matrix(&lines, "*SE")?
-        } else {
-            None
-        };
-        if terrain.is_none() && matrix.is_none() && free.is_none() {
-            Grid::refuse_spoilt_matrix(&lines, "*SE")?;
-        }
-        let usual = if terrain.is_some() {
-            ".GS"
-        } else if matrix.is_some() {
-            "0"
-        } else {
-            " ."
-        };
-        let grid = matrix.unwrap_or_else(|| Grid::verbatim(terrain.unwrap_or(&lines)));
-        if grid.is_matrix && free.is_none() {
-            for line in grid.rows {
-                if let Some(digit) = line.text.chars().find(|mark| ('2'..='9').contains(mark)) {
-                    return Err(line.fault(format!(
-                        "{digit:?} is neither 0 nor 1; name the free digits with --free"
-                    )));
-                }
-            }
-        }
-        let size = grid.size(|line| width(grid.spacing, line))?;
-        let (notes, has_markers) = (grid.notes().collect(), terrain.is_none());
-        let Maze {
-            open,
-            rows,
-            first_line,
-            spacing,
-            ..
-        } = Maze::from_rows("", grid.rows, size, grid.spacing, free.unwrap_or(usual))?;
-        Ok(Reading {
-            value: Self {
-                open,
-                text,
-                rows,
-                first_line,
-                spacing,
-                has_markers,
-            },
-            notes,
-        })
-    }
+        let (kind, Grid { frame, spacing, .. }) = find_grid(&lines, free)?;
+        let size = frame.size(|line| spacing.width(line))?;
+        let notes = frame.notes();
+        let free = free.unwrap_or(kind.usual_free());
+        let mut open = Bitboard::new(size.rows, size.cols)?;
+        let rows = MazeRows::scan(frame.rows, spacing, free, &mut open);
 
-    /// `text`, whose rows are these lines of it.
-    pub(super) fn from_rows(
-        text: &'a str,
-        lines: &[Line],
-        size: [usize; 2],
-        spacing: Spacing,
-        free: &str,
-    ) -> Result<Self> {
-        let (mut open, level) = (Bitboard::new(size[0], size[1])?, Level::new());
-        let mut rows = Vec::with_capacity(lines.len());
-        for (row, line) in lines.iter().enumerate() {
-            let (span, is_plain) = (
-                line.offset..line.offset + line.text.len(),
-                is_plain(spacing, line),
-            );
-            let has_noted = NOTED.map(|mark| memchr::memchr(mark, line.text.as_bytes()).is_some());
-            rows.push(Row {
-                span,
-                is_plain,
-                has_noted,
-            });
-            if is_plain {
-                dispatch!(level, simd => mark_bytes(simd, line.text.as_bytes(), free.as_bytes(), open.row_mut(row)));
-            } else {
-                open.fill_row(
-                    row,
-                    spacing
-                        .cells(line.text)
-                        .map(|(_, mark)| free.contains(mark)),
-                );
-            }
+        let source = Some(Source { text, rows, kind });
+        let mut maze = Self { open, source };
+        for cell in maze.starts().into_iter().chain(maze.goal()) {
+            maze.open.insert(cell);
         }
-        let first_line = lines.first().map_or(1, |line| line.number);
-        Ok(Self {
-            open,
-            text: text.into(),
-            rows,
-            first_line,
-            spacing,
-            has_markers: true,
-        })
+        Ok(Reading { value: maze, notes })
     }
 
     /// The free cells.
@@ -180,226 +93,129 @@ impl<'a> Maze<'a> {
 
     /// The cells that are drawn with this character, in row-major order.
     pub fn find(&self, mark: char) -> Vec<Cell> {
-        self.marked(mark).collect()
-    }
-
-    fn marked(&self, mark: char) -> impl Iterator<Item = Cell> {
-        let noted = NOTED.iter().position(|&noted| char::from(noted) == mark);
-        let rows = self
-            .rows
-            .iter()
-            .enumerate()
-            .filter(move |(_, line)| match noted {
-                Some(noted) => line.has_noted[noted],
-                None => self.text[line.span.clone()].contains(mark),
-            });
-        rows.flat_map(move |(row, line)| {
-            let cells = self
-                .spacing
-                .cells(&self.text[line.span.clone()])
-                .enumerate();
-            cells
-                .filter(move |(_, cell)| cell.1 == mark)
-                .map(move |(col, _)| (row, col))
-        })
-    }
-
-    fn lone(&self, mark: char) -> Option<Cell> {
-        let mut cells = self.marked(mark).filter(|_| self.has_markers);
-        cells.next().filter(|_| cells.next().is_none())
+        match &self.source {
+            Some(source) => source.find(mark).collect(),
+            None => Vec::new(),
+        }
     }
 
     /// The start that the file marks: every `*`, or else a lone `S`. A PNG or a map marks none.
     pub fn starts(&self) -> Vec<Cell> {
-        let stars = if self.has_markers {
-            self.find('*')
-        } else {
-            Vec::new()
+        let Some(source) = self.source_with_markers() else {
+            return Vec::new();
         };
-        if stars.is_empty() {
-            self.lone('S').into_iter().collect()
-        } else {
-            stars
+        let mut starts: Vec<_> = source.find('*').collect();
+        if starts.is_empty() {
+            starts.extend(source.find_lone('S'));
         }
+        starts
     }
 
     /// The goal that the file marks: a lone `E`.
     pub fn goal(&self) -> Option<Cell> {
-        self.lone('E')
+        self.source_with_markers()?.find_lone('E')
+    }
+
+    /// The text, unless it is a map, where letters are terrain.
+    fn source_with_markers(&self) -> Option<&Source<'a>> {
+        let source = self.source.as_ref()?;
+        (source.kind != Kind::MovingAi).then_some(source)
     }
 
     /// Makes a cell free or a wall. Panics if it is outside the grid.
     pub fn set_open(&mut self, cell: Cell, is_open: bool) {
         if is_open {
-            self.open.insert(cell)
+            self.open.insert(cell);
         } else {
-            self.open.remove(cell)
+            self.open.remove(cell);
         }
     }
 
     /// The line of the file that holds this row, if the maze is text.
     pub fn line_of(&self, row: usize) -> Option<usize> {
-        (row < self.rows.len()).then_some(self.first_line + row)
+        self.source.as_ref()?.rows.line_of(row)
     }
 
     /// `#`, or `o` where the walls are `#`.
     pub fn usual_paint(&self) -> char {
-        if self.rows.is_empty() || self.marked('#').any(|cell| !self.open.contains(cell)) {
-            'o'
-        } else {
-            '#'
-        }
+        let has_hash_walls = match &self.source {
+            Some(source) => source.find('#').any(|cell| !self.open.contains(cell)),
+            None => true,
+        };
+        if has_hash_walls { 'o' } else { '#' }
     }
 
-    /// Writes the maze as it came in, with `paint` in place of each of `cells`, which must be free cells of it. A PNG
-    /// is drawn with `#` and space.
+    /// Writes the maze as it came in, with `paint` in place of each of `cells`, which must be free cells
+    /// of it. A PNG is drawn with `#` and space.
     pub fn write_painted(
         &self,
         cells: &Bitboard,
         paint: &str,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        self.write_span(0..self.text.len(), cells, paint, out)
+        match &self.source {
+            Some(Source { text, rows, .. }) => {
+                rows.write_painted(text, 0..text.len(), cells, paint, out)
+            }
+            None => self.draw(cells, paint, out),
+        }
     }
 
-    /// As [`Self::write_painted`], for a part of the text that holds all the rows.
-    pub(super) fn write_span(
-        &self,
-        span: Range<usize>,
-        cells: &Bitboard,
-        paint: &str,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let (text, level) = (self.text.as_bytes(), Level::new());
-        let (mut buffer, mut written) = (Vec::new(), span.start);
+    /// Writes a maze that has no text of its own.
+    fn draw(&self, cells: &Bitboard, paint: &str, out: &mut dyn Write) -> io::Result<()> {
+        let mut buffer = Vec::new();
         for row in 0..self.open.rows() {
-            if let Some(Row {
-                span: line,
-                is_plain,
-                ..
-            }) = self.rows.get(row)
-            {
-                buffer.extend_from_slice(&text[written..line.start]);
-                written = line.start;
-                if let ([paint], true) = (paint.as_bytes(), is_plain) {
-                    let (marks, words) = (&text[line.clone()], cells.row(row));
-                    dispatch!(level, simd => paint_bytes(simd, marks, words, *paint, &mut buffer));
-                    written = line.end;
+            for col in 0..self.open.cols() {
+                if cells.contains((row, col)) {
+                    buffer.extend_from_slice(paint.as_bytes());
                 } else {
-                    let marks = self.spacing.cells(&self.text[line.clone()]).enumerate();
-                    for (_, (offset, _)) in marks.filter(|&(col, _)| cells.contains((row, col))) {
-                        buffer.extend_from_slice(&text[written..line.start + offset]);
-                        buffer.extend_from_slice(paint.as_bytes());
-                        written = self.text.ceil_char_boundary(line.start + offset + 1);
-                    }
+                    let is_open = self.open.contains((row, col));
+                    buffer.push(if is_open { b' ' } else { b'#' });
                 }
-            } else {
-                let mark = |cell| {
-                    if cells.contains(cell) {
-                        paint
-                    } else if self.open.contains(cell) {
-                        " "
-                    } else {
-                        "#"
-                    }
-                };
-                buffer.extend(
-                    (0..self.open.cols())
-                        .flat_map(|col| mark((row, col)).bytes())
-                        .chain(*b"\n"),
-                );
             }
-            if buffer.len() >= 1 << 17 {
-                out.write_all(&buffer)?;
-                buffer.clear();
-            }
+            buffer.push(b'\n');
+            write_if_full(&mut buffer, out)?;
         }
-        out.write_all(&buffer)?;
-        out.write_all(&text[written..span.end])
+        out.write_all(&buffer)
     }
 }
 
-/// Whether each byte of the line is a cell.
-fn is_plain(spacing: Spacing, line: &Line) -> bool {
-    spacing == Spacing::AS_IT_STANDS && line.is_ascii
-}
+impl Source<'_> {
+    fn find(&self, mark: char) -> impl Iterator<Item = Cell> {
+        self.rows.find(&self.text, mark)
+    }
 
-pub(super) fn width(spacing: Spacing, line: &Line) -> usize {
-    if is_plain(spacing, line) {
-        line.text.len()
-    } else {
-        spacing.cells(line.text).count()
+    /// The cell that is drawn with `mark`, if just one is.
+    fn find_lone(&self, mark: char) -> Option<Cell> {
+        let mut cells = self.find(mark);
+        let first = cells.next()?;
+        cells.next().is_none().then_some(first)
     }
 }
 
-#[inline(always)]
-fn load<S: Simd>(simd: S, bytes: &[u8]) -> u8x64<S> {
-    let whole = bytes
-        .try_into()
-        .unwrap_or_else(|_| std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0)));
-    u8x64::load_array(simd, whole)
+/// The rows of a maze, and which way they are written.
+fn find_grid<'a>(lines: &'a [Line<'a>], free: Option<&str>) -> Result<(Kind, Grid<'a>)> {
+    if let Some(rows) = moving_ai::rows(lines)? {
+        return Ok((Kind::MovingAi, Grid::verbatim(rows)));
+    }
+    let Some(matrix) = Grid::matrix(lines, MARKERS, free)? else {
+        // Spaces are cells and walls may be letters, so there is no telling a margin or a title.
+        return Ok((Kind::Drawing, Grid::verbatim(lines)));
+    };
+    if free.is_none() {
+        check_binary(matrix.frame.rows)?;
+    }
+    Ok((Kind::Matrix, matrix))
 }
 
-/// Sets the bits of the bytes that are among `free`.
-#[inline(always)]
-fn mark_bytes<S: Simd>(simd: S, line: &[u8], free: &[u8], words: &mut [u64]) {
-    for (bytes, word) in line.chunks(64).zip(words) {
-        let vector = load(simd, bytes);
-        for &mark in free {
-            *word |= vector.simd_eq(u8x64::splat(simd, mark)).to_bitmask()
-                & u64::MAX >> (64 - bytes.len());
+/// Fails on a digit that could be meant as a wall or as a free cell.
+fn check_binary(rows: &[Line]) -> Result<()> {
+    for line in rows {
+        if let Some(digit) = line.text.chars().find(|mark| matches!(mark, '2'..='9')) {
+            return Err(line.fault(format!(
+                "{digit:?} is neither 0 nor 1; name the free digits with --free"
+            )));
         }
     }
-}
-
-#[inline(always)]
-fn paint_bytes<S: Simd>(simd: S, line: &[u8], words: &[u64], paint: u8, out: &mut Vec<u8>) {
-    let end = out.len() + line.len();
-    for (bytes, &word) in line.chunks(64).zip(words) {
-        let painted =
-            mask8x64::from_bitmask(simd, word).select(u8x64::splat(simd, paint), load(simd, bytes));
-        out.extend_from_slice(&painted.to_array());
-    }
-    out.truncate(end);
-}
-
-/// The terrain of a Moving AI map, if the lines start as one does.
-fn moving_ai_rows<'a, 'b>(lines: &'b [Line<'a>]) -> Result<Option<&'b [Line<'a>]>> {
-    let lines = &lines[lines.iter().take_while(|line| line.is_blank()).count()..];
-    let field = |name: &str| {
-        lines
-            .iter()
-            .take(3)
-            .find_map(|line| line.text.trim().strip_prefix(name))
-            .map(str::trim)
-    };
-    let (Some(_), Some(height), Some(width)) = (field("type"), field("height"), field("width"))
-    else {
-        return Ok(None);
-    };
-    let (Ok(height), Ok(width), Some("map")) = (
-        height.parse::<usize>(),
-        width.parse::<usize>(),
-        lines.get(3).map(|line| line.text.trim()),
-    ) else {
-        return Err(lines[0].fault(
-            "a Moving AI map starts with the lines 'type ...', 'height N', 'width N' and 'map'",
-        ));
-    };
-    Bitboard::check_size(height, width)?;
-    let Some(rows) = lines[4..].get(..height) else {
-        return Err(lines[lines.len() - 1].fault(format!(
-            "the map ends after {} of its {height} rows",
-            lines.len() - 4
-        )));
-    };
-    match rows
-        .iter()
-        .find(|line| line.text.trim_end().chars().count() != width)
-    {
-        Some(line) => Err(line.fault(format!(
-            "this row is not {width} cells wide, as the map's header says"
-        ))),
-        None => Ok(Some(rows)),
-    }
+    Ok(())
 }

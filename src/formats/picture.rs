@@ -4,82 +4,121 @@ use std::io::Cursor;
 
 use png::{Decoder, DecodingError, Limits, Transformations};
 
+use crate::error::{Error, ErrorKind, Result};
 use crate::grid::Bitboard;
-use crate::{Error, ErrorKind, Result};
 
-/// An interlaced picture is decoded whole, and any picture a row at a time.
+/// The most that is decoded at once: a row, or the whole of an interlaced picture. Without a limit, a
+/// tiny file could ask for any amount of memory.
 const MOST_BYTES: usize = 1 << 30;
+
+/// The largest sample of eight bits: white, or opaque.
+const FULL: u32 = 255;
+/// Halfway from white to black.
+const LEAST_DARKNESS: u32 = 128;
+
+type PngReader<'a> = png::Reader<Cursor<&'a [u8]>>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shade {
+    Light,
+    Dark,
+}
+
+impl Shade {
+    /// The shade of a grey or RGB pixel, with or without alpha, seen against white.
+    #[inline]
+    fn of(pixel: &[u8]) -> Self {
+        let grey = match *pixel {
+            [red, green, blue, ..] => luma(red, green, blue),
+            _ => pixel[0].into(),
+        };
+        let opacity = match *pixel {
+            [_, alpha] | [_, _, _, alpha] => alpha.into(),
+            _ => FULL,
+        };
+        let darkness = FULL - grey;
+        if darkness * opacity < LEAST_DARKNESS * FULL {
+            Self::Light
+        } else {
+            Self::Dark
+        }
+    }
+}
+
+/// How bright a colour looks, by the weights of ITU-R BT.601 in thousandths.
+fn luma(red: u8, green: u8, blue: u8) -> u32 {
+    (299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue)) / 1000
+}
 
 pub(super) fn is_png(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x89PNG")
 }
 
-/// The light pixels, or the dark ones. What is transparent is seen against white.
-pub(super) fn read(bytes: &[u8], want_light: bool) -> Result<Bitboard> {
-    let too_large = || {
-        Error::size(
-            "a row of this PNG, or the whole if it is interlaced, is past the limit of 1 GiB",
-        )
-    };
-    let failed = |error| match error {
-        DecodingError::LimitsExceeded => too_large(),
-        error => Error::input(format!("this PNG is damaged or cut short: {error}")),
-    };
+/// The free cells of a board or a maze. Fails if the user named `free` characters.
+pub(super) fn read_free(bytes: &[u8], free: Option<&str>) -> Result<Bitboard> {
+    if free.is_some() {
+        return Err(Error::input(
+            "--free does not apply to a PNG, where light is free",
+        ));
+    }
+    read(bytes, Shade::Light)
+}
+
+/// The pixels of one shade.
+pub(super) fn read(bytes: &[u8], shade: Shade) -> Result<Bitboard> {
     let mut decoder = Decoder::new_with_limits(Cursor::new(bytes), Limits { bytes: MOST_BYTES });
     decoder.set_transformations(Transformations::normalize_to_color8());
     decoder.set_ignore_text_chunk(true);
-    let (cols, rows) = decoder.read_header_info().map_err(failed)?.size();
-    let mut cells = Bitboard::new(rows as usize, cols as usize)?;
-    let mut reader = decoder.read_info().map_err(failed)?;
-    let samples = reader.output_color_type().0.samples();
+    // The header comes first, so that a grid that is too large is refused before any decoding.
+    let (width, height) = decoder.read_header_info().map_err(undecodable)?.size();
+    let rows = height as usize;
+    let cols = width as usize;
+    let mut cells = Bitboard::new(rows, cols)?;
+
+    let mut reader = decoder.read_info().map_err(undecodable)?;
+    let (colour, _) = reader.output_color_type();
+    let samples = colour.samples();
     let mut fill = |row: usize, pixels: &[u8]| {
-        cells.fill_row(
-            row,
-            pixels
-                .chunks_exact(samples)
-                .map(|pixel| is_light(pixel) == want_light),
-        );
+        let shades = pixels.chunks_exact(samples).map(Shade::of);
+        cells.fill_row(row, shades.map(|found| found == shade));
     };
     if reader.info().interlaced {
-        let size = reader
-            .output_buffer_size()
-            .filter(|&size| size <= MOST_BYTES)
-            .ok_or_else(too_large)?;
-        let mut frame = bytemuck::allocation::try_zeroed_vec(size).map_err(|()| {
-            Error::new(
-                ErrorKind::Memory,
-                "not enough memory for this interlaced PNG",
-            )
-        })?;
-        reader.next_frame(&mut frame).map_err(failed)?;
-        frame
-            .chunks_exact(cols as usize * samples)
-            .take(rows as usize)
-            .enumerate()
-            .for_each(|(row, pixels)| fill(row, pixels));
+        let whole = decode_whole(&mut reader)?;
+        for (row, pixels) in (0..rows).zip(whole.chunks_exact(cols * samples)) {
+            fill(row, pixels);
+        }
     } else {
-        for row in 0..rows as usize {
-            let pixels = reader
-                .next_row()
-                .map_err(failed)?
-                .ok_or_else(|| Error::input("this PNG is cut short"))?;
+        for row in 0..rows {
+            let Some(pixels) = reader.next_row().map_err(undecodable)? else {
+                return Err(Error::input("this PNG is cut short"));
+            };
             fill(row, pixels.data());
         }
     }
     Ok(cells)
 }
 
-fn is_light(pixel: &[u8]) -> bool {
-    let sample = |at: usize| u32::from(pixel[at]);
-    let grey = if pixel.len() < 3 {
-        sample(0)
-    } else {
-        (299 * sample(0) + 587 * sample(1) + 114 * sample(2)) / 1000
+/// All the pixels. An interlaced picture has no row complete until near its end.
+fn decode_whole(reader: &mut PngReader) -> Result<Vec<u8>> {
+    let size = match reader.output_buffer_size() {
+        Some(size) if size <= MOST_BYTES => size,
+        _ => return Err(too_large()),
     };
-    let opacity = if pixel.len().is_multiple_of(2) {
-        sample(pixel.len() - 1)
-    } else {
-        255
+    let Ok(mut pixels) = bytemuck::allocation::try_zeroed_vec(size) else {
+        let message = "not enough memory for this interlaced PNG";
+        return Err(Error::new(ErrorKind::Memory, message));
     };
-    (255 - grey) * opacity < 128 * 255
+    reader.next_frame(&mut pixels).map_err(undecodable)?;
+    Ok(pixels)
+}
+
+fn too_large() -> Error {
+    Error::size("a row of this PNG, or the whole if it is interlaced, is past the limit of 1 GiB")
+}
+
+fn undecodable(error: DecodingError) -> Error {
+    match error {
+        DecodingError::LimitsExceeded => too_large(),
+        error => Error::input(format!("this PNG is damaged or cut short: {error}")),
+    }
 }

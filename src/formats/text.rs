@@ -1,10 +1,17 @@
 //! Bytes as numbered lines of text.
 
 use std::borrow::Cow;
+use std::fmt::Display;
+use std::ops::Range;
 
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
+/// A [`Line`] takes 40 bytes however short it is, so their number needs a limit of its own.
 const MOST_LINES: usize = 1 << 26;
+
+/// Enough characters to recognise a line by, and few enough to keep a message short.
+const EXCERPT_LENGTH: usize = 40;
+
 const NOT_TEXT: &str = "this is not UTF-8 text; save the file as plain text or CSV in UTF-8";
 
 /// A line without its ending.
@@ -19,69 +26,40 @@ pub(super) struct Line<'a> {
 }
 
 impl Line<'_> {
-    pub fn fault(&self, cause: impl std::fmt::Display) -> Error {
+    /// An error that names this line.
+    pub fn fault(&self, cause: impl Display) -> Error {
         Error::at_line(self.number, cause)
     }
 
     pub fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
     }
-}
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    match is_malformed
-        .then(|| text.find(char::REPLACEMENT_CHARACTER))
-        .flatten()
-    {
-        Some(at) => Err(Error::at_line(
-            lines(&text).take_while(|line| line.offset <= at).count(),
-            NOT_TEXT,
-        )),
-        None => Ok(text),
+    /// Where it is in the whole text.
+    pub fn span(&self) -> Range<usize> {
+        self.offset..self.offset + self.text.len()
     }
 }
 
-/// Lines end at LF, CRLF or CR.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
-    let (mut offset, mut number) = (0, 0);
-    std::iter::from_fn(move || {
-        let rest = text.get(offset..).filter(|rest| !rest.is_empty())?;
-        let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
-        number += 1;
-        let line = Line {
-            number,
-            offset,
-            text: &rest[..length],
-            is_ascii: rest[..length].is_ascii(),
-        };
-        offset += length
-            + if rest[length..].starts_with("\r\n") {
-                2
-            } else {
-                1
-            };
-        Some(line)
-    })
+/// The bytes as UTF-8, or as what a byte-order mark says that they are.
+pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    if is_malformed && let Some(offset) = text.find(char::REPLACEMENT_CHARACTER) {
+        let up_to_fault = lines(&text).take_while(|line| line.offset <= offset);
+        return Err(Error::at_line(up_to_fault.count(), NOT_TEXT));
+    }
+    Ok(text)
 }
 
-/// The start of a text, quoted for a message, with anything unprintable escaped.
-pub(super) fn excerpt(text: &str) -> String {
-    let start: String = text.chars().take(40).collect();
-    format!(
-        "'{}{}'",
-        start.escape_debug(),
-        if start.len() < text.len() { "..." } else { "" }
-    )
-}
-
+/// The lines of a text. Fails on a NUL, which betrays a binary file or UTF-16 with no byte-order mark.
 pub(super) fn all_lines(text: &str) -> Result<Vec<Line<'_>>> {
+    // A text has no more lines than bytes, which spares most files the count.
     if text.len() > MOST_LINES && lines(text).nth(MOST_LINES).is_some() {
         return Err(Error::size("the file is past the limit of 2^26 lines"));
     }
     let mut all = Vec::new();
     for line in lines(text) {
-        if memchr::memchr(0, line.text.as_bytes()).is_some() {
+        if memchr::memchr(b'\0', line.text.as_bytes()).is_some() {
             return Err(line.fault(NOT_TEXT));
         }
         all.try_reserve(1)
@@ -89,4 +67,41 @@ pub(super) fn all_lines(text: &str) -> Result<Vec<Line<'_>>> {
         all.push(line);
     }
     Ok(all)
+}
+
+/// Lines end at LF, CRLF or CR.
+fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let mut offset = 0;
+    let mut number = 0;
+    std::iter::from_fn(move || {
+        if offset >= text.len() {
+            return None;
+        }
+        let rest = &text[offset..];
+        let length = memchr::memchr2(b'\n', b'\r', rest.as_bytes()).unwrap_or(rest.len());
+        let (text, after) = rest.split_at(length);
+        number += 1;
+        let line = Line {
+            number,
+            offset,
+            text,
+            is_ascii: text.is_ascii(),
+        };
+        let ending = if after.starts_with("\r\n") { 2 } else { 1 };
+        offset += length + ending;
+        Some(line)
+    })
+}
+
+/// The lines from the first that is not blank.
+pub(super) fn skip_blank<'a>(lines: &'a [Line<'a>]) -> &'a [Line<'a>] {
+    let blank = lines.iter().take_while(|line| line.is_blank()).count();
+    &lines[blank..]
+}
+
+/// The start of a text, quoted for a message, with anything unprintable escaped.
+pub(super) fn excerpt(text: &str) -> String {
+    let start: String = text.chars().take(EXCERPT_LENGTH).collect();
+    let ellipsis = if start.len() < text.len() { "..." } else { "" };
+    format!("'{}{ellipsis}'", start.escape_debug())
 }

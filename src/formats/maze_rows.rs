@@ -1,0 +1,153 @@
+//! Where a maze's cells are in its text, so that it can be searched, and written back with only the
+//! paint added.
+
+use std::io::{self, Write};
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch};
+
+use super::ascii::{mark_bytes, paint_bytes};
+use super::spacing::Spacing;
+use super::text::Line;
+use crate::grid::{Bitboard, Cell};
+
+/// The marks that every maze is searched for. Each row notes them while it is in cache from being
+/// read, which spares going through the whole text again for each.
+const NOTED: [u8; 4] = *b"*SE#";
+
+/// Output is gathered to this size: enough to make writes few, and little enough to stay in cache.
+const WRITE_SIZE: usize = 1 << 17;
+
+/// An index of a maze's text. Its methods take the text, which it neither owns nor borrows.
+#[derive(Clone, Debug)]
+pub(super) struct MazeRows {
+    rows: Vec<Row>,
+    /// The number of the first row's line. The other rows follow with no gap.
+    first_line: usize,
+    spacing: Spacing,
+}
+
+#[derive(Clone, Debug)]
+struct Row {
+    /// Where it is in the text.
+    span: Range<usize>,
+    /// Whether each of its bytes is a cell.
+    is_bytewise: bool,
+    has_noted: [bool; NOTED.len()],
+}
+
+impl MazeRows {
+    /// Indexes the lines, and adds to `open` the cells that are marked with any of `free`.
+    pub fn scan(lines: &[Line], spacing: Spacing, free: &str, open: &mut Bitboard) -> Self {
+        let level = Level::new();
+        let mut rows = Vec::with_capacity(lines.len());
+        for (row, line) in lines.iter().enumerate() {
+            let bytes = line.text.as_bytes();
+            let is_bytewise = spacing.is_bytewise(line);
+            rows.push(Row {
+                span: line.span(),
+                is_bytewise,
+                has_noted: NOTED.map(|mark| memchr::memchr(mark, bytes).is_some()),
+            });
+            if is_bytewise {
+                let words = open.row_mut(row);
+                dispatch!(level, simd => mark_bytes(simd, bytes, free.as_bytes(), words));
+            } else {
+                let marks = spacing.marks(line.text);
+                open.fill_row(row, marks.map(|mark| free.contains(mark)));
+            }
+        }
+        Self {
+            rows,
+            first_line: lines.first().map_or(1, |line| line.number),
+            spacing,
+        }
+    }
+
+    /// The number of the line that holds a row.
+    pub fn line_of(&self, row: usize) -> Option<usize> {
+        (row < self.rows.len()).then(|| self.first_line + row)
+    }
+
+    /// The cells that are drawn with `mark`, in row-major order.
+    pub fn find(&self, text: &str, mark: char) -> impl Iterator<Item = Cell> {
+        let noted = NOTED.iter().position(|&noted| char::from(noted) == mark);
+        let has_mark = move |line: &Row| match noted {
+            Some(index) => line.has_noted[index],
+            None => text[line.span.clone()].contains(mark),
+        };
+        let rows = self.rows.iter().enumerate();
+        rows.filter(move |(_, line)| has_mark(line))
+            .flat_map(move |(row, line)| self.find_in_row(&text[line.span.clone()], row, mark))
+    }
+
+    fn find_in_row(&self, line: &str, row: usize, mark: char) -> impl Iterator<Item = Cell> {
+        let marks = self.spacing.marks(line).enumerate();
+        marks
+            .filter(move |&(_, found)| found == mark)
+            .map(move |(col, _)| (row, col))
+    }
+
+    /// Writes the `span` of the text, which must hold all the rows, with `paint` in place of each of
+    /// `cells`.
+    pub fn write_painted(
+        &self,
+        text: &str,
+        span: Range<usize>,
+        cells: &Bitboard,
+        paint: &str,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let level = Level::new();
+        let mut buffer = Vec::new();
+        let mut copied = span.start;
+        for (row, line) in self.rows.iter().enumerate() {
+            // What lies between the rows goes out as it came in.
+            buffer.extend_from_slice(&text.as_bytes()[copied..line.span.start]);
+            let marks = &text[line.span.clone()];
+            if line.is_bytewise
+                && let &[paint] = paint.as_bytes()
+            {
+                let bytes = marks.as_bytes();
+                let words = cells.row(row);
+                dispatch!(level, simd => paint_bytes(simd, bytes, words, paint, &mut buffer));
+            } else {
+                let is_painted = |col| cells.contains((row, col));
+                self.paint_characters(marks, is_painted, paint, &mut buffer);
+            }
+            copied = line.span.end;
+            write_if_full(&mut buffer, out)?;
+        }
+        out.write_all(&buffer)?;
+        out.write_all(&text.as_bytes()[copied..span.end])
+    }
+
+    /// Appends `line` to `out`, with `paint` in place of the cell in each column that `is_painted`.
+    fn paint_characters(
+        &self,
+        line: &str,
+        is_painted: impl Fn(usize) -> bool,
+        paint: &str,
+        out: &mut Vec<u8>,
+    ) {
+        let mut copied = 0;
+        for (col, (offset, _)) in self.spacing.cells(line).enumerate() {
+            if is_painted(col) {
+                out.extend_from_slice(&line.as_bytes()[copied..offset]);
+                out.extend_from_slice(paint.as_bytes());
+                // The mark's own length would be wrong for a no-break space, which reads as a space.
+                copied = line.ceil_char_boundary(offset + 1);
+            }
+        }
+        out.extend_from_slice(&line.as_bytes()[copied..]);
+    }
+}
+
+/// Writes the buffer out and empties it, if it holds enough for that to be worthwhile.
+pub(super) fn write_if_full(buffer: &mut Vec<u8>, out: &mut dyn Write) -> io::Result<()> {
+    if buffer.len() >= WRITE_SIZE {
+        out.write_all(buffer)?;
+        buffer.clear();
+    }
+    Ok(())
+}
