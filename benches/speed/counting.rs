@@ -1,20 +1,24 @@
-use std::cell::LazyCell;
-use std::time::Duration;
+//! Counts, by each engine and for each question.
+//!
+//! An expected answer is worked out lazily, so that a benchmark that is filtered out costs nothing.
 
-use criterion::measurement::WallTime;
-use criterion::{BenchmarkGroup, Criterion, SamplingMode};
+use std::cell::LazyCell;
+
+use criterion::Criterion;
 use tilecount::{By, Engine, Options, Problem, Shard, TileSet, UBig};
 
-pub type Group<'a> = BenchmarkGroup<'a, WallTime>;
+use crate::timing::{Group, group};
 
-/// A group with few samples, since some of its runs take seconds.
-pub fn group<'a>(criterion: &'a mut Criterion, name: &str) -> Group<'a> {
-    let mut group = criterion.benchmark_group(name);
-    group.sample_size(10).sampling_mode(SamplingMode::Flat);
-    group
-        .warm_up_time(Duration::from_millis(100))
-        .measurement_time(Duration::from_secs(1));
-    group
+/// A prime that contests often count modulo.
+const PRIME: u64 = 998_244_353;
+
+/// What a count is checked against.
+#[derive(Clone, Copy)]
+enum Answer {
+    /// A published or an evident value.
+    Known(u64),
+    /// The count under `--verify`.
+    Verified,
 }
 
 fn squares(board: &str, sides: &str) -> Problem {
@@ -35,17 +39,13 @@ fn verified(problem: &Problem) -> UBig {
     problem.count_with(&options).unwrap().count
 }
 
-/// Times a count against its published value, or else against one confirmed by a second route.
-fn time(
-    group: &mut Group,
-    name: &str,
-    problem: &Problem,
-    options: &Options,
-    published: Option<u64>,
-) {
-    let expected = LazyCell::new(|| published.map_or_else(|| verified(problem), UBig::from));
+fn time(group: &mut Group, name: &str, problem: &Problem, options: &Options, answer: Answer) {
+    let expected = LazyCell::new(|| match answer {
+        Answer::Known(count) => UBig::from(count),
+        Answer::Verified => verified(problem),
+    });
     group.bench_function(name, |bencher| {
-        let expected = &*expected;
+        let expected = LazyCell::force(&expected);
         bencher.iter(|| assert_eq!(&problem.count_with(options).unwrap().count, expected));
     });
 }
@@ -57,34 +57,30 @@ pub fn engines(criterion: &mut Criterion) {
         (Engine::Split, &[4, 7, 12, 16, 20, 24, 28, 32]),
     ] {
         let mut group = group(criterion, &engine.to_string());
-        for board in sides.iter().map(|side| format!("{side}x{side}")) {
-            time(
-                &mut group,
-                &board,
-                &squares(&board, "1,2"),
-                &with(engine),
-                None,
-            );
+        let options = with(engine);
+        for side in sides {
+            let board = format!("{side}x{side}");
+            let problem = squares(&board, "1,2");
+            time(&mut group, &board, &problem, &options, Answer::Verified);
         }
     }
-    time(
-        &mut group(criterion, "contest"),
-        "7x7",
-        &squares("7x7", "1..4"),
-        &Options::default(),
-        Some(450_002),
-    );
+}
+
+pub fn contest(criterion: &mut Criterion) {
+    let mut group = group(criterion, "contest");
+    let problem = squares("7x7", "1..4");
+    let answer = Answer::Known(450_002);
+    time(&mut group, "7x7", &problem, &Options::default(), answer);
+}
+
+pub fn threads(criterion: &mut Criterion) {
     let mut group = group(criterion, "threads");
+    let problem = squares("34x34", "1,2");
     for threads in [1, 2] {
         let mut options = Options::default();
         options.threads = Some(threads);
-        time(
-            &mut group,
-            &threads.to_string(),
-            &squares("34x34", "1,2"),
-            &options,
-            None,
-        );
+        let name = threads.to_string();
+        time(&mut group, &name, &problem, &options, Answer::Verified);
     }
 }
 
@@ -96,67 +92,63 @@ pub fn lengths(criterion: &mut Criterion) {
         ("1000000000000000000x8", Engine::Auto),
     ] {
         let mut problem = squares(board, "1,2");
-        problem.modulus = Some(998_244_353);
-        time(&mut group, board, &problem, &with(engine), None);
+        problem.modulus = Some(PRIME);
+        time(&mut group, board, &problem, &with(engine), Answer::Verified);
     }
 }
 
 pub fn questions(criterion: &mut Criterion) {
-    let (mut group, options) = (group(criterion, "questions"), Options::default());
-    let pentominoes = Problem::new(
-        "6x10".parse().unwrap(),
-        TileSet::parse("pentominoes:1").unwrap(),
-    );
-    time(
-        &mut group,
-        "pentominoes",
-        &pentominoes,
-        &options,
-        Some(9356),
-    );
+    let one_of_each = TileSet::parse("pentominoes:1").unwrap();
+    let pentominoes = Problem::new("6x10".parse().unwrap(), one_of_each);
 
     let plain = squares("20x20", "1,2");
-    let [mut by, mut fewest] = [plain.clone(), plain.clone()];
-    (by.by, fewest.fewest) = (Some(By::Tile("2x2".parse().unwrap())), true);
-    time(&mut group, "plain", &plain, &options, None);
-    time(&mut group, "by", &by, &options, None);
-    time(&mut group, "fewest", &fewest, &options, Some(1));
+    let mut by = plain.clone();
+    by.by = Some(By::Tile("2x2".parse().unwrap()));
+    let mut fewest = plain.clone();
+    fewest.fewest = true;
 
     let mut distinct = squares("16x16", "all");
     distinct.distinct = true;
-    time(&mut group, "distinct", &distinct, &options, None);
 
     let sampled = squares("24x24", "1,2");
-    time(&mut group, "unsampled", &sampled, &options, None);
+
+    let mut group = group(criterion, "questions");
+    let options = Options::default();
+    for (name, problem, answer) in [
+        ("pentominoes", &pentominoes, Answer::Known(9356)),
+        ("plain", &plain, Answer::Verified),
+        ("by", &by, Answer::Verified),
+        ("fewest", &fewest, Answer::Known(1)),
+        ("distinct", &distinct, Answer::Verified),
+        ("unsampled", &sampled, Answer::Verified),
+    ] {
+        time(&mut group, name, problem, &options, answer);
+    }
     group.bench_function("sample", |bencher| {
         bencher.iter(|| {
-            let tiling = sampled
-                .samples(1, &options)
-                .unwrap()
-                .next()
-                .unwrap()
-                .unwrap();
-            assert_eq!(
-                tiling.iter().map(|piece| piece.cells.len()).sum::<usize>(),
-                24 * 24
-            );
+            let mut samples = sampled.samples(1, &options).unwrap();
+            let tiling = samples.next().unwrap().unwrap();
+            let area: usize = tiling.iter().map(|piece| piece.cells.len()).sum();
+            assert_eq!(area, 24 * 24);
         });
     });
 }
 
+/// Times each shard, and merges it with the others, which are counted once beforehand.
 pub fn shards(criterion: &mut Criterion) {
-    let (mut group, problem) = (group(criterion, "shards"), squares("34x34", "1,2"));
+    let mut group = group(criterion, "shards");
+    let problem = squares("34x34", "1,2");
     let expected = LazyCell::new(|| verified(&problem));
     for parts in [1, 4] {
         let count = |index| {
-            problem
-                .count_shard(index, parts, &Options::default())
-                .unwrap()
+            let options = Options::default();
+            problem.count_shard(index, parts, &options).unwrap()
         };
         let all = LazyCell::new(|| (0..parts).map(count).collect::<Vec<_>>());
         for index in 0..parts {
             group.bench_function(format!("{index} of {parts}"), |bencher| {
-                let (mut all, expected) = (all.clone(), &*expected);
+                let mut all = all.clone();
+                let expected = LazyCell::force(&expected);
                 bencher.iter(|| {
                     all[index as usize] = count(index);
                     assert_eq!(&Shard::merge(&all).unwrap().count, expected);

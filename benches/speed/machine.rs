@@ -6,45 +6,67 @@ use criterion::{Criterion, Throughput};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16};
 
-use crate::counting::group;
+use crate::timing::{Group, group};
+
+const LANES: usize = 16;
+
+/// 8 KiB of vectors, so that sums and steps together stay in the first-level cache.
+const RUN: usize = 128;
+
+/// 1 GiB of vectors, which no cache holds.
+const TABLE: usize = 1 << 24;
+
+const ONES: [Vector; RUN] = [Vector([1; LANES]); RUN];
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Vector([u32; 16]);
+struct Vector([u32; LANES]);
+
+pub fn ceilings(criterion: &mut Criterion) {
+    let mut group = group(criterion, "machine");
+    additions(&mut group);
+    bandwidth(&mut group);
+}
+
+fn additions(group: &mut Group) {
+    /// Enough that clearing the sums does not show.
+    const ROUNDS: u32 = 1000;
+
+    group.throughput(Throughput::Elements(u64::from(ROUNDS) * RUN as u64));
+    group.bench_function("additions in cache, one thread", |bencher| {
+        bencher.iter(|| {
+            let mut sums = [Vector([0; LANES]); RUN];
+            for _ in 0..ROUNDS {
+                add(black_box(&mut sums), &ONES);
+            }
+            assert_eq!(sums[RUN - 1].0, [ROUNDS; LANES]);
+        });
+    });
+}
+
+fn bandwidth(group: &mut Group) {
+    let table_bytes = (TABLE * size_of::<Vector>()) as u64;
+    group.throughput(Throughput::Bytes(2 * table_bytes));
+    group.bench_function("read and written, two threads", |bencher| {
+        let mut table = vec![Vector([1; LANES]); TABLE];
+        bencher.iter(|| {
+            let before = table[0].0[0];
+            std::thread::scope(|scope| {
+                for half in table.chunks_mut(TABLE / 2) {
+                    scope.spawn(|| add(half, &ONES));
+                }
+            });
+            assert_eq!(table[TABLE - 1].0[LANES - 1], before + 1);
+        });
+    });
+}
 
 /// Adds `steps` to each run of `sums`, at the best SIMD level.
 fn add(sums: &mut [Vector], steps: &[Vector]) {
     dispatch!(Level::new(), simd => for run in sums.chunks_mut(steps.len()) {
         for (sum, step) in run.iter_mut().zip(steps) {
-            sum.0 = (u32x16::load_array(simd, sum.0) + u32x16::load_array(simd, step.0)).to_array();
+            let total = u32x16::load_array(simd, sum.0) + u32x16::load_array(simd, step.0);
+            sum.0 = total.to_array();
         }
     });
-}
-
-pub fn ceilings(criterion: &mut Criterion) {
-    let (mut group, ones) = (group(criterion, "machine"), [Vector([1; 16]); 128]);
-    group
-        .throughput(Throughput::Elements(1000 * 128))
-        .bench_function("additions in cache, one thread", |bencher| {
-            bencher.iter(|| {
-                let mut sums = [Vector([0; 16]); 128];
-                (0..1000).for_each(|_| add(black_box(&mut sums), &ones));
-                assert_eq!(sums[127].0, [1000; 16]);
-            });
-        });
-    group.throughput(Throughput::Bytes(2 << 30)).bench_function(
-        "read and written, two threads",
-        |bencher| {
-            let mut table = vec![Vector([1; 16]); 1 << 24];
-            bencher.iter(|| {
-                let before = table[0].0[0];
-                std::thread::scope(|scope| {
-                    table
-                        .chunks_mut(1 << 23)
-                        .for_each(|half| _ = scope.spawn(|| add(half, &ones)))
-                });
-                assert_eq!(table[(1 << 24) - 1].0[15], before + 1);
-            });
-        },
-    );
 }

@@ -1,19 +1,23 @@
-//! Every benchmark asserts its answer. `docs/performance.md` has the targets and the figures.
+//! Every benchmark asserts its answer. `docs/performance.md` has the figures.
 
+mod compose;
 mod counting;
 mod machine;
-mod puzzles;
+mod mazes;
+mod timing;
 
 use criterion::{criterion_group, criterion_main};
 
 criterion_group!(
     benches,
     counting::engines,
+    counting::contest,
+    counting::threads,
     counting::lengths,
     counting::questions,
     counting::shards,
     machine::ceilings,
-    puzzles::composition,
-    puzzles::mazes
+    compose::composition,
+    mazes::mazes
 );
 criterion_main!(benches);

@@ -1,23 +1,24 @@
-//! Boards and shapes never panic, and text reads the same with CRLF and a BOM.
+//! Boards and shapes never panic, and text reads the same with CRLF and a byte-order mark.
 #![no_main]
 
 use tilecount::{Bitboard, Board, Shape};
 
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let _ = (
-        Bitboard::read(bytes),
-        Shape::read_all(bytes),
-        Board::read(bytes, Some("o é")),
-    );
-    let board = |bytes: &[u8]| Board::read(bytes, None).ok().map(|reading| reading.value);
+    let _ = Bitboard::read(bytes);
+    let _ = Shape::read_all(bytes);
+    let _ = Board::read(bytes, Some("o é"));
+
     let plain = board(bytes);
-    if let Some(text) = str::from_utf8(bytes)
-        .ok()
-        .filter(|text| !text.contains(['\r', '\u{feff}']))
+    if let Ok(text) = str::from_utf8(bytes)
+        && !text.contains(['\r', BYTE_ORDER_MARK])
     {
-        assert_eq!(
-            plain,
-            board(format!("\u{feff}{}", text.replace('\n', "\r\n")).as_bytes())
-        );
+        let from_windows = format!("{BYTE_ORDER_MARK}{}", text.replace('\n', "\r\n"));
+        assert_eq!(plain, board(from_windows.as_bytes()));
     }
 });
+
+fn board(bytes: &[u8]) -> Option<Board> {
+    Some(Board::read(bytes, None).ok()?.value)
+}

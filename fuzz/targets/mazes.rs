@@ -5,20 +5,24 @@ use tilecount::{Maze, flood, shortest_path};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for free in [None, Some("1é")] {
-        let Ok(maze) = Maze::read(bytes, free).map(|reading| reading.value) else {
-            continue;
-        };
-        let starts = [maze.starts(), maze.open().cells().take(1).collect()].concat();
-        let reached = flood(maze.open(), &starts);
-        if let Some(goal) = maze.goal() {
-            assert_eq!(
-                shortest_path(maze.open(), &starts, goal).is_some(),
-                reached.contains(goal)
-            );
+        if let Ok(reading) = Maze::read(bytes, free) {
+            explore(&reading.value);
         }
-        let mut painted = Vec::new();
-        maze.write_painted(&reached, &maze.usual_paint().to_string(), &mut painted)
-            .unwrap();
-        assert!(String::from_utf8(painted).is_ok());
     }
 });
+
+fn explore(maze: &Maze) {
+    // Start from the first open cell too, since most inputs mark no start.
+    let mut starts = maze.starts();
+    starts.extend(maze.open().cells().next());
+    let reached = flood(maze.open(), &starts);
+    if let Some(goal) = maze.goal() {
+        let path = shortest_path(maze.open(), &starts, goal);
+        assert_eq!(path.is_some(), reached.contains(goal));
+    }
+
+    let paint = maze.usual_paint().to_string();
+    let mut painted = Vec::new();
+    maze.write_painted(&reached, &paint, &mut painted).unwrap();
+    assert!(String::from_utf8(painted).is_ok());
+}

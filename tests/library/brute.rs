@@ -4,27 +4,47 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tilecount::{Cell, Orient, Wrap};
 
-use crate::cases::Case;
+use crate::cases::{Case, all_cells};
+
+/// The index of a tile, and the cells of one copy of it, sorted.
+type Piece = (usize, Vec<Cell>);
 
 /// Each piece's tile and cells, sorted.
-pub type Tiling = Vec<(usize, Vec<Cell>)>;
+pub type Tiling = Vec<Piece>;
 
-/// One of the eight turns and flips of a square that holds every board here. The first four are turns.
+/// The last row and column of a square that holds every board here.
+const FAR: usize = 999;
+
+/// Symmetries are numbered. The first four are the turns, and the rest flip before they turn.
+const TURNS: usize = 4;
+const SYMMETRIES: usize = 8;
+
+/// Where a symmetry of that square takes a cell.
 pub fn moved((row, col): Cell, symmetry: usize) -> Cell {
-    let flipped = if symmetry < 4 {
+    let mut cell = if symmetry < TURNS {
         (row, col)
     } else {
-        (row, 999 - col)
+        (row, FAR - col)
     };
-    (0..symmetry % 4).fold(flipped, |(row, col), _| (col, 999 - row))
+    for _ in 0..symmetry % TURNS {
+        cell = (cell.1, FAR - cell.0);
+    }
+    cell
 }
 
-fn corner(cells: impl Iterator<Item = Cell>) -> Cell {
-    cells.fold((usize::MAX, usize::MAX), |(top, left), (row, col)| {
-        (top.min(row), left.min(col))
-    })
+/// The top left corner of the cells under a symmetry.
+fn corner(cells: &[Cell], symmetry: usize) -> Cell {
+    let mut top = usize::MAX;
+    let mut left = usize::MAX;
+    for &cell in cells {
+        let (row, col) = moved(cell, symmetry);
+        top = top.min(row);
+        left = left.min(col);
+    }
+    (top, left)
 }
 
+/// The cells under a symmetry, measured from `(top, left)` and sorted.
 fn shifted(cells: &[Cell], symmetry: usize, (top, left): Cell) -> Vec<Cell> {
     let cells = cells
         .iter()
@@ -35,43 +55,38 @@ fn shifted(cells: &[Cell], symmetry: usize, (top, left): Cell) -> Vec<Cell> {
 
 /// The cells under a symmetry, pushed to the top left.
 pub fn image(cells: &[Cell], symmetry: usize) -> Vec<Cell> {
-    shifted(
-        cells,
-        symmetry,
-        corner(cells.iter().map(|&cell| moved(cell, symmetry))),
-    )
+    shifted(cells, symmetry, corner(cells, symmetry))
 }
 
 pub fn images(cells: &[Cell], orient: Orient) -> BTreeSet<Vec<Cell>> {
     let symmetries = match orient {
         Orient::Fixed => 1,
-        Orient::Rotate => 4,
-        _ => 8,
+        Orient::Rotate => TURNS,
+        _ => SYMMETRIES,
     };
     (0..symmetries)
         .map(|symmetry| image(cells, symmetry))
         .collect()
 }
 
-fn placements(case: &Case) -> Tiling {
-    let rows = if case.wrap == Wrap::Torus {
-        case.rows
-    } else {
-        usize::MAX
-    };
-    let cols = if case.wrap == Wrap::Flat {
-        usize::MAX
-    } else {
-        case.cols
-    };
+/// A cell past an edge that is joined comes back in at the other.
+fn wrapped(case: &Case, (row, col): Cell) -> Cell {
+    match case.wrap {
+        Wrap::Flat => (row, col),
+        Wrap::Torus => (row % case.rows, col % case.cols),
+        _ => (row, col % case.cols),
+    }
+}
+
+/// Every way to lay a tile on free cells without its overlapping itself.
+fn placements(case: &Case) -> Vec<Piece> {
     let mut found = Vec::new();
     for (index, tile) in case.tiles.iter().enumerate() {
         for image in images(&tile.cells, case.orient) {
-            for (top, left) in (0..case.rows * case.cols).map(|at| (at / case.cols, at % case.cols))
-            {
+            for (top, left) in all_cells(case.rows, case.cols) {
                 let cells: BTreeSet<_> = image
                     .iter()
-                    .map(|(row, col)| ((top + row) % rows, (left + col) % cols))
+                    .map(|(row, col)| wrapped(case, (top + row, left + col)))
                     .collect();
                 if cells.len() == image.len() && cells.is_subset(&case.free) {
                     found.push((index, cells.into_iter().collect()));
@@ -83,40 +98,38 @@ fn placements(case: &Case) -> Tiling {
 }
 
 pub fn tilings(case: &Case) -> Vec<Tiling> {
-    fn extend(
-        open: &mut BTreeSet<Cell>,
-        placements: &Tiling,
-        chosen: &mut Tiling,
-        all: &mut Vec<Tiling>,
-    ) {
-        let Some(&first) = open.first() else {
-            return all.push(chosen.clone());
-        };
-        for piece in placements.iter().filter(|(_, cells)| cells[0] == first) {
-            if piece.1.iter().all(|cell| open.contains(cell)) {
-                open.retain(|cell| !piece.1.contains(cell));
-                chosen.push(piece.clone());
-                extend(open, placements, chosen, all);
-                chosen.pop();
-                open.extend(&piece.1);
-            }
+    let mut open = case.free.clone();
+    let mut all = Vec::new();
+    extend(&mut open, &placements(case), &mut Vec::new(), &mut all);
+    all.retain(|tiling| is_within_supply(case, tiling));
+    all
+}
+
+/// Adds to `all` every tiling that has the `chosen` pieces, which leave the `open` cells.
+fn extend(
+    open: &mut BTreeSet<Cell>,
+    placements: &[Piece],
+    chosen: &mut Tiling,
+    all: &mut Vec<Tiling>,
+) {
+    let Some(&first) = open.first() else {
+        all.push(chosen.clone());
+        return;
+    };
+    for (tile, cells) in placements {
+        if cells[0] == first && cells.iter().all(|cell| open.contains(cell)) {
+            open.retain(|cell| !cells.contains(cell));
+            chosen.push((*tile, cells.clone()));
+            extend(open, placements, chosen, all);
+            chosen.pop();
+            open.extend(cells);
         }
     }
-    let mut all = Vec::new();
-    extend(
-        &mut case.free.clone(),
-        &placements(case),
-        &mut Vec::new(),
-        &mut all,
-    );
-    all.retain(|tiling| {
-        (0..case.tiles.len()).all(|tile| {
-            case.tiles[tile]
-                .supply
-                .contains(&copies(tiling, Some(tile)))
-        })
-    });
-    all
+}
+
+fn is_within_supply(case: &Case, tiling: &Tiling) -> bool {
+    let mut tiles = case.tiles.iter().enumerate();
+    tiles.all(|(index, tile)| tile.supply.contains(&copies(tiling, Some(index))))
 }
 
 /// Of one tile, or of all.
@@ -130,31 +143,46 @@ pub fn copies(tiling: &Tiling, tile: Option<usize>) -> u64 {
 /// One tiling of each class under the symmetries that keep the board, the tiles and the `marked` tile.
 pub fn classes(case: &Case, marked: Option<usize>) -> Vec<Tiling> {
     let free: Vec<_> = case.free.iter().copied().collect();
-    let tile_set = |symmetry: usize| -> BTreeSet<_> {
-        let tiles = case.tiles.iter().enumerate().map(|(index, tile)| {
-            let images = images(&image(&tile.cells, symmetry), case.orient);
-            (
-                images,
-                *tile.supply.start(),
-                *tile.supply.end(),
-                marked == Some(index),
-            )
-        });
-        tiles.collect()
+    let keeps_all = |&symmetry: &usize| {
+        image(&free, symmetry) == image(&free, 0)
+            && tiles_under(case, marked, symmetry) == tiles_under(case, marked, 0)
     };
-    let keeps = |&symmetry: &usize| {
-        image(&free, symmetry) == image(&free, 0) && tile_set(symmetry) == tile_set(0)
-    };
-    let group: Vec<_> = (0..8).filter(keeps).collect();
-    let form = |tiling: &Tiling, symmetry: usize| -> BTreeSet<_> {
-        let corner = corner(free.iter().map(|&cell| moved(cell, symmetry)));
-        tiling
+    let symmetries: Vec<_> = (0..SYMMETRIES).filter(keeps_all).collect();
+
+    // Tilings are of one class just when their least images are the same.
+    let mut classes = BTreeMap::new();
+    for tiling in tilings(case) {
+        let least = symmetries
             .iter()
-            .map(|(_, cells)| shifted(cells, symmetry, corner))
-            .collect()
-    };
-    let by_form = tilings(case)
-        .into_iter()
-        .map(|tiling| (group.iter().map(|&by| form(&tiling, by)).min(), tiling));
-    by_form.collect::<BTreeMap<_, _>>().into_values().collect()
+            .map(|&symmetry| tiling_under(&tiling, &free, symmetry))
+            .min();
+        classes.insert(least, tiling);
+    }
+    classes.into_values().collect()
+}
+
+/// All that tells one tile from another.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Likeness {
+    images: BTreeSet<Vec<Cell>>,
+    supply: (u64, u64),
+    is_marked: bool,
+}
+
+fn tiles_under(case: &Case, marked: Option<usize>, symmetry: usize) -> BTreeSet<Likeness> {
+    let tiles = case.tiles.iter().enumerate().map(|(index, tile)| Likeness {
+        images: images(&image(&tile.cells, symmetry), case.orient),
+        supply: tile.supply.clone().into_inner(),
+        is_marked: marked == Some(index),
+    });
+    tiles.collect()
+}
+
+/// The cells of each piece, once a symmetry has been applied to the whole board of `free` cells.
+fn tiling_under(tiling: &Tiling, free: &[Cell], symmetry: usize) -> BTreeSet<Vec<Cell>> {
+    let corner = corner(free, symmetry);
+    tiling
+        .iter()
+        .map(|(_, cells)| shifted(cells, symmetry, corner))
+        .collect()
 }

@@ -1,3 +1,5 @@
+//! Making one shape from copies of another.
+
 use std::collections::BTreeSet;
 
 use proptest::prelude::*;
@@ -7,64 +9,86 @@ use tilecount::{Bitboard, Cell, Options, Orient, Wrap, compose};
 use crate::brute;
 use crate::cases::{Case, Tile, UNLIMITED, orients, seeded, shape, shapes};
 
+/// Enough for the tallest shape at its lowest, and for what runs over into the next row.
+const ROWS: usize = 7;
+
+/// Where to lay a copy of the small shape.
+#[derive(Clone, Copy, Debug)]
+struct Spot {
+    top: usize,
+    /// How far its left side is from the last column.
+    back: usize,
+    image: usize,
+}
+
+fn spots() -> impl Strategy<Value = Spot> {
+    (0..3_usize, 0..6_usize, 0..8_usize).prop_map(|(top, back, image)| Spot { top, back, image })
+}
+
+/// The cells of a copy at each spot. What passes the end of a row comes in at the start of the next.
+fn lay(small: &[Cell], orient: Orient, spots: &[Spot], cols: usize) -> BTreeSet<Cell> {
+    let images: Vec<_> = brute::images(small, orient).into_iter().collect();
+    let mut cells = BTreeSet::new();
+    for spot in spots {
+        let left = cols - 1 - spot.back;
+        for (row, col) in &images[spot.image % images.len()] {
+            let index = (spot.top + row) * cols + left + col;
+            cells.insert((index / cols, index % cols));
+        }
+    }
+    cells
+}
+
 proptest! {
     #![proptest_config(seeded(600))]
 
-    /// The copies lie at a word's edge or a row's end. Any that overlap or run over into the next row spoil the shape.
+    /// The copies lie at a word's edge or a row's end. Any that overlap or run over into the next
+    /// row spoil the shape.
     #[test]
     fn composing_matches_a_listing(
         small in shapes(),
         orient in orients(),
         cols in select(&[6_usize, 63, 64, 65, 128, 129][..]),
-        laid in prop::collection::vec((0..3_usize, 0..6_usize, 0..8_usize), 1..5),
+        spots in prop::collection::vec(spots(), 1..5),
         copies in prop::option::of(1..4_u64),
     ) {
-        let images: Vec<_> = brute::images(&small, orient).into_iter().collect();
-        let place = |&(top, back, image): &(usize, usize, usize)| {
-            images[image % images.len()].iter().map(move |(row, col)| (top + row) * cols + cols - 1 - back + col)
-        };
-        let free: BTreeSet<Cell> = laid.iter().flat_map(place).map(|at| (at / cols, at % cols)).collect();
-        let large = Bitboard::from_fn(7, cols, |row, col| free.contains(&(row, col))).unwrap();
-        let tiles = vec![Tile { cells: small.clone(), supply: copies.map_or(UNLIMITED, |copies| copies..=copies) }];
-        let ways = brute::tilings(&Case { rows: 7, cols, free, tiles, orient, wrap: Wrap::Flat });
-        match compose(&large, &shape(&small), copies, orient, &Options::default()).unwrap() {
-            Some(pieces) => prop_assert!(ways.contains(&pieces.into_iter().map(|cells| (0, cells)).collect())),
-            None => prop_assert!(ways.is_empty()),
+        let free = lay(&small, orient, &spots, cols);
+        let large = Bitboard::from_fn(ROWS, cols, |row, col| free.contains(&(row, col))).unwrap();
+        let found = compose(&large, &shape(&small), copies, orient, &Options::default()).unwrap();
+
+        let supply = copies.map_or(UNLIMITED, |copies| copies..=copies);
+        let tiles = vec![Tile { cells: small, supply }];
+        let case = Case { rows: ROWS, cols, free, tiles, orient, wrap: Wrap::Flat };
+        let tilings = brute::tilings(&case);
+        match found {
+            Some(pieces) => {
+                let tiling = pieces.into_iter().map(|cells| (0, cells)).collect();
+                prop_assert!(tilings.contains(&tiling));
+            }
+            None => prop_assert!(tilings.is_empty()),
         }
     }
 }
 
 #[test]
 fn shapes_may_be_wider_than_a_word() {
-    let comb = |left: usize| {
-        (0..150).flat_map(move |tooth| [(0, left + 2 * tooth), (1, left + 2 * tooth)])
+    // Every other column of a 2x300 rectangle, from `left`, in row-major order.
+    let comb = |left: usize| -> BTreeSet<Cell> {
+        let teeth = (left..300).step_by(2);
+        teeth.flat_map(|col| [(0, col), (1, col)]).collect()
     };
-    let (small, large) = (
-        shape(&comb(0).collect::<Vec<_>>()),
-        Bitboard::from_fn(2, 300, |_, _| true).unwrap(),
-    );
-    let pieces = compose(&large, &small, Some(2), Orient::Fixed, &Options::default())
-        .unwrap()
-        .unwrap();
-    assert_eq!(
-        pieces[1].iter().copied().collect::<BTreeSet<_>>(),
-        comb(1).collect()
-    );
+    let small = shape(&Vec::from_iter(comb(0)));
+    let large = Bitboard::from_fn(2, 300, |_, _| true).unwrap();
+    let found = compose(&large, &small, Some(2), Orient::Fixed, &Options::default());
+    let pieces = found.unwrap().unwrap();
+    assert_eq!(BTreeSet::from_iter(pieces[1].clone()), comb(1));
 }
 
 #[test]
 fn a_search_that_would_never_end_is_handed_to_the_dp() {
-    let mutilated =
-        Bitboard::from_fn(14, 14, |row, col| row + col != 0 && row + col != 26).unwrap();
-    assert_eq!(
-        compose(
-            &mutilated,
-            &"domino".parse().unwrap(),
-            None,
-            Orient::Free,
-            &Options::default()
-        )
-        .unwrap(),
-        None
-    );
+    let corners = [(0, 0), (13, 13)];
+    let mutilated = Bitboard::from_fn(14, 14, |row, col| !corners.contains(&(row, col))).unwrap();
+    let domino = "domino".parse().unwrap();
+    let found = compose(&mutilated, &domino, None, Orient::Free, &Options::default());
+    assert_eq!(found.unwrap(), None);
 }

@@ -1,16 +1,23 @@
+//! Files in all the forms that people save them in, and faulty ones.
+
+use png::{BitDepth, ColorType};
 use proptest::prelude::*;
-use tilecount::{Bitboard, Board, Contest, ErrorKind, Maze, Options, Shape, Shard, TileSet};
+use tilecount::{Bitboard, Board, Contest, Error, ErrorKind, Maze, Options, Shape, Shard, TileSet};
 
 use crate::cases::seeded;
 
 const DRAWING: &str = "..#.\n....\n#...\n";
 
+/// [`DRAWING`] as a matrix.
 fn matrix(separator: &str) -> String {
     let digit = |mark| if mark == '.' { "0" } else { "1" };
-    DRAWING
-        .lines()
-        .map(|row| row.chars().map(digit).collect::<Vec<_>>().join(separator) + "\n")
-        .collect()
+    let mut text = String::new();
+    for row in DRAWING.lines() {
+        let digits: Vec<_> = row.chars().map(digit).collect();
+        text += &digits.join(separator);
+        text += "\n";
+    }
+    text
 }
 
 /// The ways that editors and systems save the same text.
@@ -27,21 +34,22 @@ fn encodings(text: &str) -> Vec<Vec<u8>> {
     ]
 }
 
-fn png(size: [u32; 2], colour: png::ColorType, depth: png::BitDepth, pixels: &[u8]) -> Vec<u8> {
+/// A PNG. With no `pixels`, it declares its size and holds nothing.
+fn png([rows, cols]: [u32; 2], colour: ColorType, depth: BitDepth, pixels: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, size[1], size[0]);
+    let mut encoder = png::Encoder::new(&mut bytes, cols, rows);
     encoder.set_color(colour);
     encoder.set_depth(depth);
-    if colour == png::ColorType::Indexed {
-        encoder.set_palette(&[250, 250, 240, 0, 0, 90][..]);
+    if colour == ColorType::Indexed {
+        let cream_and_navy: &[u8] = &[250, 250, 240, 0, 0, 90];
+        encoder.set_palette(cream_and_navy);
     }
     let mut writer = encoder.write_header().unwrap();
     if pixels.is_empty() {
-        writer.write_chunk(png::chunk::IDAT, &[])
+        writer.write_chunk(png::chunk::IDAT, &[]).unwrap();
     } else {
-        writer.write_image_data(pixels)
+        writer.write_image_data(pixels).unwrap();
     }
-    .unwrap();
     drop(writer);
     bytes
 }
@@ -50,6 +58,10 @@ fn board(bytes: &[u8]) -> Board {
     Board::read(bytes, None)
         .unwrap_or_else(|error| panic!("{:?}: {error}", String::from_utf8_lossy(bytes)))
         .value
+}
+
+fn assert_is_the_drawing(bytes: &[u8]) {
+    assert_eq!(board(bytes), board(DRAWING.as_bytes()));
 }
 
 #[test]
@@ -66,24 +78,21 @@ fn every_saved_form_is_the_same_board() {
             format!("Kitchen floor\n{form}"),
             format!("3 4\n{form}"),
             form.replace('\n', "  \n"),
+            form,
         ];
-        for bytes in framed
-            .iter()
-            .chain([&form])
-            .flat_map(|text| encodings(text))
-        {
-            assert_eq!(board(&bytes), board(DRAWING.as_bytes()));
+        for bytes in framed.iter().flat_map(|text| encodings(text)) {
+            assert_is_the_drawing(&bytes);
         }
     }
-    assert_eq!(
-        board(format!("Plan,,,\n,,,\n{},,,\n", matrix(",")).as_bytes()),
-        board(DRAWING.as_bytes())
-    );
+    let from_a_spreadsheet = format!("Plan,,,\n,,,\n{},,,\n", matrix(","));
+    assert_is_the_drawing(from_a_spreadsheet.as_bytes());
 }
 
 #[test]
 fn every_kind_of_png_is_the_same_board() {
-    use png::{BitDepth::*, ColorType::*};
+    use BitDepth::*;
+    use ColorType::*;
+
     let pixels = |light: &[u8], dark: &[u8]| -> Vec<u8> {
         DRAWING
             .lines()
@@ -109,20 +118,12 @@ fn every_kind_of_png_is_the_same_board() {
 
 #[test]
 fn a_tiny_file_that_declares_a_huge_grid_is_refused() {
-    let picture = png(
-        [70_000, 70_000],
-        png::ColorType::Grayscale,
-        png::BitDepth::One,
-        &[],
-    );
-    assert_eq!(
-        Board::read(&picture, None).unwrap_err().kind(),
-        ErrorKind::Size
-    );
-    for bytes in [
-        &picture[..],
-        b"type octile\nheight 70000\nwidth 70000\nmap\n",
-    ] {
+    let picture = png([70_000; 2], ColorType::Grayscale, BitDepth::One, &[]);
+    let error = Board::read(&picture, None).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Size);
+
+    let map = b"type octile\nheight 70000\nwidth 70000\nmap\n";
+    for bytes in [&picture[..], map] {
         assert_eq!(Maze::read(bytes, None).unwrap_err().kind(), ErrorKind::Size);
     }
 }
@@ -140,10 +141,9 @@ fn a_faulty_board_names_its_line_and_cause() {
     ] {
         let error = Board::read(text.as_bytes(), None).unwrap_err();
         let message = error.to_string();
-        assert!(
-            error.kind() == ErrorKind::Input && message.contains(line) && message.contains(cause),
-            "{text:?}: {error}"
-        );
+        assert_eq!(error.kind(), ErrorKind::Input, "{text:?}: {error}");
+        assert!(message.contains(line), "{text:?}: {error}");
+        assert!(message.contains(cause), "{text:?}: {error}");
     }
 }
 
@@ -166,13 +166,15 @@ fn a_spoilt_matrix_does_not_pass_for_a_drawing() {
 }
 
 #[test]
-fn tile_files_mazes_and_contests_are_read_however_they_are_saved() {
+fn tile_files_are_read_however_they_are_saved() {
+    let expected: [Shape; 2] = ["domino", ".#/##"].map(|text| text.parse().unwrap());
     for bytes in encodings("Pieces\n##\n\n\n0,1\n1,1\n") {
-        assert_eq!(
-            Shape::read_all(&bytes).unwrap().value,
-            ["domino".parse().unwrap(), ".#/##".parse().unwrap()]
-        );
+        assert_eq!(Shape::read_all(&bytes).unwrap().value, expected);
     }
+}
+
+#[test]
+fn mazes_are_read_however_they_are_saved() {
     for text in [
         "#S#\n# E\n",
         "█S█\n█.E\n",
@@ -180,13 +182,14 @@ fn tile_files_mazes_and_contests_are_read_however_they_are_saved() {
         "type octile\nheight 2\nwidth 3\nmap\n@.T\n@G.\nnotes\n",
     ] {
         for bytes in encodings(text) {
-            assert_eq!(
-                format!("{:?}", Maze::read(&bytes, None).unwrap().value.open()),
-                ".#./.##",
-                "{text:?}"
-            );
+            let maze = Maze::read(&bytes, None).unwrap().value;
+            assert_eq!(format!("{:?}", maze.open()), ".#./.##", "{text:?}");
         }
     }
+}
+
+#[test]
+fn contests_are_read_however_they_are_saved() {
     for (contest, input, expected) in [
         (Contest::Squares, "3 3\n2\n2\n1\n0 0 1\n0 0 0\n1 0 0\n", "3"),
         (
@@ -205,16 +208,30 @@ fn tile_files_mazes_and_contests_are_read_however_they_are_saved() {
             contest
                 .solve(&bytes, &Options::default(), &mut answer)
                 .unwrap();
-            assert_eq!(
-                String::from_utf8(answer)
-                    .unwrap()
-                    .split_whitespace()
-                    .collect::<Vec<_>>()
-                    .join(" "),
-                expected
-            );
+            let answer = String::from_utf8(answer).unwrap();
+            let words: Vec<_> = answer.split_whitespace().collect();
+            assert_eq!(words.join(" "), expected);
         }
     }
+}
+
+/// The error of every reader that refuses the text.
+fn errors_from(text: &str) -> Vec<Error> {
+    let bytes = text.as_bytes();
+    let mut errors = vec![
+        Board::read(bytes, None).err(),
+        Board::read(bytes, Some(". ")).err(),
+        Bitboard::read(bytes).err(),
+        Shape::read_all(bytes).err(),
+        Maze::read(bytes, None).err(),
+        text.parse::<Shard>().err(),
+        TileSet::parse(&text.replace(['\r', '\n'], ",")).err(),
+    ];
+    for contest in [Contest::Squares, Contest::Compose, Contest::Maze] {
+        let solved = contest.solve(bytes, &Options::default(), &mut Vec::new());
+        errors.push(solved.err());
+    }
+    errors.into_iter().flatten().collect()
 }
 
 proptest! {
@@ -224,13 +241,7 @@ proptest! {
     fn jumbled_text_gives_a_value_or_a_one_line_error(
         text in "([0-3 ,;.#*XSE_x:/\"é█\u{a0}\t\r\n\n]|0 |1,|\n){0,30}",
     ) {
-        let (bytes, options) = (text.as_bytes(), Options::default());
-        let mut errors = vec![Board::read(bytes, None).err(), Board::read(bytes, Some(". ")).err()];
-        errors.extend([Shape::read_all(bytes).err(), Maze::read(bytes, None).err(), text.parse::<Shard>().err()]);
-        errors.extend([Bitboard::read(bytes).err(), TileSet::parse(&text.replace(['\r', '\n'], ",")).err()]);
-        let contests = [Contest::Squares, Contest::Compose, Contest::Maze];
-        errors.extend(contests.map(|contest| contest.solve(bytes, &options, &mut Vec::new()).err()));
-        for error in errors.into_iter().flatten() {
+        for error in errors_from(&text) {
             prop_assert_eq!(error.to_string().lines().count(), 1);
         }
     }
