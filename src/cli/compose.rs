@@ -2,11 +2,17 @@
 
 use std::path::PathBuf;
 
-use tilecount::{Bitboard, Orient, Result, Shape};
+use serde::Serialize;
+use tilecount::{Bitboard, Cell, Orient, Result, Shape};
 
-use super::limits::{Limits, parsed};
-use super::{input, output, problem, progress};
+use crate::args::{Limits, values};
+use crate::console::destination::{self, PICTURE_EXTENSIONS};
+use crate::console::progress::Progress;
+use crate::console::{input, output};
 use crate::render::Picture;
+
+/// As in UVa 12291, where the question comes from.
+const DEFAULT_COPIES: Copies = Copies::Exactly(2);
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,66 +44,97 @@ pub struct Args {
     limits: Limits,
 }
 
-fn cells(argument: &str) -> Result<Bitboard> {
-    match input::literal::<Shape>(argument, "a tile")? {
-        Some(shape) => shape.to_bitboard(),
-        None => input::understood(argument, Bitboard::read(&input::read(argument)?)),
+impl Args {
+    pub fn run(self, progress: Progress) -> Result<()> {
+        let copies = self.copies()?.number();
+        let orient = values::orient(&self.orient)?.unwrap_or(Orient::Fixed);
+        let options = self.limits.options()?;
+        if let Some(path) = &self.output {
+            destination::check_extension(path, &PICTURE_EXTENSIONS)?;
+            destination::check_place(path, &[&self.large, &self.small])?;
+        }
+        let large = read_cells(&self.large)?;
+        let small = Shape::new(&read_cells(&self.small)?)?;
+
+        let search = || tilecount::compose(&large, &small, copies, orient, &options);
+        let pieces = progress.watch(&options.monitor, search)?;
+
+        self.print_answer(pieces.as_deref())?;
+        if let Some(pieces) = pieces {
+            self.draw(&large, &pieces)?;
+        } else if let Some(path) = &self.output {
+            output::note(format!(
+                "there are no pieces to draw, so {} was not written",
+                path.display()
+            ));
+        }
+        Ok(())
+    }
+
+    fn copies(&self) -> Result<Copies> {
+        let expected = "a number from 1 up, or 'any'";
+        let copies = values::parse_option("--copies", &self.copies, expected, Copies::parse)?;
+        Ok(copies.unwrap_or(DEFAULT_COPIES))
+    }
+
+    fn print_answer(&self, pieces: Option<&[Vec<Cell>]>) -> Result<()> {
+        if self.json {
+            output::print_json(&JsonAnswer {
+                composable: pieces.is_some(),
+                pieces: pieces.unwrap_or_default(),
+            })
+        } else if pieces.is_some() {
+            output::print_line("yes")
+        } else {
+            output::print_line("no")
+        }
+    }
+
+    fn draw(&self, large: &Bitboard, pieces: &[Vec<Cell>]) -> Result<()> {
+        if self.json && self.output.is_none() {
+            return Ok(());
+        }
+        let picture = Picture::of_composition(large, pieces)?;
+        match &self.output {
+            Some(path) => destination::save_picture(path, &picture),
+            None => output::to_stdout(|out| picture.write_text(output::text_style(), out)),
+        }
     }
 }
 
-impl Args {
-    pub fn run(self, quiet: bool) -> Result<()> {
-        let copies = parsed(
-            "--copies",
-            &self.copies,
-            "a number from 1 up, or 'any'",
-            |text| match text.parse() {
-                Ok(copies) => (copies > 0).then_some(Some(copies)),
-                Err(_) => text.eq_ignore_ascii_case("any").then_some(None),
-            },
-        )?;
-        let (orient, options) = (
-            problem::orient(&self.orient)?.unwrap_or(Orient::Fixed),
-            self.limits.options()?,
-        );
-        if let Some(path) = &self.output {
-            output::check_destination(path, &["svg", "png"], &[&self.large, &self.small])?;
+#[derive(Serialize)]
+struct JsonAnswer<'a> {
+    composable: bool,
+    pieces: &'a [Vec<Cell>],
+}
+
+enum Copies {
+    Exactly(u64),
+    Any,
+}
+
+impl Copies {
+    fn parse(text: &str) -> Option<Self> {
+        if text.eq_ignore_ascii_case("any") {
+            return Some(Self::Any);
         }
-        let (large, small) = (cells(&self.large)?, Shape::new(&cells(&self.small)?)?);
-        let search =
-            || tilecount::compose(&large, &small, copies.unwrap_or(Some(2)), orient, &options);
-        let pieces = progress::during(quiet, || options.monitor.progress(), search)?;
-        if self.json {
-            #[derive(serde::Serialize)]
-            struct Report<'a> {
-                composable: bool,
-                pieces: &'a [Vec<tilecount::Cell>],
-            }
-            output::print_json(&Report {
-                composable: pieces.is_some(),
-                pieces: pieces.as_deref().unwrap_or_default(),
-            })?;
-        } else {
-            output::to_stdout(|out| {
-                writeln!(out, "{}", if pieces.is_some() { "yes" } else { "no" })
-            })?;
-        }
-        match (pieces, &self.output) {
-            (Some(pieces), Some(path)) => {
-                output::save_picture(path, &Picture::of_composition(&large, &pieces)?)
-            }
-            (Some(pieces), None) if !self.json => {
-                let picture = Picture::of_composition(&large, &pieces)?;
-                output::to_stdout(|out| picture.write_text(output::has_colour(), out))
-            }
-            (None, Some(path)) => {
-                output::note(format!(
-                    "there are no pieces to draw, so {} was not written",
-                    path.display()
-                ));
-                Ok(())
-            }
-            _ => Ok(()),
+        let number = text.parse().ok()?;
+        (number > 0).then_some(Self::Exactly(number))
+    }
+
+    fn number(self) -> Option<u64> {
+        match self {
+            Self::Exactly(number) => Some(number),
+            Self::Any => None,
         }
     }
+}
+
+/// The cells of a shape that is spelled out, or is in a file.
+fn read_cells(argument: &str) -> Result<Bitboard> {
+    if let Some(shape) = input::literal::<Shape>(argument, "a tile")? {
+        return shape.to_bitboard();
+    }
+    let bytes = input::read(argument)?;
+    input::accept(argument, Bitboard::read(&bytes))
 }

@@ -4,8 +4,11 @@ use std::io::Write;
 
 use tilecount::{Contest, Engine, Result};
 
-use super::limits::Limits;
-use super::{input, output, progress, within};
+use crate::args::Limits;
+use crate::console::errors::within;
+use crate::console::input;
+use crate::console::output::{self, STDOUT_NAME, cannot_write};
+use crate::console::progress::Progress;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -14,7 +17,7 @@ Examples:
   printf '1\\nXXXXX\\nX * X\\nXXXXX\\n_____\\n' | tilecount judge maze";
 
 #[derive(clap::ValueEnum, Clone, Copy)]
-enum Format {
+enum ContestName {
     /// NTHU 11256
     Squares,
     /// UVa 12291, Polyomino Composer
@@ -23,12 +26,22 @@ enum Format {
     Maze,
 }
 
+impl From<ContestName> for Contest {
+    fn from(name: ContestName) -> Self {
+        match name {
+            ContestName::Squares => Self::Squares,
+            ContestName::Compose => Self::Compose,
+            ContestName::Maze => Self::Maze,
+        }
+    }
+}
+
 /// Answer a contest's input exactly as its judge expects
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The contest problem
-    format: Format,
+    format: ContestName,
     /// Its input
     #[arg(default_value = "-")]
     file: String,
@@ -40,25 +53,20 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, quiet: bool) -> Result<()> {
-        let (mut options, mut out) = (self.limits.options()?, output::stdout());
+    pub fn run(self, progress: Progress) -> Result<()> {
+        let contest = Contest::from(self.format);
+        let mut options = self.limits.options()?;
         options.engine = self.engine;
-        let contest = match self.format {
-            Format::Squares => Contest::Squares,
-            Format::Compose => Contest::Compose,
-            Format::Maze => Contest::Maze,
-        };
-        let (bytes, name) = (input::read(&self.file)?, input::name(&self.file));
-        let solved = progress::during(
-            quiet,
-            || options.monitor.progress(),
-            || contest.solve(&bytes, &options, &mut out),
-        );
-        out.flush().map_err(output::unwritten("the output"))?;
-        solved
-            .map_err(within(name))?
-            .iter()
-            .for_each(|note| output::note(format!("{name}: {note}")));
+        let bytes = input::read(&self.file)?;
+
+        let mut out = output::stdout();
+        let solve = || contest.solve(&bytes, &options, &mut out);
+        let solved = progress.watch(&options.monitor, solve);
+        // The answers before a faulty case are printed before its error.
+        out.flush().map_err(cannot_write(STDOUT_NAME))?;
+
+        let notes = solved.map_err(within(input::name(&self.file)))?;
+        input::show_notes(&self.file, &notes);
         Ok(())
     }
 }

@@ -1,11 +1,14 @@
 //! `tilecount maze`.
 
-use std::path::PathBuf;
+use std::cmp::Ordering;
+use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tilecount::{Bitboard, Cell, Maze, Result, flood, shortest_path};
 
-use super::{bad_input, input, output, within};
+use super::maze_ends::{find_goal, find_starts};
+use crate::console::errors::within;
+use crate::console::{destination, input, output};
 use crate::render::Picture;
 
 const EXAMPLES: &str = "\
@@ -19,7 +22,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A drawing (space and '.' are free), a matrix (0 is free), a PNG or a Moving AI map; '-' is standard input
+    /// A drawing (space and '.' are free), a matrix (0 is free), a PNG or a Moving AI map; '-' is
+    /// standard input
     file: String,
     /// The start: ROW,COL from 0, or a character [default: '*', or else a lone 'S']
     #[arg(long, value_name = "CELL")]
@@ -41,174 +45,124 @@ pub struct Args {
     json: bool,
 }
 
-/// The cell that an option names. A cell named by its character is free.
-fn locate(maze: &mut Maze, option: &str, place: &str) -> Result<Cell> {
-    let refuse = |cause: String| Err(bad_input(format!("{option} '{place}' {cause}")));
-    if let Ok(mark) = place.parse::<char>() {
-        return match maze.find(mark)[..] {
-            [cell] => {
-                maze.set_open(cell, true);
-                Ok(cell)
-            }
-            ref cells => refuse(format!(
-                "must mark one cell, but marks {}; give ROW,COL",
-                cells.len()
-            )),
-        };
-    }
-    let cell = place
-        .split_once(',')
-        .and_then(|(row, col)| Some((row.trim().parse().ok()?, col.trim().parse().ok()?)));
-    let (rows, cols) = (maze.open().rows(), maze.open().cols());
-    match cell {
-        None => refuse("is neither ROW,COL nor one character".into()),
-        Some((row, col)) if row >= rows || col >= cols => refuse(format!(
-            "is outside the {rows}x{cols} grid; cells count from 0"
-        )),
-        Some(cell) if !maze.open().contains(cell) => {
-            let line = maze
-                .line_of(cell.0)
-                .map(|line| format!(", on line {line}"))
-                .unwrap_or_default();
-            refuse(format!(
-                "is in a wall{line}; cells are ROW,COL from 0{}",
-                openings(maze.open())
-            ))
-        }
-        Some(cell) => Ok(cell),
-    }
-}
-
-/// A hint that names the gaps in the outer wall, if there are just a few.
-fn openings(open: &Bitboard) -> String {
-    let (rows, cols) = (open.rows(), open.cols());
-    let edge = (0..rows).flat_map(|row| {
-        (0..cols)
-            .step_by(if row == 0 || row + 1 == rows {
-                1
-            } else {
-                cols.max(2) - 1
-            })
-            .map(move |col| (row, col))
-    });
-    let gaps: Vec<_> = edge
-        .filter(|&cell| open.contains(cell))
-        .take(5)
-        .map(|(row, col)| format!("{row},{col}"))
-        .collect();
-    if (1..5).contains(&gaps.len()) {
-        format!(" (the outer wall is open at {})", gaps.join(" and "))
-    } else {
-        String::new()
-    }
-}
-
-fn moves(path: &[Cell]) -> String {
-    let direction = |step: &[Cell]| match step {
-        [from, to] if from.0 != to.0 => {
-            if to.0 < from.0 {
-                'U'
-            } else {
-                'D'
-            }
-        }
-        _ => {
-            if step[1].1 < step[0].1 {
-                'L'
-            } else {
-                'R'
-            }
-        }
-    };
-    path.windows(2).map(direction).collect()
-}
-
 impl Args {
-    fn ends(&self, maze: &mut Maze) -> Result<(Vec<Cell>, Option<Cell>)> {
-        let mut starts = maze.starts();
-        if let Some(from) = self
-            .from
-            .as_deref()
-            .filter(|&from| from != "*" || starts.len() < 2)
-        {
-            // Many stars that are not the start are walls.
-            if starts.len() > 1 && !self.free.as_ref().is_some_and(|free| free.contains('*')) {
-                starts.iter().for_each(|&star| maze.set_open(star, false));
-            }
-            starts = vec![locate(maze, "--from", from)?];
-        }
-        if starts.is_empty() {
-            let hint = openings(maze.open());
-            return Err(bad_input(format!(
-                "there is no start; give --from ROW,COL{hint}, or in text mark it with '*' or one 'S'"
-            )));
-        }
-        Ok((
-            starts,
-            self.to
-                .as_ref()
-                .map(|to| locate(maze, "--to", to))
-                .transpose()?
-                .or_else(|| maze.goal()),
-        ))
-    }
-
     pub fn run(self) -> Result<()> {
-        if let Some(path) = &self.output {
-            output::check_destination(path, &["txt", "png", "svg"], &[&self.file])?;
+        if let Some(file) = &self.output {
+            destination::check_extension(file, &["txt", "png", "svg"])?;
+            destination::check_place(file, &[&self.file])?;
         }
         let bytes = input::read(&self.file)?;
-        let mut maze = input::understood(&self.file, Maze::read(&bytes, self.free.as_deref()))?;
-        let (starts, goal) = self
-            .ends(&mut maze)
-            .map_err(within(input::name(&self.file)))?;
-        let (open, path) = (
-            maze.open(),
-            goal.and_then(|goal| shortest_path(maze.open(), &starts, goal)),
-        );
+        let maze = input::accept(&self.file, Maze::read(&bytes, self.free.as_deref()))?;
+        let solution = self.solve(maze).map_err(within(input::name(&self.file)))?;
 
         if self.json {
-            let mut report = json!({"reached": flood(open, &starts).len()});
-            if goal.is_some() {
-                report["steps"] = json!(path.as_ref().map(|path| path.len() - 1));
-                report["moves"] = json!(path.as_deref().map(moves));
-            }
-            output::print_json(&report)?;
-        } else if goal.is_some() {
-            output::note(
-                path.as_ref()
-                    .map_or("there is no way to the goal".into(), |path| {
-                        format!("a shortest path has {} steps", path.len() - 1)
-                    }),
-            );
+            output::print_json(&solution.to_json())?;
+        } else if solution.goal.is_some() {
+            output::note(solution.describe_path());
         }
-        let path = path.unwrap_or_default();
-        let painted = || match goal {
-            None => Ok(flood(open, &starts)),
-            Some(_) => Bitboard::new(open.rows(), open.cols()).map(|mut cells| {
-                path.iter().for_each(|&cell| cells.insert(cell));
-                cells
-            }),
-        };
-        let paint = || self.paint.unwrap_or_else(|| maze.usual_paint()).to_string();
         match &self.output {
-            Some(file) if output::has_extension(file, "txt") => painted().and_then(|cells| {
-                output::to_file(file, |out| maze.write_painted(&cells, &paint(), out))
-            }),
-            Some(file) => {
-                output::save_picture(file, &Picture::of_maze(open, &starts, goal, &path)?)
-            }
+            Some(file) => self.save(&solution, file),
             None if self.json => Ok(()),
-            None => {
-                let paint = if output::has_colour() {
-                    format!("\x1b[1;32m{}\x1b[0m", paint())
-                } else {
-                    paint()
-                };
-                painted().and_then(|cells| {
-                    output::to_stdout(|out| maze.write_painted(&cells, &paint, out))
-                })
-            }
+            None => self.print(&solution),
         }
+    }
+
+    fn solve<'a>(&self, mut maze: Maze<'a>) -> Result<Solution<'a>> {
+        let starts = find_starts(&mut maze, self.from.as_deref(), self.free.as_deref())?;
+        let goal = find_goal(&mut maze, self.to.as_deref())?;
+        let path = goal.and_then(|goal| shortest_path(maze.open(), &starts, goal));
+        Ok(Solution {
+            maze,
+            starts,
+            goal,
+            path,
+        })
+    }
+
+    fn save(&self, solution: &Solution, file: &Path) -> Result<()> {
+        if !destination::has_extension(file, "txt") {
+            return destination::save_picture(file, &solution.picture()?);
+        }
+        let cells = solution.cells_to_paint()?;
+        let paint = self.paint(&solution.maze);
+        output::to_file(file, |out| solution.maze.write_painted(&cells, &paint, out))
+    }
+
+    fn print(&self, solution: &Solution) -> Result<()> {
+        let cells = solution.cells_to_paint()?;
+        let paint = output::text_style().highlight(&self.paint(&solution.maze));
+        output::to_stdout(|out| solution.maze.write_painted(&cells, &paint, out))
+    }
+
+    fn paint(&self, maze: &Maze) -> String {
+        self.paint.unwrap_or_else(|| maze.usual_paint()).to_string()
+    }
+}
+
+struct Solution<'a> {
+    maze: Maze<'a>,
+    starts: Vec<Cell>,
+    goal: Option<Cell>,
+    /// A shortest one from a start to the goal, if there is a goal and a way to it.
+    path: Option<Vec<Cell>>,
+}
+
+impl Solution<'_> {
+    fn reached(&self) -> Bitboard {
+        flood(self.maze.open(), &self.starts)
+    }
+
+    fn steps(&self) -> Option<usize> {
+        self.path.as_ref().map(|path| path.len() - 1)
+    }
+
+    fn describe_path(&self) -> String {
+        match self.steps() {
+            Some(steps) => format!("a shortest path has {steps} steps"),
+            None => "there is no way to the goal".into(),
+        }
+    }
+
+    fn to_json(&self) -> Value {
+        let mut report = json!({"reached": self.reached().len()});
+        if self.goal.is_some() {
+            report["steps"] = json!(self.steps());
+            report["moves"] = json!(self.path.as_deref().map(spell_moves));
+        }
+        report
+    }
+
+    /// The path or, in a maze with no goal, all that is reached.
+    fn cells_to_paint(&self) -> Result<Bitboard> {
+        if self.goal.is_none() {
+            return Ok(self.reached());
+        }
+        let open = self.maze.open();
+        let mut cells = Bitboard::new(open.rows(), open.cols())?;
+        for &cell in self.path.iter().flatten() {
+            cells.insert(cell);
+        }
+        Ok(cells)
+    }
+
+    fn picture(&self) -> Result<Picture> {
+        let path = self.path.as_deref().unwrap_or_default();
+        Picture::of_maze(self.maze.open(), &self.starts, self.goal, path)
+    }
+}
+
+/// Such as `RRDL`.
+fn spell_moves(path: &[Cell]) -> String {
+    path.windows(2)
+        .map(|step| direction(step[0], step[1]))
+        .collect()
+}
+
+fn direction((from_row, from_col): Cell, (to_row, to_col): Cell) -> char {
+    match to_row.cmp(&from_row) {
+        Ordering::Less => 'U',
+        Ordering::Greater => 'D',
+        Ordering::Equal if to_col < from_col => 'L',
+        Ordering::Equal => 'R',
     }
 }

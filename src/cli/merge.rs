@@ -2,9 +2,15 @@
 
 use tilecount::{Result, Shard};
 
-use super::count::Question;
-use super::sweep::{self, Format};
-use super::{bad_input, input, within};
+use super::question::Question;
+use crate::console::errors::{bad_input, within};
+use crate::console::input::{self, TextFile};
+use crate::majority::most_typical;
+use crate::record::Record;
+use crate::sweep::{self, Format};
+
+/// How the shard of a count begins.
+const COUNT_SHARD_OPENING: &str = "tilecount count";
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,71 +34,76 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let read = |path: &String| {
-            Ok(encoding_rs::UTF_8
-                .decode(&input::read(path)?)
-                .0
-                .into_owned())
+        let mut files = Vec::new();
+        for path in &self.files {
+            files.push(input::read_text(path)?);
+        }
+        // One sound shard tells the kind, so that a damaged one is reported as such.
+        if files.iter().any(is_count_shard) {
+            self.merge_count(&files)
+        } else {
+            self.merge_sweep(&files)
+        }
+    }
+
+    fn merge_sweep(&self, files: &[TextFile]) -> Result<()> {
+        let format = if self.json {
+            Some(Format::Jsonl)
+        } else {
+            self.format
         };
-        let texts = self.files.iter().map(read).collect::<Result<Vec<_>>>()?;
-        let files: Vec<_> = self
-            .files
-            .iter()
-            .map(|path| input::name(path))
-            .zip(texts)
-            .collect();
-        if !files
-            .iter()
-            .any(|(_, text)| text.trim_start().starts_with("tilecount count"))
-        {
-            return sweep::merge(&files, self.format.or(self.json.then_some(Format::Jsonl)));
-        } else if self.format.is_some() {
+        sweep::merge(files, format)
+    }
+
+    fn merge_count(&self, files: &[TextFile]) -> Result<()> {
+        if self.format.is_some() {
             return Err(bad_input(
                 "--format is for the shards of a sweep, and these are a count's",
             ));
         }
-        let shards = files
-            .iter()
-            .map(|(name, text)| text.parse().map_err(within(name)))
-            .collect::<Result<Vec<Shard>>>()?;
-        // The odd one out is named, not whichever comes second.
-        let siblings = |shard: &Shard| {
-            shards
-                .iter()
-                .filter(|other| other.is_sibling_of(shard))
-                .count()
-        };
-        let usual = (0..shards.len())
-            .rev()
-            .max_by_key(|&index| siblings(&shards[index]))
-            .unwrap_or(0);
-        for (index, (shard, (name, _))) in shards.iter().zip(&files).enumerate() {
-            if !shard.is_sibling_of(&shards[usual]) {
-                return Err(bad_input(format!(
-                    "{name}: this shard is from another job than {}",
-                    files[usual].0
-                )));
-            } else if let Some(twin) = shards[..index]
-                .iter()
-                .position(|other| other.part() == shard.part())
-            {
-                return Err(bad_input(format!(
-                    "{name}: this is the same shard as {}",
-                    files[twin].0
-                )));
-            }
+        let mut shards: Vec<Shard> = Vec::new();
+        for file in files {
+            shards.push(file.text.parse().map_err(within(file.name))?);
         }
-        let outcome =
-            Shard::merge(&shards).map_err(within(format!("the job of {}", files[usual].0)))?;
-        let no_question = |_| {
-            bad_input(format!(
-                "{}: this shard was not made by 'tilecount count'",
-                files[usual].0
-            ))
+        let typical = most_typical(&shards, Shard::is_sibling_of).unwrap_or(0);
+        check_one_job(files, &shards, typical)?;
+
+        let name = files[typical].name;
+        let outcome = Shard::merge(&shards).map_err(within(format!("the job of {name}")))?;
+        let Some(mut question) = Question::from_shard_note(&shards[typical].note) else {
+            return Err(bad_input(format!(
+                "{name}: this shard was not made by 'tilecount count'"
+            )));
         };
-        let mut question: Question =
-            serde_json::from_str(&shards[usual].note).map_err(no_question)?;
         question.json |= self.json;
-        question.answer(&outcome)
+        question.print_answer(&Record::of_outcome(&outcome))
     }
+}
+
+fn is_count_shard(file: &TextFile) -> bool {
+    file.text.trim_start().starts_with(COUNT_SHARD_OPENING)
+}
+
+/// Refuses a foreign or repeated shard. The library would too, but it cannot name the file.
+fn check_one_job(files: &[TextFile], shards: &[Shard], typical: usize) -> Result<()> {
+    for (index, shard) in shards.iter().enumerate() {
+        let name = files[index].name;
+        if !shard.is_sibling_of(&shards[typical]) {
+            return Err(bad_input(format!(
+                "{name}: this shard is from another job than {}",
+                files[typical].name
+            )));
+        }
+        let earlier = &shards[..index];
+        if let Some(twin) = earlier
+            .iter()
+            .position(|other| other.part() == shard.part())
+        {
+            return Err(bad_input(format!(
+                "{name}: this is the same shard as {}",
+                files[twin].name
+            )));
+        }
+    }
+    Ok(())
 }

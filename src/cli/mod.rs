@@ -1,26 +1,32 @@
 //! The command line: a file per command, which parses, calls the library and prints.
 
 mod compare;
+mod comparison;
 mod compose;
 mod count;
-mod input;
 mod judge;
-mod limits;
 mod manual;
 mod maze;
+mod maze_ends;
 mod merge;
-mod output;
-mod problem;
-mod progress;
+mod question;
 mod recurrence;
 mod show;
-mod signals;
 mod sweep;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
-use tilecount::{Error, ErrorKind};
+use clap::{CommandFactory, Parser, Subcommand};
+use tilecount::{Error, ErrorKind, Result};
+
+use crate::console::progress::Progress;
+use crate::console::{output, signals};
+use crate::record::is_limit;
+
+const EXIT_FAILURE: u8 = 1;
+/// The same as clap's for bad usage.
+const EXIT_BAD_INPUT: u8 = 2;
+const EXIT_LIMIT: u8 = 3;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -58,39 +64,46 @@ enum Command {
     Man(manual::Man),
 }
 
-fn bad_input(message: impl Into<String>) -> Error {
-    Error::new(ErrorKind::Input, message)
-}
-
-/// Says where an error arose: in which file, or which option.
-fn within(place: impl std::fmt::Display) -> impl Fn(Error) -> Error {
-    move |error| Error::new(error.kind(), format!("{place}: {error}"))
-}
-
 pub fn main() -> ExitCode {
-    let Cli { command, quiet } = Cli::parse();
+    let cli = Cli::parse();
     signals::install();
-    let outcome = match command {
-        Command::Count(args) => args.run(quiet),
-        Command::Recurrence(args) => args.run(quiet),
-        Command::Show(args) => args.run(quiet),
-        Command::Compare(args) => args.run(quiet),
-        Command::Sweep(args) => args.run(quiet),
-        Command::Merge(args) => args.run(),
-        Command::Compose(args) => args.run(quiet),
-        Command::Maze(args) => args.run(),
-        Command::Judge(args) => args.run(quiet),
-        Command::Completions(args) => args.run(),
-        Command::Man(args) => args.run(),
-    };
-    let Err(error) = outcome else {
-        return ExitCode::SUCCESS;
-    };
-    output::note(&error);
-    ExitCode::from(match error.kind() {
-        ErrorKind::Input => 2,
-        ErrorKind::Memory | ErrorKind::Timeout | ErrorKind::Size => 3,
+    match cli.run() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            output::note(&error);
+            ExitCode::from(exit_code(&error))
+        }
+    }
+}
+
+impl Cli {
+    fn run(self) -> Result<()> {
+        let progress = if self.quiet {
+            Progress::Hidden
+        } else {
+            Progress::if_on_terminal()
+        };
+        match self.command {
+            Command::Count(args) => args.run(progress),
+            Command::Recurrence(args) => args.run(progress),
+            Command::Show(args) => args.run(progress),
+            Command::Compare(args) => args.run(progress),
+            Command::Sweep(args) => args.run(progress),
+            Command::Merge(args) => args.run(),
+            Command::Compose(args) => args.run(progress),
+            Command::Maze(args) => args.run(),
+            Command::Judge(args) => args.run(progress),
+            Command::Completions(args) => args.run(Self::command()),
+            Command::Man(args) => args.run(Self::command()),
+        }
+    }
+}
+
+fn exit_code(error: &Error) -> u8 {
+    match error.kind() {
+        ErrorKind::Input => EXIT_BAD_INPUT,
         ErrorKind::Cancelled => signals::exit_code(),
-        _ => 1,
-    })
+        _ if is_limit(error) => EXIT_LIMIT,
+        _ => EXIT_FAILURE,
+    }
 }

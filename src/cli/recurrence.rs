@@ -1,11 +1,16 @@
 //! `tilecount recurrence`.
 
-use serde_json::json;
+use std::io::{self, Write};
+
+use serde::Serialize;
 use tilecount::{IBig, Recurrence, Result};
 
-use super::limits::Limits;
-use super::problem::{self, Loader, TileArgs};
-use super::{output, progress};
+use crate::args::{Limits, Loader, TileArgs, values};
+use crate::console::output;
+use crate::console::progress::Progress;
+
+/// The significant digits of the growth rate in text: a few less than a float holds.
+const GROWTH_DIGITS: usize = 12;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,101 +39,126 @@ pub struct Args {
     limits: Limits,
 }
 
-/// The terms with their signs between them, less those that are 0. `factor(i)` follows the `i`th.
-fn sum(coefficients: &[String], factor: impl Fn(usize) -> String) -> String {
-    let mut text = String::new();
-    for (index, coefficient) in coefficients
-        .iter()
-        .enumerate()
-        .filter(|(_, coefficient)| *coefficient != "0")
-    {
-        let (sign, size) = coefficient
-            .strip_prefix('-')
-            .map_or(("+", &coefficient[..]), |size| ("-", size));
-        let factor = factor(index);
-        let term = if size == "1" && !factor.is_empty() {
-            factor
+impl Args {
+    pub fn run(self, progress: Progress) -> Result<()> {
+        let tiles = Loader::default().tiles(&self.tiles)?;
+        let wrap = values::wrap(&self.wrap)?;
+        let options = self.limits.options()?;
+        let modulus = values::modulus(&self.modulus)?;
+
+        let find = || Recurrence::find(self.cols, &tiles, wrap, &options);
+        let recurrence = progress.watch(&options.monitor, find)?;
+
+        let answer = Answer::new(self.cols, recurrence, modulus);
+        if self.json {
+            output::print_json(&answer)
         } else {
-            format!("{size} {factor}")
-        };
-        text += &match (text.is_empty(), sign) {
-            (true, "+") => term.trim_end().into(),
-            (true, _) => format!("-{}", term.trim_end()),
-            (false, _) => format!(" {sign} {}", term.trim_end()),
-        };
+            output::to_stdout(|out| answer.write_text(out))
+        }
     }
-    if text.is_empty() { "0".into() } else { text }
 }
 
-impl Args {
-    pub fn run(self, quiet: bool) -> Result<()> {
-        let (tiles, wrap, options) = (
-            Loader::default().tiles(&self.tiles)?,
-            problem::wrap(&self.wrap)?,
-            self.limits.options()?,
-        );
-        let modulus = problem::modulus(&self.modulus)?;
-        let found = progress::during(
-            quiet,
-            || options.monitor.progress(),
-            || Recurrence::find(self.cols, &tiles, wrap, &options),
-        )?;
-        let decimal = |numbers: &[IBig]| -> Vec<String> {
-            let reduced = |number: &IBig| {
-                modulus
-                    .map(IBig::from)
-                    .map_or(number.clone(), |by| (number % &by + &by) % &by)
-            };
-            numbers
-                .iter()
-                .map(|number| reduced(number).to_string())
-                .collect()
-        };
-        let initial = decimal(
-            &found
-                .initial
-                .into_iter()
-                .map(IBig::from)
-                .collect::<Vec<_>>(),
-        );
-        let [coefficients, numerator, denominator] =
-            [found.coefficients, found.numerator, found.denominator].map(|list| decimal(&list));
-        let (order, growth) = (coefficients.len(), found.growth);
-        if self.json {
-            return output::print_json(&json!({
-                "cols": self.cols, "order": order, "coefficients": coefficients, "initial": initial,
-                "numerator": numerator, "denominator": denominator, "growth": growth,
-                "modulus": modulus.map(|modulus| modulus.to_string()),
-            }));
+/// A recurrence with its integers in decimal. These are the fields of `--json`, in their order.
+#[derive(Serialize)]
+struct Answer {
+    cols: u64,
+    order: usize,
+    coefficients: Vec<String>,
+    initial: Vec<String>,
+    numerator: Vec<String>,
+    denominator: Vec<String>,
+    growth: f64,
+    modulus: Option<String>,
+}
+
+impl Answer {
+    fn new(cols: u64, recurrence: Recurrence, modulus: Option<u64>) -> Self {
+        Self {
+            cols,
+            order: recurrence.coefficients.len(),
+            coefficients: decimals(recurrence.coefficients, modulus),
+            initial: decimals(recurrence.initial, modulus),
+            numerator: decimals(recurrence.numerator, modulus),
+            denominator: decimals(recurrence.denominator, modulus),
+            growth: recurrence.growth,
+            modulus: modulus.map(|modulus| modulus.to_string()),
         }
-        let power = |power: usize| {
-            ["", "x"]
-                .get(power)
-                .map_or_else(|| format!("x^{power}"), |&low| low.into())
-        };
-        output::to_stdout(|out| {
-            let rule = sum(&coefficients, |index| format!("a(n-{})", index + 1));
-            let ring = modulus
-                .map(|modulus| format!(" (mod {modulus})"))
-                .unwrap_or_default();
-            writeln!(out, "order       {order}")?;
-            writeln!(
-                out,
-                "recurrence  a(n) = {rule}{ring}, for n >= {}",
-                initial.len()
-            )?;
-            writeln!(out, "initial     {}", initial.join(", "))?;
-            writeln!(
-                out,
-                "g.f.        ({}) / ({})",
-                sum(&numerator, power),
-                sum(&denominator, power)
-            )?;
-            writeln!(
-                out,
-                "growth      {growth:.*}",
-                11_usize.saturating_sub(growth.max(1.0).log10() as usize)
-            )
-        })
     }
+
+    fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut rule = spell_sum(&self.coefficients, earlier_term);
+        if let Some(modulus) = &self.modulus {
+            rule += &format!(" (mod {modulus})");
+        }
+        let holds_from = self.initial.len();
+        let numerator = spell_sum(&self.numerator, power_of_x);
+        let denominator = spell_sum(&self.denominator, power_of_x);
+
+        writeln!(out, "order       {}", self.order)?;
+        writeln!(out, "recurrence  a(n) = {rule}, for n >= {holds_from}")?;
+        writeln!(out, "initial     {}", self.initial.join(", "))?;
+        writeln!(out, "g.f.        ({numerator}) / ({denominator})")?;
+        writeln!(out, "growth      {}", spell_growth(self.growth))
+    }
+}
+
+fn decimals(numbers: Vec<impl Into<IBig>>, modulus: Option<u64>) -> Vec<String> {
+    numbers
+        .into_iter()
+        .map(|number| reduce(number.into(), modulus).to_string())
+        .collect()
+}
+
+/// With a modulus, even a negative number becomes one from 0 up.
+fn reduce(number: IBig, modulus: Option<u64>) -> IBig {
+    match modulus.map(IBig::from) {
+        Some(modulus) => (number % &modulus + &modulus) % &modulus,
+        None => number,
+    }
+}
+
+/// A sum as a person writes it, such as `1 - x + 3 x^4`. Coefficient `i` multiplies `factor(i)`.
+fn spell_sum(coefficients: &[String], factor: fn(usize) -> String) -> String {
+    let mut sum = String::new();
+    for (index, coefficient) in coefficients.iter().enumerate() {
+        if coefficient == "0" {
+            continue;
+        }
+        let is_negative = coefficient.starts_with('-');
+        if !sum.is_empty() {
+            sum += if is_negative { " - " } else { " + " };
+        } else if is_negative {
+            sum += "-";
+        }
+        sum += &spell_product(coefficient.trim_start_matches('-'), &factor(index));
+    }
+    if sum.is_empty() { "0".into() } else { sum }
+}
+
+fn spell_product(number: &str, factor: &str) -> String {
+    if factor.is_empty() {
+        number.into()
+    } else if number == "1" {
+        factor.into()
+    } else {
+        format!("{number} {factor}")
+    }
+}
+
+fn earlier_term(index: usize) -> String {
+    format!("a(n-{})", index + 1)
+}
+
+fn power_of_x(exponent: usize) -> String {
+    match exponent {
+        0 => String::new(),
+        1 => "x".into(),
+        _ => format!("x^{exponent}"),
+    }
+}
+
+fn spell_growth(growth: f64) -> String {
+    let whole_digits = (growth.max(1.0).log10() as usize).saturating_add(1);
+    let decimals = GROWTH_DIGITS.saturating_sub(whole_digits);
+    format!("{growth:.decimals$}")
 }

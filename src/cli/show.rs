@@ -1,19 +1,23 @@
 //! `tilecount show`.
 
-use std::io::Write;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use rand::TryRng;
 use serde_json::json;
-use tilecount::{Error, ErrorKind, Piece, Result};
+use tilecount::{Board, Options, Piece, Problem, Result};
 
-use super::limits::Limits;
-use super::problem::{BoardArgs, Loader};
-use super::{bad_input, output, progress};
-use crate::render::Picture;
+use crate::args::{Limits, Loader, SetupArgs};
+use crate::console::destination::{self, PICTURE_EXTENSIONS};
+use crate::console::errors::{bad_input, too_large};
+use crate::console::output::{self, STDOUT_NAME, cannot_write};
+use crate::console::progress::Progress;
+use crate::render::{Picture, TextStyle};
 
-const MOST_PICTURES: usize = 1024;
+/// The pictures are all held until the last, and `--all` may go on without end.
+const MOST_TILINGS_IN_A_PICTURE: usize = 1024;
 /// Tilings may come slowly, and none should wait longer than this to be seen.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -32,7 +36,7 @@ pub struct Args {
     seed: Option<u64>,
     /// Draw this many, independently
     #[arg(long, value_name = "N", conflicts_with = "all", default_value = "1")]
-    number: std::num::NonZeroUsize,
+    number: NonZeroUsize,
     /// List each tiling once
     #[arg(long)]
     all: bool,
@@ -43,83 +47,135 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    on: BoardArgs,
+    setup: SetupArgs,
     #[command(flatten)]
     limits: Limits,
 }
 
+type Tilings = Box<dyn Iterator<Item = Result<Vec<Piece>>>>;
+
 impl Args {
-    pub fn run(self, quiet: bool) -> Result<()> {
-        let too_many = || {
-            Error::new(
-                ErrorKind::Size,
-                format!("a picture holds at most {MOST_PICTURES} tilings"),
-            )
-        };
+    pub fn run(self, progress: Progress) -> Result<()> {
         if let Some(path) = &self.output {
-            output::check_destination(path, &["svg", "png"], &[&self.on.board])?;
-            if self.number.get() > MOST_PICTURES {
-                return Err(too_many());
-            }
+            destination::check_extension(path, &PICTURE_EXTENSIONS)?;
+            destination::check_place(path, &[&self.setup.board])?;
+            check_fit_in_a_picture(self.number.get())?;
         }
-        let (problem, options) = (
-            Loader::default().plain_problem(&self.on)?,
-            self.limits.options()?,
-        );
+        let problem = Loader::default().plain_problem(&self.setup)?;
+        let options = self.limits.options()?;
         Picture::check_size(problem.board.rows(), problem.board.cols())?;
-        let seed = self
-            .seed
-            .map_or_else(|| rand::rngs::SysRng.try_next_u64(), Ok);
-        let seed = seed.map_err(|error| {
+        let seed = self.seed()?;
+
+        let prepare = || self.tilings(&problem, seed, &options);
+        let tilings = progress.watch(&options.monitor, prepare)?;
+        self.show(&problem.board, tilings)
+    }
+
+    fn seed(&self) -> Result<u64> {
+        if let Some(seed) = self.seed {
+            return Ok(seed);
+        }
+        rand::rngs::SysRng.try_next_u64().map_err(|error| {
             bad_input(format!(
                 "the system gave no random number ({error}); give --seed"
             ))
-        })?;
-        let start = || -> Result<Box<dyn Iterator<Item = Result<Vec<Piece>>>>> {
-            Ok(match self.all {
-                true => Box::new(problem.tilings(&options)?),
-                false => Box::new(problem.samples(seed, &options)?.take(self.number.get())),
-            })
-        };
-        let tilings = progress::during(quiet, || options.monitor.progress(), start)?;
+        })
+    }
 
-        let (mut out, mut flushed, mut pictures, mut shown) =
-            (output::stdout(), Instant::now(), Vec::new(), 0);
-        let has_colour = output::has_colour();
+    fn tilings(&self, problem: &Problem, seed: u64, options: &Options) -> Result<Tilings> {
+        if self.all {
+            Ok(Box::new(problem.tilings(options)?))
+        } else {
+            let samples = problem.samples(seed, options)?;
+            Ok(Box::new(samples.take(self.number.get())))
+        }
+    }
+
+    fn show(&self, board: &Board, tilings: Tilings) -> Result<()> {
+        let mut printer = Printer::new(output::stdout());
+        let mut pictures = Vec::new();
+        let mut has_tiling = false;
         for tiling in tilings {
             let tiling = tiling?;
-            let picture = || Picture::of_tiling(&problem.board, &tiling);
+            has_tiling = true;
             if self.output.is_some() {
-                pictures.push(if shown < MOST_PICTURES {
-                    picture()?
-                } else {
-                    return Err(too_many());
-                });
+                check_fit_in_a_picture(pictures.len() + 1)?;
+                pictures.push(Picture::of_tiling(board, &tiling)?);
             }
-            let mut printed = Ok(());
-            if self.json {
-                let tiles: Vec<_> = tiling
-                    .iter()
-                    .map(|piece| json!({"name": piece.name, "cells": piece.cells}))
-                    .collect();
-                printed = writeln!(out, "{}", json!({"tiles": tiles}));
+            let printed = if self.json {
+                printer.print_json(&tiling)
             } else if self.output.is_none() {
-                printed = out
-                    .write_all(&b"\n"[..shown.min(1)])
-                    .and(picture()?.write_text(has_colour, &mut out));
-            }
-            if shown == 0 || flushed.elapsed() > FLUSH_INTERVAL {
-                (printed, flushed) = (printed.and(out.flush()), Instant::now());
-            }
-            printed.map_err(output::unwritten("the output"))?;
-            shown += 1;
+                printer.print_picture(&Picture::of_tiling(board, &tiling)?)
+            } else {
+                Ok(())
+            };
+            printed.map_err(cannot_write(STDOUT_NAME))?;
         }
-        out.flush().map_err(output::unwritten("the output"))?;
-        match &self.output {
-            _ if shown == 0 => output::note("there is no tiling"),
-            Some(path) => output::save_picture(path, &Picture::sheet(pictures)?)?,
-            None => {}
+        printer.flush().map_err(cannot_write(STDOUT_NAME))?;
+
+        if !has_tiling {
+            output::note("there is no tiling");
+        } else if let Some(path) = &self.output {
+            destination::save_picture(path, &Picture::sheet(pictures)?)?;
         }
+        Ok(())
+    }
+}
+
+fn check_fit_in_a_picture(tilings: usize) -> Result<()> {
+    if tilings > MOST_TILINGS_IN_A_PICTURE {
+        return Err(too_large(format!(
+            "a picture holds at most {MOST_TILINGS_IN_A_PICTURE} tilings"
+        )));
+    }
+    Ok(())
+}
+
+/// Prints tilings: the first at once, and the others in batches if they come fast.
+struct Printer<W> {
+    out: W,
+    style: TextStyle,
+    /// `None` until the first tiling is out.
+    last_flush: Option<Instant>,
+}
+
+impl<W: Write> Printer<W> {
+    fn new(out: W) -> Self {
+        Self {
+            out,
+            style: output::text_style(),
+            last_flush: None,
+        }
+    }
+
+    fn print_json(&mut self, tiling: &[Piece]) -> io::Result<()> {
+        let tiles: Vec<_> = tiling
+            .iter()
+            .map(|piece| json!({"name": piece.name, "cells": piece.cells}))
+            .collect();
+        writeln!(self.out, "{}", json!({"tiles": tiles}))?;
+        self.flush_if_due()
+    }
+
+    fn print_picture(&mut self, picture: &Picture) -> io::Result<()> {
+        let is_first = self.last_flush.is_none();
+        if !is_first {
+            writeln!(self.out)?;
+        }
+        picture.write_text(self.style, &mut self.out)?;
+        self.flush_if_due()
+    }
+
+    fn flush_if_due(&mut self) -> io::Result<()> {
+        match self.last_flush {
+            Some(time) if time.elapsed() <= FLUSH_INTERVAL => Ok(()),
+            _ => self.flush(),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()?;
+        self.last_flush = Some(Instant::now());
         Ok(())
     }
 }

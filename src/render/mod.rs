@@ -1,10 +1,20 @@
-//! Pictures of tilings, compositions and mazes on the terminal, as SVG and as PNG; and plots.
+//! Pictures of tilings, compositions and mazes, as text, SVG and PNG; and plots.
+//!
+//! Each scene becomes a [`Picture`], and each output is made from one, so neither knows the other.
 
+mod colour;
 mod picture;
 pub mod plot;
+
+// Scenes.
+mod maze;
+mod pieces;
+mod sheet;
+
+// Outputs.
 mod png;
-mod scenes;
 mod svg;
 mod terminal;
 
 pub use picture::Picture;
+pub use terminal::TextStyle;

@@ -1,15 +1,30 @@
-//! What every scene becomes and every output is made from: a grid of coloured regions.
+//! A grid of coloured regions, and its size in pixels.
 
 use tilecount::{Cell, Error, ErrorKind, Result};
 
-pub type Colour = [u8; 3];
+use super::colour::{Colour, WHITE};
 
+/// At four bytes to a cell, a gibibyte.
 const MOST_CELLS: u64 = 1 << 28;
-/// Pictures are scaled up to about this many pixels across.
+/// Pictures are scaled up to about this many pixels across, which most screens can show whole.
 const PIXELS_ACROSS: usize = 960;
+/// Pixels to a cell, at most, so that a tiny board does not fill the screen.
 const LARGEST_SCALE: usize = 40;
-pub(super) const INK: Colour = [38, 42, 54];
-pub(super) const PAPER: Colour = [255, 255, 255];
+/// The least scale at which there are outlines: they are then one pixel wide.
+const LEAST_OUTLINED_SCALE: usize = 6;
+/// A picture of this many cells would be too large at that scale, so it goes without outlines.
+const CELLS_TOO_MANY_TO_OUTLINE: usize = 1 << 20;
+/// Outlines get a pixel wider each time the scale grows by this much.
+const SCALE_PER_OUTLINE_PIXEL: usize = 20;
+
+/// An index into a picture's regions.
+pub(super) type RegionId = u32;
+
+/// The region of every cell that has been given no other, and of all that is beyond the edges.
+pub(super) const PAPER: RegionId = 0;
+pub(super) const PAPER_MARK: char = '.';
+/// For a wall, or a cell that is covered from the start.
+pub(super) const OBSTACLE_MARK: char = '#';
 
 #[derive(Clone, Copy)]
 pub(super) struct Region {
@@ -18,114 +33,140 @@ pub(super) struct Region {
     pub mark: char,
 }
 
+/// What is drawn between regions.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Borders {
+    Outlined,
+    Bare,
+}
+
 pub struct Picture {
-    pub(super) rows: usize,
-    pub(super) cols: usize,
-    /// The region of each cell. Region 0 is the paper.
-    cells: Vec<u32>,
-    pub(super) regions: Vec<Region>,
-    /// Whether a line is drawn between regions.
-    pub(super) is_outlined: bool,
+    rows: usize,
+    cols: usize,
+    /// The region of each cell, row by row.
+    cells: Vec<RegionId>,
+    regions: Vec<Region>,
+    borders: Borders,
 }
 
 impl Picture {
     pub fn check_size(rows: u64, cols: u64) -> Result<()> {
+        // Even with no cells, a picture has its rows or its columns to write.
         if rows.max(1).saturating_mul(cols.max(1)) > MOST_CELLS {
-            return Err(Error::new(
-                ErrorKind::Size,
-                format!("a picture of {rows}x{cols} is past the limit of 2^28 cells"),
-            ));
+            let message = format!("a picture of {rows}x{cols} is past the limit of 2^28 cells");
+            return Err(Error::new(ErrorKind::Size, message));
         }
         Ok(())
     }
 
-    pub(super) fn blank(rows: usize, cols: usize, is_outlined: bool) -> Result<Self> {
+    /// All paper.
+    pub(super) fn blank(rows: usize, cols: usize, borders: Borders) -> Result<Self> {
         Self::check_size(rows as u64, cols as u64)?;
         let cells = bytemuck::allocation::try_zeroed_vec(rows * cols)
             .map_err(|()| Error::new(ErrorKind::Memory, "not enough memory for the picture"))?;
+        let paper = Region {
+            colour: WHITE,
+            mark: PAPER_MARK,
+        };
         Ok(Self {
             rows,
             cols,
             cells,
-            regions: vec![Region {
-                colour: PAPER,
-                mark: '.',
-            }],
-            is_outlined,
+            regions: vec![paper],
+            borders,
         })
     }
 
-    pub(super) fn add_region(&mut self, colour: Colour, mark: char) -> u32 {
-        self.regions.push(Region { colour, mark });
-        self.regions.len() as u32 - 1
+    pub(super) fn rows(&self) -> usize {
+        self.rows
     }
 
-    pub(super) fn set(&mut self, (row, col): Cell, region: u32) {
+    pub(super) fn cols(&self) -> usize {
+        self.cols
+    }
+
+    /// In reading order.
+    pub(super) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let cols = self.cols;
+        (0..self.rows).flat_map(move |row| (0..cols).map(move |col| (row, col)))
+    }
+
+    /// In the order in which they were added, after the paper.
+    pub(super) fn regions(&self) -> &[Region] {
+        &self.regions
+    }
+
+    /// Adds a region that has no cells yet.
+    pub(super) fn add_region(&mut self, colour: Colour, mark: char) -> RegionId {
+        let id = self.regions.len() as RegionId;
+        self.regions.push(Region { colour, mark });
+        id
+    }
+
+    pub(super) fn set(&mut self, (row, col): Cell, region: RegionId) {
         self.cells[row * self.cols + col] = region;
     }
 
-    /// Beyond the edges is paper.
-    pub(super) fn region(&self, (row, col): Cell) -> u32 {
+    /// Adds a region of these cells.
+    pub(super) fn paint(&mut self, cells: impl Iterator<Item = Cell>, colour: Colour, mark: char) {
+        let region = self.add_region(colour, mark);
+        for cell in cells {
+            self.set(cell, region);
+        }
+    }
+
+    /// Any cell may be asked about, so the neighbour before row or column 0 can be found with
+    /// `wrapping_sub`.
+    pub(super) fn id_at(&self, (row, col): Cell) -> RegionId {
         if row < self.rows && col < self.cols {
             self.cells[row * self.cols + col]
         } else {
-            0
+            PAPER
         }
     }
 
-    pub(super) fn colour(&self, cell: Cell) -> Colour {
-        self.regions[self.region(cell) as usize].colour
+    pub(super) fn region_at(&self, cell: Cell) -> Region {
+        self.regions[self.id_at(cell) as usize]
     }
 
-    /// Pixels to a cell.
-    pub(super) fn scale(&self) -> usize {
-        let least = if self.is_outlined && self.rows * self.cols < 1 << 20 {
-            6
+    pub(super) fn pixels(&self) -> Pixels {
+        let scale = self.scale();
+        let outline = match self.borders {
+            Borders::Outlined if scale >= LEAST_OUTLINED_SCALE => {
+                1 + (scale - LEAST_OUTLINED_SCALE) / SCALE_PER_OUTLINE_PIXEL
+            }
+            _ => 0,
+        };
+        // No image format takes a size of 0.
+        let across = |cells: usize| (cells * scale + outline).max(1);
+        Pixels {
+            scale,
+            outline,
+            width: across(self.cols),
+            height: across(self.rows),
+        }
+    }
+
+    fn scale(&self) -> usize {
+        let needs_room_for_outlines =
+            self.borders == Borders::Outlined && self.cells.len() < CELLS_TOO_MANY_TO_OUTLINE;
+        let least = if needs_room_for_outlines {
+            LEAST_OUTLINED_SCALE
         } else {
             1
         };
-        (PIXELS_ACROSS / self.rows.max(self.cols).max(1)).clamp(least, LARGEST_SCALE)
+        let longer_side = self.rows.max(self.cols).max(1);
+        (PIXELS_ACROSS / longer_side).clamp(least, LARGEST_SCALE)
     }
+}
 
-    /// The width of the outlines in pixels.
-    pub(super) fn line_width(&self) -> usize {
-        if self.is_outlined {
-            (self.scale() + 14) / 20
-        } else {
-            0
-        }
-    }
-
-    /// Pictures of one size, side by side in about a square.
-    pub fn sheet(mut pictures: Vec<Self>) -> Result<Self> {
-        let [first, _, ..] = &pictures[..] else {
-            return Ok(pictures.swap_remove(0));
-        };
-        let (height, width) = (first.rows + 1, first.cols + 1);
-        let across = (pictures.len() * height * 3 / width / 2)
-            .isqrt()
-            .clamp(1, pictures.len());
-        let mut sheet = Self::blank(
-            pictures.len().div_ceil(across) * height - 1,
-            across * width - 1,
-            true,
-        )?;
-        for (index, picture) in pictures.iter().enumerate() {
-            let first_region = sheet.regions.len() as u32;
-            sheet.regions.extend(&picture.regions);
-            for (at, &region) in picture
-                .cells
-                .iter()
-                .enumerate()
-                .filter(|(_, region)| **region != 0)
-            {
-                let cell = (
-                    index / across * height + at / picture.cols,
-                    index % across * width + at % picture.cols,
-                );
-                sheet.set(cell, first_region + region);
-            }
-        }
-        Ok(sheet)
-    }
+/// A picture's measurements in pixels.
+#[derive(Clone, Copy)]
+pub(super) struct Pixels {
+    /// The side of a cell.
+    pub scale: usize,
+    /// The width of the outlines, which is 0 if there are none.
+    pub outline: usize,
+    pub width: usize,
+    pub height: usize,
 }

@@ -1,50 +1,78 @@
-//! A picture as PNG, written a row at a time.
+//! A picture as PNG, written a row of pixels at a time.
 
 use std::io::{self, Write};
 
-use super::Picture;
-use super::picture::INK;
+use super::colour::{Colour, INK};
+use super::picture::{Picture, Pixels};
+
+/// A larger image is compressed for speed rather than for size.
+const MOST_PIXELS_TO_COMPRESS_WELL: usize = 1 << 22;
+/// Each chunk of the file has a header and a checksum, so chunks should not be small.
+const CHUNK_BYTES: usize = 64 << 10;
 
 impl Picture {
     pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
-        let (scale, line) = (self.scale(), self.line_width());
-        let [height, width] = [self.rows, self.cols].map(|cells| (cells * scale + line).max(1));
-        let mut encoder = png::Encoder::new(out, width as u32, height as u32);
-        encoder.set_color(png::ColorType::Rgb);
-        if width * height > 1 << 22 {
-            encoder.set_compression(png::Compression::Fast);
-        }
-        let mut writer = encoder.write_header()?;
-        let mut stream = writer.stream_writer_with_size(1 << 16)?;
-        let mut pixels = Vec::new();
-        for y in 0..height {
-            if y % scale <= line {
-                // A pixel is ink if a line's width up or left of it lies another region.
-                let cells = |at: usize| {
-                    [
-                        at / scale,
-                        at.checked_sub(line)
-                            .map_or(usize::MAX, |before| before / scale),
-                    ]
-                };
-                let [row, above] = cells(y);
-                pixels.clear();
-                pixels.extend((0..width).map(cells).flat_map(|[col, left]| {
-                    let differs = |cell| self.region(cell) != self.region((row, col));
-                    if line > 0
-                        && [(above, col), (row, left), (above, left)]
-                            .into_iter()
-                            .any(differs)
-                    {
-                        INK
-                    } else {
-                        self.colour((row, col))
-                    }
-                }));
+        let pixels = self.pixels();
+        let mut writer = encoder(pixels, out).write_header()?;
+        let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
+        let mut line = Vec::new();
+        for y in 0..pixels.height {
+            // Below the outline at the top of a cell, each line is like the one before.
+            if y % pixels.scale <= pixels.outline {
+                self.draw_line(y, pixels, &mut line);
             }
-            stream.write_all(&pixels)?;
+            stream.write_all(line.as_flattened())?;
         }
         stream.finish()?;
-        Ok(writer.finish()?)
+        writer.finish()?;
+        Ok(())
     }
+
+    fn draw_line(&self, y: usize, pixels: Pixels, line: &mut Vec<Colour>) {
+        let row = Position::of(y, pixels);
+        line.clear();
+        for x in 0..pixels.width {
+            let col = Position::of(x, pixels);
+            if pixels.outline > 0 && self.is_on_outline(row, col) {
+                line.push(INK);
+            } else {
+                line.push(self.region_at((row.cell, col.cell)).colour);
+            }
+        }
+    }
+
+    /// Whether another region lies an outline's width up or left of a pixel.
+    fn is_on_outline(&self, row: Position, col: Position) -> bool {
+        let here = self.id_at((row.cell, col.cell));
+        let above = self.id_at((row.cell_behind, col.cell));
+        let left = self.id_at((row.cell, col.cell_behind));
+        let above_left = self.id_at((row.cell_behind, col.cell_behind));
+        above != here || left != here || above_left != here
+    }
+}
+
+/// Where a pixel falls among the rows of cells, or among the columns.
+#[derive(Clone, Copy)]
+struct Position {
+    cell: usize,
+    /// That of the pixel an outline's width before it, which may be off the picture.
+    cell_behind: usize,
+}
+
+impl Position {
+    fn of(pixel: usize, pixels: Pixels) -> Self {
+        Self {
+            cell: pixel / pixels.scale,
+            cell_behind: pixel.wrapping_sub(pixels.outline) / pixels.scale,
+        }
+    }
+}
+
+fn encoder(pixels: Pixels, out: &mut dyn Write) -> png::Encoder<'static, &mut dyn Write> {
+    let mut encoder = png::Encoder::new(out, pixels.width as u32, pixels.height as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    if pixels.width * pixels.height > MOST_PIXELS_TO_COMPRESS_WELL {
+        encoder.set_compression(png::Compression::Fast);
+    }
+    encoder
 }

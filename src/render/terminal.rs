@@ -2,55 +2,97 @@
 
 use std::io::{self, Write};
 
-use super::Picture;
+use super::picture::{OBSTACLE_MARK, PAPER_MARK, Picture};
 
-/// From the 256 colours that every terminal has. A terminal draws no outlines, so neighbours must differ in colour.
-const BACKGROUNDS: [u8; 12] = [222, 111, 210, 114, 183, 215, 80, 218, 149, 147, 180, 152];
-const COVERED: u8 = 240;
+const RESET: &str = "\x1b[0m";
+const BOLD_GREEN: &str = "\x1b[1;32m";
+
+// These are from the 256 colours that every terminal has.
+const PIECE_BACKGROUNDS: [u8; 12] = [222, 111, 210, 114, 183, 215, 80, 218, 149, 147, 180, 152];
+const OBSTACLE_BACKGROUND: u8 = 240;
+const LETTER_COLOUR: u8 = 238;
+
+#[derive(Clone, Copy)]
+pub enum TextStyle {
+    Plain,
+    Coloured,
+}
+
+impl TextStyle {
+    /// The text, made to stand out if this style can.
+    pub fn highlight(self, text: &str) -> String {
+        match self {
+            Self::Plain => text.into(),
+            Self::Coloured => format!("{BOLD_GREEN}{text}{RESET}"),
+        }
+    }
+}
 
 impl Picture {
-    pub fn write_text(&self, has_colour: bool, out: &mut dyn Write) -> io::Result<()> {
-        let backgrounds = if has_colour {
-            self.backgrounds()
-        } else {
-            Vec::new()
-        };
-        for row in 0..self.rows {
-            let mut line = String::new();
-            for region in (0..self.cols).map(|col| self.region((row, col)) as usize) {
-                match (backgrounds.get(region), self.regions[region].mark) {
-                    (None, mark) => line.push(mark),
-                    (Some(_), '.') => line += "\x1b[0m  ",
-                    (Some(_), '#') => line += &format!("\x1b[48;5;{COVERED}m  "),
-                    (Some(&colour), mark) => {
-                        line += &format!("\x1b[38;5;238;48;5;{}m{mark} ", BACKGROUNDS[colour])
-                    }
-                }
-            }
-            writeln!(out, "{line}{}", if has_colour { "\x1b[0m" } else { "" })?;
+    pub fn write_text(&self, style: TextStyle, out: &mut dyn Write) -> io::Result<()> {
+        match style {
+            TextStyle::Plain => self.write_plain(out),
+            TextStyle::Coloured => self.write_coloured(out),
+        }
+    }
+
+    fn write_plain(&self, out: &mut dyn Write) -> io::Result<()> {
+        for row in 0..self.rows() {
+            let line: String = (0..self.cols())
+                .map(|col| self.region_at((row, col)).mark)
+                .collect();
+            writeln!(out, "{line}")?;
         }
         Ok(())
     }
 
-    /// For each region in turn, a background that its earlier neighbours do not have.
-    fn backgrounds(&self) -> Vec<usize> {
-        let mut earlier = vec![Vec::new(); self.regions.len()];
-        for (row, col) in (0..self.rows).flat_map(|row| (0..self.cols).map(move |col| (row, col))) {
-            let here = self.region((row, col)) as usize;
-            for beside in [(row + 1, col), (row, col + 1)].map(|cell| self.region(cell) as usize) {
-                earlier[here.max(beside)].extend((here != beside).then_some(here.min(beside)));
+    /// A cell is two characters wide, which is about square.
+    fn write_coloured(&self, out: &mut dyn Write) -> io::Result<()> {
+        let backgrounds = self.backgrounds();
+        for row in 0..self.rows() {
+            for col in 0..self.cols() {
+                let background = backgrounds[self.id_at((row, col)) as usize];
+                match self.region_at((row, col)).mark {
+                    PAPER_MARK => write!(out, "{RESET}  ")?,
+                    OBSTACLE_MARK => write!(out, "\x1b[48;5;{OBSTACLE_BACKGROUND}m  ")?,
+                    letter => write!(out, "\x1b[38;5;{LETTER_COLOUR};48;5;{background}m{letter} ")?,
+                }
+            }
+            writeln!(out, "{RESET}")?;
+        }
+        Ok(())
+    }
+
+    /// A background for each region. A terminal draws no outlines, so neighbours must differ: each
+    /// region takes the next colour in turn that none of its earlier neighbours has.
+    fn backgrounds(&self) -> Vec<u8> {
+        let mut backgrounds = Vec::new();
+        for (region, neighbours) in self.earlier_neighbours().iter().enumerate() {
+            let is_unused = |colour: &u8| {
+                neighbours
+                    .iter()
+                    .all(|&other| backgrounds[other] != *colour)
+            };
+            let mut in_turn = PIECE_BACKGROUNDS;
+            in_turn.rotate_left(region % PIECE_BACKGROUNDS.len());
+            let unused = in_turn.into_iter().find(is_unused);
+            backgrounds.push(unused.unwrap_or(PIECE_BACKGROUNDS[0]));
+        }
+        backgrounds
+    }
+
+    /// For each region, those that touch it and were added before it. They may repeat.
+    fn earlier_neighbours(&self) -> Vec<Vec<usize>> {
+        let mut earlier = vec![Vec::new(); self.regions().len()];
+        for (row, col) in self.cells() {
+            let here = self.id_at((row, col)) as usize;
+            for cell_beside in [(row + 1, col), (row, col + 1)] {
+                let beside = self.id_at(cell_beside) as usize;
+                if beside != here {
+                    earlier[here.max(beside)].push(here.min(beside));
+                }
             }
         }
-        let mut chosen = Vec::new();
-        for (region, neighbours) in earlier.iter().enumerate() {
-            let mut colours =
-                (0..BACKGROUNDS.len()).map(|offset| (region + offset) % BACKGROUNDS.len());
-            chosen.push(
-                colours
-                    .find(|colour| neighbours.iter().all(|&other| chosen[other] != *colour))
-                    .unwrap_or(0),
-            );
-        }
-        chosen
+        earlier
     }
 }

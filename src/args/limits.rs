@@ -1,0 +1,66 @@
+//! The options that limit a run.
+
+use std::time::Duration;
+
+use bytesize::ByteSize;
+use tilecount::{Options, Result};
+
+use super::values::parse_option;
+
+/// Anything less is most likely a size whose unit was forgotten.
+const LEAST_MEMORY_BYTES: u64 = 1 << 20;
+
+#[derive(clap::Args, Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[command(next_help_heading = "Limits")]
+pub struct Limits {
+    /// Threads to use [default: the cores that the process may use]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<String>,
+    /// Memory to stay within, such as 8GiB [default: most of what the process may use]
+    #[arg(long, value_name = "SIZE")]
+    pub memory: Option<String>,
+    /// When to give up, such as 90s or 2h; a bare number is seconds
+    #[arg(long, value_name = "TIME")]
+    pub timeout: Option<String>,
+}
+
+impl Limits {
+    pub fn options(&self) -> Result<Options> {
+        let mut options = Options::default();
+        options.threads = parse_option(
+            "--threads",
+            &self.threads,
+            "a number from 1 up",
+            parse_threads,
+        )?;
+        options.memory = parse_option(
+            "--memory",
+            &self.memory,
+            "a size with a unit, such as 512MiB or 8GiB; at least 1MiB",
+            parse_memory,
+        )?;
+        options.timeout = parse_option(
+            "--timeout",
+            &self.timeout,
+            "a time such as 90s, 500ms or 2h",
+            parse_timeout,
+        )?;
+        Ok(options)
+    }
+}
+
+fn parse_threads(text: &str) -> Option<usize> {
+    text.parse().ok().filter(|&threads| threads > 0)
+}
+
+fn parse_memory(text: &str) -> Option<u64> {
+    let bytes = text.parse::<ByteSize>().ok()?.as_u64();
+    (bytes >= LEAST_MEMORY_BYTES).then_some(bytes)
+}
+
+fn parse_timeout(text: &str) -> Option<Duration> {
+    match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    }
+}

@@ -1,0 +1,113 @@
+//! The options that say what to count. Each group holds the one before it:
+//!
+//! | Group | Adds | Taken by |
+//! |---|---|---|
+//! | [`TileArgs`] | the tiles | `recurrence` |
+//! | [`SetupArgs`] | the board | `show` |
+//! | [`ProblemArgs`] | the question | `compare` |
+//! | [`CountArgs`] | the method and the limits | `count`, `sweep` |
+
+use std::path::PathBuf;
+
+use tilecount::{Options, Result};
+
+use super::limits::Limits;
+use crate::console::errors::within;
+
+#[derive(clap::Args, Clone, Debug, PartialEq, Eq, Hash)]
+#[command(
+    next_help_heading = "Tiles (these add up, and may repeat; :N or :A..B after an entry limits its supply)"
+)]
+pub struct TileArgs {
+    /// Squares by side, such as 1,2,5..7; 'all' is every side that fits
+    #[arg(long, value_name = "SIDES")]
+    pub squares: Vec<String>,
+    /// Pieces (monomino, domino, L3, T4, X5, ...), families (trominoes to hexominoes), rectangles
+    /// (2x3) or drawings ('##/#.'), separated by commas
+    #[arg(long, value_name = "LIST")]
+    pub tiles: Vec<String>,
+    /// Shapes drawn with '#', separated by blank lines
+    #[arg(long, value_name = "FILE")]
+    pub tile_file: Vec<String>,
+    /// free (turn and flip), rotate (turn only) or fixed (as drawn) [default: free]
+    #[arg(long, value_name = "HOW")]
+    pub orient: Option<String>,
+}
+
+#[derive(clap::Args, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SetupArgs {
+    /// A size such as 8x8, or a file: a drawing ('.' is free), a matrix (0 is free) or a PNG; '-'
+    /// is standard input
+    pub board: String,
+    /// The free characters of the board's file; all others are covered
+    #[arg(long, value_name = "CHARS")]
+    pub free: Option<String>,
+    /// cylinder (join the left and right edges), torus or none
+    #[arg(long, value_name = "HOW")]
+    pub wrap: Option<String>,
+    #[command(flatten)]
+    pub tiles: TileArgs,
+}
+
+#[derive(clap::Args, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ProblemArgs {
+    #[command(flatten)]
+    pub setup: SetupArgs,
+    /// Count modulo M, from 1 to 2^63, prime or not
+    #[arg(long = "mod", value_name = "M", help_heading = "Questions")]
+    pub modulus: Option<String>,
+    /// Print 'K COUNT' for each number K of copies of TILE, or of all tiles ('total')
+    #[arg(long, value_name = "TILE", help_heading = "Questions")]
+    pub by: Option<String>,
+    /// Print only the least K that has a tiling
+    #[arg(long, help_heading = "Questions")]
+    pub fewest: bool,
+    /// Count up to turns and flips
+    #[arg(long, help_heading = "Questions")]
+    pub distinct: bool,
+}
+
+#[derive(clap::Args, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct CountArgs {
+    #[command(flatten)]
+    pub problem: ProblemArgs,
+    /// auto, split, memo, backtrack or recurrence; all give the same answer [default: auto]
+    #[arg(long, value_name = "NAME", help_heading = "Method")]
+    pub engine: Option<String>,
+    /// Count again by an independent route, and exit 1 if the two differ
+    #[arg(long, help_heading = "Method")]
+    pub verify: bool,
+    /// Save progress in FILE now and then, and on SIGINT or SIGTERM; go on from it if it exists
+    #[arg(long, value_name = "FILE", help_heading = "Method")]
+    pub checkpoint: Option<String>,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+impl TileArgs {
+    pub fn is_empty(&self) -> bool {
+        self.squares.is_empty() && self.tiles.is_empty() && self.tile_file.is_empty()
+    }
+}
+
+impl ProblemArgs {
+    /// Whether the answer is lines of `K COUNT`, and not a single number.
+    pub fn has_k(&self) -> bool {
+        self.by.is_some() || self.fewest
+    }
+}
+
+impl CountArgs {
+    /// As the user spelled it.
+    pub fn engine_name(&self) -> &str {
+        self.engine.as_deref().unwrap_or("auto")
+    }
+
+    pub fn options(&self) -> Result<Options> {
+        let mut options = self.limits.options()?;
+        options.engine = self.engine_name().parse().map_err(within("--engine"))?;
+        options.verify = self.verify;
+        options.checkpoint = self.checkpoint.as_ref().map(PathBuf::from);
+        Ok(options)
+    }
+}

@@ -1,0 +1,73 @@
+//! Reads the values of single options.
+
+use tilecount::{By, Orient, Result, Wrap};
+
+use crate::console::errors::{bad_input, within};
+
+/// The library's bound, checked here too so that the message can quote the value.
+const LARGEST_MODULUS: u64 = 1 << 63;
+
+/// Parses the value of an option, if it was given. `expected` says what would have been right.
+pub fn parse_option<T>(
+    flag: &str,
+    value: &Option<String>,
+    expected: &str,
+    parse: impl Fn(&str) -> Option<T>,
+) -> Result<Option<T>> {
+    let Some(text) = value else {
+        return Ok(None);
+    };
+    match parse(text.trim()) {
+        Some(parsed) => Ok(Some(parsed)),
+        None => Err(bad_input(format!("{flag} '{text}': give {expected}"))),
+    }
+}
+
+/// `None` if it was not given, since commands differ in their default.
+pub fn orient(value: &Option<String>) -> Result<Option<Orient>> {
+    parse_option("--orient", value, "free, rotate or fixed", parse_orient)
+}
+
+pub fn wrap(value: &Option<String>) -> Result<Wrap> {
+    let wrap = parse_option("--wrap", value, "cylinder, torus or none", parse_wrap)?;
+    Ok(wrap.unwrap_or_default())
+}
+
+pub fn modulus(value: &Option<String>) -> Result<Option<u64>> {
+    let expected = "a whole number from 1 to 9223372036854775808 (2^63)";
+    parse_option("--mod", value, expected, parse_modulus)
+}
+
+pub fn by(value: &Option<String>) -> Result<Option<By>> {
+    let Some(name) = value else {
+        return Ok(None);
+    };
+    if name.eq_ignore_ascii_case("total") {
+        return Ok(Some(By::Total));
+    }
+    let tile = name.parse().map_err(within("--by"))?;
+    Ok(Some(By::Tile(tile)))
+}
+
+fn parse_orient(text: &str) -> Option<Orient> {
+    match text.to_ascii_lowercase().as_str() {
+        "free" => Some(Orient::Free),
+        "rotate" => Some(Orient::Rotate),
+        "fixed" => Some(Orient::Fixed),
+        _ => None,
+    }
+}
+
+fn parse_wrap(text: &str) -> Option<Wrap> {
+    match text.to_ascii_lowercase().as_str() {
+        "none" => Some(Wrap::Flat),
+        "cylinder" => Some(Wrap::Cylinder),
+        "torus" => Some(Wrap::Torus),
+        _ => None,
+    }
+}
+
+fn parse_modulus(text: &str) -> Option<u64> {
+    let modulus = text.parse().ok()?;
+    (1..=LARGEST_MODULUS).contains(&modulus).then_some(modulus)
+}

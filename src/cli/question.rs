@@ -1,0 +1,159 @@
+//! What `count` was asked, and how it and `merge` print the answer.
+
+use std::io::{self, Write};
+
+use bytesize::ByteSize;
+use serde::{Deserialize, Serialize};
+use tilecount::{Problem, Result};
+
+use crate::console::output::{self, note};
+use crate::console::units::describe_seconds;
+use crate::record::Record;
+
+/// Enough for all the pentominoes.
+const MOST_TILES_DESCRIBED: usize = 12;
+/// The name of a drawn tile is its whole drawing.
+const LONGEST_NAME_DESCRIBED: usize = 24;
+
+/// A shard carries this, so that `merge` can print what `count` would. Its fields are therefore
+/// part of the stored format.
+#[derive(Serialize, Deserialize)]
+pub struct Question {
+    rows: u64,
+    cols: u64,
+    free_cells: u128,
+    tiles: Vec<String>,
+    modulus: Option<String>,
+    fewest: bool,
+    /// Whether `--json` was given.
+    pub json: bool,
+}
+
+/// The fields of `--json`, in their order.
+#[derive(Serialize)]
+struct JsonAnswer<'a> {
+    rows: u64,
+    cols: u64,
+    free_cells: u128,
+    tiles: &'a [String],
+    count: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    by: Option<&'a [(u64, String)]>,
+    modulus: Option<&'a str>,
+    engine: &'a str,
+    threads: Option<usize>,
+    peak_states: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    memory_bytes: Option<u64>,
+    seconds: f64,
+}
+
+impl Question {
+    pub fn new(problem: &Problem) -> Result<Self> {
+        let board = &problem.board;
+        Ok(Self {
+            rows: board.rows(),
+            cols: board.cols(),
+            free_cells: board.free_cells(),
+            tiles: problem.tiles.names(board)?,
+            modulus: problem.modulus.map(|modulus| modulus.to_string()),
+            fewest: problem.fewest,
+            json: false,
+        })
+    }
+
+    pub fn to_shard_note(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
+
+    /// `None` if another user of the library made the shard.
+    pub fn from_shard_note(note: &str) -> Option<Self> {
+        serde_json::from_str(note).ok()
+    }
+
+    /// One line, by which the user can see that the input was read as it was meant.
+    pub fn describe(&self) -> String {
+        let names: Vec<_> = self
+            .tiles
+            .iter()
+            .take(MOST_TILES_DESCRIBED)
+            .map(|name| format!("{name:.LONGEST_NAME_DESCRIBED$}"))
+            .collect();
+        let mut tiles = names.join(" ");
+        let left_out = self.tiles.len() - names.len();
+        if left_out > 0 {
+            tiles += &format!(" and {left_out} more");
+        }
+        format!(
+            "{}x{} board, {} free cells, tiles {tiles}",
+            self.rows, self.cols, self.free_cells
+        )
+    }
+
+    pub fn print_answer(&self, record: &Record) -> Result<()> {
+        if record.by.as_ref().is_some_and(Vec::is_empty) {
+            note(self.why_no_lines());
+        }
+        if self.json {
+            self.print_json(record)
+        } else {
+            output::to_stdout(|out| write_counts(record, out))
+        }
+    }
+
+    pub fn print_estimate(&self, record: &Record) -> Result<()> {
+        if self.json {
+            self.print_json(record)
+        } else {
+            output::to_stdout(|out| write_costs(record, out))
+        }
+    }
+
+    /// `--by` leaves out counts of 0, which a modulus can make. `--fewest` keeps them.
+    fn why_no_lines(&self) -> &'static str {
+        if self.modulus.is_some() && !self.fewest {
+            "every count is 0 by this modulus"
+        } else {
+            "there is no tiling"
+        }
+    }
+
+    fn print_json(&self, record: &Record) -> Result<()> {
+        output::print_json(&JsonAnswer {
+            rows: self.rows,
+            cols: self.cols,
+            free_cells: self.free_cells,
+            tiles: &self.tiles,
+            count: record.count.as_deref(),
+            by: record.by.as_deref(),
+            modulus: self.modulus.as_deref(),
+            engine: &record.engine,
+            threads: record.effort.threads,
+            peak_states: record.effort.peak_states,
+            memory_bytes: record.effort.memory_bytes,
+            seconds: record.seconds,
+        })
+    }
+}
+
+fn write_counts(record: &Record, out: &mut dyn Write) -> io::Result<()> {
+    if let Some(by) = &record.by {
+        for (copies, count) in by {
+            writeln!(out, "{copies} {count}")?;
+        }
+    } else if let Some(count) = &record.count {
+        writeln!(out, "{count}")?;
+    }
+    Ok(())
+}
+
+fn write_costs(record: &Record, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "engine  {}", record.engine)?;
+    if let Some(states) = record.effort.peak_states {
+        writeln!(out, "states  {states}")?;
+    }
+    if let Some(bytes) = record.effort.memory_bytes {
+        writeln!(out, "memory  {}", ByteSize(bytes))?;
+    }
+    writeln!(out, "time    {}", describe_seconds(record.seconds))
+}

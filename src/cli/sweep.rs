@@ -1,0 +1,146 @@
+//! `tilecount sweep`.
+
+use std::path::{Path, PathBuf};
+
+use tilecount::Result;
+
+use crate::args::{CountArgs, ShardArg};
+use crate::console::destination;
+use crate::console::errors::bad_input;
+use crate::console::progress::Progress;
+use crate::sweep::{self, Chart, Destination, Format, Parameters, Sweep};
+
+// The parameter is not called n here, because clap turns "{n}" into a line break.
+const EXAMPLES: &str = "\
+{NAME} may stand in the board and in the value of any option of 'count'; so may {2w}, {w-1} and {2w+1}.
+
+Examples:
+  tilecount sweep '{w}x{w}' --squares all -p w=0..12 --format bfile
+  tilecount sweep '{r}x{c}' --tiles domino -p r=1..8 -p c=2..8..2 --format table
+  tilecount sweep '{w}x{w}' --squares '1,{s}' -p s=2..4 -p w=1..16 -o squares.csv --resume
+  tilecount sweep '{w}x{w}' --squares all -p w=1..9 -p e=memo,backtrack --engine '{e}' --timeout 1s --plot time.svg";
+
+/// Count for every combination of some parameters
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A parameter. VALUES are words and ranges (1..20, 2..20..2) split at ',', or whole texts
+    /// split at ';'
+    #[arg(short = 'p', long = "param", value_name = "NAME=VALUES")]
+    parameters: Vec<String>,
+    /// A table is a grid when there are two parameters; a bfile is the OEIS form [default: csv]
+    #[arg(long)]
+    format: Option<Format>,
+    /// The same as --format jsonl
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// Write each row to FILE as soon as it is known
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Keep the finished rows of FILE, and count the others
+    #[arg(long, requires = "output", conflicts_with = "force")]
+    resume: bool,
+    /// Replace existing files
+    #[arg(long)]
+    force: bool,
+    /// Plot counts and times against the first numeric parameter
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+    /// Do part I (from 0) of N of the cases, for 'merge'
+    #[arg(long, value_name = "I/N", conflicts_with = "plot")]
+    shard: Option<ShardArg>,
+    #[command(flatten)]
+    count: CountArgs,
+}
+
+impl Args {
+    pub fn run(self, progress: Progress) -> Result<()> {
+        // All that can be checked without counting is, before any file is touched.
+        let parameters = Parameters::parse(&self.parameters, &self.count.problem)?;
+        self.check_format(&parameters)?;
+        let sweep = Sweep::new(self.count.clone(), parameters, self.shard)?;
+        self.check_files(&sweep.input_paths())?;
+        let chart = match &self.plot {
+            Some(path) => Some(Chart::new(&sweep, path)?),
+            None => None,
+        };
+        sweep::run(&sweep, self.format(), self.destination(), chart, progress)
+    }
+
+    fn format(&self) -> Format {
+        match self.format {
+            Some(format) => format,
+            None if self.json => Format::Jsonl,
+            None => Format::Csv,
+        }
+    }
+
+    /// The file of `-o`, unless that is `-`.
+    fn file(&self) -> Option<&Path> {
+        self.output
+            .as_deref()
+            .filter(|path| path.as_os_str() != "-")
+    }
+
+    fn destination(&self) -> Destination<'_> {
+        let Some(path) = self.file() else {
+            return Destination::Stdout;
+        };
+        match self.format().encoding() {
+            Some(encoding) if self.resume && path.is_file() => Destination::Resumed(path, encoding),
+            _ => Destination::NewFile(path),
+        }
+    }
+
+    fn check_format(&self, parameters: &Parameters) -> Result<()> {
+        let format = self.format();
+        if format == Format::Bfile {
+            let columns = parameters.columns(&self.count.problem);
+            let values = parameters.iter().flat_map(|parameter| &parameter.values);
+            sweep::check_bfile(&columns, values)?;
+        }
+        if let Some(flag) = self.flag_that_reads_rows_back()
+            && format.encoding().is_none()
+        {
+            return Err(bad_input(format!(
+                "{flag} and this --format cannot be combined; use csv or jsonl"
+            )));
+        }
+        Ok(())
+    }
+
+    fn flag_that_reads_rows_back(&self) -> Option<&'static str> {
+        if self.resume {
+            Some("--resume")
+        } else if self.shard.is_some() {
+            Some("--shard")
+        } else {
+            None
+        }
+    }
+
+    fn check_files(&self, inputs: &[String]) -> Result<()> {
+        if let Some(file) = self.file() {
+            self.check_may_write(file, inputs)?;
+        }
+        if let Some(plot) = &self.plot {
+            destination::check_extension(plot, &["svg"])?;
+            self.check_may_write(plot, inputs)?;
+            if self.file() == Some(plot) {
+                return Err(bad_input("-o and --plot name the same file"));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_may_write(&self, path: &Path, inputs: &[String]) -> Result<()> {
+        destination::check_place(path, inputs)?;
+        if path.is_file() && !self.force && !self.resume {
+            return Err(bad_input(format!(
+                "{} exists; go on with --resume, or replace it with --force",
+                path.display()
+            )));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,18 @@
+//! The errors that the program raises itself. Their kind decides the exit code.
+
+use std::fmt::Display;
+
+use tilecount::{Error, ErrorKind};
+
+pub fn bad_input(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Input, message)
+}
+
+pub fn too_large(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Size, message)
+}
+
+/// For `map_err`: says where an error arose, such as in which file or which option.
+pub fn within(place: impl Display) -> impl Fn(Error) -> Error {
+    move |error| Error::new(error.kind(), format!("{place}: {error}"))
+}

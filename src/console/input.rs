@@ -1,0 +1,173 @@
+//! Files and standard input, and arguments that may be either a file or a literal.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::ops::Deref;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use tilecount::{Error, ErrorKind, Options, Reading, Result};
+
+use super::errors::{bad_input, too_large, within};
+use super::output::note;
+
+/// The path that stands for standard input.
+const STDIN: &str = "-";
+/// A matrix of 2^32 cells with a separator after each is a little smaller.
+const MOST_FILE_BYTES: u64 = 10 << 30;
+/// A stream's length cannot be known before it is read, so one that never ends must be cut off
+/// sooner.
+const MOST_STREAM_BYTES: u64 = 1 << 30;
+/// A file up to this size is read without asking the system how much memory there is.
+const SMALL_FILE_BYTES: u64 = 32 << 20;
+/// A file that does not fill one huge page has no use for them.
+const HUGE_PAGE_BYTES: u64 = 2 << 20;
+
+/// The contents of a file, in whichever kind of memory they were read into.
+pub type Bytes = Box<dyn Deref<Target = [u8]> + Send>;
+
+/// A file that has been read as text.
+pub struct TextFile<'a> {
+    /// What messages call it.
+    pub name: &'a str,
+    pub text: String,
+}
+
+/// What messages call the file at `path`.
+pub fn name(path: &str) -> &str {
+    if path == STDIN {
+        "standard input"
+    } else {
+        path
+    }
+}
+
+pub fn read(path: &str) -> Result<Bytes> {
+    if path == STDIN {
+        claim_stdin()?;
+        return read_stream(path, io::stdin());
+    }
+    let metadata = fs::metadata(path).map_err(cannot_read(path))?;
+    if metadata.is_file() {
+        read_file(path, metadata.len())
+    } else {
+        let stream = File::open(path).map_err(cannot_read(path))?;
+        read_stream(path, stream)
+    }
+}
+
+/// Reads a file that the program once wrote. An editor may since have added a byte order mark.
+pub fn read_text(path: &str) -> Result<TextFile<'_>> {
+    let bytes = read(path)?;
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(TextFile {
+        name: name(path),
+        text: text.into_owned(),
+    })
+}
+
+/// A second reader would find standard input empty, and take that for its contents.
+fn claim_stdin() -> Result<()> {
+    static IS_CLAIMED: AtomicBool = AtomicBool::new(false);
+    let was_claimed = IS_CLAIMED.swap(true, Relaxed);
+    if was_claimed {
+        return Err(bad_input(
+            "standard input ('-') can stand for only one file",
+        ));
+    }
+    Ok(())
+}
+
+fn read_stream(path: &str, stream: impl Read) -> Result<Bytes> {
+    let mut bytes = Vec::new();
+    stream
+        .take(MOST_STREAM_BYTES)
+        .read_to_end(&mut bytes)
+        .map_err(cannot_read(path))?;
+    if bytes.len() as u64 == MOST_STREAM_BYTES {
+        return Err(past_limit(path, "1 GiB for a stream; give a file"));
+    }
+    Ok(Box::new(bytes))
+}
+
+fn read_file(path: &str, length: u64) -> Result<Bytes> {
+    if length > MOST_FILE_BYTES {
+        return Err(past_limit(path, "10 GiB"));
+    }
+    if length > SMALL_FILE_BYTES && length > two_thirds_of_memory() {
+        return Err(past_limit(path, "two thirds of the memory"));
+    }
+    if length > HUGE_PAGE_BYTES {
+        return read_into_huge_pages(path, length).map_err(cannot_read(path));
+    }
+    let bytes = fs::read(path).map_err(cannot_read(path))?;
+    Ok(Box::new(bytes))
+}
+
+/// The last third is left for what is made of the file.
+fn two_thirds_of_memory() -> u64 {
+    Options::default().memory_limit() / 3 * 2
+}
+
+/// Faulting in small pages would take longer than the reading itself.
+fn read_into_huge_pages(path: &str, length: u64) -> io::Result<Bytes> {
+    let mut bytes = memmap2::MmapMut::map_anon(length as usize)?;
+    // Only a hint: small pages work too.
+    #[cfg(target_os = "linux")]
+    let _ = bytes.advise(memmap2::Advice::HugePage);
+    File::open(path)?.read_exact(&mut bytes)?;
+    Ok(Box::new(bytes))
+}
+
+/// For `map_err`. A wrong path is the user's mistake, and not a failed read.
+fn cannot_read(path: &str) -> impl Fn(io::Error) -> Error {
+    move |error| {
+        let kind = match error.kind() {
+            io::ErrorKind::NotFound
+            | io::ErrorKind::IsADirectory
+            | io::ErrorKind::NotADirectory
+            | io::ErrorKind::InvalidFilename
+            | io::ErrorKind::InvalidInput => ErrorKind::Input,
+            io::ErrorKind::OutOfMemory => ErrorKind::Memory,
+            _ => ErrorKind::Io,
+        };
+        Error::new(kind, format!("cannot read {}: {error}", name(path)))
+    }
+}
+
+fn past_limit(path: &str, limit: &str) -> Error {
+    too_large(format!("{} is past the limit of {limit}", name(path)))
+}
+
+/// What a reader made of a file, with its notes shown and the file named in any error.
+pub fn accept<T>(path: &str, reading: Result<Reading<T>>) -> Result<T> {
+    let reading = reading.map_err(within(name(path)))?;
+    show_notes(path, &reading.notes);
+    Ok(reading.value)
+}
+
+/// Shows what a reader had to say about a file.
+pub fn show_notes(path: &str, notes: &[String]) {
+    for remark in notes {
+        note(format!("{}: {remark}", name(path)));
+    }
+}
+
+/// The literal that the argument spells, or `None` if it names a file. `kind` says what a literal
+/// is, such as "a size".
+pub fn literal<T: FromStr<Err = Error>>(argument: &str, kind: &str) -> Result<Option<T>> {
+    let path = Path::new(argument);
+    match argument.parse() {
+        Ok(_) if path.is_file() => Err(bad_input(format!(
+            "'{argument}' is both {kind} and a file; for the file, write \"$PWD/{argument}\""
+        ))),
+        Ok(literal) => Ok(Some(literal)),
+        Err(_) if argument == STDIN || path.exists() => Ok(None),
+        // It is a literal, but one past a limit.
+        Err(error) if error.kind() != ErrorKind::Input => Err(error),
+        Err(error) => Err(bad_input(format!(
+            "there is no file '{argument}', and {error}"
+        ))),
+    }
+}

@@ -1,0 +1,100 @@
+//! Writing to standard output, standard error and files.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
+
+use tilecount::{Error, ErrorKind, Result};
+
+use super::flags::with_flags;
+use crate::render::TextStyle;
+
+/// What messages call standard output.
+pub const STDOUT_NAME: &str = "the output";
+/// As much as a pipe holds on Linux.
+const STDOUT_BUFFER_BYTES: usize = 64 << 10;
+
+/// Ends the program quietly when no one is reading any more, as in `tilecount ... | head`.
+struct Stdout(io::Stdout);
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        exit_if_closed(self.0.write(bytes))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        exit_if_closed(self.0.flush())
+    }
+}
+
+fn exit_if_closed<T>(result: io::Result<T>) -> io::Result<T> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
+        result => result,
+    }
+}
+
+/// Standard output, buffered. The caller must flush it to learn of a failed write.
+pub fn stdout() -> impl Write + Send {
+    BufWriter::with_capacity(STDOUT_BUFFER_BYTES, Stdout(io::stdout()))
+}
+
+pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    write_and_flush(stdout(), write).map_err(cannot_write(STDOUT_NAME))
+}
+
+pub fn to_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let file = File::create(path).map_err(cannot_write(path.display()))?;
+    write_and_flush(BufWriter::new(file), write).map_err(cannot_write(path.display()))
+}
+
+fn write_and_flush(
+    mut out: impl Write,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    write(&mut out)?;
+    out.flush()
+}
+
+pub fn print_line(line: impl Display) -> Result<()> {
+    to_stdout(|out| writeln!(out, "{line}"))
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    to_stdout(|out| {
+        serde_json::to_writer(&mut *out, value)?;
+        writeln!(out)
+    })
+}
+
+/// For `map_err`. A wrong path is the user's mistake, and not a failed write.
+pub fn cannot_write(place: impl Display) -> impl Fn(io::Error) -> Error {
+    move |error| {
+        let kind = match error.kind() {
+            io::ErrorKind::NotFound
+            | io::ErrorKind::IsADirectory
+            | io::ErrorKind::NotADirectory => ErrorKind::Input,
+            _ => ErrorKind::Io,
+        };
+        Error::new(kind, format!("cannot write {place}: {error}"))
+    }
+}
+
+/// Says something on standard error. Every error and remark goes through here, so this is where
+/// the library's settings become flags.
+pub fn note(message: impl Display) {
+    let message = with_flags(message.to_string());
+    // If this fails, there is nowhere left to say so.
+    let _ = writeln!(io::stderr(), "tilecount: {message}");
+}
+
+/// Colour is for a terminal whose user has not set `NO_COLOR`.
+pub fn text_style() -> TextStyle {
+    let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+    if io::stdout().is_terminal() && !is_refused {
+        TextStyle::Coloured
+    } else {
+        TextStyle::Plain
+    }
+}

@@ -1,0 +1,101 @@
+//! The progress bar, which shows on a terminal once work has taken a second.
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use tilecount::Monitor;
+
+use super::units::describe_seconds;
+
+/// For shorter work, a bar would only flicker.
+const FIRST_DRAW_DELAY: Duration = Duration::from_secs(1);
+/// Often enough for the bar to look alive.
+const REDRAW_INTERVAL: Duration = Duration::from_millis(200);
+/// The bar counts in whole steps. These are finer than the percentage that it shows.
+const STEPS: u64 = 1000;
+
+static BAR_ON_SCREEN: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+/// Whether the user is told how work is going.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Progress {
+    Shown,
+    Hidden,
+}
+
+impl Progress {
+    pub fn if_on_terminal() -> Self {
+        if io::stderr().is_terminal() {
+            Self::Shown
+        } else {
+            Self::Hidden
+        }
+    }
+
+    /// Runs `work` while the bar follows its monitor.
+    pub fn watch<T>(self, monitor: &Monitor, work: impl FnOnce() -> T) -> T {
+        self.follow(|| monitor.progress(), work)
+    }
+
+    /// Runs `work` while the bar follows `fraction_done`, from 0 to 1.
+    pub fn follow<T>(self, fraction_done: impl Fn() -> f64 + Send, work: impl FnOnce() -> T) -> T {
+        if self == Self::Hidden {
+            return work();
+        }
+        // Nothing is ever sent: hanging up is what tells the other thread to stop.
+        let (working, hang_up) = mpsc::channel();
+        std::thread::scope(|scope| {
+            scope.spawn(move || draw_until(&hang_up, fraction_done));
+            let result = work();
+            drop(working);
+            result
+        })
+    }
+}
+
+/// Runs `print` with the bar out of its way.
+pub fn aside<T>(print: impl FnOnce() -> T) -> T {
+    match &*bar_on_screen() {
+        Some(bar) => bar.suspend(print),
+        None => print(),
+    }
+}
+
+fn bar_on_screen() -> MutexGuard<'static, Option<ProgressBar>> {
+    BAR_ON_SCREEN.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn draw_until(hang_up: &Receiver<()>, fraction_done: impl Fn() -> f64) {
+    let started = Instant::now();
+    let mut wait = FIRST_DRAW_DELAY;
+    while hang_up.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+        let done = fraction_done().clamp(0.0, 1.0);
+        draw(done, started.elapsed().as_secs_f64());
+        wait = REDRAW_INTERVAL;
+    }
+    if let Some(bar) = bar_on_screen().take() {
+        bar.finish_and_clear();
+    }
+}
+
+fn draw(done: f64, seconds_gone: f64) {
+    let gone = describe_seconds(seconds_gone);
+    let left = if done > 0.0 {
+        describe_seconds((seconds_gone / done - seconds_gone).ceil())
+    } else {
+        "?".into()
+    };
+    let mut on_screen = bar_on_screen();
+    let bar = on_screen.get_or_insert_with(new_bar);
+    bar.set_position((done * STEPS as f64) as u64);
+    bar.set_message(format!("{gone} gone, {left} left"));
+}
+
+fn new_bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:32} {percent:>3}%  {msg}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(STEPS).with_style(style)
+}

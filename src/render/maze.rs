@@ -1,0 +1,63 @@
+//! A maze as a picture, coloured by distance from the start.
+
+use tilecount::{Bitboard, Cell, Result, distances};
+
+use super::colour::{Colour, INK, mix};
+use super::picture::{Borders, OBSTACLE_MARK, Picture};
+
+const PATH: Colour = [226, 38, 60];
+const START: Colour = [0, 140, 60];
+const GOAL: Colour = [20, 60, 220];
+const PATH_MARK: char = 'o';
+/// From near the start to far from it. All are light, so that walls and the path stand out.
+const GRADIENT: [Colour; 4] = [
+    [253, 236, 140],
+    [150, 218, 150],
+    [96, 190, 212],
+    [150, 140, 224],
+];
+/// The steps along the gradient: enough to look smooth, and each is one path in an SVG.
+const SHADES: usize = 96;
+
+impl Picture {
+    pub fn of_maze(
+        open: &Bitboard,
+        starts: &[Cell],
+        goal: Option<Cell>,
+        path: &[Cell],
+    ) -> Result<Self> {
+        let mut picture = Self::blank(open.rows(), open.cols(), Borders::Bare)?;
+        let walls = picture.cells().filter(|&cell| !open.contains(cell));
+        picture.paint(walls, INK, OBSTACLE_MARK);
+        picture.shade_by_distance(open, starts);
+        picture.paint(path.iter().copied(), PATH, PATH_MARK);
+        picture.paint(starts.iter().copied(), START, PATH_MARK);
+        picture.paint(goal.into_iter(), GOAL, PATH_MARK);
+        Ok(picture)
+    }
+
+    /// The gradient is stretched to the farthest cell. Searching twice saves storing every
+    /// distance until that one is known.
+    fn shade_by_distance(&mut self, open: &Bitboard, starts: &[Cell]) {
+        let mut regions = Vec::new();
+        for index in 0..SHADES {
+            regions.push(self.add_region(shade(index), ' '));
+        }
+        let mut farthest = 0;
+        distances(open, starts, |_, distance| farthest = distance);
+        distances(open, starts, |cell, distance| {
+            self.set(cell, regions[distance * SHADES / (farthest + 1)]);
+        });
+    }
+}
+
+fn shade(index: usize) -> Colour {
+    let position = index * (GRADIENT.len() - 1);
+    let stop = position / SHADES;
+    mix(
+        GRADIENT[stop],
+        GRADIENT[stop + 1],
+        position % SHADES,
+        SHADES,
+    )
+}

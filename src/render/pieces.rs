@@ -1,0 +1,140 @@
+//! Tilings and compositions as pictures, in which each piece has a colour and a letter.
+
+use std::collections::BTreeSet;
+
+use tilecount::{Bitboard, Board, Cell, Piece, Result};
+
+use super::colour::{BLACK, Colour, WHITE, mix};
+use super::picture::{Borders, OBSTACLE_MARK, Picture};
+
+/// There is no X, which is a covered cell in a board's file.
+const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWYZabcdefghijklmnopqrstuvwyz0123456789";
+/// For a piece whose neighbours have all the letters.
+const NO_LETTER: char = '?';
+
+const COVERED: Colour = [96, 102, 116];
+/// One for each pentomino. The last is grey.
+const PALETTE: [Colour; 12] = [
+    [250, 226, 160],
+    [112, 178, 222],
+    [238, 134, 112],
+    [134, 200, 146],
+    [182, 152, 216],
+    [247, 178, 92],
+    [104, 204, 200],
+    [240, 164, 196],
+    [196, 212, 108],
+    [132, 146, 222],
+    [204, 164, 132],
+    [196, 204, 214],
+];
+/// When the palette runs out it comes round again, first mixed with this much white ...
+const PALER_PERCENT: usize = 45;
+/// ... and then with this much black.
+const DARKER_PERCENT: usize = 22;
+
+impl Picture {
+    /// Pieces of one tile share a colour. If there is only one tile, those that lie the same way
+    /// do.
+    pub fn of_tiling(board: &Board, pieces: &[Piece]) -> Result<Self> {
+        let rows = board.rows() as usize;
+        let cols = board.cols() as usize;
+        let mut picture = Self::blank(rows, cols, Borders::Outlined)?;
+        let covered = picture.cells().filter(|&cell| !board.is_free(cell));
+        picture.paint(covered, COVERED, OBSTACLE_MARK);
+
+        let has_one_tile = pieces.iter().all(|piece| piece.name == pieces[0].name);
+        let kind_of = if has_one_tile {
+            Kind::by_orientation
+        } else {
+            Kind::by_tile
+        };
+        let kinds: BTreeSet<Kind> = pieces.iter().map(kind_of).collect();
+        let kinds = Vec::from_iter(kinds);
+        for piece in pieces {
+            let rank = kinds.binary_search(&kind_of(piece)).unwrap_or(0);
+            picture.add_piece(&piece.cells, nth_colour(rank));
+        }
+        Ok(picture)
+    }
+
+    /// The pieces take turns through the palette, from its second colour and without the grey.
+    pub fn of_composition(large: &Bitboard, pieces: &[Vec<Cell>]) -> Result<Self> {
+        let mut picture = Self::blank(large.rows(), large.cols(), Borders::Outlined)?;
+        let [colours @ .., _grey] = PALETTE;
+        for (cells, colour) in pieces.iter().zip(colours.into_iter().cycle().skip(1)) {
+            picture.add_piece(cells, colour);
+        }
+        Ok(picture)
+    }
+
+    fn add_piece(&mut self, cells: &[Cell], colour: Colour) {
+        let letter = self.letter_for(cells);
+        self.paint(cells.iter().copied(), colour, letter);
+    }
+
+    /// The first letter after the last piece's that none of these cells' neighbours has.
+    fn letter_for(&self, cells: &[Cell]) -> char {
+        let taken: BTreeSet<char> = cells
+            .iter()
+            .flat_map(|&cell| neighbours(cell))
+            .map(|cell| self.region_at(cell).mark)
+            .collect();
+        let last_region = self.regions().last();
+        let last_letter = last_region.and_then(|region| LETTERS.find(region.mark));
+        let (passed, ahead) = LETTERS.split_at(last_letter.map_or(0, |index| index + 1));
+        let mut letters = ahead.chars().chain(passed.chars());
+        letters
+            .find(|letter| !taken.contains(letter))
+            .unwrap_or(NO_LETTER)
+    }
+}
+
+/// What pieces of one colour have in common. Colours go to kinds in sorted order, so that they do
+/// not depend on where the pieces lie.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Kind<'a> {
+    area: usize,
+    name: &'a str,
+    /// Of the piece's cells from its first, if its orientation matters.
+    offsets: Vec<Cell>,
+}
+
+impl<'a> Kind<'a> {
+    fn by_tile(piece: &'a Piece) -> Self {
+        Self {
+            area: piece.cells.len(),
+            name: &piece.name,
+            offsets: Vec::new(),
+        }
+    }
+
+    fn by_orientation(piece: &'a Piece) -> Self {
+        let (first_row, first_col) = piece.cells[0];
+        // No cell is above the first. One to its left wraps, which still tells kinds apart.
+        let offset = |&(row, col): &Cell| (row - first_row, col.wrapping_sub(first_col));
+        Self {
+            offsets: piece.cells.iter().map(offset).collect(),
+            ..Self::by_tile(piece)
+        }
+    }
+}
+
+fn nth_colour(index: usize) -> Colour {
+    let colour = PALETTE[index % PALETTE.len()];
+    let round = index / PALETTE.len();
+    match round % 3 {
+        0 => colour,
+        1 => mix(colour, WHITE, PALER_PERCENT, 100),
+        _ => mix(colour, BLACK, DARKER_PERCENT, 100),
+    }
+}
+
+fn neighbours((row, col): Cell) -> [Cell; 4] {
+    [
+        (row.wrapping_sub(1), col),
+        (row + 1, col),
+        (row, col.wrapping_sub(1)),
+        (row, col + 1),
+    ]
+}

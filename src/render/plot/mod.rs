@@ -1,0 +1,10 @@
+//! Counts and times side by side, on log axes. Counts outgrow a float, so their logarithms are what
+//! is drawn.
+
+mod labels;
+mod page;
+mod panel;
+mod series;
+
+pub use page::write_svg;
+pub use series::{MOST_SERIES, Point, Series};

@@ -1,0 +1,251 @@
+//! One half of a plot: axes, lines and a legend.
+
+use std::ops::Range;
+
+use plotters::coord::Shift;
+use plotters::coord::types::RangedCoordf64;
+use plotters::prelude::*;
+
+use super::labels::{self, FONT, printable};
+use super::series::{Point, Series, style_of_series};
+
+// Sizes in pixels.
+const CAPTION_SIZE: u32 = 18;
+const LABEL_SIZE: u32 = 15;
+const MARGIN: u32 = 14;
+const X_LABELS_HEIGHT: u32 = 42;
+const Y_LABELS_WIDTH: u32 = 74;
+const DOT_RADIUS: i32 = 3;
+const CROSS_RADIUS: i32 = 4;
+const CROSS_STROKE_IN_LEGEND: u32 = 2;
+const LINE_LENGTH_IN_LEGEND: i32 = 18;
+
+const GRID_COLOUR: RGBColor = RGBColor(226, 229, 234);
+/// Lines show faintly through the legend.
+const LEGEND_OPACITY: f64 = 0.85;
+/// On a line with more points, dots would run together.
+const MOST_DOTS: usize = 60;
+
+/// A sweep's files hold times to the microsecond, and 0 has no logarithm.
+const LEAST_SECONDS: f64 = 1e-6;
+/// The axis stays within this, so that no sum of its ends overflows.
+const LARGEST_X: f64 = 1e30;
+/// An axis is at least this part of the size of its numbers, or floats could not tell ticks apart.
+const LEAST_RELATIVE_SPAN: f64 = 1e-9;
+/// The room on each side of the points is one of this many parts of their span.
+const X_PADDING_PARTS: f64 = 40.0;
+/// Keeps the top tick inside the y axis.
+const Y_HEADROOM: f64 = 0.01;
+
+// The intervals between labelled ticks. Numbers from `LEAST_LONG_X` on need more room each.
+const FEWEST_X_INTERVALS: usize = 4;
+const MOST_X_INTERVALS: usize = 11;
+const LEAST_LONG_X: f64 = 1e4;
+const MOST_Y_INTERVALS: usize = 10;
+
+/// A point is near a corner if it is this far above or below the rising diagonal, as a part of the
+/// panel's height.
+const CORNER_DISTANCE: f64 = 0.4;
+
+pub type Drawn = Result<(), Box<dyn std::error::Error>>;
+type Axes<'a, 'svg> =
+    ChartContext<'a, SVGBackend<'svg>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+
+/// What a panel shows.
+#[derive(Clone, Copy)]
+pub enum Quantity {
+    Count,
+    Time,
+}
+
+impl Quantity {
+    fn caption(self) -> &'static str {
+        match self {
+            Self::Count => "Tilings",
+            Self::Time => "Time",
+        }
+    }
+
+    fn axis_name(self) -> &'static str {
+        match self {
+            Self::Count => "count (log scale)",
+            Self::Time => "time (log scale)",
+        }
+    }
+
+    /// The logarithm of the quantity, if it has one at this point.
+    fn y(self, point: &Point) -> Option<f64> {
+        match self {
+            Self::Count => point.log_count,
+            Self::Time => Some(point.seconds.max(LEAST_SECONDS).log10()),
+        }
+    }
+
+    fn tick(self, y: f64) -> String {
+        let Some(exponent) = labels::whole_exponent(y) else {
+            return String::new();
+        };
+        match self {
+            Self::Count => labels::power_of_ten(exponent),
+            Self::Time => labels::duration(exponent),
+        }
+    }
+}
+
+pub struct Panel<'a> {
+    quantity: Quantity,
+    x_name: &'a str,
+    all: &'a [Series],
+    /// From the leftmost point to the rightmost.
+    xs: Range<f64>,
+    /// From a whole power of ten to a whole power of ten.
+    ys: Range<f64>,
+}
+
+impl<'a> Panel<'a> {
+    pub fn new(quantity: Quantity, x_name: &'a str, all: &'a [Series]) -> Self {
+        let xs = span(points(all).map(|point| point.x.clamp(-LARGEST_X, LARGEST_X)));
+        let ys = span(points(all).filter_map(|point| quantity.y(point)));
+        Self {
+            quantity,
+            x_name,
+            all,
+            xs,
+            ys: ys.start.floor()..ys.end.ceil() + Y_HEADROOM,
+        }
+    }
+
+    pub fn draw(&self, area: &DrawingArea<SVGBackend, Shift>) -> Drawn {
+        let padding = length(&self.xs) / X_PADDING_PARTS;
+        let padded_xs = self.xs.start - padding..self.xs.end + padding;
+        let mut axes = ChartBuilder::on(area)
+            .caption(self.quantity.caption(), (FONT, CAPTION_SIZE))
+            .margin(MARGIN)
+            .x_label_area_size(X_LABELS_HEIGHT)
+            .y_label_area_size(Y_LABELS_WIDTH)
+            .build_cartesian_2d(padded_xs, self.ys.clone())?;
+        self.draw_grid(&mut axes)?;
+        for (index, series) in self.all.iter().enumerate() {
+            self.draw_series(&mut axes, series, style_of_series(index))?;
+        }
+        self.draw_legend(&mut axes)
+    }
+
+    fn draw_grid(&self, axes: &mut Axes) -> Drawn {
+        let x_intervals = if self.xs.end < LEAST_LONG_X {
+            (length(&self.xs) as usize).clamp(FEWEST_X_INTERVALS, MOST_X_INTERVALS)
+        } else {
+            FEWEST_X_INTERVALS
+        };
+        let y_intervals = (length(&self.ys) as usize).min(MOST_Y_INTERVALS);
+        axes.configure_mesh()
+            .max_light_lines(0)
+            .bold_line_style(GRID_COLOUR)
+            .x_labels(x_intervals + 1)
+            .y_labels(y_intervals + 1)
+            .x_label_formatter(&|&x| labels::x_tick(x))
+            .y_label_formatter(&|&y| self.quantity.tick(y))
+            .label_style((FONT, LABEL_SIZE))
+            .x_desc(self.x_name)
+            .y_desc(self.quantity.axis_name())
+            .draw()?;
+        Ok(())
+    }
+
+    /// A line through the cases that finished, and a cross for each that did not.
+    fn draw_series(&self, axes: &mut Axes, series: &Series, style: ShapeStyle) -> Drawn {
+        let mut finished = Vec::new();
+        let mut stopped = Vec::new();
+        for point in &series.points {
+            match self.quantity.y(point) {
+                Some(y) if point.has_finished => finished.push((point.x, y)),
+                Some(y) => stopped.push((point.x, y)),
+                None => {}
+            }
+        }
+
+        let line = axes.draw_series(LineSeries::new(finished.clone(), style))?;
+        if !series.label.is_empty() {
+            line.label(printable(&series.label));
+            line.legend(move |(x, y)| {
+                PathElement::new([(x, y), (x + LINE_LENGTH_IN_LEGEND, y)], style)
+            });
+        }
+        if series.points.len() <= MOST_DOTS {
+            let dot = |spot| Circle::new(spot, DOT_RADIUS, style.filled());
+            axes.draw_series(finished.into_iter().map(dot))?;
+        }
+        let cross = |spot| Cross::new(spot, CROSS_RADIUS, style);
+        axes.draw_series(stopped.into_iter().map(cross))?;
+        Ok(())
+    }
+
+    fn draw_legend<'c, 'svg: 'c>(&self, axes: &mut Axes<'c, 'svg>) -> Drawn {
+        let is_cross = |point: &Point| !point.has_finished && self.quantity.y(point).is_some();
+        let has_crosses = points(self.all).any(is_cross);
+        let has_labels = self.all.iter().any(|series| !series.label.is_empty());
+        if has_crosses {
+            explain_crosses(axes)?;
+        }
+        if has_crosses || has_labels {
+            axes.configure_series_labels()
+                .position(self.emptier_corner())
+                .label_font((FONT, LABEL_SIZE))
+                .background_style(WHITE.mix(LEGEND_OPACITY))
+                .draw()?;
+        }
+        Ok(())
+    }
+
+    /// Where the legend hides least. Lines mostly rise, so it is off the rising diagonal.
+    fn emptier_corner(&self) -> SeriesLabelPosition {
+        let mut upper_left = 0;
+        let mut lower_right = 0;
+        for point in points(self.all) {
+            let Some(y) = self.quantity.y(point) else {
+                continue;
+            };
+            let above_diagonal = fraction_along(&self.ys, y) - fraction_along(&self.xs, point.x);
+            if above_diagonal > CORNER_DISTANCE {
+                upper_left += 1;
+            } else if above_diagonal < -CORNER_DISTANCE {
+                lower_right += 1;
+            }
+        }
+        if upper_left > lower_right {
+            SeriesLabelPosition::LowerRight
+        } else {
+            SeriesLabelPosition::UpperLeft
+        }
+    }
+}
+
+/// Only a series can have a place in the legend, so this draws an empty one.
+fn explain_crosses(axes: &mut Axes) -> Drawn {
+    let style = BLACK.stroke_width(CROSS_STROKE_IN_LEGEND);
+    axes.draw_series(LineSeries::new([], BLACK))?
+        .label("stopped at a limit")
+        .legend(move |(x, y)| Cross::new((x + LINE_LENGTH_IN_LEGEND / 2, y), CROSS_RADIUS, style));
+    Ok(())
+}
+
+fn points(all: &[Series]) -> impl Iterator<Item = &Point> {
+    all.iter().flat_map(|series| &series.points)
+}
+
+/// From the least value to the greatest, and at least 1 long.
+fn span(values: impl Iterator<Item = f64>) -> Range<f64> {
+    let values: Vec<_> = values.collect();
+    let least = values.iter().copied().reduce(f64::min).unwrap_or(0.0);
+    let greatest = values.iter().copied().reduce(f64::max).unwrap_or(0.0);
+    let least_length = (least.abs() * LEAST_RELATIVE_SPAN).max(1.0);
+    least..greatest.max(least + least_length)
+}
+
+fn length(range: &Range<f64>) -> f64 {
+    range.end - range.start
+}
+
+fn fraction_along(range: &Range<f64>, value: f64) -> f64 {
+    (value - range.start) / length(range)
+}

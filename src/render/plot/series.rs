@@ -1,0 +1,40 @@
+//! The lines of a plot, and how they are told apart.
+
+use plotters::style::{Color, RGBColor, ShapeStyle};
+
+const COLOURS: [RGBColor; 8] = [
+    RGBColor(31, 110, 190),
+    RGBColor(214, 68, 48),
+    RGBColor(34, 150, 84),
+    RGBColor(230, 145, 20),
+    RGBColor(132, 86, 190),
+    RGBColor(20, 160, 170),
+    RGBColor(206, 80, 160),
+    RGBColor(110, 110, 110),
+];
+/// The colours come round again thinner, and then thicker.
+const STROKE_WIDTHS: [u32; 3] = [2, 1, 4];
+/// With more, two lines would look alike.
+pub const MOST_SERIES: usize = COLOURS.len() * STROKE_WIDTHS.len();
+
+pub struct Series {
+    /// Empty if it needs no place in the legend.
+    pub label: String,
+    /// From left to right.
+    pub points: Vec<Point>,
+}
+
+pub struct Point {
+    pub x: f64,
+    /// `None` for a count of 0, or none.
+    pub log_count: Option<f64>,
+    pub seconds: f64,
+    /// Otherwise the case hit a limit after this time.
+    pub has_finished: bool,
+}
+
+pub(super) fn style_of_series(index: usize) -> ShapeStyle {
+    let colour = COLOURS[index % COLOURS.len()];
+    let round = index / COLOURS.len();
+    colour.stroke_width(STROKE_WIDTHS[round % STROKE_WIDTHS.len()])
+}

@@ -1,0 +1,53 @@
+//! Several pictures as one.
+
+use tilecount::{Cell, Result};
+
+use super::picture::{Borders, PAPER, Picture, RegionId};
+
+/// The cells of paper between two pictures.
+const GAP: usize = 1;
+/// A sheet is about this wide to ...
+const ASPECT_WIDTH: usize = 3;
+/// ... this high, like a screen.
+const ASPECT_HEIGHT: usize = 2;
+
+impl Picture {
+    /// One or more pictures of one size, side by side in rows.
+    pub fn sheet(mut pictures: Vec<Self>) -> Result<Self> {
+        let count = pictures.len();
+        if count == 1 {
+            return Ok(pictures.remove(0));
+        }
+        let height = pictures[0].rows() + GAP;
+        let width = pictures[0].cols() + GAP;
+        // With `count / across` pictures down, this gives the sheet its aspect.
+        let across_squared = count * height * ASPECT_WIDTH / width / ASPECT_HEIGHT;
+        let across = across_squared.isqrt().clamp(1, count);
+        let down = count.div_ceil(across);
+
+        let mut sheet = Self::blank(down * height - GAP, across * width - GAP, Borders::Outlined)?;
+        for (index, picture) in pictures.iter().enumerate() {
+            let corner = (index / across * height, index % across * width);
+            sheet.paste(picture, corner);
+        }
+        Ok(sheet)
+    }
+
+    fn paste(&mut self, picture: &Self, (top, left): Cell) {
+        let new_ids = self.add_regions_of(picture);
+        for (row, col) in picture.cells() {
+            let id = picture.id_at((row, col));
+            if id != PAPER {
+                self.set((top + row, left + col), new_ids[id as usize]);
+            }
+        }
+    }
+
+    fn add_regions_of(&mut self, picture: &Self) -> Vec<RegionId> {
+        let mut ids = Vec::new();
+        for region in picture.regions() {
+            ids.push(self.add_region(region.colour, region.mark));
+        }
+        ids
+    }
+}

@@ -1,0 +1,135 @@
+//! A sweep's rows as the lines of a plot.
+
+use std::path::Path;
+
+use tilecount::{Result, UBig};
+
+use super::definition::Sweep;
+use super::parameters::Parameter;
+use super::row::{Row, RowsByCase};
+use crate::console::errors::bad_input;
+use crate::console::output;
+use crate::render::plot::{self, MOST_SERIES, Point, Series};
+
+/// All that a float can hold of a count.
+const FLOAT_DIGITS: usize = 17;
+
+/// A plot against one parameter, with a line for each combination of the others.
+pub struct Chart<'a> {
+    sweep: &'a Sweep,
+    path: &'a Path,
+    /// The index of that parameter: the first whose values are all numbers.
+    axis: usize,
+}
+
+impl<'a> Chart<'a> {
+    /// Fails if the sweep cannot be plotted.
+    pub fn new(sweep: &'a Sweep, path: &'a Path) -> Result<Self> {
+        let mut parameters = sweep.parameters.iter().enumerate();
+        let Some((axis, parameter)) = parameters.find(|(_, parameter)| is_numeric(parameter))
+        else {
+            return Err(bad_input(
+                "--plot needs a parameter whose values are numbers",
+            ));
+        };
+        let lines = sweep.parameters.case_count() / parameter.values.len();
+        if lines > MOST_SERIES {
+            return Err(bad_input(format!(
+                "--plot draws at most {MOST_SERIES} lines; give the other parameters fewer values"
+            )));
+        }
+        Ok(Self { sweep, path, axis })
+    }
+
+    pub fn save(&self, cases: &RowsByCase) -> Result<()> {
+        let title = self.title();
+        let x_name = &self.sweep.columns.parameters[self.axis];
+        let series = self.series(cases);
+        output::to_file(self.path, |out| {
+            plot::write_svg(&title, x_name, &series, out)
+        })
+    }
+
+    /// Such as `{n}x{n}, squares 1,2`.
+    fn title(&self) -> String {
+        let setup = &self.sweep.template.problem.setup;
+        let mut parts = vec![setup.board.clone()];
+        for (kind, list) in [
+            ("squares", &setup.tiles.squares),
+            ("tiles", &setup.tiles.tiles),
+            ("tiles of", &setup.tiles.tile_file),
+        ] {
+            if !list.is_empty() {
+                parts.push(format!("{kind} {}", list.join(",")));
+            }
+        }
+        parts.join(", ")
+    }
+
+    fn series(&self, cases: &RowsByCase) -> Vec<Series> {
+        let mut all: Vec<Series> = Vec::new();
+        for rows in cases.values() {
+            let label = self.label(&rows[0]);
+            let point = self.point(rows);
+            match all.iter_mut().find(|series| series.label == label) {
+                Some(series) => series.points.push(point),
+                None => all.push(Series {
+                    label,
+                    points: vec![point],
+                }),
+            }
+        }
+        for series in &mut all {
+            series.points.sort_by(|a, b| a.x.total_cmp(&b.x));
+        }
+        all
+    }
+
+    /// The values of the other parameters, such as `s = 2, e = memo`.
+    fn label(&self, row: &Row) -> String {
+        let names = &self.sweep.columns.parameters;
+        let mut pairs: Vec<_> = names
+            .iter()
+            .zip(&row.values)
+            .map(|(name, value)| format!("{name} = {value}"))
+            .collect();
+        pairs.remove(self.axis);
+        pairs.join(", ")
+    }
+
+    fn point(&self, rows_of_case: &[Row]) -> Point {
+        let first = &rows_of_case[0];
+        let count = total_count(rows_of_case);
+        Point {
+            x: first.values[self.axis].parse().unwrap_or_default(),
+            log_count: count.as_deref().and_then(log10),
+            seconds: first.record.seconds,
+            has_finished: count.is_some(),
+        }
+    }
+}
+
+fn is_numeric(parameter: &Parameter) -> bool {
+    let is_number = |value: &String| value.parse().is_ok_and(f64::is_finite);
+    parameter.values.iter().all(is_number)
+}
+
+/// The count of a case over all values of K.
+fn total_count(rows: &[Row]) -> Option<String> {
+    if let [row] = rows {
+        return row.record.count.clone();
+    }
+    let total: UBig = rows
+        .iter()
+        .filter_map(|row| row.record.count.as_ref()?.parse::<UBig>().ok())
+        .sum();
+    Some(total.to_string())
+}
+
+/// The logarithm of a count that may be too large for a float, or `None` for 0. A number of `n`
+/// digits is `0.DIGITS` times `10^n`.
+fn log10(decimal: &str) -> Option<f64> {
+    let fraction: f64 = format!("0.{decimal:.FLOAT_DIGITS$}").parse().ok()?;
+    let log = fraction.log10() + decimal.len() as f64;
+    log.is_finite().then_some(log)
+}

@@ -1,0 +1,207 @@
+//! A sweep whose every case has been checked, and that is ready to run.
+
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use tilecount::{Board, Options, Outcome, Problem, Result};
+
+use super::columns::Columns;
+use super::dealing::shard_of_rank;
+use super::fingerprint::fingerprint;
+use super::lock::locked;
+use super::parameters::Parameters;
+use super::row::Row;
+use super::tag::{Place, Tag};
+use super::template;
+use crate::args::{CountArgs, Loader, ShardArg};
+use crate::console::errors::{bad_input, within};
+use crate::record::{Record, is_limit};
+
+pub struct Sweep {
+    /// The options of `count`, with placeholders in them.
+    pub template: CountArgs,
+    pub parameters: Parameters,
+    pub columns: Columns,
+    pub shard: Option<Place>,
+    /// All of them, or else the shard's, in order of number.
+    pub cases: Vec<Case>,
+    /// Its fingerprint.
+    pub job: String,
+    loader: Mutex<Loader>,
+}
+
+/// What must be known of a case to decide where and with which others it is counted.
+#[derive(Clone, Copy)]
+pub struct Case {
+    pub number: usize,
+    pub rows: u64,
+    pub cols: u64,
+    /// Whether the board has cells, and all of them are free.
+    pub is_plain: bool,
+}
+
+/// A case that has been tried.
+pub struct Attempt {
+    pub case: usize,
+    pub result: Result<Outcome>,
+    /// How long it ran, which an error does not say.
+    pub seconds: f64,
+}
+
+impl Sweep {
+    /// Bad input in any case is refused here, before any work.
+    pub fn new(
+        template: CountArgs,
+        parameters: Parameters,
+        shard: Option<ShardArg>,
+    ) -> Result<Self> {
+        let shard = shard.map(|shard| Place {
+            index: shard.index as usize,
+            total: shard.shards as usize,
+        });
+        let mut loader = Loader::default();
+        let mut cases = check_cases(&template, &parameters, &mut loader)?;
+        if let Some(shard) = shard {
+            cases = deal(cases, shard);
+        }
+        let mut columns = parameters.columns(&template.problem);
+        columns.has_tag = shard.is_some();
+        Ok(Self {
+            job: fingerprint(&template, &parameters, &loader),
+            template,
+            parameters,
+            columns,
+            shard,
+            cases,
+            loader: Mutex::new(loader),
+        })
+    }
+
+    pub fn input_paths(&self) -> Vec<String> {
+        locked(&self.loader).paths()
+    }
+
+    pub fn args(&self, case: usize) -> Result<CountArgs> {
+        template::fill(&self.template, &self.parameters, case)
+    }
+
+    pub fn load(&self, case: usize) -> Result<(Problem, Options)> {
+        let args = self.args(case)?;
+        locked(&self.loader).count(&args)
+    }
+
+    /// The rows of a case that finished or hit a limit. A fatal error is passed on.
+    pub fn rows(&self, attempt: &Attempt) -> Result<Vec<Row>> {
+        let args = self.args(attempt.case)?;
+        let record = Record::new(&attempt.result, args.engine_name(), attempt.seconds)?;
+        let values = self.parameters.values(attempt.case);
+        let mut rows = Row::all_of_case(values, record, &self.job);
+        if let Some(shard) = self.shard {
+            self.add_tags(&mut rows, shard, attempt.case);
+        }
+        Ok(rows)
+    }
+
+    fn add_tags(&self, rows: &mut [Row], shard: Place, case: usize) {
+        let case = Place {
+            index: case,
+            total: self.parameters.case_count(),
+        };
+        let total = rows.len();
+        for (index, row) in rows.iter_mut().enumerate() {
+            row.tag = Some(Tag {
+                shard,
+                case,
+                row: Place { index, total },
+            });
+        }
+    }
+}
+
+impl Case {
+    fn new(number: usize, board: &Board) -> Self {
+        let cells = u128::from(board.rows()) * u128::from(board.cols());
+        Self {
+            number,
+            rows: board.rows(),
+            cols: board.cols(),
+            is_plain: cells > 0 && board.free_cells() == cells,
+        }
+    }
+
+    /// A case that hit a limit while it was checked. It gets its row when it is tried again.
+    fn past_a_limit(number: usize) -> Self {
+        Self {
+            number,
+            rows: 0,
+            cols: 0,
+            is_plain: false,
+        }
+    }
+
+    /// The shorter side, in which a count's cost is exponential.
+    pub fn width(&self) -> u64 {
+        self.rows.min(self.cols)
+    }
+
+    /// The longer side.
+    pub fn length(&self) -> u64 {
+        self.rows.max(self.cols)
+    }
+}
+
+fn check_cases(
+    template: &CountArgs,
+    parameters: &Parameters,
+    loader: &mut Loader,
+) -> Result<Vec<Case>> {
+    // A fault in the template itself is reported without naming a case.
+    template::fill(template, parameters, 0)?;
+
+    let mut checkpoints = HashSet::new();
+    let mut cases = Vec::new();
+    for number in 0..parameters.case_count() {
+        let in_case = |error| within(parameters.describe(number))(error);
+        let args = template::fill(template, parameters, number).map_err(in_case)?;
+        match check_case(&args, loader, &mut checkpoints) {
+            Ok(board) => cases.push(Case::new(number, &board)),
+            Err(error) if is_limit(&error) => cases.push(Case::past_a_limit(number)),
+            Err(error) => return Err(in_case(error)),
+        }
+    }
+    Ok(cases)
+}
+
+/// Returns the case's board, and adds its checkpoint to those that are taken.
+fn check_case(
+    args: &CountArgs,
+    loader: &mut Loader,
+    checkpoints: &mut HashSet<PathBuf>,
+) -> Result<Board> {
+    let (problem, options) = loader.count(args)?;
+    problem.validate(&options)?;
+    if let Some(path) = options.checkpoint {
+        let is_new = checkpoints.insert(path);
+        if !is_new {
+            return Err(bad_input(
+                "--checkpoint needs a file for each case; put the parameters in its name",
+            ));
+        }
+    }
+    Ok(problem.board)
+}
+
+/// The cases that fall to a shard, in order of number.
+fn deal(mut cases: Vec<Case>, shard: Place) -> Vec<Case> {
+    cases.sort_by_key(|case| Reverse((case.width(), case.length())));
+    let mut dealt = Vec::new();
+    for (rank, case) in cases.into_iter().enumerate() {
+        if shard_of_rank(rank, shard.total) == shard.index {
+            dealt.push(case);
+        }
+    }
+    dealt.sort_by_key(|case| case.number);
+    dealt
+}

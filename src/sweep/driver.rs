@@ -1,0 +1,112 @@
+//! A sweep from start to end: open the output, count what is missing, put the file in order, plot.
+
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::Path;
+
+use tilecount::Result;
+
+use super::chart::Chart;
+use super::collector::Collector;
+use super::definition::{Case, Sweep};
+use super::encoding::Encoding;
+use super::failures::Failures;
+use super::format::Format;
+use super::resume;
+use super::row::RowsByCase;
+use super::runner::Runner;
+use super::writer::RowWriter;
+use crate::console::output::{self, STDOUT_NAME, cannot_write};
+use crate::console::progress::{self, Progress};
+
+/// Where the rows go.
+#[derive(Clone, Copy)]
+pub enum Destination<'a> {
+    Stdout,
+    NewFile(&'a Path),
+    /// A file that an earlier run of this sweep left.
+    Resumed(&'a Path, Encoding),
+}
+
+/// Counts the cases that the destination lacks. After all of them, it fails if any hit a limit.
+pub fn run(
+    sweep: &Sweep,
+    format: Format,
+    destination: Destination,
+    chart: Option<Chart>,
+    progress: Progress,
+) -> Result<()> {
+    let mut known = destination.stored_rows(sweep)?;
+    let mut failures = Failures::among(known.values().map(|rows| &rows[0]));
+    let mut missing = sweep.cases.clone();
+    missing.retain(|case| !known.contains_key(&case.number));
+    let needs_sorting = would_be_out_of_order(&known, &missing);
+
+    let writer = destination.open(sweep, format, &known)?;
+    let file_name = destination.name();
+    let mut collector = Collector::new(sweep, &missing, writer, &file_name, &mut failures);
+    if needs_sorting || chart.is_some() {
+        collector.keep_rows_in(&mut known);
+    }
+    count(Runner::new(sweep, &missing), collector, progress)?;
+
+    if needs_sorting && let Destination::Resumed(path, encoding) = destination {
+        resume::rewrite(path, encoding, &sweep.columns, &known)?;
+    }
+    if let Some(chart) = chart {
+        chart.save(&known)?;
+    }
+    failures.into_result()
+}
+
+/// Whether writing the missing cases after the known ones would put any out of order.
+fn would_be_out_of_order(known: &RowsByCase, missing: &[Case]) -> bool {
+    match (missing.first(), known.keys().last()) {
+        (Some(first_missing), Some(&last_known)) => first_missing.number < last_known,
+        _ => false,
+    }
+}
+
+fn count(runner: Runner, mut collector: Collector, progress: Progress) -> Result<()> {
+    let receive = |batch| progress::aside(|| collector.receive(batch));
+    let ran = progress.follow(|| runner.fraction_done(), || runner.run(receive));
+    let finished = collector.finish();
+    // Of two errors, the first is the cause.
+    ran?;
+    finished
+}
+
+impl Destination<'_> {
+    fn name(self) -> String {
+        match self {
+            Self::Stdout => STDOUT_NAME.into(),
+            Self::NewFile(path) | Self::Resumed(path, _) => path.display().to_string(),
+        }
+    }
+
+    fn stored_rows(self, sweep: &Sweep) -> Result<RowsByCase> {
+        match self {
+            Self::Stdout | Self::NewFile(_) => Ok(RowsByCase::new()),
+            Self::Resumed(path, encoding) => resume::read(path, encoding, sweep),
+        }
+    }
+
+    /// A writer for new rows, after the header and the stored ones.
+    fn open(self, sweep: &Sweep, format: Format, stored: &RowsByCase) -> Result<RowWriter> {
+        let columns = sweep.columns.clone();
+        let mut writer = match self {
+            Self::Stdout => RowWriter::new(columns, format, output::stdout()),
+            Self::NewFile(path) => {
+                let file = File::create(path).map_err(cannot_write(self.name()))?;
+                RowWriter::new(columns, format, BufWriter::new(file))
+            }
+            // Rewriting drops whatever the earlier run left half done.
+            Self::Resumed(path, encoding) => {
+                let file = resume::rewrite(path, encoding, &columns, stored)?;
+                return Ok(RowWriter::new(columns, format, BufWriter::new(file)));
+            }
+        };
+        writer.write_header().map_err(cannot_write(self.name()))?;
+        Ok(writer)
+    }
+}

@@ -1,0 +1,39 @@
+//! The cases that hit a limit. A sweep goes on past them, and owns up at its end.
+
+use tilecount::{Error, Result};
+
+use super::row::Row;
+use crate::console::errors::too_large;
+
+#[derive(Default)]
+pub struct Failures {
+    count: usize,
+    /// Stored rows do not keep their errors, so this is the first among the cases just run.
+    first: Option<Error>,
+}
+
+impl Failures {
+    /// Those among stored rows. A case that failed has one row.
+    pub fn among<'a>(rows: impl Iterator<Item = &'a Row>) -> Self {
+        Self {
+            count: rows.filter(|row| !row.record.has_finished()).count(),
+            first: None,
+        }
+    }
+
+    pub fn add(&mut self, error: Error) {
+        self.count += 1;
+        self.first.get_or_insert(error);
+    }
+
+    pub fn into_result(self) -> Result<()> {
+        if self.count == 0 {
+            return Ok(());
+        }
+        let mut message = format!("{} of the cases hit a limit", self.count);
+        if let Some(first) = self.first {
+            message += &format!("; the first was {first}");
+        }
+        Err(too_large(message))
+    }
+}

@@ -1,0 +1,54 @@
+//! The `job` column: a name for all that decides a sweep's rows.
+//!
+//! `--resume` and `merge` compare it with what a file holds, so it must be the same in every
+//! release. The limits and the checkpoint are left out, since they may change between runs.
+
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use super::parameters::Parameters;
+use crate::args::{CountArgs, Loader};
+
+/// About 47 bits, which is ample to tell one person's sweeps apart.
+const LETTERS: usize = 10;
+const ALPHABET_SIZE: u8 = 26;
+
+/// `loader` must have read all the files that the sweep names.
+pub fn fingerprint(template: &CountArgs, parameters: &Parameters, loader: &Loader) -> String {
+    let mut hash = Sha256::new_with_prefix(spell_options(template, parameters));
+    for bytes in loader.contents() {
+        hash.update(Sha256::digest(bytes));
+    }
+    // Letters alone, so that no spreadsheet takes it for a number.
+    hash.finalize()[..LETTERS]
+        .iter()
+        .map(|byte| char::from(b'a' + byte % ALPHABET_SIZE))
+        .collect()
+}
+
+fn spell_options(template: &CountArgs, parameters: &Parameters) -> String {
+    let problem = &template.problem;
+    let setup = &problem.setup;
+    let values: Vec<_> = parameters
+        .iter()
+        .map(|parameter| json!([parameter.name, parameter.values]))
+        .collect();
+    let board_and_tiles = json!([
+        setup.board,
+        setup.free,
+        setup.wrap,
+        setup.tiles.squares,
+        setup.tiles.tiles,
+        setup.tiles.tile_file,
+        setup.tiles.orient,
+    ]);
+    let question = json!([
+        problem.modulus,
+        problem.by,
+        problem.fewest,
+        problem.distinct,
+        template.engine,
+        template.verify,
+    ]);
+    json!([values, board_and_tiles, question]).to_string()
+}

@@ -1,0 +1,51 @@
+//! The machinery of `tilecount sweep`. See `docs/sweeps.md` and `docs/clusters.md`.
+//!
+//! A *case* is one combination of the parameters' values, and so one count. Cases are numbered with
+//! the last parameter varying fastest. They may be counted in any order, but their *rows* are
+//! always written in order of number.
+
+// Each module imports only from those above it.
+
+// Rows, and how they are written and read.
+mod tag;
+
+mod row;
+
+mod columns;
+
+mod encoding;
+
+mod format;
+mod stored;
+
+mod writer;
+
+// What is to be counted.
+mod dealing;
+mod lock;
+mod parameters;
+
+mod fingerprint;
+mod template;
+
+mod definition;
+
+// Counting it.
+mod chart;
+mod failures;
+mod resume;
+mod tasks;
+
+mod runner;
+
+mod collector;
+
+mod driver;
+mod merge;
+
+pub use chart::Chart;
+pub use definition::Sweep;
+pub use driver::{Destination, run};
+pub use format::{Format, check_bfile};
+pub use merge::merge;
+pub use parameters::Parameters;

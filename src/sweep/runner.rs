@@ -1,0 +1,263 @@
+//! Counts a sweep's cases: small ones side by side, and large ones alone.
+
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread;
+use std::time::Instant;
+
+use tilecount::{ErrorKind, Monitor, Options, Outcome, Problem, Result, Side, Wrap};
+
+use super::definition::{Attempt, Case, Sweep};
+use super::lock::locked;
+use super::tasks::{self, Task};
+use super::template::has_placeholder;
+use crate::args::CountArgs;
+use crate::console::{output, signals};
+use crate::record::is_limit;
+
+/// Boards no wider than this gain little from threads of their own.
+const SMALL_WIDTH: u64 = 16;
+/// With less memory each, workers would too often have to count a case again.
+const LEAST_BYTES_PER_WORKER: u64 = 32 << 20;
+/// Counting waits when it is this many results ahead of a slow reader.
+const MOST_QUEUED: usize = 1024;
+
+/// How much of the machine a count may use.
+#[derive(Clone, Copy)]
+enum Share {
+    Whole,
+    /// One thread, and an equal part of the memory.
+    OneOf {
+        workers: usize,
+    },
+}
+
+/// Where a worker hands in its results.
+type Deliver<'a> = &'a (dyn Fn(Attempt) + Sync);
+
+pub struct Runner<'a> {
+    sweep: &'a Sweep,
+    cases: &'a [Case],
+    delivered: AtomicUsize,
+    /// Raised once nothing more is worth starting.
+    is_abandoned: AtomicBool,
+    /// The monitor of the case that has the machine to itself, if one does.
+    lone_case: Mutex<Option<Monitor>>,
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(sweep: &'a Sweep, cases: &'a [Case]) -> Self {
+        Self {
+            sweep,
+            cases,
+            delivered: AtomicUsize::new(0),
+            is_abandoned: AtomicBool::new(false),
+            lone_case: Mutex::new(None),
+        }
+    }
+
+    pub fn fraction_done(&self) -> f64 {
+        let whole_cases = self.delivered.load(Relaxed) as f64;
+        let lone_case = locked(&self.lone_case);
+        let part_of_a_case = lone_case.as_ref().map_or(0.0, Monitor::progress);
+        (whole_cases + part_of_a_case) / self.cases.len() as f64
+    }
+
+    /// Counts the cases, roughly in order. `receive` gets each batch of results on this thread as
+    /// soon as it is known. If it fails, no more cases are started.
+    pub fn run(&self, receive: impl FnMut(Vec<Attempt>) -> Result<()>) -> Result<()> {
+        let tasks = if needs_isolation(&self.sweep.template) {
+            tasks::one_by_one(self.cases)
+        } else {
+            tasks::with_shared_scans(self.cases, self.sweep)?
+        };
+        let (sender, receiver) = mpsc::sync_channel(MOST_QUEUED);
+        thread::scope(|scope| {
+            scope.spawn(move || self.run_tasks(&tasks, &|attempt| self.send(attempt, &sender)));
+            receive_batches(receiver, receive)
+        })
+    }
+
+    fn send(&self, attempt: Attempt, sender: &SyncSender<Attempt>) {
+        self.delivered.fetch_add(1, Relaxed);
+        let is_fatal = matches!(&attempt.result, Err(error) if !is_limit(error));
+        let sent = sender.send(attempt);
+        if is_fatal || sent.is_err() {
+            self.is_abandoned.store(true, Relaxed);
+        }
+    }
+
+    fn is_abandoned(&self) -> bool {
+        self.is_abandoned.load(Relaxed)
+    }
+
+    fn run_tasks(&self, tasks: &[Task], deliver: Deliver) {
+        let may_share = !needs_isolation(&self.sweep.template);
+        let is_small = |task: &Task| may_share && task.first_case().width() <= SMALL_WIDTH;
+        // A group is a run of small tasks, or else one task.
+        for group in tasks.chunk_by(|a, b| is_small(a) && is_small(b)) {
+            let workers = self.workers_for(group);
+            if workers > 1 {
+                self.run_side_by_side(group, workers, deliver);
+            } else {
+                for task in group {
+                    self.run_task(task, Share::Whole, deliver);
+                }
+            }
+        }
+    }
+
+    fn workers_for(&self, group: &[Task]) -> usize {
+        // The cases of a group have the same threads and memory, or they would be isolated.
+        let options = match self.sweep.load(group[0].first_case().number) {
+            Ok((_, options)) => options,
+            Err(_) => Options::default(),
+        };
+        let wanted = options.thread_limit().min(group.len());
+        // A lone worker need not ask the system about its memory.
+        if wanted <= 1 {
+            return 1;
+        }
+        let affordable = options.memory_limit() / LEAST_BYTES_PER_WORKER;
+        wanted.min(affordable as usize)
+    }
+
+    /// A case that outgrows its share of the memory gets all of it afterwards.
+    fn run_side_by_side(&self, tasks: &[Task], workers: usize, deliver: Deliver) {
+        let outgrown = Mutex::new(Vec::new());
+        let deliver_or_defer = |attempt: Attempt| match &attempt.result {
+            Err(error) if error.kind() == ErrorKind::Memory => locked(&outgrown).push(attempt.case),
+            _ => deliver(attempt),
+        };
+        let next_task = AtomicUsize::new(0);
+        on_threads(workers, || {
+            while let Some(task) = tasks.get(next_task.fetch_add(1, Relaxed)) {
+                self.run_task(task, Share::OneOf { workers }, &deliver_or_defer);
+            }
+        });
+
+        let mut outgrown = locked(&outgrown);
+        outgrown.sort_unstable();
+        for &case in outgrown.iter() {
+            self.run_case(case, Share::Whole, deliver);
+        }
+    }
+
+    fn run_task(&self, task: &Task, share: Share, deliver: Deliver) {
+        match task {
+            Task::Single(case) => self.run_case(case.number, share, deliver),
+            Task::Strip { side, cases } => {
+                // Whatever stops the shared scan, the lengths that are left get a try of their own.
+                let reached = self.scan_strip(*side, cases, share, deliver);
+                for case in &cases[reached..] {
+                    self.run_case(case.number, share, deliver);
+                }
+            }
+        }
+    }
+
+    /// Counts the longest case, and delivers the others as the scan passes them. Returns how many
+    /// cases it reached.
+    fn scan_strip(&self, side: Side, cases: &[Case], share: Share, deliver: Deliver) -> usize {
+        let longest = cases[cases.len() - 1];
+        let Ok((problem, options)) = self.prepare(longest.number, share) else {
+            return 0;
+        };
+        // Where the left and right edges are joined, fewer columns are no prefix of more.
+        let joins_the_ends = problem.wrap != Wrap::Flat && side == Side::Cols;
+        if joins_the_ends || self.is_abandoned() {
+            return 0;
+        }
+        let mut reached = 0;
+        let _ = problem.count_each_length(side, &options, |length, outcome| {
+            while reached < cases.len() && cases[reached].length() == length {
+                deliver(Attempt {
+                    case: cases[reached].number,
+                    seconds: outcome.elapsed.as_secs_f64(),
+                    result: Ok(outcome.clone()),
+                });
+                reached += 1;
+            }
+            if self.is_abandoned() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        reached
+    }
+
+    fn run_case(&self, case: usize, share: Share, deliver: Deliver) {
+        if self.is_abandoned() {
+            return;
+        }
+        let started = Instant::now();
+        let result = self.count(case, share);
+        deliver(Attempt {
+            case,
+            result,
+            seconds: started.elapsed().as_secs_f64(),
+        });
+    }
+
+    fn count(&self, case: usize, share: Share) -> Result<Outcome> {
+        let (problem, options) = self.prepare(case, share)?;
+        if let Share::Whole = share {
+            *locked(&self.lone_case) = Some(options.monitor.clone());
+        }
+        let result = problem.count_with(&options);
+        *locked(&self.lone_case) = None;
+        if let Some(failed_save) = options.monitor.take_failed_save() {
+            output::note(failed_save);
+        }
+        result
+    }
+
+    fn prepare(&self, case: usize, share: Share) -> Result<(Problem, Options)> {
+        let (problem, mut options) = self.sweep.load(case)?;
+        signals::save_on_signal(&mut options);
+        if let Share::OneOf { workers } = share {
+            options.threads = Some(1);
+            options.memory = Some(options.memory_limit() / workers as u64);
+        }
+        Ok((problem, options))
+    }
+}
+
+/// Whether no two cases may share the machine or a scan. That is so if methods are being timed
+/// against each other, or if each case has its own checkpoint.
+fn needs_isolation(template: &CountArgs) -> bool {
+    let varies = |value: &Option<String>| value.as_deref().is_some_and(has_placeholder);
+    varies(&template.engine)
+        || varies(&template.limits.threads)
+        || varies(&template.limits.memory)
+        || template.checkpoint.is_some()
+}
+
+/// Passes on all that is queued at once, so that quick cases do not cost a write each.
+///
+/// This owns the receiver so that a failure drops it, which is how the workers learn to stop.
+fn receive_batches(
+    receiver: Receiver<Attempt>,
+    mut receive: impl FnMut(Vec<Attempt>) -> Result<()>,
+) -> Result<()> {
+    for first in &receiver {
+        let mut batch = vec![first];
+        batch.extend(receiver.try_iter().take(MOST_QUEUED));
+        receive(batch)?;
+    }
+    Ok(())
+}
+
+/// Runs `work` on up to this many threads, of which the caller's is one.
+fn on_threads(threads: usize, work: impl Fn() + Sync) {
+    thread::scope(|scope| {
+        for _ in 1..threads {
+            // A thread that the system refuses leaves more for the others.
+            let _ = thread::Builder::new().spawn_scoped(scope, &work);
+        }
+        work();
+    });
+}
