@@ -1,25 +1,20 @@
+//! `count`, and the commands that ask about one problem: `compare` and `recurrence`.
+
 use serde_json::json;
 
 use crate::shell::{Shell, in_project, matches};
 
 #[test]
 fn published_counts_come_out() {
-    let (shell, table) = (
-        Shell::new(),
-        std::fs::read_to_string(in_project("tests/data/published.tsv")).unwrap(),
-    );
+    let shell = Shell::new();
+    let table = std::fs::read_to_string(in_project("tests/data/published.tsv")).unwrap();
     for line in table.lines().skip(1) {
-        let [source, arguments, expected] = line.split('\t').collect::<Vec<_>>()[..] else {
+        let fields: Vec<_> = line.split('\t').collect();
+        let [source, arguments, expected] = fields[..] else {
             panic!("{line}")
         };
-        let quoted: Vec<_> = arguments
-            .split(' ')
-            .map(|argument| format!("'{argument}'"))
-            .collect();
-        let (out, expected) = (
-            shell.ok(&format!("tilecount {}", quoted.join(" "))),
-            expected.replace("\\n", "\n"),
-        );
+        let expected = expected.replace("\\n", "\n");
+        let out = shell.ok(&format!("tilecount {}", quote_each(arguments)));
         assert!(
             matches(&expected, &out) || matches(&expected, out.trim_end()),
             "{source}: {arguments} gave {out}"
@@ -27,20 +22,32 @@ fn published_counts_come_out() {
     }
 }
 
+/// Hides the words from bash.
+fn quote_each(words: &str) -> String {
+    let quoted: Vec<_> = words.split(' ').map(|word| format!("'{word}'")).collect();
+    quoted.join(" ")
+}
+
 #[test]
 fn json_has_its_fields_with_counts_as_strings() {
     let report = Shell::new()
         .json("tilecount count 3x4 --squares 1,2 --by 2x2 --mod 1000 --engine memo --json");
     let expected = json!({
-        "rows": 3, "cols": 4, "free_cells": 12, "tiles": ["1x1", "2x2"], "count": "11", "modulus": "1000",
-        "by": [[0, "1"], [1, "6"], [2, "4"]], "engine": "memo", "threads": 1,
+        "rows": 3,
+        "cols": 4,
+        "free_cells": 12,
+        "tiles": ["1x1", "2x2"],
+        "count": "11",
+        "by": [[0, "1"], [1, "6"], [2, "4"]],
+        "modulus": "1000",
+        "engine": "memo",
+        "threads": 1,
     });
-    expected
-        .as_object()
-        .unwrap()
-        .iter()
-        .for_each(|(field, value)| assert_eq!(&report[field], value, "{field}"));
-    assert!(report["peak_states"].is_u64() && report["seconds"].is_f64());
+    for (field, value) in expected.as_object().unwrap() {
+        assert_eq!(&report[field], value, "{field}");
+    }
+    assert!(report["peak_states"].is_u64());
+    assert!(report["seconds"].is_f64());
 }
 
 #[test]
@@ -78,32 +85,19 @@ fn bad_usage_is_exit_2_with_its_cause() {
 #[test]
 fn work_past_a_limit_is_exit_3() {
     let shell = Shell::new();
-    for work in [
-        "100x100 --squares 1,2",
-        "60x60 --squares all",
-        "40x40 --tiles pentominoes",
+    for (arguments, word) in [
+        ("100x100 --squares 1,2 --memory 1GiB", "needs"),
+        ("60x60 --squares all --memory 1GiB", "needs"),
+        ("40x40 --tiles pentominoes --memory 1GiB", "needs"),
+        ("1000000x1000000 --squares 1,2", "needs"),
+        ("1000000000000000000x4 --squares 1,2", "--mod"),
+        (
+            "14x14 --squares 1,2 --engine backtrack --timeout 50ms",
+            "time limit",
+        ),
     ] {
-        shell.refuses(
-            &format!("tilecount count {work} --memory 1GiB"),
-            3,
-            &["needs"],
-        );
+        shell.refuses(&format!("tilecount count {arguments}"), 3, &[word]);
     }
-    shell.refuses(
-        "tilecount count 1000000x1000000 --squares 1,2",
-        3,
-        &["needs"],
-    );
-    shell.refuses(
-        "tilecount count 1000000000000000000x4 --squares 1,2",
-        3,
-        &["--mod"],
-    );
-    shell.refuses(
-        "tilecount count 14x14 --squares 1,2 --engine backtrack --timeout 50ms",
-        3,
-        &["time limit"],
-    );
 }
 
 #[test]
@@ -115,28 +109,20 @@ fn short_memory_changes_the_arithmetic_and_not_the_count() {
 
 #[test]
 fn a_long_board_does_not_overflow_the_stack() {
+    let shell = Shell::new();
     for engine in ["backtrack", "memo", "split"] {
-        assert_eq!(
-            Shell::new().ok(&format!(
-                "tilecount count 200000x1 --tiles domino --engine {engine}"
-            )),
-            "1\n"
-        );
+        let count = format!("tilecount count 200000x1 --tiles domino --engine {engine}");
+        assert_eq!(shell.ok(&count), "1\n");
     }
 }
 
 #[test]
 fn an_estimate_gives_the_states_and_no_count() {
     let shell = Shell::new();
-    let [estimate, count] = ["--estimate", ""].map(|flag| {
-        shell.json(&format!(
-            "tilecount count 20x20 --squares 1,2 --json {flag}"
-        ))
-    });
-    assert_eq!(
-        (&estimate["count"], &estimate["peak_states"]),
-        (&json!(null), &count["peak_states"])
-    );
+    let estimate = shell.json("tilecount count 20x20 --squares 1,2 --json --estimate");
+    let count = shell.json("tilecount count 20x20 --squares 1,2 --json");
+    assert_eq!(estimate["count"], json!(null));
+    assert_eq!(estimate["peak_states"], count["peak_states"]);
 }
 
 #[test]
@@ -158,18 +144,11 @@ fn compare_checks_agreement_and_reports_a_time_out() {
 #[test]
 fn a_recurrence_has_its_fields() {
     let found = Shell::new().json("tilecount recurrence --cols 3 --squares 1,2 --json");
-    let fields = [
-        "order",
-        "coefficients",
-        "initial",
-        "numerator",
-        "denominator",
-    ]
-    .map(|field| &found[field]);
-    assert_eq!(
-        json!(fields),
-        json!([2, ["1", "2"], ["1", "1"], ["1"], ["1", "-1", "-2"]])
-    );
+    assert_eq!(found["order"], 2);
+    assert_eq!(found["coefficients"], json!(["1", "2"]));
+    assert_eq!(found["initial"], json!(["1", "1"]));
+    assert_eq!(found["numerator"], json!(["1"]));
+    assert_eq!(found["denominator"], json!(["1", "-1", "-2"]));
     assert!((found["growth"].as_f64().unwrap() - 2.0).abs() < 1e-9);
 }
 
@@ -177,10 +156,9 @@ fn a_recurrence_has_its_fields() {
 fn a_closed_pipe_is_quiet_and_a_failed_write_is_not() {
     let shell = Shell::new();
     let run = shell.run("tilecount show 12x12 --squares 1,2 --all --json | head -n 1");
-    assert_eq!(
-        (run.code, run.out.lines().count(), &run.err[..]),
-        (Some(0), 1, "")
-    );
+    assert_eq!(run.code, Some(0));
+    assert_eq!(run.out.lines().count(), 1);
+    assert_eq!(run.err, "");
     shell.refuses(
         "ulimit -f 0; tilecount count 2x2 --squares 1 > out.txt",
         1,

@@ -1,6 +1,7 @@
 //! The examples in `--help`, the README and the docs.
 
 use std::fs;
+use std::path::PathBuf;
 
 use crate::shell::{Shell, in_project, matches};
 
@@ -8,57 +9,87 @@ use crate::shell::{Shell, in_project, matches};
 fn the_examples_in_help_can_be_pasted() {
     let shell = Shell::new();
     let overview = shell.ok("tilecount --help");
-    let listed = overview
-        .lines()
-        .skip_while(|line| *line != "Commands:")
-        .skip(1)
-        .take_while(|line| !line.is_empty());
-    for command in listed.map(|line| line.split_whitespace().next().unwrap().replace("help", "")) {
-        let help = shell.ok(&format!("tilecount {command} --help"));
-        let examples = help
-            .split_once("Examples:\n")
-            .unwrap_or_else(|| panic!("{command} has no example"))
-            .1;
-        for example in examples.lines().take_while(|line| !line.is_empty()) {
+    for entry in section(&overview, "Commands:") {
+        let help = match entry.split_whitespace().next().unwrap() {
+            "help" => overview.clone(),
+            command => shell.ok(&format!("tilecount {command} --help")),
+        };
+        for example in section(&help, "Examples:") {
             // Backtracking on these takes seconds, and gives the same output on smaller boards.
             let example = example.replace("compare 8x8", "compare 6x6");
             let run = shell.run(&format!("HOME=$PWD; {example}"));
-            let may_time_out = example.contains("--timeout") && run.code == Some(3);
-            assert!(run.code == Some(0) || may_time_out, "{example}: {run:?}");
+            let timed_out = example.contains("--timeout") && run.code == Some(3);
+            assert!(run.code == Some(0) || timed_out, "{example}: {run:?}");
         }
     }
 }
 
-/// Each `console` block holds commands after `$ `, and what they print to either stream. `...` stands for anything.
+/// The lines from a heading to the next blank line. There must be some.
+fn section<'a>(help: &'a str, heading: &str) -> Vec<&'a str> {
+    let lines: Vec<_> = help
+        .lines()
+        .skip_while(|line| *line != heading)
+        .skip(1)
+        .take_while(|line| !line.is_empty())
+        .collect();
+    assert!(!lines.is_empty(), "nothing under {heading} in\n{help}");
+    lines
+}
+
 #[test]
 fn the_transcripts_in_the_manual_are_true() {
-    let pages = fs::read_dir(in_project("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let mut commands = 0;
-    for page in pages
-        .chain([in_project("README.md")])
-        .filter(|path| path.extension().is_some_and(|kind| kind == "md"))
-    {
-        let (shell, text) = (Shell::new(), fs::read_to_string(&page).unwrap());
-        for block in text
-            .split("```console")
-            .skip(1)
-            .map(|rest| rest.split_once("\n```").unwrap().0)
-        {
-            for exchange in block.split("\n$ ").skip(1) {
-                let (command, expected) = exchange.split_once('\n').unwrap_or((exchange, ""));
-                let printed = shell.ok(&format!("exec 2>&1; {command}"));
-                let printed: Vec<_> = printed.trim_end().lines().map(str::trim_end).collect();
-                let printed = printed.join("\n");
-                assert!(
-                    matches(expected.trim_end(), &printed),
-                    "{}: {command} printed\n{printed}",
-                    page.display()
-                );
-                commands += 1;
-            }
+    let mut commands_run = 0;
+    for page in manual_pages() {
+        // A page's commands may use the files that its earlier ones wrote.
+        let shell = Shell::new();
+        let text = fs::read_to_string(&page).unwrap();
+        for Exchange { command, expected } in exchanges(&text) {
+            let printed = without_trailing_space(&shell.ok(&format!("exec 2>&1; {command}")));
+            assert!(
+                matches(expected, &printed),
+                "{}: {command} printed\n{printed}",
+                page.display()
+            );
+            commands_run += 1;
         }
     }
-    assert!(commands > 0);
+    assert!(commands_run > 0);
+}
+
+fn manual_pages() -> Vec<PathBuf> {
+    let mut pages = vec![in_project("README.md")];
+    for entry in fs::read_dir(in_project("docs")).unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_some_and(|extension| extension == "md") {
+            pages.push(path);
+        }
+    }
+    pages
+}
+
+/// A command, and what it prints to either stream, where `...` stands for anything.
+struct Exchange<'a> {
+    command: &'a str,
+    expected: &'a str,
+}
+
+/// A transcript is fenced as `console`, and each of its commands follows `$ `.
+fn exchanges(page: &str) -> Vec<Exchange<'_>> {
+    let mut exchanges = Vec::new();
+    for after_fence in page.split("```console").skip(1) {
+        let (transcript, _) = after_fence.split_once("\n```").unwrap();
+        for exchange in transcript.split("\n$ ").skip(1) {
+            let (command, expected) = exchange.split_once('\n').unwrap_or((exchange, ""));
+            exchanges.push(Exchange {
+                command,
+                expected: expected.trim_end(),
+            });
+        }
+    }
+    exchanges
+}
+
+fn without_trailing_space(text: &str) -> String {
+    let lines: Vec<_> = text.trim_end().lines().map(str::trim_end).collect();
+    lines.join("\n")
 }

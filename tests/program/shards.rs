@@ -1,15 +1,18 @@
+//! `--shard` and `merge`, for counts and for sweeps.
+
 use crate::shell::{Shell, results};
 
 const COUNT: &str = "count 16x16 --squares 1,2";
 const SWEEP: &str = "sweep '{r}x{c}' --squares 1,2 -p r=1..5 -p c=3,6";
 
+/// A folder that holds the command's shards, as `part-0`, `part-1` and so on.
 fn sharded(command: &str, shards: usize) -> Shell {
     let shell = Shell::new();
-    (0..shards).for_each(|index| {
-        drop(shell.ok(&format!(
+    for index in 0..shards {
+        shell.ok(&format!(
             "tilecount {command} --shard {index}/{shards} > part-{index}"
-        )))
-    });
+        ));
+    }
     shell
 }
 
@@ -28,16 +31,15 @@ fn a_merged_count_is_the_direct_one() {
             shell.ok(&format!("tilecount {COUNT} {question}"))
         );
     }
+}
+
+#[test]
+fn merged_json_differs_from_the_direct_only_in_its_time() {
     let shell = sharded(&format!("{COUNT} --json"), 2);
-    let [merged, direct] = [
-        "tilecount merge *".into(),
-        format!("tilecount {COUNT} --json"),
-    ]
-    .map(|script| {
-        let mut report = shell.json(&script);
-        report["seconds"].take();
-        report
-    });
+    let mut merged = shell.json("tilecount merge *");
+    let mut direct = shell.json(&format!("tilecount {COUNT} --json"));
+    merged["seconds"].take();
+    direct["seconds"].take();
     assert_eq!(merged, direct);
 }
 
@@ -45,14 +47,10 @@ fn a_merged_count_is_the_direct_one() {
 fn a_merged_sweep_is_the_direct_one() {
     for (options, shards) in [("", 3), ("", 12), ("--by total", 2), ("--format jsonl", 4)] {
         let shell = sharded(&format!("{SWEEP} {options}"), shards);
-        let direct = shell.ok(&format!(
-            "tilecount {SWEEP} {}",
-            options.replace("jsonl", "csv")
-        ));
-        assert_eq!(
-            results(&shell.ok("tilecount merge * --format csv")),
-            results(&direct)
-        );
+        let merged = shell.ok("tilecount merge * --format csv");
+        let options_for_csv = options.replace("jsonl", "csv");
+        let direct = shell.ok(&format!("tilecount {SWEEP} {options_for_csv}"));
+        assert_eq!(results(&merged), results(&direct));
     }
 }
 
@@ -60,10 +58,9 @@ fn a_merged_sweep_is_the_direct_one() {
 fn a_missing_repeated_or_foreign_shard_is_named() {
     for command in [COUNT, SWEEP] {
         let shell = sharded(command, 3);
-        shell.ok(&format!(
-            "cp part-1 twin; tilecount {} --shard 1/3 > foreign",
-            command.replace("1,2", "1,3")
-        ));
+        shell.ok("cp part-1 twin");
+        let other = command.replace("1,2", "1,3");
+        shell.ok(&format!("tilecount {other} --shard 1/3 > foreign"));
         shell.refuses("tilecount merge part-0 part-2", 2, &["missing", "1/3"]);
         shell.refuses("tilecount merge part-* twin", 2, &["twin"]);
         shell.refuses(
@@ -80,10 +77,12 @@ fn a_damaged_shard_is_named() {
     for command in [COUNT, SWEEP] {
         let shell = sharded(command, 3);
         let whole = shell.read("part-1");
+        // A step of 7 bytes brings each of the 8 bits round in turn.
         for at in (0..whole.len() - 1).step_by(7) {
             let mut flipped = whole.clone();
             flipped[at] ^= 1 << (at % 8);
-            for damaged in [&flipped[..], &whole[..at]] {
+            let cut = &whole[..at];
+            for damaged in [&flipped[..], cut] {
                 shell.write("part-1", damaged);
                 shell.refuses("tilecount merge part-*", 2, &["part-1"]);
             }

@@ -26,12 +26,16 @@ pub fn matches(pattern: &str, text: &str) -> bool {
     let Some((head, tail)) = pattern.split_once("...") else {
         return pattern == text;
     };
-    text.strip_prefix(head).is_some_and(|rest| {
-        (0..=rest.len()).any(|skipped| rest.get(skipped..).is_some_and(|rest| matches(tail, rest)))
-    })
+    let Some(rest) = text.strip_prefix(head) else {
+        return false;
+    };
+    (0..=rest.len())
+        .filter_map(|skipped| rest.get(skipped..))
+        .any(|ending| matches(tail, ending))
 }
 
-/// The lines of a sweep's CSV up to the status, which leaves out what may differ between runs.
+/// The lines of a sweep's CSV up to the status, which leaves out what may differ between runs: the
+/// engine, the seconds and the job.
 pub fn results(csv: &str) -> Vec<&str> {
     csv.lines()
         .map(|line| line.rsplitn(4, ',').last().unwrap())
@@ -60,16 +64,14 @@ impl Shell {
     }
 
     fn command(&self, script: &str) -> Command {
-        let folder = Path::new(PROGRAM).parent().unwrap();
+        let program_folder = Path::new(PROGRAM).parent().unwrap().display();
+        let usual_path = std::env::var("PATH").unwrap();
         let mut command = Command::new("bash");
         command
             .args(["-o", "pipefail", "-c", script])
+            .env("PATH", format!("{program_folder}:{usual_path}"))
             .current_dir(&self.0)
             .stdin(Stdio::null());
-        command.env(
-            "PATH",
-            format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()),
-        );
         command
     }
 
@@ -110,14 +112,10 @@ impl Shell {
     #[track_caller]
     pub fn refuses(&self, script: &str, code: i32, words: &[&str]) {
         let run = self.run(script);
-        assert!(
-            run.code == Some(code) && run.out.is_empty(),
-            "{script}: {run:?}"
-        );
-        assert!(
-            words.iter().all(|word| run.err.contains(word)),
-            "{script}: {words:?} are not all in {:?}",
-            run.err
-        );
+        assert_eq!(run.code, Some(code), "{script}: {run:?}");
+        assert_eq!(run.out, "", "{script}: {run:?}");
+        for word in words {
+            assert!(run.err.contains(word), "{script}: no {word:?} in {run:?}");
+        }
     }
 }

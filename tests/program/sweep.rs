@@ -1,3 +1,5 @@
+//! `sweep`: its formats, its refusals, and resuming its files.
+
 use crate::shell::{Shell, results};
 
 const SWEEP: &str = "tilecount sweep '{r}x{c}' --squares 1,2 -p r=1..3 -p c=2,3";
@@ -20,10 +22,9 @@ fn rows_come_in_parameter_order_in_every_format() {
         "r\\c  2  3\n1    1  1\n2    2  3\n3    3  5\n"
     );
     let last = shell.json(&format!("{SWEEP} --format jsonl | tail -n 1"));
-    assert_eq!(
-        (&last["r"], &last["count"], &last["status"]),
-        (&3.into(), &"5".into(), &"ok".into())
-    );
+    assert_eq!(last["r"], 3);
+    assert_eq!(last["count"], "5");
+    assert_eq!(last["status"], "ok");
     let bfile = shell.ok("tilecount sweep '{2n}x{n+1}' --tiles domino -p n=0..3 --format bfile");
     assert_eq!(bfile, "0 1\n1 2\n2 11\n3 281\n");
 }
@@ -39,12 +40,10 @@ fn lengths_that_share_a_scan_match_single_counts() {
         let singly = shell.ok(&format!(
             "for n in $(seq 0 24); do echo $n $(tilecount count ${{n}}x{question}); done"
         ));
-        assert_eq!(
-            shell.ok(&format!(
-                "tilecount sweep {{n}}x{question} -p n=0..24 --format bfile"
-            )),
-            singly
-        );
+        let swept = shell.ok(&format!(
+            "tilecount sweep {{n}}x{question} -p n=0..24 --format bfile"
+        ));
+        assert_eq!(swept, singly);
     }
 }
 
@@ -70,9 +69,10 @@ fn a_bad_sweep_is_refused_before_any_work() {
 #[test]
 fn a_case_past_a_limit_gets_its_status_and_the_sweep_goes_on() {
     let run = Shell::new().run("tilecount sweep '{n}x{n}' --squares 1,2 -p n=100,3 --memory 64MiB");
+    assert_eq!(run.code, Some(3));
     assert_eq!(
-        (run.code, results(&run.out)),
-        (Some(3), vec!["n,count,status", "100,,memory", "3,5,ok"])
+        results(&run.out),
+        ["n,count,status", "100,,memory", "3,5,ok"]
     );
 }
 
@@ -103,7 +103,8 @@ fn resuming_a_file_cut_anywhere_keeps_its_finished_rows() {
 fn a_result_file_is_replaced_only_by_force() {
     let shell = Shell::new();
     shell.ok(&format!("{SWEEP} -o rows.csv"));
-    let (first, other) = (shell.read("rows.csv"), SWEEP.replace("1,2", "1,3"));
+    let first = shell.read("rows.csv");
+    let other = SWEEP.replace("1,2", "1,3");
     shell.refuses(&format!("{SWEEP} -o rows.csv"), 2, &["rows.csv", "--force"]);
     shell.refuses(
         &format!("{other} -o rows.csv --resume"),
@@ -118,18 +119,20 @@ fn a_result_file_is_replaced_only_by_force() {
 #[test]
 fn values_stay_text_in_a_spreadsheet_and_in_a_plot() {
     let shell = Shell::new();
-    ["=1+1", "<b>"]
-        .iter()
-        .for_each(|name| shell.write(name, "...\n...\n"));
-    let sweep = "tilecount sweep '{f}' --squares '1,{s}' -p s=2,3 -p 'f==1+1,<b>' -o rows.csv --resume --plot plot.svg";
+    for name in ["=1+1", "<b>"] {
+        shell.write(name, "...\n...\n");
+    }
+    let sweep = "tilecount sweep '{f}' --squares '1,{s}' -p s=2,3 -p 'f==1+1,<b>' \
+                 -o rows.csv --resume --plot plot.svg";
+    // The second time, the values are read back from the file.
     for _ in 0..2 {
         shell.ok(sweep);
         assert_eq!(
             results(&shell.text("rows.csv"))[1..],
             ["2,'=1+1,3,ok", "2,<b>,3,ok", "3,'=1+1,1,ok", "3,<b>,1,ok"]
         );
-        assert!(
-            shell.text("plot.svg").contains("&lt;b&gt;") && !shell.text("plot.svg").contains("<b>")
-        );
+        let plot = shell.text("plot.svg");
+        assert!(plot.contains("&lt;b&gt;"));
+        assert!(!plot.contains("<b>"));
     }
 }
