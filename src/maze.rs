@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use crate::grid::flood::reach;
 use crate::grid::{Bitboard, Cell, Columns, WORD_BITS, column_bit, neighbours, waves};
 
-/// The cells of `open` connected to any of `starts`, in time linear in the grid. Starts that are not
-/// open are ignored.
+/// The cells of `open` connected to any of `starts`, in time linear in the grid. Starts that are
+/// not open are ignored.
 ///
 /// ```
 /// use tilecount::{Bitboard, flood};
@@ -18,7 +18,8 @@ pub fn flood(open: &Bitboard, starts: &[Cell]) -> Bitboard {
     reach(open, starts)
 }
 
-/// Calls `visit(cell, distance)` for each cell that [`flood`] reaches, nearest first, in linear time.
+/// Calls `visit(cell, distance)` for each cell that [`flood`] reaches, nearest first, in linear
+/// time.
 ///
 /// ```
 /// let open = tilecount::Bitboard::from_fn(3, 4, |_, _| true)?;
@@ -37,8 +38,8 @@ pub fn distances(open: &Bitboard, starts: &[Cell], mut visit: impl FnMut(Cell, u
     });
 }
 
-/// A shortest path from any of `starts` to `goal`, both ends included, in linear time and three bits
-/// per cell.
+/// A shortest path from any of `starts` to `goal`, both ends included, in linear time and three
+/// bits per cell.
 ///
 /// ```
 /// let open = tilecount::Bitboard::from_fn(2, 3, |row, col| (row, col) != (0, 1))?;
@@ -76,7 +77,8 @@ pub fn shortest_path(open: &Bitboard, starts: &[Cell], goal: Cell) -> Option<Vec
 }
 
 /// All that need be kept of a distance. Those of neighbours differ by at most one, so modulo 3 they
-/// still tell which is nearer. A phase is from 1 to 3, which leaves 0 for a cell that was not reached.
+/// still tell which is nearer. A phase is from 1 to 3, which leaves 0 for a cell that was not
+/// reached.
 #[inline(always)]
 fn phase_of(distance: usize) -> u64 {
     distance as u64 % 3 + 1

@@ -35,8 +35,8 @@ pub(crate) fn primes_for(bound: &UBig, spare: usize) -> Vec<u64> {
 
 /// Lifts `value`, known modulo `product`, to the number that is also `residue` modulo `prime`.
 ///
-/// Adding a multiple of `product` keeps all that is known already, and just one of the first `prime`
-/// multiples makes up the shortfall.
+/// Adding a multiple of `product` keeps all that is known already, and just one of the first
+/// `prime` multiples makes up the shortfall.
 pub(crate) fn lift(value: &mut UBig, product: &UBig, residue: u64, prime: u64) {
     let shortfall = residue.subm(&*value % prime, &prime);
     let inverse = (product % prime)

@@ -101,8 +101,8 @@ impl Record {
         }
     }
 
-    /// A record for `values` after they have been summed in at most 2^`gain_bits` ways and gained at
-    /// most `weight`.
+    /// A record for `values` after they have been summed in at most 2^`gain_bits` ways and gained
+    /// at most `weight`.
     pub fn grown(self, values: &[u64], gain_bits: f64, weight: usize) -> Self {
         let mut most_bits = 0;
         let mut heaviest = 0;
@@ -131,7 +131,8 @@ impl Record {
         }
     }
 
-    /// The bitwise or of all the values. Each of its counts is as long as the longest of that weight.
+    /// The bitwise or of all the values. Each of its counts is as long as the longest of that
+    /// weight.
     fn union(self, values: &[u64]) -> Vec<u64> {
         let mut union = vec![0; self.words()];
         for value in values.chunks_exact(self.words()) {
@@ -187,7 +188,8 @@ mod tests {
         tally.settled(record.ring, record.track)
     }
 
-    /// The empty tiling, added to itself `times` times over, and made heavier by `weight` each time.
+    /// The empty tiling, added to itself `times` times over, and made heavier by `weight` each
+    /// time.
     fn doubled(track: Track, times: usize, weight: u32) -> Tally {
         let (mut record, mut value) = Record::start(Ring::Exact, track);
         for _ in 0..times {

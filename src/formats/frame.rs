@@ -46,8 +46,8 @@ impl<'a> Frame<'a> {
         frame
     }
 
-    /// The rows are what is left without the empty lines at both ends, and without any titles and size
-    /// line, which may come in any order.
+    /// The rows are what is left without the empty lines at both ends, and without any titles and
+    /// size line, which may come in any order.
     pub fn trimmed(lines: &'a [Line<'a>], words: Words) -> Self {
         let last_filled = lines.iter().rposition(|line| !is_empty(line));
         let end = last_filled.map_or(0, |last| last + 1);
@@ -67,8 +67,8 @@ impl<'a> Frame<'a> {
         frame
     }
 
-    /// The size of the grid, where `width` gives a line's cells. Fails if the size line says otherwise,
-    /// or if there is no cell.
+    /// The size of the grid, where `width` gives a line's cells. Fails if the size line says
+    /// otherwise, or if there is no cell.
     pub fn size(&self, width: impl Fn(&Line) -> usize) -> Result<Size> {
         let rows = self.rows.len();
         let cols = self.rows.iter().map(width).max().unwrap_or(0);
@@ -109,8 +109,8 @@ struct SizeLine<'a> {
 }
 
 impl<'a> SizeLine<'a> {
-    /// Takes a line of two numbers as the size, unless it can be the first row of a matrix that is two
-    /// cells wide. `rest` are the lines after it.
+    /// Takes a line of two numbers as the size, unless it can be the first row of a matrix that is
+    /// two cells wide. `rest` are the lines after it.
     fn parse(line: &'a Line<'a>, rest: &[Line]) -> Option<Self> {
         let mut fields = fields(line.text);
         let rows = unsigned(fields.next()?)?;

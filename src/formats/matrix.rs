@@ -22,8 +22,9 @@ pub(super) fn recognise(rows: &[Line], markers: &str) -> Result<bool> {
         return Ok(true);
     }
 
-    // Digits and markers alone can also be a drawing whose walls are digits and whose floor is spaces.
-    // So a matrix must have a free cell, and only delimiters make a faulty one a matrix all the same.
+    // Digits and markers alone can also be a drawing whose walls are digits and whose floor is
+    // spaces. So a matrix must have a free cell, and only delimiters make a faulty one a matrix all
+    // the same.
     if !marks(rows).any(|mark| mark == '0') {
         return Ok(false);
     }
@@ -40,8 +41,8 @@ fn marks(rows: &[Line]) -> impl Iterator<Item = char> {
     characters.filter(|&mark| !is_filler(mark))
 }
 
-/// Fails if rows that are no matrix are mostly one, so that a stray line or `0.0` does not make it pass
-/// for a drawing.
+/// Fails if rows that are no matrix are mostly one, so that a stray line or `0.0` does not make it
+/// pass for a drawing.
 pub(super) fn refuse_spoilt(rows: &[Line], markers: &str) -> Result<()> {
     if !is_mostly_matrix(rows, markers) {
         return Ok(());
@@ -87,7 +88,8 @@ pub(super) fn check_rows(rows: &[Line]) -> Result<()> {
     let is_indented = sample.all(|line| line.text.starts_with('\t'));
 
     for line in rows {
-        // Tabs at the start are empty cells, unless they indent every row. At the end they are blanks.
+        // Tabs at the start are empty cells, unless they indent every row. At the end they are
+        // blanks.
         let is_margin = |mark: char| mark.is_whitespace() && (is_indented || mark != '\t');
         let text = line.text.trim_start_matches(is_margin).trim_end();
         if text.contains(is_delimiter) {

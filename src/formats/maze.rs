@@ -145,8 +145,8 @@ impl<'a> Maze<'a> {
         if has_hash_walls { 'o' } else { '#' }
     }
 
-    /// Writes the maze as it came in, with `paint` in place of each of `cells`, which must be free cells
-    /// of it. A PNG is drawn with `#` and space.
+    /// Writes the maze as it came in, with `paint` in place of each of `cells`, which must be free
+    /// cells of it. A PNG is drawn with `#` and space.
     pub fn write_painted(
         &self,
         cells: &Bitboard,

@@ -88,8 +88,8 @@ impl MazeRows {
             .map(move |(col, _)| (row, col))
     }
 
-    /// Writes the `span` of the text, which must hold all the rows, with `paint` in place of each of
-    /// `cells`.
+    /// Writes the `span` of the text, which must hold all the rows, with `paint` in place of each
+    /// of `cells`.
     pub fn write_painted(
         &self,
         text: &str,
@@ -135,7 +135,8 @@ impl MazeRows {
             if is_painted(col) {
                 out.extend_from_slice(&line.as_bytes()[copied..offset]);
                 out.extend_from_slice(paint.as_bytes());
-                // The mark's own length would be wrong for a no-break space, which reads as a space.
+                // The mark's own length would be wrong for a no-break space, which reads as a
+                // space.
                 copied = line.ceil_char_boundary(offset + 1);
             }
         }

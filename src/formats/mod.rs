@@ -4,7 +4,8 @@
 //!
 //! 1. [`text`] turns the bytes into numbered lines.
 //! 2. [`frame`] strips what people put around a grid: titles, a size line, empty lines.
-//! 3. [`text_grid`] decides whether the rows are a [`matrix`] or a drawing, and finds their [`spacing`].
+//! 3. [`text_grid`] decides whether the rows are a [`matrix`] or a drawing, and finds their
+//!    [`spacing`].
 //! 4. [`reader`] or [`maze`] gives each mark its meaning.
 
 mod ascii;

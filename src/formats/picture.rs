@@ -7,8 +7,8 @@ use png::{Decoder, DecodingError, Limits, Transformations};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::Bitboard;
 
-/// The most that is decoded at once: a row, or the whole of an interlaced picture. Without a limit, a
-/// tiny file could ask for any amount of memory.
+/// The most that is decoded at once: a row, or the whole of an interlaced picture. Without a limit,
+/// a tiny file could ask for any amount of memory.
 const MOST_BYTES: usize = 1 << 30;
 
 /// The largest sample of eight bits: white, or opaque.

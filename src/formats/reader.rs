@@ -11,9 +11,9 @@ use crate::grid::{Bitboard, Board};
 use crate::model::Shape;
 
 impl Board {
-    /// Reads a board from the bytes of a drawing (`.` is free, `#` and `X` are covered), a matrix (`0`
-    /// is free) or a PNG (light is free), in linear time. `free` names other free characters. An error
-    /// names its line.
+    /// Reads a board from the bytes of a drawing (`.` is free, `#` and `X` are covered), a matrix
+    /// (`0` is free) or a PNG (light is free), in linear time. `free` names other free characters.
+    /// An error names its line.
     ///
     /// ```
     /// let board = tilecount::Board::read(b"Kitchen\r\n0,0,1\r\n0,0,0\r\n", None)?;
@@ -32,8 +32,8 @@ impl Board {
 }
 
 impl Bitboard {
-    /// Reads one shape, with its margins, from the bytes of a drawing (`#`, `*` and `X` are cells), a
-    /// matrix (`1` is a cell) or a PNG (dark is a cell), in linear time. Fails if it has no cell.
+    /// Reads one shape, with its margins, from the bytes of a drawing (`#`, `*` and `X` are cells),
+    /// a matrix (`1` is a cell) or a PNG (dark is a cell), in linear time. Fails if it has no cell.
     ///
     /// ```
     /// assert_eq!(format!("{:?}", tilecount::Bitboard::read(b"0 1 1\n0 1 0")?.value), ".##/.#.");

@@ -99,7 +99,7 @@ pub(super) fn is_empty(line: &Line) -> bool {
     line.text.chars().all(is_filler)
 }
 
-/// The runs of a line that filler leaves between it.
+/// The runs of characters between the filler of a line.
 pub(super) fn fields(line: &str) -> impl Iterator<Item = &str> {
     line.split(is_filler).filter(|field| !field.is_empty())
 }

@@ -51,7 +51,8 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     Ok(text)
 }
 
-/// The lines of a text. Fails on a NUL, which betrays a binary file or UTF-16 with no byte-order mark.
+/// The lines of a text. Fails on a NUL, which betrays a binary file or UTF-16 with no byte-order
+/// mark.
 pub(super) fn all_lines(text: &str) -> Result<Vec<Line<'_>>> {
     // A text has no more lines than bytes, which spares most files the count.
     if text.len() > MOST_LINES && lines(text).nth(MOST_LINES).is_some() {

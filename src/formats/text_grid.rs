@@ -54,7 +54,8 @@ impl<'a> Grid<'a> {
         })
     }
 
-    /// The matrix that the lines hold, if they are digits and `markers`. Fails if they are nearly one.
+    /// The matrix that the lines hold, if they are digits and `markers`. Fails if they are nearly
+    /// one.
     pub fn matrix(
         lines: &'a [Line<'a>],
         markers: &str,

@@ -31,7 +31,8 @@ impl Bitboard {
     /// The most cells that a bitboard's rectangle may have.
     pub const MAX_CELLS: u64 = 1 << 32;
 
-    /// The empty set in a rectangle. Fails past [`Self::MAX_CELLS`], or if the memory cannot be had.
+    /// The empty set in a rectangle. Fails past [`Self::MAX_CELLS`], or if the memory cannot be
+    /// had.
     pub fn new(rows: usize, cols: usize) -> Result<Self> {
         Self::check_size(rows, cols)?;
         let length = rows * cols.div_ceil(WORD_BITS);

@@ -60,8 +60,8 @@ impl Columns {
         }
     }
 
-    /// Calls `visit(index, bits)` for the cells of other words that lie left and right of `bits` of the
-    /// word at `index`.
+    /// Calls `visit(index, bits)` for the cells of other words that lie left and right of `bits` of
+    /// the word at `index`.
     #[inline(always)]
     pub(super) fn beside(self, index: usize, bits: u64, mut visit: impl FnMut(usize, u64)) {
         if bits & LEFTMOST != 0 {

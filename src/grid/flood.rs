@@ -18,9 +18,9 @@ struct Seed {
 
 /// The cells of `open` connected to any of `starts`.
 ///
-/// From each seed the water pours straight down or up, a word at a time, for as long as it finds dry
-/// cells. Any that it leaves behind it or beside it get seeds of their own. A vertical corridor thus
-/// costs one seed, not one for each row.
+/// From each seed the water pours straight down or up, a word at a time, for as long as it finds
+/// dry cells. Any that it leaves behind it or beside it get seeds of their own. A vertical corridor
+/// thus costs one seed, not one for each row.
 pub(crate) fn reach(open: &Bitboard, starts: &[Cell]) -> Bitboard {
     let columns = Columns::of(open);
     let mut dry = columns.copy(open);

@@ -70,8 +70,8 @@ impl Bitboard {
         true
     }
 
-    /// Flips the cells under `shape`, which must lie inside the rectangle: takes a piece off, or puts
-    /// it back.
+    /// Flips the cells under `shape`, which must lie inside the rectangle: takes a piece off, or
+    /// puts it back.
     pub(crate) fn toggle(&mut self, shape: &Self, (top, left): Cell) {
         for row in 0..shape.rows() {
             let ours = &mut self.row_mut(top + row)[left / WORD_BITS..];

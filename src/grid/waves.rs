@@ -7,11 +7,11 @@ use super::{Bitboard, Cell, Columns, column_bit};
 /// The cells at one distance, as the indices of words and some bits of each. A word may come twice.
 type Wave = Vec<(usize, u64)>;
 
-/// Calls `visit(distance, index, bits)` for the cells at each distance from `starts` in turn, until it
-/// breaks. Words are numbered by [`Columns`].
+/// Calls `visit(distance, index, bits)` for the cells at each distance from `starts` in turn, until
+/// it breaks. Words are numbered by [`Columns`].
 ///
-/// Only words at the wave's edge are touched, and each cell joins one wave, so time is linear in the
-/// grid.
+/// Only words at the wave's edge are touched, and each cell joins one wave, so time is linear in
+/// the grid.
 pub(crate) fn waves<B>(
     open: &Bitboard,
     starts: &[Cell],

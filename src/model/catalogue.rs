@@ -103,7 +103,8 @@ fn grown(shape: &Shape) -> Vec<Shape> {
     shapes
 }
 
-/// A rectangle goes by its size, any other piece of the catalogue by its name, and the rest are drawn.
+/// A rectangle goes by its size, any other piece of the catalogue by its name, and the rest are
+/// drawn.
 impl fmt::Display for Shape {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(cells) = self.0.pattern() else {

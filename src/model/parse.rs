@@ -50,8 +50,8 @@ impl TileSet {
         Ok(tiles)
     }
 
-    /// Adds a list such as `domino,2x3,##/#.,pentominoes:1,T4:0..2`: pieces, rectangles, drawings and
-    /// families, each with an optional supply.
+    /// Adds a list such as `domino,2x3,##/#.,pentominoes:1,T4:0..2`: pieces, rectangles, drawings
+    /// and families, each with an optional supply.
     pub fn add_list(&mut self, list: &str) -> Result<()> {
         for entry in list.split(',') {
             let Entry { tiles, supply } = Entry::parse(entry, list)?;
@@ -67,7 +67,8 @@ impl TileSet {
         Ok(())
     }
 
-    /// Adds squares by side, from a list such as `1,2:3,5..7`. `all` is every side that fits the board.
+    /// Adds squares by side, from a list such as `1,2:3,5..7`. `all` is every side that fits the
+    /// board.
     pub fn add_squares(&mut self, list: &str) -> Result<()> {
         for entry in list.split(',') {
             let Entry { tiles, supply } = Entry::parse(entry, list)?;

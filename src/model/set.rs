@@ -8,8 +8,8 @@ use super::{Orient, Shape, Supply, Tile};
 use crate::error::{Error, Result};
 use crate::grid::Board;
 
-/// The most sides of squares that may fit one board. Each becomes a tile, so a range on a huge board
-/// could otherwise fill the memory before the count is found to be out of reach.
+/// The most sides of squares that may fit one board. Each becomes a tile, so a range on a huge
+/// board could otherwise fill the memory before the count is found to be out of reach.
 const MAX_SIDES: u64 = 1 << 16;
 
 /// The tiles that may be used. Shapes that [`Self::orient`] turns into each other are one tile.

@@ -53,8 +53,8 @@ impl Tile {
         self.images[0].area()
     }
 
-    /// The name that it was asked for by. Failing that: a rectangle's size, the name of any image, or
-    /// a drawing.
+    /// The name that it was asked for by. Failing that: a rectangle's size, the name of any image,
+    /// or a drawing.
     pub fn name(&self) -> String {
         let first = &self.images[0];
         if let Some(name) = self.name {

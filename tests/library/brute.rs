@@ -140,7 +140,8 @@ pub fn copies(tiling: &Tiling, tile: Option<usize>) -> u64 {
         .count() as u64
 }
 
-/// One tiling of each class under the symmetries that keep the board, the tiles and the `marked` tile.
+/// One tiling of each class under the symmetries that keep the board, the tiles and the `marked`
+/// tile.
 pub fn classes(case: &Case, marked: Option<usize>) -> Vec<Tiling> {
     let free: Vec<_> = case.free.iter().copied().collect();
     let keeps_all = |&symmetry: &usize| {

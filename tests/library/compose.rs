@@ -25,7 +25,8 @@ fn spots() -> impl Strategy<Value = Spot> {
     (0..3_usize, 0..6_usize, 0..8_usize).prop_map(|(top, back, image)| Spot { top, back, image })
 }
 
-/// The cells of a copy at each spot. What passes the end of a row comes in at the start of the next.
+/// The cells of a copy at each spot. What passes the end of a row comes in at the start of the
+/// next.
 fn lay(small: &[Cell], orient: Orient, spots: &[Spot], cols: usize) -> BTreeSet<Cell> {
     let images: Vec<_> = brute::images(small, orient).into_iter().collect();
     let mut cells = BTreeSet::new();

@@ -74,7 +74,8 @@ impl Arithmetic {
         [cast(score.to_array()), count]
     }
 
-    /// A running bound on the lanes seen: as many bits as the largest, or for floats the largest itself.
+    /// A running bound on the lanes seen: as many bits as the largest, or for floats the largest
+    /// itself.
     #[inline(always)]
     pub fn watch<S: Simd>(self, simd: S, bound: Vector, seen: Vector) -> Vector {
         match self {

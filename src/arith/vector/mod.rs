@@ -1,7 +1,7 @@
 //! Vectors of counts, and the operations that a replay applies to them at any SIMD level.
 //!
-//! A function that is generic over `Simd` gets its target features from the caller that it is inlined
-//! into. So each is `#[inline(always)]`, as is all that it calls, and none holds a closure.
+//! A function that is generic over `Simd` gets its target features from the caller that it is
+//! inlined into. So each is `#[inline(always)]`, as is all that it calls, and none holds a closure.
 
 mod arithmetic;
 mod lanes;

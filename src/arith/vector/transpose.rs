@@ -57,8 +57,8 @@ fn interleave<S: Simd, const LANES: usize>(simd: S, a: Vector, b: Vector) -> (Ve
 
 /// AVX2 interleaves within 128 bits only, so the portable transpose would pay twice for each round.
 ///
-/// Here the loads do the work across 128 bits: each register takes the same quarter of two rows. What
-/// is left is to transpose squares that are 128 bits wide, two to a register.
+/// Here the loads do the work across 128 bits: each register takes the same quarter of two rows.
+/// What is left is to transpose squares that are 128 bits wide, two to a register.
 #[cfg(target_arch = "x86_64")]
 mod shuffles {
     use std::arch::x86_64::*;

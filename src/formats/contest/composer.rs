@@ -1,5 +1,6 @@
-//! UVa 12291, Polyomino Composer: each case is two sizes, and a large and a small shape with that many
-//! rows. The answer is whether two copies of the small one, neither turned nor flipped, make the large.
+//! UVa 12291, Polyomino Composer: each case is two sizes, and a large and a small shape with that
+//! many rows. The answer is whether two copies of the small one, neither turned nor flipped, make
+//! the large.
 
 use std::io::Write;
 
@@ -47,8 +48,8 @@ fn solve_case(
     let large = read_shape(header, large_rows)?;
     let small = read_shape(header, small_rows)?;
 
-    // One more row casts doubt on this case. Any other line is the faulty start of the next one, and
-    // is reported once this one has its answer.
+    // One more row casts doubt on this case. Any other line is the faulty start of the next one,
+    // and is reported once this one has its answer.
     let surplus = rest.iter().find(|line| !line.is_blank());
     if let Some(line) = surplus
         && line.text.trim_start().starts_with(['*', '.'])
@@ -90,8 +91,8 @@ fn not_sizes(line: &Line) -> Error {
     ))
 }
 
-/// At least `needed` rows. Blank lines are padding if the case is complete without them, and otherwise
-/// rows with no cell.
+/// At least `needed` rows. Blank lines are padding if the case is complete without them, and
+/// otherwise rows with no cell.
 fn rows_of_case<'a>(header: &Line, body: &[Line<'a>], needed: usize) -> Result<Vec<Line<'a>>> {
     let mut drawn = body.to_vec();
     drawn.retain(|line| !line.is_blank());

@@ -1,5 +1,5 @@
-//! UVa 784, Maze Exploration: a number of mazes, each ended by a line of underscores. The answer is the
-//! same text without the number, and with `#` on all that a `*` can reach.
+//! UVa 784, Maze Exploration: a number of mazes, each ended by a line of underscores. The answer is
+//! the same text without the number, and with `#` on all that a `*` can reach.
 
 use std::io::Write;
 use std::ops::Range;

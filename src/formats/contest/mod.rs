@@ -33,8 +33,8 @@ pub enum Contest {
 }
 
 impl Contest {
-    /// Writes the answer to each case in turn, so those before a faulty case are not lost. Returns notes
-    /// for the user.
+    /// Writes the answer to each case in turn, so those before a faulty case are not lost. Returns
+    /// notes for the user.
     pub fn solve(
         self,
         input: &[u8],

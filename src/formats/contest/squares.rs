@@ -1,5 +1,5 @@
-//! NTHU 11256: the size of a board, the sides of some squares, and the board, with `1` for a covered
-//! cell. The answer is the number of tilings.
+//! NTHU 11256: the size of a board, the sides of some squares, and the board, with `1` for a
+//! covered cell. The answer is the number of tilings.
 
 use std::io::Write;
 
