@@ -1,12 +1,18 @@
 //! Whether copies of one shape make up another, by shift and mask.
 
+use crate::error::{ErrorKind, Result};
 use crate::grid::{Bitboard, Cell};
 use crate::model::{Orient, Shape, TileSet};
-use crate::run::{Job, Options};
-use crate::{ErrorKind, Problem, Result};
+use crate::questions::Problem;
+use crate::run::{Control, Limits, Options};
 
-/// After this many pieces have been taken off again, the search gives way to the DP.
+/// After this many copies have been taken off again, the search gives way to the DP.
 const PATIENCE: u64 = 100_000;
+/// A retreat may follow a long advance, so the clock is looked at after only this many.
+const RETREATS_BETWEEN_CHECKS: u64 = 256;
+
+/// The cells of each copy.
+type Pieces = Vec<Vec<Cell>>;
 
 /// The cells of each piece, if copies of `small` can cover exactly the cells of `large` without overlap. `copies` is
 /// their number, or `None` for any.
@@ -28,62 +34,31 @@ pub fn compose(
     orient: Orient,
     options: &Options,
 ) -> Result<Option<Vec<Vec<Cell>>>> {
-    let (area, job) = (u128::from(large.len()), Job::new(options));
-    if !area.is_multiple_of(small.area())
-        || copies.is_some_and(|copies| u128::from(copies) != area / small.area())
-    {
+    let limits = Limits::new(options);
+    let area = u128::from(large.len());
+    let needed = area / small.area();
+    if !area.is_multiple_of(small.area()) || copies.is_some_and(|copies| needed != copies.into()) {
         return Ok(None);
     }
-    let fits =
-        |image: &Shape| image.rows() <= large.rows() as u64 && image.cols() <= large.cols() as u64;
-    let images = small
-        .images(orient)
-        .into_iter()
-        .filter(fits)
-        .map(|image| image.to_bitboard())
-        .collect::<Result<Vec<_>>>()?;
-    job.afford((area * 16 + area / small.area() * 96) as u64)?;
-    // A copy covers a cell with its own first cell, which lies this far from its left edge.
-    let leads: Vec<usize> = images
-        .iter()
-        .map(|image| image.cells().next().map_or(0, |(_, col)| col))
-        .collect();
-
-    let (mut rest, mut placed) = (large.clone(), Vec::<(usize, Cell)>::new());
-    let (mut cell, mut untried, mut retreats) = (rest.first_from((0, 0)), 0, 0);
-    while let Some((row, col)) = cell {
-        let corner = |image: usize| Some((image, (row, col.checked_sub(leads[image])?)));
-        if let Some((image, corner)) = (untried..images.len())
-            .filter_map(corner)
-            .find(|&(image, at)| rest.covers(&images[image], at))
-        {
-            rest.toggle(&images[image], corner);
-            placed.push((image, corner));
-            (cell, untried) = (rest.first_from((row, col)), 0);
-            continue;
+    let _reservation = limits.budget.reserve(answer_bytes(area, needed))?;
+    let mut search = Search::new(large, small, orient)?;
+    let mut verdict = search.run(Some(PATIENCE), &limits.control)?;
+    if verdict == Verdict::OutOfPatience {
+        match by_dp(large, small, orient, options) {
+            // The search needs no memory, and may yet end.
+            Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size) => {}
+            answer => return answer,
         }
-        let Some((image, (top, left))) = placed.pop().filter(|_| images.len() > 1) else {
-            return Ok(None);
-        };
-        rest.toggle(&images[image], (top, left));
-        (cell, untried, retreats) = (Some((top, left + leads[image])), image + 1, retreats + 1);
-        if retreats % 256 == 0 {
-            job.check()?;
-        }
-        if retreats == PATIENCE {
-            match by_dp(large, small, orient, options) {
-                Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size) => {}
-                answer => return answer,
-            }
-        }
+        verdict = search.run(None, &limits.control)?;
     }
-    let cells = |&(image, (top, left)): &(usize, Cell)| {
-        images[image]
-            .cells()
-            .map(|(row, col)| (top + row, left + col))
-            .collect()
-    };
-    Ok(Some(placed.iter().map(cells).collect()))
+    Ok((verdict == Verdict::Covered).then(|| search.pieces()))
+}
+
+/// The answer's cells, and for each copy its list and its place on the search's stack. Lists that
+/// grow by doubling may be half empty.
+fn answer_bytes(cells: u128, copies: u128) -> u64 {
+    let per_copy = 2 * (size_of::<Vec<Cell>>() + size_of::<Laid>());
+    (cells * size_of::<Cell>() as u128 + copies * per_copy as u128) as u64
 }
 
 fn by_dp(
@@ -91,13 +66,129 @@ fn by_dp(
     small: &Shape,
     orient: Orient,
     options: &Options,
-) -> Result<Option<Vec<Vec<Cell>>>> {
+) -> Result<Option<Pieces>> {
     let mut tiles = TileSet::default();
     tiles.orient = orient;
     tiles.add(small.clone());
-    let tiling = Problem::new(large.clone().into(), tiles)
-        .samples(0, options)?
-        .next()
-        .transpose()?;
+    let problem = Problem::new(large.clone().into(), tiles);
+    // Any tiling will do, so any seed will.
+    let tiling = problem.samples(0, options)?.next().transpose()?;
     Ok(tiling.map(|pieces| pieces.into_iter().map(|piece| piece.cells).collect()))
+}
+
+struct Image {
+    cells: Bitboard,
+    /// How far its first cell lies from its left edge.
+    lead: usize,
+}
+
+/// A copy that is on the large shape.
+#[derive(Clone, Copy)]
+struct Laid {
+    image: usize,
+    corner: Cell,
+}
+
+#[derive(PartialEq, Eq)]
+enum Verdict {
+    Covered,
+    Impossible,
+    OutOfPatience,
+}
+
+/// The first uncovered cell can only be covered by the first cell of a copy, so the search tries
+/// each image there.
+struct Search {
+    images: Vec<Image>,
+    uncovered: Bitboard,
+    laid: Vec<Laid>,
+    /// The first uncovered cell, and the first image that has not been tried there.
+    cell: Option<Cell>,
+    untried: usize,
+    retreats: u64,
+}
+
+impl Search {
+    fn new(large: &Bitboard, small: &Shape, orient: Orient) -> Result<Self> {
+        let mut images = Vec::new();
+        for image in small.images(orient) {
+            if image.rows() > large.rows() as u64 || image.cols() > large.cols() as u64 {
+                continue;
+            }
+            let cells = image.to_bitboard()?;
+            let lead = cells.cells().next().map_or(0, |(_, col)| col);
+            images.push(Image { cells, lead });
+        }
+        Ok(Self {
+            images,
+            uncovered: large.clone(),
+            laid: Vec::new(),
+            cell: large.first_from((0, 0)),
+            untried: 0,
+            retreats: 0,
+        })
+    }
+
+    /// Searches on, until there have been `most_retreats` in all, if that is a number.
+    fn run(&mut self, most_retreats: Option<u64>, control: &Control) -> Result<Verdict> {
+        while let Some(cell) = self.cell {
+            if let Some(next) = self.next_that_fits(cell) {
+                self.lay(next, cell);
+                continue;
+            }
+            // With one image, every copy was forced.
+            if self.images.len() <= 1 {
+                return Ok(Verdict::Impossible);
+            }
+            let Some(last) = self.laid.pop() else {
+                return Ok(Verdict::Impossible);
+            };
+            self.take_off(last);
+            if self.retreats.is_multiple_of(RETREATS_BETWEEN_CHECKS) {
+                control.check()?;
+            }
+            if Some(self.retreats) == most_retreats {
+                return Ok(Verdict::OutOfPatience);
+            }
+        }
+        Ok(Verdict::Covered)
+    }
+
+    fn next_that_fits(&self, (row, col): Cell) -> Option<Laid> {
+        for (image, Image { cells, lead }) in self.images.iter().enumerate().skip(self.untried) {
+            if let Some(left) = col.checked_sub(*lead)
+                && self.uncovered.covers(cells, (row, left))
+            {
+                let corner = (row, left);
+                return Some(Laid { image, corner });
+            }
+        }
+        None
+    }
+
+    fn lay(&mut self, copy: Laid, first_cell: Cell) {
+        self.uncovered
+            .toggle(&self.images[copy.image].cells, copy.corner);
+        self.laid.push(copy);
+        self.cell = self.uncovered.first_from(first_cell);
+        self.untried = 0;
+    }
+
+    fn take_off(&mut self, copy: Laid) {
+        let image = &self.images[copy.image];
+        let (top, left) = copy.corner;
+        self.uncovered.toggle(&image.cells, copy.corner);
+        self.cell = Some((top, left + image.lead));
+        self.untried = copy.image + 1;
+        self.retreats += 1;
+    }
+
+    fn pieces(&self) -> Pieces {
+        let cells_of = |copy: &Laid| {
+            let (top, left) = copy.corner;
+            let cells = self.images[copy.image].cells.cells();
+            cells.map(|(row, col)| (top + row, left + col)).collect()
+        };
+        self.laid.iter().map(cells_of).collect()
+    }
 }

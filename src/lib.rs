@@ -39,7 +39,11 @@ mod store;
 
 mod model;
 
-mod count;
+mod cover;
+
+mod engines;
+
+mod solve;
 
 mod questions;
 

@@ -1,32 +1,36 @@
 //! The result of a scan: counts by weight.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use dashu_int::UBig;
 use serde::{Deserialize, Serialize};
 
-/// The numbers that a scan counts in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The numbers that a count is wanted in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Ring {
     Exact,
-    /// Modulo a number from 1 to 2^63.
+    /// Modulo a number from 1 to [`Self::MOST_MODULUS`].
     Modulo(u64),
     /// Any proven upper bound on the count will do.
     Bound,
 }
 
 impl Ring {
+    /// The sum of two residues must fit a word.
+    pub const MOST_MODULUS: u64 = 1 << 63;
+
     pub fn reduce(self, count: UBig) -> UBig {
         match self {
             Self::Modulo(modulus) => (count % modulus).into(),
-            _ => count,
+            Self::Exact | Self::Bound => count,
         }
     }
 }
 
-/// Checkpoints name their parts with this.
-impl std::fmt::Display for Ring {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+/// Fingerprints and the names of parts rely on this text.
+impl fmt::Display for Ring {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Exact => out.write_str("exact"),
             Self::Modulo(modulus) => write!(out, "mod {modulus}"),
@@ -35,7 +39,7 @@ impl std::fmt::Display for Ring {
     }
 }
 
-/// What a scan does with the weights of the tiles.
+/// What a scan does with the weights of the tiles. Fingerprints rely on the numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Track {
     /// All weights are 0.
@@ -46,14 +50,38 @@ pub(crate) enum Track {
     Least = 2,
 }
 
+impl Track {
+    /// The values that a table holds for each state, when tilings have this many weights.
+    pub fn depth(self, weights: usize) -> usize {
+        match self {
+            Self::Plain => 1,
+            Self::Every => weights,
+            // A score and a count.
+            Self::Least => 2,
+        }
+    }
+}
+
 /// Counts by total weight. Under [`Track::Least`] the one entry stays even if its residue is 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "Vec<(u64, String)>", try_from = "Vec<(u64, String)>")]
+#[serde(into = "StoredTally", try_from = "StoredTally")]
 pub(crate) struct Tally(pub BTreeMap<u64, UBig>);
+
+/// Each weight with its count in decimal.
+type StoredTally = Vec<(u64, String)>;
 
 impl Tally {
     pub fn single(weight: u64, count: UBig) -> Self {
         Self(BTreeMap::from([(weight, count)]))
+    }
+
+    /// A count of tilings that weigh nothing.
+    pub fn weightless(count: UBig) -> Self {
+        Self::single(0, count)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub fn add(&mut self, weight: u64, count: &UBig) {
@@ -61,20 +89,18 @@ impl Tally {
     }
 
     pub fn add_all(&mut self, other: &Self) {
-        other
-            .0
-            .iter()
-            .for_each(|(&weight, count)| self.add(weight, count));
+        for (&weight, count) in &other.0 {
+            self.add(weight, count);
+        }
     }
 
     /// The tally of two independent regions together.
     pub fn times(&self, other: &Self) -> Self {
         let mut product = Self::default();
-        for (weight, count) in &self.0 {
-            other
-                .0
-                .iter()
-                .for_each(|(more, factor)| product.add(weight + more, &(count * factor)));
+        for (our_weight, our_count) in &self.0 {
+            for (their_weight, their_count) in &other.0 {
+                product.add(our_weight + their_weight, &(our_count * their_count));
+            }
         }
         product
     }
@@ -83,37 +109,32 @@ impl Tally {
         self.0.values().sum()
     }
 
-    /// Reduces the counts and drops the entries that `track` has no use for.
+    /// Reduces the counts, and drops the entries that `track` has no use for.
     pub fn settled(self, ring: Ring, track: Track) -> Self {
-        let reduced = self
-            .0
-            .into_iter()
-            .map(|(weight, count)| (weight, ring.reduce(count)));
+        let entries = self.0.into_iter();
+        let reduced = entries.map(|(weight, count)| (weight, ring.reduce(count)));
         Self(match track {
             Track::Least => reduced.take(1).collect(),
-            _ => reduced.filter(|(_, count)| !count.is_zero()).collect(),
+            Track::Plain | Track::Every => reduced.filter(|(_, count)| !count.is_zero()).collect(),
         })
     }
 }
 
-impl From<Tally> for Vec<(u64, String)> {
+impl From<Tally> for StoredTally {
     fn from(tally: Tally) -> Self {
-        tally
-            .0
-            .into_iter()
-            .map(|(weight, count)| (weight, count.to_string()))
-            .collect()
+        let in_decimal = |(weight, count): (u64, UBig)| (weight, count.to_string());
+        tally.0.into_iter().map(in_decimal).collect()
     }
 }
 
-impl TryFrom<Vec<(u64, String)>> for Tally {
+impl TryFrom<StoredTally> for Tally {
     type Error = <UBig as std::str::FromStr>::Err;
 
-    fn try_from(entries: Vec<(u64, String)>) -> Result<Self, Self::Error> {
-        entries
-            .into_iter()
-            .map(|(weight, count)| Ok((weight, count.parse()?)))
-            .collect::<Result<_, _>>()
-            .map(Self)
+    fn try_from(entries: StoredTally) -> Result<Self, Self::Error> {
+        let mut tally = Self::default();
+        for (weight, count) in entries {
+            tally.add(weight, &count.parse()?);
+        }
+        Ok(tally)
     }
 }

@@ -213,7 +213,7 @@ fn check_binary(rows: &[Line]) -> Result<()> {
     for line in rows {
         if let Some(digit) = line.text.chars().find(|mark| matches!(mark, '2'..='9')) {
             return Err(line.fault(format!(
-                "{digit:?} is neither 0 nor 1; name the free digits with --free"
+                "{digit:?} is neither 0 nor 1; name the free digits with `free`"
             )));
         }
     }

@@ -58,7 +58,7 @@ pub(super) fn is_png(bytes: &[u8]) -> bool {
 pub(super) fn read_free(bytes: &[u8], free: Option<&str>) -> Result<Bitboard> {
     if free.is_some() {
         return Err(Error::input(
-            "--free does not apply to a PNG, where light is free",
+            "`free` does not apply to a PNG, where light is free",
         ));
     }
     read(bytes, Shade::Light)

@@ -188,10 +188,10 @@ fn in_drawn_board(mark: char) -> Meaning {
         '#' | 'X' | 'x' | ' ' => Meaning::Outside,
         '*' => Meaning::Unknown(
             "is a cell to some programs and an obstacle to others; \
-             name the free characters with --free",
+             name the free characters with `free`",
         ),
         _ => Meaning::Unknown(
-            "is neither '.' (free) nor '#' or 'X' (covered); name other marks with --free",
+            "is neither '.' (free) nor '#' or 'X' (covered); name other marks with `free`",
         ),
     }
 }

@@ -1,95 +1,141 @@
-//! Counts up to symmetry, by Burnside's lemma: the mean over the symmetries of the tilings that each one keeps.
+//! Counts up to symmetry, by Burnside's lemma: the mean, over the symmetries of the problem, of the
+//! tilings that each one keeps.
 
 use dashu_int::UBig;
 use num_modular::ModularUnaryOps;
 
-use crate::Result;
-use crate::arith::{Ring, Tally};
-use crate::count::Solver;
+use crate::arith::{Ring, Tally, gcd};
+use crate::error::Result;
 use crate::grid::Symmetry;
 use crate::model::{Instance, Supply, Tile};
+use crate::run::Share;
+use crate::solve::Solver;
+use crate::store::Purpose;
+
+/// The identity keeps every tiling, so its count takes about as long as all the others.
+const SHARE_OF_IDENTITY: f64 = 0.5;
+
+pub(super) fn count(
+    instance: &Instance,
+    ring: Ring,
+    purpose: Purpose,
+    share: Share,
+    solver: &mut Solver,
+) -> Result<Tally> {
+    let folds = folds(instance);
+    let order = folds.len() as u64;
+    let wider_ring = ring_for_sum(ring, order);
+    let mut sum = Tally::default();
+    for (index, fold) in folds.iter().enumerate() {
+        let share = match index {
+            0 if order == 1 => share,
+            0 => share.between(0.0, SHARE_OF_IDENTITY),
+            _ => share
+                .between(SHARE_OF_IDENTITY, 1.0)
+                .part(index - 1, folds.len() - 1),
+        };
+        sum.add_all(&solver.count(fold, wider_ring, purpose, share)?);
+    }
+    let mut mean = sum.settled(wider_ring, instance.track);
+    for count in mean.0.values_mut() {
+        *count = divided(count, order, ring);
+    }
+    Ok(mean.settled(ring, instance.track))
+}
 
 /// For each symmetry of the instance, the identity first, the problem of the tilings that it keeps.
 pub(super) fn folds(instance: &Instance) -> Vec<Instance> {
     let trimmed = instance.with_board(instance.board.trimmed());
-    let fold = |symmetry: Symmetry| {
-        if symmetry == Symmetry::IDENTITY {
-            return Some(trimmed.clone());
+    let mut folds = vec![trimmed.clone()];
+    for symmetry in Symmetry::all().filter(|&symmetry| symmetry != Symmetry::IDENTITY) {
+        if trimmed.board.transformed(symmetry) == trimmed.board
+            && let Some(tiles) = tile_orbits(&trimmed.tiles, symmetry)
+        {
+            folds.push(Instance {
+                tiles,
+                fold: Some(symmetry),
+                ..trimmed.clone()
+            });
         }
-        let keeps_board = trimmed.board.transformed(symmetry) == trimmed.board;
-        let tiles = keeps_board.then(|| orbits(&trimmed.tiles, symmetry))??;
-        Some(Instance {
-            tiles,
-            fold: Some(symmetry),
-            ..trimmed.clone()
-        })
-    };
-    Symmetry::all().filter_map(fold).collect()
+    }
+    folds
 }
 
-/// Tiles that the symmetry turns into each other, as one tile. A tiling that it keeps has equally many of each, so
-/// their supplies add up. `None` if it does not keep the tile set.
-fn orbits(tiles: &[Tile], symmetry: Symmetry) -> Option<Vec<Tile>> {
-    let image_of = |index: usize| {
-        let image = tiles[index].transformed(symmetry);
-        [index]
-            .into_iter()
-            .chain(0..tiles.len())
-            .find(|&other| tiles[other].matches(&image))
-    };
-    let images: Vec<usize> = (0..tiles.len()).map(image_of).collect::<Option<_>>()?;
-    let orbit = |first: usize| {
-        let others: Vec<_> = std::iter::successors(Some(images[first]), |&at| Some(images[at]))
-            .take_while(|&at| at != first)
-            .collect();
-        let (mut tile, size) = (tiles[first].clone(), others.len() as u64 + 1);
-        tile.images
-            .extend(others.iter().flat_map(|&other| tiles[other].images.clone()));
-        tile.supply = Supply {
-            least: tile.supply.least.saturating_mul(size),
-            most: tile.supply.most.saturating_mul(size),
-        };
-        others.iter().all(|&other| other > first).then_some(tile)
-    };
-    Some((0..tiles.len()).filter_map(orbit).collect())
+/// Tiles that the symmetry turns into each other, as one tile. A tiling that it keeps has equally
+/// many of each, so their supplies add up. `None` if it does not keep the tile set.
+fn tile_orbits(tiles: &[Tile], symmetry: Symmetry) -> Option<Vec<Tile>> {
+    let mut successors = Vec::with_capacity(tiles.len());
+    for (index, tile) in tiles.iter().enumerate() {
+        let turned = tile.transformed(symmetry);
+        // Most tiles turn into themselves, so that is tried first.
+        let mut candidates = std::iter::once(index).chain(0..tiles.len());
+        successors.push(candidates.find(|&other| tiles[other].matches(&turned))?);
+    }
+    let mut orbits = Vec::new();
+    for first in 0..tiles.len() {
+        let next = |&index: &usize| Some(successors[index]).filter(|&next| next != first);
+        let members: Vec<_> = std::iter::successors(Some(first), next).collect();
+        if members.iter().all(|&member| member >= first) {
+            orbits.push(merged(tiles, &members));
+        }
+    }
+    Some(orbits)
 }
 
-/// The ring in which a sum can be divided by `order`, a power of two, to give a result in `ring`.
+fn merged(tiles: &[Tile], members: &[usize]) -> Tile {
+    let mut tile = tiles[members[0]].clone();
+    for &other in &members[1..] {
+        tile.images.extend_from_slice(&tiles[other].images);
+    }
+    let size = members.len() as u64;
+    tile.supply = Supply {
+        least: tile.supply.least.saturating_mul(size),
+        most: tile.supply.most.saturating_mul(size),
+    };
+    tile
+}
+
+/// The ring in which a sum can be divided by `order` to give a result in `ring`. If the order has
+/// no inverse modulo M, the sum is taken modulo M times the order, where it divides exactly.
 pub(super) fn ring_for_sum(ring: Ring, order: u64) -> Ring {
     match ring {
-        Ring::Modulo(modulus) if modulus % 2 == 0 => modulus
-            .checked_mul(order)
-            .filter(|&wider| wider <= 1 << 63)
-            .map_or(Ring::Exact, Ring::Modulo),
+        Ring::Modulo(modulus) if !are_coprime(modulus, order) => match modulus.checked_mul(order) {
+            Some(wider) if wider <= Ring::MOST_MODULUS => Ring::Modulo(wider),
+            _ => Ring::Exact,
+        },
         _ => ring,
     }
 }
 
-pub(super) fn count(instance: &Instance, ring: Ring, solver: &mut Solver) -> Result<Tally> {
-    if ring == Ring::Bound {
-        return solver.count(instance, ring);
+/// `sum` is in the [`ring_for_sum`] of `ring`. The result has yet to be reduced.
+fn divided(sum: &UBig, order: u64, ring: Ring) -> UBig {
+    match ring {
+        // Modulo 1 there is no inverse, and every count is 0.
+        Ring::Modulo(modulus) if are_coprime(modulus, order) => {
+            sum * order.invm(&modulus).unwrap_or(0)
+        }
+        _ => sum / order,
     }
-    let (folds, mut sum, job) = (folds(instance), Tally::default(), solver.job);
-    let (order, last) = (folds.len() as u64, folds.len() as f64);
-    let wider = ring_for_sum(ring, order);
-    for (index, fold) in folds.iter().enumerate() {
-        let share = |index: usize| {
-            if index == 0 {
-                0.0
-            } else {
-                0.5 + 0.5 * index as f64 / last
+}
+
+fn are_coprime(a: u64, b: u64) -> bool {
+    gcd(a.into(), b.into()) == 1
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mean_is_right_for_a_group_of_any_order() {
+        let mean = UBig::from(10_u8).pow(25) + 7_u8;
+        for order in [1, 2, 6, 8, 12, 48] {
+            for modulus in [1, 2, 3, 9, 35, 1000, (1 << 63) - 2] {
+                let ring = Ring::Modulo(modulus);
+                let sum = ring_for_sum(ring, order).reduce(&mean * order);
+                let found = ring.reduce(divided(&sum, order, ring));
+                assert_eq!(found, ring.reduce(mean.clone()), "{order} modulo {modulus}");
             }
-        };
-        sum.add_all(&job.share(share(index), share(index + 1), || solver.count(fold, wider))?);
+        }
     }
-    let mut mean = sum.settled(wider, instance.track);
-    for count in mean.0.values_mut() {
-        *count = match ring {
-            Ring::Modulo(modulus) if modulus % 2 == 1 => {
-                &*count * UBig::from(order.invm(&modulus).unwrap_or(0))
-            }
-            _ => &*count / order,
-        };
-    }
-    Ok(mean.settled(ring, instance.track))
 }

@@ -1,9 +1,11 @@
 //! What a count would take.
 
-use super::{Problem, distinct};
-use crate::Result;
-use crate::count::{self, Forecast};
-use crate::run::{Engine, Job, Options};
+use super::distinct;
+use super::problem::Problem;
+use crate::error::Result;
+use crate::run::{Engine, Options};
+use crate::solve::{Forecast, Solver, verify};
+use crate::store::Purpose;
 
 /// What the program itself takes.
 const BASE_BYTES: f64 = 4e6;
@@ -35,32 +37,28 @@ impl Problem {
     /// Plans the count without doing it, which takes a small part of a long count's time. Work that needs more than
     /// the memory budget is estimated too, as long as its plan fits.
     pub fn estimate(&self, options: &Options) -> Result<Estimate> {
-        let (instance, mut job) = (self.instance(options)?, Job::new(options));
-        job.is_dry_run = true;
+        let instance = self.instance(options)?;
         let folds = if self.distinct {
             distinct::folds(&instance)
         } else {
             vec![instance]
         };
-        let routes = [(self.ring(), false)]
-            .into_iter()
-            .chain(options.verify.then(|| (self.checking_ring(), true)));
+        let mut counts = vec![(self.ring(), Purpose::Count)];
+        if options.verify {
+            counts.push((verify::checking_ring(self.ring()), Purpose::Check));
+        }
+        let mut solver = Solver::new(options);
         let mut sum = Forecast::default();
-        for (ring, is_check) in routes {
+        for (ring, purpose) in counts {
+            let ring = distinct::ring_for_sum(ring, folds.len() as u64);
             for fold in &folds {
-                sum = sum.then(count::estimate(
-                    fold,
-                    distinct::ring_for_sum(ring, folds.len() as u64),
-                    is_check,
-                    &job,
-                )?);
+                sum = sum.then(solver.forecast(fold, ring, purpose)?);
             }
         }
-        let bytes = (sum.bytes + BASE_BYTES) as u64;
         Ok(Estimate {
             engine: sum.engine,
             peak_states: sum.states as u64,
-            bytes,
+            bytes: (sum.bytes + BASE_BYTES) as u64,
             seconds: sum.seconds,
         })
     }

@@ -4,13 +4,14 @@ use std::ops::ControlFlow;
 
 use dashu_int::{IBig, UBig};
 
-use super::{Outcome, Problem, Wrap};
-use crate::count::count_each_length;
-use crate::count::strip::Strip;
+use super::outcome::Outcome;
+use super::problem::{Problem, Wrap};
+use crate::error::{Error, Result};
 use crate::grid::{Board, Symmetry};
-use crate::model::TileSet;
-use crate::run::{Engine, Job, Options};
-use crate::{Error, ErrorKind, Result};
+use crate::model::{Instance, TileSet};
+use crate::run::{Engine, Options};
+use crate::solve::Solver;
+use crate::store::Purpose;
 
 /// The side of a rectangle that varies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,38 +47,36 @@ impl Problem {
         options: &Options,
         mut visit: impl FnMut(u64, Outcome) -> ControlFlow<()>,
     ) -> Result<()> {
-        let instance = self.instance(options)?;
-        let instance = if side == Side::Cols {
-            instance.transformed(Symmetry::TRANSPOSE)
-        } else {
-            instance
+        let lengthwise = match side {
+            Side::Rows => Symmetry::IDENTITY,
+            Side::Cols => Symmetry::TRANSPOSE,
         };
-        let is_scan = matches!(options.engine, Engine::Auto | Engine::Memo | Engine::Split);
-        let is_plain =
-            instance.board.pattern().is_none() && instance.board.cols() > 0 && !instance.wrap_rows;
-        if !(is_scan && is_plain) || self.distinct || options.verify || options.checkpoint.is_some()
-        {
+        let instance = self.instance(options)?.transformed(lengthwise);
+        if !self.can_share_scan(&instance, options) {
             return Err(Error::input(
                 "the lengths of this problem cannot share a scan",
             ));
         }
-        let (job, ring, mut has_enough) = (Job::new(options), self.ring(), false);
-        let scanned = count_each_length(&instance, ring, &job, &mut |length, tally| {
-            has_enough = visit(
-                length as u64,
-                Outcome::new(tally, ring, instance.track, &job),
-            )
-            .is_break();
-            if has_enough {
-                Err(Error::new(
-                    ErrorKind::Cancelled,
-                    "no more lengths are wanted",
-                ))
-            } else {
-                Ok(())
-            }
-        });
-        if has_enough { Ok(()) } else { scanned }
+        let ring = self.ring();
+        let mut solver = Solver::new(options);
+        solver.count_each_length(
+            &instance,
+            ring,
+            Purpose::Count,
+            &mut |length, tally, report| {
+                visit(
+                    length as u64,
+                    Outcome::new(tally, ring, instance.track, report),
+                )
+            },
+        )
+    }
+
+    fn can_share_scan(&self, instance: &Instance, options: &Options) -> bool {
+        let is_dp = matches!(options.engine, Engine::Auto | Engine::Memo | Engine::Split);
+        let has_alike_rows = instance.is_rectangle() && instance.cols() > 0 && !instance.wrap_rows;
+        let is_one_scan = !self.distinct && !options.verify && options.checkpoint.is_none();
+        is_dp && has_alike_rows && is_one_scan
     }
 }
 
@@ -111,31 +110,29 @@ pub struct Recurrence {
 impl Recurrence {
     /// Fails on a torus, and on tiles in limited supply.
     pub fn find(cols: u64, tiles: &TileSet, wrap: Wrap, options: &Options) -> Result<Self> {
-        let problem = Problem {
-            wrap,
-            ..Problem::new(Board::rectangle(u64::MAX, cols), tiles.clone())
-        };
-        let (instance, job) = (problem.instance(options)?, Job::new(options));
+        let mut problem = Problem::new(Board::rectangle(u64::MAX, cols), tiles.clone());
+        problem.wrap = wrap;
+        let instance = problem.instance(options)?;
         if instance.has_supply() {
             return Err(Error::input(
                 "a recurrence and a limited supply (:N) cannot be combined",
             ));
-        } else if instance.wrap_rows {
+        }
+        if instance.wrap_rows {
             return Err(Error::input(
-                "a recurrence and --wrap torus cannot be combined; a cylinder has one",
+                "a recurrence and `Wrap::Torus` cannot be combined; a cylinder has one",
             ));
         }
-        let strip = Strip::new(&instance, &job)?;
-        let series = strip.series(&job)?;
+        let (series, growth) = Solver::new(options).series(&instance)?;
+        let negated = series.denominator[1..]
+            .iter()
+            .map(|coefficient| -coefficient);
         Ok(Self {
-            coefficients: series.denominator[1..]
-                .iter()
-                .map(|coefficient| -coefficient)
-                .collect(),
+            coefficients: negated.collect(),
             initial: series.initial,
             numerator: series.numerator,
             denominator: series.denominator,
-            growth: strip.growth(&job)?,
+            growth,
         })
     }
 }

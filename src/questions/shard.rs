@@ -1,23 +1,28 @@
-//! One exact count divided by primes among machines that need no contact. The format is in `docs/clusters.md`.
+//! One exact count, divided by primes among machines that need no contact.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
-use serde::{Deserialize, Serialize};
 
-use super::{Outcome, Problem};
+use super::outcome::Outcome;
+use super::problem::Problem;
 use crate::arith::{Ring, Tally, Track, modular};
-use crate::count::Solver;
-use crate::run::{Job, Options, fingerprint};
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::Instance;
+use crate::run::{Options, Share};
+use crate::solve::Solver;
+use crate::store::{Fingerprint, Purpose, ShardBody};
 
-const MAGIC: &str = "tilecount count shard ";
-const VERSION: &str = "1";
-/// No scan can reach a count this long, so a file that claims one is damaged.
-const MOST_BITS: usize = 1 << 28;
+/// The bound is one scan of about ten.
+const SHARE_OF_BOUND: f64 = 0.1;
+/// One prime more than the count needs shows up any one wrong residue.
+const SPARE_PRIMES: usize = 1;
+/// Enough to tell what happened, and few enough for one line.
+const MOST_MISSING_NAMED: usize = 20;
 
 /// A part of an exact count. It displays as, and parses from, a versioned and checksummed text.
 ///
@@ -36,105 +41,88 @@ const MOST_BITS: usize = 1 << 28;
 pub struct Shard {
     /// Any text that should travel with the shard.
     pub note: String,
-    body: Body,
+    body: ShardBody,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct Body {
-    job: String,
-    index: u32,
-    shards: u32,
-    /// The count is below 2 to this power.
-    bits: usize,
-    has_weights: bool,
-    residues: Vec<(u64, Tally)>,
-    engine: String,
-    threads: usize,
-    peak_states: u64,
-    work: u64,
-    seconds: f64,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    #[serde(flatten)]
-    body: Body,
-    note: String,
-}
-
-/// Enough primes to fix a count of this many bits, and a spare.
+/// The primes of all the shards of a count of this many bits.
 fn primes(bits: usize) -> Vec<u64> {
-    modular::primes_for(&(UBig::ONE << bits), 1)
+    modular::primes_for(&(UBig::ONE << bits), SPARE_PRIMES)
 }
 
 impl Problem {
     /// Part `index` (from 0) of `shards`: a bound on the count, and its residues modulo every `shards`th prime. Each
     /// part holds the whole table of states, at 4 bytes each. It does not combine with a modulus or with verifying.
     pub fn count_shard(&self, index: u32, shards: u32, options: &Options) -> Result<Shard> {
-        if index >= shards {
-            return Err(Error::input(format!(
-                "there is no shard {index}/{shards}; shards are numbered from 0"
-            )));
-        } else if self.modulus.is_some() {
-            return Err(Error::input(
-                "--shard and --mod cannot be combined: shards divide a count by moduli",
-            ));
-        } else if options.verify {
-            return Err(Error::input(
-                "--shard and --verify cannot be combined; merge checks shards with a spare prime",
-            ));
-        }
+        self.check_shard_settings(index, shards, options)?;
         let instance = self.instance(options)?;
-        let name = self.fingerprint(&instance);
-        let identity = || fingerprint(format!("{name} shard {index}/{shards}").as_bytes());
-        Job::resumable(options, identity, |job| {
-            let (job, mut solver) = (&*job, Solver::new(job));
-            let bits = job
-                .share(0.0, 0.1, || self.tally(&instance, Ring::Bound, &mut solver))?
-                .total()
-                .bit_len();
-            let ours: Vec<_> = primes(bits)
-                .into_iter()
+        let problem = self.fingerprint(&instance);
+        let job = || Fingerprint::of(format!("{problem} shard {index}/{shards}"));
+        Solver::resumable(options, job, |solver| {
+            let share = Share::WHOLE.between(0.0, SHARE_OF_BOUND);
+            let bound = self.tally(&instance, Ring::Bound, Purpose::Count, share, solver)?;
+            let bits = bound.total().bit_len();
+            let all_primes = primes(bits).into_iter();
+            let own: Vec<_> = all_primes
                 .skip(index as usize)
                 .step_by(shards as usize)
                 .collect();
-            let mut residues = Vec::new();
-            for (done, &prime) in ours.iter().enumerate() {
-                let count = || {
-                    job.part(done, ours.len(), || {
-                        self.tally(&instance, Ring::Modulo(prime), &mut solver)
-                    })
-                };
-                residues.push((prime, job.share(0.1, 1.0, count)?));
-            }
-            let Outcome {
-                engine,
-                threads,
-                peak_states,
-                work,
-                elapsed,
-                ..
-            } = Outcome::new(Tally::default(), Ring::Exact, Track::Plain, job);
-            let (job, has_weights) = (name.clone(), instance.track != Track::Plain);
-            let (engine, seconds) = (engine.to_string(), elapsed.as_secs_f64());
-            let body = Body {
-                job,
+            let residues = self.residues(&instance, &own, solver)?;
+            let report = solver.report();
+            let body = ShardBody {
+                job: problem.clone(),
                 index,
                 shards,
                 bits,
-                has_weights,
+                has_weights: instance.track != Track::Plain,
                 residues,
-                engine,
-                threads,
-                peak_states,
-                work,
-                seconds,
+                engine: report.engine.to_string(),
+                threads: report.threads,
+                peak_states: report.effort.peak_states,
+                work: report.effort.work,
+                seconds: report.elapsed.as_secs_f64(),
             };
             Ok(Shard {
                 note: String::new(),
                 body,
             })
         })
+    }
+
+    fn check_shard_settings(&self, index: u32, shards: u32, options: &Options) -> Result<()> {
+        if index >= shards {
+            return Err(Error::input(format!(
+                "there is no shard {index}/{shards}; shards are numbered from 0"
+            )));
+        }
+        if self.modulus.is_some() {
+            return Err(Error::input(
+                "`Problem::count_shard` and `Problem::modulus` cannot be combined: shards divide a \
+                 count by moduli",
+            ));
+        }
+        if options.verify {
+            return Err(Error::input(
+                "`Problem::count_shard` and `Options::verify` cannot be combined; merge checks \
+                 shards with a spare prime",
+            ));
+        }
+        Ok(())
+    }
+
+    fn residues(
+        &self,
+        instance: &Instance,
+        primes: &[u64],
+        solver: &mut Solver,
+    ) -> Result<Vec<(u64, Tally)>> {
+        let share = Share::WHOLE.between(SHARE_OF_BOUND, 1.0);
+        let mut residues = Vec::new();
+        for (done, &prime) in primes.iter().enumerate() {
+            let share = share.part(done, primes.len());
+            let tally = self.tally(instance, Ring::Modulo(prime), Purpose::Count, share, solver)?;
+            residues.push((prime, tally));
+        }
+        Ok(residues)
     }
 }
 
@@ -146,44 +134,26 @@ impl Shard {
 
     /// Whether the two are parts of one count, divided in one way.
     pub fn is_sibling_of(&self, other: &Self) -> bool {
-        (&self.body.job, self.body.shards) == (&other.body.job, other.body.shards)
+        self.body.job == other.body.job && self.body.shards == other.body.shards
     }
 
     /// The count, from each of its shards once, in any order. The spare prime shows up any one wrong residue, as an
     /// [`ErrorKind::Mismatch`]. The time reported is that of all shards together.
     pub fn merge(shards: &[Self]) -> Result<Outcome> {
-        let first = shards
-            .iter()
-            .min_by_key(|shard| shard.part())
-            .ok_or_else(|| Error::input("no shard was given"))?;
+        let Some(first) = shards.iter().min_by_key(|shard| shard.part()) else {
+            return Err(Error::input("no shard was given"));
+        };
         if let Some(foreign) = shards.iter().find(|shard| !shard.is_sibling_of(first)) {
+            let (index, of) = foreign.part();
             return Err(Error::input(format!(
-                "shard {}/{} is from another job",
-                foreign.body.index, foreign.body.shards
+                "shard {index}/{of} is from another job"
             )));
         }
-        check_complete(
-            shards.iter().map(|shard| shard.body.index).collect(),
-            first.body.shards,
-        )?;
-        // Machines may differ in their bounds. Each is proven, so the least will do.
-        let bodies = || shards.iter().map(|shard| &shard.body);
-        let bits = bodies().map(|body| body.bits).min().unwrap_or(0);
-        let mut residues: Vec<_> = bodies().flat_map(|body| body.residues.clone()).collect();
-        residues.sort_by_key(|(prime, _)| std::cmp::Reverse(*prime));
-        let primes = primes(bits);
-        residues.truncate(primes.len());
-        if !residues.iter().map(|(prime, _)| prime).eq(&primes) {
-            return Err(Error::input(
-                "the shards do not hold the residues that they should; count them again",
-            ));
-        }
-        let tally = modular::combine(&residues);
-        if tally.0.values().any(|count| count.bit_len() > bits) {
-            let message =
-                "the spare prime shows that a shard holds a wrong residue; count them again";
-            return Err(Error::new(ErrorKind::Mismatch, message));
-        }
+        let bodies: Vec<_> = shards.iter().map(|shard| &shard.body).collect();
+        check_complete(&bodies, first.body.shards)?;
+        let tally = combine(&bodies)?;
+        let work = bodies.iter().map(|body| body.work);
+        let seconds = bodies.iter().map(|body| body.seconds).sum();
         Ok(Outcome {
             count: tally.total(),
             by: first
@@ -193,47 +163,64 @@ impl Shard {
             engine: first.body.engine.parse()?,
             threads: first.body.threads,
             peak_states: first.body.peak_states,
-            work: bodies().fold(0, |work, body| work.saturating_add(body.work)),
-            elapsed: Duration::try_from_secs_f64(bodies().map(|body| body.seconds).sum())
-                .unwrap_or_default(),
+            work: work.fold(0, u64::saturating_add),
+            elapsed: Duration::try_from_secs_f64(seconds).unwrap_or_default(),
         })
     }
 }
 
-fn check_complete(mut indices: Vec<u32>, shards: u32) -> Result<()> {
+fn check_complete(bodies: &[&ShardBody], shards: u32) -> Result<()> {
+    let mut indices: Vec<_> = bodies.iter().map(|body| body.index).collect();
     indices.sort_unstable();
     if let Some(pair) = indices.windows(2).find(|pair| pair[0] == pair[1]) {
+        let index = pair[0];
         return Err(Error::input(format!(
-            "shard {}/{shards} is given twice",
-            pair[0]
+            "shard {index}/{shards} is given twice"
         )));
     }
-    let missing = (0..shards).filter(|index| indices.binary_search(index).is_err());
-    match missing
-        .take(20)
+    let missing: Vec<_> = (0..shards)
+        .filter(|index| indices.binary_search(index).is_err())
+        .take(MOST_MISSING_NAMED)
         .map(|index| format!("{index}/{shards}"))
-        .collect::<Vec<_>>()
-    {
-        none if none.is_empty() => Ok(()),
-        missing => Err(Error::input(format!(
+        .collect();
+    if !missing.is_empty() {
+        return Err(Error::input(format!(
             "missing: shard {}",
             missing.join(", ")
-        ))),
+        )));
     }
+    Ok(())
+}
+
+/// The counts that have the residues of all the shards.
+fn combine(bodies: &[&ShardBody]) -> Result<Tally> {
+    // Machines may differ in their bounds. Each is proven, so the least will do.
+    let bits = bodies.iter().map(|body| body.bits).min().unwrap_or(0);
+    let primes = primes(bits);
+    let mut residues: Vec<_> = bodies
+        .iter()
+        .flat_map(|body| body.residues.clone())
+        .collect();
+    residues.sort_by_key(|&(prime, _)| Reverse(prime));
+    residues.truncate(primes.len());
+    if !residues.iter().map(|(prime, _)| prime).eq(&primes) {
+        return Err(Error::input(
+            "the shards do not hold the residues that they should; count them again",
+        ));
+    }
+    let tally = modular::combine(&residues);
+    // A wrong residue makes the count about as large as the product of all the primes.
+    if tally.0.values().any(|count| count.bit_len() > bits) {
+        let message = "the spare prime shows that a shard holds a wrong residue; count them again";
+        return Err(Error::new(ErrorKind::Mismatch, message));
+    }
+    Ok(tally)
 }
 
 impl fmt::Display for Shard {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let stored = Stored {
-            body: self.body.clone(),
-            note: self.note.clone(),
-        };
-        let json = serde_json::to_string(&stored).map_err(|_| fmt::Error)?;
-        write!(
-            out,
-            "{MAGIC}{VERSION}\n{json}\ncrc32 {:08x}",
-            crc32fast::hash(json.as_bytes())
-        )
+        let text = self.body.to_text(&self.note).map_err(|_| fmt::Error)?;
+        out.write_str(&text)
     }
 }
 
@@ -241,35 +228,7 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let damaged = || Error::input("this shard is damaged or cut short; count it again");
-        let lines: Vec<_> = text
-            .lines()
-            .map(str::trim)
-            .filter(|line| !line.is_empty())
-            .collect();
-        match lines.first().and_then(|line| line.strip_prefix(MAGIC)) {
-            None => {
-                return Err(Error::input(
-                    "this is no shard of a count, or a damaged one",
-                ));
-            }
-            Some(VERSION) => {}
-            Some(_) => {
-                return Err(Error::input(
-                    "this shard is damaged, or from a later release of tilecount",
-                ));
-            }
-        }
-        let [_, json, checksum] = lines[..] else {
-            return Err(damaged());
-        };
-        let is_whole = checksum == format!("crc32 {:08x}", crc32fast::hash(json.as_bytes()));
-        let stored = serde_json::from_str(json).ok().filter(|_| is_whole);
-        let is_sane =
-            |Stored { body, .. }: &Stored| body.index < body.shards && body.bits < MOST_BITS;
-        stored
-            .filter(is_sane)
-            .map(|Stored { body, note }| Self { note, body })
-            .ok_or_else(damaged)
+        let (body, note) = ShardBody::from_text(text)?;
+        Ok(Self { note, body })
     }
 }

@@ -2,17 +2,15 @@
 
 use std::time::Duration;
 
-use dashu_int::UBig;
-use dashu_int::ops::BitTest;
+use rand::SeedableRng;
 use rand::rngs::ChaCha20Rng;
-use rand::{Rng, SeedableRng};
 
-use super::Problem;
-use crate::count::{Ranking, Search, regions, views};
-use crate::grid::{Cell, Symmetry};
-use crate::model::{Instance, Tile};
-use crate::run::{Engine, Job, Options};
-use crate::{Error, Result};
+use super::problem::Problem;
+use crate::error::{Error, Result};
+use crate::grid::Cell;
+use crate::model::{Instance, Placed, Tile};
+use crate::run::{Engine, Options};
+use crate::solve::Solver;
 
 /// How long a DP may take to show that a search would find nothing.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -27,58 +25,16 @@ pub struct Piece {
     pub name: String,
 }
 
-struct Region {
-    ranking: Ranking,
-    count: UBig,
-    view: View,
-    corners: Vec<Cell>,
-}
-
-/// How a scan sees a board. Each view is its own inverse.
-#[derive(Clone, Copy)]
-struct View {
-    symmetry: Symmetry,
-    rows: usize,
-    cols: usize,
-}
-
-impl View {
-    /// The best view of an instance, and the instance in it.
-    fn of(instance: &Instance) -> (Self, Instance) {
-        let [symmetry, _] = views(instance);
-        let seen = instance.transformed(symmetry);
-        (
-            Self {
-                symmetry,
-                rows: seen.rows(),
-                cols: seen.cols(),
-            },
-            seen,
-        )
-    }
-
-    fn piece(self, name: &str, seen: &[Cell], (top, left): Cell) -> Piece {
-        let cells = seen
-            .iter()
-            .map(|&cell| self.symmetry.apply(cell, self.rows, self.cols));
-        let mut cells: Vec<_> = cells.map(|(row, col)| (top + row, left + col)).collect();
+/// `names` are by tile.
+fn pieces(tiling: Vec<Placed>, names: &[String]) -> Vec<Piece> {
+    let mut pieces = Vec::with_capacity(tiling.len());
+    for Placed { tile, mut cells } in tiling {
         cells.sort_unstable();
-        Piece {
-            cells,
-            name: name.into(),
-        }
+        let name = names[tile].clone();
+        pieces.push(Piece { cells, name });
     }
-}
-
-fn random_below(bound: &UBig, random: &mut impl Rng) -> UBig {
-    let mut bytes = vec![0; bound.bit_len().div_ceil(8)];
-    loop {
-        random.fill_bytes(&mut bytes);
-        let draw = UBig::from_le_bytes(&bytes) >> (bytes.len() * 8 - bound.bit_len());
-        if draw < *bound {
-            return draw;
-        }
-    }
+    pieces.sort_unstable();
+    pieces
 }
 
 impl Problem {
@@ -100,53 +56,14 @@ impl Problem {
         seed: u64,
         options: &Options,
     ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
-        let (instance, job) = (self.plain_instance(options)?, Job::new(options));
+        let instance = self.plain_instance(options)?;
         let names: Vec<_> = instance.tiles.iter().map(Tile::name).collect();
-        let (mut is_possible, mut parts, mut held) = (!instance.area_forbids(), Vec::new(), 0);
-        let boards = if is_possible && instance.board.free_cells() > 0 {
-            regions(&instance, &job)?
-        } else {
-            Vec::new()
-        };
-        for (board, corners) in boards {
-            let (view, region) = View::of(&instance.with_board(board));
-            let ranking = Ranking::new(&region, held, &job)?;
-            let count = ranking.count();
-            (is_possible, held) = (!count.is_zero(), held + ranking.bytes());
-            if !is_possible {
-                break;
-            }
-            parts.push(Region {
-                ranking,
-                count,
-                view,
-                corners,
-            });
-        }
+        let sampler = Solver::new(options).into_sampler(&instance)?;
         let mut random = ChaCha20Rng::seed_from_u64(seed);
-        let draw = move || {
-            let mut pieces = Vec::new();
-            for (region, &corner) in parts
-                .iter()
-                .flat_map(|region| region.corners.iter().map(move |at| (region, at)))
-            {
-                job.check()?;
-                let placed = region
-                    .ranking
-                    .tiling(random_below(&region.count, &mut random))?;
-                pieces.extend(
-                    placed
-                        .iter()
-                        .map(|(tile, cells)| region.view.piece(&names[*tile], cells, corner)),
-                );
-            }
-            pieces.sort_unstable();
-            Ok(pieces)
-        };
-        Ok(is_possible
-            .then(|| std::iter::repeat_with(draw))
-            .into_iter()
-            .flatten())
+        Ok(std::iter::from_fn(move || {
+            let tiling = sampler.as_ref()?.draw(&mut random);
+            Some(tiling.map(|tiling| pieces(tiling, &names)))
+        }))
     }
 
     /// Each tiling once, found by backtracking as it is asked for, in little memory. Only the board, the tiles and
@@ -162,48 +79,34 @@ impl Problem {
         &self,
         options: &Options,
     ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
-        let (instance, job) = (self.plain_instance(options)?, Job::new(options));
-        let (names, (view, seen)): (Vec<_>, _) = (
-            instance.tiles.iter().map(Tile::name).collect(),
-            View::of(&instance),
-        );
-        let timeout = Some(
-            options
-                .timeout
-                .map_or(PATIENCE, |timeout| PATIENCE.min(timeout / 2)),
-        );
+        let instance = self.plain_instance(options)?;
+        let names: Vec<_> = instance.tiles.iter().map(Tile::name).collect();
+        let solver = Solver::new(options);
+        let mut lister = None;
+        if !self.is_soon_shown_impossible(options) {
+            lister = Some(solver.into_lister(&instance)?);
+        }
+        Ok(std::iter::from_fn(move || {
+            let next = lister.as_mut()?.next_tiling();
+            if !matches!(next, Ok(Some(_))) {
+                lister = None;
+            }
+            Some(next.transpose()?.map(|tiling| pieces(tiling, &names)))
+        }))
+    }
+
+    /// A search can take for ever to find nothing, where a DP takes a moment.
+    fn is_soon_shown_impossible(&self, options: &Options) -> bool {
+        let half_the_time = options.timeout.map_or(Duration::MAX, |timeout| timeout / 2);
         let quick = Options {
             engine: Engine::Auto,
-            timeout,
+            timeout: Some(PATIENCE.min(half_the_time)),
             verify: false,
             checkpoint: None,
             ..options.clone()
         };
-        let is_impossible = self
-            .count_with(&quick)
-            .is_ok_and(|outcome| outcome.count.is_zero());
-        let mut search = if is_impossible {
-            None
-        } else {
-            Some(Search::new(&seen, &job)?)
-        };
-        Ok(std::iter::from_fn(move || {
-            match search.as_mut()?.next_tiling(&job) {
-                Ok(true) => {
-                    let placed = search
-                        .as_ref()?
-                        .placed()
-                        .map(|(tile, cells)| view.piece(&names[tile], &cells, (0, 0)));
-                    let mut pieces: Vec<_> = placed.collect();
-                    pieces.sort_unstable();
-                    Some(Ok(pieces))
-                }
-                ended => {
-                    search = None;
-                    ended.err().map(Err)
-                }
-            }
-        }))
+        let outcome = self.count_with(&quick);
+        outcome.is_ok_and(|outcome| outcome.count.is_zero())
     }
 
     fn plain_instance(&self, options: &Options) -> Result<Instance> {

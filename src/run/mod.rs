@@ -1,20 +1,19 @@
-//! What long work needs: limits, progress, cancelling and checkpoints.
+//! What long work needs from its surroundings: a budget of memory, a way to be stopped, and the
+//! processor. Each is passed only to the code that uses it.
 
-mod checkpoint;
-mod job;
+mod budget;
+mod control;
+mod cpu;
+mod limits;
 mod machine;
+mod monitor;
 mod options;
+mod progress;
 
-pub(crate) use checkpoint::{SavedScan, ScanWriter};
-pub(crate) use job::{Job, describe_bytes};
-pub(crate) use machine::cores;
-pub use options::{Engine, Monitor, Options};
-
-/// A hash that is the same in every release and on every machine, as 32 hexadecimal digits.
-pub(crate) fn fingerprint(bytes: &[u8]) -> String {
-    use sha2::Digest;
-    sha2::Sha256::digest(bytes)[..16]
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
-}
+pub(crate) use budget::{Budget, Reservation, bytes_of, describe_bytes};
+pub(crate) use control::Control;
+pub(crate) use cpu::Cpu;
+pub(crate) use limits::Limits;
+pub use monitor::Monitor;
+pub use options::{Engine, Options};
+pub(crate) use progress::Share;

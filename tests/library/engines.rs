@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use tilecount::{Board, Engine, ErrorKind, Options, Problem, TileSet, UBig};
+use tilecount::{Board, By, Engine, ErrorKind, Options, Problem, Recurrence, TileSet, UBig, Wrap};
 
 use crate::brute;
 use crate::cases::{Case, Tile, moduli, plain, problem, seeded, with};
@@ -20,21 +20,34 @@ proptest! {
     }
 
     #[test]
-    fn split_matches_memo_by_every_route(case in plain(5..=18, 4..=6), modulus in moduli(), threads in 1..4_usize) {
-        let (mut problem, mut options) = (case.problem(), with(Engine::Split));
+    fn split_matches_memo_by_every_route(
+        case in plain(5..=18, 4..=6),
+        modulus in moduli(),
+        threads in 1..4_usize,
+    ) {
+        let mut problem = case.problem();
         let exact = count(&problem, Engine::Memo);
-        (problem.modulus, options.threads, options.verify) = (modulus, Some(threads), true);
+        problem.modulus = modulus;
+        let mut options = with(Engine::Split);
+        options.threads = Some(threads);
+        options.verify = true;
         let expected = modulus.map_or(exact.clone(), |modulus| exact % UBig::from(modulus));
         prop_assert_eq!(problem.count_with(&options).unwrap().count, expected.clone());
         prop_assert_eq!(count(&problem, Engine::Memo), expected);
     }
 
     #[test]
-    fn turning_board_and_tiles_together_keeps_the_count(case in plain(2..=7, 2..=6), symmetry in 1..8_usize) {
-        let free = brute::image(&case.free.iter().copied().collect::<Vec<_>>(), symmetry).into_iter().collect();
+    fn turning_board_and_tiles_together_keeps_the_count(
+        case in plain(2..=7, 2..=6),
+        symmetry in 1..8_usize,
+    ) {
+        let free: Vec<_> = case.free.iter().copied().collect();
+        let free = brute::image(&free, symmetry).into_iter().collect();
         let turn = |tile: &Tile| Tile { cells: brute::image(&tile.cells, symmetry), ..tile.clone() };
-        let turned = Case { rows: 7, cols: 7, free, tiles: case.tiles.iter().map(turn).collect(), ..case };
-        prop_assert_eq!(count(&turned.problem(), Engine::Split), count(&case.problem(), Engine::Memo));
+        let tiles = case.tiles.iter().map(turn).collect();
+        let turned = Case { rows: 7, cols: 7, free, tiles, ..case };
+        let expected = count(&case.problem(), Engine::Memo);
+        prop_assert_eq!(count(&turned.problem(), Engine::Split), expected);
     }
 }
 
@@ -69,7 +82,8 @@ fn threads_do_not_change_a_large_count() {
 
 #[test]
 fn short_memory_gives_the_same_count() {
-    let (problem, mut options) = (problem("60x22", "1x1,2x2"), with(Engine::Split));
+    let problem = problem("60x22", "1x1,2x2");
+    let mut options = with(Engine::Split);
     let roomy = problem.estimate(&options).unwrap();
     options.memory = Some(2 << 20);
     assert!(
@@ -135,6 +149,44 @@ fn every_engine_heeds_the_time_limit() {
             problem.count_with(&options).unwrap_err().kind(),
             ErrorKind::Timeout,
             "{engine}"
+        );
+    }
+}
+
+#[test]
+fn a_tile_too_long_to_scan_is_refused_and_never_dropped() {
+    let tiles = "1x1,5000000000x1";
+    for engine in [Engine::Auto, Engine::Recurrence] {
+        let counted = problem("5000000000x1", tiles).count_with(&with(engine));
+        assert_eq!(counted.unwrap_err().kind(), ErrorKind::Size, "{engine}");
+    }
+    let tiles = TileSet::parse(tiles).unwrap();
+    let found = Recurrence::find(1, &tiles, Wrap::Flat, &Options::default());
+    assert_eq!(found.unwrap_err().kind(), ErrorKind::Size);
+}
+
+#[test]
+fn a_tile_whose_area_passes_a_word_is_counted_like_any_other() {
+    let huge = "4294967296x4294967296";
+    let mut by_huge = problem("12x12", &format!("1x1,2x2,{huge}"));
+    by_huge.by = Some(By::Tile(huge.parse().unwrap()));
+    let outcome = by_huge.count_with(&with(Engine::Split)).unwrap();
+    let all = count(&problem("12x12", "1x1,2x2"), Engine::Memo);
+    assert_eq!(outcome.by, Some(vec![(0, all)]));
+}
+
+#[test]
+fn a_check_by_memo_in_its_other_order_agrees() {
+    let mut options = Options::default();
+    options.verify = true;
+    for wrap in [Wrap::Flat, Wrap::Cylinder, Wrap::Torus] {
+        let mut limited = problem("5x4", "tetrominoes:0..2");
+        limited.wrap = wrap;
+        let verified = limited.count_with(&options).unwrap();
+        assert_eq!(
+            verified.count,
+            count(&limited, Engine::Backtrack),
+            "{wrap:?}"
         );
     }
 }

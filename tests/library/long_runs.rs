@@ -1,13 +1,53 @@
+//! Shards, checkpoints and verifying.
+
+use std::path::Path;
 use std::time::Duration;
 
 use proptest::prelude::*;
-use tilecount::{By, Engine, ErrorKind, Options, Problem, Shard, Wrap};
+use proptest::sample::select;
+use serde_json::Value;
+use tilecount::{By, Engine, ErrorKind, Options, Outcome, Problem, Shard, Wrap};
 
 use crate::cases::{moduli, problem, seeded, varied, with};
 
-fn ask(problem: &mut Problem, question: i32) {
-    (problem.distinct, problem.fewest) = (question == 1, question == 3);
-    problem.by = (question == 2).then_some(By::Total);
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Question {
+    Plain,
+    Distinct,
+    ByTotal,
+    Fewest,
+}
+
+fn questions() -> impl Strategy<Value = Question> {
+    use Question::{ByTotal, Distinct, Fewest, Plain};
+    select(&[Plain, Distinct, ByTotal, Fewest][..])
+}
+
+fn dp_engines() -> impl Strategy<Value = Engine> {
+    select(&[Engine::Memo, Engine::Split][..])
+}
+
+fn ask(problem: &mut Problem, question: Question) {
+    problem.distinct = question == Question::Distinct;
+    problem.fewest = question == Question::Fewest;
+    problem.by = (question == Question::ByTotal).then_some(By::Total);
+}
+
+/// Gives the count a little more time with each run, and other threads, until it ends.
+fn count_in_bursts(problem: &Problem, mut options: Options) -> Outcome {
+    let folder = tempfile::tempdir().unwrap();
+    options.checkpoint = Some(folder.path().join("saved"));
+    let mut limit = Duration::from_millis(1);
+    let mut threads = (1..=3).cycle();
+    loop {
+        limit = limit * 5 / 4;
+        options.timeout = Some(limit);
+        options.threads = threads.next();
+        match problem.count_with(&options) {
+            Err(error) if error.kind() == ErrorKind::Timeout => {}
+            ended => return ended.unwrap(),
+        }
+    }
 }
 
 proptest! {
@@ -15,17 +55,23 @@ proptest! {
 
     #[test]
     fn shards_merge_into_the_count(
-        case in varied(4..=30, 2..=4), shards in 1..5_u32, question in 0..4, is_split: bool,
+        case in varied(4..=30, 2..=4),
+        question in questions(),
+        // As if on unlike machines.
+        engines in prop::collection::vec(dp_engines(), 1..5),
     ) {
         let mut problem = case.problem();
-        problem.wrap = if question == 1 || case.wrap == Wrap::Torus { Wrap::Flat } else { case.wrap };
+        if question == Question::Distinct || case.wrap == Wrap::Torus {
+            problem.wrap = Wrap::Flat;
+        }
         ask(&mut problem, question);
-        // As if on unlike machines.
-        let engine = |index| if is_split == (index % 2 == 0) { Engine::Split } else { Engine::Memo };
-        let stored = |index| {
-            problem.count_shard(index, shards, &with(engine(index))).unwrap().to_string().parse().unwrap()
-        };
-        let merged = Shard::merge(&(0..shards).rev().map(stored).collect::<Vec<_>>()).unwrap();
+        let mut shards = Vec::new();
+        for (index, &engine) in (0..).zip(&engines) {
+            let shard = problem.count_shard(index, engines.len() as u32, &with(engine));
+            shards.push(shard.unwrap().to_string().parse().unwrap());
+        }
+        shards.reverse();
+        let merged = Shard::merge(&shards).unwrap();
         let direct = problem.count_with(&Options::default()).unwrap();
         prop_assert_eq!((merged.count, merged.by), (direct.count, direct.by));
     }
@@ -35,24 +81,85 @@ proptest! {
     #![proptest_config(seeded(16))]
 
     #[test]
-    fn a_count_cut_short_again_and_again_ends_right(modulus in moduli(), question in 0..4, is_split: bool) {
-        let mut problem = problem(if is_split { "41x16" } else { "30x10" }, "1x1,2x2");
+    fn a_count_cut_short_again_and_again_ends_right(
+        modulus in moduli(),
+        question in questions(),
+        engine in dp_engines(),
+    ) {
+        let size = if engine == Engine::Split { "41x16" } else { "30x10" };
+        let mut problem = problem(size, "1x1,2x2");
         ask(&mut problem, question);
         problem.modulus = modulus;
-        let folder = tempfile::tempdir().unwrap();
-        let mut options = with(if is_split { Engine::Split } else { Engine::Memo });
-        let direct = problem.count_with(&options).unwrap();
-        options.checkpoint = Some(folder.path().join("saved"));
-        let mut limit = Duration::from_millis(1);
-        let resumed = loop {
-            limit = limit * 5 / 4;
-            (options.timeout, options.threads) = (Some(limit), Some(1 + limit.as_micros() as usize % 3));
-            match problem.count_with(&options) {
-                Err(error) if error.kind() == ErrorKind::Timeout => {}
-                ended => break ended.unwrap(),
-            }
-        };
+        let direct = problem.count_with(&with(engine)).unwrap();
+        let resumed = count_in_bursts(&problem, with(engine));
         prop_assert_eq!((resumed.count, resumed.by), (direct.count, direct.by));
+    }
+}
+
+/// Changes the header of a checkpoint that holds no scan, and gives it a right checksum.
+fn forge(path: &Path, change: impl FnOnce(&mut Value)) {
+    let bytes = std::fs::read(path).unwrap();
+    let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
+    let mut forged = lines.next().unwrap().to_vec();
+    let mut header = serde_json::from_slice(lines.next().unwrap()).unwrap();
+    change(&mut header);
+    forged.extend(format!("{header}\n").bytes());
+    forged.extend(crc32fast::hash(&forged).to_le_bytes());
+    std::fs::write(path, forged).unwrap();
+}
+
+#[test]
+fn verifying_shows_a_wrong_count() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("saved");
+    let problem = problem("8x8", "domino");
+    let mut options = Options::default();
+    options.checkpoint = Some(path.clone());
+    problem.count_with(&options).unwrap();
+    forge(&path, |header| {
+        for tally in header["finished"].as_object_mut().unwrap().values_mut() {
+            tally[0][1] = "12988817".into();
+        }
+    });
+    options.verify = true;
+    let error = problem.count_with(&options).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Mismatch, "{error}");
+}
+
+#[test]
+fn a_stored_route_is_followed_if_it_is_sound_and_refused_if_not() {
+    let problem = problem("8x8", "domino");
+    let count_by = |scheme: &str, numbers: &str| {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("saved");
+        let mut options = Options::default();
+        options.checkpoint = Some(path.clone());
+        problem.count_with(&options).unwrap();
+        let route = format!(
+            r#"{{"orientation": {{"flip_rows": false, "flip_cols": false, "transpose": false}},
+            "method": {{"engine": "split", "numbers": {numbers},
+            "scheme": {{"least_subgroup": 2, "level_from": 3, {scheme}}}}}}}"#
+        );
+        forge(&path, |header| {
+            let finished = header["finished"].as_object_mut().unwrap();
+            let part = finished.keys().next().unwrap().clone();
+            finished.clear();
+            header["routes"][part] = route.parse().unwrap();
+        });
+        problem.count_with(&options)
+    };
+    let sound_scheme = r#""cut": 1, "ending": {"after_rows": 8}"#;
+    let outcome = count_by(sound_scheme, r#""primes""#).unwrap();
+    assert_eq!(outcome.count, problem.count().unwrap());
+    assert_eq!(outcome.engine, Engine::Split);
+    for (scheme, numbers) in [
+        (r#""cut": 9, "ending": {"after_rows": 8}"#, r#""primes""#),
+        (r#""cut": 1, "ending": {"after_rows": 6}"#, r#""primes""#),
+        (sound_scheme, r#"{"limbs": {"bits": 63}}"#),
+        (sound_scheme, r#""floats""#),
+    ] {
+        let error = count_by(scheme, numbers).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Input, "{scheme} {numbers}");
     }
 }
 
@@ -64,16 +171,12 @@ fn the_spare_prime_shows_a_wrong_residue() {
             .unwrap()
     };
     let text = shard(1).to_string();
-    let mut body: serde_json::Value = serde_json::from_str(text.lines().nth(1).unwrap()).unwrap();
+    let mut body: Value = serde_json::from_str(text.lines().nth(1).unwrap()).unwrap();
     body["residues"][0][1] = body["residues"][1][1].clone();
     let forged = format!(
         "tilecount count shard 1\n{body}\ncrc32 {:08x}",
         crc32fast::hash(body.to_string().as_bytes())
     );
-    assert_eq!(
-        Shard::merge(&[shard(0), forged.parse().unwrap()])
-            .unwrap_err()
-            .kind(),
-        ErrorKind::Mismatch
-    );
+    let merged = Shard::merge(&[shard(0), forged.parse().unwrap()]);
+    assert_eq!(merged.unwrap_err().kind(), ErrorKind::Mismatch);
 }

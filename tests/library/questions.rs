@@ -168,6 +168,6 @@ fn an_exact_answer_too_long_to_hold_points_to_a_modulus() {
         .unwrap_err();
     assert!(
         matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size)
-            && error.to_string().contains("--mod")
+            && error.to_string().contains("`Problem::modulus`")
     );
 }

@@ -132,7 +132,7 @@ fn a_tiny_file_that_declares_a_huge_grid_is_refused() {
 fn a_faulty_board_names_its_line_and_cause() {
     for (text, line, cause) in [
         ("...\n.?.\n", "line 2", "'?'"),
-        ("...\n.*.\n", "line 2", "--free"),
+        ("...\n.*.\n", "line 2", "`free`"),
         ("0,0,0\n0,0\n0,0,0\n", "line 2", ""),
         ("0,0,0\n0,,0\n", "line 2", "empty"),
         ("1,2,3\n0,0,0\n", "line 1", "'2'"),

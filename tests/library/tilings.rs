@@ -1,99 +1,125 @@
+//! Drawing and listing tilings.
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
-use tilecount::{Board, Cell, Engine, Options, Piece, Problem, TileSet};
+use tilecount::{Bitboard, Board, Cell, Engine, ErrorKind, Options, Piece, Problem, TileSet};
 
 use crate::brute;
 use crate::cases::{problem, seeded, varied, with};
 
-fn cells(tiling: tilecount::Result<Vec<Piece>>) -> Vec<Vec<Cell>> {
-    tiling
-        .unwrap()
-        .into_iter()
-        .map(|piece| piece.cells)
-        .collect()
+type Tiling = Vec<Vec<Cell>>;
+
+fn cells(tiling: tilecount::Result<Vec<Piece>>) -> Tiling {
+    let pieces = tiling.unwrap().into_iter();
+    pieces.map(|piece| piece.cells).collect()
+}
+
+fn first_draw(problem: &Problem, seed: u64, options: &Options) -> tilecount::Result<Tiling> {
+    Ok(cells(problem.samples(seed, options)?.next().unwrap()))
 }
 
 proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
-    fn listing_and_sampling_give_real_tilings(case in varied(1..=3, 1..=4), seed: u64, is_split: bool) {
-        let strip = |tiling: brute::Tiling| tiling.into_iter().map(|(_, cells)| cells).collect::<Vec<_>>();
-        let mut expected: Vec<_> = brute::tilings(&case).into_iter().map(strip).collect();
-        let mut listed: Vec<_> = case.problem().tilings(&Options::default()).unwrap().map(cells).collect();
+    fn listing_and_sampling_give_real_tilings(case in varied(1..=3, 1..=4), seed: u64) {
+        let without_tiles = |tiling: brute::Tiling| -> Tiling {
+            tiling.into_iter().map(|(_, cells)| cells).collect()
+        };
+        let mut expected: Vec<_> = brute::tilings(&case).into_iter().map(without_tiles).collect();
         expected.sort();
+        let options = Options::default();
+        let mut listed: Vec<_> = case.problem().tilings(&options).unwrap().map(cells).collect();
         listed.sort();
         prop_assert_eq!(&listed, &expected);
-        let options = with(if is_split { Engine::Split } else { Engine::Auto });
-        let samples: Vec<_> = case.problem().samples(seed, &options).unwrap().take(5).map(cells).collect();
+
+        let samples = case.problem().samples(seed, &options).unwrap();
+        let samples: Vec<_> = samples.take(5).map(cells).collect();
         prop_assert_eq!(samples.len(), if expected.is_empty() { 0 } else { 5 });
         prop_assert!(samples.iter().all(|sample| expected.contains(sample)));
     }
 }
 
 /// Whether Pearson's statistic is within four standard deviations of its mean.
-fn fits(observed_and_expected: impl ExactSizeIterator<Item = (f64, f64)>) -> bool {
-    let freedom = observed_and_expected.len() as f64 - 1.0;
-    let statistic: f64 = observed_and_expected
-        .map(|(seen, due)| (seen - due).powi(2) / due)
-        .sum();
+fn fits(observed: &[f64], expected: f64) -> bool {
+    let freedom = observed.len() as f64 - 1.0;
+    let deviations = observed.iter().map(|seen| (seen - expected).powi(2));
+    let statistic = deviations.sum::<f64>() / expected;
     (statistic - freedom).abs() < 4.0 * (2.0 * freedom).sqrt()
 }
 
+/// Boards this small are drawn by `memo`. The solver's own tests show that `split` ranks alike.
 #[test]
 fn samples_are_uniform() {
-    let rooms = Problem::new(
-        Board::read(b"...#...\n...#...\n...#.##", None)
-            .unwrap()
-            .value,
-        TileSet::squares([1, 2]).unwrap(),
-    );
+    const DRAWS_PER_TILING: usize = 40;
+    let rooms = Board::read(b"...#...\n...#...\n...#.##", None).unwrap();
     for problem in [
         problem("4x5", "domino"),
         problem("4x4", "1x1,2x2,3x3"),
         problem("4x5", "L3:2,1x1:2,2x2"),
-        rooms,
+        Problem::new(rooms.value, TileSet::squares([1, 2]).unwrap()),
     ] {
-        for engine in [Engine::Memo, Engine::Split] {
-            let (tilings, mut seen) = (
-                usize::try_from(problem.count().unwrap()).unwrap(),
-                BTreeMap::new(),
-            );
-            for sample in problem
-                .samples(1, &with(engine))
-                .unwrap()
-                .take(40 * tilings)
-            {
-                *seen.entry(cells(sample)).or_insert(0.0) += 1.0;
-            }
-            assert_eq!(seen.len(), tilings);
-            assert!(
-                fits(seen.values().map(|&times| (times, 40.0))),
-                "{problem:?} on {engine}"
-            );
+        let tilings = usize::try_from(problem.count().unwrap()).unwrap();
+        let samples = problem.samples(1, &Options::default()).unwrap();
+        let mut times_seen = BTreeMap::new();
+        for sample in samples.take(DRAWS_PER_TILING * tilings) {
+            *times_seen.entry(cells(sample)).or_insert(0.0) += 1.0;
         }
+        let observed: Vec<_> = times_seen.into_values().collect();
+        assert_eq!(observed.len(), tilings);
+        assert!(fits(&observed, DRAWS_PER_TILING as f64), "{problem:?}");
     }
 }
 
 #[test]
 fn a_large_sample_covers_its_board_and_follows_its_seed_alone() {
-    let draw = |seed: u64, threads: usize| {
-        let mut options = Options::default();
+    let problem = problem("20x20", "1x1,2x2");
+    let draw = |seed: u64, threads: usize, engine: Engine| {
+        let mut options = with(engine);
         options.threads = Some(threads);
-        cells(
-            problem("20x20", "1x1,2x2")
-                .samples(seed, &options)
-                .unwrap()
-                .next()
-                .unwrap(),
-        )
+        first_draw(&problem, seed, &options).unwrap()
     };
-    let covered = draw(5, 1).concat();
+    let usual = draw(5, 1, Engine::Auto);
+    let covered = usual.concat();
+    assert_eq!(covered.len(), 400);
+    assert_eq!(covered.iter().collect::<BTreeSet<_>>().len(), 400);
+    assert_eq!(usual, draw(5, 3, Engine::Memo));
+    assert_ne!(usual, draw(6, 1, Engine::Auto));
+}
+
+#[test]
+fn a_draw_is_the_same_in_any_memory_that_it_fits() {
+    // Two small rooms far apart, so that finding the regions takes more than drawing in them.
+    let is_free = |row: usize, col: usize| col < 4 && !(4..196).contains(&row);
+    let rooms = Bitboard::from_fn(200, 1000, is_free).unwrap();
+    let problem = Problem::new(rooms.into(), TileSet::squares([1, 2]).unwrap());
+    let usual = first_draw(&problem, 3, &Options::default()).unwrap();
+    let mut options = Options::default();
+    let mut budgets_that_fit = 0;
+    for mebibytes in [1, 2, 4, 8, 16] {
+        options.memory = Some(mebibytes << 20);
+        match first_draw(&problem, 3, &options) {
+            Ok(draw) => {
+                assert_eq!(draw, usual, "in {mebibytes} MiB");
+                budgets_that_fit += 1;
+            }
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Memory),
+        }
+    }
+    assert!(budgets_that_fit > 0);
+}
+
+#[test]
+fn tilings_can_be_taken_on_another_thread() {
+    fn count_elsewhere(tilings: impl Iterator + Send + Sync + 'static) -> usize {
+        std::thread::spawn(|| tilings.count()).join().unwrap()
+    }
+    let problem = problem("2x3", "domino");
+    let options = Options::default();
+    assert_eq!(count_elsewhere(problem.tilings(&options).unwrap()), 3);
     assert_eq!(
-        (covered.len(), covered.iter().collect::<BTreeSet<_>>().len()),
-        (400, 400)
+        count_elsewhere(problem.samples(0, &options).unwrap().take(5)),
+        5
     );
-    assert_eq!(draw(5, 1), draw(5, 3));
-    assert_ne!(draw(5, 1), draw(6, 1));
 }

@@ -1,0 +1,180 @@
+//! The transition over one layer, as a graph on numbered states.
+
+use super::key_set::KeySet;
+use crate::error::Result;
+use crate::run::{Budget, Reservation, bytes_of};
+
+/// In place of the number of something from which no tiling goes on.
+pub(crate) const DEAD: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Edge {
+    pub target: u32,
+    /// Its number in the layer.
+    pub by_move: u32,
+}
+
+/// A node is a state, and edges run from lower nodes to higher ones. The inner nodes come first.
+/// The rest are the exits: states that have filled every site of the layer.
+pub(crate) struct Graph {
+    /// The node of each key that the graph was unrolled from.
+    pub(super) inputs: Vec<u32>,
+    /// The edges of node `i` are `first_edge[i]..first_edge[i + 1]`.
+    pub(super) first_edge: Vec<u32>,
+    pub(super) edges: Vec<Edge>,
+    /// Exit `i` has key `i`, unless the graph has been pruned.
+    pub(super) exit_keys: KeySet,
+    pub(super) exits: usize,
+    pub(super) reservation: Reservation,
+}
+
+impl Graph {
+    pub fn inputs(&self) -> &[u32] {
+        &self.inputs
+    }
+
+    pub fn exit_keys(&self) -> &KeySet {
+        &self.exit_keys
+    }
+
+    /// The number of inner nodes, and so the node of exit 0.
+    #[inline(always)]
+    pub fn inner(&self) -> usize {
+        self.first_edge.len() - 1
+    }
+
+    pub fn nodes(&self) -> usize {
+        self.inner() + self.exits
+    }
+
+    /// The edges from an inner node.
+    #[inline(always)]
+    pub fn edges(&self, node: usize) -> &[Edge] {
+        let first = self.first_edge[node] as usize;
+        let end = self.first_edge[node + 1] as usize;
+        &self.edges[first..end]
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.edges.len()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let lists = bytes_of(&self.inputs) + bytes_of(&self.first_edge) + bytes_of(&self.edges);
+        lists + self.exit_keys.bytes()
+    }
+
+    /// The graph with fewer nodes and the same paths to the exits that matter.
+    ///
+    /// Exit `i` becomes exit `exit_numbers[i]`, or is dropped if that is [`DEAD`]. So is each node
+    /// that leads only to dropped ones. A node whose one way on is a move that `is_silent` is
+    /// bypassed.
+    pub fn pruned(self, exit_numbers: &[u32], is_silent: &[bool], budget: &Budget) -> Result<Self> {
+        let most_bytes = 2 * bytes_of(&self.first_edge) + self.bytes();
+        let reservation = budget.reserve(most_bytes)?;
+
+        // A node's fate rests on later nodes, so the new graph is made from its end. Until its
+        // size is known, its nodes and edges are numbered from the end too.
+        let exits = exit_numbers.iter().filter(|&&exit| exit != DEAD).count();
+        let mut renamed = Vec::with_capacity(self.nodes());
+        renamed.resize(self.inner(), DEAD);
+        renamed.extend(exit_numbers.iter().map(|&exit| reversed(exit, exits)));
+        let mut nodes = exits;
+        let mut edges = Vec::with_capacity(self.edges.len());
+        let mut edge_ends = vec![0];
+        for node in (0..self.inner()).rev() {
+            let start = edges.len();
+            for edge in self.edges(node).iter().rev() {
+                let target = renamed[edge.target as usize];
+                if target != DEAD {
+                    edges.push(Edge { target, ..*edge });
+                }
+            }
+            match edges[start..] {
+                [] => {}
+                [only] if is_silent[only.by_move as usize] => {
+                    edges.pop();
+                    renamed[node] = only.target;
+                }
+                _ => {
+                    edge_ends.push(edges.len() as u32);
+                    renamed[node] = nodes as u32;
+                    nodes += 1;
+                }
+            }
+        }
+
+        edges.reverse();
+        for edge in &mut edges {
+            edge.target = reversed(edge.target, nodes);
+        }
+        let new_node = |&old: &u32| reversed(renamed[old as usize], nodes);
+        let from_start = |end: &u32| edges.len() as u32 - end;
+        let graph = Self {
+            inputs: self.inputs.iter().map(new_node).collect(),
+            first_edge: edge_ends.iter().rev().map(from_start).collect(),
+            edges,
+            exit_keys: KeySet::new(self.exit_keys.words()),
+            exits,
+            reservation,
+        };
+        graph.with_exact_reservation()
+    }
+
+    pub(super) fn with_exact_reservation(mut self) -> Result<Self> {
+        self.reservation.resize(self.bytes())?;
+        Ok(self)
+    }
+}
+
+/// The number of one of `count` things, counted from the other end.
+#[inline(always)]
+fn reversed(number: u32, count: usize) -> u32 {
+    if number == DEAD {
+        DEAD
+    } else {
+        count as u32 - 1 - number
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each inner node's edges, as (target, move).
+    fn edges_of(graph: &Graph) -> Vec<Vec<(u32, u32)>> {
+        let pairs = |node| {
+            graph
+                .edges(node)
+                .iter()
+                .map(|edge| (edge.target, edge.by_move))
+        };
+        (0..graph.inner())
+            .map(|node| pairs(node).collect())
+            .collect()
+    }
+
+    /// Node 0 forks to 1, 2 and 3, which each have one edge to the exits 4, 5 and 6.
+    fn fork() -> Graph {
+        let edges = [(1, 0), (2, 0), (3, 0), (4, 0), (5, 1), (6, 0)];
+        let edges = edges.map(|(target, by_move)| Edge { target, by_move });
+        Graph {
+            inputs: vec![0, 1, 2, 3],
+            first_edge: vec![0, 3, 4, 5, 6],
+            edges: edges.into(),
+            exit_keys: KeySet::new(1),
+            exits: 3,
+            reservation: Budget::new(None).reserve_nothing(),
+        }
+    }
+
+    #[test]
+    fn pruning_drops_dead_ends_and_bypasses_only_silent_moves() {
+        let pruned = fork().pruned(&[1, 0, DEAD], &[true, false], &Budget::new(None));
+        let pruned = pruned.unwrap();
+        // Old node 2 is now node 1, and the exits are nodes 2 and 3, in their new order.
+        assert_eq!(edges_of(&pruned), [vec![(3, 0), (1, 0)], vec![(2, 1)]]);
+        assert_eq!(pruned.inputs(), [0, 3, 1, DEAD]);
+        assert_eq!(pruned.nodes(), 4);
+    }
+}

@@ -1,0 +1,169 @@
+//! Spots hopeless work early, from narrow bands of the board.
+//!
+//! Tiles that stay inside vertical bands never meet, so the board has about as many states as the
+//! product of the bands', or more. Work is refused here only if that is far past the budget.
+
+use std::ops::ControlFlow;
+
+use super::compiled::Cover;
+use super::graph::Graph;
+use super::unroll::Growth;
+use super::walk::SiteOrder;
+use crate::error::{ErrorKind, Result};
+use crate::grid::Board;
+use crate::model::{Instance, Supply, Tile};
+use crate::run::{Limits, describe_bytes};
+
+/// Looking at bands costs milliseconds, so it waits until a scan has this many states...
+const MANY_STATES: usize = 1 << 18;
+/// ...and is done again when that has grown by this factor.
+const GROWTH_BETWEEN_LOOKS: usize = 4;
+/// Keys longer than this are costly even to set up, so the look comes first.
+const LONG_KEY_BITS: u128 = 1024;
+/// How far past the budget the product must be, since some of the states in it may be dead.
+const MARGIN: f64 = 64.0;
+/// No engine stores a state in less than a 32-bit residue.
+const LEAST_BYTES_PER_STATE: f64 = 4.0;
+/// Wider bands tell more and cost more. Large tiles need wide ones to fit at all.
+const BAND_WIDTHS: [usize; 10] = [3, 4, 5, 6, 8, 12, 20, 40, 80, 160];
+/// The bands of one width that are looked at, on a board whose bands differ.
+const MOST_BANDS: usize = 48;
+/// The effort that one row of one band may take, with short keys.
+const MOST_NODES: usize = 1 << 16;
+
+/// Looks at the bands when a scan first grows large, and again whenever it has grown much larger.
+#[derive(Default)]
+pub(crate) struct GrowthWatch {
+    /// The size of the scan at the last look.
+    cleared: usize,
+}
+
+impl GrowthWatch {
+    pub fn check(
+        &mut self,
+        cover: &Cover,
+        row: usize,
+        states: usize,
+        limits: &Limits,
+    ) -> Result<()> {
+        // A state with a long key counts once for each cache line.
+        let size = states * cover.words().div_ceil(8);
+        if size < MANY_STATES.max(GROWTH_BETWEEN_LOOKS * self.cleared) {
+            return Ok(());
+        }
+        self.cleared = size;
+        refuse_if_hopeless(cover.instance(), row, limits)
+    }
+}
+
+/// To be called before a cover is made.
+pub(crate) fn refuse_if_wide_and_hopeless(instance: &Instance, limits: &Limits) -> Result<()> {
+    let key_bits = instance.reach() as u128 * u128::from(instance.board.cols());
+    if key_bits <= LONG_KEY_BITS {
+        return Ok(());
+    }
+    refuse_if_hopeless(instance, 0, limits)
+}
+
+/// Fails if the rows from `row` on need far more memory than the budget.
+fn refuse_if_hopeless(instance: &Instance, row: usize, limits: &Limits) -> Result<()> {
+    let digits = digits_of_states(instance, row, limits)?;
+    let bytes = LEAST_BYTES_PER_STATE * 10_f64.powf(digits);
+    if bytes < MARGIN * limits.budget.limit() as f64 {
+        return Ok(());
+    }
+    let bytes = if bytes.is_finite() {
+        describe_bytes(bytes)
+    } else {
+        format!("10^{digits:.0} bytes")
+    };
+    let need = format!("10^{:.0} states, or {bytes}", digits.floor());
+    Err(limits.budget.refusal(&need))
+}
+
+/// The logarithm of the largest product of the bands' states, over the widths that can be tried.
+fn digits_of_states(instance: &Instance, row: usize, limits: &Limits) -> Result<f64> {
+    let mut most_digits: f64 = 0.0;
+    for width in BAND_WIDTHS {
+        let bands = instance.cols() / width;
+        if bands < 2 {
+            break;
+        }
+        let samples = if instance.is_rectangle() {
+            1
+        } else {
+            bands.min(MOST_BANDS)
+        };
+        let mut digits = 0.0;
+        let mut was_cut_short = false;
+        for sample in 0..samples {
+            limits.control.check()?;
+            let left = sample * bands / samples * width;
+            let census = Census::of(&band(instance, row, left, width), limits)?;
+            digits += (census.most_states as f64).log10();
+            was_cut_short |= !census.is_complete;
+        }
+        most_digits = most_digits.max(digits / samples as f64 * bands as f64);
+        if was_cut_short {
+            break;
+        }
+    }
+    Ok(most_digits)
+}
+
+/// A flat piece of the board, with the unlimited tiles that it has room for.
+fn band(instance: &Instance, top: usize, left: usize, width: usize) -> Instance {
+    // Long enough that its bottom edge does not thin out the rows that are scanned.
+    let rows = (instance.rows() - top).min(4 * width + 8);
+    let board: Board = instance.board.cropped(top..top + rows, left..left + width);
+    let is_usable =
+        |tile: &&Tile| tile.supply == Supply::ANY && tile.area() <= (rows * width) as u128;
+    let tiles = instance.tiles.iter().filter(is_usable);
+    Instance::plain(board, tiles.cloned().collect())
+}
+
+/// The states between the first rows of a band.
+struct Census {
+    most_states: usize,
+    /// False if the band outgrew the effort allowed.
+    is_complete: bool,
+}
+
+impl Census {
+    fn of(band: &Instance, limits: &Limits) -> Result<Self> {
+        let mut census = Self {
+            most_states: 1,
+            is_complete: false,
+        };
+        match census.take(band, limits) {
+            Ok(()) => Ok(census),
+            Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size) => Ok(census),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn take(&mut self, band: &Instance, limits: &Limits) -> Result<()> {
+        let cover = Cover::by_rows(band, SiteOrder::LeftToRight)?;
+        let most_nodes = MOST_NODES / cover.words().div_ceil(4);
+        let while_small = |growth: Growth| {
+            if growth.nodes < most_nodes {
+                Ok(ControlFlow::Continue(()))
+            } else {
+                Ok(ControlFlow::Break(()))
+            }
+        };
+        let mut keys = cover.empty_key().to_vec();
+        // After twice the height of a tile, most states have appeared.
+        for row in 0..cover.rows().min(2 * cover.reach()) {
+            let layer = cover.row_layer(row, limits)?;
+            let Some(graph) = Graph::unroll_until(&layer, &keys, limits, while_small)? else {
+                return Ok(());
+            };
+            self.most_states = self.most_states.max(graph.exit_keys().len());
+            keys = graph.exit_keys().flat().to_vec();
+            cover.slide_all(&mut keys, row);
+        }
+        self.is_complete = true;
+        Ok(())
+    }
+}

@@ -1,0 +1,70 @@
+//! Keys: the bit strings that stand for states. All keys of one cover are equally long.
+//!
+//! Hot functions take that length, in words, as a constant `N`, so that their loops unroll.
+//! [`with_key_length`] supplies it. Code that is not hot passes [`ANY_LENGTH`].
+
+use smallvec::SmallVec;
+
+use crate::grid::ones;
+
+pub(crate) type Key = SmallVec<[u64; 8]>;
+
+/// In place of `N`, when the length is to be looked up at run time.
+pub(crate) const ANY_LENGTH: usize = 0;
+
+/// Evaluates `$body` with the constant `$n` set to `$words`, or to [`ANY_LENGTH`] for keys too
+/// long to gain from that.
+macro_rules! with_key_length {
+    ($words:expr, $n:ident => $body:expr) => {
+        with_key_length!($words, $n => $body; 1 2 3 4 6 8)
+    };
+    ($words:expr, $n:ident => $body:expr; $($length:literal)*) => {
+        match $words {
+            $($length => { const $n: usize = $length; $body })*
+            _ => { const $n: usize = $crate::cover::ANY_LENGTH; $body }
+        }
+    };
+}
+pub(crate) use with_key_length;
+
+/// The words in a key of this many bits. Lengths that [`with_key_length`] skips are rounded up.
+pub(super) fn words_for(bits: usize) -> usize {
+    match bits.div_ceil(64).max(1) {
+        words @ (5 | 7) => words + 1,
+        words => words,
+    }
+}
+
+/// The length of a key, as a constant if `N` is one.
+#[inline(always)]
+pub(crate) fn length<const N: usize>(words: usize) -> usize {
+    if N == ANY_LENGTH { words } else { N }
+}
+
+#[inline(always)]
+pub(super) fn has_bit(key: &[u64], bit: usize) -> bool {
+    key[bit / 64] >> (bit % 64) & 1 != 0
+}
+
+#[inline(always)]
+pub(super) fn flip_bit(key: &mut [u64], bit: usize) {
+    key[bit / 64] ^= 1 << (bit % 64);
+}
+
+/// The bits that are set, rising.
+pub(super) fn set_bits(key: &[u64]) -> impl Iterator<Item = usize> {
+    let words = key.iter().enumerate();
+    words.flat_map(|(index, &word)| ones(word).map(move |bit| index * 64 + bit))
+}
+
+/// Whether the two have a bit in common. There is no early exit, which would be a branch.
+#[inline(always)]
+pub(crate) fn overlap(a: &[u64], b: &[u64]) -> bool {
+    a.iter().zip(b).fold(0, |shared, (a, b)| shared | a & b) != 0
+}
+
+/// The words of the key that has the bits of both.
+#[inline(always)]
+pub(crate) fn union(a: &[u64], b: &[u64]) -> impl Iterator<Item = u64> {
+    a.iter().zip(b).map(|(a, b)| a | b)
+}

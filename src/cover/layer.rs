@@ -1,0 +1,276 @@
+//! The transition.
+//!
+//! A state is a key, and it waits at its first site whose bit is clear. Only a move of that site
+//! can set the bit, so each such move that fits gives one successor. Equal successors merge, and
+//! their counts add.
+
+use std::ops::Range;
+
+use super::counter::Counter;
+use super::keys::{ANY_LENGTH, has_bit, length, overlap, union};
+use crate::error::Result;
+use crate::run::{Budget, Reservation};
+
+/// The sites of one stretch of the scan, in order, with the moves of each.
+#[derive(Debug)]
+pub(crate) struct Layer {
+    words: usize,
+    sites: Vec<Site>,
+    moves: Vec<Move>,
+    /// For each move, a key of the bits that must be clear.
+    needs_clear: Vec<u64>,
+    /// For each move, a key of the bits that it sets.
+    sets: Vec<u64>,
+    reservation: Reservation,
+}
+
+#[derive(Debug)]
+struct Site {
+    bit: usize,
+    moves: Range<usize>,
+}
+
+/// One way to fill a site. Its bits are kept in the [`Layer`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Move {
+    pub tile: u32,
+    pub weight: u32,
+    /// What it adds to its counter.
+    pub(super) copies: u32,
+    pub(super) counter: Option<Counter>,
+}
+
+impl Move {
+    pub fn has_counter(&self) -> bool {
+        self.counter.is_some()
+    }
+}
+
+impl Layer {
+    /// A layer with no sites yet, and room for these.
+    pub(super) fn with_capacity(
+        words: usize,
+        sites: usize,
+        moves: usize,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let bytes_per_move = size_of::<Move>() + 2 * words * size_of::<u64>();
+        let bytes = size_of::<Self>() + sites * size_of::<Site>() + moves * bytes_per_move;
+        Ok(Self {
+            reservation: budget.reserve(bytes as u64)?,
+            words,
+            sites: Vec::with_capacity(sites),
+            moves: Vec::with_capacity(moves),
+            needs_clear: Vec::with_capacity(moves * words),
+            sets: Vec::with_capacity(moves * words),
+        })
+    }
+
+    pub(super) fn push_site(&mut self, bit: usize) {
+        let moves = self.moves.len()..self.moves.len();
+        self.sites.push(Site { bit, moves });
+    }
+
+    /// Adds a move to the last site.
+    pub(super) fn push_move(&mut self, new: Move, needs_clear: &[u64], sets: &[u64]) {
+        self.moves.push(new);
+        self.needs_clear.extend_from_slice(needs_clear);
+        self.sets.extend_from_slice(sets);
+        let site = self.sites.last_mut().expect("a move follows its site");
+        site.moves.end = self.moves.len();
+    }
+
+    pub fn words(&self) -> usize {
+        self.words
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.reservation.bytes()
+    }
+
+    /// The number of sites. It is also the "site" at which a state waits once it is through.
+    #[inline(always)]
+    pub fn end(&self) -> usize {
+        self.sites.len()
+    }
+
+    #[inline(always)]
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The numbers of one site's moves.
+    #[inline(always)]
+    pub fn moves_at(&self, site: usize) -> Range<usize> {
+        self.sites[site].moves.clone()
+    }
+
+    #[inline(always)]
+    pub fn needs_clear<const N: usize>(&self, number: usize) -> &[u64] {
+        let words = length::<N>(self.words);
+        &self.needs_clear[number * words..][..words]
+    }
+
+    #[inline(always)]
+    pub fn sets<const N: usize>(&self, number: usize) -> &[u64] {
+        let words = length::<N>(self.words);
+        &self.sets[number * words..][..words]
+    }
+
+    /// The first site, from `from` on, whose bit is clear in `key`; or else [`Self::end`].
+    #[inline(always)]
+    pub fn next_open_site(&self, key: &[u64], from: usize) -> usize {
+        let sites = self.sites[from..].iter();
+        from + sites.take_while(|site| has_bit(key, site.bit)).count()
+    }
+
+    /// Calls `emit(move, site, successor)` for each move of `site` that fits `key`. The successor
+    /// waits at that site. It is made in `scratch`, and `emit` may change it.
+    #[inline(always)]
+    pub fn expand<const N: usize>(
+        &self,
+        site: usize,
+        key: &[u64],
+        scratch: &mut [u64],
+        emit: impl FnMut(usize, usize, &mut [u64]) -> Result<()>,
+    ) -> Result<()> {
+        self.expand_among::<N>(self.moves_at(site), site, key, scratch, emit)
+    }
+
+    /// As [`Self::expand`], for some of the site's moves.
+    #[inline(always)]
+    pub fn expand_among<const N: usize>(
+        &self,
+        numbers: impl Iterator<Item = usize>,
+        site: usize,
+        key: &[u64],
+        scratch: &mut [u64],
+        mut emit: impl FnMut(usize, usize, &mut [u64]) -> Result<()>,
+    ) -> Result<()> {
+        let words = length::<N>(self.words);
+        let key = &key[..words];
+        let successor = &mut scratch[..words];
+        for number in numbers {
+            if overlap(key, self.needs_clear::<N>(number)) {
+                continue;
+            }
+            for (word, united) in successor.iter_mut().zip(union(key, self.sets::<N>(number))) {
+                *word = united;
+            }
+            let made = &self.moves[number];
+            if let Some(counter) = made.counter
+                && !counter.try_add(successor, made.copies)
+            {
+                continue;
+            }
+            emit(number, self.next_open_site(successor, site + 1), successor)?;
+        }
+        Ok(())
+    }
+
+    /// Makes each move that is the only one to fit, so long as it `is_silent`, and gives the site
+    /// where that ends. `None` if nothing fits there. A silent move must have no counter.
+    #[inline(always)]
+    pub(super) fn follow_forced<const N: usize>(
+        &self,
+        mut site: usize,
+        key: &mut [u64],
+        is_silent: &[bool],
+    ) -> Option<usize> {
+        let key = &mut key[..length::<N>(self.words)];
+        while site < self.end() {
+            let fits = |&number: &usize| !overlap(key, self.needs_clear::<N>(number));
+            let mut fitting = self.moves_at(site).filter(fits);
+            let first = fitting.next()?;
+            if !is_silent[first] || fitting.next().is_some() {
+                break;
+            }
+            for (word, bits) in key.iter_mut().zip(self.sets::<N>(first)) {
+                *word |= bits;
+            }
+            site = self.next_open_site(key, site + 1);
+        }
+        Some(site)
+    }
+
+    /// Whether [`Self::is_stuck`] can ever hold. It cannot if each site has a move that needs
+    /// nothing but the site itself.
+    pub fn can_stick(&self) -> bool {
+        let needs_one_bit = |number| {
+            let words = self.needs_clear::<ANY_LENGTH>(number).iter();
+            words.map(|word| word.count_ones()).sum::<u32>() == 1
+        };
+        !(0..self.end()).all(|site| self.moves_at(site).any(needs_one_bit))
+    }
+
+    /// Whether some site is open that no fitting move would fill. Such a state is dead.
+    pub fn is_stuck<const N: usize>(&self, key: &[u64], scratch: &mut [u64]) -> bool {
+        let words = length::<N>(self.words);
+        let key = &key[..words];
+        let fillable = &mut scratch[..words];
+        fillable.copy_from_slice(key);
+        let needs = self.needs_clear.chunks_exact(words);
+        for (needs_clear, sets) in needs.zip(self.sets.chunks_exact(words)) {
+            // A mask, since whether a move fits is too irregular to branch on.
+            let if_it_fits = if overlap(key, needs_clear) { 0 } else { !0 };
+            for (word, bits) in fillable.iter_mut().zip(sets) {
+                *word |= bits & if_it_fits;
+            }
+        }
+        self.next_open_site(fillable, 0) < self.end()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Sites on bits 0, 1, ..., each with its moves as (bits that must be clear, bits set).
+    fn layer(sites: &[&[(u64, u64)]]) -> Layer {
+        let plain = Move {
+            tile: 0,
+            weight: 0,
+            copies: 1,
+            counter: None,
+        };
+        let mut layer = Layer::with_capacity(1, sites.len(), 8, &Budget::new(None)).unwrap();
+        for (bit, moves) in sites.iter().enumerate() {
+            layer.push_site(bit);
+            for &(needs_clear, sets) in *moves {
+                layer.push_move(plain, &[needs_clear], &[sets]);
+            }
+        }
+        layer
+    }
+
+    fn successors(layer: &Layer, key: u64) -> Vec<(usize, u64)> {
+        let mut found = Vec::new();
+        let note = |_, site, successor: &mut [u64]| {
+            found.push((site, successor[0]));
+            Ok(())
+        };
+        layer.expand::<1>(0, &[key], &mut [0], note).unwrap();
+        found
+    }
+
+    #[test]
+    fn a_successor_skips_the_sites_that_are_filled() {
+        let layer = layer(&[&[(0b001, 0b001), (0b011, 0b011)], &[], &[]]);
+        assert_eq!(successors(&layer, 0b100), [(1, 0b101), (3, 0b111)]);
+        assert_eq!(successors(&layer, 0b010), [(2, 0b011)]);
+    }
+
+    #[test]
+    fn a_bit_that_need_not_be_clear_may_be_set_again() {
+        let layer = layer(&[&[(0b001, 0b101)]]);
+        assert_eq!(successors(&layer, 0b100), [(1, 0b101)]);
+    }
+
+    #[test]
+    fn a_site_that_nothing_can_fill_is_stuck() {
+        let dominoes = layer(&[&[(0b011, 0b011)], &[(0b110, 0b110)], &[]]);
+        assert!(dominoes.can_stick());
+        assert!(dominoes.is_stuck::<1>(&[0b010], &mut [0]));
+        assert!(!dominoes.is_stuck::<1>(&[0b001], &mut [0]));
+    }
+}

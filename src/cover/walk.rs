@@ -1,0 +1,110 @@
+//! The order in which a layer visits its cells, and so the site of each placement.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::span::{CutSide, Span};
+use crate::grid::Cell;
+
+/// The order of the cells within a whole row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum SiteOrder {
+    LeftToRight,
+    /// From the left edge to the middle, and then from the right edge to the middle. No symmetry
+    /// of the board turns this into the usual order, so it gives other states within each row.
+    FromBothEdges,
+}
+
+/// The cells of a span, row by row. Each row runs forwards over some columns, and then backwards
+/// over others.
+pub(super) struct Walk {
+    span: Span,
+    rows: Range<usize>,
+    forwards: Range<usize>,
+    backwards: Range<usize>,
+}
+
+impl Walk {
+    pub fn along_row(row: usize, cols: usize, order: SiteOrder) -> Self {
+        let turn = match order {
+            SiteOrder::LeftToRight => cols,
+            SiteOrder::FromBothEdges => cols / 2,
+        };
+        Self {
+            span: Span::whole_row(row, cols),
+            rows: row..row + 1,
+            forwards: 0..turn,
+            backwards: turn..cols,
+        }
+    }
+
+    /// Each row runs from the board's edge to the cut, so that tiles across the cut come last.
+    pub fn towards_cut(span: Span, board_rows: usize, cols: usize) -> Self {
+        let (forwards, backwards) = match span.side {
+            CutSide::Left => (0..span.cut, 0..0),
+            CutSide::Right => (0..0, span.cut..cols),
+        };
+        let end = span.done_after().on(span.side).min(board_rows);
+        Self {
+            span,
+            rows: span.done.on(span.side)..end,
+            forwards,
+            backwards,
+        }
+    }
+
+    pub fn base(&self) -> usize {
+        self.span.base()
+    }
+
+    /// The rows in which a placement that touches the walk may have its first cell.
+    pub fn rows_of_first_cells(&self) -> Range<usize> {
+        self.base()..self.rows.end
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows.len() * self.width()
+    }
+
+    fn width(&self) -> usize {
+        self.forwards.len() + self.backwards.len()
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        let cols = || self.forwards.clone().chain(self.backwards.clone().rev());
+        let row_of_cells = move |row| cols().map(move |col| (row, col));
+        self.rows.clone().flat_map(row_of_cells)
+    }
+
+    /// Where the walk first meets a placement, whose cells are in row-major order. `None` if it
+    /// never does, or if the scan met the placement before this walk.
+    pub fn first_meeting(&self, cells: &[Cell]) -> Option<usize> {
+        // The other side is at most one row past the walk, so later cells cannot matter.
+        let near = cells.iter().take_while(|(row, _)| *row <= self.rows.end);
+        if near.clone().any(|&cell| self.was_scanned(cell)) {
+            return None;
+        }
+        near.filter_map(|&cell| self.position(cell)).min()
+    }
+
+    fn was_scanned(&self, (row, col): Cell) -> bool {
+        row < self.span.done.on(CutSide::of(col, self.span.cut))
+    }
+
+    /// The cell's place among [`Self::cells`].
+    fn position(&self, (row, col): Cell) -> Option<usize> {
+        if !self.rows.contains(&row) {
+            return None;
+        }
+        let within_row = if self.forwards.contains(&col) {
+            col - self.forwards.start
+        } else if self.backwards.contains(&col) {
+            self.forwards.len() + (self.backwards.end - 1 - col)
+        } else {
+            return None;
+        };
+        Some((row - self.rows.start) * self.width() + within_row)
+    }
+}

@@ -1,0 +1,154 @@
+//! Which cell of the board each bit of a key stands for.
+//!
+//! A key starts with lines of one bit per column, set where the cell is covered. First come those
+//! of the window: the rows that tiles placed so far may reach, which slides down with the scan. On
+//! a torus those of the tail follow: the last rows of the board, which tiles from the top may
+//! cover. Any bits after the lines stay where they are.
+
+use std::ops::Range;
+
+use smallvec::smallvec;
+
+use super::keys::{Key, flip_bit, has_bit, length, set_bits};
+use super::span::CutSide;
+use crate::error::{Error, Result};
+use crate::grid::{Cell, window as word_from_bit};
+use crate::model::Instance;
+
+/// Far wider than any board with a real frontier, and few enough that a site's number fits 16 bits.
+pub(crate) const MOST_COLS: u64 = 1 << 14;
+/// A scan of more rows would not end.
+pub(crate) const MOST_ROWS: u64 = 1 << 32;
+/// A key of 2 MiB, for each state and each move.
+const MOST_CELL_BITS: usize = 1 << 24;
+
+/// The lines of a key, before its length is known.
+#[derive(Clone, Copy)]
+pub(super) struct Lines {
+    board_rows: usize,
+    cols: usize,
+    pub window_rows: usize,
+    pub tail_rows: usize,
+}
+
+impl Lines {
+    /// For a scan whose layers span at most `layer_rows` rows.
+    pub fn new(instance: &Instance, layer_rows: usize) -> Result<Self> {
+        let cols = instance.cols();
+        let reach = instance.reach();
+        let lines = Self {
+            board_rows: instance.rows(),
+            cols,
+            window_rows: reach.saturating_add(layer_rows - 1),
+            tail_rows: if instance.wrap_rows { reach - 1 } else { 0 },
+        };
+        let rows = lines.window_rows.saturating_add(lines.tail_rows);
+        if rows.saturating_mul(cols) > MOST_CELL_BITS {
+            let frontier = format!("a frontier of {reach} rows by {cols}");
+            return Err(Error::size(format!(
+                "{frontier} is past the limit of 2^24 cells"
+            )));
+        }
+        Ok(lines)
+    }
+
+    pub fn bits(self) -> usize {
+        (self.window_rows + self.tail_rows) * self.cols
+    }
+
+    fn tail(self) -> Range<usize> {
+        self.board_rows - self.tail_rows..self.board_rows
+    }
+
+    /// The bit of a cell, while row `base` is the top of the window.
+    pub fn bit(self, base: usize, (row, col): Cell) -> usize {
+        let line = if row - base < self.window_rows {
+            row - base
+        } else {
+            self.window_rows + (row - self.tail().start)
+        };
+        line * self.cols + col
+    }
+
+    /// The cells whose bits are set in `key`, while row `base` is the top of the window.
+    pub fn cells(self, key: &[u64], base: usize) -> Vec<Cell> {
+        let row_of = |line: usize| match line.checked_sub(self.window_rows) {
+            None => base + line,
+            Some(line_of_tail) => self.tail().start + line_of_tail,
+        };
+        let bits = set_bits(key).filter(|&bit| bit < self.bits());
+        bits.map(|bit| (row_of(bit / self.cols), bit % self.cols))
+            .collect()
+    }
+}
+
+pub(super) struct Window {
+    pub lines: Lines,
+    pub words: usize,
+    /// The bits that a slide fills from the line below.
+    sliding: Key,
+    /// The bits that a slide leaves as they are.
+    fixed: Key,
+}
+
+impl Window {
+    pub fn new(lines: Lines, words: usize) -> Self {
+        let window_bits = lines.window_rows * lines.cols;
+        Self {
+            lines,
+            words,
+            sliding: key_of(0..window_bits - lines.cols, words),
+            fixed: key_of(window_bits..words * 64, words),
+        }
+    }
+
+    /// The bits of the cells on one side of a cut.
+    pub fn side_bits(&self, cut: usize, side: CutSide) -> Key {
+        let is_on_side = |bit: &usize| CutSide::of(bit % self.lines.cols, cut) == side;
+        key_of((0..self.lines.bits()).filter(is_on_side), self.words)
+    }
+
+    pub fn has_covered_cell(&self, key: &[u64]) -> bool {
+        let lowest = set_bits(key).next();
+        lowest.is_some_and(|bit| bit < self.lines.bits())
+    }
+
+    /// Slides the window down by one row from row `base`.
+    #[inline(always)]
+    pub fn slide<const N: usize>(&self, key: &mut [u64], base: usize) {
+        let words = length::<N>(self.words);
+        let key = &mut key[..words];
+        let sliding = &self.sliding[..words];
+        let fixed = &self.fixed[..words];
+        for index in 0..words {
+            let line_below = word_from_bit(key, index * 64 + self.lines.cols);
+            key[index] = line_below & sliding[index] | key[index] & fixed[index];
+        }
+        if self.lines.tail_rows > 0 {
+            self.take_in_tail(key, base);
+        }
+    }
+
+    /// When a row of the tail enters the window, its bits go there.
+    fn take_in_tail(&self, key: &mut [u64], base: usize) {
+        let entering = base + self.lines.window_rows;
+        if !self.lines.tail().contains(&entering) {
+            return;
+        }
+        for col in 0..self.lines.cols {
+            let in_tail = self.lines.bit(base, (entering, col));
+            if has_bit(key, in_tail) {
+                flip_bit(key, in_tail);
+                flip_bit(key, self.lines.bit(base + 1, (entering, col)));
+            }
+        }
+    }
+}
+
+fn key_of(bits: impl Iterator<Item = usize>, words: usize) -> Key {
+    let mut key = smallvec![0; words];
+    for bit in bits {
+        flip_bit(&mut key, bit);
+    }
+    key
+}

@@ -1,0 +1,113 @@
+//! The two uses of a search: to count all tilings, and to find the next one.
+
+use super::search::{Search, Stop};
+use crate::arith::{Tally, Track};
+use crate::engines::scan::{Effort, Scan, Status};
+use crate::error::Result;
+use crate::model::{Instance, Placed};
+use crate::run::Limits;
+
+fn effort_of(search: &Search) -> Effort {
+    Effort {
+        peak_states: 1,
+        work: search.nodes(),
+    }
+}
+
+pub(crate) struct Counting {
+    search: Search,
+    track: Track,
+    /// By weight. A search that adds one at a time cannot overflow these.
+    counts: Vec<u128>,
+}
+
+impl Counting {
+    pub fn new(instance: &Instance, limits: &Limits) -> Result<Self> {
+        Ok(Self {
+            search: Search::new(instance, limits)?,
+            track: instance.track,
+            counts: vec![0],
+        })
+    }
+
+    pub fn tally(&self) -> Tally {
+        let mut tally = Tally::default();
+        for (weight, &count) in (0..).zip(&self.counts) {
+            if count > 0 {
+                tally.add(weight, &count.into());
+            }
+        }
+        tally
+    }
+
+    #[inline(always)]
+    fn count_tiling(&mut self) {
+        let weight = match self.track {
+            Track::Plain => 0,
+            Track::Every | Track::Least => self.search.weight() as usize,
+        };
+        if weight >= self.counts.len() {
+            self.counts.resize(weight + 1, 0);
+        }
+        self.counts[weight] += 1;
+    }
+}
+
+impl Scan for Counting {
+    fn step(&mut self, _: &Limits) -> Result<Status> {
+        loop {
+            match self.search.advance() {
+                Stop::AtTiling => self.count_tiling(),
+                Stop::Paused => return Ok(Status::Unfinished),
+                Stop::Exhausted => return Ok(Status::Finished),
+            }
+        }
+    }
+
+    fn progress(&self) -> f64 {
+        self.search.progress()
+    }
+
+    fn effort(&self) -> Effort {
+        effort_of(&self.search)
+    }
+}
+
+/// A scan that finishes at each tiling, and can then be run again.
+pub(crate) struct Listing {
+    search: Search,
+    found: Option<Vec<Placed>>,
+}
+
+impl Listing {
+    pub fn new(instance: &Instance, limits: &Limits) -> Result<Self> {
+        Ok(Self {
+            search: Search::new(instance, limits)?,
+            found: None,
+        })
+    }
+
+    /// The tiling at which the scan finished, or `None` if there were no more.
+    pub fn take_tiling(&mut self) -> Option<Vec<Placed>> {
+        self.found.take()
+    }
+}
+
+impl Scan for Listing {
+    fn step(&mut self, _: &Limits) -> Result<Status> {
+        match self.search.advance() {
+            Stop::AtTiling => self.found = Some(self.search.placed()),
+            Stop::Paused => return Ok(Status::Unfinished),
+            Stop::Exhausted => {}
+        }
+        Ok(Status::Finished)
+    }
+
+    fn progress(&self) -> f64 {
+        self.search.progress()
+    }
+
+    fn effort(&self) -> Effort {
+        effort_of(&self.search)
+    }
+}

@@ -1,0 +1,76 @@
+//! A run of rows that all have the same layer.
+
+use super::repeat::Repeat;
+use super::table::Table;
+use crate::arith::Record;
+use crate::cover::{Cover, Key, Layer};
+use crate::engines::scan::Effort;
+use crate::error::Result;
+use crate::run::Limits;
+
+/// Fewer rows than this would not repay looking for a [`Repeat`].
+const LEAST_ROWS_LEFT: usize = 8;
+
+pub(super) struct Alike {
+    signature: Key,
+    pub layer: Layer,
+    /// The number of states before the last row.
+    states_before: Option<usize>,
+    /// The number of states when a repeat was last looked for.
+    states_when_tried: Option<usize>,
+    repeat: Option<Repeat>,
+}
+
+impl Alike {
+    /// The run that `row` belongs to: that of the row before, or else a new one.
+    pub fn of_row(last: Option<Self>, cover: &Cover, row: usize, limits: &Limits) -> Result<Self> {
+        let signature = cover.signature(row);
+        if let Some(same) = last.filter(|last| last.signature == signature) {
+            return Ok(same);
+        }
+        Ok(Self {
+            signature,
+            layer: cover.row_layer(row, limits)?,
+            states_before: None,
+            states_when_tried: None,
+            repeat: None,
+        })
+    }
+
+    /// Looks for a repeat when the number of states has stopped changing, once for each number.
+    pub fn look_for_repeat(
+        &mut self,
+        cover: &Cover,
+        row: usize,
+        states: &Table,
+        limits: &Limits,
+    ) -> Result<()> {
+        let count = Some(states.len());
+        let is_steady = self.states_before == count;
+        self.states_before = count;
+        let would_repay = row + LEAST_ROWS_LEFT < cover.rows();
+        if is_steady && would_repay && self.states_when_tried != count {
+            self.states_when_tried = count;
+            self.repeat = Repeat::find(cover, row, &self.layer, states.keys(), limits)?;
+        }
+        Ok(())
+    }
+
+    /// Takes the counts through a row by the repeat. `None`, with nothing done, if there is no
+    /// repeat or no room for it any more.
+    pub fn try_repeat(
+        &mut self,
+        states: &mut Table,
+        before: Record,
+        after: Record,
+    ) -> Result<Option<Effort>> {
+        let Some(repeat) = &mut self.repeat else {
+            return Ok(None);
+        };
+        if !repeat.make_room_for(after) {
+            self.repeat = None;
+            return Ok(None);
+        }
+        repeat.apply(&self.layer, states, before, after).map(Some)
+    }
+}

@@ -1,0 +1,12 @@
+//! The broken-profile DP in hash tables, a row at a time.
+
+mod alike;
+mod repeat;
+mod row;
+mod row_graphs;
+mod scan;
+mod table;
+mod viable;
+
+pub(crate) use row_graphs::RowGraphs;
+pub(crate) use scan::Memo;

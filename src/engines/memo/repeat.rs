@@ -1,0 +1,117 @@
+//! A row that leads from a set of states back to the same set. While such rows last, `memo` can
+//! follow the row's graph, and need hash nothing.
+
+use std::ops::ControlFlow;
+
+use super::table::Table;
+use crate::arith::Record;
+use crate::cover::{ANY_LENGTH, Cover, Graph, Growth, KeySet, Layer};
+use crate::engines::scan::Effort;
+use crate::error::{ErrorKind, Result};
+use crate::run::{Limits, Reservation};
+
+/// The counts of a whole row take several times the room of the hash tables, so past this size
+/// those serve instead.
+const MOST_BYTES: u64 = 256 << 20;
+
+pub(super) struct Repeat {
+    graph: Graph,
+    /// For each state, the exit node that becomes it again.
+    sources: Vec<usize>,
+    /// A value for each node.
+    sums: Vec<u64>,
+    sums_reservation: Reservation,
+}
+
+impl Repeat {
+    /// `None` if the row leads to other states, or is too large.
+    pub fn find(
+        cover: &Cover,
+        row: usize,
+        layer: &Layer,
+        states: &KeySet,
+        limits: &Limits,
+    ) -> Result<Option<Self>> {
+        let Some(graph) = unroll_if_small(layer, states, limits)? else {
+            return Ok(None);
+        };
+        // Distinct exits stay distinct as the window slides, so if each becomes a known state and
+        // they are equally many, then each state is reached once.
+        if graph.exit_keys().len() != states.len() {
+            return Ok(None);
+        }
+        let mut sources = vec![0; states.len()];
+        let mut key = cover.empty_key();
+        for (exit, exit_key) in graph.exit_keys().iter().enumerate() {
+            key.copy_from_slice(exit_key);
+            cover.slide::<ANY_LENGTH>(&mut key, row);
+            let Some(state) = states.number::<ANY_LENGTH>(&key) else {
+                return Ok(None);
+            };
+            sources[state] = graph.inner() + exit;
+        }
+        Ok(Some(Self {
+            graph,
+            sources,
+            sums: Vec::new(),
+            sums_reservation: limits.budget.reserve_nothing(),
+        }))
+    }
+
+    /// Reserves the sums for counts of this size, which grow from row to row. False if the hash
+    /// tables should take over.
+    pub fn make_room_for(&mut self, record: Record) -> bool {
+        let sum_bytes = (self.graph.nodes() * record.words() * size_of::<u64>()) as u64;
+        let is_small = self.graph.bytes() + sum_bytes <= MOST_BYTES;
+        // As much again is kept free for the table's own values.
+        is_small
+            && self.sums_reservation.resize(2 * sum_bytes).is_ok()
+            && self.sums_reservation.resize(sum_bytes).is_ok()
+    }
+
+    /// Takes the counts through the row, and from one record to the other.
+    pub fn apply(
+        &mut self,
+        layer: &Layer,
+        states: &mut Table,
+        before: Record,
+        after: Record,
+    ) -> Result<Effort> {
+        let Self { graph, sums, .. } = self;
+        let stride = after.words();
+        sums.clear();
+        sums.reserve_exact(graph.nodes() * stride);
+        sums.resize(graph.nodes() * stride, 0);
+        for (value, &node) in states.values().zip(graph.inputs()) {
+            before.convert(value, after, &mut sums[node as usize * stride..][..stride]);
+        }
+        for node in 0..graph.inner() {
+            let (value, later) = sums[node * stride..].split_at_mut(stride);
+            for edge in graph.edges(node) {
+                let nodes_between = edge.target as usize - node - 1;
+                let sum = &mut later[nodes_between * stride..][..stride];
+                after.add(sum, value, layer.moves()[edge.by_move as usize].weight);
+            }
+        }
+        let sum_at = |&node: &usize| &sums[node * stride..][..stride];
+        states.replace_values(stride, self.sources.iter().map(sum_at))?;
+        Ok(Effort {
+            peak_states: states.len() as u64,
+            work: graph.inner() as u64,
+        })
+    }
+}
+
+fn unroll_if_small(layer: &Layer, states: &KeySet, limits: &Limits) -> Result<Option<Graph>> {
+    let while_small = |growth: Growth| {
+        if growth.bytes <= MOST_BYTES {
+            Ok(ControlFlow::Continue(()))
+        } else {
+            Ok(ControlFlow::Break(()))
+        }
+    };
+    match Graph::unroll_until(layer, states.flat(), limits, while_small) {
+        Err(error) if error.kind() == ErrorKind::Memory => Ok(None),
+        unrolled => unrolled,
+    }
+}

@@ -1,0 +1,203 @@
+//! The state of `memo` between two rows.
+
+use std::io;
+
+use super::alike::Alike;
+use super::row::RowCrossing;
+use super::table::Table;
+use super::viable::Viable;
+use crate::arith::{Record, Ring, Tally};
+use crate::cover::{ANY_LENGTH, Cover, GrowthWatch, Layer};
+use crate::engines::scan::{Effort, RowByRow, Scan, Status};
+use crate::error::Result;
+use crate::run::{Budget, Limits};
+use crate::store::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
+
+/// A step is one row.
+pub(crate) struct Memo<'a> {
+    cover: &'a Cover,
+    /// The rows that have been scanned, and those to scan in all.
+    row: usize,
+    end: usize,
+    most_states: Option<usize>,
+    record: Record,
+    states: Table,
+    alike: Option<Alike>,
+    viable: Option<Viable>,
+    watch: GrowthWatch,
+    effort: Effort,
+}
+
+impl<'a> Memo<'a> {
+    pub fn new(cover: &'a Cover, ring: Ring, budget: &Budget) -> Result<Self> {
+        let (record, one_way) = Record::start(ring, cover.track());
+        let mut states = Table::new(cover.words(), record.words(), budget);
+        let start = states.value::<ANY_LENGTH>(&cover.empty_key())?;
+        start.copy_from_slice(&one_way);
+        Ok(Self {
+            cover,
+            row: 0,
+            end: cover.rows(),
+            most_states: None,
+            record,
+            states,
+            alike: None,
+            viable: None,
+            watch: GrowthWatch::default(),
+            effort: Effort::default(),
+        })
+    }
+
+    /// Scans no more than the first `rows` rows.
+    pub fn stop_after(&mut self, rows: usize) {
+        self.end = self.end.min(rows);
+    }
+
+    /// Gives up as soon as it holds more states than this, if that is a number.
+    pub fn give_up_past(&mut self, most_states: Option<usize>) {
+        self.most_states = most_states;
+    }
+
+    /// From now on, makes only moves after which the whole board can be finished. The counts of
+    /// shorter boards are then wrong.
+    pub fn avoid_dead_ends(&mut self, limits: &Limits) -> Result<()> {
+        self.viable = Viable::find(self.cover, limits)?;
+        Ok(())
+    }
+
+    /// The words that one state's counts take now.
+    pub fn value_words(&self) -> usize {
+        self.record.words()
+    }
+
+    /// The tilings of the rows scanned so far.
+    pub fn tally(&self) -> Tally {
+        let mut tally = Tally::default();
+        for (key, value) in self.states.keys().iter().zip(self.states.values()) {
+            if self.cover.accepts(key) {
+                self.record.add_to_tally(value, &mut tally);
+            }
+        }
+        tally.settled(self.record.ring, self.record.track)
+    }
+
+    fn status(&self) -> Status {
+        Status::finished_if(self.row == self.end || self.states.len() == 0)
+    }
+
+    /// A record with room for all that a layer can make of the counts.
+    fn record_after(&self, layer: &Layer) -> Record {
+        // At worst, all states merge, by every sequence of moves.
+        let mut gain_bits = (self.states.len().max(1) as f64).log2();
+        let mut weight_gained = 0;
+        for site in 0..layer.end() {
+            let moves = &layer.moves()[layer.moves_at(site)];
+            gain_bits += (moves.len().max(1) as f64).log2();
+            let heaviest = moves.iter().map(|one| one.weight).max();
+            weight_gained += heaviest.unwrap_or(0) as usize;
+        }
+        self.record
+            .grown(self.states.flat_values(), gain_bits, weight_gained)
+    }
+
+    /// Takes the states through the row by hashing. False if there came to be too many.
+    fn cross_row(&mut self, layer: &Layer, record: Record, limits: &Limits) -> Result<bool> {
+        let no_states = Table::new(self.cover.words(), record.words(), &limits.budget);
+        let states = std::mem::replace(&mut self.states, no_states);
+        let crossing = RowCrossing {
+            cover: self.cover,
+            row: self.row,
+            layer,
+            record_before: self.record,
+            record,
+            viable: self.viable.as_ref(),
+            most_states: self.most_states,
+            watch: &mut self.watch,
+            effort: &mut self.effort,
+            limits,
+        };
+        let Some(states) = crossing.run(states)? else {
+            return Ok(false);
+        };
+        self.states = states;
+        Ok(true)
+    }
+
+    /// Goes on from what [`Snapshot::write`] wrote.
+    pub fn restore(&mut self, mut saved: SnapshotReader, budget: &Budget) -> Result<()> {
+        let [row, count, words, limbs, depth] = saved.sizes()?;
+        if words != self.cover.words() || row > self.end || limbs == 0 || depth == 0 {
+            return Err(unfit_checkpoint());
+        }
+        saved.expect(&[count, words])?;
+        saved.expect(&[count, limbs, depth])?;
+        self.row = row;
+        self.record = Record {
+            limbs,
+            depth,
+            ..self.record
+        };
+        self.states = Table::new(words, self.record.words(), budget);
+        self.states.reserve(count)?;
+        let mut key = self.cover.empty_key();
+        for _ in 0..count {
+            saved.fill(&mut key)?;
+            self.states.value::<ANY_LENGTH>(&key)?;
+        }
+        saved.fill(self.states.flat_values_mut())
+    }
+}
+
+impl Scan for Memo<'_> {
+    fn step(&mut self, limits: &Limits) -> Result<Status> {
+        if self.status() == Status::Finished {
+            return Ok(Status::Finished);
+        }
+        let mut alike = Alike::of_row(self.alike.take(), self.cover, self.row, limits)?;
+        // Which moves are viable differs from row to row, even where the layer does not.
+        if self.viable.is_none() {
+            alike.look_for_repeat(self.cover, self.row, &self.states, limits)?;
+        }
+        let record = self.record_after(&alike.layer);
+        if let Some(effort) = alike.try_repeat(&mut self.states, self.record, record)? {
+            self.effort = self.effort.then(effort);
+        } else if !self.cross_row(&alike.layer, record, limits)? {
+            return Ok(Status::GaveUp);
+        }
+        self.alike = Some(alike);
+        self.record = record;
+        self.row += 1;
+        Ok(self.status())
+    }
+
+    fn progress(&self) -> f64 {
+        self.row as f64 / self.end as f64
+    }
+
+    fn effort(&self) -> Effort {
+        self.effort
+    }
+
+    fn snapshot(&self) -> Option<&dyn Snapshot> {
+        Some(self)
+    }
+}
+
+impl RowByRow for Memo<'_> {
+    fn tally_of_rows_done(&self) -> Option<Tally> {
+        Some(self.tally())
+    }
+}
+
+impl Snapshot for Memo<'_> {
+    fn bytes(&self) -> u64 {
+        self.states.bytes()
+    }
+
+    fn write(&self, out: &mut SnapshotWriter) -> io::Result<()> {
+        out.sizes([self.row, self.states.len(), self.cover.words()])?;
+        out.sizes([self.record.limbs, self.record.depth])?;
+        out.words(self.states.keys().flat())?;
+        out.words(self.states.flat_values())
+    }
+}

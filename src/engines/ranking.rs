@@ -1,0 +1,136 @@
+//! Numbers the tilings of a region from 0, and finds the tiling with any number.
+//!
+//! A tiling is a path through the graphs of the layers. If each node knows how many paths reach
+//! it, then the ways into a node divide its ranks among them, and a rank leads back along one path.
+//! The order of those ways decides what a seed draws, so it must never change.
+
+use std::borrow::Borrow;
+
+use dashu_int::UBig;
+
+use crate::cover::Graph;
+use crate::error::Result;
+use crate::model::Placed;
+use crate::run::{Budget, Limits, Reservation};
+
+pub(crate) trait Ranking: Send + Sync {
+    fn count(&self) -> UBig;
+
+    /// The tiling of this rank, which must be below the count.
+    fn tiling(&self, rank: UBig, limits: &Limits) -> Result<Vec<Placed>>;
+}
+
+/// The option that holds `rank`, when each takes as many ranks as its count. `rank` becomes the
+/// rank within that option.
+pub(super) fn pick<T>(
+    options: impl IntoIterator<Item = (T, impl Borrow<UBig>)>,
+    rank: &mut UBig,
+) -> T {
+    for (option, count) in options {
+        if *rank < *count.borrow() {
+            return option;
+        }
+        *rank -= count.borrow();
+    }
+    unreachable!("a rank is below the sum of the counts")
+}
+
+/// A layer's graph, with the exact number of paths into each node.
+pub(super) struct CountedGraph {
+    graph: Graph,
+    input_counts: Vec<UBig>,
+    node_counts: Vec<UBig>,
+    _reservation: Reservation,
+}
+
+/// A way through one layer.
+pub(super) struct Path {
+    pub input: usize,
+    pub moves: Vec<usize>,
+}
+
+enum WayIn {
+    Edge { source: usize, by_move: usize },
+    Input(usize),
+}
+
+impl CountedGraph {
+    pub fn new(graph: Graph, input_counts: Vec<UBig>, budget: &Budget) -> Result<Self> {
+        let counts = graph.nodes() + input_counts.len();
+        let reservation = budget.reserve((counts * bytes_per_count(&input_counts)) as u64)?;
+        let mut node_counts = vec![UBig::ZERO; graph.nodes()];
+        for (&node, count) in graph.inputs().iter().zip(&input_counts) {
+            node_counts[node as usize] += count;
+        }
+        for node in 0..graph.inner() {
+            let (done, later) = node_counts.split_at_mut(node + 1);
+            for edge in graph.edges(node) {
+                later[edge.target as usize - done.len()] += &done[node];
+            }
+        }
+        Ok(Self {
+            graph,
+            input_counts,
+            node_counts,
+            _reservation: reservation,
+        })
+    }
+
+    /// The keys of the exits, side by side.
+    pub fn exit_keys(&self) -> Vec<u64> {
+        self.graph.exit_keys().flat().to_vec()
+    }
+
+    pub fn exit_counts(&self) -> &[UBig] {
+        &self.node_counts[self.graph.inner()..]
+    }
+
+    /// Follows `rank` back from an exit. It becomes the rank among the ways to the path's input.
+    pub fn walk_back(&self, exit: usize, rank: &mut UBig) -> Path {
+        let mut node = self.graph.inner() + exit;
+        let mut moves = Vec::new();
+        loop {
+            match pick(self.edges_into(node).chain(self.inputs_at(node)), rank) {
+                WayIn::Input(input) => return Path { input, moves },
+                WayIn::Edge { source, by_move } => {
+                    moves.push(by_move);
+                    node = source;
+                }
+            }
+        }
+    }
+
+    /// The nearest sources come first, since a search for them is soonest over.
+    fn edges_into(&self, node: usize) -> impl Iterator<Item = (WayIn, &UBig)> {
+        let sources = (0..node.min(self.graph.inner())).rev();
+        sources.flat_map(move |source| {
+            let edges = self.graph.edges(source).iter();
+            let arriving = edges.filter(move |edge| edge.target as usize == node);
+            arriving.map(move |edge| {
+                let by_move = edge.by_move as usize;
+                (WayIn::Edge { source, by_move }, &self.node_counts[source])
+            })
+        })
+    }
+
+    fn inputs_at(&self, node: usize) -> impl Iterator<Item = (WayIn, &UBig)> {
+        let inputs = self.graph.inputs().iter().enumerate();
+        let here = inputs.filter(move |&(_, &at)| at as usize == node);
+        here.map(|(input, _)| (WayIn::Input(input), &self.input_counts[input]))
+    }
+}
+
+/// About what a count takes, if it is somewhat longer than the longest of these.
+fn bytes_per_count(counts: &[UBig]) -> usize {
+    /// A word, and the spare capacity that a growing integer keeps.
+    const BYTES_PER_WORD: usize = 10;
+    /// The words gained within the layer, and the allocator's own.
+    const BYTES_PER_ALLOCATION: usize = 48;
+
+    let lengths = counts.iter().map(|count| count.as_words().len());
+    match lengths.max().unwrap_or(0) {
+        // Up to two words are held inline.
+        0 | 1 => size_of::<UBig>(),
+        words => size_of::<UBig>() + BYTES_PER_WORD * words + BYTES_PER_ALLOCATION,
+    }
+}

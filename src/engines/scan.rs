@@ -1,0 +1,72 @@
+//! What the driver needs from an engine.
+
+use crate::arith::Tally;
+use crate::error::Result;
+use crate::run::Limits;
+use crate::store::Snapshot;
+
+/// Work that goes in steps.
+pub(crate) trait Scan {
+    /// Whether a step that is stopped halfway leaves the scan as it was before the step. If not,
+    /// and there is a checkpoint to save, the driver lets each step finish.
+    const SURVIVES_INTERRUPTION: bool = false;
+
+    /// Takes one step. A long one checks the limits as it goes.
+    fn step(&mut self, limits: &Limits) -> Result<Status>;
+
+    /// Roughly how much of the time is spent, from 0 to 1.
+    fn progress(&self) -> f64;
+
+    fn effort(&self) -> Effort;
+
+    /// The state to go on from, if the scan can be resumed.
+    fn snapshot(&self) -> Option<&dyn Snapshot> {
+        None
+    }
+}
+
+/// A scan that passes through the count of each shorter board.
+pub(crate) trait RowByRow: Scan {
+    /// The tilings of the rows so far, if the last step ended a row.
+    fn tally_of_rows_done(&self) -> Option<Tally>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Status {
+    Unfinished,
+    Finished,
+    /// The scan grew past the size that it was told to give up at.
+    GaveUp,
+}
+
+impl Status {
+    pub fn finished_if(is_finished: bool) -> Self {
+        if is_finished {
+            Self::Finished
+        } else {
+            Self::Unfinished
+        }
+    }
+}
+
+/// What some work took, apart from time.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Effort {
+    /// The most states held at once.
+    pub peak_states: u64,
+    /// The nodes searched, or the states stored.
+    pub work: u64,
+}
+
+impl Effort {
+    pub fn record(&mut self, states_held: u64, work: u64) {
+        self.peak_states = self.peak_states.max(states_held);
+        self.work += work;
+    }
+
+    /// This work and then that.
+    pub fn then(mut self, other: Self) -> Self {
+        self.record(other.peak_states, other.work);
+        self
+    }
+}

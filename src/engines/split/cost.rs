@@ -1,0 +1,141 @@
+//! What a planned scan will cost in a given arithmetic.
+
+use super::magnitude::Magnitude;
+use super::plan::{Pass, Planner};
+use super::replay::{Format, seconds_per_sum};
+use crate::arith::vector::Arithmetic;
+use crate::error::Result;
+use crate::run::{Cpu, Limits};
+
+// Times, in units of one sum of a tape that has the cache to itself.
+/// A load, a sum or a store within a real pass.
+const TIME_OF_OPERATION: f64 = 1.25;
+/// A vector's way from memory and back.
+const TIME_OF_VECTOR_MOVED: f64 = 10.0;
+/// The system's work for a byte that is touched for the first time.
+const TIME_OF_FRESH_BYTE: f64 = 0.5;
+/// The kernel is timed by one run of a tape for this much work, so small scans are quick to cost.
+const WORK_PER_TIMED_RUN: f64 = 100_000.0;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cost {
+    /// Loads, sums and stores of vectors.
+    pub work: f64,
+    vectors_moved: f64,
+    /// The most memory in use at once, apart from the plan.
+    pub bytes: f64,
+}
+
+/// The costs of one scan in some arithmetics.
+#[derive(Default)]
+pub(crate) struct Costs {
+    scans: Vec<(Arithmetic, Cost)>,
+    /// About the length of the count.
+    pub count_bits: f64,
+}
+
+impl Cost {
+    /// Adds a pass whose table has this format, and is one of `tables` that are held at once.
+    fn add(&mut self, pass: &Pass, format: &Format, tables: f64, threads: usize) {
+        let patches = pass.after.patches(format.lanes()) as f64;
+        let blocks_per_patch = format.blocks_per_patch() as f64;
+        self.work += pass.work(format.lanes()) * blocks_per_patch;
+        self.vectors_moved += patches * blocks_per_patch * format.lanes() as f64;
+        let table_bytes = tables * patches * format.bytes_per_patch() as f64;
+        let thread_bytes = threads as f64 * format.bytes_per_thread(pass) as f64;
+        self.bytes = self.bytes.max(table_bytes + thread_bytes);
+    }
+
+    /// This many scans, one after another in the same memory.
+    pub fn times(self, scans: f64) -> Self {
+        Self {
+            work: self.work * scans,
+            vectors_moved: self.vectors_moved * scans,
+            bytes: self.bytes,
+        }
+    }
+
+    /// The time on this machine, scaled from the busiest tape of the heaviest pass.
+    pub(super) fn seconds(self, heaviest: &Pass, cpu: &Cpu) -> f64 {
+        let sums_run =
+            |&tape: &usize| heaviest.tapes[tape].sums.list().len() * heaviest.members(tape);
+        let Some(busiest) = (0..heaviest.tapes.len()).max_by_key(sums_run) else {
+            return 0.0;
+        };
+        let most_runs = (self.work / WORK_PER_TIMED_RUN) as usize;
+        let unit = seconds_per_sum(&heaviest.tapes[busiest], most_runs, cpu.simd());
+        let units = self.work * TIME_OF_OPERATION
+            + self.vectors_moved * TIME_OF_VECTOR_MOVED
+            + self.bytes * TIME_OF_FRESH_BYTE;
+        units * unit / cpu.parallelism() as f64
+    }
+}
+
+impl Costs {
+    pub(super) fn has(&self, wanted: Arithmetic) -> bool {
+        self.scans
+            .iter()
+            .any(|&(arithmetic, _)| arithmetic == wanted)
+    }
+
+    /// The arithmetic must be one of those that were asked about.
+    pub fn of(&self, wanted: Arithmetic) -> Cost {
+        let scan = self
+            .scans
+            .iter()
+            .find(|&&(arithmetic, _)| arithmetic == wanted);
+        scan.expect("this arithmetic was asked about").1
+    }
+
+    /// Goes through the passes once, with a guess at how long and how deep the counts are in each.
+    pub(super) fn find(
+        planner: &mut Planner,
+        arithmetics: &[Arithmetic],
+        threads: usize,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let track = planner.cover().track();
+        let middle = planner.scheme().middle(planner.cover().rows());
+        let nothing_yet = |&arithmetic: &Arithmetic| (arithmetic, Cost::default());
+        let mut scans: Vec<_> = arithmetics.iter().map(nothing_yet).collect();
+        let mut frontier = planner.start();
+        let mut magnitude = Magnitude::start();
+        let mut weights = 1;
+        for span in planner.spans() {
+            limits.control.check()?;
+            let pass = planner.pass(span, &frontier, limits)?;
+
+            let rows_touched = span.base() + 1 + planner.cover().reach();
+            let weights_that_fit = planner.cover().most_weight_within(rows_touched) + 1;
+            weights = weights.min(weights_that_fit) + pass.most_weight();
+            // The largest count is the sum of all, less about half the bits of the number of states.
+            let longest_bits = magnitude.bits - (frontier.states() as f64).log2() / 2.0;
+            let is_past_middle = middle.is_some_and(|middle| span.base() >= middle.base());
+            let tables = if is_past_middle { 2.0 } else { 1.0 };
+            for &mut (arithmetic, ref mut scan) in &mut scans {
+                let planes = planes_for(longest_bits, arithmetic);
+                let format = Format::new(arithmetic, track, planes, track.depth(weights));
+                scan.add(&pass, &format, tables, threads);
+            }
+
+            magnitude.advance(&frontier, &pass);
+            frontier = pass.after.clone();
+            if frontier.is_empty() {
+                break;
+            }
+        }
+        // A mirror multiplies two counts of this length.
+        let factors = if middle.is_some() { 2.0 } else { 1.0 };
+        Ok(Self {
+            scans,
+            count_bits: magnitude.bits.max(0.0) * factors,
+        })
+    }
+}
+
+fn planes_for(count_bits: f64, arithmetic: Arithmetic) -> usize {
+    match arithmetic {
+        Arithmetic::Limbs { bits } => (count_bits / f64::from(bits)) as usize + 1,
+        _ => 1,
+    }
+}

@@ -1,0 +1,127 @@
+//! One cover planned by one scheme. It can be scanned any number of times, in any arithmetic.
+
+use std::sync::Arc;
+
+use super::cost::{Cost, Costs};
+use super::plan::{Planner, Scheme};
+use super::replay::Replayer;
+use super::survey::{Survey, TableUse};
+use crate::arith::vector::Arithmetic;
+use crate::cover::Cover;
+use crate::error::Result;
+use crate::run::{Budget, Cpu, Limits};
+
+/// With fewer bits than this in a limb, its carry could be longer than the next limb.
+pub(crate) const LEAST_LIMB_BITS: u32 = 32;
+
+pub(crate) struct Split {
+    pub(super) planner: Planner,
+    pub(super) replayer: Replayer,
+    survey: Survey,
+    costs: Costs,
+}
+
+impl Split {
+    /// Nothing is planned until [`Self::take_survey`], which must come before any scan.
+    pub fn new(cover: Cover, scheme: Scheme, cpu: Arc<Cpu>, budget: &Budget) -> Result<Self> {
+        Ok(Self {
+            planner: Planner::new(cover, scheme, cpu.clone(), budget)?,
+            replayer: Replayer::new(cpu),
+            survey: Survey::default(),
+            costs: Costs::default(),
+        })
+    }
+
+    pub fn take_survey(&mut self, table_use: TableUse, limits: &Limits) -> Result<()> {
+        self.survey.take(&mut self.planner, table_use, limits)
+    }
+
+    pub fn survey(&self) -> &Survey {
+        &self.survey
+    }
+
+    pub fn scheme(&self) -> Scheme {
+        self.planner.scheme()
+    }
+
+    /// The memory of the plans that are kept.
+    pub fn plan_bytes(&self) -> u64 {
+        self.planner.kept_bytes()
+    }
+
+    /// Says what the counts will take, so that more plans can be kept beside them.
+    pub fn expect_table_of(&mut self, bytes: u64) {
+        self.planner.expect_table_of(bytes);
+    }
+
+    /// Frees the pages that are otherwise kept for the next scan.
+    pub fn release_tables(&mut self) {
+        self.replayer.release_memory();
+    }
+
+    /// The most bits that a limb can have, or `None` if counts grow too fast for limbs.
+    pub fn limb_bits(&self) -> Option<u32> {
+        limb_bits(self.survey.most_gain_bits)
+    }
+
+    /// The costs of a scan in each of these arithmetics. Finding them may mean planning every
+    /// pass again, so the last answer is kept.
+    pub fn costs(&mut self, arithmetics: &[Arithmetic], limits: &Limits) -> Result<&Costs> {
+        if !arithmetics.iter().all(|&wanted| self.costs.has(wanted)) {
+            let threads = self.replayer.cpu().threads();
+            self.costs = Costs::find(&mut self.planner, arithmetics, threads, limits)?;
+        }
+        Ok(&self.costs)
+    }
+
+    /// The time that replay would take on this machine.
+    pub fn seconds(&self, cost: Cost) -> f64 {
+        match &self.survey.heaviest {
+            Some(heaviest) => cost.seconds(heaviest, self.replayer.cpu()),
+            None => 0.0,
+        }
+    }
+
+    /// One checksum over the layouts of all the tables.
+    #[cfg(test)]
+    pub fn plan_checksum(&mut self, limits: &Limits) -> u32 {
+        let mut checksum = crc32fast::Hasher::new();
+        let mut frontier = self.planner.start();
+        for span in self.planner.spans() {
+            frontier = self
+                .planner
+                .pass(span, &frontier, limits)
+                .unwrap()
+                .after
+                .clone();
+            checksum.update(&frontier.checksum().to_le_bytes());
+        }
+        checksum.finalize()
+    }
+}
+
+/// A limb that has taken its carry is below 2^(bits + 1). A pass multiplies that by its gain at
+/// most, and the result must fit 64 bits.
+fn limb_bits(gain_bits: f64) -> Option<u32> {
+    let bits = (u64::BITS - 1).saturating_sub(gain_bits.ceil() as u32);
+    (bits >= LEAST_LIMB_BITS).then_some(bits)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fullest_limb_survives_the_greatest_gain() {
+        for gain in [1_u128, 2, 3, 1000, (1 << 31) - 1, 1 << 31] {
+            let bits = limb_bits((gain as f64).log2()).unwrap();
+            let fullest_limb = (1 << bits) - 1;
+            let greatest_carry = u128::from(u64::MAX >> bits);
+            assert!(
+                (fullest_limb + greatest_carry) * gain <= u128::from(u64::MAX),
+                "{gain}"
+            );
+        }
+        assert_eq!(limb_bits(31.01), None);
+    }
+}

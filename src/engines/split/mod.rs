@@ -1,0 +1,20 @@
+//! The fast engine: the transition planned on halves of states, and replayed with SIMD on all
+//! threads. `docs/architecture.md` works it through on a tiny board.
+//!
+//! `plan` never sees a count, and `replay` never sees a move.
+
+mod cost;
+mod engine;
+mod magnitude;
+mod plan;
+mod replay;
+mod scan;
+mod survey;
+mod tables;
+
+pub(crate) use cost::{Cost, Costs};
+pub(crate) use engine::{LEAST_LIMB_BITS, Split};
+pub(crate) use plan::{Ending, Scheme};
+pub(crate) use scan::SplitScan;
+pub(crate) use survey::TableUse;
+pub(crate) use tables::AllTables;

@@ -1,0 +1,150 @@
+//! Parts each exit of a pass's graph into a new half and a claim, and drops those that are dead.
+
+use crate::cover::{Cover, DEAD, KeySet, Layer, Span, length, with_key_length};
+use crate::error::Result;
+use crate::run::{Budget, Reservation, bytes_of};
+
+/// The numbers of an exit's two parts.
+#[derive(Clone, Copy)]
+pub(super) struct Exit {
+    /// Its bits on the side that was advanced.
+    pub half: u32,
+    /// Its other bits: the cells that its tiles cover across the cut, and the counters.
+    pub claim: u32,
+}
+
+/// The live exits. Halves and claims are numbered by rising key, and the exits are in order of
+/// claim and then of half. So a frontier that recurs is laid out alike, and its plan is used again.
+pub(super) struct Exits {
+    pub live: Vec<Exit>,
+    /// For each exit of the graph, its number in `live`, or [`DEAD`].
+    pub numbers: Vec<u32>,
+    /// Keys, side by side.
+    pub halves: Vec<u64>,
+    pub claims: Vec<u64>,
+    _reservation: Reservation,
+}
+
+/// The exits' parts, numbered in order of arrival.
+struct Parted {
+    exits: Vec<Exit>,
+    halves: KeySet,
+    claims: KeySet,
+}
+
+/// Some keys of a set, in rising order.
+struct Ranked {
+    keys: Vec<u64>,
+    /// By a key's number in the set: its place among `keys`, or [`DEAD`].
+    ranks: Vec<u32>,
+}
+
+impl Exits {
+    /// `lookahead` is the next row on the side of `span`. A half that is stuck there is dead.
+    pub fn sort_out(
+        exit_keys: &KeySet,
+        cover: &Cover,
+        span: Span,
+        lookahead: &Layer,
+        budget: &Budget,
+    ) -> Result<Self> {
+        /// An exit's parts, its half's rank, and its place in two orders.
+        const NUMBERS_PER_EXIT: usize = 8;
+
+        // The halves are held both in a set and in a list.
+        let number_bytes = exit_keys.len() * NUMBERS_PER_EXIT * size_of::<u32>();
+        let mut reservation = budget.reserve(2 * exit_keys.bytes() + number_bytes as u64)?;
+        let (exits, halves, claims) = with_key_length!(cover.words(), N => {
+            let Parted { exits, halves, claims } = part::<N>(exit_keys, cover, span);
+            let live_halves = unstuck::<N>(&halves, lookahead, cover);
+            let all_claims = 0..claims.len() as u32;
+            (exits, rank::<N>(&halves, live_halves), rank::<N>(&claims, all_claims))
+        });
+        let (live, numbers) = order_live(&exits, &halves.ranks, &claims.ranks);
+        let key_bytes = bytes_of(&halves.keys) + bytes_of(&claims.keys);
+        reservation.resize(key_bytes + bytes_of(&live) + bytes_of(&numbers))?;
+        Ok(Self {
+            live,
+            numbers,
+            halves: halves.keys,
+            claims: claims.keys,
+            _reservation: reservation,
+        })
+    }
+}
+
+fn part<const N: usize>(exit_keys: &KeySet, cover: &Cover, span: Span) -> Parted {
+    let words = length::<N>(cover.words());
+    let own_side = cover.side_bits(span.cut, span.side);
+    let own_side = &own_side[..words];
+    let slides_window = span.slides_window();
+    let mut parted = Parted {
+        exits: Vec::with_capacity(exit_keys.len()),
+        halves: KeySet::new(words),
+        claims: KeySet::new(words),
+    };
+    parted.halves.reserve(exit_keys.len());
+    let half = &mut cover.empty_key()[..words];
+    let claim = &mut cover.empty_key()[..words];
+    for key in exit_keys.iter() {
+        half.copy_from_slice(&key[..words]);
+        if slides_window {
+            cover.slide::<N>(half, span.base());
+        }
+        for word in 0..words {
+            claim[word] = half[word] & !own_side[word];
+            half[word] &= own_side[word];
+        }
+        parted.exits.push(Exit {
+            half: parted.halves.intern::<N>(half) as u32,
+            claim: parted.claims.intern::<N>(claim) as u32,
+        });
+    }
+    parted
+}
+
+/// The numbers of the halves that are not stuck in the next row.
+fn unstuck<const N: usize>(
+    halves: &KeySet,
+    lookahead: &Layer,
+    cover: &Cover,
+) -> impl Iterator<Item = u32> {
+    let can_stick = lookahead.can_stick();
+    let mut scratch = cover.empty_key();
+    (0..halves.len() as u32).filter(move |&number| {
+        let half = halves.get::<N>(number as usize);
+        !(can_stick && lookahead.is_stuck::<N>(half, &mut scratch))
+    })
+}
+
+fn rank<const N: usize>(set: &KeySet, kept: impl Iterator<Item = u32>) -> Ranked {
+    let order = set.sorted::<N>(kept);
+    let mut ranked = Ranked {
+        keys: Vec::with_capacity(order.len() * set.words()),
+        ranks: vec![DEAD; set.len()],
+    };
+    for (rank, number) in (0..).zip(order) {
+        ranked.ranks[number as usize] = rank;
+        ranked.keys.extend_from_slice(set.get::<N>(number as usize));
+    }
+    ranked
+}
+
+/// Returns [`Exits::live`] and [`Exits::numbers`].
+fn order_live(exits: &[Exit], half_ranks: &[u32], claim_ranks: &[u32]) -> (Vec<Exit>, Vec<u32>) {
+    let mut live = Vec::with_capacity(exits.len());
+    for (old_number, exit) in (0_u32..).zip(exits) {
+        let half = half_ranks[exit.half as usize];
+        let claim = claim_ranks[exit.claim as usize];
+        if half != DEAD {
+            live.push((Exit { half, claim }, old_number));
+        }
+    }
+    // As one word, the pair is compared without a branch.
+    live.sort_unstable_by_key(|(exit, _)| u64::from(exit.claim) << 32 | u64::from(exit.half));
+    let mut numbers = vec![DEAD; exits.len()];
+    for (new_number, &(_, old_number)) in (0..).zip(&live) {
+        numbers[old_number as usize] = new_number;
+    }
+    (live.into_iter().map(|(exit, _)| exit).collect(), numbers)
+}

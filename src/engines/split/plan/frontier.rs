@@ -1,0 +1,308 @@
+//! The set of states between two passes, without their counts.
+//!
+//! A state is an active half, a claim on that half, and a passive half. The coming pass will
+//! advance the active halves, and leave the passive ones as they are. A link says that every member
+//! of one active group, under one claim, occurs with every member of one passive group. So its
+//! counts form a dense matrix, which is stored as square patches.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+use crate::error::Result;
+use crate::run::{Budget, Reservation, bytes_of};
+
+/// The sides of a patch, in wide and in narrow arithmetic.
+const LANE_COUNTS: [usize; 2] = [8, 16];
+
+/// A number for each of [`LANE_COUNTS`], since one plan serves every arithmetic.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+struct ByLanes([usize; 2]);
+
+impl ByLanes {
+    #[inline(always)]
+    fn get(self, lanes: usize) -> usize {
+        let [wide, narrow] = self.0;
+        debug_assert!(LANE_COUNTS.contains(&lanes));
+        if lanes == LANE_COUNTS[0] {
+            wide
+        } else {
+            narrow
+        }
+    }
+}
+
+/// Halves that need the same additions while they are passive.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Group {
+    pub members: usize,
+    /// The members' keys, side by side and rising.
+    pub keys: Vec<u64>,
+}
+
+/// An active group under one claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct ClaimedGroup {
+    pub active: u32,
+    pub claim: u32,
+}
+
+/// What a link joins.
+#[derive(Clone, Copy)]
+pub(super) struct LinkEnds {
+    pub claimed: u32,
+    pub passive: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Link {
+    claimed: u32,
+    passive: u32,
+    active_members: u32,
+    passive_members: u32,
+    first_patch: ByLanes,
+}
+
+impl Link {
+    pub(super) fn claimed(&self) -> usize {
+        self.claimed as usize
+    }
+
+    pub fn passive(&self) -> usize {
+        self.passive as usize
+    }
+
+    #[inline(always)]
+    pub fn active_members(&self) -> usize {
+        self.active_members as usize
+    }
+
+    #[inline(always)]
+    pub fn passive_members(&self) -> usize {
+        self.passive_members as usize
+    }
+
+    /// The number of the patch for one batch of each group. No two patches of a frontier have the
+    /// same number, which replay relies on to hand each block to one thread.
+    #[inline(always)]
+    pub fn patch(&self, lanes: usize, active_batch: usize, passive_batch: usize) -> usize {
+        let passive_batches = self.passive_members().div_ceil(lanes);
+        self.first_patch.get(lanes) + active_batch * passive_batches + passive_batch
+    }
+}
+
+/// What a frontier is made from.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Halves {
+    /// The length of a key.
+    pub words: usize,
+    pub active: Vec<Group>,
+    pub passive: Vec<Group>,
+    /// The keys of the claims, side by side.
+    pub claims: Vec<u64>,
+    /// In order of active group.
+    pub claimed: Vec<ClaimedGroup>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Frontier {
+    halves: Halves,
+    /// In order of claimed group, and so of active group.
+    links: Vec<Link>,
+    links_of_active: Vec<Range<usize>>,
+    links_of_passive: Vec<Vec<u32>>,
+    patches: ByLanes,
+    states: u64,
+    reservation: Reservation,
+}
+
+impl Frontier {
+    /// The one state of an empty board.
+    pub(super) fn start(words: usize, budget: &Budget) -> Result<Self> {
+        let empty = Group {
+            members: 1,
+            keys: vec![0; words],
+        };
+        let halves = Halves {
+            words,
+            active: vec![empty.clone()],
+            passive: vec![empty],
+            claims: vec![0; words],
+            claimed: vec![ClaimedGroup {
+                active: 0,
+                claim: 0,
+            }],
+        };
+        let ends = LinkEnds {
+            claimed: 0,
+            passive: 0,
+        };
+        Self::new(halves, &[ends], budget)
+    }
+
+    /// `ends` must be in order of claimed group.
+    pub(super) fn new(halves: Halves, ends: &[LinkEnds], budget: &Budget) -> Result<Self> {
+        let mut frontier = Self {
+            reservation: budget.reserve((ends.len() * size_of::<Link>()) as u64)?,
+            links: Vec::with_capacity(ends.len()),
+            links_of_active: vec![0..0; halves.active.len()],
+            links_of_passive: vec![Vec::new(); halves.passive.len()],
+            patches: ByLanes::default(),
+            states: 0,
+            halves,
+        };
+        for &ends in ends {
+            frontier.push_link(ends);
+        }
+        frontier.reservation.resize(frontier.allocated_bytes())?;
+        Ok(frontier)
+    }
+
+    fn push_link(&mut self, LinkEnds { claimed, passive }: LinkEnds) {
+        let active = self.halves.claimed[claimed as usize].active as usize;
+        let active_members = self.halves.active[active].members;
+        let passive_members = self.halves.passive[passive as usize].members;
+        let number = self.links.len();
+        self.links.push(Link {
+            claimed,
+            passive,
+            active_members: active_members as u32,
+            passive_members: passive_members as u32,
+            first_patch: self.patches,
+        });
+        for (patches, lanes) in self.patches.0.iter_mut().zip(LANE_COUNTS) {
+            *patches += active_members.div_ceil(lanes) * passive_members.div_ceil(lanes);
+        }
+        self.states += active_members as u64 * passive_members as u64;
+        let earlier_links = self.links_of_active[active].len();
+        self.links_of_active[active] = number - earlier_links..number + 1;
+        self.links_of_passive[passive as usize].push(number as u32);
+    }
+
+    fn allocated_bytes(&self) -> u64 {
+        let Halves {
+            active,
+            passive,
+            claims,
+            claimed,
+            ..
+        } = &self.halves;
+        let keys: u64 = active
+            .iter()
+            .chain(passive)
+            .map(|group| bytes_of(&group.keys))
+            .sum();
+        let halves = keys + bytes_of(active) + bytes_of(passive) + bytes_of(claims);
+        let link_lists: u64 = self.links_of_passive.iter().map(bytes_of).sum();
+        let indices = bytes_of(&self.links_of_active) + bytes_of(&self.links_of_passive);
+        let links = bytes_of(claimed) + bytes_of(&self.links) + link_lists + indices;
+        size_of::<Self>() as u64 + halves + links
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.reservation.bytes()
+    }
+
+    pub fn states(&self) -> u64 {
+        self.states
+    }
+
+    /// Whether no tiling goes on.
+    pub fn is_empty(&self) -> bool {
+        self.links.is_empty()
+    }
+
+    pub fn patches(&self, lanes: usize) -> usize {
+        self.patches.get(lanes)
+    }
+
+    pub fn active(&self) -> &[Group] {
+        &self.halves.active
+    }
+
+    pub fn passive(&self) -> &[Group] {
+        &self.halves.passive
+    }
+
+    /// Each active group under each of its claims, with the key of that claim.
+    pub(super) fn claimed_groups(&self) -> impl Iterator<Item = (&Group, &[u64])> {
+        let claimed = self.halves.claimed.iter();
+        claimed.map(|claimed| (&self.active()[claimed.active as usize], self.claim(claimed)))
+    }
+
+    fn claim(&self, claimed: &ClaimedGroup) -> &[u64] {
+        let words = self.halves.words;
+        &self.halves.claims[claimed.claim as usize * words..][..words]
+    }
+
+    pub fn claim_of(&self, link: &Link) -> &[u64] {
+        self.claim(&self.halves.claimed[link.claimed()])
+    }
+
+    /// The number of the link's active group.
+    pub fn active_of(&self, link: &Link) -> usize {
+        self.halves.claimed[link.claimed()].active as usize
+    }
+
+    /// The keys of the link's active group.
+    pub fn active_halves(&self, link: &Link) -> std::slice::ChunksExact<'_, u64> {
+        let group = &self.active()[self.active_of(link)];
+        group.keys.chunks_exact(self.halves.words)
+    }
+
+    pub fn passive_half(&self, group: usize, member: usize) -> &[u64] {
+        let words = self.halves.words;
+        &self.passive()[group].keys[member * words..][..words]
+    }
+
+    /// In the order in which the pass that made this frontier stored them.
+    #[inline(always)]
+    pub fn links_of_active(&self, group: usize) -> &[Link] {
+        &self.links[self.links_of_active[group].clone()]
+    }
+
+    /// In the order in which the coming pass loads them.
+    #[inline(always)]
+    pub fn links_of_passive(&self, group: usize) -> impl Iterator<Item = &Link> + Clone {
+        self.link_numbers_of_passive(group)
+            .map(|number| &self.links[number])
+    }
+
+    /// The places of [`Self::links_of_passive`] among all links.
+    #[inline(always)]
+    pub fn link_numbers_of_passive(&self, group: usize) -> impl Iterator<Item = usize> + Clone {
+        self.links_of_passive[group]
+            .iter()
+            .map(|&number| number as usize)
+    }
+
+    /// The same in every release that lays the counts out alike, so that a checkpoint is never
+    /// misread.
+    pub fn checksum(&self) -> u64 {
+        let mut checksum = crc32fast::Hasher::new();
+        for group in self.active().iter().chain(self.passive()) {
+            checksum.update(bytemuck::cast_slice(&group.keys));
+        }
+        for link in &self.links {
+            let groups = [self.active_of(link) as u32, link.passive];
+            checksum.update(bytemuck::cast_slice(self.claim_of(link)));
+            checksum.update(bytemuck::cast_slice(&groups));
+        }
+        checksum.finalize().into()
+    }
+}
+
+// All else in a frontier follows from its halves and its links.
+impl PartialEq for Frontier {
+    fn eq(&self, other: &Self) -> bool {
+        self.halves == other.halves && self.links == other.links
+    }
+}
+
+impl Eq for Frontier {}
+
+impl Hash for Frontier {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.halves.hash(hasher);
+        self.links.hash(hasher);
+    }
+}

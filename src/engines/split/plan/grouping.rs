@@ -1,0 +1,215 @@
+//! Sorts the halves that a pass makes into the passive groups of the next.
+//!
+//! Two halves can share a tape if they occur with exactly the same claimed groups. Such halves form
+//! a class. Classes are found by refinement: all halves start in one, and each claimed group splits
+//! every class into the halves that it occurs with and the rest.
+
+use hashbrown::HashMap;
+
+use super::frontier::Group;
+use crate::cover::{KeySet, overlap};
+
+/// The class of the halves that have occurred with nothing.
+const UNUSED: u32 = 0;
+
+pub(super) struct Classes {
+    /// By half.
+    class_of: Vec<u32>,
+    classes: Vec<Class>,
+    /// Classes that have lost all their halves, and whose numbers can be used again.
+    vacant: Vec<u32>,
+    /// The number of refinements so far.
+    round: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Class {
+    size: u32,
+    /// The last round that took halves from this class, and the class that it put them in.
+    split_in_round: u32,
+    split_into: u32,
+}
+
+/// Where a half ended up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Place {
+    pub group: u32,
+    pub member: u32,
+}
+
+impl Place {
+    /// For a half that occurs in no state.
+    const NOWHERE: Self = Self {
+        group: u32::MAX,
+        member: u32::MAX,
+    };
+}
+
+pub(super) struct Grouping {
+    /// By half.
+    pub places: Vec<Place>,
+    pub groups: Vec<Group>,
+}
+
+/// What the members of a group have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Kind {
+    class: u32,
+    /// A digest of the landings that they leave no room for, if the class is divided by those.
+    blocked: Option<u64>,
+}
+
+impl Classes {
+    pub fn new(halves: usize) -> Self {
+        // Its size never falls to 0, so that its number is never given to another class.
+        let unused = Class {
+            size: u32::MAX,
+            ..Class::default()
+        };
+        Self {
+            class_of: vec![UNUSED; halves],
+            classes: vec![unused],
+            vacant: Vec::new(),
+            round: 0,
+        }
+    }
+
+    /// Parts the halves that one claimed group occurs with from all others.
+    pub fn refine(&mut self, halves: impl Iterator<Item = u32>) {
+        self.round += 1;
+        for half in halves {
+            let old = self.class_of[half as usize] as usize;
+            if self.classes[old].split_in_round != self.round {
+                self.classes[old].split_into = self.empty_class();
+                self.classes[old].split_in_round = self.round;
+            }
+            let new = self.classes[old].split_into;
+            self.class_of[half as usize] = new;
+            self.classes[new as usize].size += 1;
+            self.classes[old].size -= 1;
+            if self.classes[old].size == 0 {
+                self.vacant.push(old as u32);
+            }
+        }
+    }
+
+    fn empty_class(&mut self) -> u32 {
+        self.vacant.pop().unwrap_or_else(|| {
+            self.classes.push(Class::default());
+            self.classes.len() as u32 - 1
+        })
+    }
+
+    /// Makes the groups from the halves' keys, which come in rising order. Groups are numbered in
+    /// the order of their first members.
+    ///
+    /// A group is a class, or a part of one. If all its members block a landing, its tape can leave
+    /// out the moves that would land there, and the table stores no counts for them. So a class is
+    /// divided by what its halves block, wherever that gives a subgroup of `least_subgroup` or
+    /// more. Its other halves stay together.
+    pub fn into_groups<'a>(
+        self,
+        halves: impl Iterator<Item = &'a [u64]> + Clone,
+        landings: &KeySet,
+        least_subgroup: u32,
+    ) -> Grouping {
+        let kinds = self.kinds(halves.clone(), landings, least_subgroup);
+        let mut group_of_kind = HashMap::new();
+        let mut groups: Vec<Group> = Vec::new();
+        let mut places = Vec::with_capacity(kinds.len());
+        for (half, kind) in halves.zip(kinds) {
+            if kind.class == UNUSED {
+                places.push(Place::NOWHERE);
+                continue;
+            }
+            let number = *group_of_kind.entry(kind).or_insert(groups.len());
+            if number == groups.len() {
+                groups.push(Group::default());
+            }
+            let group = &mut groups[number];
+            places.push(Place {
+                group: number as u32,
+                member: group.members as u32,
+            });
+            group.keys.extend_from_slice(half);
+            group.members += 1;
+        }
+        Grouping { places, groups }
+    }
+
+    /// By half.
+    fn kinds<'a>(
+        &self,
+        halves: impl Iterator<Item = &'a [u64]>,
+        landings: &KeySet,
+        least_subgroup: u32,
+    ) -> Vec<Kind> {
+        // In a smaller class, one subgroup would leave only a sliver for the rest.
+        let least_class = least_subgroup.saturating_add(least_subgroup / 2);
+        let mut kinds = Vec::with_capacity(self.class_of.len());
+        let mut subgroup_sizes: HashMap<Kind, u32> = HashMap::new();
+        for (half, &class) in halves.zip(&self.class_of) {
+            let is_large = self.classes[class as usize].size >= least_class;
+            let blocked = is_large.then(|| blocked_landings(half, landings));
+            let kind = Kind { class, blocked };
+            if is_large {
+                *subgroup_sizes.entry(kind).or_default() += 1;
+            }
+            kinds.push(kind);
+        }
+        for kind in &mut kinds {
+            if kind.blocked.is_some() && subgroup_sizes[&*kind] < least_subgroup {
+                kind.blocked = None;
+            }
+        }
+        kinds
+    }
+}
+
+/// A bit for each landing that the half overlaps. Past 64 landings the bits wrap around, which at
+/// worst leaves two subgroups as one.
+fn blocked_landings(half: &[u64], landings: &KeySet) -> u64 {
+    let mut digest: u64 = 0;
+    for landing in landings.iter() {
+        digest = digest.rotate_left(1) ^ u64::from(overlap(half, landing));
+    }
+    digest
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The groups of the halves 0 to 7, each of which is its own key.
+    fn groups(occurrences: &[&[u32]], landing: u64, least_subgroup: u32) -> Vec<Vec<u64>> {
+        let keys: Vec<u64> = (0..8).collect();
+        let mut classes = Classes::new(keys.len());
+        for halves in occurrences {
+            classes.refine(halves.iter().copied());
+        }
+        let mut landings = KeySet::new(1);
+        landings.intern::<1>(&[landing]);
+        let grouping = classes.into_groups(keys.chunks(1), &landings, least_subgroup);
+        grouping
+            .groups
+            .into_iter()
+            .map(|group| group.keys)
+            .collect()
+    }
+
+    #[test]
+    fn halves_share_a_group_if_they_occur_alike() {
+        let occurrences: [&[u32]; 3] = [&[0, 1, 2, 4], &[1, 4, 5], &[0, 1, 2, 4]];
+        assert_eq!(
+            groups(&occurrences, 0, 64),
+            [vec![0, 2], vec![1, 4], vec![5]]
+        );
+    }
+
+    #[test]
+    fn a_class_is_divided_by_a_landing_only_if_it_is_large() {
+        let all: [&[u32]; 1] = [&[0, 1, 2, 3, 4, 5, 6, 7]];
+        assert_eq!(groups(&all, 0b1, 4), [[0, 2, 4, 6], [1, 3, 5, 7]]);
+        assert_eq!(groups(&all, 0b1, 5), [[0, 1, 2, 3, 4, 5, 6, 7]]);
+    }
+}

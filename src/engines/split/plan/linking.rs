@@ -1,0 +1,119 @@
+//! Makes the links of the frontier after a pass, and puts each tape's stores in their order.
+//!
+//! The sides swap roles here. A tape's passive group is active in the next pass, and the new
+//! halves that the tape stores become the passive ones. Each run of its exits that share a claim
+//! is one claimed group, which is linked to every new group that the run holds.
+
+use super::exits::{Exit, Exits};
+use super::frontier::{ClaimedGroup, LinkEnds};
+use super::grouping::{Classes, Grouping, Place};
+use super::recorder::Recording;
+use super::tape::Tape;
+use crate::error::Result;
+use crate::run::{Budget, bytes_of};
+
+pub(super) struct Links {
+    pub tapes: Vec<Tape>,
+    pub claimed: Vec<ClaimedGroup>,
+    pub ends: Vec<LinkEnds>,
+}
+
+/// A recording's exits, a run for each claim.
+fn runs<'a>(recording: &'a Recording, exits: &'a Exits) -> impl Iterator<Item = &'a [u32]> {
+    let claim = |number: u32| exits.live[number as usize].claim;
+    recording.exits.chunk_by(move |&a, &b| claim(a) == claim(b))
+}
+
+/// The classes of the new halves.
+pub(super) fn classify(recordings: &[Recording], exits: &Exits, words: usize) -> Classes {
+    let mut classes = Classes::new(exits.halves.len() / words);
+    for recording in recordings {
+        for run in runs(recording, exits) {
+            classes.refine(run.iter().map(|&number| exits.live[number as usize].half));
+        }
+    }
+    classes
+}
+
+/// `recordings` are by active group of the new frontier.
+pub(super) fn link(
+    recordings: Vec<Recording>,
+    exits: &Exits,
+    grouping: &Grouping,
+    budget: &Budget,
+) -> Result<Links> {
+    let mut linker = Linker {
+        exits,
+        grouping,
+        links: Links {
+            tapes: Vec::with_capacity(recordings.len()),
+            claimed: Vec::new(),
+            ends: Vec::new(),
+        },
+        first_store: vec![0; grouping.groups.len()],
+        destinations: Vec::new(),
+    };
+    let mut reservation = budget.reserve_nothing();
+    for recording in recordings {
+        linker.add(recording);
+        reservation.resize(bytes_of(&linker.links.claimed) + bytes_of(&linker.links.ends))?;
+    }
+    Ok(linker.links)
+}
+
+struct Linker<'a> {
+    exits: &'a Exits,
+    grouping: &'a Grouping,
+    links: Links,
+    /// By new group: where the stores of its latest link start in the current tape.
+    first_store: Vec<usize>,
+    /// For each store of the current tape, as recorded, its place in the order of the links.
+    destinations: Vec<u32>,
+}
+
+impl Linker<'_> {
+    fn add(&mut self, recording: Recording) {
+        self.destinations.clear();
+        for run in runs(&recording, self.exits) {
+            self.add_claimed_group(run);
+        }
+        let mut tape = recording.tape;
+        tape.stores = self.rearranged(&tape.stores);
+        tape.store_weights = self.rearranged(&tape.store_weights);
+        self.links.tapes.push(tape);
+    }
+
+    /// A run holds all the members of a new group or none, since they are of one class. Its halves
+    /// rise, and so do a group's members, so each group's first member comes first.
+    fn add_claimed_group(&mut self, run: &[u32]) {
+        let exit = |number: u32| -> Exit { self.exits.live[number as usize] };
+        let claimed = self.links.claimed.len() as u32;
+        self.links.claimed.push(ClaimedGroup {
+            active: self.links.tapes.len() as u32,
+            claim: exit(run[0]).claim,
+        });
+        let mut stores_so_far = self.destinations.len();
+        for &number in run {
+            let Place { group, member } = self.grouping.places[exit(number).half as usize];
+            let first_store = &mut self.first_store[group as usize];
+            if member == 0 {
+                self.links.ends.push(LinkEnds {
+                    claimed,
+                    passive: group,
+                });
+                *first_store = stores_so_far;
+                stores_so_far += self.grouping.groups[group as usize].members;
+            }
+            self.destinations.push(*first_store as u32 + member);
+        }
+    }
+
+    /// A list with an item for each store, or with none, in the order of the links.
+    fn rearranged(&self, by_store: &[u32]) -> Vec<u32> {
+        let mut rearranged = vec![0; by_store.len()];
+        for (&item, &destination) in by_store.iter().zip(&self.destinations) {
+            rearranged[destination as usize] = item;
+        }
+        rearranged
+    }
+}

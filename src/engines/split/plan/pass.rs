@@ -1,0 +1,72 @@
+//! A planned pass, and the figures that follow from its tapes.
+
+use std::sync::Arc;
+
+use super::frontier::Frontier;
+use super::tape::{FIRST_SLOT, Tape};
+use crate::error::Result;
+use crate::run::{Budget, Reservation};
+
+pub(crate) struct Pass {
+    /// By passive group of the frontier before, which is active in the frontier after.
+    pub tapes: Vec<Tape>,
+    pub after: Arc<Frontier>,
+    reservation: Reservation,
+}
+
+impl Pass {
+    pub(super) fn new(tapes: Vec<Tape>, after: Arc<Frontier>, budget: &Budget) -> Result<Self> {
+        let tape_bytes: u64 = tapes.iter().map(Tape::bytes).sum();
+        Ok(Self {
+            reservation: budget.reserve(size_of::<Self>() as u64 + tape_bytes)?,
+            tapes,
+            after,
+        })
+    }
+
+    /// With those of the frontier after.
+    pub(super) fn bytes(&self) -> u64 {
+        self.reservation.bytes() + self.after.bytes()
+    }
+
+    /// The number of passive halves that a tape is run for.
+    pub fn members(&self, tape: usize) -> usize {
+        self.after.active()[tape].members
+    }
+
+    /// The loads, sums and stores of vectors that the pass takes, for each block of a patch.
+    pub fn work(&self, lanes: usize) -> f64 {
+        let mut work = 0.0;
+        for (number, tape) in self.tapes.iter().enumerate() {
+            let batches = self.members(number).div_ceil(lanes);
+            work += (batches * (tape.additions() + tape.stores.len())) as f64;
+        }
+        work
+    }
+
+    /// No count after the pass exceeds the largest before it by more than this factor.
+    pub fn gain(&self) -> f64 {
+        self.tapes.iter().map(|tape| tape.gain).fold(1.0, f64::max)
+    }
+
+    pub fn most_weight(&self) -> usize {
+        self.most(|tape| tape.most_weight)
+    }
+
+    pub fn most_additions(&self) -> usize {
+        self.most(Tape::additions)
+    }
+
+    pub fn most_slots(&self) -> usize {
+        self.most(Tape::slots).max(FIRST_SLOT as usize)
+    }
+
+    /// The most vectors that one batch reads or writes, for each block of a patch.
+    pub fn most_vectors_in_batch(&self) -> usize {
+        self.most(|tape| tape.loads.len().max(tape.stores.len()))
+    }
+
+    fn most(&self, figure: impl Fn(&Tape) -> usize) -> usize {
+        self.tapes.iter().map(figure).max().unwrap_or(0)
+    }
+}

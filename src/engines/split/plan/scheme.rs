@@ -1,0 +1,105 @@
+//! The settings that fix a plan, and the order of passes that they give.
+
+use serde::{Deserialize, Serialize};
+
+use crate::cover::{CutSide, RowsDone, Span};
+
+/// One cover and one scheme always give the same plan, and so the same order of counts in a table.
+/// Checkpoints store the scheme, so any setting that changes that order belongs here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Scheme {
+    /// The first column of the right side.
+    pub cut: usize,
+    /// Above this row the sides take turns to lead, so that each pass spans two rows and the table
+    /// is crossed once for each row. From here on the left leads, and each row ends level.
+    pub level_from: usize,
+    pub ending: Ending,
+    /// A group is divided by its landings only into subgroups this large, since each needs a tape.
+    pub least_subgroup: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Ending {
+    /// The scan stops when this many rows are done on both sides.
+    AfterRows(usize),
+    /// It stops halfway, and the table is joined with its own mirror image.
+    Mirror,
+}
+
+impl Scheme {
+    /// The rows to scan. Under [`Ending::Mirror`], they are the greater half of the board's.
+    pub fn rows_to_scan(self, board_rows: usize) -> usize {
+        match self.ending {
+            Ending::AfterRows(rows) => rows,
+            Ending::Mirror => board_rows.div_ceil(2),
+        }
+    }
+
+    /// Under [`Ending::Mirror`], the moment when the lesser half of the board is done.
+    pub fn middle(self, board_rows: usize) -> Option<RowsDone> {
+        match self.ending {
+            Ending::AfterRows(_) => None,
+            Ending::Mirror => Some(RowsDone::level(board_rows / 2)),
+        }
+    }
+
+    /// The side that is first to scan this row.
+    fn leader(self, row: usize) -> CutSide {
+        let rows_until_level = self.level_from.saturating_sub(row);
+        if rows_until_level.is_multiple_of(2) {
+            CutSide::Left
+        } else {
+            CutSide::Right
+        }
+    }
+
+    /// What the next pass scans, when these rows are done.
+    pub fn span_after(self, done: RowsDone) -> Span {
+        let row = done.base();
+        let leader = self.leader(row);
+        let follower = leader.other();
+        let (side, rows) = if done.is_level() {
+            (leader, 1)
+        } else if self.leader(row + 1) == follower {
+            // The follower catches up, and goes straight on to lead the next row.
+            (follower, 2)
+        } else {
+            (follower, 1)
+        };
+        Span {
+            cut: self.cut,
+            done,
+            side,
+            rows,
+        }
+    }
+
+    /// The span of each pass, in order.
+    pub fn spans(self, board_rows: usize) -> impl Iterator<Item = Span> {
+        let rows = self.rows_to_scan(board_rows);
+        let first = self.span_after(RowsDone::level(0));
+        let next = move |span: &Span| Some(self.span_after(span.done_after()));
+        std::iter::successors(Some(first), next).take_while(move |span| span.base() < rows)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use CutSide::{Left, Right};
+
+    #[test]
+    fn the_sides_take_turns_to_lead_until_they_must_end_level() {
+        let scheme = Scheme {
+            cut: 1,
+            level_from: 2,
+            ending: Ending::AfterRows(4),
+            least_subgroup: 1,
+        };
+        let passes: Vec<_> = scheme.spans(4).map(|span| (span.side, span.rows)).collect();
+        let alternating = [(Left, 1), (Right, 2), (Left, 2), (Right, 1)];
+        let level = [(Left, 1), (Right, 1)];
+        assert_eq!(passes, [&alternating[..], &level].concat());
+    }
+}

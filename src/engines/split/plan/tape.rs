@@ -1,0 +1,126 @@
+//! The additions that one passive group needs in one pass.
+//!
+//! A tape is a straight-line program on numbered slots: loads, then sums, then stores.
+
+use crate::run::bytes_of;
+
+/// The slot for loads that nothing needs.
+pub(super) const TRASH_SLOT: u32 = 0;
+/// A slot that stays zero, to pad patches with.
+pub(crate) const ZERO_SLOT: u32 = 1;
+pub(crate) const FIRST_SLOT: u32 = 2;
+
+/// Where one count of the table goes. While a tape is being recorded, it holds a symbol in place
+/// of a slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Load(u32);
+
+impl Load {
+    const ADDS: u32 = 1 << 31;
+    /// For a count from which no tiling goes on.
+    pub(super) const UNUSED: Self = Self(u32::MAX);
+
+    pub(super) fn setting(slot: u32) -> Self {
+        Self(slot)
+    }
+
+    /// For a slot that an earlier load has set, when two states of the table are one state once
+    /// their claims are laid on.
+    pub(super) fn adding_to(slot: u32) -> Self {
+        Self(slot | Self::ADDS)
+    }
+
+    /// The same kind of load, to another slot.
+    pub(super) fn redirected(self, slot: u32) -> Self {
+        Self(slot | self.0 & Self::ADDS)
+    }
+
+    #[inline(always)]
+    pub fn slot(self) -> usize {
+        (self.0 & !Self::ADDS) as usize
+    }
+
+    #[inline(always)]
+    pub fn adds(self) -> bool {
+        self.0 & Self::ADDS != 0
+    }
+}
+
+/// `slots[to] = slots[a] + slots[b]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Sum {
+    pub to: u32,
+    pub a: u32,
+    pub b: u32,
+}
+
+/// The sums of a tape, and the number of slots that they run in.
+///
+/// The kernel does not check a sum's slots, so every one of them must be below that number. The
+/// fields are private, and the one constructor sees to it.
+#[derive(Debug)]
+pub(crate) struct Sums {
+    list: Vec<Sum>,
+    slots: usize,
+}
+
+impl Sums {
+    pub(super) fn new(list: Vec<Sum>, slots: usize) -> Self {
+        let highest_slot = |sum: &Sum| sum.to.max(sum.a).max(sum.b);
+        let highest = list.iter().map(highest_slot).fold(ZERO_SLOT, u32::max);
+        assert!(
+            (highest as usize) < slots,
+            "a sum must stay within the slots"
+        );
+        Self { list, slots }
+    }
+
+    #[inline(always)]
+    pub fn list(&self) -> &[Sum] {
+        &self.list
+    }
+
+    #[inline(always)]
+    pub fn slots(&self) -> usize {
+        self.slots
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Tape {
+    /// One for each active half that the group occurs with, link by link.
+    pub loads: Vec<Load>,
+    pub sums: Sums,
+    /// The slot of each new half that the group comes to occur with, link by link.
+    pub stores: Vec<u32>,
+    /// The weight that each sum's `b` gains, and that each store does. Both are empty if tiles
+    /// weigh nothing.
+    pub sum_weights: Vec<u32>,
+    pub store_weights: Vec<u32>,
+    /// The most loads, counted with repeats, that any store is the sum of.
+    pub gain: f64,
+    /// The most weight that any load gains on its way to a store.
+    pub most_weight: usize,
+}
+
+impl Tape {
+    pub fn slots(&self) -> usize {
+        self.sums.slots()
+    }
+
+    /// The loads and the sums. No chain of additions is longer than this.
+    pub fn additions(&self) -> usize {
+        self.loads.len() + self.sums.list().len()
+    }
+
+    /// Whether the group's part of the table is larger after the pass than before.
+    pub fn grows(&self) -> bool {
+        self.stores.len() > self.loads.len()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        let program = bytes_of(&self.loads) + bytes_of(&self.sums.list) + bytes_of(&self.stores);
+        let weights = bytes_of(&self.sum_weights) + bytes_of(&self.store_weights);
+        size_of::<Self>() as u64 + program + weights
+    }
+}

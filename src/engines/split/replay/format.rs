@@ -1,0 +1,155 @@
+//! How a table's blocks are to be read as counts.
+//!
+//! A patch has a block for each entry of each plane. The planes are the limbs of an exact count,
+//! lowest first; other arithmetics have one. The entries are one count, or a count for each weight,
+//! or a score and a count. Their number is the depth.
+
+use std::ops::Range;
+
+use dashu_int::UBig;
+
+use super::blocks::{BlockStore, Shelf};
+use crate::arith::Track;
+use crate::arith::vector::{Arithmetic, Vector};
+use crate::engines::split::plan::Pass;
+
+/// Under [`Track::Least`], the two entries.
+pub(super) const SCORE_ENTRY: usize = 0;
+pub(super) const COUNT_ENTRY: usize = 1;
+/// The score of a tiling that weighs nothing. Scores fall as weight rises, so that 0 is "no way".
+pub(super) const TOP_SCORE: u64 = 1 << 62;
+/// Floats are scaled so that no sum passes 2 to this power, a little short of their largest.
+const FLOAT_CEILING_BITS: f64 = 124.0;
+/// The largest power of two, and the least, that one multiplication can scale a float by.
+const MOST_SCALING_BITS: f64 = 126.0;
+/// An addition of floats may lose one part in 2^24, which is less than this many bits.
+const BITS_LOST_PER_ADDITION: f64 = 1.5 / (1 << 24) as f64;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Format {
+    pub arithmetic: Arithmetic,
+    pub track: Track,
+    pub planes: usize,
+    pub depth: usize,
+    /// The entries outside this range are zero for every state.
+    pub(super) live: Range<usize>,
+    /// Under [`Track::Every`], the weight of entry 0.
+    pub(super) lightest: u64,
+    /// For limbs, a word as long as the longest in the top plane. For floats, the largest.
+    pub(super) largest: u64,
+    /// Floats times 2 to this power are upper bounds on their counts.
+    pub(super) exponent: f64,
+}
+
+/// The format that a pass leads to.
+pub(super) struct NextFormat {
+    pub format: Format,
+    /// What floats are multiplied by as they are loaded.
+    pub float_factor: f32,
+}
+
+impl Format {
+    pub fn new(arithmetic: Arithmetic, track: Track, planes: usize, depth: usize) -> Self {
+        Self {
+            arithmetic,
+            track,
+            planes,
+            depth,
+            live: 0..depth,
+            lightest: 0,
+            largest: 0,
+            exponent: 0.0,
+        }
+    }
+
+    /// The smallest format in this arithmetic.
+    pub fn least(arithmetic: Arithmetic, track: Track) -> Self {
+        Self::new(arithmetic, track, 1, track.depth(1))
+    }
+
+    #[inline(always)]
+    pub fn lanes(&self) -> usize {
+        self.arithmetic.lanes()
+    }
+
+    #[inline(always)]
+    pub fn blocks_per_patch(&self) -> usize {
+        self.planes * self.depth
+    }
+
+    /// A block's place on the table's shelf.
+    #[inline(always)]
+    pub(super) fn place(&self, patch: usize, plane: usize, entry: usize) -> usize {
+        (patch * self.planes + plane) * self.depth + entry
+    }
+
+    /// The entries that are counts, and not scores.
+    pub(super) fn count_entries(&self) -> Range<usize> {
+        match self.track {
+            Track::Plain | Track::Every => 0..self.depth,
+            Track::Least => COUNT_ENTRY..self.depth,
+        }
+    }
+
+    /// During a pass, a block has a place on the shelf before and on the shelf after.
+    pub fn bytes_per_patch(&self) -> u64 {
+        let per_block = BlockStore::bytes_per_block(self.lanes()) + 2 * Shelf::BYTES_PER_PLACE;
+        (self.blocks_per_patch() * per_block) as u64
+    }
+
+    /// One thread's slots and spare blocks, in a pass that leads to this format.
+    pub fn bytes_per_thread(&self, pass: &Pass) -> u64 {
+        /// A thread may hold the blocks that it has read, those that it will write, and a surplus.
+        const BATCHES_HELD: usize = 3;
+        let vectors = pass.most_slots() + BATCHES_HELD * pass.most_vectors_in_batch();
+        (vectors * self.depth * size_of::<Vector>()) as u64
+    }
+
+    /// The format with room for all that the pass can make of these counts. What is `live` and
+    /// `largest` in it is known only when the pass is over.
+    pub(super) fn after(&self, pass: &Pass) -> NextFormat {
+        let mut format = self.clone();
+        let mut float_factor = 1.0;
+        match self.arithmetic {
+            Arithmetic::Limbs { bits } => {
+                let top_limb_carries = self.largest >> bits != 0;
+                if top_limb_carries {
+                    format.planes += 1;
+                }
+            }
+            Arithmetic::Float => {
+                let scaling_bits = self.float_scaling_bits(pass);
+                let lost_bits = pass.most_additions() as f64 * BITS_LOST_PER_ADDITION;
+                format.exponent += lost_bits - scaling_bits;
+                float_factor = 2_f32.powi(scaling_bits as i32);
+            }
+            Arithmetic::Narrow(_) | Arithmetic::Wide(_) => {}
+        }
+        if self.track == Track::Every {
+            // Entries that are all zero are dropped as the table is loaded.
+            format.lightest += self.live.start as u64;
+            format.depth = self.live.len() + pass.most_weight();
+        }
+        NextFormat {
+            format,
+            float_factor,
+        }
+    }
+
+    /// The power of two that lifts the floats as high as the pass's gain allows, which leaves the
+    /// most room below for the small ones.
+    fn float_scaling_bits(&self, pass: &Pass) -> f64 {
+        let largest = f64::from(f32::from_bits(self.largest as u32));
+        let headroom = FLOAT_CEILING_BITS - largest.log2() - pass.gain().log2();
+        headroom
+            .floor()
+            .clamp(-MOST_SCALING_BITS, MOST_SCALING_BITS)
+    }
+}
+
+/// A power of two above `value` times 2^`exponent`. One bit is added for the rounding of this very
+/// sum, and up to one more by the ceiling, so it is from two to four times too large.
+pub(super) fn power_above(value: f64, exponent: f64) -> UBig {
+    let bits = (value.log2() + exponent + 1.0).ceil().max(0.0);
+    UBig::ONE << bits as usize
+}

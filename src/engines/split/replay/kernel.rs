@@ -1,0 +1,434 @@
+//! The hot loops. For one plane of one batch, they do this:
+//!
+//! ```text
+//! load:   for each input patch, and each active half h in it:
+//!             slots[loads[h]] = patch[h]          a vector, with a lane for each member
+//! run:    for each (to, a, b) in sums:
+//!             slots[to] = slots[a] + slots[b]
+//! store:  for each LANES new halves h1, h2, ... of one link:
+//!             new patch = transpose(slots[stores[h1]], slots[stores[h2]], ...)
+//! ```
+//!
+//! After the transpose, the batch's members are the vectors and the new halves are the lanes, which
+//! is how the next pass wants them. With a depth above 1, each slot is that many vectors.
+//!
+//! Everything here is inlined into code for one SIMD level, and calls no closure that does SIMD:
+//! a closure would be compiled for the baseline.
+
+use std::ops::Range;
+
+use fearless_simd::Simd;
+
+use super::blocks::{Address, Need, Writer};
+use super::feed::{Batch, Inputs};
+use super::format::{COUNT_ENTRY, Format, SCORE_ENTRY};
+use crate::arith::Track;
+use crate::arith::vector::{Arithmetic, Vector, carry, rescale, transpose};
+use crate::engines::split::plan::{Frontier, Load, Sum, Tape, ZERO_SLOT};
+use crate::error::Result;
+
+/// An arithmetic and a track that are constants wherever this is inlined.
+#[derive(Clone, Copy)]
+pub(super) struct Kernel<S: Simd, const LANES: usize> {
+    pub simd: S,
+    pub arithmetic: Arithmetic,
+    pub track: Track,
+    /// The vectors in a slot.
+    pub depth: usize,
+}
+
+/// Evaluates `$body` with `$kernel` bound to a [`Kernel`] for this SIMD level and this format.
+macro_rules! with_kernel {
+    ($level:expr, $format:expr, $kernel:ident => $body:expr) => {{
+        use $crate::arith::{Track::*, vector::Arithmetic::*};
+        let level = $level;
+        let format: &Format = $format;
+        macro_rules! specialised {
+                        ($lanes:literal, $arithmetic:expr, $track:expr) => {
+                            fearless_simd::dispatch!(level, simd => {
+                                let $kernel = Kernel::<_, $lanes> {
+                                    simd,
+                                    arithmetic: $arithmetic,
+                                    track: $track,
+                                    depth: $track.depth(format.depth),
+                                };
+                                $body
+                            })
+                        };
+                    }
+        match (format.arithmetic, format.track) {
+            (Float, _) => specialised!(16, Float, Plain),
+            (Limbs { bits }, Plain) => specialised!(8, Limbs { bits }, Plain),
+            (Limbs { bits }, Every) => specialised!(8, Limbs { bits }, Every),
+            (Limbs { bits }, Least) => specialised!(8, Limbs { bits }, Least),
+            (Narrow(modulus), Plain) => specialised!(16, Narrow(modulus), Plain),
+            (Narrow(modulus), Every) => specialised!(16, Narrow(modulus), Every),
+            (Narrow(_), Least) => unreachable!("scores need wide lanes"),
+            (Wide(modulus), Plain) => specialised!(8, Wide(modulus), Plain),
+            (Wide(modulus), Every) => specialised!(8, Wide(modulus), Every),
+            (Wide(modulus), Least) => specialised!(8, Wide(modulus), Least),
+        }
+    }};
+}
+pub(super) use with_kernel;
+
+/// One plane of one batch of the table before a pass.
+pub(super) struct PlaneIn<'a, const LANES: usize> {
+    pub frontier: &'a Frontier,
+    pub format: &'a Format,
+    pub batch: Batch,
+    pub inputs: &'a Inputs<'a, LANES>,
+    /// It may be one above the table's top plane, and then holds only carries.
+    pub plane: usize,
+    pub float_factor: f32,
+}
+
+impl<const LANES: usize> PlaneIn<'_, LANES> {
+    /// A block of the given plane, or zeros if the table has no such plane.
+    #[inline(always)]
+    fn block(&self, patch: usize, plane: Option<usize>, entry: usize) -> &[Vector; LANES] {
+        match plane {
+            Some(plane) if plane < self.format.planes => self.inputs.block(patch, plane, entry),
+            _ => const { &[Vector::ZERO; LANES] },
+        }
+    }
+}
+
+/// The same plane and batch of the table after the pass.
+pub(super) struct PlaneOut<'a> {
+    pub frontier: &'a Frontier,
+    pub format: &'a Format,
+    pub batch: Batch,
+    pub plane: usize,
+}
+
+/// What [`Arithmetic::watch`] has made of the counts stored in one entry.
+#[derive(Clone, Copy)]
+pub(super) struct Seen {
+    /// It tells when limbs need another plane, and how far floats can be scaled.
+    pub in_top_plane: Vector,
+    /// It tells which weights still occur.
+    pub in_any_plane: Vector,
+}
+
+impl Seen {
+    pub const NOTHING: Self = Self {
+        in_top_plane: Vector::ZERO,
+        in_any_plane: Vector::ZERO,
+    };
+}
+
+impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
+    /// Fills the slots from the batch's patches.
+    #[inline(always)]
+    pub fn load(self, from: &PlaneIn<LANES>, tape: &Tape, slots: &mut [Vector]) {
+        let mut remaining = &tape.loads[..];
+        let mut patch = 0;
+        for link in from.frontier.links_of_passive(from.batch.group()) {
+            let (of_link, later) = remaining.split_at(link.active_members());
+            remaining = later;
+            for loads in of_link.chunks(LANES) {
+                match self.track {
+                    Track::Plain => self.load_entry(from, patch, 0, loads, slots),
+                    Track::Every => self.load_live_entries(from, patch, loads, slots),
+                    Track::Least => self.load_scores_and_counts(from, patch, loads, slots),
+                }
+                patch += 1;
+            }
+        }
+    }
+
+    /// One entry's blocks in the plane being loaded and, for limbs, in the plane below.
+    #[inline(always)]
+    fn blocks<'a>(
+        self,
+        from: &'a PlaneIn<LANES>,
+        patch: usize,
+        entry: usize,
+    ) -> [&'a [Vector; LANES]; 2] {
+        let plane_below = match self.arithmetic {
+            Arithmetic::Limbs { .. } => from.plane.checked_sub(1),
+            _ => None,
+        };
+        let own = from.block(patch, Some(from.plane), entry);
+        [own, from.block(patch, plane_below, entry)]
+    }
+
+    /// A stored count made ready for a pass: limbs take their carries, and floats their scaling.
+    #[inline(always)]
+    fn refreshed(self, own: Vector, below: Vector, float_factor: f32) -> Vector {
+        match self.arithmetic {
+            Arithmetic::Limbs { bits } => carry(self.simd, own, below, bits),
+            Arithmetic::Float => rescale(self.simd, own, float_factor),
+            Arithmetic::Narrow(_) | Arithmetic::Wide(_) => own,
+        }
+    }
+
+    /// Loads one entry of a patch into the first vector of each slot.
+    #[inline(always)]
+    fn load_entry(
+        self,
+        from: &PlaneIn<LANES>,
+        patch: usize,
+        entry: usize,
+        loads: &[Load],
+        slots: &mut [Vector],
+    ) {
+        let [own, below] = self.blocks(from, patch, entry);
+        for (half, load) in loads.iter().enumerate().take(LANES) {
+            let count = self.refreshed(own[half], below[half], from.float_factor);
+            let slot = &mut slots[load.slot() * self.depth];
+            *slot = if load.adds() {
+                self.arithmetic.add(self.simd, *slot, count)
+            } else {
+                count
+            };
+        }
+    }
+
+    /// Loads the live entries into the start of each slot. The rest of the slot is cleared, for
+    /// the weights that the pass will add.
+    #[inline(always)]
+    fn load_live_entries(
+        self,
+        from: &PlaneIn<LANES>,
+        patch: usize,
+        loads: &[Load],
+        slots: &mut [Vector],
+    ) {
+        let live = from.format.live.clone();
+        for (offset, entry) in live.clone().enumerate() {
+            self.load_entry(from, patch, entry, loads, &mut slots[offset..]);
+        }
+        for load in loads {
+            let slot = &mut slots[load.slot() * self.depth..][..self.depth];
+            slot[live.len()..].fill(Vector::ZERO);
+        }
+    }
+
+    #[inline(always)]
+    fn load_scores_and_counts(
+        self,
+        from: &PlaneIn<LANES>,
+        patch: usize,
+        loads: &[Load],
+        slots: &mut [Vector],
+    ) {
+        // Every plane has the same scores, so a new top plane takes those of the one below.
+        let plane_with_scores = from.plane.min(from.format.planes - 1);
+        let scores = from.block(patch, Some(plane_with_scores), SCORE_ENTRY);
+        let [own, below] = self.blocks(from, patch, COUNT_ENTRY);
+        for (half, load) in loads.iter().enumerate().take(LANES) {
+            let count = self.refreshed(own[half], below[half], from.float_factor);
+            let mut pair = [scores[half], count];
+            let slot = load.slot() * self.depth;
+            if load.adds() {
+                let known = [slots[slot], slots[slot + 1]];
+                pair = self.arithmetic.add_best(self.simd, known, pair, 0);
+            }
+            slots[slot..][..self.depth].copy_from_slice(&pair);
+        }
+    }
+
+    /// Does the tape's sums. `coming` are blocks that will be loaded next.
+    #[inline(always)]
+    pub fn run(self, tape: &Tape, slots: &mut [Vector], coming: &[Address]) {
+        match self.track {
+            Track::Plain => self.add_plainly(tape, slots, coming),
+            Track::Every => self.add_by_weight(tape, slots),
+            Track::Least => self.keep_lightest(tape, slots),
+        }
+    }
+
+    /// Memory would be idle meanwhile, so the coming blocks are fetched between the sums.
+    #[inline(always)]
+    fn add_plainly(self, tape: &Tape, slots: &mut [Vector], coming: &[Address]) {
+        assert!(tape.sums.slots() <= slots.len());
+        let sums = tape.sums.list();
+        // The fetches are spread evenly, but with at least two sums for each line that is fetched.
+        let sums_per_fetch = (sums.len() / (coming.len() + 1)).max(2 * LANES);
+        let mut coming = coming.iter();
+        for stretch in sums.chunks(sums_per_fetch) {
+            if let Some(block) = coming.next() {
+                block.prefetch(LANES, Need::Later);
+            }
+            for &Sum { to, a, b } in stretch {
+                // SAFETY: `Sums` keeps each slot below its `slots()`, which the assertion above
+                // found to fit. Checking every slot would double the time of this loop.
+                unsafe {
+                    let a = *slots.get_unchecked(a as usize);
+                    let b = *slots.get_unchecked(b as usize);
+                    *slots.get_unchecked_mut(to as usize) = self.arithmetic.add(self.simd, a, b);
+                }
+            }
+        }
+    }
+
+    /// Adds two lists of counts, of which `b` is moved up by the weight that it gains.
+    #[inline(always)]
+    fn add_by_weight(self, tape: &Tape, slots: &mut [Vector]) {
+        for (&sum, &weight) in tape.sums.list().iter().zip(&tape.sum_weights) {
+            let [to, a, b] = self.first_vectors(sum);
+            let weight = weight as usize;
+            // Downwards, because the sum may share its slot with `b`.
+            for entry in (weight..self.depth).rev() {
+                let from_b = slots[b + entry - weight];
+                slots[to + entry] = self.arithmetic.add(self.simd, slots[a + entry], from_b);
+            }
+            if to != a {
+                slots.copy_within(a..a + weight, to);
+            }
+        }
+    }
+
+    /// Of two pairs of a score and a count, keeps the better, or adds the counts on a tie.
+    #[inline(always)]
+    fn keep_lightest(self, tape: &Tape, slots: &mut [Vector]) {
+        for (&sum, &weight) in tape.sums.list().iter().zip(&tape.sum_weights) {
+            let [to, a, b] = self.first_vectors(sum);
+            let a = [slots[a], slots[a + 1]];
+            let b = [slots[b], slots[b + 1]];
+            let best = self.arithmetic.add_best(self.simd, a, b, weight);
+            slots[to..][..self.depth].copy_from_slice(&best);
+        }
+    }
+
+    /// Where the three slots of a sum start.
+    #[inline(always)]
+    fn first_vectors(self, Sum { to, a, b }: Sum) -> [usize; 3] {
+        let depth = self.depth;
+        [to as usize * depth, a as usize * depth, b as usize * depth]
+    }
+
+    /// Writes the slots to new patches. `seen` is by entry.
+    #[inline(always)]
+    pub fn store(
+        self,
+        to: &PlaneOut,
+        tape: &Tape,
+        slots: &[Vector],
+        writer: &mut Writer,
+        seen: &mut [Seen],
+    ) -> Result<()> {
+        let mut patches = 0;
+        for link in to.frontier.links_of_active(to.batch.group()) {
+            patches += link.passive_members().div_ceil(LANES);
+        }
+        writer.prepare(patches * self.depth)?;
+        for (entry, seen) in seen[..self.depth].iter_mut().enumerate() {
+            let stored = self.store_entry(to, entry, tape, slots, writer);
+            seen.in_any_plane = self.arithmetic.watch(self.simd, seen.in_any_plane, stored);
+            if to.plane + 1 == to.format.planes {
+                seen.in_top_plane = self.arithmetic.watch(self.simd, seen.in_top_plane, stored);
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes one block of each new patch. Returns a watch on them, where a format needs one.
+    #[inline(always)]
+    fn store_entry(
+        self,
+        to: &PlaneOut,
+        entry: usize,
+        tape: &Tape,
+        slots: &[Vector],
+        writer: &mut Writer,
+    ) -> Vector {
+        let is_watched = self.is_watched(to);
+        let mut watched = Vector::ZERO;
+        let mut link_start = 0;
+        for link in to.frontier.links_of_active(to.batch.group()) {
+            let link_end = link_start + link.passive_members();
+            // The batch is active in the new frontier, so its patches of one link follow each other.
+            let first_patch = link.patch(LANES, to.batch.number(), 0);
+            let mut place = to.format.place(first_patch, to.plane, entry);
+            for start in (link_start..link_end).step_by(LANES) {
+                let stores = start..link_end.min(start + LANES);
+                let mut rows = self.rows(tape, slots, stores.clone(), entry);
+                let scores;
+                if self.track == Track::Least && entry == SCORE_ENTRY {
+                    scores = self.penalised(rows, &tape.store_weights[stores]);
+                    rows = scores.each_ref();
+                }
+                if is_watched {
+                    for row in rows {
+                        watched = self.arithmetic.watch(self.simd, watched, *row);
+                    }
+                }
+                let block = writer.fill(place).try_into();
+                transpose(
+                    self.simd,
+                    rows,
+                    block.expect("the store has this kernel's lanes"),
+                );
+                place += to.format.blocks_per_patch();
+            }
+            link_start = link_end;
+        }
+        watched
+    }
+
+    #[inline(always)]
+    fn is_watched(self, to: &PlaneOut) -> bool {
+        let can_outgrow = matches!(
+            self.arithmetic,
+            Arithmetic::Limbs { .. } | Arithmetic::Float
+        );
+        let is_top_plane = to.plane + 1 == to.format.planes;
+        self.track == Track::Every || can_outgrow && is_top_plane
+    }
+
+    /// One entry of up to `LANES` stores, padded with zeros.
+    #[inline(always)]
+    fn rows<'a>(
+        self,
+        tape: &Tape,
+        slots: &'a [Vector],
+        stores: Range<usize>,
+        entry: usize,
+    ) -> [&'a Vector; LANES] {
+        let mut rows = [&slots[ZERO_SLOT as usize * self.depth]; LANES];
+        if stores.len() == LANES {
+            // The same as below, but with a constant length, so that it unrolls.
+            for (offset, row) in rows.iter_mut().enumerate() {
+                *row = self.stored(tape, slots, stores.start + offset, entry);
+            }
+        } else {
+            for (store, row) in stores.zip(&mut rows) {
+                *row = self.stored(tape, slots, store, entry);
+            }
+        }
+        rows
+    }
+
+    /// One entry of a store. Lists of counts are moved up by the store's weight only now.
+    #[inline(always)]
+    fn stored<'a>(
+        self,
+        tape: &Tape,
+        slots: &'a [Vector],
+        store: usize,
+        entry: usize,
+    ) -> &'a Vector {
+        let weight = match self.track {
+            Track::Every => tape.store_weights[store] as usize,
+            Track::Plain | Track::Least => 0,
+        };
+        let vector = match entry.checked_sub(weight) {
+            Some(entry) => tape.stores[store] as usize * self.depth + entry,
+            None => ZERO_SLOT as usize * self.depth,
+        };
+        &slots[vector]
+    }
+
+    /// Scores, each lowered by the weight of its store.
+    #[inline(always)]
+    fn penalised(self, rows: [&Vector; LANES], weights: &[u32]) -> [Vector; LANES] {
+        let mut scores = [Vector::ZERO; LANES];
+        for ((score, row), &weight) in scores.iter_mut().zip(rows).zip(weights) {
+            *score = row.penalised(self.simd, weight);
+        }
+        scores
+    }
+}

@@ -1,0 +1,206 @@
+//! The counts of a frontier's states.
+//!
+//! In a block, each vector is one active half, and its lanes are passive halves.
+
+use std::io;
+use std::sync::Arc;
+
+use dashu_int::UBig;
+
+use super::blocks::{BlockStore, NewShelf, Shelf};
+use super::format::{COUNT_ENTRY, Format, SCORE_ENTRY, TOP_SCORE, power_above};
+use crate::arith::vector::{Arithmetic, Vector, join_limbs};
+use crate::arith::{Tally, Track};
+use crate::cover::Cover;
+use crate::engines::split::plan::{Frontier, Link};
+use crate::error::Result;
+use crate::run::Budget;
+use crate::store::{SnapshotReader, SnapshotWriter, unfit_checkpoint};
+
+pub(crate) struct Table {
+    frontier: Arc<Frontier>,
+    format: Format,
+    shelf: Shelf,
+}
+
+/// One state of a frontier: a link, and a member of each of its two groups.
+#[derive(Clone, Copy)]
+pub(crate) struct State<'a> {
+    pub link: &'a Link,
+    pub active: usize,
+    pub passive: usize,
+}
+
+impl Table {
+    pub(super) fn new(frontier: Arc<Frontier>, format: Format, shelf: Shelf) -> Self {
+        // A feed counts its batches by the one, and finds their blocks by the other.
+        assert_eq!(format.lanes(), shelf.store().lanes());
+        Self {
+            frontier,
+            format,
+            shelf,
+        }
+    }
+
+    /// The table of the frontier with one state, which has one way to have tiled nothing.
+    pub(super) fn start(
+        frontier: Arc<Frontier>,
+        mut format: Format,
+        store: Arc<BlockStore>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let one = match format.arithmetic {
+            Arithmetic::Float => 1_f32.to_bits().into(),
+            Arithmetic::Narrow(1) | Arithmetic::Wide(1) => 0,
+            _ => 1,
+        };
+        format.largest = one;
+        let has_score = format.track == Track::Least;
+        Self::filled(frontier, format, store, budget, |entry, block| {
+            let is_score = has_score && entry == SCORE_ENTRY;
+            let value = if is_score { TOP_SCORE } else { one };
+            block.fill(Vector::ZERO);
+            block[0] = Vector::with_first_lane(block.len(), value);
+            Ok(())
+        })
+    }
+
+    /// Calls `fill(place, block)` for each place of the shelf in turn.
+    fn filled(
+        frontier: Arc<Frontier>,
+        format: Format,
+        store: Arc<BlockStore>,
+        budget: &Budget,
+        mut fill: impl FnMut(usize, &mut [Vector]) -> Result<()>,
+    ) -> Result<Self> {
+        let places = frontier.patches(format.lanes()) * format.blocks_per_patch();
+        store.expect(places)?;
+        let shelf = NewShelf::new(store, places, budget)?;
+        let mut writer = shelf.writer();
+        for place in 0..places {
+            writer.prepare(1)?;
+            fill(place, writer.fill(place))?;
+        }
+        drop(writer);
+        Ok(Self::new(frontier, format, shelf.finish()))
+    }
+
+    pub fn frontier(&self) -> &Arc<Frontier> {
+        &self.frontier
+    }
+
+    pub fn format(&self) -> &Format {
+        &self.format
+    }
+
+    pub(super) fn shelf(&self) -> &Shelf {
+        &self.shelf
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.frontier.patches(self.format.lanes()) as u64 * self.format.bytes_per_patch()
+    }
+
+    /// What one block holds for a state.
+    fn lane(&self, state: State, plane: usize, entry: usize) -> u64 {
+        let lanes = self.format.lanes();
+        let patch = state
+            .link
+            .patch(lanes, state.active / lanes, state.passive / lanes);
+        let block = self.shelf.block(self.format.place(patch, plane, entry));
+        block[state.active % lanes].lane(lanes, state.passive % lanes)
+    }
+
+    /// A state's count in one entry. With floats, it is an upper bound.
+    pub fn count(&self, state: State, entry: usize) -> UBig {
+        let lane = |plane| self.lane(state, plane, entry);
+        match self.format.arithmetic {
+            Arithmetic::Limbs { bits } => join_limbs((0..self.format.planes).map(lane), bits),
+            Arithmetic::Narrow(_) | Arithmetic::Wide(_) => lane(0).into(),
+            Arithmetic::Float => {
+                let float = f32::from_bits(lane(0) as u32);
+                power_above(float.into(), self.format.exponent)
+            }
+        }
+    }
+
+    /// The states that are finished tilings, when both sides are level. Both halves of such a state
+    /// are empty, and so come first in their groups. Its claim holds nothing but counters.
+    pub fn finished_states<'a>(&'a self, cover: &'a Cover) -> impl Iterator<Item = State<'a>> {
+        let frontier = &*self.frontier;
+        let is_empty = |half: &[u64]| half.iter().all(|&word| word == 0);
+        (0..frontier.passive().len())
+            .filter(move |&group| is_empty(frontier.passive_half(group, 0)))
+            .flat_map(|group| frontier.links_of_passive(group))
+            .filter(move |link| frontier.active_halves(link).next().is_some_and(is_empty))
+            .filter(|link| cover.accepts(frontier.claim_of(link)))
+            .map(|link| State {
+                link,
+                active: 0,
+                passive: 0,
+            })
+    }
+
+    /// The tilings of the rows scanned so far, when both sides are level.
+    pub fn tally(&self, cover: &Cover) -> Tally {
+        let mut tally = Tally::default();
+        for state in self.finished_states(cover) {
+            if self.format.track == Track::Least {
+                let weight = TOP_SCORE - self.lane(state, 0, SCORE_ENTRY);
+                tally.add(weight, &self.count(state, COUNT_ENTRY));
+                continue;
+            }
+            for entry in self.format.live.clone() {
+                let weight = self.format.lightest + entry as u64;
+                tally.add(weight, &self.count(state, entry));
+            }
+        }
+        tally
+    }
+
+    pub fn save(&self, out: &mut SnapshotWriter) -> io::Result<()> {
+        let format = &self.format;
+        out.sizes([
+            format.planes,
+            format.depth,
+            format.live.start,
+            format.live.end,
+        ])?;
+        out.words(&[format.lightest, format.largest, format.exponent.to_bits()])?;
+        out.words(&[self.frontier.checksum()])?;
+        for place in 0..self.shelf.len() {
+            out.words(bytemuck::cast_slice(self.shelf.block(place)))?;
+        }
+        Ok(())
+    }
+
+    /// The table of `frontier` that [`Self::save`] wrote, in the arithmetic and store of this one.
+    pub fn restore(
+        &self,
+        frontier: Arc<Frontier>,
+        saved: &mut SnapshotReader,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let [planes, depth, live_start, live_end] = saved.sizes()?;
+        let [lightest, largest, exponent] = saved.words()?;
+        let [checksum] = saved.words()?;
+        let has_sound_shape = planes > 0 && live_start < live_end && live_end <= depth;
+        if checksum != frontier.checksum() || !has_sound_shape {
+            return Err(unfit_checkpoint());
+        }
+        saved.expect(&[frontier.patches(self.format.lanes()), planes, depth])?;
+        let format = Format {
+            planes,
+            depth,
+            live: live_start..live_end,
+            lightest,
+            largest,
+            exponent: f64::from_bits(exponent),
+            ..self.format
+        };
+        let store = self.shelf.store().clone();
+        Self::filled(frontier, format, store, budget, |_, block| {
+            saved.fill(bytemuck::cast_slice_mut(block))
+        })
+    }
+}

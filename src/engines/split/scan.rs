@@ -1,0 +1,211 @@
+//! One scan of a planned board, in one arithmetic.
+
+use std::io;
+use std::sync::Arc;
+
+use dashu_int::UBig;
+
+use super::engine::Split;
+use super::plan::{Frontier, Pass};
+use super::replay::Table;
+use super::survey::WIDE;
+use crate::arith::vector::Arithmetic;
+use crate::arith::{Ring, Tally, Track};
+use crate::cover::{RowsDone, Span};
+use crate::engines::scan::{Effort, RowByRow, Scan, Status};
+use crate::error::Result;
+use crate::run::{Budget, Limits};
+use crate::store::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
+
+/// A step is one pass. Under a mirror, the last step is all that comes after the middle.
+pub(crate) struct SplitScan<'a> {
+    split: &'a mut Split,
+    ring: Ring,
+    /// `None` only after a pass has failed, having used it up.
+    table: Option<Table>,
+    done: RowsDone,
+    passes_done: usize,
+    work_done: f64,
+    /// The count, once a mirror has given it.
+    joined: Option<UBig>,
+    effort: Effort,
+}
+
+impl<'a> SplitScan<'a> {
+    /// The arithmetic must be one that gives counts in `ring`.
+    pub fn new(
+        split: &'a mut Split,
+        arithmetic: Arithmetic,
+        ring: Ring,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let track = match arithmetic {
+            // A bound on the count is one on the count of each weight too.
+            Arithmetic::Float => Track::Plain,
+            _ => split.planner.cover().track(),
+        };
+        let start = split.planner.start();
+        let table = split.replayer.start(start, arithmetic, track, budget)?;
+        Ok(Self {
+            effort: Effort {
+                peak_states: split.survey().most_states,
+                work: 0,
+            },
+            split,
+            ring,
+            table: Some(table),
+            done: RowsDone::level(0),
+            passes_done: 0,
+            work_done: 0.0,
+            joined: None,
+        })
+    }
+
+    /// Goes on from what [`Snapshot::write`] wrote. The file holds only the counts, so the passes
+    /// are followed up to there to find their frontier.
+    pub fn restore(&mut self, mut saved: SnapshotReader, limits: &Limits) -> Result<()> {
+        let [passes] = saved.sizes()?;
+        let mut frontier = self.split.planner.start();
+        for _ in 0..passes {
+            if self.has_scanned_all() || self.is_at_middle() {
+                return Err(unfit_checkpoint());
+            }
+            limits.control.check()?;
+            frontier = self.next_pass(&frontier, limits)?.after.clone();
+        }
+        self.table = Some(self.table().restore(frontier, &mut saved, &limits.budget)?);
+        Ok(())
+    }
+
+    /// The tilings of the rows that are done, when both sides are level.
+    pub fn tally(&self) -> Tally {
+        let cover = self.split.planner.cover();
+        let tally = match &self.joined {
+            Some(count) => Tally::weightless(count.clone()),
+            None => self.table().tally(cover),
+        };
+        tally.settled(self.ring, cover.track())
+    }
+
+    fn table(&self) -> &Table {
+        self.table
+            .as_ref()
+            .expect("a scan that failed is not used again")
+    }
+
+    fn has_scanned_all(&self) -> bool {
+        let board_rows = self.split.planner.cover().rows();
+        self.done.base() >= self.split.scheme().rows_to_scan(board_rows)
+    }
+
+    fn is_at_middle(&self) -> bool {
+        let board_rows = self.split.planner.cover().rows();
+        self.split.scheme().middle(board_rows) == Some(self.done)
+    }
+
+    fn status(&self) -> Status {
+        let has_reached_end = self.has_scanned_all() && !self.is_at_middle();
+        Status::finished_if(has_reached_end || self.table().frontier().is_empty())
+    }
+
+    /// The plan of the next pass, which from now on counts as done.
+    fn next_pass(&mut self, before: &Arc<Frontier>, limits: &Limits) -> Result<Arc<Pass>> {
+        let span = self.split.scheme().span_after(self.done);
+        let pass = self.split.planner.pass(span, before, limits)?;
+        self.done = span.done_after();
+        self.passes_done += 1;
+        self.work_done += pass.work(WIDE.lanes());
+        Ok(pass)
+    }
+
+    /// Takes a table through the next pass, in its own memory.
+    fn advance(&mut self, table: Table, limits: &Limits) -> Result<Table> {
+        let pass = self.next_pass(table.frontier(), limits)?;
+        self.effort.work += pass.after.states();
+        self.split.replayer.replay(&pass, table, limits)
+    }
+
+    /// The count of the whole board, from the table of its lesser half.
+    fn meet_in_middle(&mut self, lesser: &Table, limits: &Limits) -> Result<UBig> {
+        if self.has_scanned_all() {
+            return self.join([lesser, lesser], limits);
+        }
+        // The board has an odd number of rows, so a copy of the table takes the middle one.
+        let pass = self.next_pass(lesser.frontier(), limits)?;
+        let mut greater = self.split.replayer.replay_beside(&pass, lesser, limits)?;
+        while !self.has_scanned_all() {
+            greater = self.advance(greater, limits)?;
+        }
+        if greater.frontier().is_empty() {
+            return Ok(UBig::ZERO);
+        }
+        self.join([lesser, &greater], limits)
+    }
+
+    fn join(&mut self, tables: [&Table; 2], limits: &Limits) -> Result<UBig> {
+        let no_rows = Span {
+            rows: 0,
+            ..self.split.scheme().span_after(self.done)
+        };
+        let loads = self
+            .split
+            .planner
+            .pass(no_rows, tables[1].frontier(), limits)?;
+        self.split.replayer.join(&loads, tables, limits)
+    }
+}
+
+impl Scan for SplitScan<'_> {
+    fn step(&mut self, limits: &Limits) -> Result<Status> {
+        // A checkpoint may have been saved after the last pass.
+        if self.status() == Status::Finished {
+            return Ok(Status::Finished);
+        }
+        let table = self
+            .table
+            .take()
+            .expect("the status was read from the table");
+        if self.is_at_middle() {
+            self.joined = Some(self.meet_in_middle(&table, limits)?);
+            self.table = Some(table);
+            return Ok(Status::Finished);
+        }
+        self.table = Some(self.advance(table, limits)?);
+        Ok(self.status())
+    }
+
+    fn progress(&self) -> f64 {
+        let work_done = (self.work_done / self.split.survey().work).min(1.0);
+        // Limbs lengthen as the scan goes on, so their time grows as the square of the work done.
+        if self.table().format().planes > 1 {
+            work_done * work_done
+        } else {
+            work_done
+        }
+    }
+
+    fn effort(&self) -> Effort {
+        self.effort
+    }
+
+    fn snapshot(&self) -> Option<&dyn Snapshot> {
+        Some(self)
+    }
+}
+
+impl RowByRow for SplitScan<'_> {
+    fn tally_of_rows_done(&self) -> Option<Tally> {
+        self.done.is_level().then(|| self.tally())
+    }
+}
+
+impl Snapshot for SplitScan<'_> {
+    fn bytes(&self) -> u64 {
+        self.table().bytes()
+    }
+
+    fn write(&self, out: &mut SnapshotWriter) -> io::Result<()> {
+        out.sizes([self.passes_done])?;
+        self.table().save(out)
+    }
+}

@@ -1,0 +1,18 @@
+//! Plain strips: the linear recurrence of their counts, and its far terms.
+//!
+//! The counts are entries of the powers of a matrix, so they obey a recurrence no longer than the
+//! matrix has states. Twice that many first terms therefore prove which recurrence it is.
+
+mod automaton;
+mod dot;
+mod far_term;
+mod first_terms;
+mod growth;
+mod scan;
+mod series;
+mod shortest;
+
+pub(crate) use automaton::Automaton;
+pub(crate) use first_terms::FirstTerms;
+pub(crate) use scan::{StripScan, TermSize, ring_of_first_terms};
+pub(crate) use series::Series;

@@ -1,0 +1,150 @@
+//! Where on its board an instance's tiles can go.
+
+use std::ops::Range;
+
+use super::Shape;
+use super::instance::Instance;
+use crate::error::Result;
+use crate::grid::Cell;
+
+/// A tile on the board or, under a fold, an orbit of them.
+pub(crate) struct Placement<'a> {
+    pub tile: usize,
+    /// The size of the orbit, which is 1 without a fold.
+    pub copies: u32,
+    /// In row-major order.
+    pub cells: &'a [Cell],
+}
+
+/// One tile of a tiling, as an engine reports it.
+pub(crate) struct Placed {
+    pub tile: usize,
+    pub cells: Vec<Cell>,
+}
+
+impl Instance {
+    /// Visits each placement whose first cell is in `row`, until a visit fails.
+    pub fn placements(
+        &self,
+        row: usize,
+        mut visit: impl FnMut(Placement) -> Result<()>,
+    ) -> Result<()> {
+        let mut cells = Vec::new();
+        for (tile, image) in self.images() {
+            for top in self.tops_that_may_start_in(row, image) {
+                for left in self.lefts(image) {
+                    let fits = self.lay(image, (top, left), &mut cells);
+                    if !fits || cells[0].0 != row {
+                        continue;
+                    }
+                    if let Some(copies) = self.fold_orbit(&mut cells) {
+                        visit(Placement {
+                            tile,
+                            copies,
+                            cells: &cells,
+                        })?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The rows where the top of an image may go.
+    pub fn tops(&self, image: &Shape) -> Range<usize> {
+        starts(image.rows(), self.rows(), self.wrap_rows)
+    }
+
+    /// The columns where the left edge of an image may go.
+    pub fn lefts(&self, image: &Shape) -> Range<usize> {
+        starts(image.cols(), self.cols(), self.wrap_cols)
+    }
+
+    /// `row` itself, and on a torus the rows from which an image hangs over the bottom edge. Such
+    /// an image has its first cell near the top of the board.
+    fn tops_that_may_start_in(&self, row: usize, image: &Shape) -> impl Iterator<Item = usize> {
+        let tops = self.tops(image);
+        let height = image.rows() as usize;
+        let overhanging = if self.wrap_rows && row < height {
+            let first = tops.end.saturating_sub(height - 1);
+            first.max(row + 1)..tops.end
+        } else {
+            0..0
+        };
+        let own_row = tops.contains(&row).then_some(row);
+        own_row.into_iter().chain(overhanging)
+    }
+
+    /// Puts the cells under `image` into `cells`, sorted. False unless all are free and distinct.
+    pub fn lay(&self, image: &Shape, (top, left): Cell, cells: &mut Vec<Cell>) -> bool {
+        cells.clear();
+        for row in 0..image.rows() as usize {
+            for col in 0..image.cols() as usize {
+                if !image.0.is_free((row, col)) {
+                    continue;
+                }
+                let cell = (
+                    wrapped(top + row, self.rows()),
+                    wrapped(left + col, self.cols()),
+                );
+                if !self.board.is_free(cell) {
+                    return false;
+                }
+                cells.push(cell);
+            }
+        }
+        if self.wrap_rows || self.wrap_cols {
+            cells.sort_unstable();
+            return cells.windows(2).all(|pair| pair[0] != pair[1]);
+        }
+        true
+    }
+
+    /// Cuts a placement down to representatives, and gives the size of its orbit under the fold.
+    /// `None` if the orbit overlaps itself, or if a lesser member stands for it.
+    fn fold_orbit(&self, cells: &mut Vec<Cell>) -> Option<u32> {
+        let Some(fold) = self.fold else {
+            return Some(1);
+        };
+        let mut member = cells.clone();
+        let mut size = 1;
+        loop {
+            for cell in &mut member {
+                *cell = fold.apply(*cell, self.rows(), self.cols());
+            }
+            member.sort_unstable();
+            if member == *cells {
+                break;
+            }
+            let overlaps = member.iter().any(|cell| cells.binary_search(cell).is_ok());
+            if overlaps || member < *cells {
+                return None;
+            }
+            size += 1;
+        }
+        for cell in cells.iter_mut() {
+            *cell = self.representative(*cell);
+        }
+        cells.sort_unstable();
+        cells.dedup();
+        Some(size)
+    }
+}
+
+/// Where something `length` long may start along a side that is `room` long.
+fn starts(length: u64, room: usize, wraps: bool) -> Range<usize> {
+    if wraps {
+        0..room
+    } else {
+        0..room - (length as usize - 1)
+    }
+}
+
+fn wrapped(position: usize, room: usize) -> usize {
+    // Most positions are on the board, and are spared the division.
+    if position < room {
+        position
+    } else {
+        position % room
+    }
+}

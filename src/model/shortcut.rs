@@ -1,0 +1,80 @@
+//! The shortcuts that an instance allows.
+//!
+//! A shortcut is off unless every part of the instance grants it. So a new part gives right
+//! counts, if slow ones, until it says which shortcuts hold for it.
+
+use super::instance::Instance;
+use crate::arith::Track;
+use crate::grid::Symmetry;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shortcut {
+    /// Rows and columns with no free cell can be cut from the edges.
+    Trim,
+    /// Parts of the board that no placement links can be counted apart, and multiplied.
+    Regions,
+    /// The ways to finish from a state on the middle line are the ways to reach that state.
+    Mirror,
+    /// Every row is like every other, so that the counts obey a linear recurrence.
+    Strip,
+}
+
+use Shortcut::{Mirror, Regions, Strip, Trim};
+
+impl Instance {
+    pub fn grants(&self, shortcut: Shortcut) -> bool {
+        // Naming every field makes a new one fail to compile until it has been thought about.
+        let Self {
+            board: _,
+            tiles: _,
+            wrap_rows,
+            wrap_cols,
+            fold,
+            track,
+        } = self;
+        // Each of these grants only what it lists.
+        let features: [(bool, &[Shortcut]); 5] = [
+            (*wrap_rows, &[Trim, Regions]),
+            (*wrap_cols, &[Trim, Regions, Strip]),
+            (fold.is_some(), &[]),
+            (*track != Track::Plain, &[Trim, Regions]),
+            (self.has_supply(), &[Trim]),
+        ];
+        let mut present = features.iter().filter(|(is_present, _)| *is_present);
+        present.all(|(_, granted)| granted.contains(&shortcut))
+            && self.tiles_grant(shortcut)
+            && self.board_grants(shortcut)
+    }
+
+    fn board_grants(&self, shortcut: Shortcut) -> bool {
+        match shortcut {
+            Trim | Regions => true,
+            Strip => self.is_rectangle(),
+            // With an odd number of rows, the two halves end on different lines. Their tables
+            // hold the same states only if all rows are alike.
+            Mirror => self.is_rectangle() || self.has_mirrored_halves(),
+        }
+    }
+
+    fn has_mirrored_halves(&self) -> bool {
+        let board = &self.board;
+        board.rows().is_multiple_of(2) && board.transformed(Symmetry::FLIP_ROWS) == *board
+    }
+
+    fn tiles_grant(&self, shortcut: Shortcut) -> bool {
+        match shortcut {
+            Trim | Regions | Strip => true,
+            Mirror => self.states_name_their_tiles(),
+        }
+    }
+
+    /// When the only image that spans rows is one rectangle two rows high, a state between two
+    /// rows names the very tiles that straddle the line, and reads the same from below.
+    fn states_name_their_tiles(&self) -> bool {
+        let tall_images = self.images().filter(|(_, image)| image.rows() > 1);
+        match tall_images.collect::<Vec<_>>()[..] {
+            [(_, image)] => image.rows() == 2 && image.is_rectangle(),
+            _ => false,
+        }
+    }
+}

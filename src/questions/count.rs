@@ -1,0 +1,71 @@
+//! The count of a problem, verified if that is asked for.
+
+use dashu_int::UBig;
+
+use super::distinct;
+use super::outcome::Outcome;
+use super::problem::Problem;
+use crate::arith::{Ring, Tally};
+use crate::error::Result;
+use crate::model::Instance;
+use crate::run::{Options, Share};
+use crate::solve::{Solver, verify};
+use crate::store::{Fingerprint, Purpose};
+
+/// A check is one scan modulo a prime, so the count before it takes most of the time.
+const SHARE_BEFORE_CHECK: f64 = 0.7;
+
+impl Problem {
+    /// The count, with the default [`Options`].
+    pub fn count(&self) -> Result<UBig> {
+        Ok(self.count_with(&Options::default())?.count)
+    }
+
+    /// The exact answer, or an error; never a rounded one.
+    ///
+    /// Time and memory are exponential in the board's narrow side. Time is linear in the long side with a modulus and
+    /// quadratic without, except on long plain strips, where it is logarithmic with a modulus.
+    pub fn count_with(&self, options: &Options) -> Result<Outcome> {
+        let instance = self.instance(options)?;
+        let ring = self.ring();
+        let job = || Fingerprint::of(format!("{} {ring}", self.fingerprint(&instance)));
+        Solver::resumable(options, job, |solver| {
+            if options.verify {
+                return self.count_and_verify(&instance, solver);
+            }
+            let tally = self.tally(&instance, ring, Purpose::Count, Share::WHOLE, solver)?;
+            Ok(Outcome::new(tally, ring, instance.track, solver.report()))
+        })
+    }
+
+    /// The outcome has the figures of the count, and the time of both.
+    fn count_and_verify(&self, instance: &Instance, solver: &mut Solver) -> Result<Outcome> {
+        let ring = self.ring();
+        let share = Share::WHOLE.between(0.0, SHARE_BEFORE_CHECK);
+        let tally = self.tally(instance, ring, Purpose::Count, share, solver)?;
+        let mut report = solver.report();
+
+        let checking_ring = verify::checking_ring(ring);
+        let share = Share::WHOLE.between(SHARE_BEFORE_CHECK, 1.0);
+        let check = self.tally(instance, checking_ring, Purpose::Check, share, solver)?;
+        verify::compare(tally.clone(), &check, checking_ring, instance.track)?;
+        report.elapsed = solver.report().elapsed;
+        Ok(Outcome::new(tally, ring, instance.track, report))
+    }
+
+    pub(super) fn tally(
+        &self,
+        instance: &Instance,
+        ring: Ring,
+        purpose: Purpose,
+        share: Share,
+        solver: &mut Solver,
+    ) -> Result<Tally> {
+        // A bound on all tilings is a bound on the distinct ones.
+        if self.distinct && ring != Ring::Bound {
+            distinct::count(instance, ring, purpose, share, solver)
+        } else {
+            solver.count(instance, ring, purpose, share)
+        }
+    }
+}

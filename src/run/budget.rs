@@ -1,0 +1,183 @@
+//! The one ledger of memory.
+//!
+//! Whatever grows with the problem keeps a [`Reservation`] beside it, and resizes that before it
+//! grows. Dropping the one releases the other, so no code needs to know what is held elsewhere.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::machine;
+use crate::error::{Error, ErrorKind, Result};
+
+/// Kept out of the budget for the program's code, stacks and small allocations.
+const OVERHEAD: u64 = 8 << 20;
+/// From about here on, a size has no unit that a reader would know.
+const MOST_BYTES_WITH_A_UNIT: f64 = 1e18;
+
+/// Clones share one ledger.
+#[derive(Clone, Debug)]
+pub(crate) struct Budget(Arc<Ledger>);
+
+#[derive(Debug)]
+struct Ledger {
+    /// The limit that the user gave, if any.
+    asked: Option<u64>,
+    reserved: AtomicU64,
+}
+
+/// Some bytes of a budget, which go back to it on drop.
+#[derive(Debug)]
+pub(crate) struct Reservation {
+    budget: Budget,
+    bytes: u64,
+}
+
+impl Budget {
+    pub fn new(asked: Option<u64>) -> Self {
+        Self(Arc::new(Ledger {
+            asked,
+            reserved: AtomicU64::new(0),
+        }))
+    }
+
+    /// The bytes that the whole process may take.
+    pub fn limit(&self) -> u64 {
+        machine::memory_limit(self.0.asked)
+    }
+
+    pub fn reserve(&self, bytes: u64) -> Result<Reservation> {
+        let mut reservation = self.reserve_nothing();
+        reservation.resize(bytes)?;
+        Ok(reservation)
+    }
+
+    pub fn reserve_nothing(&self) -> Reservation {
+        Reservation {
+            budget: self.clone(),
+            bytes: 0,
+        }
+    }
+
+    /// Whether `bytes` would fit if nothing else were reserved.
+    pub fn could_hold(&self, bytes: u64) -> bool {
+        // Small work does not pay for asking the system how much it has.
+        let surely_free = OVERHEAD.min(self.0.asked.unwrap_or(u64::MAX) / 2);
+        if bytes <= surely_free {
+            return true;
+        }
+        let limit = self.limit();
+        bytes <= limit - OVERHEAD.min(limit / 2)
+    }
+
+    /// Whether `bytes` would fit beside all that is reserved now.
+    pub fn has_room_for(&self, bytes: u64) -> bool {
+        self.could_hold(self.reserved().saturating_add(bytes))
+    }
+
+    /// Refuses work early that would come to reserve `bytes` more.
+    pub fn ensure_room_for(&self, bytes: u64) -> Result<()> {
+        self.reserve(bytes).map(drop)
+    }
+
+    pub fn reserved(&self) -> u64 {
+        self.0.reserved.load(Relaxed)
+    }
+
+    /// The error for work that takes at least `need`.
+    pub fn refusal(&self, need: &str) -> Error {
+        let limit = describe_bytes(self.limit() as f64);
+        let message = format!(
+            "this needs at least {need}, and the memory budget is {limit}; raise \
+             `Options::memory` if the machine has more, or try a narrower board or fewer tiles"
+        );
+        Error::new(ErrorKind::Memory, message)
+    }
+
+    fn take(&self, bytes: u64) -> Result<()> {
+        let add_if_it_fits = |reserved: u64| {
+            let total = reserved.saturating_add(bytes);
+            self.could_hold(total).then_some(total)
+        };
+        let ledger = &self.0.reserved;
+        match ledger.fetch_update(Relaxed, Relaxed, add_if_it_fits) {
+            Ok(_) => Ok(()),
+            Err(reserved) => {
+                let need = reserved as f64 + bytes as f64 + OVERHEAD as f64;
+                Err(self.refusal(&describe_bytes(need)))
+            }
+        }
+    }
+
+    fn give_back(&self, bytes: u64) {
+        self.0.reserved.fetch_sub(bytes, Relaxed);
+    }
+}
+
+impl Reservation {
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    /// On failure the reservation stays as it was.
+    pub fn resize(&mut self, bytes: u64) -> Result<()> {
+        if bytes > self.bytes {
+            self.budget.take(bytes - self.bytes)?;
+        } else if bytes < self.bytes {
+            self.budget.give_back(self.bytes - bytes);
+        }
+        self.bytes = bytes;
+        Ok(())
+    }
+
+    pub fn grow(&mut self, more: u64) -> Result<()> {
+        self.resize(self.bytes.saturating_add(more))
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        if self.bytes > 0 {
+            self.budget.give_back(self.bytes);
+        }
+    }
+}
+
+/// What a list has allocated, not counting what its items point to.
+pub(crate) fn bytes_of<T>(list: &Vec<T>) -> u64 {
+    (list.capacity() * size_of::<T>()) as u64
+}
+
+pub(crate) fn describe_bytes(bytes: f64) -> String {
+    if bytes < MOST_BYTES_WITH_A_UNIT {
+        bytesize::ByteSize(bytes as u64).to_string()
+    } else {
+        format!("10^{:.0} bytes", bytes.log10())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ROOM: u64 = 24 << 20;
+
+    #[test]
+    fn reservations_add_up_and_are_released_on_drop() {
+        let budget = Budget::new(Some(ROOM + OVERHEAD));
+        let first = budget.reserve(ROOM - 10).unwrap();
+        let mut second = budget.reserve(10).unwrap();
+        assert_eq!(second.grow(1).unwrap_err().kind(), ErrorKind::Memory);
+        assert_eq!(budget.reserved(), ROOM, "a refusal takes nothing");
+        drop(first);
+        second.resize(ROOM).unwrap();
+        second.resize(3).unwrap();
+        assert_eq!(budget.reserved(), 3);
+    }
+
+    #[test]
+    fn an_absurd_size_does_not_wrap_around() {
+        let budget = Budget::new(Some(ROOM));
+        let _some = budget.reserve(100).unwrap();
+        assert!(budget.reserve(u64::MAX - 50).is_err());
+    }
+}

@@ -1,0 +1,52 @@
+//! Whether work may go on: the clock, and the flag that cancels it.
+
+use std::time::{Duration, Instant};
+
+use super::monitor::Monitor;
+use super::options::Options;
+use crate::error::{Error, ErrorKind, Result};
+
+#[derive(Clone)]
+pub(crate) struct Control {
+    started: Instant,
+    timeout: Option<Duration>,
+    monitor: Option<Monitor>,
+}
+
+impl Control {
+    /// The clock starts now.
+    pub fn new(options: &Options) -> Self {
+        Self {
+            started: Instant::now(),
+            timeout: options.timeout,
+            monitor: Some(options.monitor.clone()),
+        }
+    }
+
+    /// A control with the same clock that lets work run to its end.
+    pub fn never_stopping(&self) -> Self {
+        Self {
+            started: self.started,
+            timeout: None,
+            monitor: None,
+        }
+    }
+
+    /// Fails if the work was cancelled or is out of time.
+    pub fn check(&self) -> Result<()> {
+        if self.monitor.as_ref().is_some_and(Monitor::is_stopped) {
+            return Err(Error::new(ErrorKind::Cancelled, "interrupted"));
+        }
+        if let Some(limit) = self.timeout
+            && self.elapsed() > limit
+        {
+            let message = format!("no answer within the time limit of {limit:?}");
+            return Err(Error::new(ErrorKind::Timeout, message));
+        }
+        Ok(())
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+}

@@ -1,0 +1,95 @@
+//! The threads and the SIMD level that a run may use.
+
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use fearless_simd::Level;
+
+use super::machine;
+use crate::error::Result;
+
+pub(crate) struct Cpu {
+    /// The number of threads that the user gave, if any.
+    asked: Option<usize>,
+    simd: Level,
+    /// All threads but the caller's. They start when first needed, and may fail to.
+    helpers: OnceLock<Option<rayon::ThreadPool>>,
+}
+
+impl Cpu {
+    /// With the best SIMD level that the machine has.
+    pub fn new(threads: Option<usize>) -> Self {
+        Self::with_simd(threads, Level::new())
+    }
+
+    pub fn with_simd(threads: Option<usize>, simd: Level) -> Self {
+        Self {
+            asked: threads,
+            simd,
+            helpers: OnceLock::new(),
+        }
+    }
+
+    pub fn simd(&self) -> Level {
+        self.simd
+    }
+
+    pub fn threads(&self) -> usize {
+        machine::thread_limit(self.asked)
+    }
+
+    /// The threads that can really run at once.
+    pub fn parallelism(&self) -> usize {
+        self.threads().min(machine::cores())
+    }
+
+    /// The threads to give work that could keep `wanted` of them busy.
+    pub fn threads_for(&self, wanted: usize) -> usize {
+        // Small work does not pay for asking the system how many it has.
+        if wanted > 1 {
+            wanted.min(self.threads())
+        } else {
+            1
+        }
+    }
+
+    /// Runs `work` on the workers at once, a thread to each.
+    ///
+    /// If no thread can be started, only the first worker runs. So each call of `work` must take
+    /// tasks from a common list until none is left.
+    pub fn in_parallel<W: Send>(
+        &self,
+        workers: &mut [W],
+        work: impl Fn(&mut W) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let Some((first, others)) = workers.split_first_mut() else {
+            return Ok(());
+        };
+        if others.is_empty() {
+            return work(first);
+        }
+        let Some(helpers) = self.helpers() else {
+            return work(first);
+        };
+        let outcome = Mutex::new(Ok(()));
+        let run = |worker: &mut W| {
+            if let Err(error) = work(worker) {
+                *outcome.lock().unwrap_or_else(PoisonError::into_inner) = Err(error);
+            }
+        };
+        helpers.in_place_scope(|scope| {
+            for worker in others {
+                scope.spawn(|_| run(worker));
+            }
+            run(first);
+        });
+        outcome.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn helpers(&self) -> Option<&rayon::ThreadPool> {
+        let start = || {
+            let builder = rayon::ThreadPoolBuilder::new();
+            builder.num_threads(self.threads() - 1).build().ok()
+        };
+        self.helpers.get_or_init(start).as_ref()
+    }
+}

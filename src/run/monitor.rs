@@ -1,0 +1,58 @@
+//! How another thread watches and stops a run.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use crate::error::Error;
+
+/// A handle on a running count. Clones watch the same run.
+///
+/// ```
+/// use std::sync::{Arc, atomic::AtomicBool};
+/// use tilecount::{Board, ErrorKind, Monitor, Options, Problem, TileSet};
+/// let mut options = Options::default();
+/// options.monitor = Monitor::with_stop_flag(Arc::new(AtomicBool::new(true)));
+/// let problem = Problem::new(Board::rectangle(30, 30), TileSet::squares([1, 2])?);
+/// assert_eq!(problem.count_with(&options).unwrap_err().kind(), ErrorKind::Cancelled);
+/// # Ok::<(), tilecount::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Monitor {
+    stop: Arc<AtomicBool>,
+    progress: Arc<AtomicU64>,
+    failed_save: Arc<Mutex<Option<Error>>>,
+}
+
+impl Monitor {
+    /// A monitor whose run saves its checkpoint, if it has one, and stops soon after `stop` is raised.
+    pub fn with_stop_flag(stop: Arc<AtomicBool>) -> Self {
+        Self {
+            stop,
+            ..Self::default()
+        }
+    }
+
+    /// Roughly how much of the work is done, from 0 to 1.
+    pub fn progress(&self) -> f64 {
+        f64::from_bits(self.progress.load(Relaxed))
+    }
+
+    /// Why a checkpoint could not be saved since the last call, if one could not. The count goes on regardless.
+    pub fn take_failed_save(&self) -> Option<Error> {
+        self.failed_save.lock().ok()?.take()
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.stop.load(Relaxed)
+    }
+
+    pub(crate) fn set_progress(&self, done: f64) {
+        self.progress.store(done.to_bits(), Relaxed);
+    }
+
+    pub(crate) fn report_failed_save(&self, error: Error) {
+        if let Ok(mut slot) = self.failed_save.lock() {
+            *slot = Some(error);
+        }
+    }
+}

@@ -1,0 +1,300 @@
+//! What a count would take, found from its route without following that to the end.
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use dashu_int::ops::BitTest;
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+
+use super::driver::Driver;
+use super::first_release;
+use super::route::{Goal, MemoSettings, Method, Numbers, Request};
+use super::solver::{ByArea, Solver};
+use super::tuning;
+use crate::arith::vector::Arithmetic;
+use crate::arith::{Ring, Track};
+use crate::cover::Cover;
+use crate::engines::backtrack::Search;
+use crate::engines::split::{Scheme, TableUse};
+use crate::engines::strip::{Automaton, TermSize, ring_of_first_terms};
+use crate::engines::{Scan, Status};
+use crate::error::Result;
+use crate::model::Instance;
+use crate::run::{Engine, Share};
+use crate::store::Purpose;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Forecast {
+    pub engine: Engine,
+    pub states: f64,
+    pub bytes: f64,
+    pub seconds: f64,
+}
+
+impl Forecast {
+    /// This work and then that.
+    pub fn then(self, other: Self) -> Self {
+        Self {
+            engine: self.engine.max(other.engine),
+            states: self.states.max(other.states),
+            bytes: self.bytes.max(other.bytes),
+            seconds: self.seconds + other.seconds,
+        }
+    }
+}
+
+impl Solver {
+    pub fn forecast(
+        &mut self,
+        instance: &Instance,
+        ring: Ring,
+        purpose: Purpose,
+    ) -> Result<Forecast> {
+        let mut sum = Forecast {
+            engine: self.report().engine,
+            ..Forecast::default()
+        };
+        if ByArea::of(instance) != ByArea::Unknown {
+            return Ok(sum);
+        }
+        let regions = self.regions_to_count(instance)?;
+        if ByArea::forbids_any(&regions, instance) {
+            return Ok(sum);
+        }
+        for region in &regions.list {
+            sum = sum.then(self.forecast_region(Request {
+                region: &instance.with_board(region.board.clone()),
+                ring,
+                purpose,
+                goal: Goal::Forecast,
+            })?);
+        }
+        Ok(sum)
+    }
+
+    fn forecast_region(&mut self, request: Request) -> Result<Forecast> {
+        let route = self.router.choose(request)?;
+        let instance = &route.orient(request.region);
+        let ring = request.ring;
+        match route.method {
+            Method::Backtrack => self.forecast_search(instance),
+            Method::Memo(settings) => self.forecast_memo(instance, ring, settings),
+            Method::Strip { .. } => self.forecast_strip(instance, ring),
+            Method::Split { scheme, numbers } => {
+                self.forecast_split(instance, ring, scheme, numbers)
+            }
+        }
+    }
+
+    fn forecast_search(&self, instance: &Instance) -> Result<Forecast> {
+        const SECONDS_PER_NODE: f64 = 1.5e-8;
+        /// The descents together place about this many cells, which takes some milliseconds.
+        const CELLS_PLACED: u128 = 2_000_000;
+        const MOST_DESCENTS: u128 = 20_000;
+
+        let mut search = Search::new(instance, &self.limits)?;
+        let mut random = ChaCha8Rng::seed_from_u64(0);
+        let descents = (CELLS_PLACED / instance.board.free_cells()).clamp(1, MOST_DESCENTS);
+        let guesses = (0..descents).map(|_| search.guess_nodes(&mut random));
+        let nodes = guesses.sum::<f64>() / descents as f64;
+        Ok(Forecast {
+            engine: Engine::Backtrack,
+            states: 1.0,
+            bytes: search.bytes() as f64,
+            seconds: (nodes * SECONDS_PER_NODE).min(f64::MAX),
+        })
+    }
+
+    fn forecast_split(
+        &mut self,
+        instance: &Instance,
+        ring: Ring,
+        scheme: Scheme,
+        numbers: Numbers,
+    ) -> Result<Forecast> {
+        let limits = &self.limits;
+        let split = self
+            .router
+            .prepared
+            .split(instance, scheme, TableUse::Sized)?;
+        let cost = match numbers.arithmetic(ring, instance.track) {
+            Some(arithmetic) => split.costs(&[arithmetic], limits)?.of(arithmetic),
+            None => {
+                let per_prime = tuning::arithmetic_per_prime(split, instance.track, &limits.budget);
+                tuning::cost_of_primes(split.costs(&[per_prime], limits)?, per_prime)
+            }
+        };
+        Ok(Forecast {
+            engine: Engine::Split,
+            states: split.survey().most_states as f64,
+            bytes: cost.bytes + split.plan_bytes() as f64,
+            seconds: split.survey().took.as_secs_f64() + split.seconds(cost),
+        })
+    }
+
+    /// Small work is begun and timed. The states of larger work are found by planning it.
+    fn forecast_memo(
+        &mut self,
+        instance: &Instance,
+        ring: Ring,
+        settings: MemoSettings,
+    ) -> Result<Forecast> {
+        let cover = Cover::by_rows(instance, settings.order)?;
+        let scan = match self.time_memo(&cover, ring, settings, instance)? {
+            Some(timed) => timed,
+            None => self.plan_memo(instance, ring)?,
+        };
+        // The states of one row are held with those of the next.
+        const TABLES_HELD: f64 = 2.0;
+        const INDEX_BYTES_PER_STATE: f64 = 6.0;
+        let words = cover.words() as f64 + scan.value_words;
+        let bytes_per_state = words * size_of::<u64>() as f64 + INDEX_BYTES_PER_STATE;
+        Ok(Forecast {
+            engine: Engine::Memo,
+            states: scan.states,
+            bytes: TABLES_HELD * scan.states * bytes_per_state,
+            seconds: scan.seconds,
+        })
+    }
+
+    /// `None` if the states are too many to make.
+    fn time_memo(
+        &self,
+        cover: &Cover,
+        ring: Ring,
+        mut settings: MemoSettings,
+        instance: &Instance,
+    ) -> Result<Option<MemoScan>> {
+        const MOST_STATES: usize = 20_000;
+        const PATIENCE_SECONDS: f64 = 0.5;
+        /// With a supply, there is no cheaper way to learn the states than to make them.
+        const PATIENCE_SECONDS_WITH_SUPPLY: f64 = 10.0;
+        /// Hashing a state takes about as long as adding this many words.
+        const WORDS_PER_HASH: f64 = 40.0;
+
+        let mut patience = PATIENCE_SECONDS_WITH_SUPPLY;
+        if !instance.has_supply() {
+            settings.most_states = Some(MOST_STATES);
+            patience = PATIENCE_SECONDS;
+        }
+        let started = Instant::now();
+        let mut scan = self.memo_scan(cover, ring, settings)?;
+        let mut driver = Driver::unseen(&self.limits);
+        let status = driver.run_watching(&mut scan, Share::WHOLE, None, |_| {
+            if started.elapsed().as_secs_f64() < patience {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        })?;
+        let scale = match status {
+            Status::GaveUp => return Ok(None),
+            Status::Finished => 1.0,
+            Status::Unfinished => 1.0 / scan.progress(),
+        };
+        // Exact counts lengthen in step with the rows, and so do lists of counts by weight.
+        let words_so_far = scan.value_words() as f64;
+        let mut value_words = words_so_far;
+        if ring == Ring::Exact {
+            value_words *= scale;
+        }
+        if instance.track == Track::Every {
+            value_words *= scale;
+        }
+        let slowdown = (value_words + WORDS_PER_HASH) / (words_so_far + WORDS_PER_HASH);
+        Ok(Some(MemoScan {
+            states: scan.effort().peak_states as f64,
+            value_words,
+            seconds: started.elapsed().as_secs_f64() * scale * slowdown,
+        }))
+    }
+
+    /// Planning finds the states far faster than making them would.
+    fn plan_memo(&mut self, instance: &Instance, ring: Ring) -> Result<MemoScan> {
+        /// With a table that is out of the cache.
+        const SECONDS_PER_STATE: f64 = 6e-8;
+        /// Adding this many words takes about as long as a miss of the cache.
+        const WORDS_PER_MISS: f64 = 16.0;
+
+        let scheme = first_release::whole_scheme(instance);
+        let split = self
+            .router
+            .prepared
+            .split(instance, scheme, TableUse::Sized)?;
+        let count_bits = split.costs(&[Arithmetic::Float], &self.limits)?.count_bits;
+        let mut value_words = 1.0;
+        if ring == Ring::Exact {
+            value_words += (count_bits / 64.0).ceil();
+        }
+        if instance.track == Track::Every {
+            // A rough guess at the number of weights that occur.
+            value_words *= instance.board.free_cells().bit_len().pow(2) as f64;
+        }
+        let survey = split.survey();
+        let seconds_per_state = SECONDS_PER_STATE * (1.0 + value_words / WORDS_PER_MISS);
+        Ok(MemoScan {
+            states: survey.most_states as f64,
+            value_words,
+            seconds: survey.states_visited * seconds_per_state,
+        })
+    }
+
+    /// Rough, since the recurrence is taken to be as long as the automaton is large.
+    fn forecast_strip(&mut self, instance: &Instance, ring: Ring) -> Result<Forecast> {
+        const SECONDS_PER_WORD: f64 = 1e-9;
+        /// Handling a long integer at all takes about as long as adding this many words.
+        const WORDS_PER_INTEGER: f64 = 20.0;
+        /// Two vectors and twice as many terms, with the spare capacity of each word.
+        const BYTES_PER_STATE_AND_WORD: f64 = 40.0;
+
+        let automaton = self.router.prepared.automaton_of_any_size(instance)?;
+        let states = automaton.states() as f64;
+        let words_per_term = match ring_of_first_terms(ring) {
+            Ring::Modulo(_) => 1.0,
+            Ring::Exact | Ring::Bound => {
+                let bits_per_row = automaton.growth(&self.limits.control)?.max(2.0).log2();
+                states * bits_per_row / 64.0 + WORDS_PER_INTEGER
+            }
+        };
+        let first_terms = (automaton.terms_needed() * automaton.entries()) as f64 * words_per_term;
+        let mut bytes = Automaton::bytes_for(automaton.entries()) as f64;
+        bytes += BYTES_PER_STATE_AND_WORD * states * words_per_term;
+        let far_term = match ring {
+            // A product of two polynomials for each bit of the length.
+            Ring::Modulo(_) => f64::from(u64::BITS) * states * states,
+            Ring::Exact | Ring::Bound => {
+                let size = TermSize::of(&automaton, instance.board.rows(), &self.limits)?;
+                bytes += size.bytes;
+                words_of_squarings(states, size.bits)
+            }
+        };
+        let so_far = self.limits.control.elapsed().as_secs_f64();
+        Ok(Forecast {
+            engine: Engine::Recurrence,
+            states,
+            bytes,
+            seconds: so_far + SECONDS_PER_WORD * (first_terms + far_term),
+        })
+    }
+}
+
+/// A whole scan by `memo`, as it is expected to turn out.
+struct MemoScan {
+    states: f64,
+    /// Of one state's counts, at the end.
+    value_words: f64,
+    seconds: f64,
+}
+
+/// The work of reaching an exact term of this many bits, in operations on words.
+fn words_of_squarings(states: f64, bits: f64) -> f64 {
+    /// Writing the term in decimal is about as much work as this many products.
+    const PRODUCTS_TO_PRINT: f64 = 30.0;
+    /// A fast product takes about `bits log(bits)` over this many operations.
+    const PRODUCT_DIVISOR: f64 = 30.0;
+
+    // In products of the term's full length: the squarings, and the last sum.
+    let products = states * states / 4.0 + 4.0 * states + PRODUCTS_TO_PRINT;
+    products * bits * bits.max(2.0).log2() / PRODUCT_DIVISOR
+}

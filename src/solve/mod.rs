@@ -1,0 +1,25 @@
+//! From an instance to its answer.
+//!
+//! The [`Solver`] reduces an instance to regions. For each, the `router` chooses a route, and the
+//! `driver` steps the scan of the engine that the route names.
+
+mod count;
+mod driver;
+mod first_release;
+mod forecast;
+mod lengths;
+mod orientation;
+mod prepared;
+mod regions;
+mod resume;
+mod route;
+mod router;
+mod solver;
+#[cfg(test)]
+mod tests;
+mod tilings;
+mod tuning;
+pub(crate) mod verify;
+
+pub(crate) use forecast::Forecast;
+pub(crate) use solver::{Report, Solver};

@@ -1,0 +1,136 @@
+//! Which way to scan a board. A guess is enough, since every way gives the same count.
+//!
+//! What a seed draws depends on the orientation, so draws must always be routed by this guess.
+
+use crate::cover::MOST_COLS;
+use crate::grid::{Bitboard, Symmetry, flood};
+use crate::model::{Instance, Shape};
+
+/// The turns and flips that make a scan go down, leftwards, rightwards and up. On a tie, the
+/// earlier is taken.
+pub(super) const ORIENTATIONS: [Symmetry; 4] = [
+    Symmetry::IDENTITY,
+    Symmetry::ANTI_TRANSPOSE,
+    Symmetry::TRANSPOSE,
+    Symmetry::HALF_TURN,
+];
+
+/// A column's part of a state is roughly a height up to the reach, but neighbours are far from
+/// independent. So the states grow with each column by about this power of the reach.
+const POWER_OF_REACH: f64 = 0.6;
+/// Added to the reach, so that width still costs a little when no tile spans two rows.
+const LEAST_REACH: f64 = 0.05;
+/// The cost of the first line, where that of the last is one more.
+const COST_OF_FIRST_LINE: f64 = 0.2;
+/// Work is compared in steps of about 2%, so that noise does not decide.
+const STEPS_PER_E_FOLD: f64 = 50.0;
+
+/// The orientations, from that which promises least work to that which promises most.
+pub(super) fn ranked(instance: &Instance) -> [Symmetry; 4] {
+    let crossings = Crossings::of(instance);
+    let vertical = Axis {
+        crossings: &crossings.by_row,
+        width: instance.board.cols(),
+        reach: longest(instance, Shape::rows),
+        wraps: instance.wrap_rows,
+    };
+    let horizontal = Axis {
+        crossings: &crossings.by_col,
+        width: instance.board.rows(),
+        reach: longest(instance, Shape::cols),
+        wraps: instance.wrap_cols,
+    };
+    let costs = [
+        vertical.cost(vertical.crossings.iter()),
+        horizontal.cost(horizontal.crossings.iter().rev()),
+        horizontal.cost(horizontal.crossings.iter()),
+        vertical.cost(vertical.crossings.iter().rev()),
+    ];
+    let mut order = [0, 1, 2, 3];
+    order.sort_by_key(|&index| costs[index]);
+    order.map(|index| ORIENTATIONS[index])
+}
+
+fn longest(instance: &Instance, side: fn(&Shape) -> u64) -> u64 {
+    let sides = instance.images().map(|(_, image)| side(image));
+    sides.max().unwrap_or(1)
+}
+
+/// For the line after each row, and after each column, the places where a tile could cross it.
+/// On a rectangle one line stands for all.
+struct Crossings {
+    by_row: Vec<u64>,
+    by_col: Vec<u64>,
+}
+
+impl Crossings {
+    fn of(instance: &Instance) -> Self {
+        let Some(free) = instance.board.pattern() else {
+            return Self {
+                by_row: vec![instance.board.cols()],
+                by_col: vec![instance.board.rows()],
+            };
+        };
+        // A tile with gaps may cross from any cell.
+        let mut drawings = instance.images().filter_map(|(_, image)| image.0.pattern());
+        let can_jump = drawings.any(has_gaps);
+        let mut by_row = vec![0; free.rows()];
+        let mut by_col = vec![0; free.cols()];
+        for (row, col) in free.cells() {
+            if can_jump || free.contains((row + 1, col)) {
+                by_row[row] += 1;
+            }
+            if can_jump || free.contains((row, col + 1)) {
+                by_col[col] += 1;
+            }
+        }
+        Self { by_row, by_col }
+    }
+}
+
+fn has_gaps(cells: &Bitboard) -> bool {
+    let first: Vec<_> = cells.cells().take(1).collect();
+    flood::reach(cells, &first) != *cells
+}
+
+/// A board as a scan along one of its axes meets it.
+struct Axis<'a> {
+    crossings: &'a [u64],
+    width: u64,
+    /// The longest that a tile is along the axis.
+    reach: u64,
+    wraps: bool,
+}
+
+/// Fields are compared in order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Cost {
+    is_too_wide: bool,
+    /// A rounded logarithm.
+    work: i128,
+}
+
+impl Axis<'_> {
+    /// Of a scan that meets the lines' crossings in this order.
+    fn cost<'a>(&self, lines: impl Iterator<Item = &'a u64>) -> Cost {
+        let mut log_states_per_crossing = POWER_OF_REACH * (self.reach as f64 + LEAST_REACH).ln();
+        // A scan that wraps must remember its first line too.
+        if self.wraps {
+            log_states_per_crossing *= 2.0;
+        }
+        // States are taken relative to the worst line's, so that they cannot overflow.
+        let most = self.crossings.iter().copied().max().unwrap_or(0);
+        let mut relative_work = 0.0;
+        for (line, &places) in lines.enumerate() {
+            // Counts lengthen as the scan goes on, so a wide line costs less when it comes early.
+            let per_state = COST_OF_FIRST_LINE + line as f64 / self.crossings.len() as f64;
+            let states = (-log_states_per_crossing * (most - places) as f64).exp();
+            relative_work += per_state * states;
+        }
+        let log_work = log_states_per_crossing * most as f64 + f64::ln(relative_work);
+        Cost {
+            is_too_wide: self.width > MOST_COLS,
+            work: (log_work * STEPS_PER_E_FOLD) as i128,
+        }
+    }
+}

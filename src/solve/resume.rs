@@ -1,0 +1,78 @@
+//! Takes up the route that a checkpoint holds, in place of choosing one.
+
+use super::first_release;
+use super::route::{Method, Numbers, Request, Route};
+use super::router::Router;
+use super::tuning;
+use crate::arith::{Ring, Track};
+use crate::engines::split::{Ending, LEAST_LIMB_BITS, Scheme, Split, TableUse};
+use crate::error::Result;
+use crate::grid::Symmetry;
+use crate::model::{Instance, Shortcut};
+use crate::run::Engine;
+use crate::store::{Begun, unfit_checkpoint};
+
+impl Router {
+    /// The route by which a checkpoint's part was begun, unless another engine is asked for now.
+    /// `orientation` is one that gives the region the part's name.
+    pub fn resume(
+        &mut self,
+        request: Request,
+        begun: Begun<Route>,
+        orientation: Symmetry,
+    ) -> Result<Option<Route>> {
+        let instance = request.region.transformed(orientation);
+        let mut method = match begun {
+            Begun::By(route) => route.method,
+            Begun::InVersion1(work) => {
+                first_release::implied_method(work, &instance, request.purpose)
+            }
+        };
+        if ![Engine::Auto, method.engine()].contains(&self.engine_wanted(request)) {
+            return Ok(None);
+        }
+        self.prepared.keep_only_for(&instance);
+        let is_sound = match &mut method {
+            Method::Backtrack => false,
+            Method::Memo(_) => true,
+            Method::Strip { .. } => instance.grants(Shortcut::Strip),
+            Method::Split { scheme, .. } if !is_sound_scheme(*scheme, &instance) => false,
+            Method::Split { scheme, numbers } => {
+                // Release 0.1 gave up a mirror that did not hold, before it began to scan.
+                *scheme = self.scheme_that_can_end(request, &instance, *scheme)?;
+                let split = self.prepared.split(&instance, *scheme, TableUse::Made)?;
+                are_sound_numbers(*numbers, split, request.ring, instance.track)
+            }
+        };
+        if !is_sound {
+            return Err(unfit_checkpoint());
+        }
+        Ok(Some(Route {
+            orientation,
+            method,
+        }))
+    }
+}
+
+fn is_sound_scheme(scheme: Scheme, instance: &Instance) -> bool {
+    let ends_level = match scheme.ending {
+        Ending::AfterRows(rows) => rows == instance.rows() && scheme.level_from < rows,
+        Ending::Mirror => {
+            instance.grants(Shortcut::Mirror) && scheme.level_from < instance.rows() / 2
+        }
+    };
+    ends_level && scheme.cut <= instance.cols()
+}
+
+fn are_sound_numbers(numbers: Numbers, split: &Split, ring: Ring, track: Track) -> bool {
+    let can_scan = numbers.arithmetic(ring, track).is_some();
+    match numbers {
+        Numbers::Limbs { bits } => {
+            can_scan && bits >= LEAST_LIMB_BITS && Some(bits) <= split.limb_bits()
+        }
+        Numbers::Floats => can_scan && tuning::bound(split) == Numbers::Floats,
+        Numbers::NarrowResidues | Numbers::WideResidues => can_scan,
+        Numbers::Primes => ring == Ring::Exact,
+        Numbers::Formula => ring == Ring::Bound,
+    }
+}

@@ -1,0 +1,320 @@
+//! The one place where an engine is chosen. Counts, estimates, sweeps and draws all ask here.
+
+use super::driver::Driver;
+use super::first_release::{self, FEW_STATES};
+use super::orientation;
+use super::prepared::Prepared;
+use super::route::{Goal, MemoSettings, Method, Numbers, Request, Route, TermSource};
+use super::tuning::{self, StripWorth};
+use crate::arith::{Ring, Track};
+use crate::cover::{Cover, SiteOrder, has_many_counters, refuse_if_wide_and_hopeless};
+use crate::engines::Status;
+use crate::engines::memo::Memo;
+use crate::engines::split::{Scheme, TableUse};
+use crate::error::{Error, ErrorKind, Result};
+use crate::grid::Symmetry;
+use crate::model::{Instance, Shortcut};
+use crate::run::{Engine, Limits, Share};
+use crate::store::Purpose;
+
+/// On fewer columns than this, a row from both edges is just a row from the left.
+const LEAST_COLS_FOR_BOTH_EDGES: usize = 3;
+/// A state in `memo` takes at least its key, one word of count, and one word of index.
+const MEMO_WORDS_BESIDE_KEY: u64 = 2;
+
+/// Why a route did not get to its end.
+pub(super) enum Setback {
+    TooManyStates,
+    OutOfMemory(Error),
+}
+
+pub(super) struct Router {
+    /// The engine in the options.
+    asked: Engine,
+    limits: Limits,
+    pub prepared: Prepared,
+}
+
+impl Router {
+    pub fn new(asked: Engine, limits: Limits, prepared: Prepared) -> Self {
+        Self {
+            asked,
+            limits,
+            prepared,
+        }
+    }
+
+    /// Whether to count the instance in one piece, though it may have several regions. Those of a
+    /// strip need not be strips.
+    pub fn wants_whole(&self, instance: &Instance) -> bool {
+        self.asked == Engine::Recurrence && instance.is_rectangle()
+    }
+
+    pub fn choose(&mut self, request: Request) -> Result<Route> {
+        let orientation = self.orientation(request);
+        let instance = request.region.transformed(orientation);
+        self.prepared.keep_only_for(&instance);
+        let method = self.method(request, &instance)?;
+        Ok(Route {
+            orientation,
+            method,
+        })
+    }
+
+    /// The ladder. The first rung that holds gives the engine.
+    fn method(&mut self, request: Request, instance: &Instance) -> Result<Method> {
+        let engine = self.engine_wanted(request);
+        // Only a search lists tilings. For a count it never wins, and is the thing to time against.
+        if engine == Engine::Backtrack {
+            return Ok(Method::Backtrack);
+        }
+        if engine == Engine::Recurrence && !instance.grants(Shortcut::Strip) {
+            return Err(not_a_strip());
+        }
+        refuse_if_wide_and_hopeless(instance, &self.limits)?;
+        match engine {
+            Engine::Recurrence => return Ok(strip(request)),
+            Engine::Memo => return Ok(memo(request, instance)),
+            Engine::Split => return self.split(request, instance),
+            Engine::Auto | Engine::Backtrack => {}
+        }
+        // A long strip takes time logarithmic in its length, once its automaton is known.
+        if self.is_worth_an_automaton(request, instance)? {
+            return Ok(strip(request));
+        }
+        // Many limited tiles shatter split's groups.
+        if has_many_counters(instance) && can_take_memo(request, instance) {
+            return Ok(memo(request, instance));
+        }
+        // With few states, memo is done before split has planned. A count finds out by trying, and
+        // the other goals by a trial.
+        let trial_rows = match request.goal {
+            Goal::Count | Goal::Forecast if self.prefers_split(request, instance) => {
+                return self.split(request, instance);
+            }
+            Goal::Count => return Ok(memo_while_small(instance)),
+            Goal::Forecast => tuning::rows_to_foretell_count(instance),
+            _ => first_release::trial_rows(instance),
+        };
+        if self.has_few_states(instance, trial_rows)? {
+            return Ok(memo(request, instance));
+        }
+        self.split(request, instance)
+    }
+
+    pub fn engine_wanted(&self, request: Request) -> Engine {
+        match (request.goal, request.purpose) {
+            (Goal::List, _) => Engine::Backtrack,
+            (Goal::Series, _) => Engine::Recurrence,
+            // A seed gives the same draws whatever the options.
+            (Goal::Draw, _) | (_, Purpose::Check) => Engine::Auto,
+            (_, Purpose::Count) => self.asked,
+        }
+    }
+
+    fn orientation(&self, request: Request) -> Symmetry {
+        // A strip cannot run around a cylinder.
+        let must_be_strip = self.engine_wanted(request) == Engine::Recurrence;
+        let rows_are_given = matches!(request.goal, Goal::EachLength(_) | Goal::Series);
+        if rows_are_given || must_be_strip && request.region.wrap_cols {
+            return Symmetry::IDENTITY;
+        }
+        let [best, next_best, ..] = orientation::ranked(request.region);
+        match request.purpose {
+            Purpose::Count => best,
+            Purpose::Check => next_best,
+        }
+    }
+
+    fn is_worth_an_automaton(&mut self, request: Request, instance: &Instance) -> Result<bool> {
+        let wants_total = matches!(request.goal, Goal::Count | Goal::Forecast);
+        if !(wants_total && instance.grants(Shortcut::Strip)) {
+            return Ok(false);
+        }
+        Ok(
+            match tuning::strip_worth(instance.board.rows(), request.ring) {
+                StripWorth::Never => false,
+                StripWorth::Within(states) => {
+                    self.prepared.automaton(instance, Some(states))?.is_some()
+                }
+                StripWorth::Always => true,
+            },
+        )
+    }
+
+    /// A check takes `split`, which shares least with `memo` and can be cut elsewhere than before.
+    /// So does a count whose plan is at hand from another ring.
+    fn prefers_split(&self, request: Request, instance: &Instance) -> bool {
+        request.purpose == Purpose::Check || self.prepared.scheme_at_hand(instance).is_some()
+    }
+
+    /// Runs `memo` on the first rows, with counts that cost nothing.
+    fn has_few_states(&self, instance: &Instance, rows: usize) -> Result<bool> {
+        let weightless = Instance {
+            track: Track::Plain,
+            ..instance.clone()
+        };
+        let cover = Cover::by_rows(&weightless, SiteOrder::LeftToRight)?;
+        let mut trial = Memo::new(&cover, Ring::Modulo(1), &self.limits.budget)?;
+        trial.stop_after(rows);
+        trial.give_up_past(Some(FEW_STATES));
+        let status = Driver::unseen(&self.limits).run(&mut trial, Share::WHOLE, None)?;
+        Ok(status == Status::Finished)
+    }
+
+    fn split(&mut self, request: Request, instance: &Instance) -> Result<Method> {
+        match self.plan_split(request, instance) {
+            Err(error) if error.kind() == ErrorKind::Memory => {
+                self.memo_for_want_of_memory(request, instance, error)
+            }
+            planned => planned,
+        }
+    }
+
+    fn plan_split(&mut self, request: Request, instance: &Instance) -> Result<Method> {
+        let scheme = match (request.goal, request.purpose) {
+            (Goal::Draw, _) => first_release::whole_scheme(instance),
+            (Goal::EachLength(rows), _) => first_release::row_by_row_scheme(instance, rows),
+            (_, Purpose::Check) => tuning::checking_scheme(instance),
+            (_, Purpose::Count) => {
+                let at_hand = self.prepared.scheme_at_hand(instance);
+                at_hand.unwrap_or_else(|| first_release::fastest_scheme(instance))
+            }
+        };
+        let scheme = self.scheme_that_can_end(request, instance, scheme)?;
+        let split = self.prepared.split(instance, scheme, table_use(request))?;
+        let numbers = match (request.ring, request.goal) {
+            (Ring::Modulo(modulus), _) => {
+                tuning::residues(split, modulus, instance.track, &self.limits.budget)
+            }
+            (Ring::Bound, _) => tuning::bound(split),
+            (Ring::Exact, Goal::Count | Goal::Forecast) => {
+                tuning::exact(split, instance.track, &self.limits)?
+            }
+            // The other goals read exact counts from the table, which only limbs give.
+            (Ring::Exact, _) => match split.limb_bits() {
+                Some(bits) => Numbers::Limbs { bits },
+                None => {
+                    self.prepared.take_split();
+                    return Ok(memo(request, instance));
+                }
+            },
+        };
+        Ok(Method::Split { scheme, numbers })
+    }
+
+    /// This scheme, unless planning shows that its mirror does not hold.
+    pub fn scheme_that_can_end(
+        &mut self,
+        request: Request,
+        instance: &Instance,
+        scheme: Scheme,
+    ) -> Result<Scheme> {
+        let split = self.prepared.split(instance, scheme, table_use(request))?;
+        if split.survey().can_end {
+            Ok(scheme)
+        } else {
+            Ok(first_release::whole_scheme(instance))
+        }
+    }
+
+    /// The route to try next, or the error of the last if there is none.
+    pub fn reroute(&mut self, request: Request, failed: Route, setback: Setback) -> Result<Route> {
+        let instance = failed.orient(request.region);
+        let method = match (setback, failed.method) {
+            (Setback::TooManyStates, _) => self.split(request, &instance)?,
+            (Setback::OutOfMemory(error), Method::Split { scheme, numbers }) => {
+                match self.leaner_numbers(numbers) {
+                    Some(numbers) => Method::Split { scheme, numbers },
+                    // Each prime's scan has been rerouted already.
+                    None if numbers == Numbers::Primes => return Err(error),
+                    None => self.memo_for_want_of_memory(request, &instance, error)?,
+                }
+            }
+            (Setback::OutOfMemory(error), _) => return Err(error),
+        };
+        Ok(Route { method, ..failed })
+    }
+
+    fn leaner_numbers(&mut self, numbers: Numbers) -> Option<Numbers> {
+        let split = self.prepared.last_split()?;
+        split.release_tables();
+        match numbers {
+            Numbers::Limbs { .. } => Some(Numbers::Primes),
+            // The primes that follow the bound will be in wide lanes, and may fit.
+            Numbers::Floats if split.survey().is_sparse() => Some(Numbers::Formula),
+            _ => None,
+        }
+    }
+
+    /// Where groups are tiny, tapes and padding can take more room than a hash table would.
+    fn memo_for_want_of_memory(
+        &mut self,
+        request: Request,
+        instance: &Instance,
+        refusal: Error,
+    ) -> Result<Method> {
+        let plan = self.prepared.take_split();
+        let states = plan.map_or(0, |split| split.survey().most_states);
+        // A seed's draws must not depend on the budget.
+        if request.goal != Goal::Count || self.engine_wanted(request) != Engine::Auto {
+            return Err(refusal);
+        }
+        let key_words = Cover::by_rows(instance, SiteOrder::LeftToRight)?.words() as u64;
+        let bytes_per_state = (key_words + MEMO_WORDS_BESIDE_KEY) * size_of::<u64>() as u64;
+        if !self
+            .limits
+            .budget
+            .has_room_for(states.saturating_mul(bytes_per_state))
+        {
+            return Err(refusal);
+        }
+        Ok(memo(request, instance))
+    }
+}
+
+fn not_a_strip() -> Error {
+    Error::input(
+        "`Engine::Recurrence` counts only a plain rectangle or cylinder, with no supply, \
+         `Problem::by`, `Problem::fewest` or `Problem::distinct`",
+    )
+}
+
+fn table_use(request: Request) -> TableUse {
+    match request.goal {
+        Goal::Forecast => TableUse::Sized,
+        _ => TableUse::Made,
+    }
+}
+
+fn strip(request: Request) -> Method {
+    let first_terms = match request.purpose {
+        Purpose::Count => TermSource::Automaton,
+        Purpose::Check => TermSource::Scan,
+    };
+    Method::Strip { first_terms }
+}
+
+/// A check may follow a count by `memo` of the very same instance, so it needs another order.
+fn can_take_memo(request: Request, instance: &Instance) -> bool {
+    request.purpose == Purpose::Count || instance.cols() >= LEAST_COLS_FOR_BOTH_EDGES
+}
+
+fn memo(request: Request, instance: &Instance) -> Method {
+    let mut settings = first_release::plain_memo(instance);
+    if request.purpose == Purpose::Check {
+        settings.order = SiteOrder::FromBothEdges;
+    }
+    // What is a dead end for the longest board may be a tiling of a shorter one.
+    if matches!(request.goal, Goal::EachLength(_)) {
+        settings.avoids_dead_ends = false;
+    }
+    Method::Memo(settings)
+}
+
+fn memo_while_small(instance: &Instance) -> Method {
+    Method::Memo(MemoSettings {
+        most_states: Some(FEW_STATES),
+        ..first_release::plain_memo(instance)
+    })
+}

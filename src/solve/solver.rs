@@ -1,0 +1,146 @@
+//! One job: its limits, its router and its driver. Each kind of answer is in a file of its own.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::driver::Driver;
+use super::prepared::Prepared;
+use super::regions::Regions;
+use super::route::MemoSettings;
+use super::router::Router;
+use crate::arith::Ring;
+use crate::cover::Cover;
+use crate::engines::Effort;
+use crate::engines::memo::Memo;
+use crate::error::{ErrorKind, Result};
+use crate::model::Instance;
+use crate::run::{Cpu, Engine, Limits, Options};
+use crate::store::{Checkpoint, Fingerprint};
+
+pub(crate) struct Solver {
+    pub(super) limits: Limits,
+    pub(super) cpu: Arc<Cpu>,
+    pub(super) router: Router,
+    pub(super) driver: Driver,
+    /// Of the engines that have counted regions, the last in the order of [`Engine`].
+    engine: Engine,
+}
+
+/// What the work so far has taken.
+#[derive(Clone, Copy)]
+pub(crate) struct Report {
+    pub engine: Engine,
+    pub threads: usize,
+    pub effort: Effort,
+    pub elapsed: Duration,
+}
+
+impl Solver {
+    /// A solver with no checkpoint, whatever the options say. Its clock starts now.
+    pub fn new(options: &Options) -> Self {
+        Self::on(Cpu::new(options.threads), options)
+    }
+
+    pub(super) fn on(cpu: Cpu, options: &Options) -> Self {
+        let limits = Limits::new(options);
+        let cpu = Arc::new(cpu);
+        let prepared = Prepared::new(cpu.clone(), limits.clone());
+        Self {
+            router: Router::new(options.engine, limits.clone(), prepared),
+            driver: Driver::new(&limits, &options.monitor),
+            limits,
+            cpu,
+            engine: options.engine,
+        }
+    }
+
+    /// Runs `work` with the checkpoint that the options name, if any, and saves what it finished.
+    /// A job's fingerprint is worked out only if there is a checkpoint.
+    pub fn resumable<T>(
+        options: &Options,
+        job: impl FnOnce() -> Fingerprint,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let mut solver = Self::new(options);
+        if let Some(path) = &options.checkpoint {
+            solver.driver.checkpoint = Some(Checkpoint::open(path, job())?);
+        }
+        let result = work(&mut solver);
+        solver.driver.save_finished_parts();
+        result
+    }
+
+    pub fn report(&self) -> Report {
+        let engine = match self.engine {
+            // No engine has run, so the count was as simple as can be.
+            Engine::Auto => Engine::Memo,
+            engine => engine,
+        };
+        let threads = match engine {
+            Engine::Split => self.cpu.threads(),
+            _ => 1,
+        };
+        Report {
+            engine,
+            threads,
+            effort: self.driver.effort(),
+            elapsed: self.limits.control.elapsed(),
+        }
+    }
+
+    pub(super) fn record_engine(&mut self, engine: Engine) {
+        self.engine = self.engine.max(engine);
+    }
+
+    pub(super) fn memo_scan<'a>(
+        &self,
+        cover: &'a Cover,
+        ring: Ring,
+        settings: MemoSettings,
+    ) -> Result<Memo<'a>> {
+        let mut scan = Memo::new(cover, ring, &self.limits.budget)?;
+        scan.give_up_past(settings.most_states);
+        if settings.avoids_dead_ends {
+            scan.avoid_dead_ends(&self.limits)?;
+        }
+        Ok(scan)
+    }
+
+    /// The regions to count. If there is no room to find them, the whole board may still fit.
+    pub(super) fn regions_to_count(&self, instance: &Instance) -> Result<Regions> {
+        if self.router.wants_whole(instance) {
+            return Ok(Regions::whole(instance));
+        }
+        match Regions::of(instance, &self.limits) {
+            Err(error) if error.kind() == ErrorKind::Memory => Ok(Regions::whole(instance)),
+            regions => regions,
+        }
+    }
+}
+
+/// What areas alone tell of an instance.
+#[derive(PartialEq, Eq)]
+pub(super) enum ByArea {
+    NoTiling,
+    /// The board has no free cell.
+    OnlyEmptyTiling,
+    Unknown,
+}
+
+impl ByArea {
+    pub fn of(instance: &Instance) -> Self {
+        if instance.area_forbids() {
+            Self::NoTiling
+        } else if instance.board.free_cells() == 0 {
+            Self::OnlyEmptyTiling
+        } else {
+            Self::Unknown
+        }
+    }
+
+    /// Whether the area of any one region rules out a tiling.
+    pub fn forbids_any(regions: &Regions, instance: &Instance) -> bool {
+        let mut boards = regions.list.iter().map(|region| region.board.clone());
+        boards.any(|board| instance.with_board(board).area_forbids())
+    }
+}

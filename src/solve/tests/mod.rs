@@ -1,0 +1,7 @@
+//! Tests that need a hand on the route, the SIMD level or the driver.
+
+mod arithmetic;
+mod ranks;
+mod resuming;
+mod routes;
+mod support;

@@ -1,0 +1,96 @@
+//! Counts that are stopped after every step. One that saved nothing would never end.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use super::super::solver::Solver;
+use super::support::{count, narrow_then_wide, tracked, with};
+use crate::arith::{Ring, Tally, Track};
+use crate::error::ErrorKind;
+use crate::model::Instance;
+use crate::run::{Engine, Monitor, Options, Share};
+use crate::store::{Fingerprint, Purpose};
+
+const MOST_RUNS: usize = 1000;
+
+struct Ending {
+    tally: Tally,
+    engine: Engine,
+    runs: usize,
+}
+
+fn count_a_step_at_a_time(instance: &Instance, ring: Ring, mut options: Options) -> Ending {
+    let folder = tempfile::tempdir().unwrap();
+    options.checkpoint = Some(folder.path().join("saved"));
+    for runs in 1..MOST_RUNS {
+        let stop = Arc::new(AtomicBool::new(false));
+        options.monitor = Monitor::with_stop_flag(stop.clone());
+        let run = |solver: &mut Solver| {
+            solver.driver.raised_by_steps = stop;
+            let tally = solver.count(instance, ring, Purpose::Count, Share::WHOLE)?;
+            let engine = solver.report().engine;
+            Ok(Ending {
+                tally,
+                engine,
+                runs,
+            })
+        };
+        match Solver::resumable(&options, || Fingerprint::of("a job"), run) {
+            Ok(ending) => return ending,
+            Err(error) => assert_eq!(error.kind(), ErrorKind::Cancelled, "{error}"),
+        }
+    }
+    panic!("the count does not go on from its checkpoint");
+}
+
+fn check(instance: &Instance, ring: Ring, options: Options) -> Ending {
+    let ending = count_a_step_at_a_time(instance, ring, options);
+    let expected = count(Solver::new(&Options::default()), instance, ring);
+    assert_eq!(ending.tally, expected, "{instance:?} in {ring}");
+    assert!(ending.runs > 5, "it was stopped only {} times", ending.runs);
+    ending
+}
+
+#[test]
+fn a_dp_goes_on_from_every_step() {
+    // The first two meet in the middle, with one table and with two.
+    let boards = ["20x10", "21x10"].map(|size| Instance::parse(size, "1x1,2x2"));
+    for engine in [Engine::Memo, Engine::Split] {
+        for ring in [Ring::Exact, Ring::Modulo(1000), Ring::Modulo(1 << 40)] {
+            for instance in &boards {
+                check(instance, ring, with(engine));
+            }
+            for track in [Track::Every, Track::Least] {
+                let weighted = tracked(Instance::parse("9x6", "1x1,domino"), track);
+                check(&weighted, ring, with(engine));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_count_by_primes_goes_on_from_every_step() {
+    let instance = Instance::parse("40x22", "1x1,2x2");
+    let mut options = with(Engine::Split);
+    options.memory = Some(2 << 20);
+    let ending = check(&instance, Ring::Exact, options);
+    assert!(
+        ending.runs > 2 * instance.rows(),
+        "there was more than one scan"
+    );
+}
+
+#[test]
+fn a_strip_goes_on_from_every_step() {
+    let strip = Instance::parse("5001x5", "1x1,2x2");
+    for ring in [Ring::Exact, Ring::Modulo(1000), Ring::Modulo(1_000_003)] {
+        let ending = check(&strip, ring, Options::default());
+        assert_eq!(ending.engine, Engine::Recurrence);
+    }
+}
+
+#[test]
+fn a_count_that_was_trying_memo_still_gives_it_up() {
+    let ending = check(&narrow_then_wide(), Ring::Modulo(1000), Options::default());
+    assert_eq!(ending.engine, Engine::Split);
+}

@@ -1,0 +1,183 @@
+//! The tilings themselves: drawn uniformly at random, or listed.
+
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+use rand::Rng;
+
+use super::regions::Regions;
+use super::route::{Goal, Method, Request, Route};
+use super::solver::{ByArea, Solver};
+use crate::arith::Ring;
+use crate::cover::Cover;
+use crate::engines::Ranking;
+use crate::engines::backtrack::Listing;
+use crate::engines::memo::RowGraphs;
+use crate::engines::split::{AllTables, TableUse};
+use crate::error::Result;
+use crate::grid::{Cell, Symmetry};
+use crate::model::{Instance, Placed};
+use crate::run::{Limits, Share};
+use crate::store::Purpose;
+
+/// Draws tilings of a whole board, each region on its own.
+pub(crate) struct Sampler {
+    regions: Vec<RankedRegion>,
+    limits: Limits,
+}
+
+struct RankedRegion {
+    ranking: Box<dyn Ranking>,
+    count: UBig,
+    way_back: WayBack,
+    corners: Vec<Cell>,
+}
+
+/// Finds each tiling of a board in turn.
+pub(crate) struct Lister {
+    solver: Solver,
+    listing: Listing,
+    way_back: WayBack,
+}
+
+/// From the cells of a region as it was scanned, to those of the region as it was given.
+struct WayBack {
+    symmetry: Symmetry,
+    scanned_rows: usize,
+    scanned_cols: usize,
+}
+
+fn request(region: &Instance, goal: Goal) -> Request<'_> {
+    Request {
+        region,
+        ring: Ring::Exact,
+        purpose: Purpose::Count,
+        goal,
+    }
+}
+
+impl Solver {
+    /// `None` if the instance has no tiling.
+    pub fn into_sampler(mut self, instance: &Instance) -> Result<Option<Sampler>> {
+        let regions = match ByArea::of(instance) {
+            ByArea::NoTiling => return Ok(None),
+            ByArea::OnlyEmptyTiling => Vec::new(),
+            // With no fallback for want of memory, since the draws depend on the regions.
+            ByArea::Unknown => Regions::of(instance, &self.limits)?.list,
+        };
+        let mut ranked = Vec::new();
+        for region in regions {
+            let unturned = instance.with_board(region.board);
+            let route = self.router.choose(request(&unturned, Goal::Draw))?;
+            let scanned = route.orient(&unturned);
+            let ranking = self.rank(&scanned, route.method)?;
+            let count = ranking.count();
+            if count.is_zero() {
+                return Ok(None);
+            }
+            ranked.push(RankedRegion {
+                ranking,
+                count,
+                way_back: WayBack::new(route, &scanned),
+                corners: region.corners,
+            });
+        }
+        Ok(Some(Sampler {
+            regions: ranked,
+            limits: self.limits,
+        }))
+    }
+
+    pub(super) fn rank(&mut self, instance: &Instance, method: Method) -> Result<Box<dyn Ranking>> {
+        match method {
+            Method::Memo(settings) => {
+                let mut scan = RowGraphs::new(Cover::by_rows(instance, settings.order)?);
+                self.driver.run(&mut scan, Share::WHOLE, None)?;
+                Ok(Box::new(scan))
+            }
+            Method::Split { scheme, numbers } => {
+                let limbs = numbers.arithmetic(Ring::Exact, instance.track);
+                let limbs = limbs.expect("draws are routed to limbs");
+                let prepared = &mut self.router.prepared;
+                prepared.split(instance, scheme, TableUse::Made)?;
+                let split = prepared.take_split().expect("it has just been planned");
+                let mut scan = AllTables::new(split, limbs, &self.limits.budget)?;
+                self.driver.run(&mut scan, Share::WHOLE, None)?;
+                Ok(Box::new(scan.into_ranking()))
+            }
+            Method::Backtrack | Method::Strip { .. } => unreachable!("draws are routed to a DP"),
+        }
+    }
+
+    pub fn into_lister(mut self, instance: &Instance) -> Result<Lister> {
+        let route = self.router.choose(request(instance, Goal::List))?;
+        let scanned = route.orient(instance);
+        Ok(Lister {
+            listing: Listing::new(&scanned, &self.limits)?,
+            way_back: WayBack::new(route, &scanned),
+            solver: self,
+        })
+    }
+}
+
+impl Sampler {
+    pub fn draw(&self, random: &mut impl Rng) -> Result<Vec<Placed>> {
+        let mut tiling = Vec::new();
+        for region in &self.regions {
+            for &corner in &region.corners {
+                self.limits.control.check()?;
+                let rank = random_below(&region.count, random);
+                let mut of_region = region.ranking.tiling(rank, &self.limits)?;
+                region.way_back.apply(&mut of_region, corner);
+                tiling.append(&mut of_region);
+            }
+        }
+        Ok(tiling)
+    }
+}
+
+impl Lister {
+    /// `None` when there are no more.
+    pub fn next_tiling(&mut self) -> Result<Option<Vec<Placed>>> {
+        self.solver
+            .driver
+            .run(&mut self.listing, Share::WHOLE, None)?;
+        let mut tiling = self.listing.take_tiling();
+        if let Some(tiling) = &mut tiling {
+            self.way_back.apply(tiling, (0, 0));
+        }
+        Ok(tiling)
+    }
+}
+
+impl WayBack {
+    fn new(route: Route, scanned: &Instance) -> Self {
+        Self {
+            symmetry: route.orientation.inverse(),
+            scanned_rows: scanned.rows(),
+            scanned_cols: scanned.cols(),
+        }
+    }
+
+    /// Also moves the tiling to the copy of the region that has this top left corner.
+    fn apply(&self, tiling: &mut [Placed], (top, left): Cell) {
+        for cell in tiling.iter_mut().flat_map(|placed| &mut placed.cells) {
+            let (row, col) = self
+                .symmetry
+                .apply(*cell, self.scanned_rows, self.scanned_cols);
+            *cell = (top + row, left + col);
+        }
+    }
+}
+
+/// Draws numbers of as many bits as `bound` until one is below it, which is exactly uniform.
+fn random_below(bound: &UBig, random: &mut impl Rng) -> UBig {
+    let mut bytes = vec![0; bound.bit_len().div_ceil(8)];
+    let excess_bits = bytes.len() * 8 - bound.bit_len();
+    loop {
+        random.fill_bytes(&mut bytes);
+        let draw = UBig::from_le_bytes(&bytes) >> excess_bits;
+        if draw < *bound {
+            return draw;
+        }
+    }
+}

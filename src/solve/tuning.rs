@@ -1,0 +1,144 @@
+//! The thresholds that the router goes by. They may change from release to release: a checkpoint
+//! stores what they led to.
+
+use super::first_release;
+use super::route::Numbers;
+use crate::arith::vector::Arithmetic;
+use crate::arith::{Ring, Track};
+use crate::cover::{MANY_COUNTER_VALUES, MOST_ROWS};
+use crate::engines::split::{Cost, Costs, LEAST_LIMB_BITS, Scheme, Split};
+use crate::engines::strip::ring_of_first_terms;
+use crate::error::Result;
+use crate::model::Instance;
+use crate::run::{Budget, Limits};
+
+/// On a shorter strip, a scan is quick enough whatever the automaton.
+const LEAST_STRIP_ROWS: u64 = 1000;
+/// Modulo a prime, the recurrence beats a scan once there are this many rows for each state.
+const ROWS_PER_STRIP_STATE: u64 = 256;
+/// Limbs are taken with no closer look if even a crude bound on their table is below this.
+const SMALL_TABLE_BYTES: f64 = 1e9;
+/// Past this size, limbs must be faster than primes by a factor, to be worth their memory.
+const LARGE_TABLE_BYTES: f64 = 2e9;
+const FACTOR_FOR_LARGE_LIMBS: f64 = 2.0;
+/// A float spans some 250 bits, and a pass that gains more than this would leave too few of them.
+const MOST_FLOAT_GAIN_BITS: f64 = 100.0;
+/// Exact counts are put together from primes just below 2^31, of which this is the first.
+const FIRST_PRIME: u64 = (1 << 31) - 1;
+const BITS_PER_PRIME: f64 = 31.0;
+
+/// Whether a strip is worth an automaton.
+pub(super) enum StripWorth {
+    Never,
+    /// If that has at most this many states.
+    Within(usize),
+    Always,
+}
+
+pub(super) fn strip_worth(rows: u64, ring: Ring) -> StripWorth {
+    if rows < LEAST_STRIP_ROWS {
+        return StripWorth::Never;
+    }
+    if rows > MOST_ROWS {
+        return StripWorth::Always;
+    }
+    // The recurrence costs about the square of the states modulo a prime, and their cube otherwise.
+    let most_states = match ring_of_first_terms(ring) {
+        Ring::Modulo(_) => rows / ROWS_PER_STRIP_STATE,
+        Ring::Exact | Ring::Bound => rows.isqrt(),
+    };
+    StripWorth::Within(most_states as usize)
+}
+
+/// The rows of a trial that gives up exactly if a count with `memo` would.
+pub(super) fn rows_to_foretell_count(instance: &Instance) -> usize {
+    if !instance.is_rectangle() {
+        return instance.rows();
+    }
+    // All rows are alike, so new states come only from counters, which may take a tile each.
+    first_release::trial_rows(instance) + MANY_COUNTER_VALUES * instance.reach()
+}
+
+/// A scheme whose cut is not that of any count of the instance.
+pub(super) fn checking_scheme(instance: &Instance) -> Scheme {
+    let mut scheme = first_release::checking_scheme(instance);
+    if scheme.cut == first_release::whole_scheme(instance).cut {
+        scheme.cut += 1;
+    }
+    scheme
+}
+
+pub(super) fn residues(split: &Split, modulus: u64, track: Track, budget: &Budget) -> Numbers {
+    let can_be_narrow = Numbers::NarrowResidues.arithmetic(Ring::Modulo(modulus), track);
+    let survey = split.survey();
+    let is_better_wide = survey.is_sparse() && budget.could_hold(survey.wide_table_bytes());
+    if can_be_narrow.is_none() || is_better_wide {
+        Numbers::WideResidues
+    } else {
+        Numbers::NarrowResidues
+    }
+}
+
+pub(super) fn bound(split: &Split) -> Numbers {
+    if split.survey().most_gain_bits < MOST_FLOAT_GAIN_BITS {
+        Numbers::Floats
+    } else {
+        Numbers::Formula
+    }
+}
+
+/// Limbs take one scan, and memory for the whole length of each count. Primes take many scans, and
+/// a word or less for each count.
+pub(super) fn exact(split: &mut Split, track: Track, limits: &Limits) -> Result<Numbers> {
+    let budget = &limits.budget;
+    let limb_bits = split.limb_bits();
+    if let Some(bits) = limb_bits
+        && limbs_are_surely_small(split, track, budget)
+    {
+        return Ok(Numbers::Limbs { bits });
+    }
+    let per_prime = arithmetic_per_prime(split, track, budget);
+    let in_limbs = limb_bits.map(|bits| Arithmetic::Limbs { bits });
+    let candidates: Vec<_> = in_limbs.into_iter().chain([per_prime]).collect();
+    let plan_bytes = split.plan_bytes();
+    let costs = split.costs(&candidates, limits)?;
+    let primes = cost_of_primes(costs, per_prime);
+    if let Some(bits) = limb_bits {
+        let limbs = costs.of(Arithmetic::Limbs { bits });
+        let fits =
+            budget.could_hold(plan_bytes + limbs.bytes as u64) || limbs.bytes <= primes.bytes;
+        let is_much_faster = FACTOR_FOR_LARGE_LIMBS * limbs.work < primes.work;
+        if fits && (limbs.bytes < LARGE_TABLE_BYTES || is_much_faster) {
+            return Ok(Numbers::Limbs { bits });
+        }
+    }
+    // The plan will be replayed for every prime, so it is worth all the room that is left.
+    split.expect_table_of(primes.bytes as u64);
+    Ok(Numbers::Primes)
+}
+
+fn limbs_are_surely_small(split: &Split, track: Track, budget: &Budget) -> bool {
+    // The bound says nothing of how many weights there will be.
+    if track == Track::Every {
+        return false;
+    }
+    let survey = split.survey();
+    let most_planes = survey.total_gain_bits / f64::from(LEAST_LIMB_BITS) + 1.0;
+    let most_bytes = survey.wide_table_bytes() as f64 * most_planes;
+    most_bytes < SMALL_TABLE_BYTES && budget.could_hold(most_bytes as u64 + split.plan_bytes())
+}
+
+pub(super) fn arithmetic_per_prime(split: &Split, track: Track, budget: &Budget) -> Arithmetic {
+    let numbers = residues(split, FIRST_PRIME, track, budget);
+    let arithmetic = numbers.arithmetic(Ring::Modulo(FIRST_PRIME), track);
+    arithmetic.expect("these residues were chosen for this modulus")
+}
+
+/// A scan for each prime, and one for the bound.
+pub(super) fn cost_of_primes(costs: &Costs, per_prime: Arithmetic) -> Cost {
+    costs.of(per_prime).times(scans_by_primes(costs.count_bits))
+}
+
+pub(super) fn scans_by_primes(count_bits: f64) -> f64 {
+    (count_bits / BITS_PER_PRIME).ceil() + 1.0
+}

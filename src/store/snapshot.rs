@@ -1,0 +1,132 @@
+//! The state of a scan between two steps, as the 64-bit words of a checkpoint.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Write};
+
+use dashu_int::{IBig, Sign, UBig};
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// A state that can be saved. Whatever writes one also knows how to read it back.
+pub(crate) trait Snapshot {
+    /// About how much [`Self::write`] will write.
+    fn bytes(&self) -> u64;
+
+    fn write(&self, out: &mut SnapshotWriter) -> io::Result<()>;
+}
+
+/// The error for a checkpoint that is whole, but holds what this count could not have saved.
+pub(crate) fn unfit_checkpoint() -> Error {
+    Error::input(
+        "the checkpoint's saved scan does not fit this count; delete the file to start again",
+    )
+}
+
+/// Writes bytes, and at the end their checksum.
+pub(crate) struct SnapshotWriter<'a> {
+    file: &'a mut dyn Write,
+    checksum: crc32fast::Hasher,
+}
+
+impl<'a> SnapshotWriter<'a> {
+    pub(super) fn new(file: &'a mut dyn Write) -> Self {
+        Self {
+            file,
+            checksum: crc32fast::Hasher::new(),
+        }
+    }
+
+    pub(super) fn bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.checksum.update(bytes);
+        self.file.write_all(bytes)
+    }
+
+    pub fn words(&mut self, words: &[u64]) -> io::Result<()> {
+        self.bytes(bytemuck::cast_slice(words))
+    }
+
+    pub fn sizes<const N: usize>(&mut self, sizes: [usize; N]) -> io::Result<()> {
+        self.words(&sizes.map(|size| size as u64))
+    }
+
+    /// The length of the list; then for each integer, 1 if it is negative, its length, and its
+    /// words.
+    pub fn integers<'b>(
+        &mut self,
+        integers: impl ExactSizeIterator<Item = &'b IBig>,
+    ) -> io::Result<()> {
+        self.sizes([integers.len()])?;
+        for integer in integers {
+            let (sign, words) = integer.as_sign_words();
+            self.sizes([usize::from(sign == Sign::Negative), words.len()])?;
+            self.words(words)?;
+        }
+        Ok(())
+    }
+
+    pub fn naturals(&mut self, naturals: &[UBig]) -> io::Result<()> {
+        self.integers(naturals.iter().map(UBig::as_ibig))
+    }
+
+    pub(super) fn finish(self) -> io::Result<()> {
+        self.file.write_all(&self.checksum.finalize().to_le_bytes())
+    }
+}
+
+/// Reads what [`SnapshotWriter`] wrote, from a file whose checksum has been checked.
+pub(crate) struct SnapshotReader(pub(super) io::Take<BufReader<File>>);
+
+impl SnapshotReader {
+    /// Fails unless the file still has as many words as the product of `factors`. Sizes that were
+    /// read from it must pass this before anything is allocated for them.
+    pub fn expect(&self, factors: &[usize]) -> Result<()> {
+        let times = |product: u64, &factor: &usize| product.saturating_mul(factor as u64);
+        let bytes = factors.iter().fold(size_of::<u64>() as u64, times);
+        if bytes > self.0.limit() {
+            return Err(unfit_checkpoint());
+        }
+        Ok(())
+    }
+
+    pub fn fill(&mut self, words: &mut [u64]) -> Result<()> {
+        self.expect(&[words.len()])?;
+        let read = self.0.read_exact(bytemuck::cast_slice_mut(words));
+        read.map_err(|error| {
+            let message = format!("cannot read the checkpoint: {error}");
+            Error::new(ErrorKind::Io, message)
+        })
+    }
+
+    pub fn words<const N: usize>(&mut self) -> Result<[u64; N]> {
+        let mut words = [0; N];
+        self.fill(&mut words)?;
+        Ok(words)
+    }
+
+    pub fn sizes<const N: usize>(&mut self) -> Result<[usize; N]> {
+        Ok(self.words()?.map(|size| size as usize))
+    }
+
+    pub fn integers(&mut self) -> Result<Vec<IBig>> {
+        let [count] = self.sizes()?;
+        (0..count).map(|_| self.integer()).collect()
+    }
+
+    pub fn naturals(&mut self) -> Result<Vec<UBig>> {
+        let natural = |integer| UBig::try_from(integer).map_err(|_| unfit_checkpoint());
+        self.integers()?.into_iter().map(natural).collect()
+    }
+
+    fn integer(&mut self) -> Result<IBig> {
+        let [is_negative, length] = self.sizes()?;
+        self.expect(&[length])?;
+        let mut words = vec![0; length];
+        self.fill(&mut words)?;
+        let magnitude = IBig::from(UBig::from_words(&words));
+        Ok(if is_negative == 1 {
+            -magnitude
+        } else {
+            magnitude
+        })
+    }
+}
