@@ -3,7 +3,8 @@
 /// The result of anything in this crate that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Why there is no answer. The message names the cause and, where it can, the remedy.
+/// Why there is no answer. The message names the cause and, where it can, the remedy. It names a
+/// setting as this API does, in backticks.
 ///
 /// ```
 /// use tilecount::{ErrorKind, TileSet};

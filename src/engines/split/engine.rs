@@ -109,7 +109,44 @@ fn limb_bits(gain_bits: f64) -> Option<u32> {
 
 #[cfg(test)]
 mod tests {
+    use super::super::plan::Ending;
     use super::*;
+    use crate::model::Instance;
+
+    /// The example in `docs/architecture.md`.
+    #[test]
+    fn the_second_pass_on_a_tiny_board_is_as_the_manual_shows() {
+        let limits = Limits::none();
+        let cover = Cover::by_spans(&Instance::parse("3x4", "1x1,2x2")).unwrap();
+        let scheme = Scheme {
+            cut: 2,
+            level_from: 2,
+            ending: Ending::AfterRows(3),
+            least_subgroup: 64,
+        };
+        let cpu = Arc::new(Cpu::new(None));
+        let mut planner = Planner::new(cover, scheme, cpu, &limits.budget).unwrap();
+        let spans: Vec<_> = planner.spans().collect();
+        let first = planner.pass(spans[0], &planner.start(), &limits).unwrap();
+        let second = planner.pass(spans[1], &first.after, &limits).unwrap();
+
+        let members_loads_sums_stores = |number: usize| {
+            let tape = &second.tapes[number];
+            let sums = tape.sums.list().len();
+            [
+                second.members(number),
+                tape.loads.len(),
+                sums,
+                tape.stores.len(),
+            ]
+        };
+        let tapes: Vec<_> = (0..second.tapes.len())
+            .map(members_loads_sums_stores)
+            .collect();
+        assert_eq!(tapes, [[2, 1, 1, 3], [1, 1, 0, 1]]);
+        assert_eq!(second.after.passive().len(), 3);
+        assert_eq!(second.after.states(), 7);
+    }
 
     #[test]
     fn the_fullest_limb_survives_the_greatest_gain() {

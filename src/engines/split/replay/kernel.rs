@@ -44,18 +44,18 @@ macro_rules! with_kernel {
         let level = $level;
         let format: &Format = $format;
         macro_rules! specialised {
-                        ($lanes:literal, $arithmetic:expr, $track:expr) => {
-                            fearless_simd::dispatch!(level, simd => {
-                                let $kernel = Kernel::<_, $lanes> {
-                                    simd,
-                                    arithmetic: $arithmetic,
-                                    track: $track,
-                                    depth: $track.depth(format.depth),
+                                ($lanes:literal, $arithmetic:expr, $track:expr) => {
+                                    fearless_simd::dispatch!(level, simd => {
+                                        let $kernel = Kernel::<_, $lanes> {
+                                            simd,
+                                            arithmetic: $arithmetic,
+                                            track: $track,
+                                            depth: $track.depth(format.depth),
+                                        };
+                                        $body
+                                    })
                                 };
-                                $body
-                            })
-                        };
-                    }
+                            }
         match (format.arithmetic, format.track) {
             (Float, _) => specialised!(16, Float, Plain),
             (Limbs { bits }, Plain) => specialised!(8, Limbs { bits }, Plain),
