@@ -1,68 +1,95 @@
+//! Supplies, wrapping, weights, symmetry, lengths and recurrences.
+
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use proptest::prelude::*;
+use proptest::sample::select;
 use tilecount::{
-    Board, By, Engine, ErrorKind, IBig, Options, Problem, Recurrence, Side, UBig, Wrap,
+    Board, By, Engine, ErrorKind, IBig, Options, Orient, Problem, Recurrence, Side, UBig, Wrap,
 };
 
 use crate::brute::{self, Tiling};
 use crate::cases::{Case, moduli, plain, problem, seeded, shape, varied, with};
 
+/// A count, and its counts by number of tiles.
+type Answer = (UBig, Option<Vec<(u64, UBig)>>);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum SortedBy {
+    Nothing,
+    AllTiles,
+    FirstTile,
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Question {
-    /// By nothing, by all tiles, or by the first.
-    by: Option<Option<usize>>,
+    by: SortedBy,
     fewest: bool,
     modulus: Option<u64>,
 }
 
 fn questions() -> impl Strategy<Value = Question> {
-    (
-        prop::option::of(prop::option::of(Just(0))),
-        prop::bool::weighted(0.3),
-        moduli(),
-    )
-        .prop_map(|(by, fewest, modulus)| Question {
-            by,
-            fewest,
-            modulus,
-        })
+    use SortedBy::{AllTiles, FirstTile, Nothing};
+    let by = select(&[Nothing, Nothing, AllTiles, FirstTile][..]);
+    let question = |(by, fewest, modulus)| Question {
+        by,
+        fewest,
+        modulus,
+    };
+    (by, prop::bool::weighted(0.3), moduli()).prop_map(question)
+}
+
+fn answer(problem: &Problem, options: &Options) -> Answer {
+    let outcome = problem.count_with(options).unwrap();
+    (outcome.count, outcome.by)
 }
 
 impl Question {
     fn of(self, case: &Case) -> Problem {
         let mut problem = case.problem();
-        problem.by = self
-            .by
-            .map(|tile| tile.map_or(By::Total, |tile| By::Tile(shape(&case.tiles[tile].cells))));
-        (problem.fewest, problem.modulus) = (self.fewest, self.modulus);
+        problem.by = match self.by {
+            SortedBy::Nothing => None,
+            SortedBy::AllTiles => Some(By::Total),
+            SortedBy::FirstTile => Some(By::Tile(shape(&case.tiles[0].cells))),
+        };
+        problem.fewest = self.fewest;
+        problem.modulus = self.modulus;
         problem
     }
 
-    fn check(self, problem: &Problem, tilings: &[Tiling]) -> Result<(), TestCaseError> {
+    /// The one tile whose copies are counted, if it is not all of them.
+    fn tile_counted(self) -> Option<usize> {
+        (self.by == SortedBy::FirstTile).then_some(0)
+    }
+
+    fn answer_from(self, tilings: &[Tiling]) -> Answer {
         let mut counts = BTreeMap::<u64, u64>::new();
-        tilings.iter().for_each(|tiling| {
+        for tiling in tilings {
             *counts
-                .entry(brute::copies(tiling, self.by.flatten()))
-                .or_default() += 1
-        });
-        let counts: Vec<_> = counts
-            .into_iter()
-            .take(if self.fewest { 1 } else { usize::MAX })
-            .collect();
+                .entry(brute::copies(tiling, self.tile_counted()))
+                .or_default() += 1;
+        }
+        let mut counts: Vec<_> = counts.into_iter().collect();
+        if self.fewest {
+            counts.truncate(1);
+        }
         let reduced = |count: u64| UBig::from(count % self.modulus.unwrap_or(u64::MAX));
+        let total = reduced(counts.iter().map(|(_, count)| count).sum());
         let lines = counts
-            .iter()
-            .map(|&(k, count)| (k, reduced(count)))
-            .filter(|line| self.fewest || !line.1.is_zero());
-        let by = (self.by.is_some() || self.fewest).then(|| lines.collect::<Vec<_>>());
-        let expected = (reduced(counts.iter().map(|line| line.1).sum()), by);
+            .into_iter()
+            .map(|(copies, count)| (copies, reduced(count)));
+        let lines = lines.filter(|(_, count)| self.fewest || !count.is_zero());
+        let has_lines = self.by != SortedBy::Nothing || self.fewest;
+        (total, has_lines.then(|| lines.collect()))
+    }
+
+    fn check(self, problem: &Problem, tilings: &[Tiling]) -> Result<(), TestCaseError> {
+        let expected = self.answer_from(tilings);
         for engine in [Engine::Auto, Engine::Backtrack, Engine::Memo, Engine::Split] {
             let mut options = with(engine);
             options.verify = engine == Engine::Auto;
-            let outcome = problem.count_with(&options).unwrap();
-            prop_assert_eq!(&(outcome.count, outcome.by), &expected, "{}", engine);
+            prop_assert_eq!(&answer(problem, &options), &expected, "{}", engine);
         }
         Ok(())
     }
@@ -72,82 +99,126 @@ proptest! {
     #![proptest_config(seeded(500))]
 
     #[test]
-    fn supply_wrap_by_and_fewest_match_a_listing(case in varied(1..=3, 1..=4), question in questions()) {
+    fn supply_wrap_by_and_fewest_match_a_listing(
+        case in varied(1..=3, 1..=4),
+        question in questions(),
+    ) {
         question.check(&question.of(&case), &brute::tilings(&case))?;
     }
 
     #[test]
-    fn distinct_matches_a_listing_of_classes(case in varied(1..=4, 1..=4), question in questions()) {
+    fn distinct_matches_a_listing_of_classes(
+        case in varied(1..=4, 1..=4),
+        question in questions(),
+    ) {
         let case = Case { wrap: Wrap::Flat, ..case };
         let mut problem = question.of(&case);
         problem.distinct = true;
-        question.check(&problem, &brute::classes(&case, question.by.flatten()))?;
+        question.check(&problem, &brute::classes(&case, question.tile_counted()))?;
     }
+}
+
+/// The first terms that a recurrence gives.
+fn unrolled(recurrence: &Recurrence, length: usize) -> Vec<IBig> {
+    let mut terms: Vec<_> = recurrence.initial.iter().cloned().map(IBig::from).collect();
+    while terms.len() < length {
+        terms.push(dot_backwards(&recurrence.coefficients, &terms));
+    }
+    terms
+}
+
+/// The first factor goes with the last term.
+fn dot_backwards(factors: &[IBig], terms: &[IBig]) -> IBig {
+    let pairs = factors.iter().zip(terms.iter().rev());
+    pairs.map(|(factor, term)| factor * term).sum()
 }
 
 proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
-    fn the_dps_agree_on_larger_questions(case in varied(4..=9, 3..=5), question in questions(), distinct: bool) {
+    fn the_dps_agree_on_larger_questions(
+        case in varied(4..=9, 3..=5),
+        question in questions(),
+        distinct: bool,
+    ) {
         let mut problem = question.of(&case);
-        problem.wrap = if case.wrap == Wrap::Torus { Wrap::Flat } else { case.wrap };
+        if case.wrap == Wrap::Torus {
+            problem.wrap = Wrap::Flat;
+        }
         problem.distinct = distinct && problem.wrap == Wrap::Flat;
-        let [memo, split] = [Engine::Memo, Engine::Split].map(|engine| problem.count_with(&with(engine)).unwrap());
-        prop_assert_eq!((memo.count, memo.by), (split.count, split.by));
+        let by_memo = answer(&problem, &with(Engine::Memo));
+        prop_assert_eq!(answer(&problem, &with(Engine::Split)), by_memo);
     }
 
     #[test]
-    fn memo_matches_split_where_rows_repeat(case in varied(26..=40, 2..=3), question in questions()) {
+    fn memo_matches_split_where_rows_repeat(
+        case in varied(26..=40, 2..=3),
+        question in questions(),
+    ) {
         let mut problem = question.of(&case);
         if case.wrap == Wrap::Torus {
-            problem.tiles.orient = tilecount::Orient::Fixed;
+            problem.tiles.orient = Orient::Fixed;
         }
-        let answers = [Engine::Memo, Engine::Split].map(|engine| problem.count_with(&with(engine)).unwrap());
-        prop_assert_eq!((&answers[0].count, &answers[0].by), (&answers[1].count, &answers[1].by));
+        let by_memo = answer(&problem, &with(Engine::Memo));
+        prop_assert_eq!(answer(&problem, &with(Engine::Split)), by_memo);
     }
 
     #[test]
     fn one_scan_gives_every_length(
-        case in varied(1..=1, 1..=4), question in questions(), is_split: bool, is_tall: bool,
+        case in varied(1..=1, 1..=4),
+        question in questions(),
+        engine in select(&[Engine::Memo, Engine::Split][..]),
+        side in select(&[Side::Rows, Side::Cols][..]),
     ) {
         let width = case.cols as u64;
-        let board = |length| if is_tall { Board::rectangle(length, width) } else { Board::rectangle(width, length) };
-        let (mut problem, mut scanned) = (question.of(&case), Vec::new());
+        let board = |length| match side {
+            Side::Rows => Board::rectangle(length, width),
+            Side::Cols => Board::rectangle(width, length),
+        };
+        let mut problem = question.of(&case);
         problem.board = board(9);
-        problem.wrap = if is_tall && case.wrap == Wrap::Cylinder { case.wrap } else { Wrap::Flat };
-        let options = with(if is_split { Engine::Split } else { Engine::Memo });
-        problem.count_each_length(if is_tall { Side::Rows } else { Side::Cols }, &options, |length, outcome| {
+        if side == Side::Cols || case.wrap == Wrap::Torus {
+            problem.wrap = Wrap::Flat;
+        }
+        let mut scanned = Vec::new();
+        let note = |length, outcome| {
             scanned.push((length, outcome));
             ControlFlow::Continue(())
-        }).unwrap();
+        };
+        problem.count_each_length(side, &with(engine), note).unwrap();
         prop_assert_eq!(scanned.len(), 9);
         for (length, outcome) in scanned {
             problem.board = board(length);
-            let alone = problem.count_with(&Options::default()).unwrap();
-            prop_assert_eq!((outcome.count, outcome.by), (alone.count, alone.by), "length {}", length);
+            let alone = answer(&problem, &Options::default());
+            prop_assert_eq!((outcome.count, outcome.by), alone, "length {}", length);
         }
     }
 
     #[test]
-    fn a_recurrence_gives_the_counts(case in plain(1..=1, 1..=3), is_cylinder: bool, modulus in moduli()) {
+    fn a_recurrence_gives_the_counts(
+        case in plain(1..=1, 1..=3),
+        wrap in select(&[Wrap::Flat, Wrap::Cylinder][..]),
+        modulus in moduli(),
+    ) {
+        let cols = case.cols as u64;
         let mut problem = case.problem();
-        problem.wrap = if is_cylinder { Wrap::Cylinder } else { Wrap::Flat };
-        let found = Recurrence::find(case.cols as u64, &problem.tiles, problem.wrap, &Options::default()).unwrap();
-        let mut terms: Vec<IBig> = found.initial.into_iter().map(IBig::from).collect();
-        while terms.len() < 61 {
-            terms.push(found.coefficients.iter().zip(terms.iter().rev()).map(|(factor, term)| factor * term).sum());
-        }
-        for (power, term) in found.numerator.iter().enumerate() {
-            let product = found.denominator.iter().zip(terms[..=power].iter().rev()).map(|(a, b)| a * b);
-            prop_assert_eq!(&product.sum::<IBig>(), term);
+        problem.wrap = wrap;
+        problem.modulus = modulus;
+        let found = Recurrence::find(cols, &problem.tiles, wrap, &Options::default()).unwrap();
+        let terms = unrolled(&found, 61);
+        for (power, coefficient) in found.numerator.iter().enumerate() {
+            prop_assert_eq!(&dot_backwards(&found.denominator, &terms[..=power]), coefficient);
         }
         for rows in [0, 1, 2, 5, 12, 60] {
-            (problem.board, problem.modulus) = (Board::rectangle(rows as u64, case.cols as u64), modulus);
-            let expected = modulus.map_or(terms[rows].clone(), |modulus| &terms[rows] % IBig::from(modulus));
+            problem.board = Board::rectangle(rows as u64, cols);
+            let mut expected = terms[rows].clone();
+            if let Some(modulus) = modulus {
+                expected %= IBig::from(modulus);
+            }
             for engine in [Engine::Memo, Engine::Recurrence] {
-                let count = IBig::from(problem.count_with(&with(engine)).unwrap().count);
-                prop_assert_eq!(&count, &expected, "{} {}", rows, engine);
+                let (count, _) = answer(&problem, &with(engine));
+                prop_assert_eq!(&IBig::from(count), &expected, "{} {}", rows, engine);
             }
         }
     }
@@ -155,19 +226,14 @@ proptest! {
 
 #[test]
 fn a_supply_with_the_wrong_area_needs_no_search() {
-    assert_eq!(
-        problem("1000x1000", "pentominoes:1").count().unwrap(),
-        UBig::ZERO
-    );
+    let count = problem("1000x1000", "pentominoes:1").count();
+    assert_eq!(count.unwrap(), UBig::ZERO);
 }
 
 #[test]
 fn an_exact_answer_too_long_to_hold_points_to_a_modulus() {
-    let error = problem("1000000000000000000x4", "domino")
-        .count()
-        .unwrap_err();
-    assert!(
-        matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size)
-            && error.to_string().contains("`Problem::modulus`")
-    );
+    let count = problem("1000000000000000000x4", "domino").count();
+    let error = count.unwrap_err();
+    assert!(matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size));
+    assert!(error.to_string().contains("`Problem::modulus`"), "{error}");
 }

@@ -1,8 +1,11 @@
+//! Counts that are killed, signalled, or cannot save.
+
 use std::process::Child;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use rand::{RngExt, SeedableRng};
+use serde_json::Value;
 
 use crate::shell::Shell;
 
@@ -16,14 +19,16 @@ fn a_count_killed_at_random_moments_ends_right() {
         "120x22 --squares 1,2 --memory 4MiB",
         "200x14 --squares 1..3 --engine memo --mod 1000000007",
     ] {
-        let (shell, started) = (Shell::new(), Instant::now());
+        let shell = Shell::new();
+        let started = Instant::now();
         let expected = shell.ok(&format!("tilecount count {work}"));
         // Lives grow longer, so the count ends even if saves are rare.
-        let (mut life, mut kills) = (started.elapsed() / 20, 0);
+        let mut life = started.elapsed() / 20;
+        let mut kills = 0;
         let output = loop {
+            let threads = 1 + kills % 3;
             let mut child = shell.start(&format!(
-                "count {work} --checkpoint saved --threads {}",
-                1 + kills % 3
+                "count {work} --checkpoint saved --threads {threads}"
             ));
             sleep(life.mul_f64(random.random_range(0.2..1.0)));
             child.kill().unwrap();
@@ -31,19 +36,33 @@ fn a_count_killed_at_random_moments_ends_right() {
             if output.status.code().is_some() {
                 break output;
             }
-            (life, kills) = (life.mul_f64(1.3), kills + 1);
+            life = life.mul_f64(1.3);
+            kills += 1;
         };
-        assert_eq!(
-            String::from_utf8_lossy(&output.stdout),
-            expected,
-            "{work}: {output:?}"
-        );
+        let printed = String::from_utf8_lossy(&output.stdout);
+        assert_eq!(printed, expected, "{work}: {output:?}");
         assert!(kills > 0);
     }
 }
 
-fn signal_once_begun(shell: &Shell, signal: &str, child: Child) -> Option<i32> {
-    while !shell.path("saved").exists() {
+/// The checkpoint's header, or null if there is no checkpoint yet.
+fn header(shell: &Shell) -> Value {
+    let Ok(bytes) = std::fs::read(shell.path("saved")) else {
+        return Value::Null;
+    };
+    let line = bytes.split(|&byte| byte == b'\n').nth(1).unwrap();
+    serde_json::from_slice(line).unwrap()
+}
+
+/// Sends the signal once the checkpoint's header `is_ready`, and returns the exit code.
+fn signal_when(
+    shell: &Shell,
+    mut child: Child,
+    signal: &str,
+    is_ready: fn(&Value) -> bool,
+) -> Option<i32> {
+    while !is_ready(&header(shell)) {
+        assert_eq!(child.try_wait().unwrap(), None, "the count has ended");
         sleep(Duration::from_millis(2));
     }
     shell.ok(&format!("kill -{signal} {}", child.id()));
@@ -51,29 +70,25 @@ fn signal_once_begun(shell: &Shell, signal: &str, child: Child) -> Option<i32> {
 }
 
 #[test]
-fn signals_leave_a_checkpoint_and_their_exit_codes() {
-    let work = "count 1500x18 --squares 1,2 --engine split --mod 998244353 --verify";
-    let expected = Shell::new().ok(&format!("tilecount {work}"));
+fn a_signal_leaves_the_scan_in_the_checkpoint_and_gives_its_exit_code() {
+    let endless = "count 90000x24 --squares 1,2 --engine split --mod 7 --checkpoint saved";
     for (signal, code) in [("INT", 130), ("TERM", 143)] {
-        let (shell, endless) = (
-            Shell::new(),
-            "count 9000x26 --squares 1,2 --engine split --mod 7 --checkpoint saved",
-        );
-        assert_eq!(
-            signal_once_begun(&shell, signal, shell.start(endless)),
-            Some(code)
-        );
-        shell.ok("rm saved");
-        signal_once_begun(
-            &shell,
-            signal,
-            shell.start(&format!("{work} --checkpoint saved")),
-        );
-        assert_eq!(
-            shell.ok(&format!("tilecount {work} --checkpoint saved")),
-            expected
-        );
+        let shell = Shell::new();
+        let has_scan = |header: &Value| header["scan"].is_string();
+        let ended = signal_when(&shell, shell.start(endless), signal, has_scan);
+        assert_eq!(ended, Some(code));
+        assert!(has_scan(&header(&shell)));
     }
+}
+
+#[test]
+fn a_signalled_count_goes_on_to_the_same_answer() {
+    let work = "count 1500x18 --squares 1,2 --engine split --mod 998244353 --verify";
+    let shell = Shell::new();
+    let expected = shell.ok(&format!("tilecount {work}"));
+    let resumable = format!("{work} --checkpoint saved");
+    signal_when(&shell, shell.start(&resumable), "INT", Value::is_object);
+    assert_eq!(shell.ok(&format!("tilecount {resumable}")), expected);
 }
 
 #[test]
@@ -81,10 +96,8 @@ fn a_finished_checkpoint_holds_the_answer() {
     let shell = Shell::new();
     let count = shell.ok(DONE);
     let again = shell.json(&format!("{DONE} --json"));
-    assert_eq!(
-        (&again["count"], &again["peak_states"]),
-        (&count.trim().into(), &0.into())
-    );
+    assert_eq!(again["count"], count.trim());
+    assert_eq!(again["peak_states"], 0);
 }
 
 #[test]
@@ -107,20 +120,14 @@ fn a_foreign_or_damaged_checkpoint_is_named_and_left_alone() {
 
 #[test]
 fn a_save_that_fails_keeps_the_last_good_checkpoint_and_the_answer() {
-    let (shell, count) = (
-        Shell::new(),
-        "tilecount count 100x20 --squares 1,2 --checkpoint saved",
-    );
+    let shell = Shell::new();
+    let count = "tilecount count 100x20 --squares 1,2 --checkpoint saved";
     shell.refuses(&format!("{count} --timeout 0"), 3, &["goes on from saved"]);
     let good = shell.read("saved");
     let full = shell.run(&format!("ulimit -f 0; {count}"));
-    assert!(
-        full.code == Some(1) && full.err.contains("cannot save"),
-        "{full:?}"
-    );
-    assert_eq!(
-        (shell.read("saved"), shell.ok("ls")),
-        (good, "saved\n".into())
-    );
+    assert_eq!(full.code, Some(1), "{full:?}");
+    assert!(full.err.contains("cannot save"), "{full:?}");
+    assert_eq!(shell.read("saved"), good);
+    assert_eq!(shell.ok("ls"), "saved\n");
     assert_eq!(full.out, shell.ok(count));
 }

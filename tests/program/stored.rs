@@ -1,74 +1,126 @@
-//! Files as release 0.1 wrote them. Every later release must open them: add samples, and never change these.
-
-use tilecount::{Board, Engine, Options, Problem, TileSet};
+//! Files of each version of each format. Every later release must open them: add samples, and
+//! never change these.
 
 use crate::shell::{Shell, in_project, results};
 
 const SWEEP: &str = "tilecount sweep '{n}x{n}' --squares '{s}' -p 's=1,2;all' -p n=2..4";
+const LONG_BOARD: &str = "600x9 --squares 1..3";
+const IN_LITTLE_MEMORY: &str = "60x20 --squares 1,2 --engine split --memory 1MiB";
 
-fn samples() -> Shell {
+/// Each checkpoint that was saved during a scan, by version, with its count.
+const SCANS: [(u32, &str, &[&str]); 12] = [
+    (1, "split-limbs", &[LONG_BOARD, "--engine split"]),
+    (
+        1,
+        "split-residues",
+        &[LONG_BOARD, "--engine split --mod 1000000007"],
+    ),
+    (1, "memo", &[LONG_BOARD, "--engine memo"]),
+    (1, "split-bound", &[IN_LITTLE_MEMORY]),
+    (1, "split-prime", &[IN_LITTLE_MEMORY]),
+    (1, "check", &[LONG_BOARD, "--verify"]),
+    (2, "split-limbs", &[LONG_BOARD]),
+    (2, "split-prime", &[IN_LITTLE_MEMORY]),
+    (2, "memo", &[LONG_BOARD, "--engine memo"]),
+    (2, "check", &[LONG_BOARD, "--verify"]),
+    (
+        2,
+        "strip-terms",
+        &["1000000000000x14 --squares 1,2 --mod 1000000007"],
+    ),
+    (2, "strip-squaring", &["20001x8 --squares 1,2"]),
+];
+
+fn samples(version: u32) -> Shell {
     let shell = Shell::new();
-    for entry in std::fs::read_dir(in_project("tests/data/format-1"))
-        .unwrap()
-        .map(Result::unwrap)
-    {
-        shell.write(
-            entry.file_name().to_str().unwrap(),
-            std::fs::read(entry.path()).unwrap(),
-        );
+    let folder = in_project(&format!("tests/data/format-{version}"));
+    for entry in std::fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_str().unwrap();
+        shell.write(name, std::fs::read(&path).unwrap());
     }
     shell
 }
 
 #[test]
-fn checkpoints_open_and_spare_their_work() {
-    let shell = samples();
-    for (name, engine, modulus) in [
-        ("split-limbs.checkpoint", Engine::Split, None),
-        (
-            "split-residues.checkpoint",
-            Engine::Split,
-            Some(1_000_000_007),
-        ),
-        ("memo.checkpoint", Engine::Memo, None),
-        ("finished.checkpoint", Engine::Auto, None),
-    ] {
-        let mut problem = Problem::new(Board::rectangle(600, 9), TileSet::squares(1..=3).unwrap());
-        let mut options = Options::default();
-        (problem.modulus, options.engine) = (modulus, engine);
-        let fresh = problem.count_with(&options).unwrap();
-        options.checkpoint = Some(shell.path(name));
-        let resumed = problem.count_with(&options).unwrap();
-        assert_eq!(resumed.count, fresh.count, "{name}");
-        assert!(resumed.work < fresh.work, "{name}");
+fn checkpoints_go_on_to_the_right_count() {
+    for (version, name, count) in SCANS {
+        let shell = samples(version);
+        let count = format!("tilecount count {}", count.join(" "));
+        let resumed = shell.ok(&format!("{count} --checkpoint {name}.checkpoint"));
+        assert_eq!(resumed, shell.ok(&count), "{name} of version {version}");
+    }
+}
+
+/// The checkpoint with the lowest bit of many of its last words flipped, and a right checksum.
+fn with_other_counts(checkpoint: &[u8]) -> Vec<u8> {
+    /// Enough to reach past the padding of a table, but not back to any size in a snapshot.
+    const WORDS_CHANGED: usize = 256;
+    let mut bytes = checkpoint[..checkpoint.len() - size_of::<u32>()].to_vec();
+    for word in bytes
+        .rchunks_exact_mut(size_of::<u64>())
+        .take(WORDS_CHANGED)
+    {
+        word[0] ^= 1;
+    }
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
+}
+
+/// A count that started afresh would be right whatever the file held.
+#[test]
+fn the_saved_counts_are_really_used() {
+    for (version, name, count) in SCANS {
+        // A bound stays one when it is changed a little. A strip's words are not all counts.
+        if name == "split-bound" || name.starts_with("strip") {
+            continue;
+        }
+        let shell = samples(version);
+        let saved = shell.read(&format!("{name}.checkpoint"));
+        shell.write("changed", with_other_counts(&saved));
+        let count = format!("tilecount count {}", count.join(" "));
+        let resumed = shell.run(&format!("{count} --checkpoint changed"));
+        let is_wrong = resumed.code == Some(0) && resumed.out != shell.ok(&count);
+        let is_caught = resumed.err.contains("verification failed");
+        assert!(
+            is_wrong || is_caught,
+            "{name} of version {version}: {resumed:?}"
+        );
     }
 }
 
 #[test]
+fn a_finished_checkpoint_needs_no_scan() {
+    let shell = samples(1);
+    let count = format!("tilecount count {LONG_BOARD} --json");
+    let resumed = shell.json(&format!("{count} --checkpoint finished.checkpoint"));
+    assert_eq!(resumed["count"], shell.json(&count)["count"]);
+    assert_eq!(resumed["peak_states"], 0);
+}
+
+#[test]
 fn shards_of_a_count_merge_alone_and_with_new_ones() {
-    let (shell, count) = (samples(), "tilecount count 12x12 --squares 1,2 --by 2x2");
+    let shell = samples(1);
+    let count = "tilecount count 12x12 --squares 1,2 --by 2x2";
+    let expected = shell.ok(count);
     assert_eq!(
         shell.ok("tilecount merge count-0.shard count-1.shard"),
-        shell.ok(count)
+        expected
     );
-    assert_eq!(
-        shell.ok(&format!(
-            "{count} --shard 1/2 | tilecount merge count-0.shard -"
-        )),
-        shell.ok(count)
-    );
+    let mixed = format!("{count} --shard 1/2 | tilecount merge count-0.shard -");
+    assert_eq!(shell.ok(&mixed), expected);
 }
 
 #[test]
 fn shards_of_a_sweep_merge() {
-    let shell = samples();
+    let shell = samples(1);
     let merged = shell.ok("tilecount merge sweep-0.csv sweep-1.jsonl --format csv");
     assert_eq!(results(&merged), results(&shell.ok(SWEEP)));
 }
 
 #[test]
 fn sweeps_resume_with_every_row_kept() {
-    let shell = samples();
+    let shell = samples(1);
     for (name, options) in [
         ("sweep.csv", ""),
         ("sweep.jsonl", "--format jsonl"),

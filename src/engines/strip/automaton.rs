@@ -95,6 +95,19 @@ impl Automaton {
         2 * self.states()
     }
 
+    /// The same in every release that numbers the states alike, so that a checkpoint is never
+    /// misread.
+    pub(super) fn checksum(&self) -> u64 {
+        let mut checksum = crc32fast::Hasher::new();
+        for (source, row) in (0..).zip(&self.rows) {
+            for entry in row {
+                checksum.update(bytemuck::cast_slice(&[source, entry.state]));
+                checksum.update(bytemuck::cast_slice(entry.ways.as_words()));
+            }
+        }
+        checksum.finalize().into()
+    }
+
     /// What finding the states took.
     pub fn effort(&self) -> Effort {
         self.effort

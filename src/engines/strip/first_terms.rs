@@ -123,13 +123,8 @@ fn states_by_ways(row: &[Entry]) -> Vec<(&UBig, Vec<u32>)> {
 }
 
 fn exact_dot(row: &[(&UBig, Vec<u32>)], vector: &[UBig]) -> UBig {
-    let mut total = UBig::ZERO;
-    for (ways, states) in row {
-        let mut sum = UBig::ZERO;
-        for &state in states {
-            sum += &vector[state as usize];
-        }
-        total += sum * *ways;
-    }
-    total
+    let add_item = |sum: UBig, &state: &u32| sum + &vector[state as usize];
+    let product =
+        |(ways, states): &(&UBig, Vec<u32>)| states.iter().fold(UBig::ZERO, add_item) * *ways;
+    row.iter().map(product).sum()
 }

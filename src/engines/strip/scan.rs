@@ -64,11 +64,11 @@ impl TermSize {
 
 /// A step is one first term, the search for their recurrence, or one squaring.
 pub(crate) struct StripScan<'a> {
+    automaton: &'a Automaton,
     rows: u64,
     ring: Ring,
     stage: Stage<'a>,
     count: Option<UBig>,
-    effort: Effort,
     reservation: Reservation,
 }
 
@@ -85,11 +85,11 @@ impl<'a> StripScan<'a> {
         };
         let first_terms = FirstTerms::new(automaton, ring_of_first_terms(ring), &limits.budget);
         Ok(Self {
+            automaton,
             rows,
             ring,
             stage: Stage::FirstTerms(first_terms),
             count: None,
-            effort: automaton.effort(),
             reservation: limits.budget.reserve(bytes as u64)?,
         })
     }
@@ -107,8 +107,9 @@ impl<'a> StripScan<'a> {
         let [stage] = saved.sizes()?;
         match (stage, &mut self.stage) {
             (AT_FIRST_TERMS, Stage::FirstTerms(first_terms)) => {
+                let [checksum] = saved.words()?;
                 let ways = saved.naturals()?;
-                if ways.len() != first_terms.ways.len() {
+                if checksum != self.automaton.checksum() || ways.len() != first_terms.ways.len() {
                     return Err(unfit_checkpoint());
                 }
                 first_terms.ways = ways;
@@ -167,7 +168,7 @@ impl Scan for StripScan<'_> {
     }
 
     fn effort(&self) -> Effort {
-        self.effort
+        self.automaton.effort()
     }
 
     fn snapshot(&self) -> Option<&dyn Snapshot> {
@@ -188,6 +189,7 @@ impl Snapshot for StripScan<'_> {
         match &self.stage {
             Stage::FirstTerms(first_terms) => {
                 out.sizes([AT_FIRST_TERMS])?;
+                out.words(&[self.automaton.checksum()])?;
                 out.naturals(&first_terms.ways)?;
                 out.naturals(&first_terms.terms)
             }
