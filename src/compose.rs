@@ -14,11 +14,12 @@ const RETREATS_BETWEEN_CHECKS: u64 = 256;
 /// The cells of each copy.
 type Pieces = Vec<Vec<Cell>>;
 
-/// The cells of each piece, if copies of `small` can cover exactly the cells of `large` without overlap. `copies` is
-/// their number, or `None` for any.
+/// The cells of each piece, if copies of `small` can cover exactly the cells of `large` without
+/// overlap. `copies` is their number, or `None` for any.
 ///
-/// With [`Orient::Fixed`] the first uncovered cell forces the next copy, so there is no search. Otherwise a search that
-/// does not end soon is handed to the DP, whose cost is exponential in the narrow side of `large`.
+/// With [`Orient::Fixed`] the first uncovered cell forces the next copy, so there is no search.
+/// Otherwise a search that does not end soon is handed to the DP, whose cost is exponential in the
+/// narrow side of `large`.
 ///
 /// ```
 /// use tilecount::{Options, Orient, Shape, compose};

@@ -22,9 +22,9 @@
 //! | Explore a maze | [`Maze`], [`flood`], [`shortest_path`], [`distances`] |
 //! | Answer a contest's input | [`Contest`] |
 //!
-//! Every answer is exact or an [`Error`]. The library never prints or exits. Counts are the big integers of the
-//! `dashu-int` crate, re-exported as [`UBig`] and [`IBig`]. Turn off the default feature `cli` to leave out the
-//! program's dependencies.
+//! Every answer is exact or an [`Error`]. The library never prints or exits. Counts are the big
+//! integers of the `dashu-int` crate, re-exported as [`UBig`] and [`IBig`]. Turn off the default
+//! feature `cli` to leave out the program's dependencies.
 
 // Each module imports only from those above it.
 mod error;

@@ -1,11 +1,11 @@
-//! What a count is held in: tallies, records, residues and vectors of lanes.
+//! What a count is held in: tallies, layouts, residues and vectors of lanes.
 
+mod layout;
 pub(crate) mod modular;
-mod record;
 mod tally;
 pub(crate) mod vector;
 
-pub(crate) use record::Record;
+pub(crate) use layout::Layout;
 pub(crate) use tally::{Ring, Tally, Track};
 
 /// The greatest common divisor. That of 0 and `b` is `b`, so 0 is where a running divisor starts.

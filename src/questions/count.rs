@@ -23,8 +23,9 @@ impl Problem {
 
     /// The exact answer, or an error; never a rounded one.
     ///
-    /// Time and memory are exponential in the board's narrow side. Time is linear in the long side with a modulus and
-    /// quadratic without, except on long plain strips, where it is logarithmic with a modulus.
+    /// Time and memory are exponential in the board's narrow side. Time is linear in the long side
+    /// with a modulus and quadratic without, except on long plain strips, where it is logarithmic
+    /// with a modulus.
     pub fn count_with(&self, options: &Options) -> Result<Outcome> {
         let instance = self.instance(options)?;
         let ring = self.ring();

@@ -32,7 +32,7 @@ pub(super) fn count(
             0 => share.between(0.0, SHARE_OF_IDENTITY),
             _ => share
                 .between(SHARE_OF_IDENTITY, 1.0)
-                .part(index - 1, folds.len() - 1),
+                .nth(index - 1, folds.len() - 1),
         };
         sum.add_all(&solver.count(fold, wider_ring, purpose, share)?);
     }

@@ -2,7 +2,9 @@
 
 use super::distinct;
 use super::problem::Problem;
+use crate::arith::Ring;
 use crate::error::Result;
+use crate::model::Instance;
 use crate::run::{Engine, Options};
 use crate::solve::{Forecast, Solver, verify};
 use crate::store::Purpose;
@@ -34,8 +36,8 @@ pub struct Estimate {
 }
 
 impl Problem {
-    /// Plans the count without doing it, which takes a small part of a long count's time. Work that needs more than
-    /// the memory budget is estimated too, as long as its plan fits.
+    /// Plans the count without doing it, which takes a small part of a long count's time. Work that
+    /// needs more than the memory budget is estimated too, as long as its plan fits.
     pub fn estimate(&self, options: &Options) -> Result<Estimate> {
         let instance = self.instance(options)?;
         let folds = if self.distinct {
@@ -43,23 +45,34 @@ impl Problem {
         } else {
             vec![instance]
         };
-        let mut counts = vec![(self.ring(), Purpose::Count)];
-        if options.verify {
-            counts.push((verify::checking_ring(self.ring()), Purpose::Check));
-        }
         let mut solver = Solver::new(options);
-        let mut sum = Forecast::default();
-        for (ring, purpose) in counts {
-            let ring = distinct::ring_for_sum(ring, folds.len() as u64);
-            for fold in &folds {
-                sum = sum.then(solver.forecast(fold, ring, purpose)?);
-            }
+        let mut sum = forecast(&folds, self.ring(), Purpose::Count, &mut solver)?;
+        // As in an outcome, the engine is the count's and not the check's.
+        let engine = sum.engine;
+        if options.verify {
+            let ring = verify::checking_ring(self.ring());
+            sum = sum.then(forecast(&folds, ring, Purpose::Check, &mut solver)?);
         }
         Ok(Estimate {
-            engine: sum.engine,
+            engine,
             peak_states: sum.states as u64,
             bytes: (sum.bytes + BASE_BYTES) as u64,
             seconds: sum.seconds,
         })
     }
+}
+
+/// Of the counts whose mean is the answer.
+fn forecast(
+    folds: &[Instance],
+    ring: Ring,
+    purpose: Purpose,
+    solver: &mut Solver,
+) -> Result<Forecast> {
+    let ring = distinct::ring_for_sum(ring, folds.len() as u64);
+    let mut sum = Forecast::default();
+    for fold in folds {
+        sum = sum.then(solver.forecast(fold, ring, purpose)?);
+    }
+    Ok(sum)
 }

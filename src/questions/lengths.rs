@@ -23,11 +23,13 @@ pub enum Side {
 }
 
 impl Problem {
-    /// Calls `visit(length, outcome)` for each length of one side, from 1 up to the board's, until it breaks. All come
-    /// from one scan, at about the cost of the last. The tiles are those of the whole board.
+    /// Calls `visit(length, outcome)` for each length of one side, from 1 up to the board's, until
+    /// it breaks. All come from one scan, at about the cost of the last. The tiles are those of the
+    /// whole board.
     ///
-    /// The board must be a plain rectangle that does not wrap along that side. [`Self::distinct`], verifying,
-    /// checkpoints, backtracking and the recurrence engine cannot share a scan, and are errors.
+    /// The board must be a plain rectangle that does not wrap along that side. [`Self::distinct`],
+    /// verifying, checkpoints, backtracking and the recurrence engine cannot share a scan, and are
+    /// errors.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -80,10 +82,12 @@ impl Problem {
     }
 }
 
-/// The shortest linear recurrence of `a(n)`, the count on `n` rows of a fixed width, with `a(0) = 1`.
+/// The shortest linear recurrence of `a(n)`, the count on `n` rows of a fixed width, with `a(0) =
+/// 1`.
 ///
-/// It is proved: the strip's automaton bounds the order, and the recurrence is checked exactly on as many terms as
-/// that bound requires. Time is about the cube of the automaton's states, which are exponential in the width.
+/// It is proved: the strip's automaton bounds the order, and the recurrence is checked exactly on
+/// as many terms as that bound requires. Time is about the cube of the automaton's states, which
+/// are exponential in the width.
 ///
 /// ```
 /// use tilecount::{Options, Recurrence, TileSet, Wrap};
@@ -103,7 +107,8 @@ pub struct Recurrence {
     pub numerator: Vec<IBig>,
     /// Likewise.
     pub denominator: Vec<IBig>,
-    /// The factor by which the counts grow per row, to about twelve digits; 0 if no strip can be tiled.
+    /// The factor by which the counts grow per row, to about twelve digits; 0 if no strip can be
+    /// tiled.
     pub growth: f64,
 }
 

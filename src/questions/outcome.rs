@@ -21,10 +21,12 @@ use crate::solve::Report;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// The number of tilings; with [`Problem::fewest`](crate::Problem::fewest), of those with the fewest tiles.
+    /// The number of tilings; with [`Problem::fewest`](crate::Problem::fewest), of those with the
+    /// fewest tiles.
     pub count: UBig,
-    /// With [`Problem::by`](crate::Problem::by), each number of tiles whose count is not 0, rising. With [`Problem::fewest`](crate::Problem::fewest), the least
-    /// number that has a tiling, even if the modulus makes its count 0.
+    /// With [`Problem::by`](crate::Problem::by), each number of tiles whose count is not 0, rising.
+    /// With [`Problem::fewest`](crate::Problem::fewest), the least number that has a tiling, even
+    /// if the modulus makes its count 0.
     pub by: Option<Vec<(u64, UBig)>>,
     /// The engine that did the main part of the work.
     pub engine: Engine,

@@ -7,8 +7,8 @@ use crate::model::{Instance, Shape, Tile, TileSet};
 use crate::run::{Engine, Options};
 use crate::store::Fingerprint;
 
-/// Which edges of the board are joined. A tile may not overlap itself, and placements at different positions differ
-/// even when they cover the same cells.
+/// Which edges of the board are joined. A tile may not overlap itself, and placements at different
+/// positions differ even when they cover the same cells.
 ///
 /// ```
 /// use tilecount::{Board, Problem, TileSet, Wrap};
@@ -67,12 +67,14 @@ pub struct Problem {
     pub tiles: TileSet,
     /// Which edges are joined.
     pub wrap: Wrap,
-    /// Count up to the turns and flips that keep the free cells, the tile set, and the tile counted by [`Self::by`].
-    /// It costs up to twice a plain count, and does not combine with [`Self::wrap`].
+    /// Count up to the turns and flips that keep the free cells, the tile set, and the tile counted
+    /// by [`Self::by`]. It costs up to twice a plain count, and does not combine with
+    /// [`Self::wrap`].
     pub distinct: bool,
     /// Give a count for each number of tiles. It costs about a plain count for each such number.
     pub by: Option<By>,
-    /// Count only the tilings with the least such number (of all tiles, by default), at a few times a plain count.
+    /// Count only the tilings with the least such number (of all tiles, by default), at a few times
+    /// a plain count.
     pub fewest: bool,
     /// Count modulo this number, from 1 to 2^63.
     pub modulus: Option<u64>,

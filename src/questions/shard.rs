@@ -50,8 +50,9 @@ fn primes(bits: usize) -> Vec<u64> {
 }
 
 impl Problem {
-    /// Part `index` (from 0) of `shards`: a bound on the count, and its residues modulo every `shards`th prime. Each
-    /// part holds the whole table of states, at 4 bytes each. It does not combine with a modulus or with verifying.
+    /// Part `index` (from 0) of `shards`: a bound on the count, and its residues modulo every
+    /// `shards`th prime. Each part holds the whole table of states, at 4 bytes each. It does not
+    /// combine with a modulus or with verifying.
     pub fn count_shard(&self, index: u32, shards: u32, options: &Options) -> Result<Shard> {
         self.check_shard_settings(index, shards, options)?;
         let instance = self.instance(options)?;
@@ -118,7 +119,7 @@ impl Problem {
         let share = Share::WHOLE.between(SHARE_OF_BOUND, 1.0);
         let mut residues = Vec::new();
         for (done, &prime) in primes.iter().enumerate() {
-            let share = share.part(done, primes.len());
+            let share = share.nth(done, primes.len());
             let tally = self.tally(instance, Ring::Modulo(prime), Purpose::Count, share, solver)?;
             residues.push((prime, tally));
         }
@@ -137,8 +138,9 @@ impl Shard {
         self.body.job == other.body.job && self.body.shards == other.body.shards
     }
 
-    /// The count, from each of its shards once, in any order. The spare prime shows up any one wrong residue, as an
-    /// [`ErrorKind::Mismatch`]. The time reported is that of all shards together.
+    /// The count, from each of its shards once, in any order. The spare prime shows up any one
+    /// wrong residue, as an [`ErrorKind::Mismatch`]. The time reported is that of all shards
+    /// together.
     pub fn merge(shards: &[Self]) -> Result<Outcome> {
         let Some(first) = shards.iter().min_by_key(|shard| shard.part()) else {
             return Err(Error::input("no shard was given"));

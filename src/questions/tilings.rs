@@ -38,11 +38,11 @@ fn pieces(tiling: Vec<Placed>, names: &[String]) -> Vec<Piece> {
 }
 
 impl Problem {
-    /// An endless run of independent, exactly uniform tilings, or an empty one if there is no tiling. A seed gives the
-    /// same run on every machine.
+    /// An endless run of independent, exactly uniform tilings, or an empty one if there is no
+    /// tiling. A seed gives the same run on every machine.
     ///
-    /// It takes a few times as long as a count, and a count's memory for each row. Only the board, the tiles and
-    /// [`Self::wrap`] may be set.
+    /// It takes a few times as long as a count, and a count's memory for each row. Only the board,
+    /// the tiles and [`Self::wrap`] may be set.
     ///
     /// ```
     /// use tilecount::{Board, Options, Problem, TileSet};
@@ -66,8 +66,8 @@ impl Problem {
         }))
     }
 
-    /// Each tiling once, found by backtracking as it is asked for, in little memory. Only the board, the tiles and
-    /// [`Self::wrap`] may be set.
+    /// Each tiling once, found by backtracking as it is asked for, in little memory. Only the
+    /// board, the tiles and [`Self::wrap`] may be set.
     ///
     /// ```
     /// use tilecount::{Board, Options, Problem, TileSet};

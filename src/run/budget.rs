@@ -1,6 +1,6 @@
 //! The one ledger of memory.
 //!
-//! Whatever grows with the problem keeps a [`Reservation`] beside it, and resizes that before it
+//! Whatever grows with the problem keeps a [`Reservation`] beside it, and resizes that as it
 //! grows. Dropping the one releases the other, so no code needs to know what is held elsewhere.
 
 use std::sync::Arc;
@@ -102,7 +102,9 @@ impl Budget {
         match ledger.fetch_update(Relaxed, Relaxed, add_if_it_fits) {
             Ok(_) => Ok(()),
             Err(reserved) => {
-                let need = reserved as f64 + bytes as f64 + OVERHEAD as f64;
+                let total = reserved as f64 + bytes as f64;
+                // The least limit that could hold the total.
+                let need = total + total.min(OVERHEAD as f64);
                 Err(self.refusal(&describe_bytes(need)))
             }
         }

@@ -24,7 +24,8 @@ pub struct Monitor {
 }
 
 impl Monitor {
-    /// A monitor whose run saves its checkpoint, if it has one, and stops soon after `stop` is raised.
+    /// A monitor whose run saves its checkpoint, if it has one, and stops soon after `stop` is
+    /// raised.
     pub fn with_stop_flag(stop: Arc<AtomicBool>) -> Self {
         Self {
             stop,
@@ -37,7 +38,8 @@ impl Monitor {
         f64::from_bits(self.progress.load(Relaxed))
     }
 
-    /// Why a checkpoint could not be saved since the last call, if one could not. The count goes on regardless.
+    /// Why a checkpoint could not be saved since the last call, if one could not. The count goes on
+    /// regardless.
     pub fn take_failed_save(&self) -> Option<Error> {
         self.failed_save.lock().ok()?.take()
     }

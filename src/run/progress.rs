@@ -21,10 +21,10 @@ impl Share {
         }
     }
 
-    /// Part `index` of `parts` equal parts.
-    pub fn part(self, index: usize, parts: usize) -> Self {
-        let parts = parts as f64;
-        self.between(index as f64 / parts, (index + 1) as f64 / parts)
+    /// One of `count` equal stretches of this one.
+    pub fn nth(self, index: usize, count: usize) -> Self {
+        let count = count as f64;
+        self.between(index as f64 / count, (index + 1) as f64 / count)
     }
 
     /// The place on the bar when this fraction of the share is done.

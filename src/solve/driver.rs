@@ -59,18 +59,19 @@ impl Driver {
         share: Share,
         part: Option<&Part>,
     ) -> Result<Status> {
-        self.run_watching(scan, share, part, |_| ControlFlow::Continue(()))
+        self.run_until(scan, share, part, |_| ControlFlow::Continue(()))
     }
 
-    /// As [`Self::run`], but `watch` sees the scan after each step, and may leave it unfinished.
-    pub fn run_watching<S: Scan>(
+    /// As [`Self::run`], but `after_step` sees the scan after each step, and may leave it
+    /// unfinished.
+    pub fn run_until<S: Scan>(
         &mut self,
         scan: &mut S,
         share: Share,
         part: Option<&Part>,
-        watch: impl FnMut(&S) -> ControlFlow<()>,
+        after_step: impl FnMut(&S) -> ControlFlow<()>,
     ) -> Result<Status> {
-        let status = self.step_to_end(scan, share, part, watch);
+        let status = self.step_to_end(scan, share, part, after_step);
         self.effort = self.effort.then(scan.effort());
         status
     }
@@ -80,7 +81,7 @@ impl Driver {
         scan: &mut S,
         share: Share,
         part: Option<&Part>,
-        mut watch: impl FnMut(&S) -> ControlFlow<()>,
+        mut after_step: impl FnMut(&S) -> ControlFlow<()>,
     ) -> Result<Status> {
         let mut within_step = self.limits.clone();
         // Stopping halfway would lose the very state that is to be saved.
@@ -105,7 +106,7 @@ impl Driver {
             if let Some(monitor) = &self.monitor {
                 monitor.set_progress(share.at(scan.progress()));
             }
-            if watch(scan).is_break() || status == Status::Finished {
+            if after_step(scan).is_break() || status == Status::Finished {
                 return Ok(status);
             }
             if let Err(stop) = self.limits.control.check() {
@@ -133,7 +134,8 @@ impl Driver {
         self.report(saved);
     }
 
-    /// Saves the parts that have finished since the last save. It is the last thing that a job does.
+    /// Saves the parts that have finished since the last save. It is the last thing that a job
+    /// does.
     pub fn save_finished_parts(&mut self) {
         if let Some(checkpoint) = &mut self.checkpoint {
             let saved = checkpoint.save_news();

@@ -19,16 +19,25 @@ const LEAST_ROWS_TO_MIRROR: usize = 8;
 /// The cut is balanced on this many rows, so that choosing it is quick on any board.
 const ROWS_TO_BALANCE: usize = 1 << 12;
 
-/// The rows of a trial that tells whether `memo` has few states. On a board whose rows are alike,
-/// the states have all appeared by then.
+/// The rows of a trial that tells whether `memo` has few states.
 pub(super) fn trial_rows(instance: &Instance) -> usize {
-    256 + 4 * instance.reach()
+    /// Where rows are alike, the states have all appeared after a few tiles' heights.
+    const TILES_DEEP: usize = 4;
+    /// Where they are not, this many more take a few milliseconds, and cover most boards whole.
+    const FURTHER_ROWS: usize = 256;
+
+    TILES_DEEP * instance.reach() + FURTHER_ROWS
 }
 
 /// The method that a version 1 checkpoint implies.
 pub(super) fn implied_method(work: Version1Work, instance: &Instance, purpose: Purpose) -> Method {
     let numbers = match work {
-        Version1Work::Memo => return Method::Memo(plain_memo(instance)),
+        Version1Work::Memo if has_many_counters(instance) => {
+            return Method::Memo(plain_memo(instance));
+        }
+        // The file does not say whether `memo` was on trial. A saved table that is already past
+        // the limit shows that it was not, and lifts the limit.
+        Version1Work::Memo => return Method::Memo(memo_on_trial(instance)),
         Version1Work::Limbs { bits } => Numbers::Limbs { bits },
         Version1Work::NarrowResidues => Numbers::NarrowResidues,
         Version1Work::WideResidues => Numbers::WideResidues,
@@ -47,6 +56,14 @@ pub(super) fn plain_memo(instance: &Instance) -> MemoSettings {
         order: SiteOrder::LeftToRight,
         most_states: None,
         avoids_dead_ends: has_many_counters(instance),
+    }
+}
+
+/// It gives up as soon as `split` would be faster.
+pub(super) fn memo_on_trial(instance: &Instance) -> MemoSettings {
+    MemoSettings {
+        most_states: Some(FEW_STATES),
+        ..plain_memo(instance)
     }
 }
 

@@ -181,7 +181,7 @@ impl Solver {
         let started = Instant::now();
         let mut scan = self.memo_scan(cover, ring, settings)?;
         let mut driver = Driver::unseen(&self.limits);
-        let status = driver.run_watching(&mut scan, Share::WHOLE, None, |_| {
+        let status = driver.run_until(&mut scan, Share::WHOLE, None, |_| {
             if started.elapsed().as_secs_f64() < patience {
                 ControlFlow::Continue(())
             } else {

@@ -126,7 +126,7 @@ struct Lengths<'a> {
 impl Lengths<'_> {
     fn visit_all(&mut self, scan: &mut impl RowByRow, driver: &mut Driver) -> Result<()> {
         let mut wanted = ControlFlow::Continue(());
-        driver.run_watching(scan, Share::WHOLE, None, |scan| {
+        driver.run_until(scan, Share::WHOLE, None, |scan| {
             self.report.effort = scan.effort();
             if let Some(tally) = scan.tally_of_rows_done() {
                 wanted = self.visit_next(tally);

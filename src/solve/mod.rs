@@ -3,9 +3,11 @@
 //! The [`Solver`] reduces an instance to regions. For each, the `router` chooses a route, and the
 //! `driver` steps the scan of the engine that the route names.
 
+mod attempts;
 mod count;
 mod driver;
 mod first_release;
+mod follow;
 mod forecast;
 mod lengths;
 mod orientation;

@@ -26,7 +26,7 @@ const COST_OF_FIRST_LINE: f64 = 0.2;
 const STEPS_PER_E_FOLD: f64 = 50.0;
 
 /// The orientations, from that which promises least work to that which promises most.
-pub(super) fn ranked(instance: &Instance) -> [Symmetry; 4] {
+pub(super) fn best_first(instance: &Instance) -> [Symmetry; 4] {
     let crossings = Crossings::of(instance);
     let vertical = Axis {
         crossings: &crossings.by_row,

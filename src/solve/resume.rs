@@ -3,7 +3,6 @@
 use super::first_release;
 use super::route::{Method, Numbers, Request, Route};
 use super::router::Router;
-use super::tuning;
 use crate::arith::{Ring, Track};
 use crate::engines::split::{Ending, LEAST_LIMB_BITS, Scheme, Split, TableUse};
 use crate::error::Result;
@@ -28,8 +27,13 @@ impl Router {
                 first_release::implied_method(work, &instance, request.purpose)
             }
         };
-        if ![Engine::Auto, method.engine()].contains(&self.engine_wanted(request)) {
+        let wanted = self.engine_wanted(request);
+        if wanted != Engine::Auto && wanted != method.engine() {
             return Ok(None);
+        }
+        // Once `memo` is asked for by name, it is no longer on trial.
+        if let (Method::Memo(settings), Engine::Memo) = (&mut method, wanted) {
+            settings.most_states = None;
         }
         self.prepared.keep_only_for(&instance);
         let is_sound = match &mut method {
@@ -70,7 +74,7 @@ fn are_sound_numbers(numbers: Numbers, split: &Split, ring: Ring, track: Track) 
         Numbers::Limbs { bits } => {
             can_scan && bits >= LEAST_LIMB_BITS && Some(bits) <= split.limb_bits()
         }
-        Numbers::Floats => can_scan && tuning::bound(split) == Numbers::Floats,
+        Numbers::Floats => can_scan && split.can_use_floats(),
         Numbers::NarrowResidues | Numbers::WideResidues => can_scan,
         Numbers::Primes => ring == Ring::Exact,
         Numbers::Formula => ring == Ring::Bound,

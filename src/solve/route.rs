@@ -28,6 +28,8 @@ pub(super) struct Request<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Goal {
     Count,
+    /// The bound or one residue of a count by primes, from the plan of that count.
+    Stage,
     /// The cost of the route that a count would take.
     Forecast,
     /// The count after each of this many rows.

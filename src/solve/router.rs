@@ -4,7 +4,7 @@ use super::driver::Driver;
 use super::first_release::{self, FEW_STATES};
 use super::orientation;
 use super::prepared::Prepared;
-use super::route::{Goal, MemoSettings, Method, Numbers, Request, Route, TermSource};
+use super::route::{Goal, Method, Numbers, Request, Route, TermSource};
 use super::tuning::{self, StripWorth};
 use crate::arith::{Ring, Track};
 use crate::cover::{Cover, SiteOrder, has_many_counters, refuse_if_wide_and_hopeless};
@@ -92,7 +92,7 @@ impl Router {
             Goal::Count | Goal::Forecast if self.prefers_split(request, instance) => {
                 return self.split(request, instance);
             }
-            Goal::Count => return Ok(memo_while_small(instance)),
+            Goal::Count => return Ok(Method::Memo(first_release::memo_on_trial(instance))),
             Goal::Forecast => tuning::rows_to_foretell_count(instance),
             _ => first_release::trial_rows(instance),
         };
@@ -106,6 +106,7 @@ impl Router {
         match (request.goal, request.purpose) {
             (Goal::List, _) => Engine::Backtrack,
             (Goal::Series, _) => Engine::Recurrence,
+            (Goal::Stage, _) => Engine::Split,
             // A seed gives the same draws whatever the options.
             (Goal::Draw, _) | (_, Purpose::Check) => Engine::Auto,
             (_, Purpose::Count) => self.asked,
@@ -119,7 +120,7 @@ impl Router {
         if rows_are_given || must_be_strip && request.region.wrap_cols {
             return Symmetry::IDENTITY;
         }
-        let [best, next_best, ..] = orientation::ranked(request.region);
+        let [best, next_best, ..] = orientation::best_first(request.region);
         match request.purpose {
             Purpose::Count => best,
             Purpose::Check => next_best,
@@ -226,8 +227,6 @@ impl Router {
             (Setback::OutOfMemory(error), Method::Split { scheme, numbers }) => {
                 match self.leaner_numbers(numbers) {
                     Some(numbers) => Method::Split { scheme, numbers },
-                    // Each prime's scan has been rerouted already.
-                    None if numbers == Numbers::Primes => return Err(error),
                     None => self.memo_for_want_of_memory(request, &instance, error)?,
                 }
             }
@@ -256,7 +255,7 @@ impl Router {
     ) -> Result<Method> {
         let plan = self.prepared.take_split();
         let states = plan.map_or(0, |split| split.survey().most_states);
-        // A seed's draws must not depend on the budget.
+        // A seed's draws must not depend on the budget, and a stage leaves this to its count.
         if request.goal != Goal::Count || self.engine_wanted(request) != Engine::Auto {
             return Err(refusal);
         }
@@ -310,11 +309,4 @@ fn memo(request: Request, instance: &Instance) -> Method {
         settings.avoids_dead_ends = false;
     }
     Method::Memo(settings)
-}
-
-fn memo_while_small(instance: &Instance) -> Method {
-    Method::Memo(MemoSettings {
-        most_states: Some(FEW_STATES),
-        ..first_release::plain_memo(instance)
-    })
 }

@@ -21,8 +21,6 @@ const SMALL_TABLE_BYTES: f64 = 1e9;
 /// Past this size, limbs must be faster than primes by a factor, to be worth their memory.
 const LARGE_TABLE_BYTES: f64 = 2e9;
 const FACTOR_FOR_LARGE_LIMBS: f64 = 2.0;
-/// A float spans some 250 bits, and a pass that gains more than this would leave too few of them.
-const MOST_FLOAT_GAIN_BITS: f64 = 100.0;
 /// Exact counts are put together from primes just below 2^31, of which this is the first.
 const FIRST_PRIME: u64 = (1 << 31) - 1;
 const BITS_PER_PRIME: f64 = 31.0;
@@ -80,7 +78,7 @@ pub(super) fn residues(split: &Split, modulus: u64, track: Track, budget: &Budge
 }
 
 pub(super) fn bound(split: &Split) -> Numbers {
-    if split.survey().most_gain_bits < MOST_FLOAT_GAIN_BITS {
+    if split.can_use_floats() {
         Numbers::Floats
     } else {
         Numbers::Formula

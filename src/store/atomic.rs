@@ -4,13 +4,15 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A fixed ending, so that kills during saves do not leave a pile of large files.
 const SCRATCH_EXTENSION: &str = "tilecount-partial";
 /// Tables of gigabytes come in blocks of under a kilobyte, and should not pay a system call for
 /// every few of them.
 const BUFFER_BYTES: usize = 256 << 10;
+/// As many as Linux follows. More than that is a loop.
+const MOST_LINKS: usize = 40;
 
 /// Replaces the file at `path` with what `write` writes, and returns it open at its end.
 ///
@@ -20,8 +22,7 @@ pub(crate) fn replace(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<File> {
-    // A symbolic link stays one. A file that does not exist yet has no other name.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let target = followed(path);
     let scratch = target.with_added_extension(SCRATCH_EXTENSION);
     let replaced = write_and_rename(&scratch, &target, write);
     if replaced.is_err() {
@@ -29,6 +30,21 @@ pub(crate) fn replace(
         let _ = fs::remove_file(&scratch);
     }
     replaced
+}
+
+/// Where a chain of symbolic links ends, whether or not there is a file there yet. Writing to that
+/// leaves the links as they are.
+fn followed(path: &Path) -> PathBuf {
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = fs::read_link(&path) else {
+            break;
+        };
+        // A relative link starts from its own folder, and an absolute one replaces the whole path.
+        path.pop();
+        path.push(target);
+    }
+    path
 }
 
 fn write_and_rename(

@@ -101,6 +101,10 @@ impl<R: Clone + Serialize + DeserializeOwned> Checkpoint<R> {
         self.header.routes.insert(part, route);
     }
 
+    pub fn abandon(&mut self, part: &Part) {
+        self.header.routes.remove(part);
+    }
+
     pub fn finish(&mut self, part: Part, tally: Tally) {
         self.header.routes.remove(&part);
         self.header.finished.insert(part, tally);

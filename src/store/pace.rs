@@ -1,4 +1,5 @@
-//! When a checkpoint is worth saving: often enough to lose little, and seldom enough to cost little.
+//! When a checkpoint is worth saving: often enough to lose little, and seldom enough to cost
+//! little.
 
 use std::time::{Duration, Instant};
 

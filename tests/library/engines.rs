@@ -190,3 +190,13 @@ fn a_check_by_memo_in_its_other_order_agrees() {
         );
     }
 }
+
+#[test]
+fn an_estimate_names_the_engine_of_the_count_and_not_of_its_check() {
+    for engine in [Engine::Backtrack, Engine::Memo] {
+        let mut options = with(engine);
+        options.verify = true;
+        let estimate = problem("6x6", "1x1,2x2").estimate(&options).unwrap();
+        assert_eq!(estimate.engine, engine);
+    }
+}

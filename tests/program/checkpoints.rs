@@ -131,3 +131,48 @@ fn a_save_that_fails_keeps_the_last_good_checkpoint_and_the_answer() {
     assert_eq!(shell.ok("ls"), "saved\n");
     assert_eq!(full.out, shell.ok(count));
 }
+
+#[test]
+fn a_saved_table_that_does_not_fit_is_refused_and_kept() {
+    let shell = Shell::new();
+    let count = "count 3000x22 --squares 1,2 --engine split --checkpoint saved";
+    signal_when(&shell, shell.start(count), "TERM", |header| {
+        header["scan"].is_string()
+    });
+    let saved = shell.read("saved");
+    shell.refuses(
+        &format!("tilecount {count} --memory 2MiB"),
+        3,
+        &["--memory"],
+    );
+    assert!(shell.read("saved") == saved);
+}
+
+#[test]
+fn a_route_that_ran_out_of_memory_does_not_bind_the_next_run() {
+    let shell = Shell::new();
+    // A small region that finishes, so that the file is saved, and a large one that does not fit.
+    let room = ".".repeat(26);
+    let rows = [
+        format!("{room}#..\n").repeat(2),
+        format!("{room}###\n").repeat(24),
+    ];
+    shell.write("board", rows.concat());
+    let count = "tilecount count board --squares 1,2 --checkpoint saved";
+    for mebibytes in 1..=3 {
+        shell.refuses(
+            &format!("{count} --memory {mebibytes}MiB"),
+            3,
+            &["--memory"],
+        );
+        assert_eq!(header(&shell)["routes"], serde_json::json!({}));
+    }
+}
+
+#[test]
+fn a_checkpoint_is_written_through_a_link() {
+    let shell = Shell::new();
+    shell.ok("mkdir links scratch && ln -s ../scratch/real links/saved");
+    shell.ok(&DONE.replace("saved", "links/saved"));
+    shell.ok("test -L links/saved && test -s scratch/real");
+}

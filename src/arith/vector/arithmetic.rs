@@ -77,7 +77,7 @@ impl Arithmetic {
     /// A running bound on the lanes seen: as many bits as the largest, or for floats the largest
     /// itself.
     #[inline(always)]
-    pub fn watch<S: Simd>(self, simd: S, bound: Vector, seen: Vector) -> Vector {
+    pub fn raise_ceiling<S: Simd>(self, simd: S, bound: Vector, seen: Vector) -> Vector {
         match self {
             // Floats that are not negative are in the same order as their bits.
             Self::Float => cast(bound.narrow(simd).max(seen.narrow(simd)).to_array()),

@@ -2,7 +2,7 @@
 
 use super::repeat::Repeat;
 use super::table::Table;
-use crate::arith::Record;
+use crate::arith::Layout;
 use crate::cover::{Cover, Key, Layer};
 use crate::engines::scan::Effort;
 use crate::error::Result;
@@ -61,8 +61,8 @@ impl Alike {
     pub fn try_repeat(
         &mut self,
         states: &mut Table,
-        before: Record,
-        after: Record,
+        before: Layout,
+        after: Layout,
     ) -> Result<Option<Effort>> {
         let Some(repeat) = &mut self.repeat else {
             return Ok(None);

@@ -4,7 +4,7 @@
 use std::ops::ControlFlow;
 
 use super::table::Table;
-use crate::arith::Record;
+use crate::arith::Layout;
 use crate::cover::{ANY_LENGTH, Cover, Graph, Growth, KeySet, Layer};
 use crate::engines::scan::Effort;
 use crate::error::{ErrorKind, Result};
@@ -60,22 +60,22 @@ impl Repeat {
 
     /// Reserves the sums for counts of this size, which grow from row to row. False if the hash
     /// tables should take over.
-    pub fn make_room_for(&mut self, record: Record) -> bool {
-        let sum_bytes = (self.graph.nodes() * record.words() * size_of::<u64>()) as u64;
-        let is_small = self.graph.bytes() + sum_bytes <= MOST_BYTES;
-        // As much again is kept free for the table's own values.
-        is_small
-            && self.sums_reservation.resize(2 * sum_bytes).is_ok()
-            && self.sums_reservation.resize(sum_bytes).is_ok()
+    pub fn make_room_for(&mut self, layout: Layout) -> bool {
+        let sum_bytes = (self.graph.nodes() * layout.words() * size_of::<u64>()) as u64;
+        if self.graph.bytes() + sum_bytes > MOST_BYTES {
+            return false;
+        }
+        // As much again is for the table's own values to grow into.
+        self.sums_reservation.resize(2 * sum_bytes).is_ok()
     }
 
-    /// Takes the counts through the row, and from one record to the other.
+    /// Takes the counts through the row, and from one layout to the other.
     pub fn apply(
         &mut self,
         layer: &Layer,
         states: &mut Table,
-        before: Record,
-        after: Record,
+        before: Layout,
+        after: Layout,
     ) -> Result<Effort> {
         let Self { graph, sums, .. } = self;
         let stride = after.words();

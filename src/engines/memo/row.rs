@@ -5,7 +5,7 @@
 
 use super::table::Table;
 use super::viable::Viable;
-use crate::arith::Record;
+use crate::arith::Layout;
 use crate::cover::{Cover, GrowthWatch, Key, Layer, upcoming, with_key_length};
 use crate::engines::scan::Effort;
 use crate::error::Result;
@@ -23,9 +23,9 @@ pub(super) struct RowCrossing<'a> {
     pub row: usize,
     pub layer: &'a Layer,
     /// Of the counts that come in.
-    pub record_before: Record,
+    pub layout_before: Layout,
     /// Of the counts within the row and after it.
-    pub record: Record,
+    pub layout: Layout,
     pub viable: Option<&'a Viable>,
     /// The crossing gives up when it holds more states than this.
     pub most_states: Option<usize>,
@@ -60,7 +60,7 @@ impl RowCrossing<'_> {
     }
 
     fn empty_table(&self) -> Table {
-        Table::new(self.cover.words(), self.record.words(), &self.limits.budget)
+        Table::new(self.cover.words(), self.layout.words(), &self.limits.budget)
     }
 
     /// A table for each site, with each state at its first open one. The last table is for the
@@ -72,7 +72,7 @@ impl RowCrossing<'_> {
             entering.copy_from_slice(key);
             let site = self.layer.next_open_site(key, 0);
             let place = self.value_at::<N>(&mut waiting, site, &mut entering)?;
-            self.record_before.convert(value, self.record, place);
+            self.layout_before.convert(value, self.layout, place);
         }
         Ok(waiting)
     }
@@ -111,7 +111,7 @@ impl RowCrossing<'_> {
         states_held: usize,
     ) -> Result<()> {
         let layer = self.layer;
-        let record = self.record;
+        let layout = self.layout;
         let mut scratch: Key = self.cover.empty_key();
         let scratch = &mut scratch[..];
         for (number, value) in table.values().enumerate() {
@@ -123,7 +123,7 @@ impl RowCrossing<'_> {
             let key = table.keys().get::<N>(number);
             let add_to_successor = |by_move: usize, site: usize, successor: &mut [u64]| {
                 let sum = self.value_at::<N>(waiting, site, successor)?;
-                record.add(sum, value, layer.moves()[by_move].weight);
+                layout.add(sum, value, layer.moves()[by_move].weight);
                 Ok(())
             };
             match self.viable {

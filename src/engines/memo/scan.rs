@@ -6,7 +6,7 @@ use super::alike::Alike;
 use super::row::RowCrossing;
 use super::table::Table;
 use super::viable::Viable;
-use crate::arith::{Record, Ring, Tally};
+use crate::arith::{Layout, Ring, Tally};
 use crate::cover::{ANY_LENGTH, Cover, GrowthWatch, Layer};
 use crate::engines::scan::{Effort, RowByRow, Scan, Status};
 use crate::error::Result;
@@ -20,7 +20,7 @@ pub(crate) struct Memo<'a> {
     row: usize,
     end: usize,
     most_states: Option<usize>,
-    record: Record,
+    layout: Layout,
     states: Table,
     alike: Option<Alike>,
     viable: Option<Viable>,
@@ -30,8 +30,8 @@ pub(crate) struct Memo<'a> {
 
 impl<'a> Memo<'a> {
     pub fn new(cover: &'a Cover, ring: Ring, budget: &Budget) -> Result<Self> {
-        let (record, one_way) = Record::start(ring, cover.track());
-        let mut states = Table::new(cover.words(), record.words(), budget);
+        let (layout, one_way) = Layout::start(ring, cover.track());
+        let mut states = Table::new(cover.words(), layout.words(), budget);
         let start = states.value::<ANY_LENGTH>(&cover.empty_key())?;
         start.copy_from_slice(&one_way);
         Ok(Self {
@@ -39,7 +39,7 @@ impl<'a> Memo<'a> {
             row: 0,
             end: cover.rows(),
             most_states: None,
-            record,
+            layout,
             states,
             alike: None,
             viable: None,
@@ -67,7 +67,7 @@ impl<'a> Memo<'a> {
 
     /// The words that one state's counts take now.
     pub fn value_words(&self) -> usize {
-        self.record.words()
+        self.layout.words()
     }
 
     /// The tilings of the rows scanned so far.
@@ -75,18 +75,18 @@ impl<'a> Memo<'a> {
         let mut tally = Tally::default();
         for (key, value) in self.states.keys().iter().zip(self.states.values()) {
             if self.cover.accepts(key) {
-                self.record.add_to_tally(value, &mut tally);
+                self.layout.add_to_tally(value, &mut tally);
             }
         }
-        tally.settled(self.record.ring, self.record.track)
+        tally.settled(self.layout.ring, self.layout.track)
     }
 
     fn status(&self) -> Status {
         Status::finished_if(self.row == self.end || self.states.len() == 0)
     }
 
-    /// A record with room for all that a layer can make of the counts.
-    fn record_after(&self, layer: &Layer) -> Record {
+    /// A layout with room for all that a layer can make of the counts.
+    fn layout_after(&self, layer: &Layer) -> Layout {
         // At worst, all states merge, by every sequence of moves.
         let mut gain_bits = (self.states.len().max(1) as f64).log2();
         let mut weight_gained = 0;
@@ -96,20 +96,20 @@ impl<'a> Memo<'a> {
             let heaviest = moves.iter().map(|one| one.weight).max();
             weight_gained += heaviest.unwrap_or(0) as usize;
         }
-        self.record
+        self.layout
             .grown(self.states.flat_values(), gain_bits, weight_gained)
     }
 
     /// Takes the states through the row by hashing. False if there came to be too many.
-    fn cross_row(&mut self, layer: &Layer, record: Record, limits: &Limits) -> Result<bool> {
-        let no_states = Table::new(self.cover.words(), record.words(), &limits.budget);
+    fn cross_row(&mut self, layer: &Layer, layout: Layout, limits: &Limits) -> Result<bool> {
+        let no_states = Table::new(self.cover.words(), layout.words(), &limits.budget);
         let states = std::mem::replace(&mut self.states, no_states);
         let crossing = RowCrossing {
             cover: self.cover,
             row: self.row,
             layer,
-            record_before: self.record,
-            record,
+            layout_before: self.layout,
+            layout,
             viable: self.viable.as_ref(),
             most_states: self.most_states,
             watch: &mut self.watch,
@@ -132,12 +132,14 @@ impl<'a> Memo<'a> {
         saved.expect(&[count, words])?;
         saved.expect(&[count, limbs, depth])?;
         self.row = row;
-        self.record = Record {
+        // A table that is past the limit was saved by a scan that had none.
+        self.most_states.take_if(|most| count > *most);
+        self.layout = Layout {
             limbs,
             depth,
-            ..self.record
+            ..self.layout
         };
-        self.states = Table::new(words, self.record.words(), budget);
+        self.states = Table::new(words, self.layout.words(), budget);
         self.states.reserve(count)?;
         let mut key = self.cover.empty_key();
         for _ in 0..count {
@@ -158,14 +160,14 @@ impl Scan for Memo<'_> {
         if self.viable.is_none() {
             alike.look_for_repeat(self.cover, self.row, &self.states, limits)?;
         }
-        let record = self.record_after(&alike.layer);
-        if let Some(effort) = alike.try_repeat(&mut self.states, self.record, record)? {
+        let layout = self.layout_after(&alike.layer);
+        if let Some(effort) = alike.try_repeat(&mut self.states, self.layout, layout)? {
             self.effort = self.effort.then(effort);
-        } else if !self.cross_row(&alike.layer, record, limits)? {
+        } else if !self.cross_row(&alike.layer, layout, limits)? {
             return Ok(Status::GaveUp);
         }
         self.alike = Some(alike);
-        self.record = record;
+        self.layout = layout;
         self.row += 1;
         Ok(self.status())
     }
@@ -196,7 +198,7 @@ impl Snapshot for Memo<'_> {
 
     fn write(&self, out: &mut SnapshotWriter) -> io::Result<()> {
         out.sizes([self.row, self.states.len(), self.cover.words()])?;
-        out.sizes([self.record.limbs, self.record.depth])?;
+        out.sizes([self.layout.limbs, self.layout.depth])?;
         out.words(self.states.keys().flat())?;
         out.words(self.states.flat_values())
     }

@@ -108,7 +108,8 @@ impl Costs {
             let rows_touched = span.base() + 1 + planner.cover().reach();
             let weights_that_fit = planner.cover().most_weight_within(rows_touched) + 1;
             weights = weights.min(weights_that_fit) + pass.most_weight();
-            // The largest count is the sum of all, less about half the bits of the number of states.
+            // The largest count is the sum of all, less about half the bits of the number of
+            // states.
             let longest_bits = magnitude.bits - (frontier.states() as f64).log2() / 2.0;
             let is_past_middle = middle.is_some_and(|middle| span.base() >= middle.base());
             let tables = if is_past_middle { 2.0 } else { 1.0 };

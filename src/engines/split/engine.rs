@@ -13,6 +13,8 @@ use crate::run::{Budget, Cpu, Limits};
 
 /// With fewer bits than this in a limb, its carry could be longer than the next limb.
 pub(crate) const LEAST_LIMB_BITS: u32 = 32;
+/// A float spans some 250 bits, and a pass that gains more than this would leave too few of them.
+const MOST_FLOAT_GAIN_BITS: f64 = 100.0;
 
 pub(crate) struct Split {
     pub(super) planner: Planner,
@@ -62,6 +64,10 @@ impl Split {
     /// The most bits that a limb can have, or `None` if counts grow too fast for limbs.
     pub fn limb_bits(&self) -> Option<u32> {
         limb_bits(self.survey.most_gain_bits)
+    }
+
+    pub fn can_use_floats(&self) -> bool {
+        self.survey.most_gain_bits < MOST_FLOAT_GAIN_BITS
     }
 
     /// The costs of a scan in each of these arithmetics. Finding them may mean planning every

@@ -19,10 +19,17 @@ struct Ending {
     runs: usize,
 }
 
-fn count_a_step_at_a_time(instance: &Instance, ring: Ring, mut options: Options) -> Ending {
+/// The first run has the `first` options, and all others the `later` ones.
+fn count_a_step_at_a_time(
+    instance: &Instance,
+    ring: Ring,
+    first: &Options,
+    later: &Options,
+) -> Ending {
     let folder = tempfile::tempdir().unwrap();
-    options.checkpoint = Some(folder.path().join("saved"));
     for runs in 1..MOST_RUNS {
+        let mut options = if runs == 1 { first } else { later }.clone();
+        options.checkpoint = Some(folder.path().join("saved"));
         let stop = Arc::new(AtomicBool::new(false));
         options.monitor = Monitor::with_stop_flag(stop.clone());
         let run = |solver: &mut Solver| {
@@ -44,7 +51,7 @@ fn count_a_step_at_a_time(instance: &Instance, ring: Ring, mut options: Options)
 }
 
 fn check(instance: &Instance, ring: Ring, options: Options) -> Ending {
-    let ending = count_a_step_at_a_time(instance, ring, options);
+    let ending = count_a_step_at_a_time(instance, ring, &options, &options);
     let expected = count(Solver::new(&Options::default()), instance, ring);
     assert_eq!(ending.tally, expected, "{instance:?} in {ring}");
     assert!(ending.runs > 5, "it was stopped only {} times", ending.runs);
@@ -93,4 +100,16 @@ fn a_strip_goes_on_from_every_step() {
 fn a_count_that_was_trying_memo_still_gives_it_up() {
     let ending = check(&narrow_then_wide(), Ring::Modulo(1000), Options::default());
     assert_eq!(ending.engine, Engine::Split);
+}
+
+#[test]
+fn memo_is_not_given_up_once_it_is_asked_for() {
+    let on_trial = Options::default();
+    let ending = count_a_step_at_a_time(
+        &narrow_then_wide(),
+        Ring::Exact,
+        &on_trial,
+        &with(Engine::Memo),
+    );
+    assert_eq!(ending.engine, Engine::Memo);
 }

@@ -26,17 +26,17 @@ pub(super) struct Exits {
 }
 
 /// The exits' parts, numbered in order of arrival.
-struct Parted {
+struct Separated {
     exits: Vec<Exit>,
     halves: KeySet,
     claims: KeySet,
 }
 
 /// Some keys of a set, in rising order.
-struct Ranked {
+struct Sorted {
     keys: Vec<u64>,
     /// By a key's number in the set: its place among `keys`, or [`DEAD`].
-    ranks: Vec<u32>,
+    new_numbers: Vec<u32>,
 }
 
 impl Exits {
@@ -48,19 +48,19 @@ impl Exits {
         lookahead: &Layer,
         budget: &Budget,
     ) -> Result<Self> {
-        /// An exit's parts, its half's rank, and its place in two orders.
+        /// An exit's parts, its half's new number, and its place in two orders.
         const NUMBERS_PER_EXIT: usize = 8;
 
         // The halves are held both in a set and in a list.
         let number_bytes = exit_keys.len() * NUMBERS_PER_EXIT * size_of::<u32>();
         let mut reservation = budget.reserve(2 * exit_keys.bytes() + number_bytes as u64)?;
         let (exits, halves, claims) = with_key_length!(cover.words(), N => {
-            let Parted { exits, halves, claims } = part::<N>(exit_keys, cover, span);
+            let Separated { exits, halves, claims } = separate::<N>(exit_keys, cover, span);
             let live_halves = unstuck::<N>(&halves, lookahead, cover);
             let all_claims = 0..claims.len() as u32;
-            (exits, rank::<N>(&halves, live_halves), rank::<N>(&claims, all_claims))
+            (exits, sort::<N>(&halves, live_halves), sort::<N>(&claims, all_claims))
         });
-        let (live, numbers) = order_live(&exits, &halves.ranks, &claims.ranks);
+        let (live, numbers) = order_live(&exits, &halves.new_numbers, &claims.new_numbers);
         let key_bytes = bytes_of(&halves.keys) + bytes_of(&claims.keys);
         reservation.resize(key_bytes + bytes_of(&live) + bytes_of(&numbers))?;
         Ok(Self {
@@ -73,17 +73,17 @@ impl Exits {
     }
 }
 
-fn part<const N: usize>(exit_keys: &KeySet, cover: &Cover, span: Span) -> Parted {
+fn separate<const N: usize>(exit_keys: &KeySet, cover: &Cover, span: Span) -> Separated {
     let words = length::<N>(cover.words());
     let own_side = cover.side_bits(span.cut, span.side);
     let own_side = &own_side[..words];
     let slides_window = span.slides_window();
-    let mut parted = Parted {
+    let mut separated = Separated {
         exits: Vec::with_capacity(exit_keys.len()),
         halves: KeySet::new(words),
         claims: KeySet::new(words),
     };
-    parted.halves.reserve(exit_keys.len());
+    separated.halves.reserve(exit_keys.len());
     let half = &mut cover.empty_key()[..words];
     let claim = &mut cover.empty_key()[..words];
     for key in exit_keys.iter() {
@@ -95,12 +95,12 @@ fn part<const N: usize>(exit_keys: &KeySet, cover: &Cover, span: Span) -> Parted
             claim[word] = half[word] & !own_side[word];
             half[word] &= own_side[word];
         }
-        parted.exits.push(Exit {
-            half: parted.halves.intern::<N>(half) as u32,
-            claim: parted.claims.intern::<N>(claim) as u32,
+        separated.exits.push(Exit {
+            half: separated.halves.intern::<N>(half) as u32,
+            claim: separated.claims.intern::<N>(claim) as u32,
         });
     }
-    parted
+    separated
 }
 
 /// The numbers of the halves that are not stuck in the next row.
@@ -117,25 +117,29 @@ fn unstuck<const N: usize>(
     })
 }
 
-fn rank<const N: usize>(set: &KeySet, kept: impl Iterator<Item = u32>) -> Ranked {
+fn sort<const N: usize>(set: &KeySet, kept: impl Iterator<Item = u32>) -> Sorted {
     let order = set.sorted::<N>(kept);
-    let mut ranked = Ranked {
+    let mut sorted = Sorted {
         keys: Vec::with_capacity(order.len() * set.words()),
-        ranks: vec![DEAD; set.len()],
+        new_numbers: vec![DEAD; set.len()],
     };
-    for (rank, number) in (0..).zip(order) {
-        ranked.ranks[number as usize] = rank;
-        ranked.keys.extend_from_slice(set.get::<N>(number as usize));
+    for (new_number, number) in (0..).zip(order) {
+        sorted.new_numbers[number as usize] = new_number;
+        sorted.keys.extend_from_slice(set.get::<N>(number as usize));
     }
-    ranked
+    sorted
 }
 
 /// Returns [`Exits::live`] and [`Exits::numbers`].
-fn order_live(exits: &[Exit], half_ranks: &[u32], claim_ranks: &[u32]) -> (Vec<Exit>, Vec<u32>) {
+fn order_live(
+    exits: &[Exit],
+    half_numbers: &[u32],
+    claim_numbers: &[u32],
+) -> (Vec<Exit>, Vec<u32>) {
     let mut live = Vec::with_capacity(exits.len());
     for (old_number, exit) in (0_u32..).zip(exits) {
-        let half = half_ranks[exit.half as usize];
-        let claim = claim_ranks[exit.claim as usize];
+        let half = half_numbers[exit.half as usize];
+        let claim = claim_numbers[exit.claim as usize];
         if half != DEAD {
             live.push((Exit { half, claim }, old_number));
         }

@@ -32,12 +32,12 @@ struct Class {
 
 /// Where a half ended up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Place {
+pub(super) struct Membership {
     pub group: u32,
     pub member: u32,
 }
 
-impl Place {
+impl Membership {
     /// For a half that occurs in no state.
     const NOWHERE: Self = Self {
         group: u32::MAX,
@@ -47,7 +47,7 @@ impl Place {
 
 pub(super) struct Grouping {
     /// By half.
-    pub places: Vec<Place>,
+    pub memberships: Vec<Membership>,
     pub groups: Vec<Group>,
 }
 
@@ -75,6 +75,9 @@ impl Classes {
     }
 
     /// Parts the halves that one claimed group occurs with from all others.
+    ///
+    /// No half may be listed twice. Then no half leaves a class that it entered in this round, so
+    /// an emptied class can be used again at once, whatever it was last split into.
     pub fn refine(&mut self, halves: impl Iterator<Item = u32>) {
         self.round += 1;
         for half in halves {
@@ -116,10 +119,10 @@ impl Classes {
         let kinds = self.kinds(halves.clone(), landings, least_subgroup);
         let mut group_of_kind = HashMap::new();
         let mut groups: Vec<Group> = Vec::new();
-        let mut places = Vec::with_capacity(kinds.len());
+        let mut memberships = Vec::with_capacity(kinds.len());
         for (half, kind) in halves.zip(kinds) {
             if kind.class == UNUSED {
-                places.push(Place::NOWHERE);
+                memberships.push(Membership::NOWHERE);
                 continue;
             }
             let number = *group_of_kind.entry(kind).or_insert(groups.len());
@@ -127,14 +130,17 @@ impl Classes {
                 groups.push(Group::default());
             }
             let group = &mut groups[number];
-            places.push(Place {
+            memberships.push(Membership {
                 group: number as u32,
                 member: group.members as u32,
             });
             group.keys.extend_from_slice(half);
             group.members += 1;
         }
-        Grouping { places, groups }
+        Grouping {
+            memberships,
+            groups,
+        }
     }
 
     /// By half.

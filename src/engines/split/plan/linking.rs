@@ -6,7 +6,7 @@
 
 use super::exits::{Exit, Exits};
 use super::frontier::{ClaimedGroup, LinkEnds};
-use super::grouping::{Classes, Grouping, Place};
+use super::grouping::{Classes, Grouping, Membership};
 use super::recorder::Recording;
 use super::tape::Tape;
 use crate::error::Result;
@@ -94,7 +94,8 @@ impl Linker<'_> {
         });
         let mut stores_so_far = self.destinations.len();
         for &number in run {
-            let Place { group, member } = self.grouping.places[exit(number).half as usize];
+            let Membership { group, member } =
+                self.grouping.memberships[exit(number).half as usize];
             let first_store = &mut self.first_store[group as usize];
             if member == 0 {
                 self.links.ends.push(LinkEnds {

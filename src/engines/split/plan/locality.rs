@@ -21,6 +21,7 @@ pub(super) fn order(symbols: Symbols) -> Vec<u32> {
     let mut start = 0;
     while start < sums {
         clusters.begin_stretch();
+        // The first sum of a stretch joins two single inputs, so it is always admitted.
         let mut end = start;
         while end < sums && clusters.admit(end) {
             end += 1;

@@ -22,7 +22,8 @@ pub(super) const TOP_SCORE: u64 = 1 << 62;
 const FLOAT_CEILING_BITS: f64 = 124.0;
 /// The largest power of two, and the least, that one multiplication can scale a float by.
 const MOST_SCALING_BITS: f64 = 126.0;
-/// An addition of floats may lose one part in 2^24, which is less than this many bits.
+/// An addition of floats may lose one part in 2^24. In bits that is 2^-24 / ln 2, or a little more,
+/// and 1 / ln 2 is about 1.44.
 const BITS_LOST_PER_ADDITION: f64 = 1.5 / (1 << 24) as f64;
 
 #[derive(Clone, Debug)]
@@ -35,7 +36,8 @@ pub(crate) struct Format {
     pub(super) live: Range<usize>,
     /// Under [`Track::Every`], the weight of entry 0.
     pub(super) lightest: u64,
-    /// For limbs, a word as long as the longest in the top plane. For floats, the largest.
+    /// A ceiling on the top plane, as a lane holds it. For limbs it has as many bits as the longest
+    /// of them. For floats it is the bit pattern of the largest.
     pub(super) largest: u64,
     /// Floats times 2 to this power are upper bounds on their counts.
     pub(super) exponent: f64,
@@ -77,7 +79,7 @@ impl Format {
         self.planes * self.depth
     }
 
-    /// A block's place on the table's shelf.
+    /// A block's place on the table's shelf. No two have the same, which the feed relies on.
     #[inline(always)]
     pub(super) fn place(&self, patch: usize, plane: usize, entry: usize) -> usize {
         (patch * self.planes + plane) * self.depth + entry

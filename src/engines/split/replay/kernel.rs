@@ -39,35 +39,38 @@ pub(super) struct Kernel<S: Simd, const LANES: usize> {
 
 /// Evaluates `$body` with `$kernel` bound to a [`Kernel`] for this SIMD level and this format.
 macro_rules! with_kernel {
+    // Each case is written out again on the right, so that the compiler sees it as a constant.
+    (@one_of $level:ident, $format:ident, $kernel:ident => $body:expr;
+        $($case:pat => ($lanes:literal, $arithmetic:expr, $track:expr),)*
+    ) => {
+        match ($format.arithmetic, $format.track) {
+            $($case => fearless_simd::dispatch!($level, simd => {
+                let $kernel = Kernel::<_, $lanes> {
+                    simd,
+                    arithmetic: $arithmetic,
+                    track: $track,
+                    depth: $track.depth($format.depth),
+                };
+                $body
+            }),)*
+            _ => unreachable!("floats track no weights, and scores need wide lanes"),
+        }
+    };
     ($level:expr, $format:expr, $kernel:ident => $body:expr) => {{
         use $crate::arith::{Track::*, vector::Arithmetic::*};
         let level = $level;
         let format: &Format = $format;
-        macro_rules! specialised {
-                                ($lanes:literal, $arithmetic:expr, $track:expr) => {
-                                    fearless_simd::dispatch!(level, simd => {
-                                        let $kernel = Kernel::<_, $lanes> {
-                                            simd,
-                                            arithmetic: $arithmetic,
-                                            track: $track,
-                                            depth: $track.depth(format.depth),
-                                        };
-                                        $body
-                                    })
-                                };
-                            }
-        match (format.arithmetic, format.track) {
-            (Float, _) => specialised!(16, Float, Plain),
-            (Limbs { bits }, Plain) => specialised!(8, Limbs { bits }, Plain),
-            (Limbs { bits }, Every) => specialised!(8, Limbs { bits }, Every),
-            (Limbs { bits }, Least) => specialised!(8, Limbs { bits }, Least),
-            (Narrow(modulus), Plain) => specialised!(16, Narrow(modulus), Plain),
-            (Narrow(modulus), Every) => specialised!(16, Narrow(modulus), Every),
-            (Narrow(_), Least) => unreachable!("scores need wide lanes"),
-            (Wide(modulus), Plain) => specialised!(8, Wide(modulus), Plain),
-            (Wide(modulus), Every) => specialised!(8, Wide(modulus), Every),
-            (Wide(modulus), Least) => specialised!(8, Wide(modulus), Least),
-        }
+        with_kernel!(@one_of level, format, $kernel => $body;
+            (Float, Plain) => (16, Float, Plain),
+            (Limbs { bits }, Plain) => (8, Limbs { bits }, Plain),
+            (Limbs { bits }, Every) => (8, Limbs { bits }, Every),
+            (Limbs { bits }, Least) => (8, Limbs { bits }, Least),
+            (Narrow(modulus), Plain) => (16, Narrow(modulus), Plain),
+            (Narrow(modulus), Every) => (16, Narrow(modulus), Every),
+            (Wide(modulus), Plain) => (8, Wide(modulus), Plain),
+            (Wide(modulus), Every) => (8, Wide(modulus), Every),
+            (Wide(modulus), Least) => (8, Wide(modulus), Least),
+        )
     }};
 }
 pub(super) use with_kernel;
@@ -94,7 +97,7 @@ impl<const LANES: usize> PlaneIn<'_, LANES> {
     }
 }
 
-/// The same plane and batch of the table after the pass.
+/// The same plane and batch of the table after the pass, in which the batch's group is active.
 pub(super) struct PlaneOut<'a> {
     pub frontier: &'a Frontier,
     pub format: &'a Format,
@@ -102,7 +105,8 @@ pub(super) struct PlaneOut<'a> {
     pub plane: usize,
 }
 
-/// What [`Arithmetic::watch`] has made of the counts stored in one entry.
+/// Ceilings on the counts stored in one entry. A ceiling is, lane by lane, the bitwise OR of the
+/// counts, or for floats the largest.
 #[derive(Clone, Copy)]
 pub(super) struct Seen {
     /// It tells when limbs need another plane, and how far floats can be scaled.
@@ -317,15 +321,20 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         writer.prepare(patches * self.depth)?;
         for (entry, seen) in seen[..self.depth].iter_mut().enumerate() {
             let stored = self.store_entry(to, entry, tape, slots, writer);
-            seen.in_any_plane = self.arithmetic.watch(self.simd, seen.in_any_plane, stored);
+            seen.in_any_plane = self
+                .arithmetic
+                .raise_ceiling(self.simd, seen.in_any_plane, stored);
             if to.plane + 1 == to.format.planes {
-                seen.in_top_plane = self.arithmetic.watch(self.simd, seen.in_top_plane, stored);
+                seen.in_top_plane =
+                    self.arithmetic
+                        .raise_ceiling(self.simd, seen.in_top_plane, stored);
             }
         }
         Ok(())
     }
 
-    /// Writes one block of each new patch. Returns a watch on them, where a format needs one.
+    /// Writes one block of each new patch. Returns a ceiling on their counts, as in [`Seen`], or
+    /// zeros if the format has no use for one.
     #[inline(always)]
     fn store_entry(
         self,
@@ -335,12 +344,13 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         slots: &[Vector],
         writer: &mut Writer,
     ) -> Vector {
-        let is_watched = self.is_watched(to);
-        let mut watched = Vector::ZERO;
+        let needs_ceiling = self.needs_ceiling(to);
+        let mut ceiling = Vector::ZERO;
         let mut link_start = 0;
         for link in to.frontier.links_of_active(to.batch.group()) {
             let link_end = link_start + link.passive_members();
-            // The batch is active in the new frontier, so its patches of one link follow each other.
+            // The batch is active in the new frontier, so its patches of one link follow each
+            // other.
             let first_patch = link.patch(LANES, to.batch.number(), 0);
             let mut place = to.format.place(first_patch, to.plane, entry);
             for start in (link_start..link_end).step_by(LANES) {
@@ -351,9 +361,9 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
                     scores = self.penalised(rows, &tape.store_weights[stores]);
                     rows = scores.each_ref();
                 }
-                if is_watched {
+                if needs_ceiling {
                     for row in rows {
-                        watched = self.arithmetic.watch(self.simd, watched, *row);
+                        ceiling = self.arithmetic.raise_ceiling(self.simd, ceiling, *row);
                     }
                 }
                 let block = writer.fill(place).try_into();
@@ -366,11 +376,11 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
             }
             link_start = link_end;
         }
-        watched
+        ceiling
     }
 
     #[inline(always)]
-    fn is_watched(self, to: &PlaneOut) -> bool {
+    fn needs_ceiling(self, to: &PlaneOut) -> bool {
         let can_outgrow = matches!(
             self.arithmetic,
             Arithmetic::Limbs { .. } | Arithmetic::Float

@@ -1,8 +1,12 @@
 //! Replay: runs the planned tapes on a table of counts.
 //!
-//! All the crate's `unsafe` code is here, and no safe code outside its own file can break it:
-//! `blocks` owns the table's memory, `feed` hands a table's blocks to the threads, and `kernel`
-//! runs a tape's sums without checking their slots.
+//! All the crate's `unsafe` code is here, behind interfaces that safe code cannot misuse:
+//!
+//! | File | What is unsafe | What it rests on, besides its own private fields |
+//! |---|---|---|
+//! | `blocks` | Reading and writing a block | |
+//! | `feed` | Writing over a block that has been read | `Link::patch` and `Format::place` never give one number twice; `Table::new` checks the lanes |
+//! | `kernel` | Sums whose slots are not checked | `Sums::new` checks them once |
 
 mod blocks;
 mod feed;

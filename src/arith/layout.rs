@@ -19,17 +19,17 @@ const UNREACHED: u64 = 0;
 ///
 /// In every case, a value of all zeros holds no tiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Record {
+pub(crate) struct Layout {
     pub ring: Ring,
     pub track: Track,
     pub limbs: usize,
     pub depth: usize,
 }
 
-impl Record {
-    /// The smallest record, and the empty tiling in it.
+impl Layout {
+    /// The smallest layout, and the empty tiling in it.
     pub fn start(ring: Ring, track: Track) -> (Self, Vec<u64>) {
-        let record = Self {
+        let layout = Self {
             ring,
             track,
             limbs: 1,
@@ -40,7 +40,7 @@ impl Record {
             Track::Plain | Track::Every => vec![one],
             Track::Least => vec![one, 1],
         };
-        (record, value)
+        (layout, value)
     }
 
     /// The length of a value.
@@ -59,7 +59,7 @@ impl Record {
         value.chunks_exact(self.limbs).take(self.depth)
     }
 
-    /// Adds `addend`, made heavier by `weight`, to `sum`. The record must have room for the result.
+    /// Adds `addend`, made heavier by `weight`, to `sum`. The layout must have room for the result.
     #[inline(always)]
     pub fn add(self, sum: &mut [u64], addend: &[u64], weight: u32) {
         match self.track {
@@ -101,7 +101,7 @@ impl Record {
         }
     }
 
-    /// A record for `values` after they have been summed in at most 2^`gain_bits` ways and gained
+    /// A layout for `values` after they have been summed in at most 2^`gain_bits` ways and gained
     /// at most `weight`.
     pub fn grown(self, values: &[u64], gain_bits: f64, weight: usize) -> Self {
         let mut most_bits = 0;
@@ -143,7 +143,7 @@ impl Record {
         union
     }
 
-    /// Copies a value into a zeroed one of a grown record.
+    /// Copies a value into a zeroed one of a grown layout.
     #[inline(always)]
     pub fn convert(self, value: &[u64], grown: Self, into: &mut [u64]) {
         if self == grown {
@@ -182,26 +182,26 @@ fn bit_length(count: &[u64]) -> usize {
 mod tests {
     use super::*;
 
-    fn tally(record: Record, value: &[u64]) -> Tally {
+    fn tally(layout: Layout, value: &[u64]) -> Tally {
         let mut tally = Tally::default();
-        record.add_to_tally(value, &mut tally);
-        tally.settled(record.ring, record.track)
+        layout.add_to_tally(value, &mut tally);
+        tally.settled(layout.ring, layout.track)
     }
 
     /// The empty tiling, added to itself `times` times over, and made heavier by `weight` each
     /// time.
     fn doubled(track: Track, times: usize, weight: u32) -> Tally {
-        let (mut record, mut value) = Record::start(Ring::Exact, track);
+        let (mut layout, mut value) = Layout::start(Ring::Exact, track);
         for _ in 0..times {
-            let grown = record.grown(&value, 1.0, weight as usize);
+            let grown = layout.grown(&value, 1.0, weight as usize);
             let mut addend = vec![0; grown.words()];
-            record.convert(&value, grown, &mut addend);
-            record = grown;
-            value = vec![0; record.words()];
-            record.add(&mut value, &addend, weight);
-            record.add(&mut value, &addend, weight);
+            layout.convert(&value, grown, &mut addend);
+            layout = grown;
+            value = vec![0; layout.words()];
+            layout.add(&mut value, &addend, weight);
+            layout.add(&mut value, &addend, weight);
         }
-        tally(record, &value)
+        tally(layout, &value)
     }
 
     #[test]
@@ -218,31 +218,31 @@ mod tests {
     }
 
     #[test]
-    fn a_record_grows_for_its_largest_value_with_a_bit_to_spare() {
-        let (record, _) = Record::start(Ring::Exact, Track::Plain);
-        assert_eq!(record.grown(&[1, 1 << 60, 1], 1.5, 0).limbs, 1);
-        assert_eq!(record.grown(&[1, 1 << 61, 1], 1.5, 0).limbs, 2);
+    fn a_layout_grows_for_its_largest_value_with_a_bit_to_spare() {
+        let (layout, _) = Layout::start(Ring::Exact, Track::Plain);
+        assert_eq!(layout.grown(&[1, 1 << 60, 1], 1.5, 0).limbs, 1);
+        assert_eq!(layout.grown(&[1, 1 << 61, 1], 1.5, 0).limbs, 2);
     }
 
     #[test]
     fn residues_stay_in_one_limb_at_the_largest_modulus() {
         let modulus = 1 << 63;
-        let (record, _) = Record::start(Ring::Modulo(modulus), Track::Plain);
+        let (layout, _) = Layout::start(Ring::Modulo(modulus), Track::Plain);
         let mut sum = [modulus - 1];
-        assert_eq!(record.grown(&sum, 100.0, 0), record);
-        record.add(&mut sum, &[modulus - 1], 0);
+        assert_eq!(layout.grown(&sum, 100.0, 0), layout);
+        layout.add(&mut sum, &[modulus - 1], 0);
         assert_eq!(sum, [modulus - 2]);
-        record.add(&mut sum, &[2], 0);
+        layout.add(&mut sum, &[2], 0);
         assert_eq!(sum, [0]);
     }
 
     #[test]
     fn only_the_lightest_tilings_count_under_least() {
-        let (record, empty) = Record::start(Ring::Exact, Track::Least);
-        let mut sum = vec![0; record.words()];
+        let (layout, empty) = Layout::start(Ring::Exact, Track::Least);
+        let mut sum = vec![0; layout.words()];
         for weight in [5, 3, 4, 3] {
-            record.add(&mut sum, &empty, weight);
+            layout.add(&mut sum, &empty, weight);
         }
-        assert_eq!(tally(record, &sum), Tally::single(3, UBig::from(2_u8)));
+        assert_eq!(tally(layout, &sum), Tally::single(3, UBig::from(2_u8)));
     }
 }

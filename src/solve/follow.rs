@@ -1,0 +1,161 @@
+//! Follows one route: makes the scan that it names, and hands that to the driver.
+
+use dashu_int::UBig;
+
+use super::driver::Driver;
+use super::route::{Goal, MemoSettings, Method, Numbers, Request, TermSource};
+use super::router::Setback;
+use super::solver::Solver;
+use super::tuning;
+use crate::arith::{Ring, Tally, modular};
+use crate::cover::Cover;
+use crate::engines::backtrack::Counting;
+use crate::engines::split::{Scheme, SplitScan, TableUse};
+use crate::engines::strip::{StripScan, ring_of_first_terms};
+use crate::engines::{Scan, Status};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::Instance;
+use crate::run::Share;
+use crate::store::{Part, SnapshotReader};
+
+/// One try at a region, by one route.
+pub(super) struct Attempt<'a> {
+    pub request: Request<'a>,
+    /// The region as the route turns it.
+    pub instance: &'a Instance,
+    pub share: Share,
+    /// Its name, if there is a checkpoint.
+    pub part: Option<&'a Part>,
+    /// The state to go on from. If that does not fit the budget, the count is refused, since any
+    /// other route would save over it.
+    pub snapshot: Option<SnapshotReader>,
+}
+
+pub(super) enum Ending {
+    Counted(Tally),
+    /// Another route may do better.
+    SetBack(Setback),
+}
+
+impl Attempt<'_> {
+    fn counted(&self, tally: Tally) -> Ending {
+        Ending::Counted(tally.settled(self.request.ring, self.instance.track))
+    }
+
+    /// Drives a scan to its end, and then reads its count.
+    fn drive<S: Scan>(
+        &self,
+        driver: &mut Driver,
+        mut scan: S,
+        tally: impl FnOnce(S) -> Tally,
+    ) -> Result<Ending> {
+        match driver.run(&mut scan, self.share, self.part) {
+            Ok(Status::GaveUp) => Ok(Ending::SetBack(Setback::TooManyStates)),
+            Ok(_) => Ok(self.counted(tally(scan))),
+            Err(error) => set_back_if_out_of_memory(error),
+        }
+    }
+}
+
+fn set_back_if_out_of_memory(error: Error) -> Result<Ending> {
+    match error.kind() {
+        ErrorKind::Memory => Ok(Ending::SetBack(Setback::OutOfMemory(error))),
+        _ => Err(error),
+    }
+}
+
+impl Solver {
+    pub(super) fn follow(&mut self, method: Method, attempt: Attempt) -> Result<Ending> {
+        match method {
+            Method::Backtrack => self.by_search(attempt),
+            Method::Memo(settings) => self.by_memo(settings, attempt),
+            Method::Strip { first_terms } => self.by_strip(first_terms, attempt),
+            Method::Split { scheme, numbers } => match numbers {
+                Numbers::Formula => Ok(attempt.counted(bound_by_formula(attempt.instance))),
+                Numbers::Primes => match self.by_primes(scheme, &attempt) {
+                    Ok(tally) => Ok(attempt.counted(tally)),
+                    Err(error) => set_back_if_out_of_memory(error),
+                },
+                _ => self.by_split(scheme, numbers, attempt),
+            },
+        }
+    }
+
+    fn by_search(&mut self, attempt: Attempt) -> Result<Ending> {
+        let scan = Counting::new(attempt.instance, &self.limits)?;
+        attempt.drive(&mut self.driver, scan, |scan| scan.tally())
+    }
+
+    fn by_memo(&mut self, settings: MemoSettings, mut attempt: Attempt) -> Result<Ending> {
+        let cover = Cover::by_rows(attempt.instance, settings.order)?;
+        let mut scan = self.memo_scan(&cover, attempt.request.ring, settings)?;
+        if let Some(snapshot) = attempt.snapshot.take() {
+            scan.restore(snapshot, &self.limits.budget)?;
+        }
+        attempt.drive(&mut self.driver, scan, |scan| scan.tally())
+    }
+
+    fn by_strip(&mut self, source: TermSource, mut attempt: Attempt) -> Result<Ending> {
+        let instance = attempt.instance;
+        let ring = attempt.request.ring;
+        let automaton = self.router.prepared.automaton_of_any_size(instance)?;
+        let mut scan = StripScan::new(&automaton, instance.board.rows(), ring, &self.limits)?;
+        if let Some(snapshot) = attempt.snapshot.take() {
+            scan.restore(snapshot)?;
+        } else if source == TermSource::Scan {
+            let needed = automaton.terms_needed();
+            let terms = self.scan_first_terms(instance, ring_of_first_terms(ring), needed)?;
+            scan.use_first_terms(terms);
+        }
+        let tally = |scan: StripScan| Tally::weightless(scan.into_count());
+        attempt.drive(&mut self.driver, scan, tally)
+    }
+
+    fn by_split(
+        &mut self,
+        scheme: Scheme,
+        numbers: Numbers,
+        mut attempt: Attempt,
+    ) -> Result<Ending> {
+        let ring = attempt.request.ring;
+        let arithmetic = numbers.arithmetic(ring, attempt.instance.track);
+        let arithmetic = arithmetic.expect("a route's numbers suit its ring");
+        let prepared = &mut self.router.prepared;
+        let split = prepared.split(attempt.instance, scheme, TableUse::Made)?;
+        let mut scan = SplitScan::new(split, arithmetic, ring, &self.limits.budget)?;
+        if let Some(snapshot) = attempt.snapshot.take() {
+            scan.restore(snapshot, &self.limits)?;
+        }
+        attempt.drive(&mut self.driver, scan, |scan| scan.tally())
+    }
+
+    /// The bound and each prime are parts of their own, which the plan at hand will serve.
+    fn by_primes(&mut self, scheme: Scheme, attempt: &Attempt) -> Result<Tally> {
+        let prepared = &mut self.router.prepared;
+        let split = prepared.split(attempt.instance, scheme, TableUse::Made)?;
+        let most_scans = tuning::scans_by_primes(split.survey().total_gain_bits);
+        let stage = |ring| Request {
+            ring,
+            goal: Goal::Stage,
+            ..attempt.request
+        };
+        let share = attempt.share.between(0.0, 1.0 / most_scans);
+        let bound = self.count_region(stage(Ring::Bound), share)?;
+        let primes = modular::primes_for(&bound.total(), 0);
+        let mut residues = Vec::new();
+        for (index, &prime) in primes.iter().enumerate() {
+            let share = attempt.share.nth(index + 1, primes.len() + 1);
+            let residue = self.count_region(stage(Ring::Modulo(prime)), share)?;
+            residues.push((prime, residue));
+        }
+        Ok(modular::combine(&residues))
+    }
+}
+
+/// A tiling is known from which cell of which image lies on each cell of the board.
+fn bound_by_formula(instance: &Instance) -> Tally {
+    let cells_of_images: u128 = instance.images().map(|(_, image)| image.area()).sum();
+    let bits_per_cell = (cells_of_images as f64 + 1.0).log2();
+    let bits = instance.board.free_cells() as f64 * bits_per_cell;
+    Tally::weightless(UBig::ONE << (bits as usize + 1))
+}
