@@ -2,9 +2,11 @@
 
 // Each module imports only from those above it.
 
-// Shared as source, so that it need not be a promise of the library.
+// Shared as source, so that they need not be promises of the library.
 #[path = "store/atomic.rs"]
 mod atomic;
+#[path = "run/huge_pages.rs"]
+mod huge_pages;
 
 mod majority;
 mod record;

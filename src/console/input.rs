@@ -112,10 +112,7 @@ fn two_thirds_of_memory() -> u64 {
 
 /// Faulting in small pages would take longer than the reading itself.
 fn read_into_huge_pages(path: &str, length: u64) -> io::Result<Bytes> {
-    let mut bytes = memmap2::MmapMut::map_anon(length as usize)?;
-    // Only a hint: small pages work too.
-    #[cfg(target_os = "linux")]
-    let _ = bytes.advise(memmap2::Advice::HugePage);
+    let mut bytes = crate::huge_pages::map(length as usize)?;
     File::open(path)?.read_exact(&mut bytes)?;
     Ok(Box::new(bytes))
 }

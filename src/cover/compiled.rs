@@ -232,7 +232,8 @@ impl Cover {
         found.sort_unstable_by_key(|found| (found.position, found.offset));
 
         let words = self.words();
-        let mut layer = Layer::with_capacity(words, walk.len(), found.len(), &limits.budget)?;
+        let sites = walk.cells().filter(|&cell| self.instance.is_open(cell));
+        let mut layer = Layer::with_capacity(words, sites.count(), found.len(), &limits.budget)?;
         let mut unfiled = found.iter().peekable();
         for (position, cell) in walk.cells().enumerate() {
             if self.instance.is_open(cell) {

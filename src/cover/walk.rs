@@ -64,10 +64,6 @@ impl Walk {
         self.base()..self.rows.end
     }
 
-    pub fn len(&self) -> usize {
-        self.rows.len() * self.width()
-    }
-
     fn width(&self) -> usize {
         self.forwards.len() + self.backwards.len()
     }

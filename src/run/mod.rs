@@ -4,6 +4,7 @@
 mod budget;
 mod control;
 mod cpu;
+pub(crate) mod huge_pages;
 mod limits;
 mod machine;
 mod monitor;

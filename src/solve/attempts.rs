@@ -1,7 +1,7 @@
 //! Counts one region: from the checkpoint as far as that goes, and then by one route after another
 //! until one gets to its end.
 
-use super::follow::{Attempt, Ending};
+use super::follow::{Attempt, Fate};
 use super::orientation::ORIENTATIONS;
 use super::route::{Request, Route};
 use super::solver::Solver;
@@ -41,8 +41,8 @@ impl Solver {
         };
         loop {
             match self.try_route(request, route, snapshot.take(), share)? {
-                Ending::Counted(tally) => return Ok(tally),
-                Ending::SetBack(setback) => route = self.router.reroute(request, route, setback)?,
+                Fate::Counted(tally) => return Ok(tally),
+                Fate::SetBack(setback) => route = self.router.reroute(request, route, setback)?,
             }
         }
     }
@@ -78,7 +78,7 @@ impl Solver {
         route: Route,
         snapshot: Option<SnapshotReader>,
         share: Share,
-    ) -> Result<Ending> {
+    ) -> Result<Fate> {
         let instance = route.orient(request.region);
         let mut part = None;
         if let Some(checkpoint) = &mut self.driver.checkpoint {
@@ -92,18 +92,18 @@ impl Solver {
             part: part.as_ref(),
             snapshot,
         };
-        let ending = self.follow(route.method, attempt)?;
+        let fate = self.follow(route.method, attempt)?;
         if let (Some(checkpoint), Some(part)) = (&mut self.driver.checkpoint, part) {
-            match &ending {
-                Ending::Counted(tally) => checkpoint.finish(part, tally.clone()),
+            match &fate {
+                Fate::Counted(tally) => checkpoint.finish(part, tally.clone()),
                 // A later run may have more memory, and must be free to choose.
-                Ending::SetBack(_) => checkpoint.abandon(&part),
+                Fate::SetBack(_) => checkpoint.abandon(&part),
             }
         }
-        if matches!(ending, Ending::Counted(_)) && request.purpose == Purpose::Count {
+        if matches!(fate, Fate::Counted(_)) && request.purpose == Purpose::Count {
             self.record_engine(route.method.engine());
         }
-        Ok(ending)
+        Ok(fate)
     }
 }
 

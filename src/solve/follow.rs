@@ -31,15 +31,15 @@ pub(super) struct Attempt<'a> {
     pub snapshot: Option<SnapshotReader>,
 }
 
-pub(super) enum Ending {
+pub(super) enum Fate {
     Counted(Tally),
     /// Another route may do better.
     SetBack(Setback),
 }
 
 impl Attempt<'_> {
-    fn counted(&self, tally: Tally) -> Ending {
-        Ending::Counted(tally.settled(self.request.ring, self.instance.track))
+    fn counted(&self, tally: Tally) -> Fate {
+        Fate::Counted(tally.settled(self.request.ring, self.instance.track))
     }
 
     /// Drives a scan to its end, and then reads its count.
@@ -48,24 +48,24 @@ impl Attempt<'_> {
         driver: &mut Driver,
         mut scan: S,
         tally: impl FnOnce(S) -> Tally,
-    ) -> Result<Ending> {
+    ) -> Result<Fate> {
         match driver.run(&mut scan, self.share, self.part) {
-            Ok(Status::GaveUp) => Ok(Ending::SetBack(Setback::TooManyStates)),
+            Ok(Status::GaveUp) => Ok(Fate::SetBack(Setback::TooManyStates)),
             Ok(_) => Ok(self.counted(tally(scan))),
             Err(error) => set_back_if_out_of_memory(error),
         }
     }
 }
 
-fn set_back_if_out_of_memory(error: Error) -> Result<Ending> {
+fn set_back_if_out_of_memory(error: Error) -> Result<Fate> {
     match error.kind() {
-        ErrorKind::Memory => Ok(Ending::SetBack(Setback::OutOfMemory(error))),
+        ErrorKind::Memory => Ok(Fate::SetBack(Setback::OutOfMemory(error))),
         _ => Err(error),
     }
 }
 
 impl Solver {
-    pub(super) fn follow(&mut self, method: Method, attempt: Attempt) -> Result<Ending> {
+    pub(super) fn follow(&mut self, method: Method, attempt: Attempt) -> Result<Fate> {
         match method {
             Method::Backtrack => self.by_search(attempt),
             Method::Memo(settings) => self.by_memo(settings, attempt),
@@ -81,12 +81,12 @@ impl Solver {
         }
     }
 
-    fn by_search(&mut self, attempt: Attempt) -> Result<Ending> {
+    fn by_search(&mut self, attempt: Attempt) -> Result<Fate> {
         let scan = Counting::new(attempt.instance, &self.limits)?;
         attempt.drive(&mut self.driver, scan, |scan| scan.tally())
     }
 
-    fn by_memo(&mut self, settings: MemoSettings, mut attempt: Attempt) -> Result<Ending> {
+    fn by_memo(&mut self, settings: MemoSettings, mut attempt: Attempt) -> Result<Fate> {
         let cover = Cover::by_rows(attempt.instance, settings.order)?;
         let mut scan = self.memo_scan(&cover, attempt.request.ring, settings)?;
         if let Some(snapshot) = attempt.snapshot.take() {
@@ -95,7 +95,7 @@ impl Solver {
         attempt.drive(&mut self.driver, scan, |scan| scan.tally())
     }
 
-    fn by_strip(&mut self, source: TermSource, mut attempt: Attempt) -> Result<Ending> {
+    fn by_strip(&mut self, source: TermSource, mut attempt: Attempt) -> Result<Fate> {
         let instance = attempt.instance;
         let ring = attempt.request.ring;
         let automaton = self.router.prepared.automaton_of_any_size(instance)?;
@@ -111,12 +111,7 @@ impl Solver {
         attempt.drive(&mut self.driver, scan, tally)
     }
 
-    fn by_split(
-        &mut self,
-        scheme: Scheme,
-        numbers: Numbers,
-        mut attempt: Attempt,
-    ) -> Result<Ending> {
+    fn by_split(&mut self, scheme: Scheme, numbers: Numbers, mut attempt: Attempt) -> Result<Fate> {
         let ring = attempt.request.ring;
         let arithmetic = numbers.arithmetic(ring, attempt.instance.track);
         let arithmetic = arithmetic.expect("a route's numbers suit its ring");

@@ -98,7 +98,11 @@ fn a_strip_goes_on_from_every_step() {
 
 #[test]
 fn a_count_that_was_trying_memo_still_gives_it_up() {
-    let ending = check(&narrow_then_wide(), Ring::Modulo(1000), Options::default());
+    let ending = check(
+        &narrow_then_wide(30),
+        Ring::Modulo(1000),
+        Options::default(),
+    );
     assert_eq!(ending.engine, Engine::Split);
 }
 
@@ -106,7 +110,7 @@ fn a_count_that_was_trying_memo_still_gives_it_up() {
 fn memo_is_not_given_up_once_it_is_asked_for() {
     let on_trial = Options::default();
     let ending = count_a_step_at_a_time(
-        &narrow_then_wide(),
+        &narrow_then_wide(30),
         Ring::Exact,
         &on_trial,
         &with(Engine::Memo),

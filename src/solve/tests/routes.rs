@@ -53,7 +53,7 @@ fn a_forecast_names_the_engine_that_the_count_ends_with() {
         (Instance::parse("3x20", "pentominoes:1"), Engine::Memo),
         // The states pass the limit of memo only as the counter fills, late in the scan.
         (Instance::parse("900x1", "1x1,1x3,1x9:0..60"), Engine::Split),
-        (narrow_then_wide(), Engine::Split),
+        (narrow_then_wide(1000), Engine::Split),
     ];
     for (instance, engine) in cases {
         let forecast =

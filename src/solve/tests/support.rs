@@ -36,9 +36,11 @@ pub fn tracked(mut instance: Instance, track: Track) -> Instance {
     instance
 }
 
-/// Few states for longer than any short trial looks, and then many.
-pub fn narrow_then_wide() -> Instance {
-    let is_free = |row: usize, col: usize| col < 4 || (300..314).contains(&row);
-    let board = Bitboard::from_fn(614, 14, is_free).unwrap();
+/// Few states for this many rows, and then many, from whichever end it is scanned.
+pub fn narrow_then_wide(narrow_rows: usize) -> Instance {
+    const WIDE: usize = 14;
+    let wide_rows = narrow_rows..narrow_rows + WIDE;
+    let is_free = |row: usize, col: usize| col < 4 || wide_rows.contains(&row);
+    let board = Bitboard::from_fn(2 * narrow_rows + WIDE, WIDE, is_free).unwrap();
     Instance::on(board.into(), "1x1,2x2")
 }

@@ -8,11 +8,11 @@ use std::ptr::NonNull;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use memmap2::{MmapMut, MmapRaw};
+use memmap2::MmapRaw;
 
 use crate::arith::vector::Vector;
 use crate::error::{Error, ErrorKind, Result};
-use crate::run::{Budget, Reservation};
+use crate::run::{Budget, Reservation, huge_pages};
 
 /// Less than a huge page, so that a small table does not wait for one to be cleared.
 const FIRST_CHUNK_BYTES: usize = 128 << 10;
@@ -185,14 +185,10 @@ impl Stock {
 }
 
 fn map_chunk(bytes: usize) -> Result<MmapRaw> {
-    let chunk = MmapMut::map_anon(bytes).map_err(|error| {
+    let chunk = huge_pages::map(bytes).map_err(|error| {
         let message = format!("the system refused more memory: {error}");
         Error::new(ErrorKind::Memory, message)
     })?;
-    // Blocks are visited in no order, so small pages would cost a TLB miss each. The advice may be
-    // declined.
-    #[cfg(target_os = "linux")]
-    let _ = chunk.advise(memmap2::Advice::HugePage);
     Ok(chunk.into())
 }
 
