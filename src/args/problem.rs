@@ -74,7 +74,7 @@ pub struct CountArgs {
     /// auto, split, memo, backtrack or recurrence; all give the same answer [default: auto]
     #[arg(long, value_name = "NAME", help_heading = "Method")]
     pub engine: Option<String>,
-    /// Count again by an independent route, and exit 1 if the two differ
+    /// Count again by another route, and exit 1 if the two differ
     #[arg(long, help_heading = "Method")]
     pub verify: bool,
     /// Save progress in FILE now and then, and on SIGINT or SIGTERM; go on from it if it exists

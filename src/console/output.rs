@@ -62,10 +62,14 @@ pub fn print_line(line: impl Display) -> Result<()> {
 }
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    to_stdout(|out| {
-        serde_json::to_writer(&mut *out, value)?;
-        writeln!(out)
-    })
+    // Not through a `dyn Write`, which would cost a call for each number and each comma.
+    let mut out = stdout();
+    let mut write = || {
+        serde_json::to_writer(&mut out, value)?;
+        writeln!(out)?;
+        out.flush()
+    };
+    write().map_err(cannot_write(STDOUT_NAME))
 }
 
 /// For `map_err`. A wrong path is the user's mistake, and not a failed write.

@@ -51,8 +51,13 @@ pub(super) struct Feed<'a> {
     groups: Vec<usize>,
     /// The number of batches up to and including each of those groups.
     batch_ends: Vec<usize>,
-    batches_taken: AtomicUsize,
+    batches_taken: Tickets,
 }
+
+/// Every thread writes this, so it shares no pair of cache lines with what they only read.
+#[derive(Default)]
+#[repr(align(128))]
+struct Tickets(AtomicUsize);
 
 impl<'a> Feed<'a> {
     pub fn new(source: Source<'a>, pass: &Pass) -> Self {
@@ -60,7 +65,7 @@ impl<'a> Feed<'a> {
             source,
             groups: Vec::new(),
             batch_ends: Vec::new(),
-            batches_taken: AtomicUsize::new(0),
+            batches_taken: Tickets::default(),
         };
         // Groups whose part of the table shrinks come first, so that during the pass the table is
         // never larger than both before it and after it.
@@ -118,7 +123,7 @@ impl<'a> Feed<'a> {
     }
 
     fn take_batch(&self) -> Option<Batch> {
-        let ticket = self.batches_taken.fetch_add(1, Relaxed);
+        let ticket = self.batches_taken.0.fetch_add(1, Relaxed);
         let position = self.batch_ends.partition_point(|&end| end <= ticket);
         Some(Batch {
             group: *self.groups.get(position)?,

@@ -398,38 +398,29 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         stores: Range<usize>,
         entry: usize,
     ) -> [&'a Vector; LANES] {
-        let mut rows = [&slots[ZERO_SLOT as usize * self.depth]; LANES];
-        if stores.len() == LANES {
+        let zero = &slots[ZERO_SLOT as usize * self.depth];
+        let mut rows = [zero; LANES];
+        if self.track == Track::Every {
+            // Lists of counts are moved up by their stores' weights only now.
+            for (row, store) in rows.iter_mut().zip(stores) {
+                if let Some(entry) = entry.checked_sub(tape.store_weights[store] as usize) {
+                    *row = &slots[tape.stores[store] as usize * self.depth + entry];
+                }
+            }
+            return rows;
+        }
+        let stored_slots = &tape.stores[stores];
+        if let Some(full_patch) = stored_slots.first_chunk::<LANES>() {
             // The same as below, but with a constant length, so that it unrolls.
-            for (offset, row) in rows.iter_mut().enumerate() {
-                *row = self.stored(tape, slots, stores.start + offset, entry);
+            for (row, &slot) in rows.iter_mut().zip(full_patch) {
+                *row = &slots[slot as usize * self.depth + entry];
             }
         } else {
-            for (store, row) in stores.zip(&mut rows) {
-                *row = self.stored(tape, slots, store, entry);
+            for (row, &slot) in rows.iter_mut().zip(stored_slots) {
+                *row = &slots[slot as usize * self.depth + entry];
             }
         }
         rows
-    }
-
-    /// One entry of a store. Lists of counts are moved up by the store's weight only now.
-    #[inline(always)]
-    fn stored<'a>(
-        self,
-        tape: &Tape,
-        slots: &'a [Vector],
-        store: usize,
-        entry: usize,
-    ) -> &'a Vector {
-        let weight = match self.track {
-            Track::Every => tape.store_weights[store] as usize,
-            Track::Plain | Track::Least => 0,
-        };
-        let vector = match entry.checked_sub(weight) {
-            Some(entry) => tape.stores[store] as usize * self.depth + entry,
-            None => ZERO_SLOT as usize * self.depth,
-        };
-        &slots[vector]
     }
 
     /// Scores, each lowered by the weight of its store.
