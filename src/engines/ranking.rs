@@ -11,7 +11,7 @@ use dashu_int::UBig;
 use crate::cover::Graph;
 use crate::error::Result;
 use crate::model::Placed;
-use crate::run::{Budget, Limits, Reservation};
+use crate::run::{BYTES_PER_INTEGER_WORD, Budget, Limits, Reservation};
 
 pub(crate) trait Ranking: Send + Sync {
     fn count(&self) -> UBig;
@@ -122,8 +122,6 @@ impl CountedGraph {
 
 /// About what a count takes, if it is somewhat longer than the longest of these.
 fn bytes_per_count(counts: &[UBig]) -> usize {
-    /// A word, and the spare capacity that a growing integer keeps.
-    const BYTES_PER_WORD: usize = 10;
     /// The words gained within the layer, and the allocator's own.
     const BYTES_PER_ALLOCATION: usize = 48;
 
@@ -131,6 +129,6 @@ fn bytes_per_count(counts: &[UBig]) -> usize {
     match lengths.max().unwrap_or(0) {
         // Up to two words are held inline.
         0 | 1 => size_of::<UBig>(),
-        words => size_of::<UBig>() + BYTES_PER_WORD * words + BYTES_PER_ALLOCATION,
+        words => size_of::<UBig>() + BYTES_PER_INTEGER_WORD * words + BYTES_PER_ALLOCATION,
     }
 }

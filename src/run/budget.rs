@@ -11,6 +11,8 @@ use crate::error::{Error, ErrorKind, Result};
 
 /// Kept out of the budget for the program's code, stacks and small allocations.
 const OVERHEAD: u64 = 8 << 20;
+/// What a long integer takes for each of its words, with the spare capacity that it keeps to grow.
+pub(crate) const BYTES_PER_INTEGER_WORD: usize = 10;
 /// From about here on, a size has no unit that a reader would know.
 const MOST_BYTES_WITH_A_UNIT: f64 = 1e18;
 
@@ -72,6 +74,12 @@ impl Budget {
     /// Whether `bytes` would fit beside all that is reserved now.
     pub fn has_room_for(&self, bytes: u64) -> bool {
         self.could_hold(self.reserved().saturating_add(bytes))
+    }
+
+    /// The most threads, up to `wanted`, that have room for `bytes_each`. It is at least 1.
+    pub fn threads_with_room(&self, wanted: usize, bytes_each: u64) -> usize {
+        let has_room = |&threads: &usize| self.has_room_for(threads as u64 * bytes_each);
+        (2..=wanted).rfind(has_room).unwrap_or(1)
     }
 
     /// Refuses work early that would come to reserve `bytes` more.

@@ -11,7 +11,7 @@ mod monitor;
 mod options;
 mod progress;
 
-pub(crate) use budget::{Budget, Reservation, bytes_of, describe_bytes};
+pub(crate) use budget::{BYTES_PER_INTEGER_WORD, Budget, Reservation, bytes_of, describe_bytes};
 pub(crate) use control::Control;
 pub(crate) use cpu::Cpu;
 pub(crate) use limits::Limits;

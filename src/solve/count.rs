@@ -4,7 +4,7 @@ use dashu_int::UBig;
 
 use super::regions::Region;
 use super::route::{Goal, Request};
-use super::solver::{ByArea, Solver};
+use super::solver::Solver;
 use crate::arith::{Ring, Tally, Track};
 use crate::error::Result;
 use crate::model::Instance;
@@ -19,16 +19,10 @@ impl Solver {
         purpose: Purpose,
         share: Share,
     ) -> Result<Tally> {
-        let mut product = Tally::weightless(UBig::ONE).settled(ring, instance.track);
-        match ByArea::of(instance) {
-            ByArea::NoTiling => return Ok(Tally::default()),
-            ByArea::OnlyEmptyTiling => return Ok(product),
-            ByArea::Unknown => {}
-        }
-        let regions = self.regions_to_count(instance)?;
-        if ByArea::forbids_any(&regions, instance) {
+        let Some(regions) = self.regions_to_count(instance)? else {
             return Ok(Tally::default());
-        }
+        };
+        let mut product = Tally::weightless(UBig::ONE).settled(ring, instance.track);
         let shares = shares_of(&regions.list, share);
         for (index, (region, share)) in regions.list.iter().zip(shares).enumerate() {
             let request = Request {

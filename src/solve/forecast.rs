@@ -10,7 +10,7 @@ use rand::rngs::ChaCha8Rng;
 use super::driver::Driver;
 use super::first_release;
 use super::route::{Goal, MemoSettings, Method, Numbers, Request};
-use super::solver::{ByArea, Solver};
+use super::solver::Solver;
 use super::tuning;
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Track};
@@ -55,13 +55,9 @@ impl Solver {
             engine: self.report().engine,
             ..Forecast::default()
         };
-        if ByArea::of(instance) != ByArea::Unknown {
+        let Some(regions) = self.regions_to_count(instance)? else {
             return Ok(sum);
-        }
-        let regions = self.regions_to_count(instance)?;
-        if ByArea::forbids_any(&regions, instance) {
-            return Ok(sum);
-        }
+        };
         for region in &regions.list {
             sum = sum.then(self.forecast_region(Request {
                 region: &instance.with_board(region.board.clone()),

@@ -22,7 +22,7 @@ const MOST_EFFORT_PER_CELL: u128 = 64;
 /// Less effort than this is over before the clock is worth a look.
 const EFFORT_BEFORE_CHECKS: u128 = 1 << 16;
 
-/// The distinct regions of a board, smallest first.
+/// The distinct regions of a board, smallest first. A board with no free cell has none.
 pub(super) struct Regions {
     pub list: Vec<Region>,
     _reservation: Option<Reservation>,
@@ -43,17 +43,19 @@ struct Member {
 
 impl Regions {
     pub fn whole(instance: &Instance) -> Self {
-        let region = Region {
-            board: instance.board.clone(),
-            corners: vec![(0, 0)],
-        };
+        let mut list = Vec::new();
+        if instance.board.free_cells() > 0 {
+            list.push(Region {
+                board: instance.board.clone(),
+                corners: vec![(0, 0)],
+            });
+        }
         Self {
-            list: vec![region],
+            list,
             _reservation: None,
         }
     }
 
-    /// The board must have a free cell.
     pub fn of(instance: &Instance, limits: &Limits) -> Result<Self> {
         let cells = u128::from(instance.board.rows()) * u128::from(instance.board.cols());
         let most_cells = if instance.is_rectangle() {
@@ -61,7 +63,8 @@ impl Regions {
         } else {
             MOST_CELLS
         };
-        if cells > most_cells || !instance.grants(Shortcut::Trim) {
+        let has_free_cell = instance.board.free_cells() > 0;
+        if !has_free_cell || cells > most_cells || !instance.grants(Shortcut::Trim) {
             return Ok(Self::whole(instance));
         }
         let mut forest = Forest::new(instance, limits)?;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::driver::Driver;
 use super::prepared::Prepared;
-use super::regions::Regions;
+use super::regions::{Region, Regions};
 use super::route::MemoSettings;
 use super::router::Router;
 use crate::arith::Ring;
@@ -106,8 +106,23 @@ impl Solver {
         Ok(scan)
     }
 
-    /// The regions to count. If there is no room to find them, the whole board may still fit.
-    pub(super) fn regions_to_count(&self, instance: &Instance) -> Result<Regions> {
+    /// The regions to count, or `None` if the area of the board or of one of them rules out a
+    /// tiling.
+    pub(super) fn regions_to_count(&self, instance: &Instance) -> Result<Option<Regions>> {
+        if instance.area_forbids() {
+            return Ok(None);
+        }
+        let regions = self.regions_if_there_is_room(instance)?;
+        let is_ruled_out =
+            |region: &Region| instance.with_board(region.board.clone()).area_forbids();
+        if regions.list.iter().any(is_ruled_out) {
+            return Ok(None);
+        }
+        Ok(Some(regions))
+    }
+
+    /// If there is no room to find the regions, the whole board may still fit.
+    fn regions_if_there_is_room(&self, instance: &Instance) -> Result<Regions> {
         if self.router.wants_whole(instance) {
             return Ok(Regions::whole(instance));
         }
@@ -115,32 +130,5 @@ impl Solver {
             Err(error) if error.kind() == ErrorKind::Memory => Ok(Regions::whole(instance)),
             regions => regions,
         }
-    }
-}
-
-/// What areas alone tell of an instance.
-#[derive(PartialEq, Eq)]
-pub(super) enum ByArea {
-    NoTiling,
-    /// The board has no free cell.
-    OnlyEmptyTiling,
-    Unknown,
-}
-
-impl ByArea {
-    pub fn of(instance: &Instance) -> Self {
-        if instance.area_forbids() {
-            Self::NoTiling
-        } else if instance.board.free_cells() == 0 {
-            Self::OnlyEmptyTiling
-        } else {
-            Self::Unknown
-        }
-    }
-
-    /// Whether the area of any one region rules out a tiling.
-    pub fn forbids_any(regions: &Regions, instance: &Instance) -> bool {
-        let mut boards = regions.list.iter().map(|region| region.board.clone());
-        boards.any(|board| instance.with_board(board).area_forbids())
     }
 }

@@ -6,7 +6,7 @@ use rand::Rng;
 
 use super::regions::Regions;
 use super::route::{Goal, Method, Request, Route};
-use super::solver::{ByArea, Solver};
+use super::solver::Solver;
 use crate::arith::Ring;
 use crate::cover::Cover;
 use crate::engines::Ranking;
@@ -58,12 +58,11 @@ fn request(region: &Instance, goal: Goal) -> Request<'_> {
 impl Solver {
     /// `None` if the instance has no tiling.
     pub fn into_sampler(mut self, instance: &Instance) -> Result<Option<Sampler>> {
-        let regions = match ByArea::of(instance) {
-            ByArea::NoTiling => return Ok(None),
-            ByArea::OnlyEmptyTiling => Vec::new(),
-            // With no fallback for want of memory, since the draws depend on the regions.
-            ByArea::Unknown => Regions::of(instance, &self.limits)?.list,
-        };
+        if instance.area_forbids() {
+            return Ok(None);
+        }
+        // With no fallback for want of memory, since the draws depend on the regions.
+        let regions = Regions::of(instance, &self.limits)?.list;
         let mut ranked = Vec::new();
         for region in regions {
             let unturned = instance.with_board(region.board);

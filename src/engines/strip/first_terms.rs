@@ -9,10 +9,8 @@ use super::dot::dot;
 use crate::arith::Ring;
 use crate::engines::scan::{Effort, Scan, Status};
 use crate::error::Result;
-use crate::run::{Budget, Limits, Reservation};
+use crate::run::{BYTES_PER_INTEGER_WORD, Budget, Limits, Reservation};
 
-/// A word, and the spare capacity that a growing integer keeps.
-const BYTES_PER_WORD: usize = 10;
 /// An integer's own fields and its allocation's, counted as words.
 const WORDS_OF_OVERHEAD: usize = 4;
 
@@ -60,7 +58,7 @@ impl<'a> FirstTerms<'a> {
         let lengths = self.ways.iter().map(|ways| ways.as_words().len());
         let words = lengths.max().unwrap_or(0) + WORDS_OF_OVERHEAD;
         let integers = 2 * self.ways.len() + self.terms.len();
-        (integers * words * BYTES_PER_WORD) as u64
+        (integers * words * BYTES_PER_INTEGER_WORD) as u64
     }
 }
 

@@ -23,7 +23,7 @@ use crate::run::{Control, Cpu, Limits};
 pub(super) fn join(
     loads: &Pass,
     tables: [&Table; 2],
-    mut threads: usize,
+    threads_wanted: usize,
     cpu: &Cpu,
     limits: &Limits,
 ) -> Result<UBig> {
@@ -35,13 +35,9 @@ pub(super) fn join(
         control: &limits.control,
     };
     let bytes_per_thread = join.slot_bytes();
-    while threads > 1
-        && !limits
-            .budget
-            .has_room_for(threads as u64 * bytes_per_thread)
-    {
-        threads -= 1;
-    }
+    let threads = limits
+        .budget
+        .threads_with_room(threads_wanted, bytes_per_thread);
     let _reservation = limits.budget.reserve(threads as u64 * bytes_per_thread)?;
     let mut subtotals: Vec<_> = (0..threads).map(|_| Subtotal::default()).collect();
     cpu.in_parallel(&mut subtotals, |subtotal| {

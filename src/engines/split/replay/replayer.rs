@@ -123,10 +123,8 @@ impl Replayer {
 
     /// Readies as many workers as the pass can use and the budget can hold, and gives their number.
     fn prepare_workers(&mut self, pass: &Pass, format: &Format, budget: &Budget) -> Result<usize> {
-        let mut threads = self.threads_worth_waking(pass, format);
-        while threads > 1 && !budget.has_room_for(threads as u64 * format.bytes_per_thread(pass)) {
-            threads -= 1;
-        }
+        let wanted = self.threads_worth_waking(pass, format);
+        let threads = budget.threads_with_room(wanted, format.bytes_per_thread(pass));
         while self.workers.len() < threads {
             self.workers.push(Worker {
                 slots: Vec::new(),
