@@ -1,22 +1,23 @@
-//! Compiles an instance into layers. Here cells become bits, and placements become moves.
+//! An instance as a DP sees it: what its keys mean, and a layer for each stretch of the scan.
 
 use smallvec::smallvec;
 
+use super::anchor::{Anchors, Middles};
+use super::compiler::Compiler;
 use super::counter::{Counter, most_to_count};
 use super::keys::{ANY_LENGTH, Key, flip_bit, set_bits, words_for};
-use super::layer::{Layer, Move};
+use super::layer::Layer;
 use super::span::{CutSide, Span};
-use super::walk::{SiteOrder, Walk};
+use super::walk::{Meeting, SiteOrder, Walk};
 use super::window::{Lines, MOST_COLS, MOST_ROWS, Window};
 use crate::arith::Track;
 use crate::error::{Error, Result};
-use crate::model::{Instance, Placed, Placement};
-use crate::run::{Limits, bytes_of};
+use crate::grid::Cell;
+use crate::model::{Instance, Placed, Shortcut};
+use crate::run::Limits;
 
 /// A pass of `split` spans two rows, and looks ahead to a third.
 const ROWS_SEEN_AHEAD: usize = 3;
-/// With keys longer than this many words, one placement takes long enough to look at the clock.
-const SLOW_KEY_WORDS: usize = 64;
 
 /// What a DP sees of an instance. Layers are compiled when asked for, since a long board has
 /// too many to hold.
@@ -27,38 +28,59 @@ pub(crate) struct Cover {
     /// By tile. They follow the window's lines in a key.
     counters: Vec<Option<Counter>>,
     order: SiteOrder,
+    placing: Placing,
+    /// With middle anchors.
+    middles: Option<Middles>,
 }
 
-/// A move that has yet to be filed under its site.
-struct Found {
-    /// Its site's place in the walk.
-    position: usize,
-    /// Where its bits start in a list of keys.
-    offset: usize,
-    made: Move,
+/// Which placements are the moves of a site, and how hard dead states are looked for.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Placing {
+    pub anchors: Anchors,
+    /// How many more rows a half must be able to cover, after a pass, to be kept.
+    pub foresight: usize,
+    /// Whether to place no tile whose middle is below the line that halves the board.
+    pub stops_halfway: bool,
+}
+
+impl Placing {
+    /// Further rows than this find hardly a dead state more.
+    pub const MOST_FORESIGHT: usize = 2;
+
+    pub fn is_allowed_on(self, instance: &Instance) -> bool {
+        let can_anchor = self.anchors == Anchors::First || instance.grants(Shortcut::MiddleAnchors);
+        let can_foresee = self.foresight == 0 || instance.grants(Shortcut::Foresight);
+        can_anchor && can_foresee && self.foresight <= Self::MOST_FORESIGHT
+    }
 }
 
 impl Cover {
     /// For a scan of one whole row at a time.
     pub fn by_rows(instance: &Instance, order: SiteOrder) -> Result<Self> {
         check_size(instance, MOST_ROWS)?;
-        Self::new(instance, 1, order)
+        Self::new(instance, 1, order, Placing::default())
     }
 
     /// For a scan of up to two rows of one side at a time.
-    pub fn by_spans(instance: &Instance) -> Result<Self> {
+    pub fn by_spans(instance: &Instance, placing: Placing) -> Result<Self> {
         check_size(instance, MOST_ROWS)?;
-        Self::new(instance, 2, SiteOrder::LeftToRight)
+        Self::new(instance, 2, SiteOrder::LeftToRight, placing)
     }
 
     /// For a strip, of which only the first row is ever compiled, so that it may be of any length.
     pub fn of_strip(instance: &Instance) -> Result<Self> {
         check_size(instance, u64::MAX)?;
-        Self::new(instance, 1, SiteOrder::LeftToRight)
+        Self::new(instance, 1, SiteOrder::LeftToRight, Placing::default())
     }
 
-    fn new(instance: &Instance, layer_rows: usize, order: SiteOrder) -> Result<Self> {
-        let lines = Lines::new(instance, layer_rows)?;
+    fn new(
+        instance: &Instance,
+        layer_rows: usize,
+        order: SiteOrder,
+        placing: Placing,
+    ) -> Result<Self> {
+        let middles = (placing.anchors == Anchors::Middle).then(|| Middles::of(instance));
+        let lines = Lines::new(instance, layer_rows, middles)?;
         let mut bits = lines.bits();
         let mut counters = Vec::new();
         for tile in &instance.tiles {
@@ -71,11 +93,37 @@ impl Cover {
             window: Window::new(lines, words_for(bits)),
             counters,
             order,
+            placing,
+            middles,
         })
     }
 
     pub(super) fn instance(&self) -> &Instance {
         &self.instance
+    }
+
+    pub(super) fn lines(&self) -> Lines {
+        self.window.lines
+    }
+
+    pub(super) fn counter(&self, tile: usize) -> Option<Counter> {
+        self.counters[tile]
+    }
+
+    /// Whether a site may be left open, for a later tile to cover.
+    pub(super) fn leaves_dents(&self) -> bool {
+        self.middles.is_some()
+    }
+
+    /// When a walk places the tile that has these cells.
+    pub(super) fn meeting(&self, walk: &Walk, cells: &[Cell]) -> Meeting {
+        match self.middles {
+            None => walk.first_meeting(cells),
+            Some(middles) if self.placing.stops_halfway && middles.is_past_halfway(cells) => {
+                Meeting::After
+            }
+            Some(middles) => walk.first_meeting(&[middles.anchor(cells, walk.cut())]),
+        }
     }
 
     /// The length of a key.
@@ -157,14 +205,18 @@ impl Cover {
         const ANY_ROW: u64 = u64::MAX;
 
         let instance = &self.instance;
-        let rows_that_matter = self.reach + self.window.lines.tail_rows + ROWS_SEEN_AHEAD;
-        let rows_seen = rows_that_matter.min(instance.rows() - row);
+        let lines = self.window.lines;
+        let rows_ahead = self.reach + lines.tail_rows + ROWS_SEEN_AHEAD + self.placing.foresight;
+        let rows_seen = lines.rows_from(row, row.saturating_add(rows_ahead));
         let meets_the_seam = instance.wrap_rows && row < self.reach;
-        let is_unique = instance.fold.is_some() || meets_the_seam;
+        let is_near_halfway = row + ROWS_SEEN_AHEAD > instance.rows() / 2;
+        let meets_the_stop = self.placing.stops_halfway && is_near_halfway;
+        let is_unique = instance.fold.is_some() || meets_the_seam || meets_the_stop;
         let which_row = if is_unique { row as u64 } else { ANY_ROW };
-        let mut signature: Key = smallvec![rows_seen as u64, which_row];
+        let rows_above = row - rows_seen.start;
+        let mut signature: Key = smallvec![rows_above as u64, rows_seen.len() as u64, which_row];
         if let Some(free) = instance.board.pattern() {
-            for row in row..row + rows_seen {
+            for row in rows_seen {
                 signature.extend_from_slice(free.row(row));
             }
         }
@@ -198,77 +250,26 @@ impl Cover {
 
     pub fn row_layer(&self, row: usize, limits: &Limits) -> Result<Layer> {
         let walk = Walk::along_row(row, self.instance.cols(), self.order);
-        self.compile(&walk, limits)
+        self.compiler(&walk, limits).layer()
     }
 
     pub fn span_layer(&self, span: Span, limits: &Limits) -> Result<Layer> {
         let walk = Walk::towards_cut(span, self.instance.rows(), self.instance.cols());
-        self.compile(&walk, limits)
+        let compiler = self.compiler(&walk, limits);
+        let layer = compiler.layer()?;
+        if !self.leaves_dents() && self.placing.foresight == 0 {
+            return Ok(layer);
+        }
+        // A half is tried on the layer of its next row, which is the first row of its foresight.
+        layer.with_outlook(compiler.outlook(self.placing.foresight.saturating_sub(1))?)
     }
 
-    /// Each open cell of the walk is a site. Each placement is a move of the first site it covers.
-    fn compile(&self, walk: &Walk, limits: &Limits) -> Result<Layer> {
-        let mut found = Vec::new();
-        let mut keys = Vec::new();
-        let mut reservation = limits.budget.reserve_nothing();
-        for row in walk.rows_of_first_cells() {
-            self.instance.placements(row, |placement| {
-                let Some(position) = walk.first_meeting(placement.cells) else {
-                    return Ok(());
-                };
-                let (made, bits) = self.as_move(&placement, walk.base());
-                found.push(Found {
-                    position,
-                    offset: keys.len(),
-                    made,
-                });
-                keys.extend_from_slice(&bits);
-                if self.words() > SLOW_KEY_WORDS {
-                    limits.control.check()?;
-                }
-                reservation.resize(bytes_of(&found) + bytes_of(&keys))
-            })?;
+    fn compiler<'a>(&'a self, walk: &'a Walk, limits: &'a Limits) -> Compiler<'a> {
+        Compiler {
+            cover: self,
+            walk,
+            limits,
         }
-        found.sort_unstable_by_key(|found| (found.position, found.offset));
-
-        let words = self.words();
-        let sites = walk.cells().filter(|&cell| self.instance.is_open(cell));
-        let mut layer = Layer::with_capacity(words, sites.count(), found.len(), &limits.budget)?;
-        let mut unfiled = found.iter().peekable();
-        for (position, cell) in walk.cells().enumerate() {
-            if self.instance.is_open(cell) {
-                layer.push_site(self.window.lines.bit(walk.base(), cell));
-            }
-            while let Some(next) = unfiled.next_if(|found| found.position == position) {
-                // A cell is covered exactly once, so the bits that are set must all be clear.
-                let bits = &keys[next.offset..][..words];
-                layer.push_move(next.made, bits, bits);
-            }
-        }
-        Ok(layer)
-    }
-
-    /// A placement as a move, and its bits while row `base` is the top of the window.
-    fn as_move(&self, placement: &Placement, base: usize) -> (Move, Key) {
-        let mut bits = self.empty_key();
-        for &cell in placement.cells {
-            flip_bit(&mut bits, self.window.lines.bit(base, cell));
-        }
-        let mut counter = self.counters[placement.tile];
-        // A tile that may be used once is as good as one more cell, which is quicker to test.
-        if let Some(bit) = counter.and_then(Counter::single_bit)
-            && placement.copies == 1
-        {
-            flip_bit(&mut bits, bit);
-            counter = None;
-        }
-        let made = Move {
-            tile: placement.tile as u32,
-            weight: self.instance.tiles[placement.tile].weight * placement.copies,
-            copies: placement.copies,
-            counter,
-        };
-        (made, bits)
     }
 }
 

@@ -17,7 +17,7 @@ pub(crate) struct Edge {
 /// A node is a state, and edges run from lower nodes to higher ones. The inner nodes come first.
 /// The rest are the exits: states that have filled every site of the layer.
 pub(crate) struct Graph {
-    /// The node of each key that the graph was unrolled from.
+    /// The node of each key that the graph was unrolled from, or [`DEAD`].
     pub(super) inputs: Vec<u32>,
     /// The edges of node `i` are `first_edge[i]..first_edge[i + 1]`.
     pub(super) first_edge: Vec<u32>,
@@ -108,7 +108,10 @@ impl Graph {
         for edge in &mut edges {
             edge.target = reversed(edge.target, nodes);
         }
-        let new_node = |&old: &u32| reversed(renamed[old as usize], nodes);
+        let new_node = |&old: &u32| match old {
+            DEAD => DEAD,
+            _ => reversed(renamed[old as usize], nodes),
+        };
         let from_start = |end: &u32| edges.len() as u32 - end;
         let graph = Self {
             inputs: self.inputs.iter().map(new_node).collect(),

@@ -2,12 +2,13 @@
 //!
 //! A state is a key, and it waits at its first site whose bit is clear. Only a move of that site
 //! can set the bit, so each such move that fits gives one successor. Equal successors merge, and
-//! their counts add.
+//! their counts add. With middle anchors, one move of each site leaves it open for a later tile.
 
 use std::ops::Range;
 
 use super::counter::Counter;
 use super::keys::{ANY_LENGTH, has_bit, length, overlap, union};
+use super::outlook::Outlook;
 use crate::error::Result;
 use crate::run::{Budget, Reservation};
 
@@ -21,6 +22,7 @@ pub(crate) struct Layer {
     needs_clear: Vec<u64>,
     /// For each move, a key of the bits that it sets.
     sets: Vec<u64>,
+    outlook: Option<Outlook>,
     reservation: Reservation,
 }
 
@@ -41,6 +43,14 @@ pub(crate) struct Move {
 }
 
 impl Move {
+    /// It places no tile, so its `tile` means nothing.
+    pub(super) const LEAVE_DENT: Self = Self {
+        tile: u32::MAX,
+        weight: 0,
+        copies: 0,
+        counter: None,
+    };
+
     pub fn has_counter(&self) -> bool {
         self.counter.is_some()
     }
@@ -63,7 +73,19 @@ impl Layer {
             moves: Vec::with_capacity(moves),
             needs_clear: Vec::with_capacity(moves * words),
             sets: Vec::with_capacity(moves * words),
+            outlook: None,
         })
+    }
+
+    pub(super) fn with_outlook(mut self, outlook: Outlook) -> Result<Self> {
+        self.reservation.grow(outlook.bytes())?;
+        self.outlook = Some(outlook);
+        Ok(self)
+    }
+
+    #[inline(always)]
+    pub fn outlook(&self) -> Option<&Outlook> {
+        self.outlook.as_ref()
     }
 
     pub(super) fn push_site(&mut self, bit: usize) {
@@ -191,6 +213,18 @@ impl Layer {
             site = self.next_open_site(key, site + 1);
         }
         Some(site)
+    }
+
+    /// Whether a state that waits at `site` may lead to a tiling, as far as the outlook sees.
+    #[inline(always)]
+    pub fn is_hopeful<const N: usize>(
+        &self,
+        site: usize,
+        key: &[u64],
+        scratch: &mut [u64],
+    ) -> bool {
+        self.outlook()
+            .is_none_or(|outlook| outlook.is_hopeful::<N>(site, key, scratch))
     }
 
     /// Whether [`Self::is_stuck`] can ever hold. It cannot if each site has a move that needs

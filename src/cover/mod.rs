@@ -4,19 +4,23 @@
 //! stretch of the scan. The one transition is [`Layer::expand`]. Every DP in the crate is that
 //! transition, with some way of storing its states.
 
+mod anchor;
 mod compiled;
+mod compiler;
 mod counter;
 mod graph;
 mod hopeless;
 mod key_set;
 mod keys;
 mod layer;
+mod outlook;
 mod span;
 mod unroll;
 mod walk;
 mod window;
 
-pub(crate) use compiled::Cover;
+pub(crate) use anchor::Anchors;
+pub(crate) use compiled::{Cover, Placing};
 pub(crate) use counter::{MANY_COUNTER_VALUES, has_many_counters};
 pub(crate) use graph::{DEAD, Graph};
 pub(crate) use hopeless::{GrowthWatch, refuse_if_wide_and_hopeless};

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::graph::{Edge, Graph};
+use super::graph::{DEAD, Edge, Graph};
 use super::key_set::KeySet;
 use super::keys::{Key, with_key_length};
 use super::layer::Layer;
@@ -101,13 +101,14 @@ impl<'a> Unroller<'a> {
     ) -> Result<Option<Graph>> {
         let words = self.layer.words();
         let mut input_places = Vec::with_capacity(inputs.len() / words);
+        let mut scratch = Key::from_elem(0, words);
         for key in inputs.chunks_exact(words) {
             let site = self.layer.next_open_site(key, 0);
-            input_places.push((site, self.waiting[site].intern::<N>(key)));
+            let is_hopeful = self.layer.is_hopeful::<N>(site, key, &mut scratch);
+            input_places.push(is_hopeful.then(|| (site, self.waiting[site].intern::<N>(key))));
         }
 
         let mut first_node_of_site = vec![0];
-        let mut scratch = Key::from_elem(0, words);
         let mut next_look = WORDS_BEFORE_FIRST_LOOK;
         for site in 0..self.layer.end() {
             let states = self.take_states(site);
@@ -129,7 +130,10 @@ impl<'a> Unroller<'a> {
         let node = |(site, number): (usize, usize)| first_node_of_site[site] + number as u32;
         let exit_keys = self.waiting.swap_remove(self.layer.end());
         let graph = Graph {
-            inputs: input_places.into_iter().map(node).collect(),
+            inputs: input_places
+                .into_iter()
+                .map(|place| place.map_or(DEAD, node))
+                .collect(),
             first_edge: self.first_edge,
             edges: self.edges,
             exits: exit_keys.len(),
@@ -161,6 +165,10 @@ impl<'a> Unroller<'a> {
         scratch: &mut [u64],
     ) -> Result<()> {
         let layer = self.layer;
+        if !layer.is_hopeful::<N>(site, key, scratch) {
+            self.first_edge.push(self.edges.len() as u32);
+            return Ok(());
+        }
         layer.expand::<N>(
             site,
             key,

@@ -17,6 +17,16 @@ pub(crate) enum SiteOrder {
     FromBothEdges,
 }
 
+/// When a walk comes to something.
+#[derive(Clone, Copy)]
+pub(super) enum Meeting {
+    /// The scan came to it in an earlier walk.
+    Before,
+    /// At this place among the walk's cells.
+    At(usize),
+    After,
+}
+
 /// The cells of a span, row by row. Each row runs forwards over some columns, and then backwards
 /// over others.
 pub(super) struct Walk {
@@ -59,12 +69,25 @@ impl Walk {
         self.span.base()
     }
 
-    /// The rows in which a placement that touches the walk may have its first cell.
-    pub fn rows_of_first_cells(&self) -> Range<usize> {
-        self.base()..self.rows.end
+    pub fn cut(&self) -> usize {
+        self.span.cut
     }
 
-    fn width(&self) -> usize {
+    pub fn rows(&self) -> Range<usize> {
+        self.rows.clone()
+    }
+
+    /// The same columns, in the same order, of other rows.
+    pub fn over_rows(&self, rows: Range<usize>) -> Self {
+        Self {
+            span: self.span,
+            rows,
+            forwards: self.forwards.clone(),
+            backwards: self.backwards.clone(),
+        }
+    }
+
+    pub fn width(&self) -> usize {
         self.forwards.len() + self.backwards.len()
     }
 
@@ -74,15 +97,15 @@ impl Walk {
         self.rows.clone().flat_map(row_of_cells)
     }
 
-    /// Where the walk first meets a placement, whose cells are in row-major order. `None` if it
-    /// never does, or if the scan met the placement before this walk.
-    pub fn first_meeting(&self, cells: &[Cell]) -> Option<usize> {
+    /// When the scan first comes to any of these cells, which are in row-major order.
+    pub fn first_meeting(&self, cells: &[Cell]) -> Meeting {
         // The other side is at most one row past the walk, so later cells cannot matter.
         let near = cells.iter().take_while(|(row, _)| *row <= self.rows.end);
         if near.clone().any(|&cell| self.was_scanned(cell)) {
-            return None;
+            return Meeting::Before;
         }
-        near.filter_map(|&cell| self.position(cell)).min()
+        let first = near.filter_map(|&cell| self.position(cell)).min();
+        first.map_or(Meeting::After, Meeting::At)
     }
 
     fn was_scanned(&self, (row, col): Cell) -> bool {
@@ -90,7 +113,7 @@ impl Walk {
     }
 
     /// The cell's place among [`Self::cells`].
-    fn position(&self, (row, col): Cell) -> Option<usize> {
+    pub fn position(&self, (row, col): Cell) -> Option<usize> {
         if !self.rows.contains(&row) {
             return None;
         }

@@ -1,14 +1,16 @@
 //! Which cell of the board each bit of a key stands for.
 //!
 //! A key starts with lines of one bit per column, set where the cell is covered. First come those
-//! of the window: the rows that tiles placed so far may reach, which slides down with the scan. On
-//! a torus those of the tail follow: the last rows of the board, which tiles from the top may
+//! of the window, which slides down with the scan: the rows that may be partly covered. It starts
+//! at the base, the first row that is not done, or with middle anchors some rows behind that. On a
+//! torus the lines of the tail follow: the last rows of the board, which tiles from the top may
 //! cover. Any bits after the lines stay where they are.
 
 use std::ops::Range;
 
 use smallvec::smallvec;
 
+use super::anchor::Middles;
 use super::keys::{Key, flip_bit, has_bit, length, set_bits};
 use super::span::CutSide;
 use crate::error::{Error, Result};
@@ -27,19 +29,26 @@ const MOST_CELL_BITS: usize = 1 << 24;
 pub(super) struct Lines {
     board_rows: usize,
     cols: usize,
+    /// With those that are behind the base.
     pub window_rows: usize,
+    rows_behind: usize,
     pub tail_rows: usize,
 }
 
 impl Lines {
     /// For a scan whose layers span at most `layer_rows` rows.
-    pub fn new(instance: &Instance, layer_rows: usize) -> Result<Self> {
+    pub fn new(instance: &Instance, layer_rows: usize, middles: Option<Middles>) -> Result<Self> {
         let cols = instance.cols();
         let reach = instance.reach();
+        let (rows_behind, rows_ahead) = match middles {
+            None => (0, reach),
+            Some(middles) => (middles.rows_behind, middles.rows_ahead),
+        };
         let lines = Self {
             board_rows: instance.rows(),
             cols,
-            window_rows: reach.saturating_add(layer_rows - 1),
+            window_rows: rows_ahead.saturating_add(rows_behind + layer_rows - 1),
+            rows_behind,
             tail_rows: if instance.wrap_rows { reach - 1 } else { 0 },
         };
         let rows = lines.window_rows.saturating_add(lines.tail_rows);
@@ -60,20 +69,29 @@ impl Lines {
         self.board_rows - self.tail_rows..self.board_rows
     }
 
-    /// The bit of a cell, while row `base` is the top of the window.
+    /// The rows of the board from the top of the window up to `end`.
+    pub fn rows_from(self, base: usize, end: usize) -> Range<usize> {
+        base.saturating_sub(self.rows_behind)..end.min(self.board_rows)
+    }
+
+    pub fn rows_in_window(self, base: usize) -> Range<usize> {
+        self.rows_from(base, base + self.window_rows - self.rows_behind)
+    }
+
     pub fn bit(self, base: usize, (row, col): Cell) -> usize {
-        let line = if row - base < self.window_rows {
-            row - base
+        let rows_below_top = row + self.rows_behind - base;
+        let line = if rows_below_top < self.window_rows {
+            rows_below_top
         } else {
             self.window_rows + (row - self.tail().start)
         };
         line * self.cols + col
     }
 
-    /// The cells whose bits are set in `key`, while row `base` is the top of the window.
+    /// The cells whose bits are set in `key`.
     pub fn cells(self, key: &[u64], base: usize) -> Vec<Cell> {
         let row_of = |line: usize| match line.checked_sub(self.window_rows) {
-            None => base + line,
+            None => base + line - self.rows_behind,
             Some(line_of_tail) => self.tail().start + line_of_tail,
         };
         let bits = set_bits(key).filter(|&bit| bit < self.bits());

@@ -1,7 +1,7 @@
 //! A tile's shape, and the ways it may be turned.
 
 use crate::error::{Error, Result};
-use crate::grid::{Bitboard, Board, Symmetry};
+use crate::grid::{Bitboard, Board, Cell, Symmetry};
 
 /// Which images of a shape may be placed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -84,6 +84,15 @@ impl Shape {
 
     pub(crate) fn area(&self) -> u128 {
         self.0.free_cells()
+    }
+
+    pub(crate) fn has_cell(&self, cell: Cell) -> bool {
+        self.0.is_free(cell)
+    }
+
+    pub(crate) fn has_no_empty_row(&self) -> bool {
+        let has_cell_in = |row| (0..self.cols() as usize).any(|col| self.has_cell((row, col)));
+        self.is_rectangle() || (0..self.rows() as usize).all(has_cell_in)
     }
 
     pub(crate) fn is_rectangle(&self) -> bool {

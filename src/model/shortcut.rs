@@ -17,9 +17,17 @@ pub(crate) enum Shortcut {
     Mirror,
     /// Every row is like every other, so that the counts obey a linear recurrence.
     Strip,
+    /// A state is dead if the cells near it cannot be covered, whatever else it records.
+    Foresight,
+    /// A tile can be placed at its middle row, in cells that the scan has left open for it.
+    MiddleAnchors,
 }
 
-use Shortcut::{Mirror, Regions, Strip, Trim};
+use Shortcut::{Foresight, MiddleAnchors, Mirror, Regions, Strip, Trim};
+
+/// The search for dead states recurses once for each tile that it places near the scan. A board
+/// whose tiles reach over more cells than this could overflow the stack.
+const MOST_CELLS_IN_REACH: usize = 512;
 
 impl Instance {
     pub fn grants(&self, shortcut: Shortcut) -> bool {
@@ -35,10 +43,16 @@ impl Instance {
         // Each of these grants only what it lists.
         let features: [(bool, &[Shortcut]); 5] = [
             (*wrap_rows, &[Trim, Regions]),
-            (*wrap_cols, &[Trim, Regions, Strip]),
+            (
+                *wrap_cols,
+                &[Trim, Regions, Strip, Foresight, MiddleAnchors],
+            ),
             (fold.is_some(), &[]),
-            (*track != Track::Plain, &[Trim, Regions]),
-            (self.has_supply(), &[Trim]),
+            (
+                *track != Track::Plain,
+                &[Trim, Regions, Foresight, MiddleAnchors],
+            ),
+            (self.has_supply(), &[Trim, Foresight, MiddleAnchors]),
         ];
         let mut present = features.iter().filter(|(is_present, _)| *is_present);
         present.all(|(_, granted)| granted.contains(&shortcut))
@@ -50,6 +64,9 @@ impl Instance {
         match shortcut {
             Trim | Regions => true,
             Strip => self.is_rectangle(),
+            Foresight | MiddleAnchors => {
+                self.cols().saturating_mul(self.reach()) <= MOST_CELLS_IN_REACH
+            }
             // With an odd number of rows, the two halves end on different lines. Their tables
             // hold the same states only if all rows are alike.
             Mirror => self.is_rectangle() || self.has_mirrored_halves(),
@@ -63,7 +80,8 @@ impl Instance {
 
     fn tiles_grant(&self, shortcut: Shortcut) -> bool {
         match shortcut {
-            Trim | Regions | Strip => true,
+            Trim | Regions | Strip | Foresight => true,
+            MiddleAnchors => self.images().all(|(_, image)| image.has_no_empty_row()),
             Mirror => self.states_name_their_tiles(),
         }
     }

@@ -5,7 +5,7 @@
 //! them, in `tuning`.
 
 use super::route::{MemoSettings, Method, Numbers};
-use crate::cover::{SiteOrder, has_many_counters};
+use crate::cover::{Anchors, SiteOrder, has_many_counters};
 use crate::engines::split::{Ending, Scheme};
 use crate::model::{Instance, Shortcut};
 use crate::store::{Purpose, Version1Work};
@@ -94,6 +94,8 @@ pub(super) fn row_by_row_scheme(instance: &Instance, rows: usize) -> Scheme {
         level_from: 0,
         ending: Ending::AfterRows(rows),
         least_subgroup: LEAST_SUBGROUP,
+        anchors: Anchors::First,
+        foresight: 0,
     }
 }
 

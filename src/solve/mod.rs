@@ -20,6 +20,7 @@ mod solver;
 #[cfg(test)]
 mod tests;
 mod tilings;
+mod trial;
 mod tuning;
 pub(crate) mod verify;
 

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use super::trial;
 use crate::cover::Cover;
 use crate::engines::split::{Scheme, Split, TableUse};
 use crate::engines::strip::Automaton;
@@ -64,6 +65,10 @@ impl Prepared {
         is_usable.then(|| plan.split.scheme())
     }
 
+    pub fn lightest_scheme(&self, instance: &Instance) -> Result<Scheme> {
+        trial::lightest_scheme(instance, &self.cpu, &self.limits)
+    }
+
     pub fn split(
         &mut self,
         instance: &Instance,
@@ -73,7 +78,7 @@ impl Prepared {
         if self.scheme_at_hand(instance) != Some(scheme) {
             // The old plan goes first, so that the two are never held at once.
             self.plan = None;
-            let cover = Cover::by_spans(instance)?;
+            let cover = Cover::by_spans(instance, scheme.placing())?;
             let plan = self.plan.insert(Plan {
                 instance: instance.clone(),
                 split: Split::new(cover, scheme, self.cpu.clone(), &self.limits.budget)?,

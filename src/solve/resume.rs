@@ -4,6 +4,7 @@ use super::first_release;
 use super::route::{Method, Numbers, Request, Route};
 use super::router::Router;
 use crate::arith::{Ring, Track};
+use crate::cover::Anchors;
 use crate::engines::split::{Ending, LEAST_LIMB_BITS, Scheme, Split, TableUse};
 use crate::error::Result;
 use crate::grid::Symmetry;
@@ -59,10 +60,16 @@ impl Router {
 }
 
 fn is_sound_scheme(scheme: Scheme, instance: &Instance) -> bool {
+    if !scheme.placing().is_allowed_on(instance) {
+        return false;
+    }
     let ends_level = match scheme.ending {
-        Ending::AfterRows(rows) => rows == instance.rows() && scheme.level_from < rows,
+        Ending::AfterRows(rows) => {
+            rows == scheme.anchors.rows_of_whole_scan(instance) && scheme.level_from < rows
+        }
         Ending::Mirror => {
-            instance.grants(Shortcut::Mirror) && scheme.level_from < instance.rows() / 2
+            let holds = instance.grants(Shortcut::Mirror) && scheme.anchors == Anchors::First;
+            holds && scheme.level_from < instance.rows() / 2
         }
     };
     ends_level && scheme.cut <= instance.cols()

@@ -177,10 +177,10 @@ impl Router {
             (Goal::Draw, _) => first_release::whole_scheme(instance),
             (Goal::EachLength(rows), _) => first_release::row_by_row_scheme(instance, rows),
             (_, Purpose::Check) => tuning::checking_scheme(instance),
-            (_, Purpose::Count) => {
-                let at_hand = self.prepared.scheme_at_hand(instance);
-                at_hand.unwrap_or_else(|| first_release::fastest_scheme(instance))
-            }
+            (_, Purpose::Count) => match self.prepared.scheme_at_hand(instance) {
+                Some(at_hand) => at_hand,
+                None => self.prepared.lightest_scheme(instance)?,
+            },
         };
         let scheme = self.scheme_that_can_end(request, instance, scheme)?;
         let split = self.prepared.split(instance, scheme, table_use(request))?;

@@ -123,13 +123,15 @@ mod tests {
     #[test]
     fn the_second_pass_on_a_tiny_board_is_as_the_manual_shows() {
         let limits = Limits::none();
-        let cover = Cover::by_spans(&Instance::parse("3x4", "1x1,2x2")).unwrap();
         let scheme = Scheme {
             cut: 2,
             level_from: 2,
             ending: Ending::AfterRows(3),
             least_subgroup: 64,
+            anchors: crate::cover::Anchors::First,
+            foresight: 0,
         };
+        let cover = Cover::by_spans(&Instance::parse("3x4", "1x1,2x2"), scheme.placing()).unwrap();
         let cpu = Arc::new(Cpu::new(None));
         let mut planner = Planner::new(cover, scheme, cpu, &limits.budget).unwrap();
         let spans: Vec<_> = planner.spans().collect();

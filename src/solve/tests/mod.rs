@@ -4,4 +4,5 @@ mod arithmetic;
 mod ranks;
 mod resuming;
 mod routes;
+mod schemes;
 mod support;

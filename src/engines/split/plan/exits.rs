@@ -113,7 +113,10 @@ fn unstuck<const N: usize>(
     let mut scratch = cover.empty_key();
     (0..halves.len() as u32).filter(move |&number| {
         let half = halves.get::<N>(number as usize);
-        !(can_stick && lookahead.is_stuck::<N>(half, &mut scratch))
+        match lookahead.outlook() {
+            Some(outlook) => outlook.can_cover_all::<N>(half, &mut scratch),
+            None => !(can_stick && lookahead.is_stuck::<N>(half, &mut scratch)),
+        }
     })
 }
 

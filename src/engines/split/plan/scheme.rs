@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::cover::{CutSide, RowsDone, Span};
+use crate::cover::{Anchors, CutSide, Placing, RowsDone, Span};
 
 /// One cover and one scheme always give the same plan, and so the same order of counts in a table.
 /// Checkpoints store the scheme, so any setting that changes that order belongs here.
@@ -16,6 +16,11 @@ pub(crate) struct Scheme {
     pub ending: Ending,
     /// A group is divided by its landings only into subgroups this large, since each needs a tape.
     pub least_subgroup: u32,
+    #[serde(default)]
+    pub anchors: Anchors,
+    /// See [`Placing::foresight`].
+    #[serde(default)]
+    pub foresight: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,6 +33,14 @@ pub(crate) enum Ending {
 }
 
 impl Scheme {
+    pub fn placing(self) -> Placing {
+        Placing {
+            anchors: self.anchors,
+            foresight: self.foresight,
+            stops_halfway: false,
+        }
+    }
+
     /// The rows to scan. Under [`Ending::Mirror`], they are the greater half of the board's.
     pub fn rows_to_scan(self, board_rows: usize) -> usize {
         match self.ending {
@@ -96,6 +109,8 @@ mod tests {
             level_from: 2,
             ending: Ending::AfterRows(4),
             least_subgroup: 1,
+            anchors: Anchors::First,
+            foresight: 0,
         };
         let passes: Vec<_> = scheme.spans(4).map(|span| (span.side, span.rows)).collect();
         let alternating = [(Left, 1), (Right, 2), (Left, 2), (Right, 1)];

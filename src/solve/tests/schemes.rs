@@ -1,0 +1,107 @@
+//! Every scheme of `split` against `memo`, on random boards.
+
+use rand::rngs::ChaCha8Rng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::super::solver::Solver;
+use super::super::trial;
+use super::support::{count, tracked, with};
+use crate::arith::vector::Arithmetic;
+use crate::arith::{Ring, Tally, Track};
+use crate::cover::Anchors;
+use crate::engines::{Scan, Status};
+use crate::engines::split::{Scheme, SplitScan, TableUse};
+use crate::grid::Bitboard;
+use crate::model::Instance;
+use crate::run::{Engine, Options};
+
+const TILE_SETS: [&str; 12] = [
+    "domino",
+    "1x1,2x2,3x3",
+    "trominoes",
+    "tetrominoes",
+    "L4,domino",
+    "T4,1x1",
+    "1x1,1x4",
+    "P5,L3",
+    "U5,X5,1x1",
+    "L3,1x1:0..2",
+    "domino,L3:2",
+    "I5,V5,domino,1x1:1..3",
+];
+
+fn random_instance(random: &mut ChaCha8Rng) -> Instance {
+    let rows = random.random_range(1..=8);
+    let cols = random.random_range(1..=6);
+    let share_of_holes = *[0.0, 0.0, 0.08, 0.2].choose(random).unwrap();
+    let board = Bitboard::from_fn(rows, cols, |_, _| !random.random_bool(share_of_holes));
+    let mut instance = Instance::on(board.unwrap().into(), TILE_SETS.choose(random).unwrap());
+    instance.wrap_cols = cols <= 4 && random.random_bool(0.3);
+    let tracks = [Track::Plain, Track::Plain, Track::Every, Track::Least];
+    tracked(instance, *tracks.choose(random).unwrap())
+}
+
+fn count_by(instance: &Instance, scheme: Scheme, ring: Ring) -> Tally {
+    let Solver { router, limits, .. } = &mut Solver::new(&Options::default());
+    let split = router
+        .prepared
+        .split(instance, scheme, TableUse::Made)
+        .unwrap();
+    assert!(split.survey().can_end);
+    let arithmetic = match ring {
+        Ring::Modulo(modulus) => Arithmetic::Wide(modulus),
+        Ring::Bound => Arithmetic::Float,
+        Ring::Exact => Arithmetic::Limbs {
+            bits: split.limb_bits().unwrap(),
+        },
+    };
+    let mut scan = SplitScan::new(split, arithmetic, ring, &limits.budget).unwrap();
+    while scan.step(limits).unwrap() != Status::Finished {}
+    scan.tally()
+}
+
+/// Tries a scheme with a random cut on each random instance that allows it.
+fn agrees_with_memo(scheme_for: fn(&Instance) -> Scheme) {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut with_tilings = 0;
+    for _ in 0..300 {
+        let instance = random_instance(&mut random);
+        let scheme = Scheme {
+            cut: random.random_range(0..=instance.cols()),
+            ..scheme_for(&instance)
+        };
+        if !scheme.placing().is_allowed_on(&instance) {
+            continue;
+        }
+        let expected = count(Solver::new(&with(Engine::Memo)), &instance, Ring::Exact);
+        let found = count_by(&instance, scheme, Ring::Exact);
+        assert_eq!(found, expected, "{instance:?} {scheme:?}");
+        with_tilings += usize::from(!found.0.is_empty());
+    }
+    assert!(with_tilings >= 40, "only {with_tilings} boards had tilings");
+}
+
+#[test]
+fn foresight_drops_no_live_state() {
+    agrees_with_memo(trial::with_foresight);
+}
+
+#[test]
+fn middle_anchors_count_each_tiling_once() {
+    agrees_with_memo(trial::with_middle_anchors);
+}
+
+#[test]
+fn the_trial_takes_middle_anchors_for_pentominoes_and_not_for_squares() {
+    let anchors = |size, tiles| {
+        let solver = Solver::new(&Options::default());
+        let scheme = solver
+            .router
+            .prepared
+            .lightest_scheme(&Instance::parse(size, tiles));
+        scheme.unwrap().anchors
+    };
+    assert_eq!(anchors("15x9", "pentominoes"), Anchors::Middle);
+    assert_eq!(anchors("16x16", "1x1,2x2,3x3,4x4,5x5"), Anchors::First);
+}
