@@ -32,6 +32,14 @@ impl Anchors {
     }
 }
 
+/// The rows that a scan with middle anchors takes to place each tile that is not past halfway.
+pub(crate) fn rows_to_halfway(instance: &Instance) -> usize {
+    let is_between_rows = |(_, image)| !twice_median_row(&cells_of(image)).is_multiple_of(2);
+    let has_middle_row = !instance.rows().is_multiple_of(2);
+    let is_centred = |image| is_between_rows(image) != has_middle_row;
+    instance.rows() / 2 + usize::from(instance.images().any(is_centred))
+}
+
 /// Middle anchors on one board.
 #[derive(Clone, Copy)]
 pub(super) struct Middles {

@@ -50,7 +50,9 @@ impl Placing {
     pub fn is_allowed_on(self, instance: &Instance) -> bool {
         let can_anchor = self.anchors == Anchors::First || instance.grants(Shortcut::MiddleAnchors);
         let can_foresee = self.foresight == 0 || instance.grants(Shortcut::Foresight);
-        can_anchor && can_foresee && self.foresight <= Self::MOST_FORESIGHT
+        let can_stop = !self.stops_halfway
+            || self.anchors == Anchors::Middle && instance.grants(Shortcut::Halfway);
+        can_anchor && can_foresee && can_stop && self.foresight <= Self::MOST_FORESIGHT
     }
 }
 

@@ -21,9 +21,11 @@ pub(crate) enum Shortcut {
     Foresight,
     /// A tile can be placed at its middle row, in cells that the scan has left open for it.
     MiddleAnchors,
+    /// The tiles whose middles are below the halfway line can lie as those above it, upside down.
+    Halfway,
 }
 
-use Shortcut::{Foresight, MiddleAnchors, Mirror, Regions, Strip, Trim};
+use Shortcut::{Foresight, Halfway, MiddleAnchors, Mirror, Regions, Strip, Trim};
 
 /// The search for dead states recurses once for each tile that it places near the scan. A board
 /// whose tiles reach over more cells than this could overflow the stack.
@@ -45,7 +47,7 @@ impl Instance {
             (*wrap_rows, &[Trim, Regions]),
             (
                 *wrap_cols,
-                &[Trim, Regions, Strip, Foresight, MiddleAnchors],
+                &[Trim, Regions, Strip, Foresight, MiddleAnchors, Halfway],
             ),
             (fold.is_some(), &[]),
             (
@@ -64,6 +66,7 @@ impl Instance {
         match shortcut {
             Trim | Regions => true,
             Strip => self.is_rectangle(),
+            Halfway => self.rows() >= 2 && (self.is_rectangle() || self.is_own_mirror_image()),
             Foresight | MiddleAnchors => {
                 self.cols().saturating_mul(self.reach()) <= MOST_CELLS_IN_REACH
             }
@@ -74,14 +77,31 @@ impl Instance {
     }
 
     fn has_mirrored_halves(&self) -> bool {
-        let board = &self.board;
-        board.rows().is_multiple_of(2) && board.transformed(Symmetry::FLIP_ROWS) == *board
+        self.rows().is_multiple_of(2) && self.is_own_mirror_image()
+    }
+
+    fn is_own_mirror_image(&self) -> bool {
+        self.board.transformed(Symmetry::FLIP_ROWS) == self.board
+    }
+
+    /// Whether each image is allowed upside down, and by as many tiles.
+    fn images_come_in_mirror_pairs(&self) -> bool {
+        let sorted_images = |symmetry| {
+            let mut images: Vec<_> = self
+                .images()
+                .map(|(_, image)| image.transformed(symmetry))
+                .collect();
+            images.sort_unstable();
+            images
+        };
+        sorted_images(Symmetry::IDENTITY) == sorted_images(Symmetry::FLIP_ROWS)
     }
 
     fn tiles_grant(&self, shortcut: Shortcut) -> bool {
         match shortcut {
             Trim | Regions | Strip | Foresight => true,
             MiddleAnchors => self.images().all(|(_, image)| image.has_no_empty_row()),
+            Halfway => self.images_come_in_mirror_pairs(),
             Mirror => self.states_name_their_tiles(),
         }
     }

@@ -4,7 +4,7 @@ use super::first_release;
 use super::route::{Method, Numbers, Request, Route};
 use super::router::Router;
 use crate::arith::{Ring, Track};
-use crate::cover::Anchors;
+use crate::cover::{Anchors, rows_to_halfway};
 use crate::engines::split::{Ending, LEAST_LIMB_BITS, Scheme, Split, TableUse};
 use crate::error::Result;
 use crate::grid::Symmetry;
@@ -66,6 +66,9 @@ fn is_sound_scheme(scheme: Scheme, instance: &Instance) -> bool {
     let ends_level = match scheme.ending {
         Ending::AfterRows(rows) => {
             rows == scheme.anchors.rows_of_whole_scan(instance) && scheme.level_from < rows
+        }
+        Ending::Halfway(rows) => {
+            rows == rows_to_halfway(instance) && scheme.level_from < instance.rows() / 2
         }
         Ending::Mirror => {
             let holds = instance.grants(Shortcut::Mirror) && scheme.anchors == Anchors::First;

@@ -5,12 +5,13 @@ use super::first_release::{self, FEW_STATES};
 use super::orientation;
 use super::prepared::Prepared;
 use super::route::{Goal, Method, Numbers, Request, Route, TermSource};
+use super::trial;
 use super::tuning::{self, StripWorth};
 use crate::arith::{Ring, Track};
 use crate::cover::{Cover, SiteOrder, has_many_counters, refuse_if_wide_and_hopeless};
 use crate::engines::Status;
 use crate::engines::memo::Memo;
-use crate::engines::split::{Scheme, TableUse};
+use crate::engines::split::{Ending, Scheme, TableUse};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::Symmetry;
 use crate::model::{Instance, Shortcut};
@@ -183,6 +184,15 @@ impl Router {
             },
         };
         let scheme = self.scheme_that_can_end(request, instance, scheme)?;
+        self.split_by(request, instance, scheme)
+    }
+
+    fn split_by(
+        &mut self,
+        request: Request,
+        instance: &Instance,
+        scheme: Scheme,
+    ) -> Result<Method> {
         let split = self.prepared.split(instance, scheme, table_use(request))?;
         let numbers = match (request.ring, request.goal) {
             (Ring::Modulo(modulus), _) => {
@@ -227,6 +237,10 @@ impl Router {
             (Setback::OutOfMemory(error), Method::Split { scheme, numbers }) => {
                 match self.leaner_numbers(numbers) {
                     Some(numbers) => Method::Split { scheme, numbers },
+                    // Meeting halfway holds two tables at once, and a whole scan only one.
+                    None if matches!(scheme.ending, Ending::Halfway(_)) => {
+                        self.split_by(request, &instance, trial::with_middle_anchors(&instance))?
+                    }
                     None => self.memo_for_want_of_memory(request, &instance, error)?,
                 }
             }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::first_release;
-use crate::cover::{Anchors, Cover, Placing};
+use crate::cover::{Anchors, Cover, Placing, rows_to_halfway};
 use crate::engines::split::{Ending, Scheme, Split, TableUse};
 use crate::error::{ErrorKind, Result};
 use crate::grid::Board;
-use crate::model::{Instance, Supply};
+use crate::model::{Instance, Shortcut, Supply};
 use crate::run::{Budget, Cpu, Limits};
 
 /// A board whose tiles overhang the scan by no more cells than this is counted before a trial ends.
@@ -15,27 +15,11 @@ const MOST_CELLS_WITHOUT_TRIAL: usize = 20;
 /// A candidate whose plans need more than this on the small board is out of the running.
 const MOST_TRIAL_BYTES: u64 = 32 << 20;
 
-/// A way to scan, and what a state costs there, beside one of the plainest scan.
-struct Candidate {
-    scheme_for: fn(&Instance) -> Scheme,
-    cost_per_state: f64,
-}
-
-/// The first is allowed on every instance.
-const CANDIDATES: [Candidate; 3] = [
-    Candidate {
-        scheme_for: first_release::whole_scheme,
-        cost_per_state: 1.0,
-    },
-    Candidate {
-        scheme_for: with_foresight,
-        cost_per_state: 1.05,
-    },
-    Candidate {
-        scheme_for: with_middle_anchors,
-        cost_per_state: 1.5,
-    },
-];
+/// What a state costs under each scheme, beside one of the plainest scan. Middle anchors take
+/// longer to plan. Meeting halfway saves nearly half the passes, and the longer counts.
+const COST_WITH_FORESIGHT: f64 = 1.05;
+const COST_WITH_MIDDLE_ANCHORS: f64 = 1.5;
+const COST_MEETING_HALFWAY: f64 = 0.6;
 
 pub(super) fn lightest_scheme(
     instance: &Instance,
@@ -44,30 +28,46 @@ pub(super) fn lightest_scheme(
 ) -> Result<Scheme> {
     let untried = first_release::fastest_scheme(instance);
     let overhang = instance.cols().saturating_mul(instance.reach() - 1);
-    if untried.ending == Ending::Mirror || overhang <= MOST_CELLS_WITHOUT_TRIAL {
-        return Ok(untried);
-    }
-    if !with_foresight(instance).placing().is_allowed_on(instance) {
+    let is_small = overhang <= MOST_CELLS_WITHOUT_TRIAL;
+    if untried.ending == Ending::Mirror || is_small || !instance.grants(Shortcut::Foresight) {
         return Ok(untried);
     }
     let strip = narrow_strip(instance);
-    let mut lightest = (f64::INFINITY, untried);
-    for candidate in &CANDIDATES {
-        let scheme = (candidate.scheme_for)(instance);
-        if !scheme.placing().is_allowed_on(instance) {
-            continue;
-        }
-        let Some(states) = most_states(&strip, (candidate.scheme_for)(&strip), cpu, limits)? else {
-            continue;
+    // States grow exponentially with the width.
+    let widening = instance.cols() as f64 / strip.cols() as f64;
+    let bits_of_cost = |scheme_for: fn(&Instance) -> Scheme, cost_per_state: f64| -> Result<f64> {
+        let states = most_states(&strip, scheme_for(&strip), cpu, limits)?;
+        Ok(states.log2() * widening + cost_per_state.log2())
+    };
+    let mut candidates = vec![
+        (untried, bits_of_cost(first_release::whole_scheme, 1.0)?),
+        (
+            with_foresight(instance),
+            bits_of_cost(with_foresight, COST_WITH_FORESIGHT)?,
+        ),
+    ];
+    if instance.grants(Shortcut::MiddleAnchors) {
+        let (scheme, cost_per_state) = if instance.grants(Shortcut::Halfway) {
+            (meeting_halfway(instance), COST_MEETING_HALFWAY)
+        } else {
+            (with_middle_anchors(instance), COST_WITH_MIDDLE_ANCHORS)
         };
-        // States grow exponentially with the width.
-        let widening = instance.cols() as f64 / strip.cols() as f64;
-        let cost_bits = states.log2() * widening + candidate.cost_per_state.log2();
-        if cost_bits < lightest.0 {
-            lightest = (cost_bits, scheme);
-        }
+        candidates.push((scheme, bits_of_cost(with_middle_anchors, cost_per_state)?));
     }
-    Ok(lightest.1)
+    let lightest = candidates.iter().min_by(|(_, a), (_, b)| a.total_cmp(b));
+    if let Ok(k) = std::env::var("TC_C") {
+        eprintln!("{:?}", candidates.iter().map(|c| c.1).collect::<Vec<_>>());
+        return Ok(candidates[k.parse::<usize>().unwrap()].0);
+    }
+    Ok(lightest.map_or(untried, |&(scheme, _)| scheme))
+}
+
+pub(super) fn meeting_halfway(instance: &Instance) -> Scheme {
+    Scheme {
+        ending: Ending::Halfway(rows_to_halfway(instance)),
+        level_from: (instance.rows() / 2).saturating_sub(1),
+        ..with_middle_anchors(instance)
+    }
 }
 
 pub(super) fn with_foresight(instance: &Instance) -> Scheme {
@@ -98,13 +98,8 @@ fn narrow_strip(instance: &Instance) -> Instance {
     strip
 }
 
-/// `None` if the plan is too large for a trial.
-fn most_states(
-    strip: &Instance,
-    scheme: Scheme,
-    cpu: &Arc<Cpu>,
-    limits: &Limits,
-) -> Result<Option<f64>> {
+/// Infinite if the plan is too large for a trial.
+fn most_states(strip: &Instance, scheme: Scheme, cpu: &Arc<Cpu>, limits: &Limits) -> Result<f64> {
     let limits = Limits {
         control: limits.control.clone(),
         budget: Budget::new(Some(MOST_TRIAL_BYTES.min(limits.budget.limit()))),
@@ -116,8 +111,8 @@ fn most_states(
         Ok(split.survey().most_states)
     };
     match survey() {
-        Ok(states) => Ok(Some(states as f64)),
-        Err(error) if error.kind() == ErrorKind::Memory => Ok(None),
+        Ok(states) => Ok(states as f64),
+        Err(error) if error.kind() == ErrorKind::Memory => Ok(f64::INFINITY),
         Err(error) => Err(error),
     }
 }

@@ -125,7 +125,7 @@ impl Costs {
                 break;
             }
         }
-        // A mirror multiplies two counts of this length.
+        // A join multiplies two counts of this length.
         let factors = if middle.is_some() { 2.0 } else { 1.0 };
         Ok(Self {
             scans,

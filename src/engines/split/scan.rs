@@ -6,18 +6,18 @@ use std::sync::Arc;
 use dashu_int::UBig;
 
 use super::engine::Split;
-use super::plan::{Frontier, Pass};
+use super::plan::{Ending, Frontier, Matching, Pass};
 use super::replay::Table;
 use super::survey::WIDE;
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Tally, Track};
-use crate::cover::{RowsDone, Span};
+use crate::cover::{Counterparts, RowsDone, Span};
 use crate::engines::scan::{Effort, RowByRow, Scan, Status};
 use crate::error::Result;
 use crate::run::{Budget, Limits};
 use crate::store::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
 
-/// A step is one pass. Under a mirror, the last step is all that comes after the middle.
+/// A step is one pass. If the scan ends in a join, the last step is all that comes after the middle.
 pub(crate) struct SplitScan<'a> {
     split: &'a mut Split,
     ring: Ring,
@@ -26,7 +26,7 @@ pub(crate) struct SplitScan<'a> {
     done: RowsDone,
     passes_done: usize,
     work_done: f64,
-    /// The count, once a mirror has given it.
+    /// The count, once a join has given it.
     joined: Option<UBig>,
     effort: Effort,
 }
@@ -127,22 +127,39 @@ impl<'a> SplitScan<'a> {
 
     /// The count of the whole board, from the table of its lesser half.
     fn meet_in_middle(&mut self, lesser: &Table, limits: &Limits) -> Result<UBig> {
-        if self.has_scanned_all() {
-            return self.join([lesser, lesser], limits);
+        let passes = self.split.planner.spans().count();
+        if self.passes_done == passes {
+            return self.join_mirrored([lesser, lesser], limits);
         }
-        // The board has an odd number of rows, so a copy of the table takes the middle one.
+        // A copy of the table takes the tiles that are centred between the halves.
         let pass = self.next_pass(lesser.frontier(), limits)?;
         let mut greater = self.split.replayer.replay_beside(&pass, lesser, limits)?;
-        while !self.has_scanned_all() {
+        while self.passes_done < passes {
             greater = self.advance(greater, limits)?;
         }
         if greater.frontier().is_empty() {
             return Ok(UBig::ZERO);
         }
-        self.join([lesser, &greater], limits)
+        match self.split.scheme().ending {
+            Ending::Halfway(_) => self.join_halfway([lesser, &greater], limits),
+            _ => self.join_mirrored([lesser, &greater], limits),
+        }
     }
 
-    fn join(&mut self, tables: [&Table; 2], limits: &Limits) -> Result<UBig> {
+    fn join_halfway(&mut self, tables: [&Table; 2], limits: &Limits) -> Result<UBig> {
+        let cover = self.split.planner.cover();
+        let counterparts = Counterparts {
+            cover,
+            cut: self.split.scheme().cut,
+            from_base: self.done.base(),
+            to_base: cover.rows() / 2,
+        };
+        let [lesser, greater] = tables.map(Table::frontier);
+        let matching = Matching::new(lesser, greater, counterparts, &limits.budget)?;
+        self.split.replayer.join_halfway(&matching, tables, limits)
+    }
+
+    fn join_mirrored(&mut self, tables: [&Table; 2], limits: &Limits) -> Result<UBig> {
         let no_rows = Span {
             rows: 0,
             ..self.split.scheme().span_after(self.done)
@@ -151,7 +168,7 @@ impl<'a> SplitScan<'a> {
             .split
             .planner
             .pass(no_rows, tables[1].frontier(), limits)?;
-        self.split.replayer.join(&loads, tables, limits)
+        self.split.replayer.join_mirrored(&loads, tables, limits)
     }
 }
 

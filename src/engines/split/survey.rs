@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::plan::{Frontier, Pass, Planner};
+use super::plan::{Ending, Frontier, Pass, Planner};
 use super::replay::Format;
 use crate::arith::Track;
 use crate::arith::vector::Arithmetic;
@@ -74,7 +74,8 @@ impl Survey {
                 break;
             }
         }
-        self.can_end = middle.is_none() || frontier.is_empty() || at_middle == Some(frontier);
+        let is_mirrored = planner.scheme().ending == Ending::Mirror;
+        self.can_end = !is_mirrored || frontier.is_empty() || at_middle == Some(frontier);
         self.took = started.elapsed();
         Ok(())
     }

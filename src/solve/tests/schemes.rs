@@ -1,5 +1,6 @@
 //! Every scheme of `split` against `memo`, on random boards.
 
+use dashu_int::ops::BitTest;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -10,8 +11,8 @@ use super::support::{count, tracked, with};
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Tally, Track};
 use crate::cover::Anchors;
-use crate::engines::{Scan, Status};
 use crate::engines::split::{Scheme, SplitScan, TableUse};
+use crate::engines::{Scan, Status};
 use crate::grid::Bitboard;
 use crate::model::Instance;
 use crate::run::{Engine, Options};
@@ -36,7 +37,13 @@ fn random_instance(random: &mut ChaCha8Rng) -> Instance {
     let cols = random.random_range(1..=6);
     let share_of_holes = *[0.0, 0.0, 0.08, 0.2].choose(random).unwrap();
     let board = Bitboard::from_fn(rows, cols, |_, _| !random.random_bool(share_of_holes));
-    let mut instance = Instance::on(board.unwrap().into(), TILE_SETS.choose(random).unwrap());
+    let mut board = board.unwrap();
+    if random.random_bool(0.5) {
+        let top_half = board.clone();
+        let is_free = |row: usize, col| top_half.contains((row.min(rows - 1 - row), col));
+        board = Bitboard::from_fn(rows, cols, is_free).unwrap();
+    }
+    let mut instance = Instance::on(board.into(), TILE_SETS.choose(random).unwrap());
     instance.wrap_cols = cols <= 4 && random.random_bool(0.3);
     let tracks = [Track::Plain, Track::Plain, Track::Every, Track::Least];
     tracked(instance, *tracks.choose(random).unwrap())
@@ -50,6 +57,7 @@ fn count_by(instance: &Instance, scheme: Scheme, ring: Ring) -> Tally {
         .unwrap();
     assert!(split.survey().can_end);
     let arithmetic = match ring {
+        Ring::Modulo(modulus) if modulus < 1 << 31 => Arithmetic::Narrow(modulus as u32),
         Ring::Modulo(modulus) => Arithmetic::Wide(modulus),
         Ring::Bound => Arithmetic::Float,
         Ring::Exact => Arithmetic::Limbs {
@@ -65,7 +73,7 @@ fn count_by(instance: &Instance, scheme: Scheme, ring: Ring) -> Tally {
 fn agrees_with_memo(scheme_for: fn(&Instance) -> Scheme) {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut with_tilings = 0;
-    for _ in 0..300 {
+    for _ in 0..600 {
         let instance = random_instance(&mut random);
         let scheme = Scheme {
             cut: random.random_range(0..=instance.cols()),
@@ -90,6 +98,31 @@ fn foresight_drops_no_live_state() {
 #[test]
 fn middle_anchors_count_each_tiling_once() {
     agrees_with_memo(trial::with_middle_anchors);
+}
+
+#[test]
+fn meeting_halfway_counts_each_tiling_once() {
+    agrees_with_memo(trial::meeting_halfway);
+}
+
+#[test]
+fn meeting_halfway_joins_long_counts_in_every_arithmetic() {
+    for size in ["60x7", "61x7"] {
+        let instance = Instance::parse(size, "trominoes,T4");
+        let scheme = trial::meeting_halfway(&instance);
+        let by_memo = |ring| count(Solver::new(&with(Engine::Memo)), &instance, ring);
+        for ring in [
+            Ring::Exact,
+            Ring::Modulo(1_000_000_007),
+            Ring::Modulo((1 << 61) - 1),
+        ] {
+            assert_eq!(count_by(&instance, scheme, ring), by_memo(ring));
+        }
+        let exact = by_memo(Ring::Exact).total();
+        let bound = count_by(&instance, scheme, Ring::Bound).total();
+        assert!(exact.bit_len() > 200, "each half must need two limbs");
+        assert!(exact <= bound && bound < exact << 3);
+    }
 }
 
 #[test]

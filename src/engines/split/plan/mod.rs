@@ -12,6 +12,7 @@ mod grouping;
 mod inputs;
 mod linking;
 mod locality;
+mod matching;
 mod pass;
 mod planner;
 mod recorder;
@@ -21,6 +22,7 @@ mod symbols;
 mod tape;
 
 pub(super) use frontier::{Frontier, Link};
+pub(super) use matching::{Matching, Row};
 pub(super) use pass::Pass;
 pub(super) use planner::Planner;
 pub(crate) use scheme::{Ending, Scheme};

@@ -30,6 +30,9 @@ pub(crate) enum Ending {
     AfterRows(usize),
     /// It stops halfway, and the table is joined with its own mirror image.
     Mirror,
+    /// It stops after this many rows, which have every tile whose middle is not past halfway. That
+    /// table is joined with the one that lacks the tiles centred there, turned upside down.
+    Halfway(usize),
 }
 
 impl Scheme {
@@ -37,23 +40,23 @@ impl Scheme {
         Placing {
             anchors: self.anchors,
             foresight: self.foresight,
-            stops_halfway: false,
+            stops_halfway: matches!(self.ending, Ending::Halfway(_)),
         }
     }
 
     /// The rows to scan. Under [`Ending::Mirror`], they are the greater half of the board's.
     pub fn rows_to_scan(self, board_rows: usize) -> usize {
         match self.ending {
-            Ending::AfterRows(rows) => rows,
+            Ending::AfterRows(rows) | Ending::Halfway(rows) => rows,
             Ending::Mirror => board_rows.div_ceil(2),
         }
     }
 
-    /// Under [`Ending::Mirror`], the moment when the lesser half of the board is done.
+    /// If the scan ends in a join, the moment when the lesser half of the board is done.
     pub fn middle(self, board_rows: usize) -> Option<RowsDone> {
         match self.ending {
             Ending::AfterRows(_) => None,
-            Ending::Mirror => Some(RowsDone::level(board_rows / 2)),
+            Ending::Mirror | Ending::Halfway(_) => Some(RowsDone::level(board_rows / 2)),
         }
     }
 
@@ -72,7 +75,10 @@ impl Scheme {
         let row = done.base();
         let leader = self.leader(row);
         let follower = leader.other();
-        let (side, rows) = if done.is_level() {
+        let (side, rows) = if done.is_level() && self.ending == Ending::Halfway(row) {
+            // The join needs one table with its sides exchanged, which a pass of no rows does.
+            (leader, 0)
+        } else if done.is_level() {
             (leader, 1)
         } else if self.leader(row + 1) == follower {
             // The follower catches up, and goes straight on to lead the next row.
@@ -92,8 +98,9 @@ impl Scheme {
     pub fn spans(self, board_rows: usize) -> impl Iterator<Item = Span> {
         let rows = self.rows_to_scan(board_rows);
         let first = self.span_after(RowsDone::level(0));
-        let next = move |span: &Span| Some(self.span_after(span.done_after()));
-        std::iter::successors(Some(first), next).take_while(move |span| span.base() < rows)
+        let next = move |span: &Span| (span.rows > 0).then(|| self.span_after(span.done_after()));
+        let is_wanted = move |span: &Span| span.base() < rows || span.rows == 0;
+        std::iter::successors(Some(first), next).take_while(is_wanted)
     }
 }
 

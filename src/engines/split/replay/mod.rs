@@ -11,8 +11,10 @@
 mod blocks;
 mod feed;
 mod format;
+mod halfway;
 mod kernel;
 mod mirror;
+mod products;
 mod replayer;
 mod table;
 mod timing;

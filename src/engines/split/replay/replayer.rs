@@ -9,11 +9,11 @@ use super::blocks::{Address, BlockStore, NewShelf, Writer};
 use super::feed::{Batch, Feed, Inputs, Source};
 use super::format::{Format, NextFormat};
 use super::kernel::{Kernel, PlaneIn, PlaneOut, Seen, with_kernel};
-use super::mirror;
 use super::table::Table;
+use super::{halfway, mirror};
 use crate::arith::Track;
 use crate::arith::vector::{Arithmetic, Vector};
-use crate::engines::split::plan::{Frontier, Pass, ZERO_SLOT};
+use crate::engines::split::plan::{Frontier, Matching, Pass, ZERO_SLOT};
 use crate::error::Result;
 use crate::run::{Budget, Control, Cpu, Limits, Reservation};
 
@@ -80,11 +80,27 @@ impl Replayer {
 
     /// The sum, over the states of one frontier, of their counts in the two tables multiplied.
     /// `loads` is a pass of no rows from that frontier.
-    pub fn join(&mut self, loads: &Pass, tables: [&Table; 2], limits: &Limits) -> Result<UBig> {
+    pub fn join_mirrored(
+        &mut self,
+        loads: &Pass,
+        tables: [&Table; 2],
+        limits: &Limits,
+    ) -> Result<UBig> {
         // The join has slots of its own.
         self.workers.clear();
         let threads = self.threads_worth_waking(loads, tables[0].format());
         mirror::join(loads, tables, threads, &self.cpu, limits)
+    }
+
+    /// The count of the whole board, from the lesser and the greater half of a scan.
+    pub fn join_halfway(
+        &mut self,
+        matching: &Matching,
+        tables: [&Table; 2],
+        limits: &Limits,
+    ) -> Result<UBig> {
+        self.workers.clear();
+        halfway::join(matching, tables, &self.cpu, limits)
     }
 
     fn run(&mut self, pass: &Pass, feed: &Feed, limits: &Limits) -> Result<Table> {

@@ -1,0 +1,142 @@
+//! Sums of products of counts, which is what a join comes to.
+
+use dashu_int::UBig;
+
+use super::format::{Format, power_above};
+use crate::arith::vector::{Arithmetic, Vector};
+
+/// One thread's part of the sum.
+#[derive(Default)]
+pub(super) struct Subtotal {
+    /// Item `i` is the sum of the products of planes whose numbers add up to `i`.
+    by_planes: Vec<UBig>,
+    of_floats: f64,
+}
+
+impl Subtotal {
+    /// Multiplies each plane of `first` by each of `second`, vector by vector and lane by lane.
+    #[inline(always)]
+    pub fn add_products<'a>(
+        &mut self,
+        arithmetic: Arithmetic,
+        first: impl Iterator<Item = &'a [Vector]>,
+        second: impl Iterator<Item = &'a [Vector]> + Clone,
+    ) {
+        for (i, a) in first.enumerate() {
+            for (j, b) in second.clone().enumerate() {
+                match arithmetic {
+                    Arithmetic::Float => self.of_floats += dot_floats(a, b),
+                    Arithmetic::Narrow(_) => *self.of_planes(i + j) += dot_narrow(a, b),
+                    Arithmetic::Wide(_) | Arithmetic::Limbs { .. } => {
+                        *self.of_planes(i + j) += dot_wide(a, b);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The products of limbs with themselves, where planes `i` and `j` give what `j` and `i` do.
+    #[inline(always)]
+    pub fn add_squares<'a>(&mut self, planes: impl Iterator<Item = &'a [Vector]> + Clone) {
+        for (i, a) in planes.clone().enumerate() {
+            *self.of_planes(2 * i) += dot_wide(a, a);
+            for (j, b) in planes.clone().enumerate().take(i) {
+                *self.of_planes(i + j) += dot_wide(a, b) << 1;
+            }
+        }
+    }
+
+    fn of_planes(&mut self, number: usize) -> &mut UBig {
+        if self.by_planes.len() <= number {
+            self.by_planes.resize(number + 1, UBig::ZERO);
+        }
+        &mut self.by_planes[number]
+    }
+}
+
+/// The whole sum, if the factors had these formats.
+pub(super) fn total(subtotals: &[Subtotal], [first, second]: [&Format; 2]) -> UBig {
+    let bits_per_plane = match first.arithmetic {
+        Arithmetic::Float => {
+            let sum = subtotals.iter().map(|subtotal| subtotal.of_floats).sum();
+            return power_above(sum, first.exponent + second.exponent);
+        }
+        Arithmetic::Limbs { bits } => bits as usize,
+        Arithmetic::Narrow(_) | Arithmetic::Wide(_) => 0,
+    };
+    let mut total = UBig::ZERO;
+    for subtotal in subtotals {
+        for (planes, sum) in subtotal.by_planes.iter().enumerate() {
+            total += sum << (planes * bits_per_plane);
+        }
+    }
+    total
+}
+
+#[inline(always)]
+fn dot_floats(a: &[Vector], b: &[Vector]) -> f64 {
+    let a: &[[f32; 16]] = bytemuck::cast_slice(a);
+    let b: &[[f32; 16]] = bytemuck::cast_slice(b);
+    let mut sums = [0.0; 16];
+    for (a, b) in a.iter().zip(b) {
+        for (lane, sum) in sums.iter_mut().enumerate() {
+            *sum += f64::from(a[lane]) * f64::from(b[lane]);
+        }
+    }
+    sums.iter().sum()
+}
+
+/// Each word holds two residues of at most 31 bits, so its two products fit a word together. The
+/// halves of that word can be summed 2^32 times without overflow, and slots are fewer than that.
+#[inline(always)]
+fn dot_narrow(a: &[Vector], b: &[Vector]) -> u128 {
+    const LOW_HALF: u64 = u32::MAX as u64;
+    let mut low_sums = [0_u64; 8];
+    let mut high_sums = [0_u64; 8];
+    for (Vector(a), Vector(b)) in a.iter().zip(b) {
+        for word in 0..8 {
+            let of_low_residues = (a[word] & LOW_HALF) * (b[word] & LOW_HALF);
+            let of_high_residues = (a[word] >> 32) * (b[word] >> 32);
+            let products = of_low_residues + of_high_residues;
+            low_sums[word] += products & LOW_HALF;
+            high_sums[word] += products >> 32;
+        }
+    }
+    let total = |sums: [u64; 8]| sums.into_iter().map(u128::from).sum::<u128>();
+    total(low_sums) + (total(high_sums) << 32)
+}
+
+/// The sum is kept in three words: two for the products, and one that counts their overflows.
+#[inline(always)]
+fn dot_wide(a: &[Vector], b: &[Vector]) -> UBig {
+    let a: &[u64] = bytemuck::cast_slice(a);
+    let b: &[u64] = bytemuck::cast_slice(b);
+    let mut sum: u128 = 0;
+    let mut overflows: u64 = 0;
+    for (&a, &b) in a.iter().zip(b) {
+        let (wrapped, has_overflowed) = sum.overflowing_add(u128::from(a) * u128::from(b));
+        sum = wrapped;
+        overflows += u64::from(has_overflowed);
+    }
+    UBig::from_words(&[sum as u64, (sum >> 64) as u64, overflows])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn products_of_the_largest_lanes_do_not_overflow() {
+        let limbs = [Vector([u64::MAX; 8]); 3];
+        assert_eq!(
+            dot_wide(&limbs, &limbs),
+            UBig::from(u64::MAX).pow(2) * 24_u8
+        );
+        let residue: u32 = (1 << 31) - 1;
+        let residues = [bytemuck::cast([residue; 16]); 3];
+        assert_eq!(
+            dot_narrow(&residues, &residues),
+            u128::from(residue).pow(2) * 48
+        );
+    }
+}
