@@ -23,9 +23,11 @@ pub(crate) enum Shortcut {
     MiddleAnchors,
     /// The tiles whose middles are below the halfway line can lie as those above it, upside down.
     Halfway,
+    /// A state has one count, and a full board is one state, so a scan can also start from there.
+    BothEnds,
 }
 
-use Shortcut::{Foresight, Halfway, MiddleAnchors, Mirror, Regions, Strip, Trim};
+use Shortcut::{BothEnds, Foresight, Halfway, MiddleAnchors, Mirror, Regions, Strip, Trim};
 
 /// The search for dead states recurses once for each tile that it places near the scan. A board
 /// whose tiles reach over more cells than this could overflow the stack.
@@ -44,10 +46,18 @@ impl Instance {
         } = self;
         // Each of these grants only what it lists.
         let features: [(bool, &[Shortcut]); 5] = [
-            (*wrap_rows, &[Trim, Regions]),
+            (*wrap_rows, &[Trim, Regions, BothEnds]),
             (
                 *wrap_cols,
-                &[Trim, Regions, Strip, Foresight, MiddleAnchors, Halfway],
+                &[
+                    Trim,
+                    Regions,
+                    Strip,
+                    Foresight,
+                    MiddleAnchors,
+                    Halfway,
+                    BothEnds,
+                ],
             ),
             (fold.is_some(), &[]),
             (
@@ -64,7 +74,7 @@ impl Instance {
 
     fn board_grants(&self, shortcut: Shortcut) -> bool {
         match shortcut {
-            Trim | Regions => true,
+            Trim | Regions | BothEnds => true,
             Strip => self.is_rectangle(),
             Halfway => self.rows() >= 2 && (self.is_rectangle() || self.is_own_mirror_image()),
             Foresight | MiddleAnchors => {
@@ -99,7 +109,7 @@ impl Instance {
 
     fn tiles_grant(&self, shortcut: Shortcut) -> bool {
         match shortcut {
-            Trim | Regions | Strip | Foresight => true,
+            Trim | Regions | Strip | Foresight | BothEnds => true,
             MiddleAnchors => self.images().all(|(_, image)| image.has_no_empty_row()),
             Halfway => self.images_come_in_mirror_pairs(),
             Mirror => self.states_name_their_tiles(),

@@ -1,5 +1,6 @@
 //! The threads and the SIMD level that a run may use.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use fearless_simd::Level;
@@ -83,6 +84,27 @@ impl Cpu {
             run(first);
         });
         outcome.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// What `task` gives for each number below `tasks`, in order. The threads take them one by one.
+    pub fn map_in_parallel<T: Send>(
+        &self,
+        threads: usize,
+        tasks: usize,
+        task: impl Fn(usize) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let next = AtomicUsize::new(0);
+        let mut by_thread: Vec<_> = (0..threads).map(|_| Vec::new()).collect();
+        self.in_parallel(&mut by_thread, |results| {
+            let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            for number in numbers.take_while(|&number| number < tasks) {
+                results.push((number, task(number)?));
+            }
+            Ok(())
+        })?;
+        let mut results: Vec<_> = by_thread.into_iter().flatten().collect();
+        results.sort_unstable_by_key(|&(number, _)| number);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
     }
 
     fn helpers(&self) -> Option<&rayon::ThreadPool> {

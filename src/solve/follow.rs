@@ -10,7 +10,7 @@ use super::tuning;
 use crate::arith::{Ring, Tally, modular};
 use crate::cover::Cover;
 use crate::engines::backtrack::Counting;
-use crate::engines::split::{Scheme, SplitScan, TableUse};
+use crate::engines::split::{BothEndsScan, Scheme, SplitScan, TableUse};
 use crate::engines::strip::{StripScan, ring_of_first_terms};
 use crate::engines::{Scan, Status};
 use crate::error::{Error, ErrorKind, Result};
@@ -118,8 +118,16 @@ impl Solver {
         let prepared = &mut self.router.prepared;
         let split = prepared.split(attempt.instance, scheme, TableUse::Made)?;
         let mut scan = SplitScan::new(split, arithmetic, ring, &self.limits.budget)?;
-        if let Some(snapshot) = attempt.snapshot.take() {
-            scan.restore(snapshot, &self.limits)?;
+        let snapshot = attempt.snapshot.take();
+        if let Numbers::LimbsFromBothEnds { turn, .. } = numbers {
+            let mut scan = BothEndsScan::new(scan, turn);
+            if let Some(mut snapshot) = snapshot {
+                scan.restore(&mut snapshot, &self.limits)?;
+            }
+            return attempt.drive(&mut self.driver, scan, BothEndsScan::into_tally);
+        }
+        if let Some(mut snapshot) = snapshot {
+            scan.restore(&mut snapshot, &self.limits)?;
         }
         attempt.drive(&mut self.driver, scan, |scan| scan.tally())
     }

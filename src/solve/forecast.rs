@@ -115,7 +115,13 @@ impl Solver {
             .prepared
             .split(instance, scheme, TableUse::Sized)?;
         let cost = match numbers.arithmetic(ring, instance.track) {
-            Some(arithmetic) => split.costs(&[arithmetic], limits)?.of(arithmetic),
+            Some(arithmetic) => {
+                let costs = split.costs(&[arithmetic], limits)?;
+                match numbers {
+                    Numbers::LimbsFromBothEnds { bits, turn } => costs.with_turn(bits, turn),
+                    _ => costs.of(arithmetic),
+                }
+            }
             None => {
                 let per_prime = tuning::arithmetic_per_prime(split, instance.track, &limits.budget);
                 tuning::cost_of_primes(split.costs(&[per_prime], limits)?, per_prime)

@@ -3,13 +3,13 @@
 use super::first_release;
 use super::route::{Method, Numbers, Request, Route};
 use super::router::Router;
-use crate::arith::{Ring, Track};
+use crate::arith::Ring;
 use crate::cover::{Anchors, rows_to_halfway};
 use crate::engines::split::{Ending, LEAST_LIMB_BITS, Scheme, Split, TableUse};
 use crate::error::Result;
 use crate::grid::Symmetry;
 use crate::model::{Instance, Shortcut};
-use crate::run::Engine;
+use crate::run::{Engine, Limits};
 use crate::store::{Begun, unfit_checkpoint};
 
 impl Router {
@@ -46,7 +46,7 @@ impl Router {
                 // Release 0.1 gave up a mirror that did not hold, before it began to scan.
                 *scheme = self.scheme_that_can_end(request, &instance, *scheme)?;
                 let split = self.prepared.split(&instance, *scheme, TableUse::Made)?;
-                are_sound_numbers(*numbers, split, request.ring, instance.track)
+                are_sound_numbers(*numbers, split, request.ring, &instance, &self.limits)?
             }
         };
         if !is_sound {
@@ -78,9 +78,21 @@ fn is_sound_scheme(scheme: Scheme, instance: &Instance) -> bool {
     ends_level && scheme.cut <= instance.cols()
 }
 
-fn are_sound_numbers(numbers: Numbers, split: &Split, ring: Ring, track: Track) -> bool {
-    let can_scan = numbers.arithmetic(ring, track).is_some();
-    match numbers {
+fn are_sound_numbers(
+    numbers: Numbers,
+    split: &mut Split,
+    ring: Ring,
+    instance: &Instance,
+    limits: &Limits,
+) -> Result<bool> {
+    let can_scan = numbers.arithmetic(ring, instance.track).is_some();
+    Ok(match numbers {
+        Numbers::LimbsFromBothEnds { bits, turn } => {
+            let can_turn = can_scan && instance.grants(Shortcut::BothEnds);
+            can_turn
+                && bits >= LEAST_LIMB_BITS
+                && Some(bits) <= split.limb_bits_from_both_ends(turn, limits)?
+        }
         Numbers::Limbs { bits } => {
             can_scan && bits >= LEAST_LIMB_BITS && Some(bits) <= split.limb_bits()
         }
@@ -88,5 +100,5 @@ fn are_sound_numbers(numbers: Numbers, split: &Split, ring: Ring, track: Track) 
         Numbers::NarrowResidues | Numbers::WideResidues => can_scan,
         Numbers::Primes => ring == Ring::Exact,
         Numbers::Formula => ring == Ring::Bound,
-    }
+    })
 }

@@ -82,6 +82,8 @@ pub(super) enum TermSource {
 pub(super) enum Numbers {
     /// An exact count from one scan.
     Limbs { bits: u32 },
+    /// The same from `turn` passes forwards, and the rest backwards from the end.
+    LimbsFromBothEnds { bits: u32, turn: usize },
     /// An exact count from a bound, and a scan modulo each of enough primes.
     Primes,
     /// Residues in 32-bit lanes.
@@ -117,7 +119,9 @@ impl Numbers {
     /// some other number of scans, or cannot give such a count.
     pub fn arithmetic(self, ring: Ring, track: Track) -> Option<Arithmetic> {
         match (self, ring) {
-            (Self::Limbs { bits }, Ring::Exact) => Some(Arithmetic::Limbs { bits }),
+            (Self::Limbs { bits } | Self::LimbsFromBothEnds { bits, .. }, Ring::Exact) => {
+                Some(Arithmetic::Limbs { bits })
+            }
             (Self::Floats, Ring::Bound) => Some(Arithmetic::Float),
             (Self::WideResidues, Ring::Modulo(modulus)) => Some(Arithmetic::Wide(modulus)),
             (Self::NarrowResidues, Ring::Modulo(modulus)) => {

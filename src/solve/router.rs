@@ -32,7 +32,7 @@ pub(super) enum Setback {
 pub(super) struct Router {
     /// The engine in the options.
     asked: Engine,
-    limits: Limits,
+    pub(super) limits: Limits,
     pub prepared: Prepared,
 }
 
@@ -200,7 +200,13 @@ impl Router {
             }
             (Ring::Bound, _) => tuning::bound(split),
             (Ring::Exact, Goal::Count | Goal::Forecast) => {
-                tuning::exact(split, instance.track, &self.limits)?
+                let numbers = tuning::exact(split, instance.track, &self.limits)?;
+                // A check keeps to one direction, so that it shares less with the count.
+                if request.purpose == Purpose::Count && instance.grants(Shortcut::BothEnds) {
+                    tuning::from_both_ends_if_better(numbers, split, &self.limits)?
+                } else {
+                    numbers
+                }
             }
             // The other goals read exact counts from the table, which only limbs give.
             (Ring::Exact, _) => match split.limb_bits() {
@@ -253,6 +259,7 @@ impl Router {
         let split = self.prepared.last_split()?;
         split.release_tables();
         match numbers {
+            Numbers::LimbsFromBothEnds { bits, .. } => Some(Numbers::Limbs { bits }),
             Numbers::Limbs { .. } => Some(Numbers::Primes),
             // The primes that follow the bound will be in wide lanes, and may fit.
             Numbers::Floats if split.survey().is_sparse() => Some(Numbers::Formula),

@@ -1,4 +1,4 @@
-//! Chooses a scheme for `split`, by planning each candidate on a small corner of the board.
+//! Chooses a scheme for `split`, by planning each candidate on a narrow strip.
 
 use std::sync::Arc;
 
@@ -12,13 +12,15 @@ use crate::run::{Budget, Cpu, Limits};
 
 /// A board whose tiles overhang the scan by no more cells than this is counted before a trial ends.
 const MOST_CELLS_WITHOUT_TRIAL: usize = 20;
-/// A candidate whose plans need more than this on the small board is out of the running.
+/// By this width, the ratios between the schemes have all but settled.
+const MOST_TRIAL_COLS: usize = 10;
+/// A candidate whose plans need more than this on the strip is out of the running.
 const MOST_TRIAL_BYTES: u64 = 32 << 20;
 
 /// What a state costs under each scheme, beside one of the plainest scan. Middle anchors take
 /// longer to plan. Meeting halfway saves nearly half the passes, and the longer counts.
 const COST_WITH_FORESIGHT: f64 = 1.05;
-const COST_WITH_MIDDLE_ANCHORS: f64 = 1.5;
+const COST_WITH_MIDDLE_ANCHORS: f64 = 1.2;
 const COST_MEETING_HALFWAY: f64 = 0.6;
 
 pub(super) fn lightest_scheme(
@@ -33,17 +35,14 @@ pub(super) fn lightest_scheme(
         return Ok(untried);
     }
     let strip = narrow_strip(instance);
-    // States grow exponentially with the width.
-    let widening = instance.cols() as f64 / strip.cols() as f64;
-    let bits_of_cost = |scheme_for: fn(&Instance) -> Scheme, cost_per_state: f64| -> Result<f64> {
-        let states = most_states(&strip, scheme_for(&strip), cpu, limits)?;
-        Ok(states.log2() * widening + cost_per_state.log2())
+    let cost = |scheme_for: fn(&Instance) -> Scheme, cost_per_state: f64| -> Result<f64> {
+        Ok(most_states(&strip, scheme_for(&strip), cpu, limits)? * cost_per_state)
     };
     let mut candidates = vec![
-        (untried, bits_of_cost(first_release::whole_scheme, 1.0)?),
+        (untried, cost(first_release::whole_scheme, 1.0)?),
         (
             with_foresight(instance),
-            bits_of_cost(with_foresight, COST_WITH_FORESIGHT)?,
+            cost(with_foresight, COST_WITH_FORESIGHT)?,
         ),
     ];
     if instance.grants(Shortcut::MiddleAnchors) {
@@ -52,13 +51,9 @@ pub(super) fn lightest_scheme(
         } else {
             (with_middle_anchors(instance), COST_WITH_MIDDLE_ANCHORS)
         };
-        candidates.push((scheme, bits_of_cost(with_middle_anchors, cost_per_state)?));
+        candidates.push((scheme, cost(with_middle_anchors, cost_per_state)?));
     }
     let lightest = candidates.iter().min_by(|(_, a), (_, b)| a.total_cmp(b));
-    if let Ok(k) = std::env::var("TC_C") {
-        eprintln!("{:?}", candidates.iter().map(|c| c.1).collect::<Vec<_>>());
-        return Ok(candidates[k.parse::<usize>().unwrap()].0);
-    }
     Ok(lightest.map_or(untried, |&(scheme, _)| scheme))
 }
 
@@ -90,7 +85,7 @@ pub(super) fn with_middle_anchors(instance: &Instance) -> Scheme {
 /// A rectangle half as wide, and just long enough to reach most of its states.
 fn narrow_strip(instance: &Instance) -> Instance {
     let rows = instance.rows().min(3 * instance.reach());
-    let cols = instance.cols().div_ceil(2);
+    let cols = instance.cols().div_ceil(2).min(MOST_TRIAL_COLS);
     let mut strip = instance.with_board(Board::rectangle(rows as u64, cols as u64));
     for tile in &mut strip.tiles {
         tile.supply = Supply::ANY;

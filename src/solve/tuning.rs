@@ -6,7 +6,7 @@ use super::route::Numbers;
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Track};
 use crate::cover::{MANY_COUNTER_VALUES, MOST_ROWS};
-use crate::engines::split::{Cost, Costs, LEAST_LIMB_BITS, Scheme, Split};
+use crate::engines::split::{Cost, Costs, Ending, LEAST_LIMB_BITS, Scheme, Split};
 use crate::engines::strip::ring_of_first_terms;
 use crate::error::Result;
 use crate::model::Instance;
@@ -21,6 +21,12 @@ const SMALL_TABLE_BYTES: f64 = 1e9;
 /// Past this size, limbs must be faster than primes by a factor, to be worth their memory.
 const LARGE_TABLE_BYTES: f64 = 2e9;
 const FACTOR_FOR_LARGE_LIMBS: f64 = 2.0;
+/// A scan with less work than this takes milliseconds, which finding its turn would add to.
+const LEAST_WORK_FOR_BOTH_ENDS: f64 = 2e6;
+/// Passes from both ends must be faster by this factor, to pay for reversing them and the join.
+const FACTOR_FOR_BOTH_ENDS: f64 = 1.15;
+/// Nobody would give up time to save memory below this.
+const NEGLIGIBLE_BYTES: f64 = 16e6;
 /// Exact counts are put together from primes just below 2^31, of which this is the first.
 const FIRST_PRIME: u64 = (1 << 31) - 1;
 const BITS_PER_PRIME: f64 = 31.0;
@@ -113,6 +119,33 @@ pub(super) fn exact(split: &mut Split, track: Track, limits: &Limits) -> Result<
     // The plan will be replayed for every prime, so it is worth all the room that is left.
     split.expect_table_of(primes.bytes as u64);
     Ok(Numbers::Primes)
+}
+
+/// These numbers, or limbs from both ends if those would take less time and no more memory.
+pub(super) fn from_both_ends_if_better(
+    numbers: Numbers,
+    split: &mut Split,
+    limits: &Limits,
+) -> Result<Numbers> {
+    let Numbers::Limbs { bits } = numbers else {
+        return Ok(numbers);
+    };
+    let is_whole_scan = matches!(split.scheme().ending, Ending::AfterRows(_));
+    if !is_whole_scan || split.survey().work() < LEAST_WORK_FOR_BOTH_ENDS {
+        return Ok(numbers);
+    }
+    let costs = split.costs(&[Arithmetic::Limbs { bits }], limits)?;
+    let one_way = costs.of(Arithmetic::Limbs { bits });
+    let is_better = |(_, cost): &(usize, Cost)| {
+        let is_faster = cost.time() * FACTOR_FOR_BOTH_ENDS < one_way.time();
+        is_faster && cost.bytes <= one_way.bytes.max(NEGLIGIBLE_BYTES)
+    };
+    let better = costs.by_turn(bits).filter(is_better);
+    let Some((turn, _)) = better.min_by(|(_, a), (_, b)| a.time().total_cmp(&b.time())) else {
+        return Ok(numbers);
+    };
+    let bits = split.limb_bits_from_both_ends(turn, limits)?;
+    Ok(bits.map_or(numbers, |bits| Numbers::LimbsFromBothEnds { bits, turn }))
 }
 
 fn limbs_are_surely_small(split: &Split, track: Track, budget: &Budget) -> bool {

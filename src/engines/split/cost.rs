@@ -3,6 +3,7 @@
 use super::magnitude::Magnitude;
 use super::plan::{Pass, Planner};
 use super::replay::{Format, seconds_per_sum};
+use super::survey::WIDE;
 use crate::arith::vector::Arithmetic;
 use crate::error::Result;
 use crate::run::{Cpu, Limits};
@@ -32,9 +33,37 @@ pub(crate) struct Costs {
     scans: Vec<(Arithmetic, Cost)>,
     /// About the length of the count.
     pub count_bits: f64,
+    pub(super) passes: Vec<PassCost>,
+}
+
+/// What one pass costs for each plane, and what the number of planes rests on.
+#[derive(Clone, Copy)]
+pub(super) struct PassCost {
+    pub per_plane: Cost,
+    /// Of the frontier before: the length of the sum of its counts, and about how much shorter the
+    /// largest of them is.
+    pub sum_bits: f64,
+    pub spread_bits: f64,
 }
 
 impl Cost {
+    /// This, and then a pass that costs so much for each of its planes.
+    pub(super) fn then(self, per_plane: Self, planes: usize) -> Self {
+        let planes = planes as f64;
+        Self {
+            work: self.work + per_plane.work * planes,
+            vectors_moved: self.vectors_moved + per_plane.vectors_moved * planes,
+            bytes: self.bytes.max(per_plane.bytes * planes),
+        }
+    }
+
+    /// In units of one sum.
+    pub fn time(self) -> f64 {
+        self.work * TIME_OF_OPERATION
+            + self.vectors_moved * TIME_OF_VECTOR_MOVED
+            + self.bytes * TIME_OF_FRESH_BYTE
+    }
+
     /// Adds a pass whose table has this format, and is one of `tables` that are held at once.
     fn add(&mut self, pass: &Pass, format: &Format, tables: f64, threads: usize) {
         let patches = pass.after.patches(format.lanes()) as f64;
@@ -64,10 +93,7 @@ impl Cost {
         };
         let most_runs = (self.work / WORK_PER_TIMED_RUN) as usize;
         let unit = seconds_per_sum(&heaviest.tapes[busiest], most_runs, cpu.simd());
-        let units = self.work * TIME_OF_OPERATION
-            + self.vectors_moved * TIME_OF_VECTOR_MOVED
-            + self.bytes * TIME_OF_FRESH_BYTE;
-        units * unit / cpu.parallelism() as f64
+        self.time() * unit / cpu.parallelism() as f64
     }
 }
 
@@ -101,6 +127,7 @@ impl Costs {
         let mut frontier = planner.start();
         let mut magnitude = Magnitude::start();
         let mut weights = 1;
+        let mut passes = Vec::new();
         for span in planner.spans() {
             limits.control.check()?;
             let pass = planner.pass(span, &frontier, limits)?;
@@ -110,7 +137,15 @@ impl Costs {
             weights = weights.min(weights_that_fit) + pass.most_weight();
             // The largest count is the sum of all, less about half the bits of the number of
             // states.
-            let longest_bits = magnitude.bits - (frontier.states() as f64).log2() / 2.0;
+            let spread_bits = (frontier.states() as f64).log2() / 2.0;
+            let longest_bits = magnitude.bits - spread_bits;
+            let mut per_plane = Cost::default();
+            per_plane.add(&pass, &Format::least(WIDE, track), 1.0, 0);
+            passes.push(PassCost {
+                per_plane,
+                sum_bits: magnitude.bits,
+                spread_bits,
+            });
             let is_past_middle = middle.is_some_and(|middle| span.base() >= middle.base());
             let tables = if is_past_middle { 2.0 } else { 1.0 };
             for &mut (arithmetic, ref mut scan) in &mut scans {
@@ -129,12 +164,13 @@ impl Costs {
         let factors = if middle.is_some() { 2.0 } else { 1.0 };
         Ok(Self {
             scans,
+            passes,
             count_bits: magnitude.bits.max(0.0) * factors,
         })
     }
 }
 
-fn planes_for(count_bits: f64, arithmetic: Arithmetic) -> usize {
+pub(super) fn planes_for(count_bits: f64, arithmetic: Arithmetic) -> usize {
     match arithmetic {
         Arithmetic::Limbs { bits } => (count_bits / f64::from(bits)) as usize + 1,
         _ => 1,

@@ -108,7 +108,7 @@ impl Split {
 
 /// A limb that has taken its carry is below 2^(bits + 1). A pass multiplies that by its gain at
 /// most, and the result must fit 64 bits.
-fn limb_bits(gain_bits: f64) -> Option<u32> {
+pub(super) fn limb_bits(gain_bits: f64) -> Option<u32> {
     let bits = (u64::BITS - 1).saturating_sub(gain_bits.ceil() as u32);
     (bits >= LEAST_LIMB_BITS).then_some(bits)
 }

@@ -3,6 +3,7 @@
 //!
 //! `plan` never sees a count, and `replay` never sees a move.
 
+mod both_ends;
 mod cost;
 mod engine;
 mod magnitude;
@@ -11,7 +12,9 @@ mod replay;
 mod scan;
 mod survey;
 mod tables;
+mod turn;
 
+pub(crate) use both_ends::BothEndsScan;
 pub(crate) use cost::{Cost, Costs};
 pub(crate) use engine::{LEAST_LIMB_BITS, Split};
 pub(crate) use plan::{Ending, Scheme};

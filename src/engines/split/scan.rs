@@ -19,7 +19,7 @@ use crate::store::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
 
 /// A step is one pass. If the scan ends in a join, the last step is all that comes after the middle.
 pub(crate) struct SplitScan<'a> {
-    split: &'a mut Split,
+    pub(super) split: &'a mut Split,
     ring: Ring,
     /// `None` only after a pass has failed, having used it up.
     table: Option<Table>,
@@ -63,7 +63,7 @@ impl<'a> SplitScan<'a> {
 
     /// Goes on from what [`Snapshot::write`] wrote. The file holds only the counts, so the passes
     /// are followed up to there to find their frontier.
-    pub fn restore(&mut self, mut saved: SnapshotReader, limits: &Limits) -> Result<()> {
+    pub fn restore(&mut self, saved: &mut SnapshotReader, limits: &Limits) -> Result<()> {
         let [passes] = saved.sizes()?;
         let mut frontier = self.split.planner.start();
         for _ in 0..passes {
@@ -73,7 +73,7 @@ impl<'a> SplitScan<'a> {
             limits.control.check()?;
             frontier = self.next_pass(&frontier, limits)?.after.clone();
         }
-        self.table = Some(self.table().restore(frontier, &mut saved, &limits.budget)?);
+        self.table = Some(self.table().restore(frontier, saved, &limits.budget)?);
         Ok(())
     }
 
@@ -87,7 +87,15 @@ impl<'a> SplitScan<'a> {
         tally.settled(self.ring, cover.track())
     }
 
-    fn table(&self) -> &Table {
+    pub(super) fn passes_done(&self) -> usize {
+        self.passes_done
+    }
+
+    pub(super) fn work_done(&self) -> f64 {
+        self.work_done
+    }
+
+    pub(super) fn table(&self) -> &Table {
         self.table
             .as_ref()
             .expect("a scan that failed is not used again")

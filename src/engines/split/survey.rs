@@ -88,7 +88,7 @@ impl Survey {
         let sites = (span.rows * sites_per_row) as f64 / 2.0;
         self.states_visited += states as f64 * sites;
 
-        let gain_bits = (pass.gain() * GAIN_MARGIN).log2();
+        let gain_bits = gain_bits(pass.gain());
         self.most_gain_bits = self.most_gain_bits.max(gain_bits);
         self.total_gain_bits += gain_bits;
 
@@ -98,6 +98,11 @@ impl Survey {
             self.heaviest_work = work;
             self.heaviest = Some(pass);
         }
+    }
+
+    /// The loads, sums and stores of a scan with one plane.
+    pub fn work(&self) -> f64 {
+        self.work
     }
 
     /// Whether groups are so small that patches are mostly padding, and narrow residues would take
@@ -114,6 +119,10 @@ impl Survey {
     pub fn wide_table_bytes(&self) -> u64 {
         self.most_patches as u64 * Format::least(WIDE, Track::Plain).bytes_per_patch()
     }
+}
+
+pub(super) fn gain_bits(gain: f64) -> f64 {
+    (gain * GAIN_MARGIN).log2()
 }
 
 fn least_table_bytes(frontier: &Frontier, track: Track) -> u64 {

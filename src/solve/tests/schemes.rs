@@ -6,15 +6,15 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::super::solver::Solver;
-use super::super::trial;
+use super::super::{first_release, trial};
 use super::support::{count, tracked, with};
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Tally, Track};
 use crate::cover::Anchors;
-use crate::engines::split::{Scheme, SplitScan, TableUse};
+use crate::engines::split::{BothEndsScan, Scheme, SplitScan, TableUse};
 use crate::engines::{Scan, Status};
 use crate::grid::Bitboard;
-use crate::model::Instance;
+use crate::model::{Instance, Shortcut};
 use crate::run::{Engine, Options};
 
 const TILE_SETS: [&str; 12] = [
@@ -123,6 +123,50 @@ fn meeting_halfway_joins_long_counts_in_every_arithmetic() {
         assert!(exact.bit_len() > 200, "each half must need two limbs");
         assert!(exact <= bound && bound < exact << 3);
     }
+}
+
+#[test]
+fn a_scan_from_both_ends_may_turn_anywhere() {
+    let mut random = ChaCha8Rng::seed_from_u64(2);
+    let mut instances: Vec<_> = (0..400).map(|_| random_instance(&mut random)).collect();
+    instances.push(Instance::parse("60x14", "1x1,2x2,3x3"));
+    let mut turned = 0;
+    for mut instance in instances {
+        instance.wrap_rows = instance.cols() <= 3 && random.random_bool(0.5);
+        let schemes = [
+            first_release::whole_scheme(&instance),
+            trial::with_middle_anchors(&instance),
+        ];
+        let scheme = *schemes.choose(&mut random).unwrap();
+        if !instance.grants(Shortcut::BothEnds) || !scheme.placing().is_allowed_on(&instance) {
+            continue;
+        }
+        let Solver { router, limits, .. } = &mut Solver::new(&Options::default());
+        let split = router
+            .prepared
+            .split(&instance, scheme, TableUse::Made)
+            .unwrap();
+        let turn = random.random_range(1..=instance.rows());
+        let Some(bits) = split.limb_bits_from_both_ends(turn, limits).unwrap() else {
+            continue;
+        };
+        let forward = SplitScan::new(
+            split,
+            Arithmetic::Limbs { bits },
+            Ring::Exact,
+            &limits.budget,
+        );
+        let mut scan = BothEndsScan::new(forward.unwrap(), turn);
+        while scan.step(limits).unwrap() != Status::Finished {}
+        let expected = count(Solver::new(&with(Engine::Memo)), &instance, Ring::Exact);
+        assert_eq!(
+            scan.into_tally(),
+            expected,
+            "{instance:?} {scheme:?} {turn}"
+        );
+        turned += 1;
+    }
+    assert!(turned >= 40, "only {turned} scans turned");
 }
 
 #[test]

@@ -157,6 +157,30 @@ impl Frontier {
         Ok(frontier)
     }
 
+    /// The same links with active and passive exchanged, in order of what is passive here. It says
+    /// only where counts lie, so it has no keys.
+    pub fn reversed(&self, budget: &Budget) -> Result<Self> {
+        let without_keys = |group: &Group| Group {
+            members: group.members,
+            keys: Vec::new(),
+        };
+        let unclaimed = |active| ClaimedGroup { active, claim: 0 };
+        let groups = 0..self.passive().len() as u32;
+        let halves = Halves {
+            words: 0,
+            active: self.passive().iter().map(without_keys).collect(),
+            passive: self.active().iter().map(without_keys).collect(),
+            claims: Vec::new(),
+            claimed: groups.clone().map(unclaimed).collect(),
+        };
+        let exchanged = |link: &Link| LinkEnds {
+            claimed: link.passive,
+            passive: self.active_of(link) as u32,
+        };
+        let links = groups.flat_map(|group| self.links_of_passive(group as usize));
+        Self::new(halves, &links.map(exchanged).collect::<Vec<_>>(), budget)
+    }
+
     fn push_link(&mut self, LinkEnds { claimed, passive }: LinkEnds) {
         let active = self.halves.claimed[claimed as usize].active as usize;
         let active_members = self.halves.active[active].members;

@@ -16,6 +16,7 @@ mod matching;
 mod pass;
 mod planner;
 mod recorder;
+mod reverse;
 mod scheme;
 mod slots;
 mod symbols;

@@ -135,7 +135,7 @@ impl Join<'_> {
                 }
                 let patch = link.patch(LANES, active_batch, number);
                 for (plane, counts) in batch.planes.iter_mut().enumerate() {
-                    counts.extend_from_slice(&block(self.greater, patch, plane)[..columns.len()]);
+                    counts.extend_from_slice(&self.greater.block(patch, plane)[..columns.len()]);
                 }
             }
         }
@@ -162,7 +162,7 @@ impl Join<'_> {
             {
                 let patch = link.patch(LANES, member / LANES, passive_batch);
                 for (plane, counts) in factors.lesser.iter_mut().enumerate() {
-                    counts.push(block(self.lesser, patch, plane)[member % LANES]);
+                    counts.push(self.lesser.block(patch, plane)[member % LANES]);
                 }
                 for (counts, loaded) in factors.greater.iter_mut().zip(&batch.planes) {
                     let loaded: &[Lane] = bytemuck::cast_slice(loaded);
@@ -174,10 +174,4 @@ impl Join<'_> {
             }
         }
     }
-}
-
-/// Weights do not grant the meeting, so a plane has one entry.
-#[inline(always)]
-fn block(table: &Table, patch: usize, plane: usize) -> &[Vector] {
-    table.shelf().block(table.format().place(patch, plane, 0))
 }

@@ -12,6 +12,7 @@ mod blocks;
 mod feed;
 mod format;
 mod halfway;
+mod inner_product;
 mod kernel;
 mod mirror;
 mod products;
@@ -20,6 +21,7 @@ mod table;
 mod timing;
 
 pub(super) use format::Format;
+pub(super) use inner_product::inner_product;
 pub(super) use replayer::Replayer;
 pub(super) use table::{State, Table};
 pub(super) use timing::seconds_per_sum;

@@ -97,6 +97,18 @@ impl Table {
         &self.shelf
     }
 
+    /// One plane of a patch, if tiles weigh nothing.
+    #[inline(always)]
+    pub(super) fn block(&self, patch: usize, plane: usize) -> &[Vector] {
+        self.shelf.block(self.format.place(patch, plane, 0))
+    }
+
+    /// As [`Self::start`], in the arithmetic and store of this table.
+    pub fn start_beside(&self, frontier: Arc<Frontier>, budget: &Budget) -> Result<Self> {
+        let format = Format::least(self.format.arithmetic, self.format.track);
+        Self::start(frontier, format, self.shelf.store().clone(), budget)
+    }
+
     pub fn bytes(&self) -> u64 {
         self.frontier.patches(self.format.lanes()) as u64 * self.format.bytes_per_patch()
     }
