@@ -22,8 +22,8 @@ pub struct TileArgs {
     /// Squares by side, such as 1,2,5..7; 'all' is every side that fits
     #[arg(long, value_name = "SIDES")]
     pub squares: Vec<String>,
-    /// Pieces (monomino, domino, L3, T4, X5, ...), families (trominoes to hexominoes), rectangles
-    /// (2x3) or drawings ('##/#.'), separated by commas
+    /// Pieces (monomino, domino, L3, T4, X5, ...), families (trominoes to octominoes, N-ominoes,
+    /// rectangles, bars), sizes (2x3) or drawings ('##/#.'), separated by commas
     #[arg(long, value_name = "LIST")]
     pub tiles: Vec<String>,
     /// Shapes drawn with '#', separated by blank lines

@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use super::Shape;
+use crate::error::{Error, Result};
 use crate::grid::{Bitboard, Cell, neighbours};
 
 /// Each piece's name and drawing. A tile with two of them among its images takes the first name.
@@ -35,12 +36,18 @@ const DRAWINGS: [(&str, &str); 23] = [
 ];
 
 /// Each family's name, and the area of its polyominoes.
-const FAMILIES: [(&str, usize); 4] = [
+const FAMILIES: [(&str, u64); 6] = [
     ("trominoes", 3),
     ("tetrominoes", 4),
     ("pentominoes", 5),
     ("hexominoes", 6),
+    ("heptominoes", 7),
+    ("octominoes", 8),
 ];
+
+/// There are 36,446 fixed polyominoes of this area. Each further cell gives four times as many, and
+/// all are made before any limit of memory or time applies.
+const MOST_FAMILY_AREA: u64 = 10;
 
 static PIECES: LazyLock<[NamedShape; DRAWINGS.len()]> = LazyLock::new(|| {
     DRAWINGS.map(|(name, drawing)| {
@@ -68,17 +75,30 @@ pub(super) fn name_of(images: &[Shape]) -> Option<&'static str> {
     Some(piece.name)
 }
 
-/// Every fixed polyomino of the family with this name.
-pub(super) fn family(name: &str) -> Option<BTreeSet<Shape>> {
+/// The area of the polyominoes of the family with this name, in any letter case.
+pub(super) fn family_area(name: &str) -> Option<u64> {
     let (_, area) = FAMILIES
         .into_iter()
         .find(|(known, _)| known.eq_ignore_ascii_case(name))?;
-    let monomino = Shape::rectangle(1, 1).expect("no side is 0");
-    let mut shapes = BTreeSet::from([monomino]);
+    Some(area)
+}
+
+/// Every fixed polyomino of this area.
+pub(super) fn polyominoes(area: u64) -> Result<BTreeSet<Shape>> {
+    if area == 0 {
+        return Err(Error::input("a polyomino cannot have 0 cells"));
+    }
+    if area > MOST_FAMILY_AREA {
+        return Err(Error::size(format!(
+            "{area}-ominoes are past the limit of {MOST_FAMILY_AREA} cells for a family; \
+             draw the shapes that are wanted"
+        )));
+    }
+    let mut shapes = BTreeSet::from([Shape::rectangle(1, 1)?]);
     for _ in 1..area {
         shapes = shapes.iter().flat_map(grown).collect();
     }
-    Some(shapes)
+    Ok(shapes)
 }
 
 /// The shapes made by adding one cell beside this one's.
@@ -123,7 +143,7 @@ mod tests {
 
     #[test]
     fn each_family_has_the_known_number_of_fixed_polyominoes() {
-        let sizes = FAMILIES.map(|(name, _)| family(name).unwrap().len());
-        assert_eq!(sizes, [6, 19, 63, 216]);
+        let sizes = FAMILIES.map(|(_, area)| polyominoes(area).unwrap().len());
+        assert_eq!(sizes, [6, 19, 63, 216, 760, 2725]);
     }
 }

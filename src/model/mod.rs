@@ -2,6 +2,7 @@
 
 mod area;
 mod catalogue;
+mod family;
 mod instance;
 mod parse;
 mod placement;
@@ -10,6 +11,7 @@ mod shape;
 mod shortcut;
 mod tile;
 
+pub(crate) use family::OpenFamily;
 pub(crate) use instance::Instance;
 pub(crate) use placement::{Placed, Placement};
 pub use set::TileSet;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::set::Sides;
-use super::{Shape, Supply, TileSet, catalogue};
+use super::{OpenFamily, Shape, Supply, TileSet, catalogue};
 use crate::error::{Error, Result};
 use crate::grid::Board;
 
@@ -52,13 +52,18 @@ impl TileSet {
 
     /// Adds a list such as `domino,2x3,##/#.,pentominoes:1,T4:0..2`: pieces, rectangles, drawings
     /// and families, each with an optional supply.
+    ///
+    /// The families are `N-ominoes` for N up to 10 (by name from `trominoes` to `octominoes`),
+    /// `rectangles` (every one that fits the board) and `bars` (every 1xK and Kx1 that fits).
     pub fn add_list(&mut self, list: &str) -> Result<()> {
         for entry in list.split(',') {
             let Entry { tiles, supply } = Entry::parse(entry, list)?;
-            if let Some(family) = catalogue::family(tiles) {
-                for shape in family {
+            if let Some(area) = area_of_polyominoes(tiles)? {
+                for shape in catalogue::polyominoes(area)? {
                     self.push(shape, None, supply);
                 }
+            } else if let Some(family) = OpenFamily::named(tiles) {
+                self.push_family(family, supply);
             } else {
                 let name = catalogue::piece(tiles).map(|piece| piece.name);
                 self.push(tiles.parse()?, name, supply);
@@ -100,6 +105,14 @@ impl<'a> Entry<'a> {
             return Err(Error::input(format!("'{list}' has an empty entry")));
         }
         Ok(Self { tiles, supply })
+    }
+}
+
+/// The area that a name such as `pentominoes` or `5-ominoes` gives. `None` for any other text.
+fn area_of_polyominoes(name: &str) -> Result<Option<u64>> {
+    match name.split_once('-') {
+        Some((area, kind)) if kind.eq_ignore_ascii_case("ominoes") => number(area).map(Some),
+        _ => Ok(catalogue::family_area(name)),
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::ops::RangeInclusive;
 
-use super::{Orient, Shape, Supply, Tile};
+use super::{OpenFamily, Orient, Shape, Supply, Tile};
 use crate::error::{Error, Result};
 use crate::grid::Board;
 
@@ -30,6 +30,7 @@ pub struct TileSet {
     pub orient: Orient,
     shapes: Vec<GivenShape>,
     squares: Vec<GivenSquares>,
+    families: Vec<GivenFamily>,
 }
 
 #[derive(Clone, Debug)]
@@ -44,6 +45,13 @@ struct GivenShape {
 struct GivenSquares {
     sides: Sides,
     /// Of each side.
+    supply: Supply,
+}
+
+#[derive(Clone, Debug)]
+struct GivenFamily {
+    family: OpenFamily,
+    /// Of each member.
     supply: Supply,
 }
 
@@ -119,6 +127,20 @@ impl TileSet {
         Ok(())
     }
 
+    pub(super) fn push_family(&mut self, family: OpenFamily, supply: Supply) {
+        self.families.push(GivenFamily { family, supply });
+    }
+
+    /// Whether it has `rectangles` or `bars`.
+    pub(crate) fn has_open_family(&self) -> bool {
+        !self.families.is_empty()
+    }
+
+    /// Whether a longer board must use tiles that a shorter one need not.
+    pub(crate) fn demands_more_with_length(&self) -> bool {
+        self.families.iter().any(|given| given.supply.least > 0)
+    }
+
     /// The distinct tiles, in an order that depends on their shapes alone.
     pub(crate) fn resolve(&self, board: &Board) -> Result<Vec<Tile>> {
         let mut tiles = DistinctTiles::default();
@@ -131,6 +153,11 @@ impl TileSet {
         for given in &self.shapes {
             let images = given.shape.images(self.orient);
             tiles.insert(Tile::new(images, given.name, given.supply))?;
+        }
+        for given in &self.families {
+            for member in given.family.members_on(board)? {
+                tiles.insert(Tile::new(member.images(self.orient), None, given.supply))?;
+            }
         }
         Ok(tiles.0.into_values().collect())
     }

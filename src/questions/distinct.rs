@@ -1,6 +1,8 @@
 //! Counts up to symmetry, by Burnside's lemma: the mean, over the symmetries of the problem, of the
 //! tilings that each one keeps.
 
+use std::collections::BTreeMap;
+
 use dashu_int::UBig;
 use num_modular::ModularUnaryOps;
 
@@ -64,12 +66,16 @@ pub(super) fn folds(instance: &Instance) -> Vec<Instance> {
 /// Tiles that the symmetry turns into each other, as one tile. A tiling that it keeps has equally
 /// many of each, so their supplies add up. `None` if it does not keep the tile set.
 fn tile_orbits(tiles: &[Tile], symmetry: Symmetry) -> Option<Vec<Tile>> {
+    let least_images = tiles.iter().map(|tile| &tile.images[0]);
+    let by_least_image: BTreeMap<_, usize> = least_images.zip(0..).collect();
     let mut successors = Vec::with_capacity(tiles.len());
-    for (index, tile) in tiles.iter().enumerate() {
+    for tile in tiles {
         let turned = tile.transformed(symmetry);
-        // Most tiles turn into themselves, so that is tried first.
-        let mut candidates = std::iter::once(index).chain(0..tiles.len());
-        successors.push(candidates.find(|&other| tiles[other].matches(&turned))?);
+        let successor = *by_least_image.get(&turned.images[0])?;
+        if !tiles[successor].matches(&turned) {
+            return None;
+        }
+        successors.push(successor);
     }
     let mut orbits = Vec::new();
     for first in 0..tiles.len() {

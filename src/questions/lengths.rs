@@ -29,7 +29,7 @@ impl Problem {
     ///
     /// The board must be a plain rectangle that does not wrap along that side. [`Self::distinct`],
     /// verifying, checkpoints, backtracking and the recurrence engine cannot share a scan, and are
-    /// errors.
+    /// errors. So is a supply that demands a copy of each of `rectangles` or `bars`.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -78,7 +78,8 @@ impl Problem {
         let is_dp = matches!(options.engine, Engine::Auto | Engine::Memo | Engine::Split);
         let has_alike_rows = instance.is_rectangle() && instance.cols() > 0 && !instance.wrap_rows;
         let is_one_scan = !self.distinct && !options.verify && options.checkpoint.is_none();
-        is_dp && has_alike_rows && is_one_scan
+        let has_one_supply = !self.tiles.demands_more_with_length();
+        is_dp && has_alike_rows && is_one_scan && has_one_supply
     }
 }
 
@@ -113,8 +114,14 @@ pub struct Recurrence {
 }
 
 impl Recurrence {
-    /// Fails on a torus, and on tiles in limited supply.
+    /// Fails on a torus, on tiles in limited supply, and on the families `rectangles` and `bars`.
     pub fn find(cols: u64, tiles: &TileSet, wrap: Wrap, options: &Options) -> Result<Self> {
+        if tiles.has_open_family() {
+            return Err(Error::input(
+                "a recurrence and the tiles `rectangles` or `bars` cannot be combined, since a \
+                 strip has no end of them; list the sizes that are wanted",
+            ));
+        }
         let mut problem = Problem::new(Board::rectangle(u64::MAX, cols), tiles.clone());
         problem.wrap = wrap;
         let instance = problem.instance(options)?;

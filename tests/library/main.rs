@@ -4,6 +4,7 @@ mod brute;
 mod cases;
 mod compose;
 mod engines;
+mod families;
 mod long_runs;
 mod maze;
 mod pinned;
