@@ -9,15 +9,14 @@ use crate::grid::Board;
 const MOST_MEMBERS: u128 = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum OpenFamily {
+pub(super) enum OpenFamily {
     /// Every 1xK and Kx1.
     Bars,
     Rectangles,
 }
 
 impl OpenFamily {
-    /// The narrower comes first.
-    pub(super) const ALL: [Self; 2] = [Self::Bars, Self::Rectangles];
+    const ALL: [Self; 2] = [Self::Bars, Self::Rectangles];
 
     /// The family of this name, in any letter case.
     pub(super) fn named(name: &str) -> Option<Self> {
@@ -32,8 +31,16 @@ impl OpenFamily {
         }
     }
 
+    /// The greatest width of a member of this height.
+    pub(super) fn most_width(self, height: u64) -> u64 {
+        match self {
+            Self::Bars if height > 1 => 1,
+            Self::Bars | Self::Rectangles => u64::MAX,
+        }
+    }
+
     /// How many members fit within the board's edges. A rectangle and its quarter turn are two.
-    pub(super) fn size_on(self, board: &Board) -> u128 {
+    fn size_on(self, board: &Board) -> u128 {
         let rows = u128::from(board.rows());
         let cols = u128::from(board.cols());
         match self {
@@ -60,11 +67,7 @@ impl OpenFamily {
         }
         let mut members = Vec::new();
         for rows in 1..=board.rows() {
-            let widest = match self {
-                Self::Bars if rows > 1 => 1,
-                Self::Bars | Self::Rectangles => board.cols(),
-            };
-            for cols in 1..=widest {
+            for cols in 1..=self.most_width(rows).min(board.cols()) {
                 members.push(Shape::rectangle(rows, cols)?);
             }
         }

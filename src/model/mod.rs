@@ -1,17 +1,24 @@
-//! Shapes, the catalogue, tile sets, and their placements on a board.
+//! Shapes, the catalogue, tile sets, their placements on a board, and easier instances with the same
+//! counts.
 
 mod area;
+mod axis;
+mod bands;
 mod catalogue;
+mod factor;
 mod family;
 mod instance;
+mod open_ended;
 mod parse;
 mod placement;
 mod set;
 mod shape;
 mod shortcut;
+mod thinning;
 mod tile;
+mod whole_family;
 
-pub(crate) use family::OpenFamily;
+use family::OpenFamily;
 pub(crate) use instance::Instance;
 pub(crate) use placement::{Placed, Placement};
 pub use set::TileSet;

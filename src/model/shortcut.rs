@@ -17,6 +17,11 @@ pub(crate) enum Shortcut {
     Mirror,
     /// Every row is like every other, so that the counts obey a linear recurrence.
     Strip,
+    /// Rows and columns that are copies of their neighbours in every tiling can be taken out, along
+    /// an axis that does not wrap.
+    Thinning,
+    /// A tiling by all bars or all rectangles is any choice of walls that is right at each junction.
+    OpenEnds,
     /// A state is dead if the cells near it cannot be covered, whatever else it records.
     Foresight,
     /// A tile can be placed at its middle row, in cells that the scan has left open for it.
@@ -27,7 +32,22 @@ pub(crate) enum Shortcut {
     BothEnds,
 }
 
-use Shortcut::{BothEnds, Foresight, Halfway, MiddleAnchors, Mirror, Regions, Strip, Trim};
+use Shortcut::{
+    BothEnds, Foresight, Halfway, MiddleAnchors, Mirror, OpenEnds, Regions, Strip, Thinning, Trim,
+};
+
+const ON_CYLINDER: &[Shortcut] = &[
+    Trim,
+    Regions,
+    Strip,
+    Thinning,
+    Foresight,
+    MiddleAnchors,
+    Halfway,
+    BothEnds,
+];
+const WITH_WEIGHTS: &[Shortcut] = &[Trim, Regions, Thinning, OpenEnds, Foresight, MiddleAnchors];
+const WITH_SUPPLIES: &[Shortcut] = &[Trim, Thinning, OpenEnds, Foresight, MiddleAnchors];
 
 /// The search for dead states recurses once for each tile that it places near the scan. A board
 /// whose tiles reach over more cells than this could overflow the stack.
@@ -46,25 +66,11 @@ impl Instance {
         } = self;
         // Each of these grants only what it lists.
         let features: [(bool, &[Shortcut]); 5] = [
-            (*wrap_rows, &[Trim, Regions, BothEnds]),
-            (
-                *wrap_cols,
-                &[
-                    Trim,
-                    Regions,
-                    Strip,
-                    Foresight,
-                    MiddleAnchors,
-                    Halfway,
-                    BothEnds,
-                ],
-            ),
-            (fold.is_some(), &[]),
-            (
-                *track != Track::Plain,
-                &[Trim, Regions, Foresight, MiddleAnchors],
-            ),
-            (self.has_supply(), &[Trim, Foresight, MiddleAnchors]),
+            (*wrap_rows, &[Trim, Regions, Thinning, BothEnds]),
+            (*wrap_cols, ON_CYLINDER),
+            (fold.is_some(), &[Thinning]),
+            (*track != Track::Plain, WITH_WEIGHTS),
+            (self.has_supply(), WITH_SUPPLIES),
         ];
         let mut present = features.iter().filter(|(is_present, _)| *is_present);
         present.all(|(_, granted)| granted.contains(&shortcut))
@@ -74,7 +80,7 @@ impl Instance {
 
     fn board_grants(&self, shortcut: Shortcut) -> bool {
         match shortcut {
-            Trim | Regions | BothEnds => true,
+            Trim | Regions | Thinning | OpenEnds | BothEnds => true,
             Strip => self.is_rectangle(),
             Halfway => self.rows() >= 2 && (self.is_rectangle() || self.is_own_mirror_image()),
             Foresight | MiddleAnchors => {
@@ -109,7 +115,7 @@ impl Instance {
 
     fn tiles_grant(&self, shortcut: Shortcut) -> bool {
         match shortcut {
-            Trim | Regions | Strip | Foresight | BothEnds => true,
+            Trim | Regions | Strip | Thinning | OpenEnds | Foresight | BothEnds => true,
             MiddleAnchors => self.images().all(|(_, image)| image.has_no_empty_row()),
             Halfway => self.images_come_in_mirror_pairs(),
             Mirror => self.states_name_their_tiles(),

@@ -24,8 +24,8 @@ pub enum Side {
 
 impl Problem {
     /// Calls `visit(length, outcome)` for each length of one side, from 1 up to the board's, until
-    /// it breaks. All come from one scan, at about the cost of the last. The tiles are those of the
-    /// whole board.
+    /// it breaks. All come from one scan, at about the cost of the last, unless counting each on its
+    /// own is far cheaper, as it is for `rectangles`. The tiles are those of the whole board.
     ///
     /// The board must be a plain rectangle that does not wrap along that side. [`Self::distinct`],
     /// verifying, checkpoints, backtracking and the recurrence engine cannot share a scan, and are

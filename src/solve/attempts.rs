@@ -8,7 +8,6 @@ use super::solver::Solver;
 use crate::arith::Tally;
 use crate::error::Result;
 use crate::grid::Symmetry;
-use crate::model::Instance;
 use crate::run::Share;
 use crate::store::{Begun, Part, Purpose, SnapshotReader};
 
@@ -53,8 +52,7 @@ impl Solver {
         let Some(checkpoint) = &mut self.driver.checkpoint else {
             return Stored::Nothing;
         };
-        let name = |orientation| part_name(request, &request.region.transformed(orientation));
-        let names = ORIENTATIONS.map(name);
+        let names = ORIENTATIONS.map(|orientation| part_name(request, orientation));
         if let Some(tally) = names.iter().find_map(|part| checkpoint.finished(part)) {
             return Stored::Finished(tally.clone());
         }
@@ -82,7 +80,7 @@ impl Solver {
         let instance = route.orient(request.region);
         let mut part = None;
         if let Some(checkpoint) = &mut self.driver.checkpoint {
-            let name = part.insert(part_name(request, &instance));
+            let name = part.insert(part_name(request, route.orientation));
             checkpoint.begin(name.clone(), route);
         }
         let attempt = Attempt {
@@ -107,10 +105,12 @@ impl Solver {
     }
 }
 
-fn part_name(request: Request, turned_region: &Instance) -> Part {
+/// It is that of the region before any rewriting, so that stored work is found whichever rewriting
+/// the router would choose today.
+fn part_name(request: Request, orientation: Symmetry) -> Part {
     Part {
         purpose: request.purpose,
-        region: turned_region.fingerprint(),
+        region: request.region.transformed(orientation).fingerprint(),
         ring: request.ring,
     }
 }

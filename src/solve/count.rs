@@ -19,6 +19,9 @@ impl Solver {
         purpose: Purpose,
         share: Share,
     ) -> Result<Tally> {
+        if let Some(lines) = self.as_lines(instance) {
+            return self.count_lines(&lines, ring, purpose, share);
+        }
         let Some(regions) = self.regions_to_count(instance)? else {
             return Ok(Tally::default());
         };
@@ -37,7 +40,7 @@ impl Solver {
                 track: instance.track,
                 control: &self.limits.control,
             };
-            let of_all_copies = multiplier.power(tally, region.corners.len())?;
+            let of_all_copies = multiplier.power(tally, region.corners.len() as u64)?;
             // A lone count is not multiplied by 1, so that it is never lost to the time limit.
             product = match index {
                 0 => of_all_copies,
@@ -66,10 +69,10 @@ fn shares_of(regions: &[Region], whole: Share) -> Vec<Share> {
 }
 
 /// Multiplies the tallies of independent regions.
-struct Multiplier<'a> {
-    ring: Ring,
-    track: Track,
-    control: &'a Control,
+pub(super) struct Multiplier<'a> {
+    pub ring: Ring,
+    pub track: Track,
+    pub control: &'a Control,
 }
 
 impl Multiplier<'_> {
@@ -79,7 +82,7 @@ impl Multiplier<'_> {
     }
 
     /// By squaring. The exponent must be at least 1.
-    fn power(&self, base: Tally, exponent: usize) -> Result<Tally> {
+    pub fn power(&self, base: Tally, exponent: u64) -> Result<Tally> {
         if exponent == 1 {
             return Ok(base);
         }

@@ -51,6 +51,9 @@ impl Solver {
         ring: Ring,
         purpose: Purpose,
     ) -> Result<Forecast> {
+        if let Some(lines) = self.as_lines(instance) {
+            return self.forecast_lines(&lines, ring, purpose);
+        }
         let mut sum = Forecast {
             engine: self.report().engine,
             ..Forecast::default()

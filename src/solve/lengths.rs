@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use dashu_int::UBig;
 
 use super::driver::Driver;
+use super::rewrite::Rewrite;
 use super::route::{Goal, Method, Request};
 use super::solver::{Report, Solver};
 use crate::arith::{Ring, Tally};
@@ -27,6 +28,30 @@ type Visit<'a> = &'a mut dyn FnMut(usize, Tally, Report) -> ControlFlow<()>;
 impl Solver {
     /// Visits each number of rows from 1 to that of the instance, which must be a rectangle.
     pub fn count_each_length(
+        &mut self,
+        instance: &Instance,
+        ring: Ring,
+        purpose: Purpose,
+        visit: Visit,
+    ) -> Result<()> {
+        // A rewritten board does not have the rows that are asked about, so it cannot be shared.
+        if !Rewrite::all_that_help(instance).is_needed_for(instance) {
+            return self.scan_each_length(instance, ring, purpose, visit);
+        }
+        let longest = instance.rows();
+        for length in 1..=longest {
+            self.limits.control.check()?;
+            let board = Board::rectangle(length as u64, instance.board.cols());
+            let share = Share::WHOLE.nth(length - 1, longest);
+            let tally = self.count(&instance.with_board(board), ring, purpose, share)?;
+            if visit(length, tally, self.report()).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn scan_each_length(
         &mut self,
         instance: &Instance,
         ring: Ring,
@@ -87,7 +112,7 @@ impl Solver {
         let rows = needed.max(strip.reach()) as u64;
         let start = strip.with_board(Board::rectangle(rows, strip.board.cols()));
         let mut terms = vec![ring.reduce(UBig::ONE)];
-        self.count_each_length(&start, ring, Purpose::Check, &mut |_, tally, _| {
+        self.scan_each_length(&start, ring, Purpose::Check, &mut |_, tally, _| {
             terms.push(tally.total());
             ControlFlow::Continue(())
         })?;

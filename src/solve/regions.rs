@@ -67,6 +67,14 @@ impl Regions {
         if !has_free_cell || cells > most_cells || !instance.grants(Shortcut::Trim) {
             return Ok(Self::whole(instance));
         }
+        // Such a tile overlaps itself as it slides to every cell, which is slow to see if it is large.
+        if instance.is_rectangle()
+            && instance
+                .images()
+                .any(|(_, image)| is_thick_rectangle(image))
+        {
+            return Ok(Self::whole(instance));
+        }
         let mut forest = Forest::new(instance, limits)?;
         if instance.grants(Shortcut::Regions) {
             forest.join_placements(instance, limits)?;
@@ -243,11 +251,15 @@ fn images_that_link(instance: &Instance) -> Vec<&Shape> {
             if thick_rectangles.iter().any(is_inside) {
                 continue;
             }
-            if image.rows() > 1 && image.cols() > 1 {
+            if is_thick_rectangle(image) {
                 thick_rectangles.push(image);
             }
         }
         images.push(image);
     }
     images
+}
+
+fn is_thick_rectangle(image: &Shape) -> bool {
+    image.is_rectangle() && image.rows() > 1 && image.cols() > 1
 }

@@ -1,6 +1,7 @@
 //! Takes up the route that a checkpoint holds, in place of choosing one.
 
 use super::first_release;
+use super::rewrite::Rewrite;
 use super::route::{Method, Numbers, Request, Route};
 use super::router::Router;
 use crate::arith::Ring;
@@ -21,7 +22,11 @@ impl Router {
         begun: Begun<Route>,
         orientation: Symmetry,
     ) -> Result<Option<Route>> {
-        let instance = request.region.transformed(orientation);
+        let rewrite = match begun {
+            Begun::By(route) => route.rewrite,
+            Begun::InVersion1(_) => Rewrite::default(),
+        };
+        let instance = rewrite.apply(request.region, orientation);
         let mut method = match begun {
             Begun::By(route) => route.method,
             Begun::InVersion1(work) => {
@@ -54,6 +59,7 @@ impl Router {
         }
         Ok(Some(Route {
             orientation,
+            rewrite,
             method,
         }))
     }

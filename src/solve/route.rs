@@ -4,6 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::rewrite::Rewrite;
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Track};
 use crate::cover::SiteOrder;
@@ -46,6 +47,8 @@ pub(super) enum Goal {
 pub(super) struct Route {
     /// The turn or flip after which the region is scanned from its top row down.
     pub orientation: Symmetry,
+    #[serde(default)]
+    pub rewrite: Rewrite,
     pub method: Method,
 }
 
@@ -99,7 +102,7 @@ pub(super) enum Numbers {
 impl Route {
     /// The region as it is scanned.
     pub fn orient(self, region: &Instance) -> Instance {
-        region.transformed(self.orientation)
+        self.rewrite.apply(region, self.orientation)
     }
 }
 

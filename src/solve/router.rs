@@ -4,6 +4,7 @@ use super::driver::Driver;
 use super::first_release::{self, FEW_STATES};
 use super::orientation;
 use super::prepared::Prepared;
+use super::rewrite::Rewrite;
 use super::route::{Goal, Method, Numbers, Request, Route, TermSource};
 use super::trial;
 use super::tuning::{self, StripWorth};
@@ -52,12 +53,15 @@ impl Router {
     }
 
     pub fn choose(&mut self, request: Request) -> Result<Route> {
-        let orientation = self.orientation(request);
-        let instance = request.region.transformed(orientation);
+        let rewrite = Rewrite::choose(request, self.engine_wanted(request));
+        let region = &rewrite.thinned(request.region);
+        let orientation = self.orientation(Request { region, ..request });
+        let instance = rewrite.apply(request.region, orientation);
         self.prepared.keep_only_for(&instance);
         let method = self.method(request, &instance)?;
         Ok(Route {
             orientation,
+            rewrite,
             method,
         })
     }

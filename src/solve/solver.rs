@@ -106,15 +106,15 @@ impl Solver {
         Ok(scan)
     }
 
-    /// The regions to count, or `None` if the area of the board or of one of them rules out a
-    /// tiling.
+    /// The regions to count, or `None` if the area or the sides of the board or of one of them rule
+    /// out a tiling.
     pub(super) fn regions_to_count(&self, instance: &Instance) -> Result<Option<Regions>> {
-        if instance.area_forbids() {
+        let forbids = |instance: &Instance| instance.area_forbids() || instance.sides_forbid();
+        if forbids(instance) {
             return Ok(None);
         }
         let regions = self.regions_if_there_is_room(instance)?;
-        let is_ruled_out =
-            |region: &Region| instance.with_board(region.board.clone()).area_forbids();
+        let is_ruled_out = |region: &Region| forbids(&instance.with_board(region.board.clone()));
         if regions.list.iter().any(is_ruled_out) {
             return Ok(None);
         }

@@ -17,7 +17,7 @@ pub(crate) enum Purpose {
 #[serde(into = "String", try_from = "String")]
 pub(crate) struct Part {
     pub purpose: Purpose,
-    /// Of the region as it is scanned, and so after it has been turned.
+    /// Of the region after it has been turned for its scan, and before any rewriting.
     pub region: Fingerprint,
     pub ring: Ring,
 }

@@ -10,4 +10,5 @@ mod maze;
 mod pinned;
 mod questions;
 mod readers;
+mod rewriting;
 mod tilings;

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod ranks;
 mod resuming;
+mod rewriting;
 mod routes;
 mod schemes;
 mod support;

@@ -88,6 +88,20 @@ fn a_count_by_primes_goes_on_from_every_step() {
 }
 
 #[test]
+fn a_rewritten_count_goes_on_from_every_step() {
+    let instances = [
+        Instance::parse("9x8", "rectangles"),
+        Instance::parse("36x24", "3x3,6x6"),
+        Instance::parse("100x41", "1x1,40x40"),
+    ];
+    for instance in &instances {
+        for engine in [Engine::Auto, Engine::Memo, Engine::Split] {
+            check(instance, Ring::Exact, with(engine));
+        }
+    }
+}
+
+#[test]
 fn a_strip_goes_on_from_every_step() {
     let strip = Instance::parse("5001x5", "1x1,2x2");
     for ring in [Ring::Exact, Ring::Modulo(1000), Ring::Modulo(1_000_003)] {

@@ -1,0 +1,69 @@
+//! Large tiles: the bands of a board in which nothing can happen.
+//!
+//! A tile that is more than half as high as the board crosses the middle rows wherever it lies. If
+//! no outline can change between some rows, they are alike in every tiling, and one of them will
+//! do. A single cell that is unlimited and weighs nothing does not count as a tile here, since it
+//! fills whatever is left in just one way.
+
+use std::ops::Range;
+
+use super::axis::Axis;
+use super::thinning::{Kept, Thinning};
+use super::{Instance, Shape, Shortcut, Supply};
+
+impl Instance {
+    /// The same tilings, with each such band shrunk to one row or column. `None` if there is none.
+    pub fn shrunk(&self) -> Option<Self> {
+        if !self.grants(Shortcut::Thinning) {
+            return None;
+        }
+        let [rows, cols] = Axis::BOTH.map(|axis| self.outside_bands(axis));
+        Thinning { rows, cols }.apply(self)
+    }
+
+    /// The rows (or columns) that may differ from the one before in some tiling.
+    fn outside_bands(&self, axis: Axis) -> Kept {
+        let length = axis.length(&self.board);
+        let slack_of = |image: &Shape| length - axis.length(&image.0);
+        let is_large = |image: &Shape| slack_of(image) < axis.length(&image.0) - 1;
+        if axis.wraps(self) || !self.images_but_filler().all(is_large) {
+            return Kept::ALL;
+        }
+        let sliding = |line: u64, slack: u64| line..(line + slack).saturating_add(1);
+        let fixed = axis.breaks(&self.board).into_iter();
+        let mut lines: Vec<_> = fixed.map(|line| sliding(line, 0)).collect();
+        for image in self.images_but_filler() {
+            let breaks = axis.breaks(&image.0).into_iter();
+            lines.extend(breaks.map(|line| sliding(line, slack_of(image))));
+        }
+        let lines = united(lines);
+        if lines[0].end >= length {
+            return Kept::ALL;
+        }
+        Kept::Ranges(lines)
+    }
+
+    fn images_but_filler(&self) -> impl Iterator<Item = &Shape> {
+        let can_fill = |(tile, image): (usize, &Shape)| {
+            let tile = &self.tiles[tile];
+            image.area() == 1 && tile.supply == Supply::ANY && tile.weight == 0
+        };
+        // With a second such tile, there would be many ways to fill what is left.
+        let filler = self.images().position(can_fill);
+        let numbered = self.images().map(|(_, image)| image).enumerate();
+        numbered.filter_map(move |(number, image)| (Some(number) != filler).then_some(image))
+    }
+}
+
+/// The same numbers, in as few ranges as can be, rising.
+fn united(mut ranges: Vec<Range<u64>>) -> Vec<Range<u64>> {
+    ranges.sort_unstable_by_key(|range| range.start);
+    let mut united: Vec<Range<u64>> = Vec::new();
+    for range in ranges {
+        match united.last_mut() {
+            Some(last) if range.start <= last.end => last.end = last.end.max(range.end),
+            _ => united.push(range),
+        }
+    }
+    united
+}

@@ -1,0 +1,119 @@
+//! Rows as regions. Where no tile spans two rows, a rectangle's count is a power of one row's, and
+//! likewise for columns. Unlike the search for regions, this takes no memory for each cell.
+
+use dashu_int::ops::EstimatedLog2;
+
+use super::count::Multiplier;
+use super::forecast::Forecast;
+use super::solver::Solver;
+use crate::arith::{Ring, Tally, Track};
+use crate::error::{Error, ErrorKind, Result};
+use crate::grid::Board;
+use crate::model::{Instance, Shortcut};
+use crate::run::{Reservation, Share, describe_bytes};
+use crate::store::Purpose;
+
+/// A power is held about twelve times over: itself, the scratch space of a product, and in decimal.
+const BYTES_PER_BIT: f64 = 12.0 / 8.0;
+/// To square up to a long integer, and to write it in decimal.
+const SECONDS_PER_BIT: f64 = 5e-8;
+
+/// A rectangle, as several rows or columns that no placement links.
+pub(super) struct Lines {
+    one: Instance,
+    copies: u64,
+}
+
+impl Solver {
+    pub(super) fn as_lines(&self, instance: &Instance) -> Option<Lines> {
+        // A count for every weight is a polynomial, whose high powers are too slow to take.
+        let may_be_parted = instance.is_rectangle()
+            && instance.grants(Shortcut::Regions)
+            && instance.track != Track::Every
+            && !self.router.wants_whole(instance);
+        if !may_be_parted {
+            return None;
+        }
+        let rows = instance.board.rows();
+        let cols = instance.board.cols();
+        let (line, copies) = if rows > 1 && instance.images().all(|(_, image)| image.rows() == 1) {
+            (Board::rectangle(1, cols), rows)
+        } else if cols > 1 && instance.images().all(|(_, image)| image.cols() == 1) {
+            (Board::rectangle(rows, 1), cols)
+        } else {
+            return None;
+        };
+        let one = instance.with_board(line);
+        Some(Lines { one, copies })
+    }
+
+    pub(super) fn count_lines(
+        &mut self,
+        lines: &Lines,
+        ring: Ring,
+        purpose: Purpose,
+        share: Share,
+    ) -> Result<Tally> {
+        let tally = self.count(&lines.one, ring, purpose, share)?;
+        let overflows = |weight: &u64| weight.checked_mul(lines.copies).is_none();
+        if tally.0.keys().any(overflows) {
+            return Err(Error::size(
+                "the number of tiles in a tiling is past the limit of 2^64 - 1",
+            ));
+        }
+        let _reservation = self.reserve_power(&tally, lines.copies, ring)?;
+        let multiplier = Multiplier {
+            ring,
+            track: lines.one.track,
+            control: &self.limits.control,
+        };
+        multiplier.power(tally, lines.copies)
+    }
+
+    fn reserve_power(&self, base: &Tally, exponent: u64, ring: Ring) -> Result<Reservation> {
+        let budget = &self.limits.budget;
+        let base = base.total();
+        if matches!(ring, Ring::Modulo(_)) || base.is_zero() || base.is_one() {
+            return Ok(budget.reserve_nothing());
+        }
+        let bits = f64::from(base.log2_est()) * exponent as f64;
+        let bytes = bits * BYTES_PER_BIT;
+        if budget.has_room_for(bytes as u64) {
+            return budget.reserve(bytes as u64);
+        }
+        let digits = bits * 2_f64.log10();
+        let bytes = describe_bytes(bytes);
+        let message = format!(
+            "the exact count has about {digits:.1e} digits and needs {bytes}; use `Problem::modulus`"
+        );
+        Err(Error::new(ErrorKind::Memory, message))
+    }
+
+    pub(super) fn forecast_lines(
+        &mut self,
+        lines: &Lines,
+        ring: Ring,
+        purpose: Purpose,
+    ) -> Result<Forecast> {
+        let of_one = self.forecast(&lines.one, ring, purpose)?;
+        if matches!(ring, Ring::Modulo(_)) || lines.one.area_forbids() {
+            return Ok(of_one);
+        }
+        let bits = rough_bits_of_count(&lines.one) * lines.copies as f64;
+        Ok(of_one.then(Forecast {
+            bytes: bits * BYTES_PER_BIT,
+            seconds: bits * SECONDS_PER_BIT,
+            ..of_one
+        }))
+    }
+}
+
+/// A line is known from the order of its tiles. If they are bars, it is also known from which of
+/// its cells start one, which is a bit each.
+fn rough_bits_of_count(line: &Instance) -> f64 {
+    let areas = line.images().map(|(_, image)| image.area());
+    let least_area = areas.min().unwrap_or(1);
+    let bits_per_tile = (line.images().count().max(1) as f64).log2();
+    let bits_per_cell = (bits_per_tile / least_area as f64).min(1.0);
+    bits_per_cell * line.board.free_cells() as f64
+}
