@@ -13,9 +13,6 @@ use crate::grid::Board;
 impl Instance {
     /// The same tilings, with the common factor of each axis divided out. `None` if both are 1.
     pub fn divided(&self) -> Option<Self> {
-        if !self.grants(Shortcut::Thinning) {
-            return None;
-        }
         let [rows, cols] = Axis::BOTH.map(|axis| match self.factor_of_tiles(axis) {
             1 => Kept::ALL,
             factor => Kept::MultiplesOf(shared_with(factor, &self.board, axis)),
@@ -30,15 +27,17 @@ impl Instance {
             let side = axis.length(&self.board);
             !side.is_multiple_of(self.factor_of_tiles(axis))
         };
-        self.grants(Shortcut::Thinning)
-            && self.is_rectangle()
-            && has_cells
-            && Axis::BOTH.into_iter().any(leaves_a_remainder)
+        self.is_rectangle() && has_cells && Axis::BOTH.into_iter().any(leaves_a_remainder)
     }
 
-    fn factor_of_tiles(&self, axis: Axis) -> u64 {
+    /// The rows of a block. A rectangle has a tiling only if its rows are a multiple of this.
+    pub fn block_height(&self) -> u64 {
+        self.factor_of_tiles(Axis::Rows)
+    }
+
+    pub(super) fn factor_of_tiles(&self, axis: Axis) -> u64 {
         // Around a ring, the runs may start anywhere.
-        if axis.wraps(self) {
+        if axis.wraps(self) || !self.grants(Shortcut::Thinning) {
             return 1;
         }
         let mut factor = 0;

@@ -8,6 +8,7 @@ mod catalogue;
 mod factor;
 mod family;
 mod instance;
+mod lines;
 mod open_ended;
 mod parse;
 mod placement;
@@ -20,6 +21,7 @@ mod whole_family;
 
 use family::OpenFamily;
 pub(crate) use instance::Instance;
+pub(crate) use lines::Lines;
 pub(crate) use placement::{Placed, Placement};
 pub use set::TileSet;
 pub use shape::{Orient, Shape};

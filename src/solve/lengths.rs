@@ -25,6 +25,24 @@ const ROWS_OF_LOOKAHEAD: u64 = 2;
 /// Is told a length, its tilings, and what the scan has taken so far.
 type Visit<'a> = &'a mut dyn FnMut(usize, Tally, Report) -> ControlFlow<()>;
 
+/// How the rows of a scan stand for the lengths that are asked about.
+#[derive(Clone, Copy)]
+struct Scale {
+    /// The lengths to each row. Only the last of them can have a tiling.
+    block_height: usize,
+    longest: usize,
+}
+
+impl Scale {
+    /// A length for each row.
+    fn of(instance: &Instance) -> Self {
+        Self {
+            block_height: 1,
+            longest: instance.rows(),
+        }
+    }
+}
+
 impl Solver {
     /// Visits each number of rows from 1 to that of the instance, which must be a rectangle.
     pub fn count_each_length(
@@ -34,10 +52,33 @@ impl Solver {
         purpose: Purpose,
         visit: Visit,
     ) -> Result<()> {
-        // A rewritten board does not have the rows that are asked about, so it cannot be shared.
-        if !Rewrite::all_that_help(instance).is_needed_for(instance) {
-            return self.scan_each_length(instance, ring, purpose, visit);
+        let block_height = instance.block_height();
+        let blocks = instance.board.rows() / block_height;
+        let whole_blocks = Board::rectangle(blocks * block_height, instance.board.cols());
+        let whole_blocks = instance.with_board(whole_blocks);
+        let rewrite = Rewrite::all_that_help(&whole_blocks);
+        let thinned = rewrite.thinned(&whole_blocks);
+        // A rewritten board serves the shorter ones only if it still has a row for each block.
+        if thinned.board.rows() == blocks && !rewrite.opens_ends {
+            let scale = Scale {
+                block_height: block_height as usize,
+                longest: instance.rows(),
+            };
+            self.scan_each_length(&thinned, scale, ring, purpose, visit)
+        } else if rewrite.is_needed_for(&whole_blocks) {
+            self.count_lengths_apart(instance, ring, purpose, visit)
+        } else {
+            self.scan_each_length(instance, Scale::of(instance), ring, purpose, visit)
         }
+    }
+
+    fn count_lengths_apart(
+        &mut self,
+        instance: &Instance,
+        ring: Ring,
+        purpose: Purpose,
+        visit: Visit,
+    ) -> Result<()> {
         let longest = instance.rows();
         for length in 1..=longest {
             self.limits.control.check()?;
@@ -54,6 +95,7 @@ impl Solver {
     fn scan_each_length(
         &mut self,
         instance: &Instance,
+        scale: Scale,
         ring: Ring,
         purpose: Purpose,
         visit: Visit,
@@ -73,7 +115,7 @@ impl Solver {
             self.record_engine(route.method.engine());
         }
         let mut lengths = Lengths {
-            longest,
+            scale,
             visited: 0,
             report: self.report(),
             control: &self.limits.control,
@@ -112,7 +154,8 @@ impl Solver {
         let rows = needed.max(strip.reach()) as u64;
         let start = strip.with_board(Board::rectangle(rows, strip.board.cols()));
         let mut terms = vec![ring.reduce(UBig::ONE)];
-        self.scan_each_length(&start, ring, Purpose::Check, &mut |_, tally, _| {
+        let scale = Scale::of(&start);
+        self.scan_each_length(&start, scale, ring, Purpose::Check, &mut |_, tally, _| {
             terms.push(tally.total());
             ControlFlow::Continue(())
         })?;
@@ -141,7 +184,7 @@ impl Solver {
 
 /// Passes on the counts of a scan's rows.
 struct Lengths<'a> {
-    longest: usize,
+    scale: Scale,
     visited: usize,
     report: Report,
     control: &'a Control,
@@ -150,20 +193,40 @@ struct Lengths<'a> {
 
 impl Lengths<'_> {
     fn visit_all(&mut self, scan: &mut impl RowByRow, driver: &mut Driver) -> Result<()> {
-        let mut wanted = ControlFlow::Continue(());
+        let mut wanted = Ok(ControlFlow::Continue(()));
         driver.run_until(scan, Share::WHOLE, None, |scan| {
             self.report.effort = scan.effort();
             if let Some(tally) = scan.tally_of_rows_done() {
-                wanted = self.visit_next(tally);
+                wanted = self.visit_block(tally);
             }
-            wanted
+            match wanted {
+                Ok(flow) => flow,
+                Err(_) => ControlFlow::Break(()),
+            }
         })?;
-        // A scan finishes early when it has no state left, and then no longer board has a tiling.
-        while wanted.is_continue() && self.visited < self.longest {
-            self.control.check()?;
-            wanted = self.visit_next(Tally::default());
+        if wanted?.is_break() {
+            return Ok(());
         }
-        Ok(())
+        // What is left is part of a block, unless the scan finished early for want of states.
+        self.visit_zeros_through(self.scale.longest).map(drop)
+    }
+
+    fn visit_block(&mut self, tally: Tally) -> Result<ControlFlow<()>> {
+        let end = self.visited + self.scale.block_height;
+        if self.visit_zeros_through(end - 1)?.is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+        Ok(self.visit_next(tally))
+    }
+
+    fn visit_zeros_through(&mut self, last: usize) -> Result<ControlFlow<()>> {
+        while self.visited < last {
+            self.control.check()?;
+            if self.visit_next(Tally::default()).is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
     }
 
     fn visit_next(&mut self, tally: Tally) -> ControlFlow<()> {

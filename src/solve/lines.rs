@@ -1,5 +1,4 @@
-//! Rows as regions. Where no tile spans two rows, a rectangle's count is a power of one row's, and
-//! likewise for columns. Unlike the search for regions, this takes no memory for each cell.
+//! Counts a rectangle that falls into alike lines, as a power of one line's count.
 
 use dashu_int::ops::EstimatedLog2;
 
@@ -8,8 +7,7 @@ use super::forecast::Forecast;
 use super::solver::Solver;
 use crate::arith::{Ring, Tally, Track};
 use crate::error::{Error, ErrorKind, Result};
-use crate::grid::Board;
-use crate::model::{Instance, Shortcut};
+use crate::model::{Instance, Lines};
 use crate::run::{Reservation, Share, describe_bytes};
 use crate::store::Purpose;
 
@@ -18,33 +16,14 @@ const BYTES_PER_BIT: f64 = 12.0 / 8.0;
 /// To square up to a long integer, and to write it in decimal.
 const SECONDS_PER_BIT: f64 = 5e-8;
 
-/// A rectangle, as several rows or columns that no placement links.
-pub(super) struct Lines {
-    one: Instance,
-    copies: u64,
-}
-
 impl Solver {
     pub(super) fn as_lines(&self, instance: &Instance) -> Option<Lines> {
         // A count for every weight is a polynomial, whose high powers are too slow to take.
-        let may_be_parted = instance.is_rectangle()
-            && instance.grants(Shortcut::Regions)
-            && instance.track != Track::Every
-            && !self.router.wants_whole(instance);
-        if !may_be_parted {
+        let has_one_count = instance.track != Track::Every;
+        if !has_one_count || self.router.wants_search() || self.router.wants_whole(instance) {
             return None;
         }
-        let rows = instance.board.rows();
-        let cols = instance.board.cols();
-        let (line, copies) = if rows > 1 && instance.images().all(|(_, image)| image.rows() == 1) {
-            (Board::rectangle(1, cols), rows)
-        } else if cols > 1 && instance.images().all(|(_, image)| image.cols() == 1) {
-            (Board::rectangle(rows, 1), cols)
-        } else {
-            return None;
-        };
-        let one = instance.with_board(line);
-        Some(Lines { one, copies })
+        instance.as_lines()
     }
 
     pub(super) fn count_lines(

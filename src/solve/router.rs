@@ -52,6 +52,11 @@ impl Router {
         self.asked == Engine::Recurrence && instance.is_rectangle()
     }
 
+    /// Whether backtracking is asked for. It is the oracle, so it is spared no work.
+    pub fn wants_search(&self) -> bool {
+        self.asked == Engine::Backtrack
+    }
+
     pub fn choose(&mut self, request: Request) -> Result<Route> {
         let rewrite = Rewrite::choose(request, self.engine_wanted(request));
         let region = &rewrite.thinned(request.region);

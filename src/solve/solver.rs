@@ -109,7 +109,8 @@ impl Solver {
     /// The regions to count, or `None` if the area or the sides of the board or of one of them rule
     /// out a tiling.
     pub(super) fn regions_to_count(&self, instance: &Instance) -> Result<Option<Regions>> {
-        let forbids = |instance: &Instance| instance.area_forbids() || instance.sides_forbid();
+        let tests_sides = !self.router.wants_search();
+        let forbids = |it: &Instance| it.area_forbids() || tests_sides && it.sides_forbid();
         if forbids(instance) {
             return Ok(None);
         }

@@ -5,7 +5,10 @@ use std::ops::ControlFlow;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use tilecount::{By, Cell, Engine, ErrorKind, Options, Orient, Problem, Side, TileSet, UBig, Wrap};
+use tilecount::{
+    Board, By, Cell, Engine, ErrorKind, Options, Orient, Outcome, Problem, Side, TileSet, UBig,
+    Wrap,
+};
 
 use crate::brute;
 use crate::cases::{
@@ -61,6 +64,33 @@ fn with_shapes(case: &Case, shapes: impl IntoIterator<Item = Vec<Cell>>) -> Case
         tiles,
         ..case.clone()
     }
+}
+
+/// Each length of the case's rectangle from one call, against a search of that length alone.
+fn check_each_length(case: &Case) -> Result<(), TestCaseError> {
+    let mut longest = case.problem();
+    longest.board = Board::rectangle(case.rows as u64, case.cols as u64);
+    if longest.wrap == Wrap::Torus {
+        longest.wrap = Wrap::Cylinder;
+    }
+    longest.by = Some(By::Tile(shape(&case.tiles.last().unwrap().cells)));
+    let mut found = Vec::new();
+    let note = |length, outcome: Outcome| {
+        found.push((length, outcome.by));
+        ControlFlow::Continue(())
+    };
+    longest
+        .count_each_length(Side::Rows, &Options::default(), note)
+        .unwrap();
+    let searched = |length| {
+        let mut problem = longest.clone();
+        problem.board = Board::rectangle(length, case.cols as u64);
+        let outcome = problem.count_with(&with(Engine::Backtrack)).unwrap();
+        (length, outcome.by)
+    };
+    let expected: Vec<_> = (1..=case.rows as u64).map(searched).collect();
+    prop_assert_eq!(found, expected, "{:?}", longest);
+    Ok(())
 }
 
 /// Every bar, or every rectangle, within the board's edges.
@@ -143,6 +173,30 @@ proptest! {
     }
 
     #[test]
+    fn each_length_with_a_common_factor_matches_a_search(
+        case in varied(1..=4, 1..=3),
+        block in (1..=3_usize, 1..=3_usize),
+        spare_rows in 0..3_usize,
+    ) {
+        let shapes = case.tiles.iter().map(|tile| magnified(&tile.cells, block));
+        let mut larger = with_shapes(&case, shapes);
+        larger.rows = case.rows * block.0 + spare_rows % block.0;
+        larger.cols = case.cols * block.1;
+        check_each_length(&larger)?;
+    }
+
+    #[test]
+    fn each_length_with_a_wide_tile_matches_a_search(
+        mut case in varied(1..=7, 5..=8),
+        height in 1..=6_usize,
+        slack in 0..3_usize,
+    ) {
+        case.orient = Orient::Fixed;
+        let wide = all_cells(height, case.cols - slack).collect();
+        check_each_length(&with_shapes(&case, [vec![(0, 0)], wide]))?;
+    }
+
+    #[test]
     fn large_tiles_match_a_search(
         case in varied(5..=9, 5..=9),
         slacks_and_notches in prop::collection::vec(
@@ -176,6 +230,23 @@ proptest! {
         let case = with_shapes(&case, flattened);
         let listed = UBig::from(brute::tilings(&case).len());
         prop_assert_eq!(case.problem().count().unwrap(), listed);
+    }
+
+    #[test]
+    fn thick_rows_as_regions_match_a_search(
+        mut case in varied(2..=6, 1..=4),
+        thickness in 1..=3_usize,
+    ) {
+        case.orient = Orient::Fixed;
+        case.free = all_cells(case.rows, case.cols).collect();
+        let thick = |cols| all_cells(thickness.max(2), cols).collect();
+        let third = all_cells(thickness, 3).collect();
+        let mut case = with_shapes(&case, [thick(1), thick(2), third]);
+        // A supply binds the rows together.
+        for tile in &mut case.tiles {
+            tile.supply = UNLIMITED;
+        }
+        check_against_a_search(&case, None)?;
     }
 }
 
@@ -238,7 +309,7 @@ fn a_family_on_a_hopeless_board_is_refused() {
 #[test]
 fn each_length_of_a_whole_family_is_counted() {
     let mut counts = Vec::new();
-    let note = |_, outcome: tilecount::Outcome| {
+    let note = |_, outcome: Outcome| {
         counts.push(outcome.count);
         ControlFlow::Continue(())
     };
@@ -256,6 +327,34 @@ fn each_length_of_a_whole_family_is_counted() {
     assert_eq!(counts, (1..=12).map(alone).collect::<Vec<_>>());
 }
 
+#[test]
+fn the_lengths_of_a_thinned_strip_share_a_scan() {
+    for tiles in ["1x1,30x30", "2x2,30x30"] {
+        let strip = problem("300x40", tiles);
+        let mut work_of_all = 0;
+        let note = |_, outcome: Outcome| {
+            work_of_all = outcome.work;
+            ControlFlow::Continue(())
+        };
+        let options = with(Engine::Memo);
+        strip.count_each_length(Side::Rows, &options, note).unwrap();
+        let work_of_last = strip.count_with(&options).unwrap().work;
+        assert!(work_of_all <= 2 * work_of_last, "{tiles}");
+    }
+}
+
+#[test]
+fn a_search_is_not_told_that_the_sides_rule_out_a_tiling() {
+    let work = |engine| {
+        problem("4x5", "2x2")
+            .count_with(&with(engine))
+            .unwrap()
+            .work
+    };
+    assert_eq!(work(Engine::Auto), 0);
+    assert!(work(Engine::Backtrack) > 0);
+}
+
 fn as_drawn(size: &str, tiles: &str) -> Problem {
     let mut tiles = TileSet::parse(tiles).unwrap();
     tiles.orient = Orient::Fixed;
@@ -271,7 +370,8 @@ fn a_huge_rectangle_of_flat_tiles_is_a_power_of_one_row() {
 
     // By Fermat's little theorem, the exponent counts only modulo 12, where it is 4.
     let mut columns = as_drawn("20000x1000000000000", "1x1,2x1");
-    for problem in [&mut rows, &mut columns] {
+    let mut thick_rows = as_drawn("3000000000000x40000", "3x2,3x4");
+    for problem in [&mut rows, &mut columns, &mut thick_rows] {
         problem.modulus = Some(13);
         assert_eq!(problem.count().unwrap(), of_row.pow(4) % UBig::from(13_u8));
     }
