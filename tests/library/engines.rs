@@ -157,7 +157,10 @@ fn every_engine_heeds_the_time_limit() {
 fn a_tile_too_long_to_scan_is_refused_and_never_dropped() {
     let tiles = "1x1,5000000000x1";
     for engine in [Engine::Auto, Engine::Recurrence] {
-        let counted = problem("5000000000x1", tiles).count_with(&with(engine));
+        // It can be shrunk where it fills the board, but not where there is room for two.
+        let shrunk = count(&problem("5000000000x1", tiles), engine);
+        assert_eq!(shrunk, 2_u8.into(), "{engine}");
+        let counted = problem("10000000000x1", tiles).count_with(&with(engine));
         assert_eq!(counted.unwrap_err().kind(), ErrorKind::Size, "{engine}");
     }
     let tiles = TileSet::parse(tiles).unwrap();
