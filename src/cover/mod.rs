@@ -16,6 +16,7 @@ mod keys;
 mod layer;
 mod outlook;
 mod span;
+mod successors;
 mod unroll;
 mod walk;
 mod window;

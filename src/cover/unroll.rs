@@ -1,13 +1,15 @@
 //! Makes the graph of a layer, by taking some states through it a site at a time.
 
 use std::ops::ControlFlow;
+use std::sync::Mutex;
 
 use super::graph::{DEAD, Edge, Graph};
 use super::key_set::KeySet;
 use super::keys::{Key, with_key_length};
 use super::layer::Layer;
+use super::successors::{Expander, Step, Successors};
 use crate::error::{Error, Result};
-use crate::run::{Limits, Reservation, bytes_of};
+use crate::run::{Cpu, Limits, Reservation, bytes_of};
 
 /// Numbers of nodes and edges have 32 bits, of which tapes keep one for a flag.
 const MOST_EDGES: usize = 1 << 30;
@@ -15,6 +17,12 @@ const MOST_EDGES: usize = 1 << 30;
 /// each further interval. That is about a millisecond of work.
 const WORDS_BEFORE_FIRST_LOOK: usize = 1 << 14;
 const WORDS_BETWEEN_LOOKS: usize = 1 << 16;
+/// A thread takes states with this many words of keys at a time, which is some tens of microseconds
+/// of work. A round of such tasks is long enough to wake threads for, and stays in the cache.
+const WORDS_PER_TASK: usize = 256;
+const TASKS_PER_ROUND: usize = 32;
+/// With less than one round at a site, nothing could overlap.
+const LEAST_WORDS_TO_SHARE: usize = WORDS_PER_TASK * TASKS_PER_ROUND;
 
 /// The size that a graph has reached so far.
 #[derive(Clone, Copy)]
@@ -34,117 +42,93 @@ pub(crate) fn upcoming<T>(waiting: &mut [T], site: usize) -> impl Iterator<Item 
 impl Graph {
     /// The graph from `inputs`, which are keys side by side. `watch` is called now and then, and
     /// may refuse the work.
-    ///
-    /// Most states whose only way on is a move that `is_silent` get no node. With `None`, all do.
     pub fn unroll(
         layer: &Layer,
         inputs: &[u64],
-        is_silent: Option<&[bool]>,
         limits: &Limits,
-        mut watch: impl FnMut(Growth) -> Result<()>,
+        watch: impl FnMut(Growth) -> Result<()>,
     ) -> Result<Self> {
-        let mut go_on = |growth| watch(growth).map(ControlFlow::Continue);
-        let graph = Unroller::new(layer, is_silent, limits).run(inputs, &mut go_on)?;
-        Ok(graph.expect("this watch never breaks"))
+        Unroller::new(layer, None, None, limits).run_to_end(inputs, watch)
     }
 
-    /// As [`Self::unroll`] with a node for every state, but `None` as soon as `watch` breaks.
+    /// As [`Self::unroll`] on all threads. Most states whose only way on is a move that `is_silent`
+    /// get no node.
+    pub fn unroll_skipping(
+        layer: &Layer,
+        inputs: &[u64],
+        is_silent: &[bool],
+        cpu: &Cpu,
+        limits: &Limits,
+        watch: impl FnMut(Growth) -> Result<()>,
+    ) -> Result<Self> {
+        Unroller::new(layer, Some(is_silent), Some(cpu), limits).run_to_end(inputs, watch)
+    }
+
+    /// As [`Self::unroll`], but `None` as soon as `watch` breaks.
     pub fn unroll_until(
         layer: &Layer,
         inputs: &[u64],
         limits: &Limits,
         mut watch: impl FnMut(Growth) -> Result<ControlFlow<()>>,
     ) -> Result<Option<Self>> {
-        Unroller::new(layer, None, limits).run(inputs, &mut watch)
+        Unroller::new(layer, None, None, limits).run(inputs, &mut watch)
     }
 }
 
 type Watch<'a> = &'a mut dyn FnMut(Growth) -> Result<ControlFlow<()>>;
 
+struct Unroller<'a> {
+    expander: Expander<'a>,
+    cpu: Option<&'a Cpu>,
+    limits: &'a Limits,
+    nodes: Nodes,
+    /// In words of keys handled.
+    next_look: usize,
+    reservation: Reservation,
+}
+
 /// Nodes are numbered site by site. So until the scan has reached a site, its states are known
 /// only by their numbers within it, and so are the targets of the edges that lead there.
-struct Unroller<'a> {
-    layer: &'a Layer,
-    is_silent: Option<&'a [bool]>,
-    limits: &'a Limits,
+struct Nodes {
     /// The states that wait at each site, and last those that are through.
     waiting: Vec<KeySet>,
     first_edge: Vec<u32>,
     edges: Vec<Edge>,
     /// The site of each edge's target.
     target_sites: Vec<u16>,
-    reservation: Reservation,
 }
 
-impl<'a> Unroller<'a> {
-    fn new(layer: &'a Layer, is_silent: Option<&'a [bool]>, limits: &'a Limits) -> Self {
-        Self {
-            layer,
-            is_silent,
-            limits,
-            waiting: vec![KeySet::new(layer.words()); layer.end() + 1],
-            first_edge: vec![0],
-            edges: Vec::new(),
-            target_sites: Vec::new(),
-            reservation: limits.budget.reserve_nothing(),
-        }
+impl Nodes {
+    #[inline(always)]
+    fn add_edge<const N: usize>(&mut self, step: Step, target: &[u64]) {
+        self.edges.push(Edge {
+            target: self.waiting[usize::from(step.site)].intern::<N>(target) as u32,
+            by_move: step.by_move,
+        });
+        self.target_sites.push(step.site);
     }
 
-    fn run(self, inputs: &[u64], watch: Watch) -> Result<Option<Graph>> {
-        with_key_length!(self.layer.words(), N => self.run_with_length::<N>(inputs, watch))
+    /// The edges since the last node are those of a new one.
+    #[inline(always)]
+    fn end_node(&mut self) {
+        self.first_edge.push(self.edges.len() as u32);
     }
 
-    fn run_with_length<const N: usize>(
-        mut self,
-        inputs: &[u64],
-        watch: Watch,
-    ) -> Result<Option<Graph>> {
-        let words = self.layer.words();
-        let mut input_places = Vec::with_capacity(inputs.len() / words);
-        let mut scratch = Key::from_elem(0, words);
-        for key in inputs.chunks_exact(words) {
-            let site = self.layer.next_open_site(key, 0);
-            let is_hopeful = self.layer.is_hopeful::<N>(site, key, &mut scratch);
-            input_places.push(is_hopeful.then(|| (site, self.waiting[site].intern::<N>(key))));
-        }
-
-        let mut first_node_of_site = vec![0];
-        let mut next_look = WORDS_BEFORE_FIRST_LOOK;
-        for site in 0..self.layer.end() {
-            let states = self.take_states(site);
-            for number in 0..states.len() {
-                self.add_node::<N>(site, states.get::<N>(number), &mut scratch)?;
-                if (self.edges.len() + self.first_edge.len()) * words > next_look {
-                    next_look += WORDS_BETWEEN_LOOKS;
-                    if self.look_at_limits(&states, watch)?.is_break() {
-                        return Ok(None);
-                    }
+    fn add_all<const N: usize>(&mut self, found: &[Successors]) {
+        let words = self.waiting[0].words();
+        for found in found {
+            let mut edges = found.steps.iter().zip(found.keys.chunks_exact(words));
+            for &degree in &found.degrees {
+                for (&step, target) in edges.by_ref().take(degree) {
+                    self.add_edge::<N>(step, target);
                 }
+                self.end_node();
             }
-            first_node_of_site.push(self.first_edge.len() as u32 - 1);
         }
-
-        for (edge, &site) in self.edges.iter_mut().zip(&self.target_sites) {
-            edge.target += first_node_of_site[usize::from(site)];
-        }
-        let node = |(site, number): (usize, usize)| first_node_of_site[site] + number as u32;
-        let exit_keys = self.waiting.swap_remove(self.layer.end());
-        let graph = Graph {
-            inputs: input_places
-                .into_iter()
-                .map(|place| place.map_or(DEAD, node))
-                .collect(),
-            first_edge: self.first_edge,
-            edges: self.edges,
-            exits: exit_keys.len(),
-            exit_keys,
-            reservation: self.reservation,
-        };
-        graph.with_exact_reservation().map(Some)
     }
 
     fn take_states(&mut self, site: usize) -> KeySet {
-        let empty = KeySet::new(self.layer.words());
+        let empty = KeySet::new(self.waiting[site].words());
         let states = std::mem::replace(&mut self.waiting[site], empty);
         // A quarter more, since the crowd grows along the first rows.
         let expected = states.len() + states.len() / 4;
@@ -155,60 +139,191 @@ impl<'a> Unroller<'a> {
         }
         states
     }
+}
 
-    /// Makes the next node, with an edge for each move that fits its state.
-    #[inline(always)]
-    fn add_node<const N: usize>(
+impl<'a> Unroller<'a> {
+    fn new(
+        layer: &'a Layer,
+        is_silent: Option<&'a [bool]>,
+        cpu: Option<&'a Cpu>,
+        limits: &'a Limits,
+    ) -> Self {
+        Self {
+            expander: Expander { layer, is_silent },
+            cpu,
+            limits,
+            nodes: Nodes {
+                waiting: vec![KeySet::new(layer.words()); layer.end() + 1],
+                first_edge: vec![0],
+                edges: Vec::new(),
+                target_sites: Vec::new(),
+            },
+            next_look: WORDS_BEFORE_FIRST_LOOK,
+            reservation: limits.budget.reserve_nothing(),
+        }
+    }
+
+    fn run_to_end(
+        self,
+        inputs: &[u64],
+        mut watch: impl FnMut(Growth) -> Result<()>,
+    ) -> Result<Graph> {
+        let mut go_on = |growth| watch(growth).map(ControlFlow::Continue);
+        let graph = self.run(inputs, &mut go_on)?;
+        Ok(graph.expect("this watch never breaks"))
+    }
+
+    fn run(self, inputs: &[u64], watch: Watch) -> Result<Option<Graph>> {
+        let words = self.expander.layer.words();
+        with_key_length!(words, N => self.run_with_length::<N>(inputs, watch))
+    }
+
+    fn run_with_length<const N: usize>(
+        mut self,
+        inputs: &[u64],
+        watch: Watch,
+    ) -> Result<Option<Graph>> {
+        let layer = self.expander.layer;
+        let mut input_places = Vec::with_capacity(inputs.len() / layer.words());
+        let mut scratch = Key::from_elem(0, layer.words());
+        for key in inputs.chunks_exact(layer.words()) {
+            let site = layer.next_open_site(key, 0);
+            // Any other state is judged when its node is made.
+            let is_dead = site == layer.end() && !layer.is_hopeful::<N>(site, key, &mut scratch);
+            let place = (!is_dead).then(|| (site, self.nodes.waiting[site].intern::<N>(key)));
+            input_places.push(place);
+        }
+
+        let mut first_node_of_site = vec![0];
+        for site in 0..layer.end() {
+            let states = self.nodes.take_states(site);
+            let is_crowded = states.len() * layer.words() >= LEAST_WORDS_TO_SHARE;
+            let flow = match self.cpu.filter(|cpu| is_crowded && cpu.threads() > 1) {
+                Some(cpu) => self.add_nodes_in_parallel::<N>(site, &states, cpu, watch)?,
+                None => self.add_nodes::<N>(site, &states, &mut scratch, watch)?,
+            };
+            if flow.is_break() {
+                return Ok(None);
+            }
+            first_node_of_site.push(self.nodes.first_edge.len() as u32 - 1);
+        }
+
+        let Nodes {
+            mut waiting,
+            first_edge,
+            mut edges,
+            target_sites,
+        } = self.nodes;
+        for (edge, &site) in edges.iter_mut().zip(&target_sites) {
+            edge.target += first_node_of_site[usize::from(site)];
+        }
+        let node = |(site, number): (usize, usize)| first_node_of_site[site] + number as u32;
+        let exit_keys = waiting.swap_remove(layer.end());
+        let graph = Graph {
+            inputs: input_places
+                .into_iter()
+                .map(|place| place.map_or(DEAD, node))
+                .collect(),
+            first_edge,
+            edges,
+            exits: exit_keys.len(),
+            exit_keys,
+            reservation: self.reservation,
+        };
+        graph.with_exact_reservation().map(Some)
+    }
+
+    /// Makes a node for each state, with an edge for each move that fits it.
+    fn add_nodes<const N: usize>(
         &mut self,
         site: usize,
-        key: &[u64],
+        states: &KeySet,
         scratch: &mut [u64],
-    ) -> Result<()> {
-        let layer = self.layer;
-        if !layer.is_hopeful::<N>(site, key, scratch) {
-            self.first_edge.push(self.edges.len() as u32);
-            return Ok(());
+        watch: Watch,
+    ) -> Result<ControlFlow<()>> {
+        for number in 0..states.len() {
+            self.expander.expand::<N>(
+                site,
+                states.get::<N>(number),
+                scratch,
+                #[inline(always)]
+                |step, target| self.nodes.add_edge::<N>(step, target),
+            )?;
+            self.nodes.end_node();
+            if self.is_time_to_look() && self.look_at_limits(states, watch)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
         }
-        layer.expand::<N>(
-            site,
-            key,
-            scratch,
-            #[inline(always)]
-            |by_move, site, successor| {
-                let site = match self.is_silent {
-                    Some(is_silent) => layer.follow_forced::<N>(site, successor, is_silent),
-                    None => Some(site),
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// The same nodes, in rounds. One thread numbers the successors that the last round found, in
+    /// order, while the others find more.
+    fn add_nodes_in_parallel<const N: usize>(
+        &mut self,
+        site: usize,
+        states: &KeySet,
+        cpu: &Cpu,
+        watch: Watch,
+    ) -> Result<ControlFlow<()>> {
+        let per_task = WORDS_PER_TASK.div_ceil(states.words());
+        let firsts: Vec<_> = (0..states.len()).step_by(per_task).collect();
+        let threads = cpu.threads_for(TASKS_PER_ROUND);
+        let mut found = Vec::new();
+        for round in firsts.chunks(TASKS_PER_ROUND) {
+            let nodes = Mutex::new(&mut self.nodes);
+            found = cpu.map_in_parallel(threads, 1 + round.len(), |task| {
+                let Some(place) = task.checked_sub(1) else {
+                    nodes
+                        .lock()
+                        .expect("only this task locks it")
+                        .add_all::<N>(&found);
+                    return Ok(Successors::default());
                 };
-                if let Some(site) = site {
-                    self.edges.push(Edge {
-                        target: self.waiting[site].intern::<N>(successor) as u32,
-                        by_move: by_move as u32,
-                    });
-                    self.target_sites.push(site as u16);
-                }
-                Ok(())
-            },
-        )?;
-        self.first_edge.push(self.edges.len() as u32);
-        Ok(())
+                let numbers = round[place]..states.len().min(round[place] + per_task);
+                self.expander.successors::<N>(site, states, numbers)
+            })?;
+            if self.is_time_to_look() && self.look_at_limits(states, watch)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        self.nodes.add_all::<N>(&found);
+        Ok(ControlFlow::Continue(()))
+    }
+
+    #[inline(always)]
+    fn words_handled(&self) -> usize {
+        (self.nodes.edges.len() + self.nodes.first_edge.len()) * self.expander.layer.words()
+    }
+
+    #[inline(always)]
+    fn is_time_to_look(&self) -> bool {
+        self.words_handled() > self.next_look
     }
 
     #[cold]
     fn look_at_limits(&mut self, current: &KeySet, watch: Watch) -> Result<ControlFlow<()>> {
+        self.next_look += WORDS_BETWEEN_LOOKS;
         self.limits.control.check()?;
-        let unvisited: usize = self.waiting.iter().map(KeySet::len).sum();
-        let key_bytes = current.bytes() + self.waiting.iter().map(KeySet::bytes).sum::<u64>();
-        let edge_bytes = bytes_of(&self.edges) + bytes_of(&self.target_sites);
+        let Nodes {
+            waiting,
+            first_edge,
+            edges,
+            target_sites,
+        } = &self.nodes;
+        let unvisited: usize = waiting.iter().map(KeySet::len).sum();
+        let key_bytes = current.bytes() + waiting.iter().map(KeySet::bytes).sum::<u64>();
+        let edge_bytes = bytes_of(edges) + bytes_of(target_sites);
         let growth = Growth {
-            nodes: self.first_edge.len() + unvisited,
-            bytes: key_bytes + edge_bytes + bytes_of(&self.first_edge),
+            nodes: first_edge.len() + unvisited,
+            bytes: key_bytes + edge_bytes + bytes_of(first_edge),
         };
         if watch(growth)?.is_break() {
             return Ok(ControlFlow::Break(()));
         }
         // Any of the sets may double before the next look. The lists take pages only as they fill.
         self.reservation.resize(growth.bytes + key_bytes)?;
-        if self.edges.len().max(growth.nodes) > MOST_EDGES {
+        if edges.len().max(growth.nodes) > MOST_EDGES {
             return Err(Error::size(
                 "a row has more than the limit of 2^30 transitions",
             ));

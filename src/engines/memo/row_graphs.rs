@@ -48,7 +48,7 @@ impl Scan for RowGraphs {
         let row = self.rows.len();
         let layer = self.cover.row_layer(row, limits)?;
         let watch = |growth: Growth| self.watch.check(&self.cover, row, growth.nodes, limits);
-        let graph = Graph::unroll(&layer, &self.keys, None, limits, watch)?;
+        let graph = Graph::unroll(&layer, &self.keys, limits, watch)?;
         let graph = CountedGraph::new(graph, std::mem::take(&mut self.counts), &limits.budget)?;
         self.keys = graph.exit_keys();
         self.cover.slide_all(&mut self.keys, row);

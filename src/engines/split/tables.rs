@@ -177,7 +177,7 @@ impl KeptPass {
     }
 
     fn counted_graph(&self, sources: &Sources, limits: &Limits) -> Result<CountedGraph> {
-        let graph = Graph::unroll(&self.layer, &sources.keys, None, limits, |_| Ok(()))?;
+        let graph = Graph::unroll(&self.layer, &sources.keys, limits, |_| Ok(()))?;
         let count = |&state: &State| self.before.count(state, ONLY_ENTRY);
         let counts = sources.states.iter().map(count).collect();
         CountedGraph::new(graph, counts, &limits.budget)

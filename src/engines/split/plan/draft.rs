@@ -46,7 +46,14 @@ impl Draft<'_> {
         let inputs = Inputs::of(self.before, cover.words(), budget)?;
         let is_silent = self.silent_moves();
         let watch = |growth: Growth| watch.check(cover, self.span.base(), growth.nodes, limits);
-        let graph = Graph::unroll(self.layer, inputs.keys(), Some(&is_silent), limits, watch)?;
+        let graph = Graph::unroll_skipping(
+            self.layer,
+            inputs.keys(),
+            &is_silent,
+            self.cpu,
+            limits,
+            watch,
+        )?;
         let exits = Exits::sort_out(graph.exit_keys(), cover, self.span, self.lookahead, budget)?;
         let graph = graph.pruned(&exits.numbers, &is_silent, budget)?;
         let input_nodes = inputs.into_nodes(&graph);

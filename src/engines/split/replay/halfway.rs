@@ -153,24 +153,25 @@ impl Join<'_> {
         lane: usize,
         factors: &mut Factors,
     ) {
-        for link in links {
-            let places = &batch.places[self.matching.first_column(link.passive())..];
-            let (places, _) = places.as_chunks::<LANES>();
-            for (passive_batch, places) in places[..link.passive_members().div_ceil(LANES)]
-                .iter()
-                .enumerate()
-            {
-                let patch = link.patch(LANES, member / LANES, passive_batch);
-                for (plane, counts) in factors.lesser.iter_mut().enumerate() {
-                    counts.push(self.lesser.block(patch, plane)[member % LANES]);
-                }
-                for (counts, loaded) in factors.greater.iter_mut().zip(&batch.planes) {
-                    let loaded: &[Lane] = bytemuck::cast_slice(loaded);
-                    let gathered = places.map(|place| loaded[place as usize * LANES + lane]);
-                    counts.push(bytemuck::pod_read_unaligned(bytemuck::cast_slice(
-                        &gathered,
-                    )));
-                }
+        // The row's vectors are far apart. A loop that does nothing else has many on their way.
+        for (plane, counts) in factors.lesser.iter_mut().enumerate() {
+            for link in links {
+                let batches = 0..link.passive_members().div_ceil(LANES);
+                let patches = batches.map(|batch| link.patch(LANES, member / LANES, batch));
+                counts.extend(patches.map(|patch| self.lesser.block(patch, plane)[member % LANES]));
+            }
+        }
+        for (counts, loaded) in factors.greater.iter_mut().zip(&batch.planes) {
+            let (loaded, _) = bytemuck::cast_slice::<_, Lane>(loaded).as_chunks::<LANES>();
+            let gather = |places: &[u32; LANES]| -> Vector {
+                let lanes = places.map(|place| loaded[place as usize][lane % LANES]);
+                bytemuck::pod_read_unaligned(bytemuck::cast_slice(&lanes))
+            };
+            for link in links {
+                let first = self.matching.first_column(link.passive());
+                let columns = link.passive_members().next_multiple_of(LANES);
+                let (places, _) = batch.places[first..][..columns].as_chunks::<LANES>();
+                counts.extend(places.iter().map(gather));
             }
         }
     }
