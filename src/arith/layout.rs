@@ -5,6 +5,8 @@ use dashu_int::UBig;
 use super::{Ring, Tally, Track};
 
 const LIMB_BITS: usize = u64::BITS as usize;
+/// A loop must save the carry flag at each turn, so long counts are added this many words a turn.
+const WORDS_PER_RUN: usize = 8;
 
 /// Under [`Track::Least`], the last word of a value that no tiling has reached yet.
 const UNREACHED: u64 = 0;
@@ -69,6 +71,16 @@ impl Layout {
         }
     }
 
+    /// As [`Self::add`], for a `sum` that is all zeros.
+    #[inline(always)]
+    pub fn add_to_zero(self, sum: &mut [u64], addend: &[u64], weight: u32) {
+        if weight == 0 {
+            copy(sum, addend);
+        } else {
+            self.add(sum, addend, weight);
+        }
+    }
+
     /// Keeps the lighter of the two, or adds their counts if they weigh the same.
     #[inline(always)]
     fn add_least(self, sum: &mut [u64], addend: &[u64], weight: u32) {
@@ -82,7 +94,7 @@ impl Layout {
         }
     }
 
-    /// Adds word by word, as far as the shorter of the two goes.
+    /// Adds word by word, as far as `sum` goes.
     #[inline(always)]
     fn add_counts(self, sum: &mut [u64], addend: &[u64]) {
         if let Ring::Modulo(modulus) = self.ring {
@@ -93,17 +105,18 @@ impl Layout {
             }
         } else {
             // No count overflows its limbs, so one chain of carries serves for all of them.
-            let mut carry = false;
-            for (sum, &addend) in sum.iter_mut().zip(addend) {
-                (*sum, carry) = sum.carrying_add(addend, carry);
-            }
-            debug_assert!(!carry);
+            add_with_carries(sum, addend);
         }
     }
 
     /// A layout for `values` after they have been summed in at most 2^`gain_bits` ways and gained
     /// at most `weight`.
-    pub fn grown(self, values: &[u64], gain_bits: f64, weight: usize) -> Self {
+    pub fn grown<'a>(
+        self,
+        values: impl Iterator<Item = &'a [u64]>,
+        gain_bits: f64,
+        weight: usize,
+    ) -> Self {
         let mut most_bits = 0;
         let mut heaviest = 0;
         for (weight, count) in self.counts(&self.union(values)).enumerate() {
@@ -133,9 +146,9 @@ impl Layout {
 
     /// The bitwise or of all the values. Each of its counts is as long as the longest of that
     /// weight.
-    fn union(self, values: &[u64]) -> Vec<u64> {
+    fn union<'a>(self, values: impl Iterator<Item = &'a [u64]>) -> Vec<u64> {
         let mut union = vec![0; self.words()];
-        for value in values.chunks_exact(self.words()) {
+        for value in values {
             for (seen, word) in union.iter_mut().zip(value) {
                 *seen |= word;
             }
@@ -147,7 +160,7 @@ impl Layout {
     #[inline(always)]
     pub fn convert(self, value: &[u64], grown: Self, into: &mut [u64]) {
         if self == grown {
-            into.copy_from_slice(value);
+            copy(into, value);
             return;
         }
         for (count, wider) in self.counts(value).zip(into.chunks_exact_mut(grown.limbs)) {
@@ -170,6 +183,58 @@ impl Layout {
     }
 }
 
+/// The addend may be longer than the sum, if the rest of it is zeros.
+#[inline(always)]
+fn add_with_carries(sum: &mut [u64], addend: &[u64]) {
+    with_constant_if_short(
+        sum.len(),
+        #[inline(always)]
+        |words| {
+            let (sum_runs, sum_rest) = sum[..words].as_chunks_mut::<WORDS_PER_RUN>();
+            let (addend_runs, addend_rest) = addend[..words].as_chunks::<WORDS_PER_RUN>();
+            let mut carry = false;
+            for (sum_run, addend_run) in sum_runs.iter_mut().zip(addend_runs) {
+                carry = add_run(sum_run, addend_run, carry);
+            }
+            carry = add_run(sum_rest, addend_rest, carry);
+            debug_assert!(!carry);
+        },
+    );
+}
+
+/// Adds with a carry in, and gives the carry out.
+#[inline(always)]
+fn add_run(sum: &mut [u64], addend: &[u64], mut carry: bool) -> bool {
+    for (sum, &addend) in sum.iter_mut().zip(addend) {
+        (*sum, carry) = sum.carrying_add(addend, carry);
+    }
+    carry
+}
+
+#[inline(always)]
+fn copy(into: &mut [u64], value: &[u64]) {
+    with_constant_if_short(
+        into.len(),
+        #[inline(always)]
+        |words| into[..words].copy_from_slice(&value[..words]),
+    );
+}
+
+/// Calls `work(words)`, which is compiled apart for each short length. On a few words, a loop or a
+/// call of `memcpy` would cost more than the work itself.
+#[inline(always)]
+fn with_constant_if_short(words: usize, work: impl FnOnce(usize)) {
+    match words {
+        1 => work(1),
+        2 => work(2),
+        3 => work(3),
+        4 => work(4),
+        5 => work(5),
+        6 => work(6),
+        _ => work(words),
+    }
+}
+
 /// The bits of a count, less its leading zeros.
 fn bit_length(count: &[u64]) -> usize {
     match count.iter().rposition(|&limb| limb != 0) {
@@ -180,6 +245,8 @@ fn bit_length(count: &[u64]) -> usize {
 
 #[cfg(test)]
 mod tests {
+    use rand::{RngExt, SeedableRng};
+
     use super::*;
 
     fn tally(layout: Layout, value: &[u64]) -> Tally {
@@ -193,7 +260,7 @@ mod tests {
     fn doubled(track: Track, times: usize, weight: u32) -> Tally {
         let (mut layout, mut value) = Layout::start(Ring::Exact, track);
         for _ in 0..times {
-            let grown = layout.grown(&value, 1.0, weight as usize);
+            let grown = layout.grown([&value[..]].into_iter(), 1.0, weight as usize);
             let mut addend = vec![0; grown.words()];
             layout.convert(&value, grown, &mut addend);
             layout = grown;
@@ -218,10 +285,30 @@ mod tests {
     }
 
     #[test]
+    fn counts_of_every_length_are_copied_and_added_in_full() {
+        let mut random = rand::rngs::ChaCha8Rng::seed_from_u64(1);
+        let (start, _) = Layout::start(Ring::Exact, Track::Plain);
+        for limbs in 1..=3 * WORDS_PER_RUN {
+            let layout = Layout { limbs, ..start };
+            // All ones pass a carry along the whole count.
+            let all_ones = vec![u64::MAX; limbs];
+            let any: Vec<u64> = (0..limbs).map(|_| random.random()).collect();
+            for mut count in [all_ones, any] {
+                count[limbs - 1] >>= 1;
+                let mut sum = vec![0; limbs];
+                layout.add_to_zero(&mut sum, &count, 0);
+                layout.add(&mut sum, &count, 0);
+                let twice = UBig::from_words(&count) << 1;
+                assert_eq!(UBig::from_words(&sum), twice, "{limbs} limbs");
+            }
+        }
+    }
+
+    #[test]
     fn a_layout_grows_for_its_largest_value_with_a_bit_to_spare() {
         let (layout, _) = Layout::start(Ring::Exact, Track::Plain);
-        assert_eq!(layout.grown(&[1, 1 << 60, 1], 1.5, 0).limbs, 1);
-        assert_eq!(layout.grown(&[1, 1 << 61, 1], 1.5, 0).limbs, 2);
+        assert_eq!(layout.grown([1, 1 << 60, 1].chunks(1), 1.5, 0).limbs, 1);
+        assert_eq!(layout.grown([1, 1 << 61, 1].chunks(1), 1.5, 0).limbs, 2);
     }
 
     #[test]
@@ -229,7 +316,7 @@ mod tests {
         let modulus = 1 << 63;
         let (layout, _) = Layout::start(Ring::Modulo(modulus), Track::Plain);
         let mut sum = [modulus - 1];
-        assert_eq!(layout.grown(&sum, 100.0, 0), layout);
+        assert_eq!(layout.grown(sum.chunks(1), 100.0, 0), layout);
         layout.add(&mut sum, &[modulus - 1], 0);
         assert_eq!(sum, [modulus - 2]);
         layout.add(&mut sum, &[2], 0);

@@ -1,12 +1,12 @@
 //! A run of rows that all have the same layer.
 
 use super::repeat::Repeat;
-use super::table::Table;
+use super::states::States;
 use crate::arith::Layout;
 use crate::cover::{Cover, Key, Layer};
 use crate::engines::scan::Effort;
 use crate::error::Result;
-use crate::run::Limits;
+use crate::run::{Budget, Limits};
 
 /// Fewer rows than this would not repay looking for a [`Repeat`].
 const LEAST_ROWS_LEFT: usize = 8;
@@ -42,7 +42,7 @@ impl Alike {
         &mut self,
         cover: &Cover,
         row: usize,
-        states: &Table,
+        states: &States,
         limits: &Limits,
     ) -> Result<()> {
         let count = Some(states.len());
@@ -51,7 +51,7 @@ impl Alike {
         let would_repay = row + LEAST_ROWS_LEFT < cover.rows();
         if is_steady && would_repay && self.states_when_tried != count {
             self.states_when_tried = count;
-            self.repeat = Repeat::find(cover, row, &self.layer, states.keys(), limits)?;
+            self.repeat = Repeat::find(cover, row, &self.layer, states, limits)?;
         }
         Ok(())
     }
@@ -60,9 +60,10 @@ impl Alike {
     /// repeat or no room for it any more.
     pub fn try_repeat(
         &mut self,
-        states: &mut Table,
+        states: &mut States,
         before: Layout,
         after: Layout,
+        budget: &Budget,
     ) -> Result<Option<Effort>> {
         let Some(repeat) = &mut self.repeat else {
             return Ok(None);
@@ -71,6 +72,8 @@ impl Alike {
             self.repeat = None;
             return Ok(None);
         }
-        repeat.apply(&self.layer, states, before, after).map(Some)
+        repeat
+            .apply(&self.layer, states, before, after, budget)
+            .map(Some)
     }
 }

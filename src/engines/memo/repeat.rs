@@ -3,12 +3,12 @@
 
 use std::ops::ControlFlow;
 
-use super::table::Table;
+use super::states::States;
 use crate::arith::Layout;
 use crate::cover::{ANY_LENGTH, Cover, Graph, Growth, KeySet, Layer};
 use crate::engines::scan::Effort;
 use crate::error::{ErrorKind, Result};
-use crate::run::{Limits, Reservation};
+use crate::run::{Budget, Limits, Reservation};
 
 /// The counts of a whole row take several times the room of the hash tables, so past this size
 /// those serve instead.
@@ -29,10 +29,13 @@ impl Repeat {
         cover: &Cover,
         row: usize,
         layer: &Layer,
-        states: &KeySet,
+        states: &States,
         limits: &Limits,
     ) -> Result<Option<Self>> {
-        let Some(graph) = unroll_if_small(layer, states, limits)? else {
+        let Some((states, _reservation)) = key_set_if_small(states, cover, &limits.budget) else {
+            return Ok(None);
+        };
+        let Some(graph) = unroll_if_small(layer, &states, limits)? else {
             return Ok(None);
         };
         // Distinct exits stay distinct as the window slides, so if each becomes a known state and
@@ -73,9 +76,10 @@ impl Repeat {
     pub fn apply(
         &mut self,
         layer: &Layer,
-        states: &mut Table,
+        states: &mut States,
         before: Layout,
         after: Layout,
+        budget: &Budget,
     ) -> Result<Effort> {
         let Self { graph, sums, .. } = self;
         let stride = after.words();
@@ -93,13 +97,36 @@ impl Repeat {
                 after.add(sum, value, layer.moves()[edge.by_move as usize].weight);
             }
         }
-        let sum_at = |&node: &usize| &sums[node * stride..][..stride];
-        states.replace_values(stride, self.sources.iter().map(sum_at))?;
+        states.resize_values(stride, budget)?;
+        for (state, &node) in self.sources.iter().enumerate() {
+            let sum = &sums[node * stride..][..stride];
+            states.value_mut(state).copy_from_slice(sum);
+        }
         Ok(Effort {
             peak_states: states.len() as u64,
             work: graph.inner() as u64,
         })
     }
+}
+
+/// The keys of the states, under the same numbers, if there is room for them.
+fn key_set_if_small(
+    states: &States,
+    cover: &Cover,
+    budget: &Budget,
+) -> Option<(KeySet, Reservation)> {
+    let bytes = KeySet::bytes_for(KeySet::capacity_for(states.len()), cover.words());
+    if bytes > MOST_BYTES {
+        return None;
+    }
+    let reservation = budget.reserve(bytes).ok()?;
+    let mut keys = KeySet::new(cover.words());
+    keys.reserve(states.len());
+    for key in states.keys() {
+        keys.intern::<ANY_LENGTH>(key);
+    }
+    // A restored list is not checked for a key that comes twice, which would shift the numbers.
+    (keys.len() == states.len()).then_some((keys, reservation))
 }
 
 fn unroll_if_small(layer: &Layer, states: &KeySet, limits: &Limits) -> Result<Option<Graph>> {

@@ -3,10 +3,13 @@
 //! Each site has a table of the states that wait there. The sites are emptied in order, each into
 //! the tables of later ones, so a cell that is already covered costs a state nothing.
 
-use super::table::Table;
+use super::index::hash;
+use super::queue::Queue;
+use super::states::States;
+use super::table::{Arrival, Table};
 use super::viable::Viable;
 use crate::arith::Layout;
-use crate::cover::{Cover, GrowthWatch, Key, Layer, upcoming, with_key_length};
+use crate::cover::{Cover, GrowthWatch, Layer, length, upcoming, with_key_length};
 use crate::engines::scan::Effort;
 use crate::error::Result;
 use crate::run::Limits;
@@ -17,6 +20,10 @@ const STATES_BETWEEN_CHECKS: usize = 4096;
 const SITES_COUNTED: usize = 64;
 /// Tables are grown ahead of need only while the budget could hold this many times what is in use.
 const ROOM_TO_GROW_AHEAD: u64 = 4;
+/// A site often has a few more states than the one before, so a table should fit a quarter more.
+const MARGIN_DIVISOR: usize = 4;
+/// With fewer states at a site, the tables stay in the cache and a [`Queue`] is only a detour.
+const LEAST_STATES_TO_QUEUE: usize = 4096;
 
 pub(super) struct RowCrossing<'a> {
     pub cover: &'a Cover,
@@ -36,11 +43,11 @@ pub(super) struct RowCrossing<'a> {
 
 impl RowCrossing<'_> {
     /// The states after the row, or `None` if the crossing gave up.
-    pub fn run(self, states: Table) -> Result<Option<Table>> {
+    pub fn run(self, states: States) -> Result<Option<States>> {
         with_key_length!(self.cover.words(), N => self.run_with_length::<N>(states))
     }
 
-    fn run_with_length<const N: usize>(mut self, states: Table) -> Result<Option<Table>> {
+    fn run_with_length<const N: usize>(mut self, states: States) -> Result<Option<States>> {
         let mut waiting = self.enter::<N>(states)?;
         for site in 0..self.layer.end() {
             let nearby = waiting[site..].iter().take(SITES_COUNTED);
@@ -51,89 +58,188 @@ impl RowCrossing<'_> {
             if waiting[site].len() == 0 {
                 continue;
             }
-            let table = std::mem::replace(&mut waiting[site], self.empty_table());
-            self.effort.record(held as u64, table.len() as u64);
-            self.grow_ahead(&mut waiting, site, table.len())?;
-            self.empty_site::<N>(site, &table, &mut waiting, held)?;
+            let emptied = Table::of(self.no_states(), &self.limits.budget);
+            let states = std::mem::replace(&mut waiting[site], emptied).into_states();
+            self.effort.record(held as u64, states.len() as u64);
+            self.grow_ahead::<N>(&mut waiting, site, states.len())?;
+            self.empty_site::<N>(site, states, &mut waiting[site + 1..], held)?;
         }
-        Ok(waiting.pop())
+        Ok(waiting.pop().map(Table::into_states))
     }
 
-    fn empty_table(&self) -> Table {
-        Table::new(self.cover.words(), self.layout.words(), &self.limits.budget)
+    fn no_states(&self) -> States {
+        States::new(self.cover.words(), self.layout.words(), &self.limits.budget)
     }
 
     /// A table for each site, with each state at its first open one. The last table is for the
     /// states that are through the row.
-    fn enter<const N: usize>(&self, states: Table) -> Result<Vec<Table>> {
-        let mut waiting: Vec<_> = (0..=self.layer.end()).map(|_| self.empty_table()).collect();
-        let mut entering = self.cover.empty_key();
-        for (key, value) in states.keys().iter().zip(states.values()) {
-            entering.copy_from_slice(key);
-            let site = self.layer.next_open_site(key, 0);
-            let place = self.value_at::<N>(&mut waiting, site, &mut entering)?;
-            self.layout_before.convert(value, self.layout, place);
-        }
-        Ok(waiting)
+    fn enter<const N: usize>(&self, states: States) -> Result<Vec<Table>> {
+        let budget = &self.limits.budget;
+        let words = length::<N>(self.cover.words());
+        let mut waiting: Vec<_> = (0..=self.layer.end()).map(|_| self.no_states()).collect();
+        let entering = &mut self.cover.empty_key()[..words];
+        // Distinct keys stay distinct as the window slides, so nothing merges here.
+        states.drain(|records| {
+            for record in records.chunks_exact(words + self.layout_before.words()) {
+                let (key, value) = record.split_at(words);
+                let site = self.layer.next_open_site(key, 0);
+                entering.copy_from_slice(key);
+                self.slide_if_through::<N>(site, entering);
+                let place = waiting[site].push::<N>(entering)?;
+                self.layout_before.convert(value, self.layout, place);
+            }
+            Ok(())
+        })?;
+        let table = |states| Table::of(states, budget);
+        Ok(waiting.into_iter().map(table).collect())
     }
 
-    /// The value of the state that waits at `site` with this key.
     #[inline(always)]
-    fn value_at<'t, const N: usize>(
-        &self,
-        waiting: &'t mut [Table],
-        site: usize,
-        key: &mut [u64],
-    ) -> Result<&'t mut [u64]> {
+    fn slide_if_through<const N: usize>(&self, site: usize, key: &mut [u64]) {
         if site == self.layer.end() {
             self.cover.slide::<N>(key, self.row);
         }
-        waiting[site].value::<N>(key)
     }
 
-    fn grow_ahead(&self, waiting: &mut [Table], site: usize, expected: usize) -> Result<()> {
+    /// The next few sites will have about as many states as this one. A table that is told so
+    /// while it is nearly empty has little to hash again.
+    fn grow_ahead<const N: usize>(
+        &self,
+        waiting: &mut [Table],
+        site: usize,
+        expected: usize,
+    ) -> Result<()> {
         let budget = &self.limits.budget;
-        for later in upcoming(waiting, site) {
-            let is_too_small = later.capacity() < expected;
+        let with_margin = expected + expected / MARGIN_DIVISOR;
+        for table in upcoming(waiting, site) {
+            let is_too_small = table.capacity() < with_margin;
             if is_too_small && budget.could_hold(ROOM_TO_GROW_AHEAD * budget.reserved()) {
-                later.reserve(expected - later.len())?;
+                table.expect::<N>(expected)?;
             }
         }
         Ok(())
     }
 
-    /// Adds the count of each state in `table` to those of its successors.
+    /// Adds the count of each of these states to those of its successors, which wait in the tables
+    /// of the `later` sites.
     fn empty_site<const N: usize>(
         &mut self,
         site: usize,
-        table: &Table,
-        waiting: &mut [Table],
+        states: States,
+        later: &mut [Table],
         states_held: usize,
     ) -> Result<()> {
-        let layer = self.layer;
-        let layout = self.layout;
-        let mut scratch: Key = self.cover.empty_key();
-        let scratch = &mut scratch[..];
-        for (number, value) in table.values().enumerate() {
-            if (number + 1).is_multiple_of(STATES_BETWEEN_CHECKS) {
+        let record_words = self.cover.words() + self.layout.words();
+        let is_crowded = states.len() >= LEAST_STATES_TO_QUEUE;
+        let mut words_unchecked = 0;
+        states.drain(|records| {
+            words_unchecked += records.len();
+            if words_unchecked >= STATES_BETWEEN_CHECKS * record_words {
+                words_unchecked = 0;
                 self.limits.control.check()?;
                 self.watch
                     .check(self.cover, self.row, states_held, self.limits)?;
             }
-            let key = table.keys().get::<N>(number);
-            let add_to_successor = |by_move: usize, site: usize, successor: &mut [u64]| {
-                let sum = self.value_at::<N>(waiting, site, successor)?;
-                layout.add(sum, value, layer.moves()[by_move].weight);
+            if is_crowded {
+                self.send_by_queue::<N>(site, records, later)
+            } else {
+                self.send_at_once::<N>(site, records, later)
+            }
+        })
+    }
+
+    /// Each way of sending is a function of its own, so that its loop has all the registers.
+    #[inline(never)]
+    fn send_at_once<const N: usize>(
+        &self,
+        site: usize,
+        records: &[u64],
+        later: &mut [Table],
+    ) -> Result<()> {
+        let layout = self.layout;
+        self.expand::<N>(
+            site,
+            records,
+            #[inline(always)]
+            |table, key, arrival| later[table].add::<N>(key, arrival, layout),
+        )
+    }
+
+    #[inline(never)]
+    fn send_by_queue<const N: usize>(
+        &self,
+        site: usize,
+        records: &[u64],
+        later: &mut [Table],
+    ) -> Result<()> {
+        let mut queue = Queue::new(self.cover.words(), self.layout);
+        self.expand::<N>(
+            site,
+            records,
+            #[inline(always)]
+            |table, key, arrival| {
+                queue.push(table, key, arrival);
+                if queue.is_full() {
+                    queue.deliver::<N>(later)?;
+                }
                 Ok(())
-            };
+            },
+        )?;
+        queue.deliver::<N>(later)
+    }
+
+    /// Calls `send(table, key, arrival)` for each successor of each record. Tables are numbered
+    /// from that of the next site.
+    #[inline(always)]
+    fn expand<'r, const N: usize>(
+        &self,
+        site: usize,
+        records: &'r [u64],
+        mut send: impl FnMut(usize, &[u64], Arrival<'r>) -> Result<()>,
+    ) -> Result<()> {
+        let words = length::<N>(self.cover.words());
+        let scratch = &mut self.cover.empty_key()[..words];
+        let all_moves = self.layer.moves_at(site);
+        for record in records.chunks_exact(words + self.layout.words()) {
             match self.viable {
                 Some(viable) => {
-                    let moves = viable.moves::<N>(self.row, key, scratch);
-                    layer.expand_among::<N>(moves, site, key, scratch, add_to_successor)?;
+                    let moves = viable.moves::<N>(self.row, &record[..words], scratch);
+                    self.make_moves::<N>(moves, site, record, scratch, &mut send)?;
                 }
-                None => layer.expand::<N>(site, key, scratch, add_to_successor)?,
+                None => {
+                    self.make_moves::<N>(all_moves.clone(), site, record, scratch, &mut send)?
+                }
             }
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn make_moves<'r, const N: usize>(
+        &self,
+        moves: impl Iterator<Item = usize>,
+        site: usize,
+        record: &'r [u64],
+        scratch: &mut [u64],
+        send: &mut impl FnMut(usize, &[u64], Arrival<'r>) -> Result<()>,
+    ) -> Result<()> {
+        let layer = self.layer;
+        let (key, value) = record.split_at(scratch.len());
+        layer.expand_among::<N>(
+            moves,
+            site,
+            key,
+            scratch,
+            #[inline(always)]
+            |by_move, next_site, successor| {
+                self.slide_if_through::<N>(next_site, successor);
+                let arrival = Arrival {
+                    hash: hash(successor),
+                    value,
+                    weight: layer.moves()[by_move].weight,
+                };
+                send(next_site - site - 1, successor, arrival)
+            },
+        )
     }
 }

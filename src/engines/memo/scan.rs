@@ -4,7 +4,7 @@ use std::io;
 
 use super::alike::Alike;
 use super::row::RowCrossing;
-use super::table::Table;
+use super::states::States;
 use super::viable::Viable;
 use crate::arith::{Layout, Ring, Tally};
 use crate::cover::{ANY_LENGTH, Cover, GrowthWatch, Layer};
@@ -21,7 +21,7 @@ pub(crate) struct Memo<'a> {
     end: usize,
     most_states: Option<usize>,
     layout: Layout,
-    states: Table,
+    states: States,
     alike: Option<Alike>,
     viable: Option<Viable>,
     watch: GrowthWatch,
@@ -31,8 +31,8 @@ pub(crate) struct Memo<'a> {
 impl<'a> Memo<'a> {
     pub fn new(cover: &'a Cover, ring: Ring, budget: &Budget) -> Result<Self> {
         let (layout, one_way) = Layout::start(ring, cover.track());
-        let mut states = Table::new(cover.words(), layout.words(), budget);
-        let start = states.value::<ANY_LENGTH>(&cover.empty_key())?;
+        let mut states = States::new(cover.words(), layout.words(), budget);
+        let start = states.push::<ANY_LENGTH>(&cover.empty_key())?;
         start.copy_from_slice(&one_way);
         Ok(Self {
             cover,
@@ -73,7 +73,7 @@ impl<'a> Memo<'a> {
     /// The tilings of the rows scanned so far.
     pub fn tally(&self) -> Tally {
         let mut tally = Tally::default();
-        for (key, value) in self.states.keys().iter().zip(self.states.values()) {
+        for (key, value) in self.states.iter() {
             if self.cover.accepts(key) {
                 self.layout.add_to_tally(value, &mut tally);
             }
@@ -97,12 +97,12 @@ impl<'a> Memo<'a> {
             weight_gained += heaviest.unwrap_or(0) as usize;
         }
         self.layout
-            .grown(self.states.flat_values(), gain_bits, weight_gained)
+            .grown(self.states.values(), gain_bits, weight_gained)
     }
 
     /// Takes the states through the row by hashing. False if there came to be too many.
     fn cross_row(&mut self, layer: &Layer, layout: Layout, limits: &Limits) -> Result<bool> {
-        let no_states = Table::new(self.cover.words(), layout.words(), &limits.budget);
+        let no_states = States::new(self.cover.words(), layout.words(), &limits.budget);
         let states = std::mem::replace(&mut self.states, no_states);
         let crossing = RowCrossing {
             cover: self.cover,
@@ -139,14 +139,13 @@ impl<'a> Memo<'a> {
             depth,
             ..self.layout
         };
-        self.states = Table::new(words, self.layout.words(), budget);
-        self.states.reserve(count)?;
+        self.states = States::new(words, self.layout.words(), budget);
         let mut key = self.cover.empty_key();
         for _ in 0..count {
             saved.fill(&mut key)?;
-            self.states.value::<ANY_LENGTH>(&key)?;
+            self.states.push::<ANY_LENGTH>(&key)?;
         }
-        saved.fill(self.states.flat_values_mut())
+        (0..count).try_for_each(|state| saved.fill(self.states.value_mut(state)))
     }
 }
 
@@ -161,7 +160,8 @@ impl Scan for Memo<'_> {
             alike.look_for_repeat(self.cover, self.row, &self.states, limits)?;
         }
         let layout = self.layout_after(&alike.layer);
-        if let Some(effort) = alike.try_repeat(&mut self.states, self.layout, layout)? {
+        let repeated = alike.try_repeat(&mut self.states, self.layout, layout, &limits.budget)?;
+        if let Some(effort) = repeated {
             self.effort = self.effort.then(effort);
         } else if !self.cross_row(&alike.layer, layout, limits)? {
             return Ok(Status::GaveUp);
@@ -199,7 +199,26 @@ impl Snapshot for Memo<'_> {
     fn write(&self, out: &mut SnapshotWriter) -> io::Result<()> {
         out.sizes([self.row, self.states.len(), self.cover.words()])?;
         out.sizes([self.layout.limbs, self.layout.depth])?;
-        out.words(self.states.keys().flat())?;
-        out.words(self.states.flat_values())
+        write_joined(self.states.keys(), out)?;
+        write_joined(self.states.values(), out)
     }
+}
+
+/// Writes the pieces side by side, many at once, since the checksum is slow on a few words.
+fn write_joined<'a>(
+    pieces: impl Iterator<Item = &'a [u64]>,
+    out: &mut SnapshotWriter,
+) -> io::Result<()> {
+    /// A page, beside which the cost of a call does not show.
+    const WORDS_PER_WRITE: usize = 512;
+
+    let mut joined = Vec::new();
+    for piece in pieces {
+        joined.extend_from_slice(piece);
+        if joined.len() >= WORDS_PER_WRITE {
+            out.words(&joined)?;
+            joined.clear();
+        }
+    }
+    out.words(&joined)
 }

@@ -1,111 +1,122 @@
 //! A hash table of states and their counts.
 
-use crate::cover::KeySet;
-use crate::error::{Error, Result};
-use crate::run::{Budget, Reservation, bytes_of};
+use super::index::{Index, hash};
+use super::states::States;
+use crate::arith::Layout;
+use crate::cover::length;
+use crate::error::Result;
+use crate::run::Budget;
 
-/// States are numbered in 32 bits, and a table doubles as it grows.
-const MOST_STATES: usize = 1 << 31;
-/// The first allocation, which serves most tables of a narrow board.
-const LEAST_GROWTH: usize = 8;
-/// Values are zeroed this many words ahead. A word read just after its own `memset` would stall.
-const ZEROED_AHEAD: usize = 256;
+/// The first index, which serves most tables of a narrow board.
+const LEAST_EXPECTED: usize = 16;
 
 pub(super) struct Table {
-    keys: KeySet,
-    /// `stride` words for each state. Zeros may follow the last.
-    values: Vec<u64>,
-    stride: usize,
-    reservation: Reservation,
+    states: States,
+    /// Of all the states, or else not yet made.
+    index: Index,
+}
+
+/// A count on its way to a table.
+#[derive(Clone, Copy)]
+pub(super) struct Arrival<'a> {
+    /// Of the key that it goes to.
+    pub hash: u64,
+    pub value: &'a [u64],
+    /// Of the move that it comes by.
+    pub weight: u32,
 }
 
 impl Table {
-    pub fn new(key_words: usize, stride: usize, budget: &Budget) -> Self {
+    /// No two of the states may have the same key. They are not hashed until another arrives.
+    pub fn of(states: States, budget: &Budget) -> Self {
         Self {
-            keys: KeySet::new(key_words),
-            values: Vec::new(),
-            stride,
-            reservation: budget.reserve_nothing(),
+            states,
+            index: Index::new(budget),
         }
     }
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.keys.len()
+        self.states.len()
     }
 
+    /// How many states it can hold before it must hash them all again.
     pub fn capacity(&self) -> usize {
-        self.keys.capacity()
+        self.index.capacity()
     }
 
+    /// See [`Index::peek`].
     #[inline(always)]
-    pub fn keys(&self) -> &KeySet {
-        &self.keys
+    pub fn peek(&self, key_hash: u64) -> u32 {
+        self.index.peek(key_hash)
     }
 
-    /// The values of all states, side by side.
-    pub fn flat_values(&self) -> &[u64] {
-        &self.values[..self.len() * self.stride]
-    }
-
-    pub fn flat_values_mut(&mut self) -> &mut [u64] {
-        let words = self.len() * self.stride;
-        &mut self.values[..words]
-    }
-
-    pub fn values(&self) -> std::slice::ChunksExact<'_, u64> {
-        self.flat_values().chunks_exact(self.stride)
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.keys.bytes() + bytes_of(&self.values)
-    }
-
-    /// The value of `key`, which is zero if the key is new.
+    /// Adds a count to that of `key`, which may be new.
     #[inline(always)]
-    pub fn value<const N: usize>(&mut self, key: &[u64]) -> Result<&mut [u64]> {
-        if self.len() == self.keys.capacity() {
-            self.reserve(self.len().max(LEAST_GROWTH))?;
-        }
-        let start = self.keys.intern::<N>(key) * self.stride;
-        let end = start + self.stride;
-        if end > self.values.len() {
-            let zeroed = (end + ZEROED_AHEAD).min(self.values.capacity());
-            self.values.resize(zeroed, 0);
-        }
-        Ok(&mut self.values[start..end])
-    }
-
-    #[cold]
-    pub fn reserve(&mut self, more: usize) -> Result<()> {
-        if self.len() + more >= MOST_STATES {
-            let message = "memo holds at most 2^31 states; try `Engine::Split`";
-            return Err(Error::size(message));
-        }
-        let capacity = KeySet::capacity_for(self.len() + more).max(self.capacity());
-        let key_bytes = KeySet::bytes_for(capacity, self.keys.words());
-        let value_bytes = (capacity * self.stride * size_of::<u64>()) as u64;
-        self.reservation.resize(key_bytes + value_bytes)?;
-        self.keys.reserve(more);
-        let missing_words = self.keys.capacity() * self.stride - self.values.len();
-        self.values.reserve_exact(missing_words);
-        Ok(())
-    }
-
-    /// Gives the same states new values, of `stride` words each.
-    pub fn replace_values<'a>(
+    pub fn add<const N: usize>(
         &mut self,
-        stride: usize,
-        values: impl Iterator<Item = &'a [u64]>,
+        key: &[u64],
+        arrival: Arrival,
+        layout: Layout,
     ) -> Result<()> {
-        self.values.clear();
-        if stride != self.stride {
-            self.stride = stride;
-            self.reserve(0)?;
+        if self.len() >= self.capacity() {
+            self.expect::<N>(self.len())?;
         }
-        for value in values {
-            self.values.extend_from_slice(value);
+        let fresh = self.len();
+        let has_key = |number| {
+            let (candidate, _) = self.states.get_mut::<N>(number);
+            let pairs = candidate.iter().zip(key);
+            pairs.fold(0, |differences, (a, b)| differences | a ^ b) == 0
+        };
+        match self.index.find_or_file(arrival.hash, fresh, has_key) {
+            Some(number) => {
+                let (_, sum) = self.states.get_mut::<N>(number);
+                layout.add(sum, arrival.value, arrival.weight);
+            }
+            None => {
+                let zero = self.states.push::<N>(key)?;
+                layout.add_to_zero(zero, arrival.value, arrival.weight);
+            }
         }
         Ok(())
+    }
+
+    /// Makes the index anew, for about this many states in all.
+    #[cold]
+    pub fn expect<const N: usize>(&mut self, states: usize) -> Result<()> {
+        let expected = states.max(self.len()).max(LEAST_EXPECTED);
+        self.index.reset(expected)?;
+        self.states.keys().enumerate().for_each(|(number, key)| {
+            let key = &key[..length::<N>(key.len())];
+            self.index.find_or_file(hash(key), number, |_| false);
+        });
+        Ok(())
+    }
+
+    /// Frees the index, once no more states can arrive.
+    pub fn into_states(self) -> States {
+        self.states
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::arith::{Ring, Track};
+
+    #[test]
+    fn keys_with_one_hash_are_compared_in_full() {
+        let budget = Budget::new(None);
+        let (layout, one_way) = Layout::start(Ring::Exact, Track::Plain);
+        let mut table = Table::of(States::new(2, 1, &budget), &budget);
+        let arrival = Arrival {
+            hash: 0,
+            value: &one_way,
+            weight: 0,
+        };
+        for key in [[1, 1], [1, 2], [2, 1], [1, 2]] {
+            table.add::<2>(&key, arrival, layout).unwrap();
+        }
+        assert!(table.into_states().values().eq([[1], [2], [1]]));
     }
 }
