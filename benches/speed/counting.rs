@@ -5,7 +5,7 @@
 use std::cell::LazyCell;
 
 use criterion::Criterion;
-use tilecount::{By, Engine, Options, Problem, Shard, TileSet, UBig};
+use tilecount::{Bitboard, By, Engine, Options, Problem, Shard, TileSet, UBig};
 
 use crate::timing::{Group, group};
 
@@ -64,6 +64,20 @@ pub fn engines(criterion: &mut Criterion) {
             time(&mut group, &board, &problem, &options, Answer::Verified);
         }
     }
+}
+
+/// Holes make every row differ, so `memo` can repeat none and must hash them all.
+pub fn holes(criterion: &mut Criterion) {
+    const SIDE: usize = 26;
+    /// One cell in this many is a hole. It is prime to the side, so holes shift from row to row.
+    const SPACING: usize = 23;
+
+    let is_free = |row: usize, col: usize| !(row * SIDE + col).is_multiple_of(SPACING);
+    let board = Bitboard::from_fn(SIDE, SIDE, is_free).unwrap();
+    let problem = Problem::new(board.into(), TileSet::parse("1x1,2x2").unwrap());
+    let mut group = group(criterion, "holes");
+    let options = with(Engine::Memo);
+    time(&mut group, "memo", &problem, &options, Answer::Verified);
 }
 
 pub fn contest(criterion: &mut Criterion) {

@@ -11,6 +11,7 @@ use criterion::{criterion_group, criterion_main};
 criterion_group!(
     benches,
     counting::engines,
+    counting::holes,
     counting::contest,
     counting::threads,
     counting::lengths,
