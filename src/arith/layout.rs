@@ -75,7 +75,7 @@ impl Layout {
     #[inline(always)]
     pub fn add_to_zero(self, sum: &mut [u64], addend: &[u64], weight: u32) {
         if weight == 0 {
-            copy(sum, addend);
+            Self::copy(sum, addend);
         } else {
             self.add(sum, addend, weight);
         }
@@ -98,28 +98,20 @@ impl Layout {
     #[inline(always)]
     fn add_counts(self, sum: &mut [u64], addend: &[u64]) {
         if let Ring::Modulo(modulus) = self.ring {
-            for (sum, addend) in sum.iter_mut().zip(addend) {
-                // Below the modulus, the difference wraps round and is the larger of the two.
-                let total = *sum + addend;
-                *sum = total.min(total.wrapping_sub(modulus));
-            }
+            add_residues(sum, addend, modulus);
         } else {
             // No count overflows its limbs, so one chain of carries serves for all of them.
             add_with_carries(sum, addend);
         }
     }
 
-    /// A layout for `values` after they have been summed in at most 2^`gain_bits` ways and gained
-    /// at most `weight`.
-    pub fn grown<'a>(
-        self,
-        values: impl Iterator<Item = &'a [u64]>,
-        gain_bits: f64,
-        weight: usize,
-    ) -> Self {
+    /// A layout for some values after they have been summed in at most 2^`gain_bits` ways and
+    /// gained at most `weight`. `union` is their bitwise or, in which each count is as long as the
+    /// longest of that weight.
+    pub fn grown(self, union: &[u64], gain_bits: f64, weight: usize) -> Self {
         let mut most_bits = 0;
         let mut heaviest = 0;
-        for (weight, count) in self.counts(&self.union(values)).enumerate() {
+        for (weight, count) in self.counts(union).enumerate() {
             let bits = bit_length(count);
             if bits > 0 {
                 most_bits = most_bits.max(bits);
@@ -144,23 +136,21 @@ impl Layout {
         }
     }
 
-    /// The bitwise or of all the values. Each of its counts is as long as the longest of that
-    /// weight.
-    fn union<'a>(self, values: impl Iterator<Item = &'a [u64]>) -> Vec<u64> {
-        let mut union = vec![0; self.words()];
-        for value in values {
-            for (seen, word) in union.iter_mut().zip(value) {
-                *seen |= word;
-            }
-        }
-        union
+    /// Copies a value over another of the same layout.
+    #[inline(always)]
+    pub fn copy(into: &mut [u64], value: &[u64]) {
+        with_constant_if_short(
+            into.len(),
+            #[inline(always)]
+            |words| into[..words].copy_from_slice(&value[..words]),
+        );
     }
 
     /// Copies a value into a zeroed one of a grown layout.
     #[inline(always)]
     pub fn convert(self, value: &[u64], grown: Self, into: &mut [u64]) {
         if self == grown {
-            copy(into, value);
+            Self::copy(into, value);
             return;
         }
         for (count, wider) in self.counts(value).zip(into.chunks_exact_mut(grown.limbs)) {
@@ -179,6 +169,24 @@ impl Layout {
         };
         for (weight, count) in (lightest..).zip(self.counts(value)) {
             tally.add(weight, &UBig::from_words(count));
+        }
+    }
+}
+
+#[inline(always)]
+fn add_residues(sum: &mut [u64], addend: &[u64], modulus: u64) {
+    let add = |sum: &mut u64, addend: &u64| {
+        // Below the modulus, the difference wraps round and is the larger of the two.
+        let total = *sum + addend;
+        *sum = total.min(total.wrapping_sub(modulus));
+    };
+    match sum {
+        // The usual case, which would not repay setting up a loop.
+        [only] => add(only, &addend[0]),
+        _ => {
+            for (sum, addend) in sum.iter_mut().zip(addend) {
+                add(sum, addend);
+            }
         }
     }
 }
@@ -209,15 +217,6 @@ fn add_run(sum: &mut [u64], addend: &[u64], mut carry: bool) -> bool {
         (*sum, carry) = sum.carrying_add(addend, carry);
     }
     carry
-}
-
-#[inline(always)]
-fn copy(into: &mut [u64], value: &[u64]) {
-    with_constant_if_short(
-        into.len(),
-        #[inline(always)]
-        |words| into[..words].copy_from_slice(&value[..words]),
-    );
 }
 
 /// Calls `work(words)`, which is compiled apart for each short length. On a few words, a loop or a
@@ -260,7 +259,7 @@ mod tests {
     fn doubled(track: Track, times: usize, weight: u32) -> Tally {
         let (mut layout, mut value) = Layout::start(Ring::Exact, track);
         for _ in 0..times {
-            let grown = layout.grown([&value[..]].into_iter(), 1.0, weight as usize);
+            let grown = layout.grown(&value, 1.0, weight as usize);
             let mut addend = vec![0; grown.words()];
             layout.convert(&value, grown, &mut addend);
             layout = grown;
@@ -307,8 +306,8 @@ mod tests {
     #[test]
     fn a_layout_grows_for_its_largest_value_with_a_bit_to_spare() {
         let (layout, _) = Layout::start(Ring::Exact, Track::Plain);
-        assert_eq!(layout.grown([1, 1 << 60, 1].chunks(1), 1.5, 0).limbs, 1);
-        assert_eq!(layout.grown([1, 1 << 61, 1].chunks(1), 1.5, 0).limbs, 2);
+        assert_eq!(layout.grown(&[1 << 60 | 1], 1.5, 0).limbs, 1);
+        assert_eq!(layout.grown(&[1 << 61 | 1], 1.5, 0).limbs, 2);
     }
 
     #[test]
@@ -316,7 +315,7 @@ mod tests {
         let modulus = 1 << 63;
         let (layout, _) = Layout::start(Ring::Modulo(modulus), Track::Plain);
         let mut sum = [modulus - 1];
-        assert_eq!(layout.grown(sum.chunks(1), 100.0, 0), layout);
+        assert_eq!(layout.grown(&sum, 100.0, 0), layout);
         layout.add(&mut sum, &[modulus - 1], 0);
         assert_eq!(sum, [modulus - 2]);
         layout.add(&mut sum, &[2], 0);

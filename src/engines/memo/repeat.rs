@@ -86,9 +86,11 @@ impl Repeat {
         sums.clear();
         sums.reserve_exact(graph.nodes() * stride);
         sums.resize(graph.nodes() * stride, 0);
-        for (value, &node) in states.values().zip(graph.inputs()) {
-            before.convert(value, after, &mut sums[node as usize * stride..][..stride]);
-        }
+        let inputs = graph.inputs();
+        states.for_each_value(|state, value| {
+            let node = inputs[state] as usize;
+            before.convert(value, after, &mut sums[node * stride..][..stride]);
+        });
         for node in 0..graph.inner() {
             let (value, later) = sums[node * stride..].split_at_mut(stride);
             for edge in graph.edges(node) {
@@ -98,10 +100,10 @@ impl Repeat {
             }
         }
         states.resize_values(stride, budget)?;
-        for (state, &node) in self.sources.iter().enumerate() {
-            let sum = &sums[node * stride..][..stride];
-            states.value_mut(state).copy_from_slice(sum);
-        }
+        states.for_each_value(|state, value| {
+            let node = self.sources[state];
+            Layout::copy(value, &sums[node * stride..][..stride]);
+        });
         Ok(Effort {
             peak_states: states.len() as u64,
             work: graph.inner() as u64,

@@ -96,8 +96,8 @@ impl<'a> Memo<'a> {
             let heaviest = moves.iter().map(|one| one.weight).max();
             weight_gained += heaviest.unwrap_or(0) as usize;
         }
-        self.layout
-            .grown(self.states.values(), gain_bits, weight_gained)
+        let union = self.states.union_of_values();
+        self.layout.grown(&union, gain_bits, weight_gained)
     }
 
     /// Takes the states through the row by hashing. False if there came to be too many.

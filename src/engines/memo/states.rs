@@ -55,10 +55,16 @@ impl States {
         self.reservation.bytes()
     }
 
+    /// The records of each chunk.
+    #[inline(always)]
+    fn chunks(&self) -> impl Iterator<Item = &[u64]> {
+        let full_chunks = self.full_chunks.iter().map(Vec::as_slice);
+        full_chunks.chain([&self.last_chunk[..self.words_used]])
+    }
+
     /// The key and the value of each state.
     pub fn iter(&self) -> impl Iterator<Item = (&[u64], &[u64])> {
-        let full_chunks = self.full_chunks.iter().map(Vec::as_slice);
-        let chunks = full_chunks.chain([&self.last_chunk[..self.words_used]]);
+        let chunks = self.chunks();
         let records = chunks.flat_map(|chunk| chunk.chunks_exact(self.record_words));
         records.map(|record| record.split_at(self.key_words))
     }
@@ -69,6 +75,36 @@ impl States {
 
     pub fn values(&self) -> impl Iterator<Item = &[u64]> {
         self.iter().map(|(_, value)| value)
+    }
+
+    /// Calls `visit(number, value)` for each state. On a list of a few states, these plain loops
+    /// cost far less than [`Self::values`].
+    #[inline(always)]
+    pub fn for_each_value(&mut self, mut visit: impl FnMut(usize, &mut [u64])) {
+        let mut number = 0;
+        for position in 0..=self.full_chunks.len() {
+            let records = match self.full_chunks.get_mut(position) {
+                Some(full_chunk) => &mut full_chunk[..],
+                None => &mut self.last_chunk[..self.words_used],
+            };
+            for record in records.chunks_exact_mut(self.record_words) {
+                visit(number, &mut record[self.key_words..]);
+                number += 1;
+            }
+        }
+    }
+
+    /// The bitwise or of all the values.
+    pub fn union_of_values(&self) -> Vec<u64> {
+        let mut union = vec![0; self.record_words - self.key_words];
+        for chunk in self.chunks() {
+            for record in chunk.chunks_exact(self.record_words) {
+                for (seen, word) in union.iter_mut().zip(&record[self.key_words..]) {
+                    *seen |= word;
+                }
+            }
+        }
+        union
     }
 
     /// The key and the value of one state.
@@ -120,6 +156,7 @@ impl States {
     }
 
     /// Gives the same states values of another length. What those hold is then unspecified.
+    #[inline]
     pub fn resize_values(&mut self, value_words: usize, budget: &Budget) -> Result<()> {
         let Self {
             key_words,
@@ -179,6 +216,16 @@ mod tests {
                 assert_eq!(key, [number]);
                 assert_eq!(value, vec![number; value_words]);
             }
+            let mut visited = Vec::new();
+            states.for_each_value(|number, value| visited.push([number as u64, value[0]]));
+            assert!(
+                visited
+                    .into_iter()
+                    .eq(numbers.clone().map(|number| [number; 2]))
+            );
+            let union = numbers.clone().fold(0, |union, number| union | number);
+            assert_eq!(states.union_of_values(), vec![union; value_words]);
+
             states.resize_values(value_words + 1, &budget).unwrap();
             assert!(states.keys().map(|key| key[0]).eq(numbers));
             assert!(states.values().all(|value| value.len() == value_words + 1));
