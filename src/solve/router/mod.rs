@@ -1,19 +1,21 @@
 //! The one place where an engine is chosen. Counts, estimates, sweeps and draws all ask here.
 
+mod direction;
+mod split;
+
 use super::driver::Driver;
 use super::first_release::{self, FEW_STATES};
-use super::orientation;
 use super::prepared::Prepared;
 use super::rewrite::Rewrite;
-use super::route::{Goal, Method, Numbers, Request, Route, TermSource};
+use super::route::{Goal, Method, Request, Route, TermSource};
 use super::trial;
 use super::tuning::{self, StripWorth};
 use crate::arith::{Ring, Track};
 use crate::cover::{Cover, SiteOrder, has_many_counters, refuse_if_wide_and_hopeless};
 use crate::engines::Status;
 use crate::engines::memo::Memo;
-use crate::engines::split::{Ending, Scheme, TableUse};
-use crate::error::{Error, ErrorKind, Result};
+use crate::engines::split::{Ending, TableUse};
+use crate::error::{Error, Result};
 use crate::grid::Symmetry;
 use crate::model::{Instance, Shortcut};
 use crate::run::{Engine, Limits, Share};
@@ -21,8 +23,6 @@ use crate::store::Purpose;
 
 /// On fewer columns than this, a row from both edges is just a row from the left.
 const LEAST_COLS_FOR_BOTH_EDGES: usize = 3;
-/// A state in `memo` takes at least its key, one word of count, and one word of index.
-const MEMO_WORDS_BESIDE_KEY: u64 = 2;
 
 /// Why a route did not get to its end.
 pub(super) enum Setback {
@@ -33,7 +33,7 @@ pub(super) enum Setback {
 pub(super) struct Router {
     /// The engine in the options.
     asked: Engine,
-    pub(super) limits: Limits,
+    pub limits: Limits,
     pub prepared: Prepared,
 }
 
@@ -59,8 +59,25 @@ impl Router {
 
     pub fn choose(&mut self, request: Request) -> Result<Route> {
         let rewrite = Rewrite::choose(request, self.engine_wanted(request));
-        let region = &rewrite.thinned(request.region);
-        let orientation = self.orientation(Request { region, ..request });
+        let (guess, others) = self.orientations(request, rewrite);
+        // The stages of one count keep to the plan that it has made.
+        let is_planned = |&other: &Symmetry| {
+            let instance = rewrite.apply(request.region, other);
+            self.prepared.scheme_at_hand(&instance).is_some()
+        };
+        if let Some(planned) = others.into_iter().find(is_planned) {
+            return self.route(request, rewrite, planned);
+        }
+        let route = self.route(request, rewrite, guess)?;
+        self.lightest_way(request, route)
+    }
+
+    fn route(
+        &mut self,
+        request: Request,
+        rewrite: Rewrite,
+        orientation: Symmetry,
+    ) -> Result<Route> {
         let instance = rewrite.apply(request.region, orientation);
         self.prepared.keep_only_for(&instance);
         let method = self.method(request, &instance)?;
@@ -123,20 +140,6 @@ impl Router {
         }
     }
 
-    fn orientation(&self, request: Request) -> Symmetry {
-        // A strip cannot run around a cylinder.
-        let must_be_strip = self.engine_wanted(request) == Engine::Recurrence;
-        let rows_are_given = matches!(request.goal, Goal::EachLength(_) | Goal::Series);
-        if rows_are_given || must_be_strip && request.region.wrap_cols {
-            return Symmetry::IDENTITY;
-        }
-        let [best, next_best, ..] = orientation::best_first(request.region);
-        match request.purpose {
-            Purpose::Count => best,
-            Purpose::Check => next_best,
-        }
-    }
-
     fn is_worth_an_automaton(&mut self, request: Request, instance: &Instance) -> Result<bool> {
         let wants_total = matches!(request.goal, Goal::Count | Goal::Forecast);
         if !(wants_total && instance.grants(Shortcut::Strip)) {
@@ -173,82 +176,14 @@ impl Router {
         Ok(status == Status::Finished)
     }
 
-    fn split(&mut self, request: Request, instance: &Instance) -> Result<Method> {
-        match self.plan_split(request, instance) {
-            Err(error) if error.kind() == ErrorKind::Memory => {
-                self.memo_for_want_of_memory(request, instance, error)
-            }
-            planned => planned,
-        }
-    }
-
-    fn plan_split(&mut self, request: Request, instance: &Instance) -> Result<Method> {
-        let scheme = match (request.goal, request.purpose) {
-            (Goal::Draw, _) => first_release::whole_scheme(instance),
-            (Goal::EachLength(rows), _) => first_release::row_by_row_scheme(instance, rows),
-            (_, Purpose::Check) => tuning::checking_scheme(instance),
-            (_, Purpose::Count) => match self.prepared.scheme_at_hand(instance) {
-                Some(at_hand) => at_hand,
-                None => self.prepared.lightest_scheme(instance)?,
-            },
-        };
-        let scheme = self.scheme_that_can_end(request, instance, scheme)?;
-        self.split_by(request, instance, scheme)
-    }
-
-    fn split_by(
-        &mut self,
-        request: Request,
-        instance: &Instance,
-        scheme: Scheme,
-    ) -> Result<Method> {
-        let split = self.prepared.split(instance, scheme, table_use(request))?;
-        let numbers = match (request.ring, request.goal) {
-            (Ring::Modulo(modulus), _) => {
-                tuning::residues(split, modulus, instance.track, &self.limits.budget)
-            }
-            (Ring::Bound, _) => tuning::bound(split),
-            (Ring::Exact, Goal::Count | Goal::Forecast) => {
-                let numbers = tuning::exact(split, instance.track, &self.limits)?;
-                // A check keeps to one direction, so that it shares less with the count.
-                if request.purpose == Purpose::Count && instance.grants(Shortcut::BothEnds) {
-                    tuning::from_both_ends_if_better(numbers, split, &self.limits)?
-                } else {
-                    numbers
-                }
-            }
-            // The other goals read exact counts from the table, which only limbs give.
-            (Ring::Exact, _) => match split.limb_bits() {
-                Some(bits) => Numbers::Limbs { bits },
-                None => {
-                    self.prepared.take_split();
-                    return Ok(memo(request, instance));
-                }
-            },
-        };
-        Ok(Method::Split { scheme, numbers })
-    }
-
-    /// This scheme, unless planning shows that its mirror does not hold.
-    pub fn scheme_that_can_end(
-        &mut self,
-        request: Request,
-        instance: &Instance,
-        scheme: Scheme,
-    ) -> Result<Scheme> {
-        let split = self.prepared.split(instance, scheme, table_use(request))?;
-        if split.survey().can_end {
-            Ok(scheme)
-        } else {
-            Ok(first_release::whole_scheme(instance))
-        }
-    }
-
     /// The route to try next, or the error of the last if there is none.
     pub fn reroute(&mut self, request: Request, failed: Route, setback: Setback) -> Result<Route> {
         let instance = failed.orient(request.region);
         let method = match (setback, failed.method) {
-            (Setback::TooManyStates, _) => self.split(request, &instance)?,
+            (Setback::TooManyStates, _) => {
+                let method = self.split(request, &instance)?;
+                return self.lightest_way(request, Route { method, ..failed });
+            }
             (Setback::OutOfMemory(error), Method::Split { scheme, numbers }) => {
                 match self.leaner_numbers(numbers) {
                     Some(numbers) => Method::Split { scheme, numbers },
@@ -262,43 +197,6 @@ impl Router {
             (Setback::OutOfMemory(error), _) => return Err(error),
         };
         Ok(Route { method, ..failed })
-    }
-
-    fn leaner_numbers(&mut self, numbers: Numbers) -> Option<Numbers> {
-        let split = self.prepared.last_split()?;
-        split.release_tables();
-        match numbers {
-            Numbers::LimbsFromBothEnds { bits, .. } => Some(Numbers::Limbs { bits }),
-            Numbers::Limbs { .. } => Some(Numbers::Primes),
-            // The primes that follow the bound will be in wide lanes, and may fit.
-            Numbers::Floats if split.survey().is_sparse() => Some(Numbers::Formula),
-            _ => None,
-        }
-    }
-
-    /// Where groups are tiny, tapes and padding can take more room than a hash table would.
-    fn memo_for_want_of_memory(
-        &mut self,
-        request: Request,
-        instance: &Instance,
-        refusal: Error,
-    ) -> Result<Method> {
-        let plan = self.prepared.take_split();
-        let states = plan.map_or(0, |split| split.survey().most_states);
-        // A seed's draws must not depend on the budget, and a stage leaves this to its count.
-        if request.goal != Goal::Count || self.engine_wanted(request) != Engine::Auto {
-            return Err(refusal);
-        }
-        let key_words = Cover::by_rows(instance, SiteOrder::LeftToRight)?.words() as u64;
-        let bytes_per_state = (key_words + MEMO_WORDS_BESIDE_KEY) * size_of::<u64>() as u64;
-        if !self
-            .limits
-            .budget
-            .has_room_for(states.saturating_mul(bytes_per_state))
-        {
-            return Err(refusal);
-        }
-        Ok(memo(request, instance))
     }
 }
 

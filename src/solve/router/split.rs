@@ -1,0 +1,126 @@
+//! The scheme and the numbers that the router gives `split`.
+
+use super::{Router, memo, table_use};
+use crate::arith::Ring;
+use crate::cover::{Cover, SiteOrder};
+use crate::engines::split::Scheme;
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Instance, Shortcut};
+use crate::run::Engine;
+use crate::solve::first_release::{self};
+use crate::solve::route::{Goal, Method, Numbers, Request};
+use crate::solve::tuning::{self};
+use crate::store::Purpose;
+
+/// A state in `memo` takes at least its key, one word of count, and one word of index.
+const MEMO_WORDS_BESIDE_KEY: u64 = 2;
+
+impl Router {
+    pub(super) fn split(&mut self, request: Request, instance: &Instance) -> Result<Method> {
+        match self.plan_split(request, instance) {
+            Err(error) if error.kind() == ErrorKind::Memory => {
+                self.memo_for_want_of_memory(request, instance, error)
+            }
+            planned => planned,
+        }
+    }
+
+    fn plan_split(&mut self, request: Request, instance: &Instance) -> Result<Method> {
+        let scheme = match (request.goal, request.purpose) {
+            (Goal::Draw, _) => first_release::whole_scheme(instance),
+            (Goal::EachLength(rows), _) => first_release::row_by_row_scheme(instance, rows),
+            (_, Purpose::Check) => tuning::checking_scheme(instance),
+            (_, Purpose::Count) => match self.prepared.scheme_at_hand(instance) {
+                Some(at_hand) => at_hand,
+                None => self.prepared.lightest_scheme(instance)?,
+            },
+        };
+        let scheme = self.scheme_that_can_end(request, instance, scheme)?;
+        self.split_by(request, instance, scheme)
+    }
+
+    pub(super) fn split_by(
+        &mut self,
+        request: Request,
+        instance: &Instance,
+        scheme: Scheme,
+    ) -> Result<Method> {
+        let split = self.prepared.split(instance, scheme, table_use(request))?;
+        let numbers = match (request.ring, request.goal) {
+            (Ring::Modulo(modulus), _) => {
+                tuning::residues(split, modulus, instance.track, &self.limits.budget)
+            }
+            (Ring::Bound, _) => tuning::bound(split),
+            (Ring::Exact, Goal::Count | Goal::Forecast) => {
+                let numbers = tuning::exact(split, instance.track, &self.limits)?;
+                // A check keeps to one direction, so that it shares less with the count.
+                if request.purpose == Purpose::Count && instance.grants(Shortcut::BothEnds) {
+                    tuning::from_both_ends_if_better(numbers, split, &self.limits)?
+                } else {
+                    numbers
+                }
+            }
+            // The other goals read exact counts from the table, which only limbs give.
+            (Ring::Exact, _) => match split.limb_bits() {
+                Some(bits) => Numbers::Limbs { bits },
+                None => {
+                    self.prepared.take_split();
+                    return Ok(memo(request, instance));
+                }
+            },
+        };
+        Ok(Method::Split { scheme, numbers })
+    }
+
+    /// This scheme, unless planning shows that its mirror does not hold.
+    pub fn scheme_that_can_end(
+        &mut self,
+        request: Request,
+        instance: &Instance,
+        scheme: Scheme,
+    ) -> Result<Scheme> {
+        let split = self.prepared.split(instance, scheme, table_use(request))?;
+        if split.survey().can_end {
+            Ok(scheme)
+        } else {
+            Ok(first_release::whole_scheme(instance))
+        }
+    }
+
+    pub(super) fn leaner_numbers(&mut self, numbers: Numbers) -> Option<Numbers> {
+        let split = self.prepared.last_split()?;
+        split.release_tables();
+        match numbers {
+            Numbers::LimbsFromBothEnds { bits, .. } => Some(Numbers::Limbs { bits }),
+            Numbers::Limbs { .. } => Some(Numbers::Primes),
+            // The primes that follow the bound will be in wide lanes, and may fit.
+            Numbers::Floats if split.survey().is_sparse() => Some(Numbers::Formula),
+            _ => None,
+        }
+    }
+
+    /// Where groups are tiny, tapes and padding can take more room than a hash table would.
+    pub(super) fn memo_for_want_of_memory(
+        &mut self,
+        request: Request,
+        instance: &Instance,
+        refusal: Error,
+    ) -> Result<Method> {
+        let plan = self.prepared.take_split();
+        let states = plan.map_or(0, |split| split.survey().most_states);
+        // A seed's draws must not depend on the budget, and a stage leaves this to its count.
+        if request.goal != Goal::Count || self.engine_wanted(request) != Engine::Auto {
+            return Err(refusal);
+        }
+        let key_words = Cover::by_rows(instance, SiteOrder::LeftToRight)?.words() as u64;
+        let bytes_per_state = (key_words + MEMO_WORDS_BESIDE_KEY) * size_of::<u64>() as u64;
+        if !self
+            .limits
+            .budget
+            .has_room_for(states.saturating_mul(bytes_per_state))
+        {
+            return Err(refusal);
+        }
+        Ok(memo(request, instance))
+    }
+}
