@@ -72,7 +72,7 @@ impl<'a> BothEndsScan<'a> {
             return Err(unfit_checkpoint());
         }
         let popped = (0..passes_undone).filter_map(|_| backward.pop());
-        let (before, _, _) = popped.last().expect("there are this many passes");
+        let (before, _) = popped.last().expect("there are this many passes");
         let frontier = Arc::new(before.reversed(&limits.budget)?);
         backward.table = Some(backward.table().restore(frontier, saved, &limits.budget)?);
         self.backward = Some(backward);
@@ -116,29 +116,26 @@ impl Backward {
             .expect("a scan that failed is not used again")
     }
 
-    /// The last pass that is left, which from now on counts as undone, and its reverse if that has
-    /// been kept.
-    fn pop(&mut self) -> Option<(Arc<Frontier>, Arc<Pass>, Option<Arc<Pass>>)> {
+    /// The last pass that is left, which from now on counts as undone, and the frontier before it.
+    fn pop(&mut self) -> Option<(Arc<Frontier>, Arc<Pass>)> {
         let (before, pass) = self.passes.pop()?;
         self.passes_undone += 1;
         self.work_done += pass.work(WIDE.lanes());
-        let reversal = self.reversals.entry(address(&pass)).or_default();
-        reversal.uses_left -= 1;
-        let reversed = reversal.made.take();
-        Some((before, pass, reversed))
+        self.reversals.entry(address(&pass)).or_default().uses_left -= 1;
+        Some((before, pass))
     }
 
     /// False if no pass is left.
     fn undo_pass(&mut self, forward: &mut SplitScan, limits: &Limits) -> Result<bool> {
-        let Some((before, pass, kept)) = self.pop() else {
+        let Some((before, pass)) = self.pop() else {
             return Ok(false);
         };
+        let reversal = self.reversals.entry(address(&pass)).or_default();
         let replayer = &mut forward.split.replayer;
-        let reversed = match kept {
+        let reversed = match reversal.made.take() {
             Some(kept) => kept,
             None => Arc::new(pass.reversed(&before, replayer.cpu(), limits)?),
         };
-        let reversal = self.reversals.entry(address(&pass)).or_default();
         reversal.made = (reversal.uses_left > 0).then(|| reversed.clone());
 
         let table = self

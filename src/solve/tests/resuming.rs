@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use super::super::route::{Goal, Method, Numbers};
 use super::super::solver::Solver;
-use super::support::{count, narrow_then_wide, tracked, with};
+use super::support::{count, narrow_then_wide, request, tracked, with};
 use crate::arith::{Ring, Tally, Track};
 use crate::error::ErrorKind;
 use crate::model::Instance;
@@ -73,6 +74,27 @@ fn a_dp_goes_on_from_every_step() {
             }
         }
     }
+}
+
+#[test]
+fn a_scan_that_meets_another_goes_on_from_every_step() {
+    let method = |instance: &Instance| {
+        let router = &mut Solver::new(&with(Engine::Split)).router;
+        let route = router.choose(request(instance, Ring::Exact, Goal::Count));
+        route.unwrap().method
+    };
+    let trominoes = Instance::parse("21x11", "trominoes");
+    assert!(
+        matches!(method(&trominoes), Method::Split { scheme, .. } if scheme.placing().stops_halfway)
+    );
+    check(&trominoes, Ring::Exact, with(Engine::Split));
+
+    let squares = Instance::parse("60x17", "1x1,2x2,3x3");
+    let Method::Split { numbers, .. } = method(&squares) else {
+        panic!("split was asked for");
+    };
+    assert!(matches!(numbers, Numbers::LimbsFromBothEnds { .. }));
+    check(&squares, Ring::Exact, with(Engine::Split));
 }
 
 #[test]
