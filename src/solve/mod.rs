@@ -4,6 +4,7 @@
 //! `driver` steps the scan of the engine that the route names.
 
 mod attempts;
+mod bumps;
 mod count;
 mod driver;
 mod first_release;

@@ -7,11 +7,13 @@ use crate::cover::{Anchors, Cover, Placing, rows_to_halfway};
 use crate::engines::split::{Ending, Scheme, Split, TableUse};
 use crate::error::{ErrorKind, Result};
 use crate::grid::Board;
-use crate::model::{Instance, Shortcut, Supply};
+use crate::model::{Instance, Shape, Shortcut, Supply};
 use crate::run::{Budget, Cpu, Limits};
 
 /// A board whose tiles overhang the scan by no more cells than this is counted before a trial ends.
 const MOST_CELLS_WITHOUT_TRIAL: usize = 20;
+/// Nor does the rest of a trial pay, if the strip foretells fewer states than this.
+const LEAST_STATES_FOR_TRIAL: f64 = 50_000.0;
 /// By this width, the ratios between the schemes have all but settled.
 const MOST_TRIAL_COLS: usize = 10;
 /// A candidate whose plans need more than this on the strip is out of the running.
@@ -28,33 +30,46 @@ pub(super) fn lightest_scheme(
     cpu: &Arc<Cpu>,
     limits: &Limits,
 ) -> Result<Scheme> {
-    let untried = first_release::fastest_scheme(instance);
+    let plain = first_release::fastest_scheme(instance);
     let overhang = instance.cols().saturating_mul(instance.reach() - 1);
-    let is_small = overhang <= MOST_CELLS_WITHOUT_TRIAL;
-    if untried.ending == Ending::Mirror || is_small || !instance.grants(Shortcut::Foresight) {
-        return Ok(untried);
+    if plain.ending == Ending::Mirror || overhang <= MOST_CELLS_WITHOUT_TRIAL {
+        return Ok(plain);
     }
+    // With single cells to spare, no state is dead. A square's middle says more than its top does.
+    let has_image =
+        |is_wanted: fn(&Shape) -> bool| instance.images().any(|(_, image)| is_wanted(image));
+    let may_foresee = instance.grants(Shortcut::Foresight) && !has_image(|image| image.area() == 1);
+    let is_no_square = |image: &Shape| !image.is_rectangle() || image.rows() != image.cols();
+    let may_anchor = instance.grants(Shortcut::MiddleAnchors) && has_image(is_no_square);
+    if !may_foresee && !may_anchor {
+        return Ok(plain);
+    }
+
     let strip = narrow_strip(instance);
-    let cost = |scheme_for: fn(&Instance) -> Scheme, cost_per_state: f64| -> Result<f64> {
-        Ok(most_states(&strip, scheme_for(&strip), cpu, limits)? * cost_per_state)
-    };
-    let mut candidates = vec![
-        (untried, cost(first_release::whole_scheme, 1.0)?),
-        (
+    let states =
+        |scheme_for: fn(&Instance) -> Scheme| most_states(&strip, scheme_for(&strip), cpu, limits);
+    let plain_states = states(first_release::whole_scheme)?;
+    let widening = instance.cols() as f64 / strip.cols() as f64;
+    if plain_states.powf(widening) < LEAST_STATES_FOR_TRIAL {
+        return Ok(plain);
+    }
+    let mut candidates = vec![(plain, plain_states)];
+    if may_foresee {
+        candidates.push((
             with_foresight(instance),
-            cost(with_foresight, COST_WITH_FORESIGHT)?,
-        ),
-    ];
-    if instance.grants(Shortcut::MiddleAnchors) {
+            states(with_foresight)? * COST_WITH_FORESIGHT,
+        ));
+    }
+    if may_anchor {
         let (scheme, cost_per_state) = if instance.grants(Shortcut::Halfway) {
             (meeting_halfway(instance), COST_MEETING_HALFWAY)
         } else {
             (with_middle_anchors(instance), COST_WITH_MIDDLE_ANCHORS)
         };
-        candidates.push((scheme, cost(with_middle_anchors, cost_per_state)?));
+        candidates.push((scheme, states(with_middle_anchors)? * cost_per_state));
     }
     let lightest = candidates.iter().min_by(|(_, a), (_, b)| a.total_cmp(b));
-    Ok(lightest.map_or(untried, |&(scheme, _)| scheme))
+    Ok(lightest.map_or(plain, |&(scheme, _)| scheme))
 }
 
 pub(super) fn meeting_halfway(instance: &Instance) -> Scheme {

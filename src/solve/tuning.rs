@@ -6,7 +6,7 @@ use super::route::Numbers;
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Track};
 use crate::cover::{MANY_COUNTER_VALUES, MOST_ROWS};
-use crate::engines::split::{Cost, Costs, Ending, LEAST_LIMB_BITS, Scheme, Split, Survey};
+use crate::engines::split::{Cost, Costs, Ending, LEAST_LIMB_BITS, Scheme, Split};
 use crate::engines::strip::ring_of_first_terms;
 use crate::error::Result;
 use crate::model::Instance;
@@ -27,11 +27,6 @@ const LEAST_WORK_FOR_BOTH_ENDS: f64 = 2e6;
 const FACTOR_FOR_BOTH_ENDS: f64 = 1.15;
 /// Nobody would give up time to save memory below this.
 const NEGLIGIBLE_BYTES: f64 = 16e6;
-/// To plan an addition takes as long as some 20 runs of it. Three more plans are made only if they
-/// would add less than a fifth to the time.
-const RUNS_TO_REPAY_PLANS: f64 = 300.0;
-/// The gains of the passes bound a count loosely, at about twice its length.
-const GAIN_BITS_PER_COUNT_BIT: f64 = 2.0;
 /// Exact counts are put together from primes just below 2^31, of which this is the first.
 const FIRST_PRIME: u64 = (1 << 31) - 1;
 const BITS_PER_PRIME: f64 = 31.0;
@@ -66,14 +61,6 @@ pub(super) fn rows_to_foretell_count(instance: &Instance) -> usize {
     }
     // All rows are alike, so new states come only from counters, which may take a tile each.
     first_release::trial_rows(instance) + MANY_COUNTER_VALUES * instance.reach()
-}
-
-pub(super) fn repays_other_plans(survey: &Survey, ring: Ring) -> bool {
-    let scans = match ring {
-        Ring::Exact => scans_by_primes(survey.total_gain_bits / GAIN_BITS_PER_COUNT_BIT),
-        Ring::Modulo(_) | Ring::Bound => 1.0,
-    };
-    survey.work() * scans > RUNS_TO_REPAY_PLANS * survey.additions_planned
 }
 
 /// A scheme whose cut is not that of any count of the instance.

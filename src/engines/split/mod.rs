@@ -19,5 +19,5 @@ pub(crate) use cost::{Cost, Costs};
 pub(crate) use engine::{LEAST_LIMB_BITS, Split};
 pub(crate) use plan::{Ending, Scheme};
 pub(crate) use scan::SplitScan;
-pub(crate) use survey::{Survey, TableUse};
+pub(crate) use survey::TableUse;
 pub(crate) use tables::AllTables;

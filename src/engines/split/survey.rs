@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::plan::{Ending, Frontier, Pass, Planner, Tape};
+use super::plan::{Ending, Frontier, Pass, Planner};
 use super::replay::Format;
 use crate::arith::Track;
 use crate::arith::vector::Arithmetic;
@@ -38,8 +38,6 @@ pub(crate) struct Survey {
     /// False if the scheme ends in a mirror, but the two tables would be laid out differently.
     pub can_end: bool,
     pub took: Duration,
-    /// The length of the tapes of all passes.
-    pub additions_planned: f64,
     /// The patches of the largest table, and the work of all passes, in a wide arithmetic.
     pub(super) most_patches: usize,
     pub(super) work: f64,
@@ -94,7 +92,6 @@ impl Survey {
         self.most_gain_bits = self.most_gain_bits.max(gain_bits);
         self.total_gain_bits += gain_bits;
 
-        self.additions_planned += pass.tapes.iter().map(Tape::additions).sum::<usize>() as f64;
         let work = pass.work(WIDE.lanes());
         self.work += work;
         if self.heaviest.is_none() || work > self.heaviest_work {

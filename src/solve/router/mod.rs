@@ -1,6 +1,5 @@
 //! The one place where an engine is chosen. Counts, estimates, sweeps and draws all ask here.
 
-mod direction;
 mod split;
 
 use super::driver::Driver;
@@ -10,6 +9,7 @@ use super::rewrite::Rewrite;
 use super::route::{Goal, Method, Request, Route, TermSource};
 use super::trial;
 use super::tuning::{self, StripWorth};
+use super::{bumps, orientation};
 use crate::arith::{Ring, Track};
 use crate::cover::{Cover, SiteOrder, has_many_counters, refuse_if_wide_and_hopeless};
 use crate::engines::Status;
@@ -59,25 +59,8 @@ impl Router {
 
     pub fn choose(&mut self, request: Request) -> Result<Route> {
         let rewrite = Rewrite::choose(request, self.engine_wanted(request));
-        let (guess, others) = self.orientations(request, rewrite);
-        // The stages of one count keep to the plan that it has made.
-        let is_planned = |&other: &Symmetry| {
-            let instance = rewrite.apply(request.region, other);
-            self.prepared.scheme_at_hand(&instance).is_some()
-        };
-        if let Some(planned) = others.into_iter().find(is_planned) {
-            return self.route(request, rewrite, planned);
-        }
-        let route = self.route(request, rewrite, guess)?;
-        self.lightest_way(request, route)
-    }
-
-    fn route(
-        &mut self,
-        request: Request,
-        rewrite: Rewrite,
-        orientation: Symmetry,
-    ) -> Result<Route> {
+        let region = &rewrite.thinned(request.region);
+        let orientation = self.orientation(Request { region, ..request })?;
         let instance = rewrite.apply(request.region, orientation);
         self.prepared.keep_only_for(&instance);
         let method = self.method(request, &instance)?;
@@ -140,6 +123,26 @@ impl Router {
         }
     }
 
+    fn orientation(&self, request: Request) -> Result<Symmetry> {
+        // A strip cannot run around a cylinder.
+        let must_be_strip = self.engine_wanted(request) == Engine::Recurrence;
+        let rows_are_given = matches!(request.goal, Goal::EachLength(_) | Goal::Series);
+        if rows_are_given || must_be_strip && request.region.wrap_cols {
+            return Ok(Symmetry::IDENTITY);
+        }
+        let is_count = matches!(request.goal, Goal::Count | Goal::Forecast | Goal::Stage);
+        let [best, next_best] = if is_count && !self.wants_search() {
+            bumps::best_two(request.region)?
+        } else {
+            let [best, next_best, ..] = orientation::best_first(request.region);
+            [best, next_best]
+        };
+        Ok(match request.purpose {
+            Purpose::Count => best,
+            Purpose::Check => next_best,
+        })
+    }
+
     fn is_worth_an_automaton(&mut self, request: Request, instance: &Instance) -> Result<bool> {
         let wants_total = matches!(request.goal, Goal::Count | Goal::Forecast);
         if !(wants_total && instance.grants(Shortcut::Strip)) {
@@ -180,10 +183,7 @@ impl Router {
     pub fn reroute(&mut self, request: Request, failed: Route, setback: Setback) -> Result<Route> {
         let instance = failed.orient(request.region);
         let method = match (setback, failed.method) {
-            (Setback::TooManyStates, _) => {
-                let method = self.split(request, &instance)?;
-                return self.lightest_way(request, Route { method, ..failed });
-            }
+            (Setback::TooManyStates, _) => self.split(request, &instance)?,
             (Setback::OutOfMemory(error), Method::Split { scheme, numbers }) => {
                 match self.leaner_numbers(numbers) {
                     Some(numbers) => Method::Split { scheme, numbers },

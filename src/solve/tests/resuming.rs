@@ -83,7 +83,7 @@ fn a_scan_that_meets_another_goes_on_from_every_step() {
         let route = router.choose(request(instance, Ring::Exact, Goal::Count));
         route.unwrap().method
     };
-    let trominoes = Instance::parse("21x11", "trominoes");
+    let trominoes = Instance::parse("21x13", "trominoes");
     assert!(
         matches!(method(&trominoes), Method::Split { scheme, .. } if scheme.placing().stops_halfway)
     );

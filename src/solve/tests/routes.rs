@@ -1,11 +1,8 @@
 //! What the router chooses, and what must never change in that.
 
-use rand::rngs::ChaCha8Rng;
-use rand::{RngExt, SeedableRng};
-
+use super::super::first_release;
 use super::super::route::{Goal, Method, Request};
 use super::super::solver::Solver;
-use super::super::{first_release, orientation};
 use super::support::{narrow_then_wide, request, with};
 use crate::arith::Ring;
 use crate::engines::split::TableUse;
@@ -123,27 +120,4 @@ fn all_memory_goes_back_to_the_budget() {
         drop(solver);
         assert_eq!(budget.reserved(), 0, "{engine}");
     }
-}
-
-#[test]
-fn a_long_count_with_holes_goes_the_way_that_plans_show_to_be_lightest() {
-    let mut wrong_guesses = 0;
-    for seed in 0..4 {
-        let mut random = ChaCha8Rng::seed_from_u64(seed);
-        let board = Bitboard::from_fn(29, 29, |_, _| !random.random_bool(0.05)).unwrap();
-        let instance = Instance::on(board.into(), "1x1,2x2,3x3");
-        let [guess, for_checks, ..] = orientation::best_first(&instance);
-        let router = &mut Solver::new(&with(Engine::Split)).router;
-        let mut way = |ring, goal| {
-            router
-                .choose(request(&instance, ring, goal))
-                .unwrap()
-                .orientation
-        };
-        let taken = way(Ring::Exact, Goal::Count);
-        assert_ne!(taken, for_checks);
-        assert_eq!(way(Ring::Modulo(1009), Goal::Stage), taken);
-        wrong_guesses += usize::from(taken != guess);
-    }
-    assert!(wrong_guesses > 0);
 }

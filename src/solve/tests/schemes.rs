@@ -170,7 +170,7 @@ fn a_scan_from_both_ends_may_turn_anywhere() {
 }
 
 #[test]
-fn the_trial_takes_middle_anchors_for_pentominoes_and_not_for_squares() {
+fn the_trial_takes_middle_anchors_for_pentominoes_and_not_for_l_tetrominoes() {
     let anchors = |size, tiles| {
         let solver = Solver::new(&Options::default());
         let scheme = solver
@@ -180,5 +180,5 @@ fn the_trial_takes_middle_anchors_for_pentominoes_and_not_for_squares() {
         scheme.unwrap().anchors
     };
     assert_eq!(anchors("15x9", "pentominoes"), Anchors::Middle);
-    assert_eq!(anchors("16x16", "1x1,2x2,3x3,4x4,5x5"), Anchors::First);
+    assert_eq!(anchors("18x16", "L4"), Anchors::First);
 }
