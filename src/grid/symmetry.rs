@@ -61,6 +61,12 @@ impl Symmetry {
         }
     }
 
+    /// Whether both bring the same side of a board to the top.
+    pub fn has_same_top_as(self, other: Self) -> bool {
+        let flips_top = |symmetry: Self| symmetry.size(symmetry.flip_rows, symmetry.flip_cols).0;
+        self.transpose == other.transpose && flips_top(self) == flips_top(other)
+    }
+
     pub fn inverse(self) -> Self {
         if self.transpose {
             self.seen_transposed()

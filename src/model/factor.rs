@@ -1,8 +1,8 @@
-//! Common factors: tiles that are made of blocks of several rows, or of several columns.
+//! Common factors: tiles that are made of courses of several rows, or of several columns.
 //!
 //! If every image changes its outline only at multiples of `n` rows, it meets each column in runs
 //! whose lengths are multiples of `n`. These runs fill the column end to end. So on a board that is
-//! made of such blocks too, every tile starts at a multiple of `n`, and a block is as good as a row.
+//! made of such courses too, every tile starts at a multiple of `n`, and a row can stand for each.
 
 use super::axis::Axis;
 use super::thinning::{Kept, Thinning};
@@ -20,7 +20,7 @@ impl Instance {
         Thinning { rows, cols }.apply(self)
     }
 
-    /// Whether the board is a rectangle with a side that the tiles' blocks do not add up to.
+    /// Whether the board is a rectangle with a side that the tiles' courses do not add up to.
     pub fn sides_forbid(&self) -> bool {
         let has_cells = self.board.free_cells() > 0;
         let leaves_a_remainder = |axis: Axis| {
@@ -30,8 +30,8 @@ impl Instance {
         self.is_rectangle() && has_cells && Axis::BOTH.into_iter().any(leaves_a_remainder)
     }
 
-    /// The rows of a block. A rectangle has a tiling only if its rows are a multiple of this.
-    pub fn block_height(&self) -> u64 {
+    /// The rows of a course. A rectangle has a tiling only if its rows are a multiple of this.
+    pub fn course_height(&self) -> u64 {
         self.factor_of_tiles(Axis::Rows)
     }
 

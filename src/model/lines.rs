@@ -1,7 +1,7 @@
 //! Rows as regions. Where no tile spans two rows, a rectangle is so many copies of one row, and
 //! likewise for columns. Unlike the search for regions, this takes no memory for each cell.
 //!
-//! A line is thicker than one row if all tiles are made of blocks that are.
+//! A line is thicker than one row if all tiles are made of courses that are.
 
 use super::axis::Axis;
 use super::{Instance, Shape, Shortcut};

@@ -2,7 +2,6 @@
 //! until one gets to its end.
 
 use super::follow::{Attempt, Fate};
-use super::orientation::ORIENTATIONS;
 use super::route::{Request, Route};
 use super::solver::Solver;
 use crate::arith::Tally;
@@ -52,11 +51,13 @@ impl Solver {
         let Some(checkpoint) = &mut self.driver.checkpoint else {
             return Stored::Nothing;
         };
-        let names = ORIENTATIONS.map(|orientation| part_name(request, orientation));
+        let names: Vec<_> = Symmetry::all()
+            .map(|orientation| part_name(request, orientation))
+            .collect();
         if let Some(tally) = names.iter().find_map(|part| checkpoint.finished(part)) {
             return Stored::Finished(tally.clone());
         }
-        for (part, orientation) in names.iter().zip(ORIENTATIONS) {
+        for (part, orientation) in names.iter().zip(Symmetry::all()) {
             if let Some(begun) = checkpoint.begun(part) {
                 let snapshot = checkpoint.take_snapshot(part);
                 return Stored::Begun {
@@ -77,7 +78,7 @@ impl Solver {
         snapshot: Option<SnapshotReader>,
         share: Share,
     ) -> Result<Fate> {
-        let instance = route.orient(request.region);
+        let instance = route.scanned(request.region);
         let mut part = None;
         if let Some(checkpoint) = &mut self.driver.checkpoint {
             let name = part.insert(part_name(request, route.orientation));

@@ -21,9 +21,9 @@ const MOST_PLACEMENTS: u128 = 1 << 18;
 const MOST_TILE_CELLS: u128 = 100;
 /// The cost of a state on the first line, where that on the last is one more. Counts lengthen down
 /// the board, but not if they are residues, and only halfway if they come from both ends.
-const COST_OF_FIRST_LINE: f64 = 1.0;
+const COST_OF_A_SHORT_COUNT: f64 = 1.0;
 
-/// The two orientations that promise least work, the better first.
+/// The orientation that promises least work, and the best that scans in another direction.
 pub(super) fn best_two(instance: &Instance) -> Result<[Symmetry; 2]> {
     if !is_worth_a_look(instance) {
         let [best, next_best, ..] = orientation::best_first(instance);
@@ -37,7 +37,10 @@ pub(super) fn best_two(instance: &Instance) -> Result<[Symmetry; 2]> {
         ));
     }
     ranked.sort_by(|(a, _), (b, _)| a.total_cmp(b));
-    Ok([ranked[0].1, ranked[1].1])
+    let (_, best) = ranked[0];
+    let mut orientations = ranked.into_iter().map(|(_, orientation)| orientation);
+    let next_best = orientations.find(|other| !other.has_same_top_as(best));
+    Ok([best, next_best.expect("a board has four sides")])
 }
 
 fn is_worth_a_look(instance: &Instance) -> bool {
@@ -67,7 +70,7 @@ fn work_of_all_passes(instance: &Instance) -> Result<f64> {
             .filter(|cols| cols.start >= scheme.cut);
         let states = ways_side_by_side(left.chain(right), instance.cols());
         let share_done = span.base() as f64 / instance.rows() as f64;
-        states * (COST_OF_FIRST_LINE + share_done)
+        states * (COST_OF_A_SHORT_COUNT + share_done)
     };
     Ok(scheme.spans(instance.rows()).map(work_of).sum())
 }
@@ -127,5 +130,14 @@ mod tests {
             .iter()
             .map(|on_line| ways_side_by_side(on_line.iter(), 4));
         assert_eq!(ways.collect::<Vec<_>>(), [1.0, 2.0, 5.0, 1.0]);
+    }
+
+    #[test]
+    fn a_count_meets_the_open_part_first_and_its_check_meets_it_last() {
+        // The left half is open, and the right half has room for no square.
+        let board = Bitboard::from_fn(12, 30, |row, col| col < 15 || (row + col) % 2 == 0);
+        let instance = Instance::on(board.unwrap().into(), "1x1,2x2");
+        let row_of_left_side = |orientation: Symmetry| orientation.apply((5, 0), 12, 30).0;
+        assert_eq!(best_two(&instance).unwrap().map(row_of_left_side), [0, 29]);
     }
 }

@@ -74,7 +74,7 @@ impl Solver {
 
     fn forecast_region(&mut self, request: Request) -> Result<Forecast> {
         let route = self.router.choose(request)?;
-        let instance = &route.orient(request.region);
+        let instance = &route.scanned(request.region);
         let ring = request.ring;
         match route.method {
             Method::Backtrack => self.forecast_search(instance),

@@ -29,7 +29,7 @@ type Visit<'a> = &'a mut dyn FnMut(usize, Tally, Report) -> ControlFlow<()>;
 #[derive(Clone, Copy)]
 struct Scale {
     /// The lengths to each row. Only the last of them can have a tiling.
-    block_height: usize,
+    course_height: usize,
     longest: usize,
 }
 
@@ -37,7 +37,7 @@ impl Scale {
     /// A length for each row.
     fn of(instance: &Instance) -> Self {
         Self {
-            block_height: 1,
+            course_height: 1,
             longest: instance.rows(),
         }
     }
@@ -52,20 +52,20 @@ impl Solver {
         purpose: Purpose,
         visit: Visit,
     ) -> Result<()> {
-        let block_height = instance.block_height();
-        let blocks = instance.board.rows() / block_height;
-        let whole_blocks = Board::rectangle(blocks * block_height, instance.board.cols());
-        let whole_blocks = instance.with_board(whole_blocks);
-        let rewrite = Rewrite::all_that_help(&whole_blocks);
-        let thinned = rewrite.thinned(&whole_blocks);
-        // A rewritten board serves the shorter ones only if it still has a row for each block.
-        if thinned.board.rows() == blocks && !rewrite.opens_ends {
+        let course_height = instance.course_height();
+        let courses = instance.board.rows() / course_height;
+        let whole_courses = Board::rectangle(courses * course_height, instance.board.cols());
+        let whole_courses = instance.with_board(whole_courses);
+        let rewrite = Rewrite::all_that_help(&whole_courses);
+        let thinned = rewrite.thinned(&whole_courses);
+        // A rewritten board serves the shorter ones only if it still has a row for each course.
+        if thinned.board.rows() == courses && !rewrite.opens_ends {
             let scale = Scale {
-                block_height: block_height as usize,
+                course_height: course_height as usize,
                 longest: instance.rows(),
             };
             self.scan_each_length(&thinned, scale, ring, purpose, visit)
-        } else if rewrite.is_needed_for(&whole_blocks) {
+        } else if rewrite.is_needed_for(&whole_courses) {
             self.count_lengths_apart(instance, ring, purpose, visit)
         } else {
             self.scan_each_length(instance, Scale::of(instance), ring, purpose, visit)
@@ -173,7 +173,7 @@ impl Solver {
         let automaton = self
             .router
             .prepared
-            .automaton_of_any_size(&route.orient(strip))?;
+            .automaton_of_any_size(&route.scanned(strip))?;
         let mut first_terms = FirstTerms::new(&automaton, Ring::Exact, &self.limits.budget);
         self.driver.run(&mut first_terms, Share::WHOLE, None)?;
         let control = &self.limits.control;
@@ -197,7 +197,7 @@ impl Lengths<'_> {
         driver.run_until(scan, Share::WHOLE, None, |scan| {
             self.report.effort = scan.effort();
             if let Some(tally) = scan.tally_of_rows_done() {
-                wanted = self.visit_block(tally);
+                wanted = self.visit_course(tally);
             }
             match wanted {
                 Ok(flow) => flow,
@@ -207,12 +207,12 @@ impl Lengths<'_> {
         if wanted?.is_break() {
             return Ok(());
         }
-        // What is left is part of a block, unless the scan finished early for want of states.
+        // What is left is part of a course, unless the scan finished early for want of states.
         self.visit_zeros_through(self.scale.longest).map(drop)
     }
 
-    fn visit_block(&mut self, tally: Tally) -> Result<ControlFlow<()>> {
-        let end = self.visited + self.scale.block_height;
+    fn visit_course(&mut self, tally: Tally) -> Result<ControlFlow<()>> {
+        let end = self.visited + self.scale.course_height;
         if self.visit_zeros_through(end - 1)?.is_break() {
             return Ok(ControlFlow::Break(()));
         }

@@ -8,7 +8,7 @@ use crate::model::{Instance, Shape};
 
 /// The turns and flips that make a scan go down, leftwards, rightwards and up. On a tie, the
 /// earlier is taken.
-pub(super) const ORIENTATIONS: [Symmetry; 4] = [
+const ORIENTATIONS: [Symmetry; 4] = [
     Symmetry::IDENTITY,
     Symmetry::ANTI_TRANSPOSE,
     Symmetry::TRANSPOSE,

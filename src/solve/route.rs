@@ -100,8 +100,8 @@ pub(super) enum Numbers {
 }
 
 impl Route {
-    /// The region as it is scanned.
-    pub fn orient(self, region: &Instance) -> Instance {
+    /// The region as it is scanned: turned, and rewritten.
+    pub fn scanned(self, region: &Instance) -> Instance {
         self.rewrite.apply(region, self.orientation)
     }
 }

@@ -67,7 +67,7 @@ impl Solver {
         for region in regions {
             let unturned = instance.with_board(region.board);
             let route = self.router.choose(request(&unturned, Goal::Draw))?;
-            let scanned = route.orient(&unturned);
+            let scanned = route.scanned(&unturned);
             let ranking = self.rank(&scanned, route.method)?;
             let count = ranking.count();
             if count.is_zero() {
@@ -109,7 +109,7 @@ impl Solver {
 
     pub fn into_lister(mut self, instance: &Instance) -> Result<Lister> {
         let route = self.router.choose(request(instance, Goal::List))?;
-        let scanned = route.orient(instance);
+        let scanned = route.scanned(instance);
         Ok(Lister {
             listing: Listing::new(&scanned, &self.limits)?,
             way_back: WayBack::new(route, &scanned),

@@ -7,14 +7,13 @@ use super::first_release::{self, FEW_STATES};
 use super::prepared::Prepared;
 use super::rewrite::Rewrite;
 use super::route::{Goal, Method, Request, Route, TermSource};
-use super::trial;
 use super::tuning::{self, StripWorth};
 use super::{bumps, orientation};
 use crate::arith::{Ring, Track};
 use crate::cover::{Cover, SiteOrder, has_many_counters, refuse_if_wide_and_hopeless};
 use crate::engines::Status;
 use crate::engines::memo::Memo;
-use crate::engines::split::{Ending, TableUse};
+use crate::engines::split::TableUse;
 use crate::error::{Error, Result};
 use crate::grid::Symmetry;
 use crate::model::{Instance, Shortcut};
@@ -59,7 +58,10 @@ impl Router {
 
     pub fn choose(&mut self, request: Request) -> Result<Route> {
         let rewrite = Rewrite::choose(request, self.engine_wanted(request));
-        let region = &rewrite.thinned(request.region);
+        // A ring is never thinned, so beside a thinned axis it would look costlier than it is.
+        let has_ring = request.region.wrap_rows || request.region.wrap_cols;
+        let thinned = (!has_ring).then(|| rewrite.thinned(request.region));
+        let region = thinned.as_deref().unwrap_or(request.region);
         let orientation = self.orientation(Request { region, ..request })?;
         let instance = rewrite.apply(request.region, orientation);
         self.prepared.keep_only_for(&instance);
@@ -181,17 +183,13 @@ impl Router {
 
     /// The route to try next, or the error of the last if there is none.
     pub fn reroute(&mut self, request: Request, failed: Route, setback: Setback) -> Result<Route> {
-        let instance = failed.orient(request.region);
+        let instance = failed.scanned(request.region);
         let method = match (setback, failed.method) {
             (Setback::TooManyStates, _) => self.split(request, &instance)?,
             (Setback::OutOfMemory(error), Method::Split { scheme, numbers }) => {
                 match self.leaner_numbers(numbers) {
                     Some(numbers) => Method::Split { scheme, numbers },
-                    // Meeting halfway holds two tables at once, and a whole scan only one.
-                    None if matches!(scheme.ending, Ending::Halfway(_)) => {
-                        self.split_by(request, &instance, trial::with_middle_anchors(&instance))?
-                    }
-                    None => self.memo_for_want_of_memory(request, &instance, error)?,
+                    None => self.leaner_method(request, &instance, scheme, error)?,
                 }
             }
             (Setback::OutOfMemory(error), _) => return Err(error),

@@ -3,13 +3,13 @@
 use super::{Router, memo, table_use};
 use crate::arith::Ring;
 use crate::cover::{Cover, SiteOrder};
-use crate::engines::split::Scheme;
+use crate::engines::split::{Ending, Scheme};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Instance, Shortcut};
 use crate::run::Engine;
-use crate::solve::first_release::{self};
+use crate::solve::first_release;
 use crate::solve::route::{Goal, Method, Numbers, Request};
-use crate::solve::tuning::{self};
+use crate::solve::{trial, tuning};
 use crate::store::Purpose;
 
 /// A state in `memo` takes at least its key, one word of count, and one word of index.
@@ -17,15 +17,6 @@ const MEMO_WORDS_BESIDE_KEY: u64 = 2;
 
 impl Router {
     pub(super) fn split(&mut self, request: Request, instance: &Instance) -> Result<Method> {
-        match self.plan_split(request, instance) {
-            Err(error) if error.kind() == ErrorKind::Memory => {
-                self.memo_for_want_of_memory(request, instance, error)
-            }
-            planned => planned,
-        }
-    }
-
-    fn plan_split(&mut self, request: Request, instance: &Instance) -> Result<Method> {
         let scheme = match (request.goal, request.purpose) {
             (Goal::Draw, _) => first_release::whole_scheme(instance),
             (Goal::EachLength(rows), _) => first_release::row_by_row_scheme(instance, rows),
@@ -35,16 +26,30 @@ impl Router {
                 None => self.prepared.lightest_scheme(instance)?,
             },
         };
-        let scheme = self.scheme_that_can_end(request, instance, scheme)?;
-        self.split_by(request, instance, scheme)
+        self.split_or_leaner(request, instance, scheme)
     }
 
-    pub(super) fn split_by(
+    fn split_or_leaner(
         &mut self,
         request: Request,
         instance: &Instance,
         scheme: Scheme,
     ) -> Result<Method> {
+        match self.split_by(request, instance, scheme) {
+            Err(error) if error.kind() == ErrorKind::Memory => {
+                self.leaner_method(request, instance, scheme, error)
+            }
+            planned => planned,
+        }
+    }
+
+    fn split_by(
+        &mut self,
+        request: Request,
+        instance: &Instance,
+        scheme: Scheme,
+    ) -> Result<Method> {
+        let scheme = self.scheme_that_can_end(request, instance, scheme)?;
         let split = self.prepared.split(instance, scheme, table_use(request))?;
         let numbers = match (request.ring, request.goal) {
             (Ring::Modulo(modulus), _) => {
@@ -99,28 +104,35 @@ impl Router {
         }
     }
 
-    /// Where groups are tiny, tapes and padding can take more room than a hash table would.
-    pub(super) fn memo_for_want_of_memory(
+    /// What may fit in memory where this scheme did not, or else the refusal.
+    pub(super) fn leaner_method(
         &mut self,
         request: Request,
         instance: &Instance,
+        failed: Scheme,
         refusal: Error,
     ) -> Result<Method> {
         let plan = self.prepared.take_split();
         let states = plan.map_or(0, |split| split.survey().most_states);
+        // Meeting halfway holds two tables at once, and a whole scan only one.
+        if matches!(failed.ending, Ending::Halfway(_)) {
+            return self.split_or_leaner(request, instance, trial::with_middle_anchors(instance));
+        }
         // A seed's draws must not depend on the budget, and a stage leaves this to its count.
         if request.goal != Goal::Count || self.engine_wanted(request) != Engine::Auto {
             return Err(refusal);
         }
-        let key_words = Cover::by_rows(instance, SiteOrder::LeftToRight)?.words() as u64;
-        let bytes_per_state = (key_words + MEMO_WORDS_BESIDE_KEY) * size_of::<u64>() as u64;
-        if !self
-            .limits
-            .budget
-            .has_room_for(states.saturating_mul(bytes_per_state))
-        {
+        if !self.has_room_in_memo(instance, states)? {
             return Err(refusal);
         }
+        // Where groups are tiny, tapes and padding can take more room than a hash table would.
         Ok(memo(request, instance))
+    }
+
+    fn has_room_in_memo(&self, instance: &Instance, states: u64) -> Result<bool> {
+        let key_words = Cover::by_rows(instance, SiteOrder::LeftToRight)?.words() as u64;
+        let bytes_per_state = (key_words + MEMO_WORDS_BESIDE_KEY) * size_of::<u64>() as u64;
+        let bytes = states.saturating_mul(bytes_per_state);
+        Ok(self.limits.budget.has_room_for(bytes))
     }
 }

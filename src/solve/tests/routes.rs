@@ -1,11 +1,11 @@
 //! What the router chooses, and what must never change in that.
 
-use super::super::first_release;
 use super::super::route::{Goal, Method, Request};
 use super::super::solver::Solver;
+use super::super::{first_release, trial};
 use super::support::{narrow_then_wide, request, with};
 use crate::arith::Ring;
-use crate::engines::split::TableUse;
+use crate::engines::split::{Scheme, TableUse};
 use crate::grid::Bitboard;
 use crate::model::Instance;
 use crate::run::{Engine, Options, Share};
@@ -31,17 +31,57 @@ fn the_plans_that_version_1_implies_keep_their_order() {
             let Method::Split { scheme, .. } = method else {
                 panic!("primes are a way of split");
             };
-            let Solver { router, limits, .. } = &mut Solver::new(&Options::default());
-            let split = router
-                .prepared
-                .split(instance, scheme, TableUse::Sized)
-                .unwrap();
-            let checksum = split.plan_checksum(limits);
-            found.push(format!("{checksum:08x} {}", split.limb_bits().unwrap()));
+            found.push(summary_of_plan(instance, scheme));
         }
     }
     let pinned = include_str!("../../../tests/data/pinned/plans.txt");
     assert_eq!(found, pinned.lines().collect::<Vec<_>>());
+}
+
+/// Checkpoints of version 2 may hold these schemes too.
+#[test]
+fn the_plans_with_fewer_states_keep_their_order() {
+    let holes = Bitboard::from_fn(10, 12, |row, col| (3 * row + 5 * col) % 37 != 4).unwrap();
+    let instances = [
+        Instance::parse("12x12", "trominoes"),
+        Instance::parse("9x8", "tetrominoes"),
+        Instance::parse("10x6", "pentominoes"),
+        Instance::on(holes.into(), "L3,T4,domino:0..1"),
+    ];
+    let schemes = [
+        trial::with_foresight,
+        trial::with_middle_anchors,
+        trial::meeting_halfway,
+    ];
+    let mut found = Vec::new();
+    for instance in &instances {
+        for scheme in schemes.map(|scheme_for| scheme_for(instance)) {
+            if scheme.placing().is_allowed_on(instance) {
+                found.push(summary_of_plan(instance, scheme));
+            }
+        }
+    }
+    let pinned = include_str!("../../../tests/data/pinned/plans-with-fewer-states.txt");
+    assert_eq!(found, pinned.lines().collect::<Vec<_>>());
+}
+
+fn summary_of_plan(instance: &Instance, scheme: Scheme) -> String {
+    let Solver { router, limits, .. } = &mut Solver::new(&Options::default());
+    let split = router
+        .prepared
+        .split(instance, scheme, TableUse::Sized)
+        .unwrap();
+    let checksum = split.plan_checksum(limits);
+    format!("{checksum:08x} {}", split.limb_bits().unwrap())
+}
+
+#[test]
+fn a_cylinder_with_a_common_factor_is_scanned_along_its_axis() {
+    let mut cylinder = Instance::parse("28x32", "4x16,4x12,4x4");
+    cylinder.wrap_cols = true;
+    let router = &mut Solver::new(&with(Engine::Memo)).router;
+    let route = router.choose(request(&cylinder, Ring::Exact, Goal::Count));
+    assert!(!route.unwrap().orientation.transpose);
 }
 
 #[test]

@@ -17,7 +17,7 @@ use crate::grid::Bitboard;
 use crate::model::{Instance, Shortcut};
 use crate::run::{Engine, Options};
 
-const TILE_SETS: [&str; 12] = [
+const TILE_SETS: [&str; 14] = [
     "domino",
     "1x1,2x2,3x3",
     "trominoes",
@@ -30,6 +30,8 @@ const TILE_SETS: [&str; 12] = [
     "L3,1x1:0..2",
     "domino,L3:2",
     "I5,V5,domino,1x1:1..3",
+    "#.#,L3,domino",
+    "#./.#,#./../.#,1x1",
 ];
 
 fn random_instance(random: &mut ChaCha8Rng) -> Instance {
@@ -44,6 +46,10 @@ fn random_instance(random: &mut ChaCha8Rng) -> Instance {
         board = Bitboard::from_fn(rows, cols, is_free).unwrap();
     }
     let mut instance = Instance::on(board.into(), TILE_SETS.choose(random).unwrap());
+    if random.random_bool(0.2) {
+        // Tiles that may not turn have no symmetry for a scheme to lean on.
+        instance.tiles[0].images.truncate(1);
+    }
     instance.wrap_cols = cols <= 4 && random.random_bool(0.3);
     let tracks = [Track::Plain, Track::Plain, Track::Every, Track::Least];
     tracked(instance, *tracks.choose(random).unwrap())
