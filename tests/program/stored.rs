@@ -6,9 +6,11 @@ use crate::shell::{Shell, in_project, results};
 const SWEEP: &str = "tilecount sweep '{n}x{n}' --squares '{s}' -p 's=1,2;all' -p n=2..4";
 const LONG_BOARD: &str = "600x9 --squares 1..3";
 const IN_LITTLE_MEMORY: &str = "60x20 --squares 1,2 --engine split --memory 1MiB";
+const BY_SPLIT: &str = "--engine split --mod 1000000007";
+const BY_MEMO: &str = "--engine memo";
 
 /// Each checkpoint that was saved during a scan, by version, with its count.
-const SCANS: [(u32, &str, &[&str]); 12] = [
+const SCANS: [(u32, &str, &[&str]); 19] = [
     (1, "split-limbs", &[LONG_BOARD, "--engine split"]),
     (
         1,
@@ -29,6 +31,14 @@ const SCANS: [(u32, &str, &[&str]); 12] = [
         &["1000000000000x14 --squares 1,2 --mod 1000000007"],
     ),
     (2, "strip-squaring", &["20001x8 --squares 1,2"]),
+    // The routes of these four were set in the file beforehand, to keep their tables small.
+    (2, "foresight", &["600x8 --tiles L4", BY_SPLIT]),
+    (2, "middle-anchors", &["600x6 --tiles L4", BY_SPLIT]),
+    (2, "halfway", &["600x6 --tiles L4", BY_SPLIT]),
+    (2, "both-ends", &[LONG_BOARD, "--engine split"]),
+    (2, "open-ends", &["300x6 --tiles rectangles", BY_MEMO]),
+    (2, "common-factor", &["1800x27 --squares 3,6,9", BY_MEMO]),
+    (2, "bands", &["900x45 --squares 1,40", BY_MEMO]),
 ];
 
 fn samples(version: u32) -> Shell {
