@@ -38,6 +38,29 @@ pub fn distances(open: &Bitboard, starts: &[Cell], mut visit: impl FnMut(Cell, u
     });
 }
 
+/// The one of `goals` that is nearest to any of `starts`, in linear time. `None` if there is
+/// no way to any.
+///
+/// ```
+/// let open = tilecount::Bitboard::from_fn(1, 5, |_, _| true)?;
+/// assert_eq!(tilecount::nearest(&open, &[(0, 3)], &[(0, 0), (0, 4)]), Some((0, 4)));
+/// # Ok::<(), tilecount::Error>(())
+/// ```
+pub fn nearest(open: &Bitboard, starts: &[Cell], goals: &[Cell]) -> Option<Cell> {
+    let columns = Columns::of(open);
+    let mut goal_words = vec![0; columns.words];
+    for &goal in goals.iter().filter(|&&goal| open.contains(goal)) {
+        goal_words[columns.word_of(goal)] |= column_bit(goal.1);
+    }
+    let search = waves(open, starts, |_, index, bits| {
+        match columns.cells(index, bits & goal_words[index]).next() {
+            Some(goal) => ControlFlow::Break(goal),
+            None => ControlFlow::Continue(()),
+        }
+    });
+    search.break_value()
+}
+
 /// A shortest path from any of `starts` to `goal`, both ends included, in linear time and three
 /// bits per cell.
 ///

@@ -31,6 +31,7 @@ fn count(board: Result<Board>, tiles: Result<TileSet>) -> Result<()> {
     let mut options = Options::default();
     options.timeout = Some(TIMEOUT);
     options.memory = Some(MEMORY);
-    problem.count_with(&options)?;
+    let count = problem.count_with(&options)?.count;
+    assert!(problem.why_no_tiling().is_none() || count == 0_u8.into());
     Ok(())
 }

@@ -8,7 +8,10 @@ const BYTE_ORDER_MARK: char = '\u{feff}';
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = Bitboard::read(bytes);
     let _ = Shape::read_all(bytes);
-    let _ = Board::read(bytes, Some("o é"));
+    let _ = Shape::read_pieces(bytes);
+    for free in ["o é", "ab,10"] {
+        let _ = Board::read(bytes, Some(free));
+    }
 
     let plain = board(bytes);
     if let Ok(text) = str::from_utf8(bytes)

@@ -6,12 +6,18 @@ use tilecount::{Maze, flood, shortest_path};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for free in [None, Some("1é")] {
         if let Ok(reading) = Maze::read(bytes, free) {
-            explore(&reading.value);
+            explore(reading.value);
         }
     }
 });
 
-fn explore(maze: &Maze) {
+fn explore(mut maze: Maze) {
+    let _ = maze.open_marker((1, 1));
+    if let Some(inside) = maze.inside() {
+        assert!(inside.cells().all(|cell| maze.open().contains(cell)));
+        assert!(maze.gaps().concat().iter().all(|&gap| inside.contains(gap)));
+    }
+
     // Start from the first open cell too, since most inputs mark no start.
     let mut starts = maze.starts();
     starts.extend(maze.open().cells().next());

@@ -1,8 +1,10 @@
 //! Turns options into the library's problems, reading the files that they name.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::path::Path;
 
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use tilecount::{Board, Options, Problem, Result, Shape, TileSet};
 
 use super::problem::{CountArgs, ProblemArgs, SetupArgs, TileArgs};
@@ -17,13 +19,15 @@ pub struct Loader {
     files: BTreeMap<String, Bytes>,
     boards: HashMap<BoardFile, Board>,
     tile_sets: HashMap<TileArgs, TileSet>,
+    notes_shown: HashSet<String>,
 }
 
-/// One file gives different boards with different free characters.
+/// One file gives different boards with different free characters, or thresholds.
 #[derive(PartialEq, Eq, Hash)]
 struct BoardFile {
     path: String,
     free: Option<String>,
+    threshold: Option<u8>,
 }
 
 impl Loader {
@@ -51,6 +55,7 @@ impl Loader {
         let tiles = self.tiles(&args.tiles)?;
         let wrap = values::wrap(&args.wrap)?;
         let board = self.board(args)?;
+        self.remark_on_supplies(&tiles, &board);
         let mut problem = Problem::new(board, tiles);
         problem.wrap = wrap;
         Ok(problem)
@@ -62,6 +67,15 @@ impl Loader {
             self.tile_sets.insert(args.clone(), tiles);
         }
         Ok(self.tile_sets[args].clone())
+    }
+
+    /// Says which entries were joined or replaced. A fault in them is reported when they are used.
+    pub fn remark_on_supplies(&mut self, tiles: &TileSet, board: &Board) {
+        for remark in tiles.notes(board).unwrap_or_default() {
+            if self.notes_shown.insert(remark.clone()) {
+                note(remark);
+            }
+        }
     }
 
     /// The paths of the files read so far, sorted.
@@ -77,7 +91,7 @@ impl Loader {
     fn read_tiles(&mut self, args: &TileArgs) -> Result<TileSet> {
         if args.is_empty() {
             return Err(bad_input(
-                "no tiles; give --squares 1,2 or --tiles domino or --tile-file FILE",
+                "no tiles; give --squares 1,2 or --tiles domino or --tile-file FILE or --pieces FILE",
             ));
         }
         let mut tiles = TileSet::default();
@@ -88,34 +102,52 @@ impl Loader {
         for list in &args.tiles {
             tiles.add_list(list).map_err(within("--tiles"))?;
         }
-        for path in &args.tile_file {
-            let reading = Shape::read_all(self.file(path)?);
-            for shape in input::accept(path, reading)? {
-                tiles.add(shape);
+        for argument in &args.tile_file {
+            let (path, copies) = path_and_supply(argument).map_err(within("--tile-file"))?;
+            for shape in input::accept(path, Shape::read_all(self.file(path)?))? {
+                match &copies {
+                    Some(copies) => tiles.add_limited(shape, copies.clone()),
+                    None => tiles.add(shape),
+                }
+            }
+        }
+        for argument in &args.pieces {
+            let (path, copies) = path_and_supply(argument).map_err(within("--pieces"))?;
+            for piece in input::accept(path, Shape::read_pieces(self.file(path)?))? {
+                tiles.add_named(piece, copies.clone().unwrap_or(1..=1));
             }
         }
         Ok(tiles)
     }
 
     fn board(&mut self, args: &SetupArgs) -> Result<Board> {
-        match input::literal(&args.board, "a size")? {
-            Some(_) if args.free.is_some() => Err(bad_input(format!(
-                "--free applies to a file, not to the size {}",
-                args.board
-            ))),
-            Some(rectangle) => Ok(rectangle),
-            None => self.board_in(BoardFile {
+        let Some(rectangle) = input::literal(&args.board, "a size")? else {
+            return self.board_in(BoardFile {
                 path: args.board.clone(),
                 free: args.free.clone(),
-            }),
+                threshold: values::threshold(&args.threshold)?,
+            });
+        };
+        for (flag, value) in [("--free", &args.free), ("--threshold", &args.threshold)] {
+            if value.is_some() {
+                return Err(bad_input(format!(
+                    "{flag} applies to a file, not to the size {}",
+                    args.board
+                )));
+            }
         }
+        Ok(rectangle)
     }
 
     fn board_in(&mut self, file: BoardFile) -> Result<Board> {
         if let Some(board) = self.boards.get(&file) {
             return Ok(board.clone());
         }
-        let reading = Board::read(self.file(&file.path)?, file.free.as_deref());
+        let bytes = self.file(&file.path)?;
+        let reading = match file.threshold {
+            Some(threshold) => Board::read_picture(bytes, threshold),
+            None => Board::read(bytes, file.free.as_deref()),
+        };
         let board = input::accept(&file.path, reading)?;
         if board.free_cells() == 0 {
             note(format!(
@@ -133,5 +165,18 @@ impl Loader {
             self.files.insert(path.into(), input::read(path)?);
         }
         Ok(&self.files[path])
+    }
+}
+
+/// Splits `FILE:N` or `FILE:A..B`, unless the whole is the name of a file.
+fn path_and_supply(argument: &str) -> Result<(&str, Option<RangeInclusive<u64>>)> {
+    match argument.rsplit_once(':') {
+        Some((path, supply))
+            if supply.starts_with(|mark: char| mark.is_ascii_digit())
+                && !Path::new(argument).exists() =>
+        {
+            Ok((path, Some(TileSet::parse_supply(supply)?)))
+        }
+        _ => Ok((argument, None)),
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Most values stay text until they are used, so that a sweep can put its parameters in them.
 
+mod formula;
 mod limits;
 mod loader;
 mod problem;

@@ -2,7 +2,7 @@
 //!
 //! | Group | Adds | Taken by |
 //! |---|---|---|
-//! | [`TileArgs`] | the tiles | `recurrence` |
+//! | [`TileArgs`] | the tiles | `pieces`, `recurrence` |
 //! | [`SetupArgs`] | the board | `show` |
 //! | [`ProblemArgs`] | the question | `compare` |
 //! | [`CountArgs`] | the method and the limits | `count`, `sweep` |
@@ -15,9 +15,7 @@ use super::limits::Limits;
 use crate::console::errors::within;
 
 #[derive(clap::Args, Clone, Debug, PartialEq, Eq, Hash)]
-#[command(
-    next_help_heading = "Tiles (these add up, and may repeat; :N or :A..B after an entry limits its supply)"
-)]
+#[command(next_help_heading = "Tiles (these add up; :N or :A..B after an entry limits its supply)")]
 pub struct TileArgs {
     /// Squares by side, such as 1,2,5..7; 'all' is every side that fits
     #[arg(long, value_name = "SIDES")]
@@ -29,6 +27,10 @@ pub struct TileArgs {
     /// Shapes drawn with '#', separated by blank lines
     #[arg(long, value_name = "FILE")]
     pub tile_file: Vec<String>,
+    /// A box of puzzle pieces, each used once: the connected parts of a drawing, with any letters
+    /// or labels as their names
+    #[arg(long, value_name = "FILE")]
+    pub pieces: Vec<String>,
     /// free (turn and flip), rotate (turn only) or fixed (as drawn) [default: free]
     #[arg(long, value_name = "HOW")]
     pub orient: Option<String>,
@@ -38,22 +40,31 @@ pub struct TileArgs {
 pub struct SetupArgs {
     /// A size such as 8x8, or a file: a drawing ('.' is free), a matrix (0 is free) or a PNG; '-'
     /// is standard input
+    #[arg(help_heading = None::<&str>)]
     pub board: String,
-    /// The free characters of the board's file; all others are covered
-    #[arg(long, value_name = "CHARS")]
-    pub free: Option<String>,
-    /// cylinder (join the left and right edges), torus or none
-    #[arg(long, value_name = "HOW")]
-    pub wrap: Option<String>,
     #[command(flatten)]
     pub tiles: TileArgs,
+    /// The free characters of the board's file, or its free values; all others are covered
+    #[arg(long, value_name = "CHARS", help_heading = "Board")]
+    pub free: Option<String>,
+    /// The darkest grey of a PNG that is free, from 1 to 255 [default: 128]
+    #[arg(
+        long,
+        value_name = "N",
+        help_heading = "Board",
+        conflicts_with = "free"
+    )]
+    pub threshold: Option<String>,
+    /// cylinder (join the left and right edges), torus or none
+    #[arg(long, value_name = "HOW", help_heading = "Board")]
+    pub wrap: Option<String>,
 }
 
 #[derive(clap::Args, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ProblemArgs {
     #[command(flatten)]
     pub setup: SetupArgs,
-    /// Count modulo M, from 1 to 2^63, prime or not
+    /// Count modulo M, from 1 to 2^63, prime or not; it may be written as 1e9+7 or 2^61-1
     #[arg(long = "mod", value_name = "M", help_heading = "Questions")]
     pub modulus: Option<String>,
     /// Print 'K COUNT' for each number K of copies of TILE, or of all tiles ('total')
@@ -86,7 +97,8 @@ pub struct CountArgs {
 
 impl TileArgs {
     pub fn is_empty(&self) -> bool {
-        self.squares.is_empty() && self.tiles.is_empty() && self.tile_file.is_empty()
+        let lists = [&self.squares, &self.tiles, &self.tile_file, &self.pieces];
+        lists.into_iter().all(Vec::is_empty)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use tilecount::{By, Orient, Result, Wrap};
 
+use super::formula;
 use crate::console::errors::{bad_input, within};
 
 /// The library's bound, checked here too so that the message can quote the value.
@@ -34,8 +35,14 @@ pub fn wrap(value: &Option<String>) -> Result<Wrap> {
 }
 
 pub fn modulus(value: &Option<String>) -> Result<Option<u64>> {
-    let expected = "a whole number from 1 to 9223372036854775808 (2^63)";
+    let expected =
+        "a whole number from 1 to 9223372036854775808 (2^63), such as 998244353, 1e9+7 or 2^61-1";
     parse_option("--mod", value, expected, parse_modulus)
+}
+
+pub fn threshold(value: &Option<String>) -> Result<Option<u8>> {
+    let parse = |text: &str| text.parse().ok().filter(|&grey| grey > 0);
+    parse_option("--threshold", value, "a grey from 1 to 255", parse)
 }
 
 pub fn by(value: &Option<String>) -> Result<Option<By>> {
@@ -68,6 +75,6 @@ fn parse_wrap(text: &str) -> Option<Wrap> {
 }
 
 fn parse_modulus(text: &str) -> Option<u64> {
-    let modulus = text.parse().ok()?;
+    let modulus = formula::evaluate(text)?.try_into().ok()?;
     (1..=LARGEST_MODULUS).contains(&modulus).then_some(modulus)
 }

@@ -24,19 +24,20 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
+    #[command(flatten)]
+    problem: ProblemArgs,
     /// The engines to run, each under --timeout (10s by default)
     #[arg(
         long,
         value_name = "LIST",
         value_delimiter = ',',
-        default_value = "backtrack,memo,split"
+        default_value = "backtrack,memo,split",
+        help_heading = "Comparison"
     )]
     engines: Vec<Engine>,
     /// Print one JSON object
-    #[arg(long)]
+    #[arg(long, help_heading = "Comparison")]
     json: bool,
-    #[command(flatten)]
-    problem: ProblemArgs,
     #[command(flatten)]
     limits: Limits,
 }

@@ -61,8 +61,10 @@ impl Args {
 
         self.print_answer(pieces.as_deref())?;
         if let Some(pieces) = pieces {
-            self.draw(&large, &pieces)?;
-        } else if let Some(path) = &self.output {
+            return self.draw(&large, &pieces);
+        }
+        self.remark_on_defaults();
+        if let Some(path) = &self.output {
             output::note(format!(
                 "there are no pieces to draw, so {} was not written",
                 path.display()
@@ -75,6 +77,16 @@ impl Args {
         let expected = "a number from 1 up, or 'any'";
         let copies = values::parse_option("--copies", &self.copies, expected, Copies::parse)?;
         Ok(copies.unwrap_or(DEFAULT_COPIES))
+    }
+
+    /// They are stricter than a newcomer expects.
+    fn remark_on_defaults(&self) {
+        if self.copies.is_none() {
+            output::note("just 2 copies were tried; --copies any allows any number");
+        }
+        if self.orient.is_none() {
+            output::note("the copies lay as drawn; --orient free lets them turn and flip");
+        }
     }
 
     fn print_answer(&self, pieces: Option<&[Vec<Cell>]>) -> Result<()> {

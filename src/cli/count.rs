@@ -23,6 +23,15 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
+    #[command(flatten)]
+    count: CountArgs,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+struct Output {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -32,24 +41,22 @@ pub struct Args {
     /// Do part I (from 0) of N independent parts, and print a partial result for 'merge'
     #[arg(long, value_name = "I/N")]
     shard: Option<ShardArg>,
-    #[command(flatten)]
-    count: CountArgs,
 }
 
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         let (problem, mut options) = Loader::default().count(&self.count)?;
         let mut question = Question::new(&problem)?;
-        question.json = self.json;
+        question.json = self.output.json;
         if progress == Progress::Shown {
             note(question.describe());
         }
-        if self.estimate {
+        if self.output.estimate {
             return estimate(&question, &problem, &options);
         }
 
         signals::save_on_signal(&mut options);
-        let answered = match self.shard {
+        let answered = match self.output.shard {
             None => count(&question, &problem, &options, progress),
             Some(shard) => count_shard(shard, &question, &problem, &options, progress),
         };
@@ -94,7 +101,10 @@ fn count(
     progress: Progress,
 ) -> Result<()> {
     let outcome = progress.watch(&options.monitor, || problem.count_with(options))?;
-    question.print_answer(&Record::of_outcome(&outcome))
+    let record = Record::of_outcome(&outcome);
+    let is_zero = record.count.as_deref() == Some("0");
+    let reason = is_zero.then(|| problem.why_no_tiling()).flatten();
+    question.print_answer(&record, reason)
 }
 
 fn count_shard(

@@ -1,4 +1,5 @@
-//! `tilecount completions` and `tilecount man`. Each is handed the program's whole command line.
+//! The layout of help, `tilecount completions` and `tilecount man`. Each is handed the program's
+//! whole command line.
 
 use std::io::{self, Write};
 
@@ -8,6 +9,9 @@ use tilecount::Result;
 
 use crate::console::output;
 
+/// With the indentation that `man` adds, this fills a terminal of 80 columns.
+const PAGE_WIDTH: usize = 72;
+
 const COMPLETIONS_EXAMPLES: &str = "\
 Examples:
   source <(tilecount completions bash)
@@ -16,6 +20,16 @@ Examples:
 const MAN_EXAMPLES: &str = "\
 Examples:
   tilecount man > tilecount.1";
+
+/// Help wraps to the terminal, but a wrapped example could not be pasted. A template's own text
+/// stays as it is.
+pub fn with_examples_unwrapped(command: Command) -> Command {
+    let examples = command.get_after_help().cloned().unwrap_or_default();
+    let layout = "{about-with-newline}\n{usage-heading} {usage}\n\n{all-args}\n\n";
+    command
+        .help_template(format!("{layout}{examples}"))
+        .mut_subcommands(with_examples_unwrapped)
+}
 
 /// Print a shell's completion script
 #[derive(clap::Args)]
@@ -47,7 +61,9 @@ impl Man {
 
 /// One page, with a section for each command, so that there is one file to install.
 fn write_page(program: Command, out: &mut dyn Write) -> io::Result<()> {
-    let mut program = program.disable_help_subcommand(true);
+    let mut program = with_examples_unwrapped(program)
+        .disable_help_subcommand(true)
+        .term_width(PAGE_WIDTH);
     program.build();
 
     let page = clap_mangen::Man::new(program.clone());

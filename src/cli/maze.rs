@@ -1,15 +1,14 @@
 //! `tilecount maze`.
 
-use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
-use tilecount::{Bitboard, Cell, Maze, Result, flood, shortest_path};
+use tilecount::{Maze, Result};
 
-use super::maze_ends::{find_goal, find_starts};
+use super::maze_ends::Ends;
+use super::maze_solution::Solution;
+use crate::args::values;
 use crate::console::errors::within;
 use crate::console::{destination, input, output};
-use crate::render::Picture;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,15 +24,23 @@ pub struct Args {
     /// A drawing (space and '.' are free), a matrix (0 is free), a PNG or a Moving AI map; '-' is
     /// standard input
     file: String,
-    /// The start: ROW,COL from 0, or a character [default: '*', or else a lone 'S']
+    /// The start: ROW,COL from 0, or a character [default: '*', or else a lone 'S'; in a
+    /// picture, the first of two gaps in the outer wall]
     #[arg(long, value_name = "CELL")]
     from: Option<String>,
-    /// The goal, likewise [default: a lone 'E']
+    /// The goal, likewise; of several cells with that character, the nearest [default: a lone 'E',
+    /// or the other gap]
     #[arg(long, value_name = "CELL")]
     to: Option<String>,
     /// The free characters; all others are walls
     #[arg(long, value_name = "CHARS")]
     free: Option<String>,
+    /// The darkest grey of a PNG that is floor, from 1 to 255 [default: 128]
+    #[arg(long, value_name = "N", conflicts_with = "free")]
+    threshold: Option<String>,
+    /// Let the path go round the outside of the outer wall
+    #[arg(long)]
+    outside: bool,
     /// What to paint with [default: '#', or 'o' where the walls are '#']
     #[arg(long, value_name = "CHAR")]
     paint: Option<char>,
@@ -51,13 +58,18 @@ impl Args {
             destination::check_extension(file, &["txt", "png", "svg"])?;
             destination::check_place(file, &[&self.file])?;
         }
+        let threshold = values::threshold(&self.threshold)?;
         let bytes = input::read(&self.file)?;
-        let maze = input::accept(&self.file, Maze::read(&bytes, self.free.as_deref()))?;
+        let reading = match threshold {
+            Some(threshold) => Maze::read_picture(&bytes, threshold),
+            None => Maze::read(&bytes, self.free.as_deref()),
+        };
+        let maze = input::accept(&self.file, reading)?;
         let solution = self.solve(maze).map_err(within(input::name(&self.file)))?;
 
         if self.json {
             output::print_json(&solution.to_json())?;
-        } else if solution.goal.is_some() {
+        } else if solution.has_goal() {
             output::note(solution.describe_path());
         }
         match &self.output {
@@ -68,15 +80,14 @@ impl Args {
     }
 
     fn solve<'a>(&self, mut maze: Maze<'a>) -> Result<Solution<'a>> {
-        let starts = find_starts(&mut maze, self.from.as_deref(), self.free.as_deref())?;
-        let goal = find_goal(&mut maze, self.to.as_deref())?;
-        let path = goal.and_then(|goal| shortest_path(maze.open(), &starts, goal));
-        Ok(Solution {
-            maze,
-            starts,
-            goal,
-            path,
-        })
+        let (from, to) = (self.from.as_deref(), self.to.as_deref());
+        let ends = Ends::find(&mut maze, from, to, self.free.as_deref())?;
+        let mut solution = Solution::new(maze, ends);
+        if !self.outside {
+            solution.keep_inside();
+        }
+        solution.remark_on_thin_walls();
+        Ok(solution)
     }
 
     fn save(&self, solution: &Solution, file: &Path) -> Result<()> {
@@ -96,73 +107,5 @@ impl Args {
 
     fn paint(&self, maze: &Maze) -> String {
         self.paint.unwrap_or_else(|| maze.usual_paint()).to_string()
-    }
-}
-
-struct Solution<'a> {
-    maze: Maze<'a>,
-    starts: Vec<Cell>,
-    goal: Option<Cell>,
-    /// A shortest one from a start to the goal, if there is a goal and a way to it.
-    path: Option<Vec<Cell>>,
-}
-
-impl Solution<'_> {
-    fn reached(&self) -> Bitboard {
-        flood(self.maze.open(), &self.starts)
-    }
-
-    fn steps(&self) -> Option<usize> {
-        self.path.as_ref().map(|path| path.len() - 1)
-    }
-
-    fn describe_path(&self) -> String {
-        match self.steps() {
-            Some(steps) => format!("a shortest path has {steps} steps"),
-            None => "there is no way to the goal".into(),
-        }
-    }
-
-    fn to_json(&self) -> Value {
-        let mut report = json!({"reached": self.reached().len()});
-        if self.goal.is_some() {
-            report["steps"] = json!(self.steps());
-            report["moves"] = json!(self.path.as_deref().map(spell_moves));
-        }
-        report
-    }
-
-    /// The path or, in a maze with no goal, all that is reached.
-    fn cells_to_paint(&self) -> Result<Bitboard> {
-        if self.goal.is_none() {
-            return Ok(self.reached());
-        }
-        let open = self.maze.open();
-        let mut cells = Bitboard::new(open.rows(), open.cols())?;
-        for &cell in self.path.iter().flatten() {
-            cells.insert(cell);
-        }
-        Ok(cells)
-    }
-
-    fn picture(&self) -> Result<Picture> {
-        let path = self.path.as_deref().unwrap_or_default();
-        Picture::of_maze(self.maze.open(), &self.starts, self.goal, path)
-    }
-}
-
-/// Such as `RRDL`.
-fn spell_moves(path: &[Cell]) -> String {
-    path.windows(2)
-        .map(|step| direction(step[0], step[1]))
-        .collect()
-}
-
-fn direction((from_row, from_col): Cell, (to_row, to_col): Cell) -> char {
-    match to_row.cmp(&from_row) {
-        Ordering::Less => 'U',
-        Ordering::Greater => 'D',
-        Ordering::Equal if to_col < from_col => 'L',
-        Ordering::Equal => 'R',
     }
 }

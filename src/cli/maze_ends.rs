@@ -3,67 +3,131 @@
 use tilecount::{Bitboard, Cell, Maze, Result};
 
 use crate::console::errors::bad_input;
+use crate::console::output::note;
 
 /// A border with more open cells than this is no wall with gaps, and a list would not help.
 const MOST_OPENINGS_NAMED: usize = 4;
 
-/// `from` and `free` are the values of those options.
-pub fn find_starts(maze: &mut Maze, from: Option<&str>, free: Option<&str>) -> Result<Vec<Cell>> {
+pub struct Ends {
+    /// Never empty.
+    pub starts: Vec<Cell>,
+    /// The path goes to the nearest.
+    pub goals: Vec<Cell>,
+}
+
+impl Ends {
+    /// `from`, `to` and `free` are the values of those options. Frees the markers that they name.
+    pub fn find(
+        maze: &mut Maze,
+        from: Option<&str>,
+        to: Option<&str>,
+        free: Option<&str>,
+    ) -> Result<Self> {
+        let starts = find_starts(maze, from, free)?;
+        let goals = match to {
+            Some(place) => locate(maze, "--to", place)?,
+            None => marked_goal(maze),
+        };
+        if !starts.is_empty() {
+            return Ok(Self { starts, goals });
+        }
+        Self::at_gaps(maze, goals).ok_or_else(|| {
+            bad_input(format!(
+                "there is no start; give --from ROW,COL{}, or in text mark it with '*' or one 'S'",
+                hint_of_openings(maze.open())
+            ))
+        })
+    }
+
+    /// The two gaps in a picture's outer wall. Any `goals` that were named must be in one of them.
+    fn at_gaps(maze: &Maze, goals: Vec<Cell>) -> Option<Self> {
+        if !maze.is_picture() {
+            return None;
+        }
+        let [first, second] = maze.gaps().try_into().ok()?;
+        let (starts, goals) = match goals.first() {
+            None => (first, second),
+            Some(goal) if second.contains(goal) => (first, goals),
+            Some(goal) if first.contains(goal) => (second, goals),
+            Some(_) => return None,
+        };
+        let ((from_row, from_col), (to_row, to_col)) = (starts[0], goals[0]);
+        note(format!(
+            "going from the gap at {from_row},{from_col} to the one at {to_row},{to_col}"
+        ));
+        Some(Self { starts, goals })
+    }
+}
+
+fn find_starts(maze: &mut Maze, from: Option<&str>, free: Option<&str>) -> Result<Vec<Cell>> {
     let marked = maze.starts();
-    let has_many_stars = marked.len() > 1;
-    match from {
-        None if marked.is_empty() => Err(bad_input(format!(
-            "there is no start; give --from ROW,COL{}, or in text mark it with '*' or one 'S'",
-            hint_of_openings(maze.open())
-        ))),
-        None => Ok(marked),
-        Some("*") if has_many_stars => Ok(marked),
-        Some(place) => {
-            // Many stars that are not the start are walls.
-            let stars_are_free = free.is_some_and(|free| free.contains('*'));
-            if has_many_stars && !stars_are_free {
-                for star in marked {
-                    maze.set_open(star, false);
-                }
-            }
-            Ok(vec![locate(maze, "--from", place)?])
+    let Some(place) = from else {
+        return Ok(marked);
+    };
+    if place == "*" && maze.find('*').len() > 1 {
+        return Ok(open_all(maze, '*'));
+    }
+    // Many stars that are not the start are walls.
+    let stars_are_free = free.is_some_and(|free| free.contains('*'));
+    if marked.len() > 1 && !stars_are_free {
+        for star in marked {
+            maze.set_open(star, false);
         }
     }
-}
-
-pub fn find_goal(maze: &mut Maze, to: Option<&str>) -> Result<Option<Cell>> {
-    match to {
-        Some(place) => locate(maze, "--to", place).map(Some),
-        None => Ok(maze.goal()),
+    let starts = locate(maze, "--from", place)?;
+    if starts.len() > 1 {
+        let cause = not_one_cell(starts.len());
+        return Err(bad_input(format!("--from '{place}' {cause}")));
     }
+    Ok(starts)
 }
 
-/// The cell that an option names, by its character or as `ROW,COL`.
-fn locate(maze: &mut Maze, flag: &str, place: &str) -> Result<Cell> {
+fn marked_goal(maze: &Maze) -> Vec<Cell> {
+    let goal = maze.goal();
+    if goal.is_none() && maze.find('E').len() > 1 && maze.is_marker('E') {
+        note("several cells have an 'E', so they were taken as walls; --to E goes to the nearest");
+    }
+    Vec::from_iter(goal)
+}
+
+/// The cells that an option names, by their character or as `ROW,COL`.
+fn locate(maze: &mut Maze, flag: &str, place: &str) -> Result<Vec<Cell>> {
+    if let Some(cell) = parse_cell(place) {
+        maze.open_marker(cell)?;
+    }
     let located = match place.parse() {
-        Ok(mark) => open_marked_cell(maze, mark),
-        Err(_) => cell_at(maze, place),
+        Ok(mark) => open_marked_cells(maze, mark),
+        Err(_) => cell_at(maze, place).map(|cell| vec![cell]),
     };
     located.map_err(|cause| bad_input(format!("{flag} '{place}' {cause}")))
 }
 
-/// A cell, or the rest of a sentence on what is wrong with its name.
-type Located = std::result::Result<Cell, String>;
+/// What was named, or the rest of a sentence on what is wrong with its name.
+type Located<T> = std::result::Result<T, String>;
 
-/// A cell named by its character is free, whatever the reader took that character for.
-fn open_marked_cell(maze: &mut Maze, mark: char) -> Located {
-    let cells = maze.find(mark);
-    let [cell] = cells[..] else {
-        let found = cells.len();
-        return Err(format!(
-            "must mark one cell, but marks {found}; give ROW,COL"
-        ));
-    };
-    maze.set_open(cell, true);
-    Ok(cell)
+/// A lone cell named by its character is free, whatever the reader took that character for.
+fn open_marked_cells(maze: &mut Maze, mark: char) -> Located<Vec<Cell>> {
+    let found = maze.find(mark).len();
+    if found == 1 || found > 1 && maze.is_marker(mark) {
+        Ok(open_all(maze, mark))
+    } else {
+        Err(not_one_cell(found))
+    }
 }
 
-fn cell_at(maze: &Maze, place: &str) -> Located {
+fn not_one_cell(found: usize) -> String {
+    format!("must mark one cell, but marks {found}; give ROW,COL")
+}
+
+fn open_all(maze: &mut Maze, mark: char) -> Vec<Cell> {
+    let cells = maze.find(mark);
+    for &cell in &cells {
+        maze.set_open(cell, true);
+    }
+    cells
+}
+
+fn cell_at(maze: &Maze, place: &str) -> Located<Cell> {
     let (row, col) = parse_cell(place).ok_or("is neither ROW,COL nor one character")?;
     let open = maze.open();
     if row >= open.rows() || col >= open.cols() {

@@ -76,7 +76,7 @@ impl Args {
             )));
         };
         question.json |= self.json;
-        question.print_answer(&Record::of_outcome(&outcome))
+        question.print_answer(&Record::of_outcome(&outcome), None)
     }
 }
 

@@ -8,7 +8,9 @@ mod judge;
 mod manual;
 mod maze;
 mod maze_ends;
+mod maze_solution;
 mod merge;
+mod pieces;
 mod question;
 mod recurrence;
 mod show;
@@ -16,7 +18,7 @@ mod sweep;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use tilecount::{Error, ErrorKind, Result};
 
 use crate::console::progress::Progress;
@@ -45,7 +47,13 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Show no progress bar, and no line on what was read
-    #[arg(short, long, global = true, display_order = 900)]
+    #[arg(
+        short,
+        long,
+        global = true,
+        display_order = 900,
+        help_heading = "General"
+    )]
     quiet: bool,
 }
 
@@ -54,6 +62,7 @@ enum Command {
     Count(count::Args),
     Recurrence(recurrence::Args),
     Show(show::Args),
+    Pieces(pieces::Args),
     Compare(compare::Args),
     Sweep(sweep::Args),
     Merge(merge::Args),
@@ -65,7 +74,8 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = manual::with_examples_unwrapped(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     signals::install();
     match cli.run() {
         Ok(()) => ExitCode::SUCCESS,
@@ -87,6 +97,7 @@ impl Cli {
             Command::Count(args) => args.run(progress),
             Command::Recurrence(args) => args.run(progress),
             Command::Show(args) => args.run(progress),
+            Command::Pieces(args) => args.run(),
             Command::Compare(args) => args.run(progress),
             Command::Sweep(args) => args.run(progress),
             Command::Merge(args) => args.run(),

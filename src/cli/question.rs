@@ -90,8 +90,11 @@ impl Question {
         )
     }
 
-    pub fn print_answer(&self, record: &Record) -> Result<()> {
-        if record.by.as_ref().is_some_and(Vec::is_empty) {
+    /// `reason` is why there is no tiling, if that is plain.
+    pub fn print_answer(&self, record: &Record, reason: Option<String>) -> Result<()> {
+        if let Some(reason) = reason {
+            note(format!("there is no tiling: {reason}"));
+        } else if record.by.as_ref().is_some_and(Vec::is_empty) {
             note(self.why_no_lines());
         }
         if self.json {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use tilecount::{IBig, Recurrence, Result};
+use tilecount::{Board, IBig, Recurrence, Result};
 
 use crate::args::{Limits, Loader, TileArgs, values};
 use crate::console::output;
@@ -21,27 +21,29 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The width of the strip
-    #[arg(long, value_name = "W")]
-    cols: u64,
-    /// cylinder (join the left and right edges) or none
-    #[arg(long, value_name = "HOW")]
-    wrap: Option<String>,
-    /// Print the integers of the exact recurrence modulo M
-    #[arg(long = "mod", value_name = "M")]
-    modulus: Option<String>,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
     tiles: TileArgs,
+    /// The width of the strip
+    #[arg(long, value_name = "W", help_heading = "Strip")]
+    cols: u64,
+    /// cylinder (join the left and right edges) or none
+    #[arg(long, value_name = "HOW", help_heading = "Strip")]
+    wrap: Option<String>,
+    /// Print the integers of the exact recurrence modulo M
+    #[arg(long = "mod", value_name = "M", help_heading = "Output")]
+    modulus: Option<String>,
+    /// Print one JSON object
+    #[arg(long, help_heading = "Output")]
+    json: bool,
     #[command(flatten)]
     limits: Limits,
 }
 
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
-        let tiles = Loader::default().tiles(&self.tiles)?;
+        let mut loader = Loader::default();
+        let tiles = loader.tiles(&self.tiles)?;
+        loader.remark_on_supplies(&tiles, &Board::rectangle(self.cols, self.cols));
         let wrap = values::wrap(&self.wrap)?;
         let options = self.limits.options()?;
         let modulus = values::modulus(&self.modulus)?;

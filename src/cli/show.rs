@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use rand::TryRng;
 use serde_json::json;
-use tilecount::{Board, Options, Piece, Problem, Result};
+use tilecount::{Options, Piece, Problem, Result};
 
 use crate::args::{Limits, Loader, SetupArgs};
 use crate::console::destination::{self, PICTURE_EXTENSIONS};
@@ -31,23 +31,34 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Repeat a draw: the same seed gives the same tilings
-    #[arg(long, value_name = "N", conflicts_with = "all")]
-    seed: Option<u64>,
-    /// Draw this many, independently
-    #[arg(long, value_name = "N", conflicts_with = "all", default_value = "1")]
-    number: NonZeroUsize,
-    /// List each tiling once
-    #[arg(long)]
-    all: bool,
-    /// Write a picture (.svg or .png); several tilings go side by side
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Print a line of JSON per tiling
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
     setup: SetupArgs,
+    /// Repeat a draw: the same seed gives the same tilings
+    #[arg(
+        long,
+        value_name = "N",
+        conflicts_with = "all",
+        help_heading = "Tilings"
+    )]
+    seed: Option<u64>,
+    /// Draw this many, independently
+    #[arg(
+        long,
+        value_name = "N",
+        conflicts_with = "all",
+        help_heading = "Tilings",
+        default_value = "1"
+    )]
+    number: NonZeroUsize,
+    /// List each tiling once
+    #[arg(long, help_heading = "Tilings")]
+    all: bool,
+    /// Write a picture (.svg or .png); several tilings go side by side
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    output: Option<PathBuf>,
+    /// Print a line of JSON per tiling
+    #[arg(long, help_heading = "Output")]
+    json: bool,
     #[command(flatten)]
     limits: Limits,
 }
@@ -58,17 +69,20 @@ impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         if let Some(path) = &self.output {
             destination::check_extension(path, &PICTURE_EXTENSIONS)?;
-            destination::check_place(path, &[&self.setup.board])?;
             check_fit_in_a_picture(self.number.get())?;
         }
-        let problem = Loader::default().plain_problem(&self.setup)?;
+        let mut loader = Loader::default();
+        let problem = loader.plain_problem(&self.setup)?;
+        if let Some(path) = &self.output {
+            destination::check_place(path, &loader.paths())?;
+        }
         let options = self.limits.options()?;
         Picture::check_size(problem.board.rows(), problem.board.cols())?;
         let seed = self.seed()?;
 
         let prepare = || self.tilings(&problem, seed, &options);
         let tilings = progress.watch(&options.monitor, prepare)?;
-        self.show(&problem.board, tilings)
+        self.show(&problem, tilings)
     }
 
     fn seed(&self) -> Result<u64> {
@@ -91,7 +105,8 @@ impl Args {
         }
     }
 
-    fn show(&self, board: &Board, tilings: Tilings) -> Result<()> {
+    fn show(&self, problem: &Problem, tilings: Tilings) -> Result<()> {
+        let board = &problem.board;
         let mut printer = Printer::new(output::stdout());
         let mut pictures = Vec::new();
         let mut has_tiling = false;
@@ -114,7 +129,8 @@ impl Args {
         printer.flush().map_err(cannot_write(STDOUT_NAME))?;
 
         if !has_tiling {
-            output::note("there is no tiling");
+            let reason = problem.why_no_tiling().map(|reason| format!(": {reason}"));
+            output::note(format!("there is no tiling{}", reason.unwrap_or_default()));
         } else if let Some(path) = &self.output {
             destination::save_picture(path, &Picture::sheet(pictures)?)?;
         }

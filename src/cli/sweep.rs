@@ -24,33 +24,48 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A parameter. VALUES are words and ranges (1..20, 2..20..2) split at ',', or whole texts
-    /// split at ';'
-    #[arg(short = 'p', long = "param", value_name = "NAME=VALUES")]
-    parameters: Vec<String>,
-    /// A table is a grid when there are two parameters; a bfile is the OEIS form [default: csv]
-    #[arg(long)]
-    format: Option<Format>,
-    /// The same as --format jsonl
-    #[arg(long, conflicts_with = "format")]
-    json: bool,
-    /// Write each row to FILE as soon as it is known
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Keep the finished rows of FILE, and count the others
-    #[arg(long, requires = "output", conflicts_with = "force")]
-    resume: bool,
-    /// Replace existing files
-    #[arg(long)]
-    force: bool,
-    /// Plot counts and times against the first numeric parameter
-    #[arg(long, value_name = "FILE.svg")]
-    plot: Option<PathBuf>,
-    /// Do part I (from 0) of N of the cases, for 'merge'
-    #[arg(long, value_name = "I/N", conflicts_with = "plot")]
-    shard: Option<ShardArg>,
     #[command(flatten)]
     count: CountArgs,
+    /// A parameter. VALUES are words and ranges (1..20, 2..20..2) split at ',', or whole texts
+    /// split at ';'
+    #[arg(
+        short = 'p',
+        long = "param",
+        value_name = "NAME=VALUES",
+        help_heading = "Sweep"
+    )]
+    parameters: Vec<String>,
+    /// A table is a grid when there are two parameters; a bfile is the OEIS form [default: csv]
+    #[arg(long, help_heading = "Sweep")]
+    format: Option<Format>,
+    /// The same as --format jsonl
+    #[arg(long, conflicts_with = "format", help_heading = "Sweep")]
+    json: bool,
+    /// Write each row to FILE as soon as it is known
+    #[arg(short, long, value_name = "FILE", help_heading = "Sweep")]
+    output: Option<PathBuf>,
+    /// Keep the finished rows of FILE, and count the others
+    #[arg(
+        long,
+        requires = "output",
+        conflicts_with = "force",
+        help_heading = "Sweep"
+    )]
+    resume: bool,
+    /// Replace existing files
+    #[arg(long, help_heading = "Sweep")]
+    force: bool,
+    /// Plot counts and times against the first numeric parameter
+    #[arg(long, value_name = "FILE.svg", help_heading = "Sweep")]
+    plot: Option<PathBuf>,
+    /// Do part I (from 0) of N of the cases, for 'merge'
+    #[arg(
+        long,
+        value_name = "I/N",
+        conflicts_with = "plot",
+        help_heading = "Sweep"
+    )]
+    shard: Option<ShardArg>,
 }
 
 impl Args {

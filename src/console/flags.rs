@@ -1,6 +1,6 @@
 //! The library's messages name settings as its API does. A user of the program knows them as flags.
 
-const FLAG_OF_SETTING: [(&str, &str); 14] = [
+const FLAG_OF_SETTING: [(&str, &str); 16] = [
     ("`Problem::modulus`", "--mod"),
     ("`Problem::distinct`", "--distinct"),
     ("`Problem::wrap`", "--wrap"),
@@ -14,7 +14,9 @@ const FLAG_OF_SETTING: [(&str, &str); 14] = [
     ("`Engine::Backtrack`", "--engine backtrack"),
     ("`Engine::Recurrence`", "--engine recurrence"),
     ("`Wrap::Torus`", "--wrap torus"),
+    ("`Shape::read_pieces`", "--pieces"),
     ("`free`", "--free"),
+    ("`threshold`", "--threshold"),
 ];
 
 /// The message with each setting replaced by its flag.

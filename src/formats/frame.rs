@@ -1,21 +1,22 @@
 //! What people put around a grid: titles, a size line and empty lines.
 
-use super::spacing::{Spacing, fields, is_empty, is_filler};
+use std::borrow::Cow;
+
+use super::cell::{characters, fields, is_binary, is_digits, is_filler};
+use super::role::Role;
 use super::text::{Line, excerpt};
 use crate::error::{Error, Result};
 
+/// Room for two numbers of any size, and their padding. Longer lines are spared a closer look.
+const LONGEST_SIZE_LINE: usize = 64;
+/// Two rows with an empty line between them may as well be two grids.
+const LEAST_DOUBLE_SPACED_ROWS: usize = 3;
+
 /// The rows of a grid, and what came before them.
 pub(super) struct Frame<'a> {
-    pub rows: &'a [Line<'a>],
-    titles: Vec<&'a Line<'a>>,
+    pub rows: Cow<'a, [Line<'a>]>,
+    titles: Vec<Line<'a>>,
     size_line: Option<SizeLine<'a>>,
-}
-
-/// What to make of a line of words before the grid.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Words {
-    AreTitles,
-    AreRows,
 }
 
 /// The size of a grid, in cells.
@@ -26,9 +27,10 @@ pub(super) struct Size {
 }
 
 impl<'a> Frame<'a> {
-    fn bare(rows: &'a [Line<'a>]) -> Self {
+    /// Every line is a row.
+    pub fn bare(rows: &'a [Line<'a>]) -> Self {
         Self {
-            rows,
+            rows: rows.into(),
             titles: Vec::new(),
             size_line: None,
         }
@@ -36,25 +38,35 @@ impl<'a> Frame<'a> {
 
     /// Every line is a row, but for a size line at the very top.
     pub fn verbatim(lines: &'a [Line<'a>]) -> Self {
-        let mut frame = Self::bare(lines);
-        if let [first, rest @ ..] = lines
-            && let Some(size_line) = SizeLine::parse(first, rest)
-        {
-            frame.size_line = Some(size_line);
-            frame.rows = rest;
+        let size_line = match lines {
+            [first, rest @ ..] => SizeLine::parse(first, rest),
+            [] => None,
+        };
+        let rows = &lines[usize::from(size_line.is_some())..];
+        Self {
+            rows: single_spaced(rows, |line| line.text.is_empty()).unwrap_or(rows.into()),
+            titles: Vec::new(),
+            size_line,
         }
-        frame
+    }
+
+    /// As [`Self::verbatim`], from the first line that is no title.
+    pub fn verbatim_below(lines: &'a [Line<'a>], is_title: impl Fn(&Line) -> bool) -> Self {
+        let titles = lines.iter().take_while(|line| is_title(line)).count();
+        Self {
+            titles: lines[..titles].to_vec(),
+            ..Self::verbatim(&lines[titles..])
+        }
     }
 
     /// The rows are what is left without the empty lines at both ends, and without any titles and
     /// size line, which may come in any order.
-    pub fn trimmed(lines: &'a [Line<'a>], words: Words) -> Self {
-        let last_filled = lines.iter().rposition(|line| !is_empty(line));
-        let end = last_filled.map_or(0, |last| last + 1);
-        let mut frame = Self::bare(&lines[..end]);
-        while let [first, rest @ ..] = frame.rows {
-            if words == Words::AreTitles && is_title(first) {
-                frame.titles.push(first);
+    pub fn trimmed(lines: &'a [Line<'a>], is_title: impl Fn(&Line) -> bool) -> Self {
+        let mut frame = Self::bare(&[]);
+        let mut body = lines;
+        while let [first, rest @ ..] = body {
+            if is_title(first) {
+                frame.titles.push(*first);
             } else if frame.size_line.is_none()
                 && let Some(size_line) = SizeLine::parse(first, rest)
             {
@@ -62,9 +74,68 @@ impl<'a> Frame<'a> {
             } else if !is_empty(first) {
                 break;
             }
-            frame.rows = rest;
+            body = rest;
         }
+        let last_filled = body.iter().rposition(|line| !is_empty(line));
+        let rows = &body[..last_filled.map_or(0, |last| last + 1)];
+        frame.rows = single_spaced(body, is_empty).unwrap_or(rows.into());
         frame
+    }
+
+    /// Takes the words out of the titles above and below the rows. Their lines stay as empty rows,
+    /// so that each cell keeps its place.
+    pub fn blank_titles(&mut self, is_title: impl Fn(&Line) -> bool) {
+        let is_row = |line: &Line| !line.is_blank() && !is_title(line);
+        let top = self.rows.iter().position(is_row).unwrap_or(0);
+        let bottom = self.rows.iter().rposition(is_row).unwrap_or(0);
+        for row in (0..top).chain(bottom + 1..self.rows.len()) {
+            let line = self.rows[row];
+            if is_title(&line) {
+                self.titles.push(line);
+                self.rows.to_mut()[row] = line.narrowed_to(&line.text[..0]);
+            }
+        }
+    }
+
+    /// Fails at a line among the rows that may be the start of another grid.
+    pub fn check_is_one_grid(&self, role: Role, is_title: impl Fn(&Line) -> bool) -> Result<()> {
+        self.check_no_heading_within(role, is_title)?;
+        match self.rows.iter().find(|line| line.is_blank()) {
+            Some(blank) => Err(blank.fault(format!(
+                "a blank line inside the grid; if it is a row, write it out in full; {}",
+                role.how_to_give_several()
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// The same, where a blank line is a row.
+    pub fn check_no_heading_within(
+        &self,
+        role: Role,
+        is_title: impl Fn(&Line) -> bool,
+    ) -> Result<()> {
+        for (index, line) in self.rows.iter().enumerate().skip(1) {
+            let rest = &self.rows[index + 1..];
+            let is_size = SizeLine::parse(line, rest).is_some_and(|size| size.heads(rest));
+            if is_size || is_title(line) {
+                let text = excerpt(line.text);
+                let advice = role.how_to_give_several();
+                return Err(line.fault(format!("{text} is no row of the grid; {advice}")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails if a title is more likely a row with a fault in it.
+    pub fn check_titles(&self, is_faulty_row: impl Fn(&Line) -> bool) -> Result<()> {
+        match self.titles.iter().find(|title| is_faulty_row(title)) {
+            Some(title) => Err(title.fault(format!(
+                "{} is a row with words in it; write just its cells, or remove it if it is a title",
+                excerpt(title.text)
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// The size of the grid, where `width` gives a line's cells. Fails if the size line says
@@ -73,7 +144,7 @@ impl<'a> Frame<'a> {
         let rows = self.rows.len();
         let cols = self.rows.iter().map(width).max().unwrap_or(0);
         if let Some(size_line) = &self.size_line {
-            size_line.check(self.rows, cols)?;
+            size_line.check(&self.rows, cols)?;
         }
         if cols == 0 {
             return Err(self.no_grid());
@@ -93,39 +164,63 @@ impl<'a> Frame<'a> {
 
     /// A note for each title, in case it was meant as a row.
     pub fn notes(&self) -> Vec<String> {
-        let note = |title: &&Line| {
-            let text = excerpt(title.text);
-            format!("line {}: skipped the title {text}", title.number)
-        };
-        self.titles.iter().map(note).collect()
+        self.titles.iter().map(skipped_title).collect()
     }
 }
 
+pub(super) fn skipped_title(title: &Line) -> String {
+    title.remark(format!("skipped the title {}", excerpt(title.text)))
+}
+
+/// Whether the line is all filler: blank, or a spreadsheet's empty row.
+pub(super) fn is_empty(line: &Line) -> bool {
+    line.text.chars().all(is_filler)
+}
+
+/// The rows alone, if a line that `is_gap` comes after each of them.
+fn single_spaced<'a>(
+    lines: &[Line<'a>],
+    is_gap: impl Fn(&Line) -> bool,
+) -> Option<Cow<'a, [Line<'a>]>> {
+    let first = lines.iter().position(|line| !is_gap(line))?;
+    let last = lines.iter().rposition(|line| !is_gap(line))?;
+    let body = &lines[first..=last];
+    let alternates = |(index, line)| is_gap(line) == (index % 2 == 1);
+    let has_last_gap = last + 1 < lines.len();
+    let is_sure = has_last_gap || body.len().div_ceil(2) >= LEAST_DOUBLE_SPACED_ROWS;
+    let is_double_spaced = body.len() > 1 && is_sure && body.iter().enumerate().all(alternates);
+    is_double_spaced.then(|| body.iter().step_by(2).copied().collect())
+}
+
 /// A line of two numbers that gives the size of the grid below it.
-struct SizeLine<'a> {
-    line: &'a Line<'a>,
-    rows: u64,
-    cols: u64,
+pub(super) struct SizeLine<'a> {
+    line: Line<'a>,
+    pub rows: u64,
+    pub cols: u64,
 }
 
 impl<'a> SizeLine<'a> {
     /// Takes a line of two numbers as the size, unless it can be the first row of a matrix that is
     /// two cells wide. `rest` are the lines after it.
-    fn parse(line: &'a Line<'a>, rest: &[Line]) -> Option<Self> {
-        let mut fields = fields(line.text);
-        let rows = unsigned(fields.next()?)?;
-        let cols = unsigned(fields.next()?)?;
-        if fields.next().is_some() {
-            return None;
-        }
-        let is_binary_pair = rows <= 1 && cols <= 1 && is_two_digits(line);
-        if is_binary_pair {
+    pub fn parse(line: &Line<'a>, rest: &[Line]) -> Option<Self> {
+        let (rows, cols) = two_numbers(line)?;
+        if rows <= 1 && cols <= 1 {
             let next_row = rest.iter().find(|line| !is_empty(line));
-            if next_row.is_none_or(is_two_digits) {
+            if next_row.is_none_or(is_two_cells) {
                 return None;
             }
         }
+        let line = *line;
         Some(Self { line, rows, cols })
+    }
+
+    /// Whether the first of these rows is as wide as it says, and is no pair of numbers itself.
+    fn heads(&self, rows: &[Line]) -> bool {
+        rows.first().is_some_and(|row| {
+            let marks = fields(row.text).flat_map(characters);
+            let widths = [fields(row.text).count(), marks.count()];
+            two_numbers(row).is_none() && widths.contains(&(self.cols as usize))
+        })
     }
 
     /// Blank lines at the end may count as rows or not.
@@ -143,38 +238,28 @@ impl<'a> SizeLine<'a> {
     }
 }
 
-/// A number in digits alone. `parse` would let a `+` through, which is a corner in many drawings.
-fn unsigned(field: &str) -> Option<u64> {
-    if field.starts_with('+') {
+fn two_numbers(line: &Line) -> Option<(u64, u64)> {
+    let text = line.text.trim_matches(is_filler);
+    if text.len() > LONGEST_SIZE_LINE {
         return None;
     }
-    field.parse().ok()
+    // `parse` would let a `+` through, which is a corner in many drawings.
+    let number = |field: &str| field.parse().ok().filter(|_| is_digits(field));
+    match fields(text).collect::<Vec<_>>()[..] {
+        [rows, cols] => Some((number(rows)?, number(cols)?)),
+        _ => None,
+    }
 }
 
-fn is_two_digits(line: &Line) -> bool {
-    let mut marks = Spacing::Separated.marks(line.text);
-    matches!(
-        [marks.next(), marks.next(), marks.next()],
-        [Some('0'..='9'), Some('0'..='9'), None]
-    )
-}
-
-/// Whether most of the line is words.
-pub(super) fn is_title(line: &Line) -> bool {
-    let runs_of_letters = line.text.split(|mark: char| !mark.is_alphabetic());
-    let words = runs_of_letters.filter(|run| is_word(run));
-    let in_words: usize = words.map(|word| word.chars().count()).sum();
-    let marks = line.text.chars().filter(|&mark| !is_filler(mark));
-    in_words > 0 && 2 * in_words > marks.count()
-}
-
-/// A word has two different letters. A run of just one, such as `XXxx`, could be cells.
-fn is_word(run: &str) -> bool {
-    let mut letters = run.chars().flat_map(char::to_lowercase);
-    let Some(first) = letters.next() else {
-        return false;
-    };
-    letters.any(|letter| letter != first)
+/// Whether the line can be a row of a matrix that is two cells wide.
+fn is_two_cells(line: &Line) -> bool {
+    match fields(line.text).take(3).collect::<Vec<_>>()[..] {
+        [run] => run.len() == 2 && is_digits(run),
+        [left, right] => [left, right]
+            .iter()
+            .any(|cell| is_digits(cell) || is_binary(cell)),
+        _ => false,
+    }
 }
 
 #[cfg(test)]
@@ -195,12 +280,5 @@ mod tests {
         for text in ["1 1", "1 1\n0 1", "1,0\n\n0,1", "2 2 2", "+2 2"] {
             assert!(!has_size_line(text), "{text:?}");
         }
-    }
-
-    #[test]
-    fn a_title_is_mostly_words() {
-        let lines = all_lines("Floor 2\nPlan,,,,,,\nXXxx\n#SE#\n...").unwrap();
-        let titles: Vec<_> = lines.iter().map(is_title).collect();
-        assert_eq!(titles, [true, true, false, false, false]);
     }
 }

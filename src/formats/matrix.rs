@@ -1,129 +1,156 @@
-//! Telling a matrix of digits from a drawing, and checking its rows.
-//!
-//! `markers` are the characters other than digits that a matrix may hold, such as a maze's start.
+//! Telling a matrix of values from a drawing, and checking its rows.
 
-use super::spacing::{Spacing, fields, has_several_marks, is_delimiter, is_filler};
-use super::text::{Line, excerpt};
+use super::cell::{fields, has_several_marks, is_binary, mark_of, value_of};
+use super::role::Role;
+use super::table::Table;
+use super::text::{Line, SAMPLE, sample};
 use crate::error::Result;
 
-/// A guess at the kind of a file looks at this many rows, and fields of a row, so that it costs
-/// little however large the grid is.
-const SAMPLE: usize = 64;
+/// `0,1` is a row like any other.
+const LEAST_NUMBERING: usize = 3;
 
-/// Whether the rows are a matrix. Fails if they can only be one, but a faulty one.
-pub(super) fn recognise(rows: &[Line], markers: &str) -> Result<bool> {
-    let is_marker = |mark| markers.contains(mark);
-    if rows.is_empty() || !marks(rows).all(|mark| mark.is_ascii_digit() || is_marker(mark)) {
-        return Ok(false);
-    }
-    let has_markers = !markers.is_empty() && marks(rows).any(is_marker);
-    if !has_markers {
-        check_rows(rows)?;
-        return Ok(true);
-    }
+pub(super) const EMPTY_CELL: &str = "is empty; every cell needs a value";
+pub(super) const NOT_ONE_CELL: &str =
+    "is no valid cell; mend it, or remove the line if it is no row";
 
-    // Digits and markers alone can also be a drawing whose walls are digits and whose floor is
-    // spaces. So a matrix must have a free cell, and only delimiters make a faulty one a matrix all
-    // the same.
-    if !marks(rows).any(|mark| mark == '0') {
-        return Ok(false);
-    }
-    match check_rows(rows) {
-        Ok(()) => Ok(true),
-        Err(error) if rows.iter().any(|line| line.text.contains(is_delimiter)) => Err(error),
-        Err(_) => Ok(false),
-    }
+/// Rows that may be a matrix.
+pub(super) struct Matrix<'a> {
+    pub rows: &'a [Line<'a>],
+    pub table: Table,
+    pub role: Role,
+    /// What the user named as free.
+    pub free: Option<&'a str>,
 }
 
-/// All the characters of the rows but for filler.
-fn marks(rows: &[Line]) -> impl Iterator<Item = char> {
-    let characters = rows.iter().flat_map(|line| line.text.chars());
-    characters.filter(|&mark| !is_filler(mark))
-}
-
-/// Fails if rows that are no matrix are mostly one, so that a stray line or `0.0` does not make it
-/// pass for a drawing.
-pub(super) fn refuse_spoilt(rows: &[Line], markers: &str) -> Result<()> {
-    if !is_mostly_matrix(rows, markers) {
-        return Ok(());
+impl Matrix<'_> {
+    /// Whether the rows are meant as a matrix, though perhaps a faulty one.
+    pub fn is_meant(&self) -> bool {
+        if self.rows.is_empty() || self.has_free_blanks() {
+            return false;
+        }
+        let mut has_marker = false;
+        for cell in self.cells().filter(|cell| value_of(cell).is_none()) {
+            if self.is_marker(cell) {
+                has_marker = true;
+            } else if !cell.is_empty() {
+                return self.is_mostly_binary();
+            }
+        }
+        if !has_marker {
+            return true;
+        }
+        // Digits and markers alone can also be a drawing whose walls are digits and whose floor is
+        // spaces. So a matrix must have a free cell, and only delimiters make a faulty one a matrix
+        // all the same.
+        let is_even = || self.table.check(self.rows, |_| None).is_ok();
+        self.cells().any(|cell| mark_of(cell) == Some('0'))
+            && (self.table.delimiter.is_some() || is_even())
     }
-    let is_stray = |mark: char| !mark.is_ascii_digit() && !markers.contains(mark);
-    for line in rows {
-        if let Some(field) = fields(line.text).find(|field| field.contains(is_stray)) {
-            return Err(line.fault(format!(
-                "{} is no cell of a matrix; write just 0 or 1, or remove the line",
-                excerpt(field)
+
+    /// Fails on a faulty row. Returns a note on what may be no cells at all.
+    pub fn check(&self) -> Result<Option<String>> {
+        let mut note = None;
+        if let Some(part) = self.numbering() {
+            let first = &self.rows[0];
+            if self.free.is_none() {
+                let cause = format!("the {part}; save the matrix without these numbers");
+                return Err(first.fault(cause));
+            }
+            note = Some(first.remark(format!(
+                "it seems that the {part}, but they were taken as cells; remove them if so"
             )));
         }
+        let fault_in = |cell: &str| self.fault_in(cell).map(String::from);
+        self.table.check(self.rows, fault_in)?;
+        Ok(note)
     }
-    Ok(())
-}
 
-fn is_mostly_matrix(rows: &[Line], markers: &str) -> bool {
-    let sample = &rows[..rows.len().min(SAMPLE)];
-    let has = |digit| sample.iter().any(|line| line.text.contains(digit));
-    let binary_rows = sample.iter().filter(|line| is_mostly_binary(line, markers));
-    has('0') && has('1') && 2 * binary_rows.count() > sample.len()
-}
-
-/// Whether the line is one run of 0, 1 and markers, or else most of its fields are worth 0 or 1.
-fn is_mostly_binary(line: &Line, markers: &str) -> bool {
-    let sample: Vec<_> = fields(line.text).take(SAMPLE).collect();
-    if let [run] = sample[..] {
-        return run
-            .chars()
-            .all(|mark| matches!(mark, '0' | '1') || markers.contains(mark));
+    fn fault_in(&self, cell: &str) -> Option<&'static str> {
+        if is_binary(cell) || self.is_marker(cell) {
+            None
+        } else if cell.is_empty() {
+            Some(EMPTY_CELL)
+        } else if value_of(cell).is_some() {
+            let cause = self.role.fault_of_other_values();
+            self.free.is_none().then_some(cause)
+        } else {
+            (self.free.is_none() || has_several_marks(cell)).then_some(NOT_ONE_CELL)
+        }
     }
-    let is_binary = |field: &&&str| matches!(field.parse::<f64>(), Ok(0.0 | 1.0));
-    2 * sample.iter().filter(is_binary).count() > sample.len()
+
+    fn cells(&self) -> impl Iterator<Item = &str> {
+        self.rows
+            .iter()
+            .flat_map(|line| self.table.cells(line.text))
+    }
+
+    fn is_marker(&self, cell: &str) -> bool {
+        cell.len() == 1 && self.role.markers().contains(cell)
+    }
+
+    /// Whether the user named the blanks between the digits as free, and no value.
+    fn has_free_blanks(&self) -> bool {
+        let names_blanks_alone = |free: &str| {
+            free.contains(' ') && !free.contains(|mark: char| mark.is_ascii_alphanumeric())
+        };
+        self.table.delimiter.is_none() && self.free.is_some_and(names_blanks_alone)
+    }
+
+    /// A stray line or cell must not make a matrix pass for a drawing.
+    fn is_mostly_binary(&self) -> bool {
+        let rows = sample(self.rows);
+        let has = |digit| rows.iter().any(|line| line.text.contains(digit));
+        let is_spelled_out = |cell| has_several_marks(cell) && is_binary(cell);
+        // A drawing may have walls of one digit.
+        let is_no_drawing = has('0') && has('1')
+            || self.table.delimiter.is_some() && has('0')
+            || self.cells().take(SAMPLE).any(is_spelled_out);
+        let binary_rows = rows.iter().filter(|line| self.is_binary_row(line));
+        is_no_drawing && 2 * binary_rows.count() > rows.len()
+    }
+
+    fn is_binary_row(&self, line: &Line) -> bool {
+        let is_valid = |cell: &&str| is_binary(cell) || self.is_marker(cell);
+        let cells: Vec<_> = self.table.cells(line.text).take(SAMPLE).collect();
+        let valid = cells.iter().copied().filter(is_valid).count();
+        let is_one_run = fields(line.text).nth(1).is_none() && cells.len() > 1;
+        if is_one_run {
+            // With free marks named, such rows read as well as a drawing.
+            self.free.is_none() && valid == cells.len()
+        } else {
+            2 * valid > cells.len()
+        }
+    }
+
+    /// Says which part of the rows counts up as a header or an index does, if one does.
+    fn numbering(&self) -> Option<&'static str> {
+        let is_separated = |line: &Line| fields(line.text).nth(1).is_some();
+        if !self.rows.first().is_some_and(is_separated) {
+            return None;
+        }
+        let first_cell = |line: &Line| value_of(self.table.cells(line.text).next()?);
+        let first_row = self.table.cells(self.rows[0].text);
+        if counts_up(first_row.skip_while(|cell| cell.is_empty()).map(value_of)) {
+            Some("first row numbers the columns")
+        } else if counts_up(self.rows.iter().map(first_cell)) {
+            Some("first column numbers the rows")
+        } else {
+            None
+        }
+    }
 }
 
-/// Checks that each cell is one character, and that the rows are equally long.
-pub(super) fn check_rows(rows: &[Line]) -> Result<()> {
-    let Some(first) = rows.first() else {
-        return Ok(());
+/// Whether the values are 0, 1, 2, ... or 1, 2, 3, ...
+fn counts_up(mut values: impl Iterator<Item = Option<f64>>) -> bool {
+    let Some(Some(first @ (0.0 | 1.0))) = values.next() else {
+        return false;
     };
-    let expected = Spacing::Separated.width(first);
-    let mut sample = rows.iter().take(SAMPLE);
-    let is_indented = sample.all(|line| line.text.starts_with('\t'));
-
-    for line in rows {
-        // Tabs at the start are empty cells, unless they indent every row. At the end they are
-        // blanks.
-        let is_margin = |mark: char| mark.is_whitespace() && (is_indented || mark != '\t');
-        let text = line.text.trim_start_matches(is_margin).trim_end();
-        if text.contains(is_delimiter) {
-            check_cells(line, text.split(is_delimiter))?;
-        } else if text.contains(char::is_whitespace) {
-            check_cells(line, text.split_whitespace())?;
+    let mut length = 1;
+    for value in values {
+        if value != Some(first + length as f64) {
+            return false;
         }
-
-        let cells = Spacing::Separated.width(line);
-        if cells != expected {
-            return Err(line.fault(format!(
-                "{cells} cells, but line {} has {expected}; rows must be equally long",
-                first.number
-            )));
-        }
+        length += 1;
     }
-    Ok(())
-}
-
-/// Checks the cells of a line that has something between them.
-fn check_cells<'a>(line: &Line, cells: impl Iterator<Item = &'a str>) -> Result<()> {
-    for (column, cell) in (1..).zip(cells) {
-        let cell = cell.trim_matches(is_filler);
-        if cell.is_empty() {
-            return Err(line.fault(format!(
-                "cell {column} is empty; every cell of a matrix needs a value"
-            )));
-        }
-        if has_several_marks(cell) {
-            return Err(line.fault(format!(
-                "{} is not a single cell such as 0 or 1",
-                excerpt(cell)
-            )));
-        }
-    }
-    Ok(())
+    length >= LEAST_NUMBERING
 }

@@ -1,18 +1,14 @@
 //! A maze as its file has it: its free cells, its start and goal, and its text.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
-use super::maze_rows::{MazeRows, write_if_full};
+use super::maze_rows::write_if_full;
+use super::maze_text::MazeText;
+use super::outer_wall::OuterWall;
+use super::picture::{self, Threshold};
 use super::reading::Reading;
-use super::text::{self, Line};
-use super::text_grid::Grid;
-use super::{moving_ai, picture};
 use crate::error::Result;
 use crate::grid::{Bitboard, Cell};
-
-/// The marks of a start and a goal, which a matrix may hold among its digits.
-const MARKERS: &str = "*SE";
 
 /// A maze from a drawing, a matrix of 0 and 1, a PNG or a Moving AI map. Reading and writing take
 /// linear time.
@@ -29,35 +25,14 @@ const MARKERS: &str = "*SE";
 #[derive(Clone, Debug)]
 pub struct Maze<'a> {
     open: Bitboard,
-    /// `None` for a PNG.
-    source: Option<Source<'a>>,
+    source: Source<'a>,
 }
 
-/// The text that a maze was read from.
+/// What a maze was read from.
 #[derive(Clone, Debug)]
-struct Source<'a> {
-    text: Cow<'a, str>,
-    rows: MazeRows,
-    kind: Kind,
-}
-
-/// The ways to write a maze as text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
-    Drawing,
-    Matrix,
-    MovingAi,
-}
-
-impl Kind {
-    /// The marks that are free unless the user names others.
-    fn usual_free(self) -> &'static str {
-        match self {
-            Self::Drawing => " .",
-            Self::Matrix => "0",
-            Self::MovingAi => moving_ai::PASSABLE,
-        }
-    }
+enum Source<'a> {
+    Text(MazeText<'a>),
+    Png(&'a [u8]),
 }
 
 impl<'a> Maze<'a> {
@@ -65,25 +40,27 @@ impl<'a> Maze<'a> {
     /// which is every `*` or else a lone `S`, and the goal, which is a lone `E`.
     pub fn read(bytes: &'a [u8], free: Option<&str>) -> Result<Reading<Self>> {
         if picture::is_png(bytes) {
-            let open = picture::read_free(bytes, free)?;
-            return Ok(Reading::without_notes(Self { open, source: None }));
+            picture::refuse_free(free)?;
+            return Self::read_picture(bytes, Threshold::USUAL.0);
         }
+        Ok(MazeText::read(bytes, free)?.map(|(text, mut open)| {
+            for cell in text.starts().into_iter().chain(text.lone_marker('E')) {
+                open.insert(cell);
+            }
+            let source = Source::Text(text);
+            Self { open, source }
+        }))
+    }
 
-        let text = text::decode(bytes)?;
-        let lines = text::all_lines(&text)?;
-        let (kind, Grid { frame, spacing, .. }) = find_grid(&lines, free)?;
-        let size = frame.size(|line| spacing.width(line))?;
-        let notes = frame.notes();
-        let free = free.unwrap_or(kind.usual_free());
-        let mut open = Bitboard::new(size.rows, size.cols)?;
-        let rows = MazeRows::scan(frame.rows, spacing, free, &mut open);
-
-        let source = Some(Source { text, rows, kind });
-        let mut maze = Self { open, source };
-        for cell in maze.starts().into_iter().chain(maze.goal()) {
-            maze.open.insert(cell);
+    /// Reads a PNG in which a pixel is free if its grey, from 0 (black) to 255, is at least
+    /// `threshold`. [`Self::read`] takes 128.
+    pub fn read_picture(bytes: &'a [u8], threshold: u8) -> Result<Reading<Self>> {
+        let source = Source::Png(bytes);
+        let mut light = picture::read_light(bytes, Threshold(threshold))?;
+        if light.notes.is_empty() && light.value.complement().is_empty() {
+            light.notes.push("the picture has no wall".into());
         }
-        Ok(Reading { value: maze, notes })
+        Ok(light.map(|open| Self { open, source }))
     }
 
     /// The free cells.
@@ -93,33 +70,96 @@ impl<'a> Maze<'a> {
 
     /// The cells that are drawn with this character, in row-major order.
     pub fn find(&self, mark: char) -> Vec<Cell> {
-        match &self.source {
-            Some(source) => source.find(mark).collect(),
-            None => Vec::new(),
-        }
+        self.text()
+            .map_or_else(Vec::new, |text| text.find(mark).collect())
     }
 
-    /// The start that the file marks: every `*`, or else a lone `S`. A PNG or a map marks none.
+    /// The start that the file marks: every `*`, unless the walls are stars, or else a lone `S`. A
+    /// PNG or a map marks none.
     pub fn starts(&self) -> Vec<Cell> {
-        let Some(source) = self.source_with_markers() else {
-            return Vec::new();
-        };
-        let mut starts: Vec<_> = source.find('*').collect();
-        if starts.is_empty() {
-            starts.extend(source.find_lone('S'));
-        }
-        starts
+        self.text().map_or_else(Vec::new, MazeText::starts)
     }
 
     /// The goal that the file marks: a lone `E`.
     pub fn goal(&self) -> Option<Cell> {
-        self.source_with_markers()?.find_lone('E')
+        self.text()?.lone_marker('E')
     }
 
-    /// The text, unless it is a map, where letters are terrain.
-    fn source_with_markers(&self) -> Option<&Source<'a>> {
-        let source = self.source.as_ref()?;
-        (source.kind != Kind::MovingAi).then_some(source)
+    /// Whether this character marks places, as a letter or an arrow does that is not the wall.
+    pub fn is_marker(&self, mark: char) -> bool {
+        self.text()
+            .is_some_and(|text| text.is_marker(mark, &self.open))
+    }
+
+    /// Frees a cell if it holds such a marker. In a picture, frees its whole patch of colour, if
+    /// that is not the walls' colour. Returns whether the cell is now free.
+    ///
+    /// ```
+    /// let mut maze = tilecount::Maze::read(b"##A##\n#   #\n", None)?.value;
+    /// assert!(maze.open_marker((0, 2))? && !maze.open_marker((0, 1))?);
+    /// # Ok::<(), tilecount::Error>(())
+    /// ```
+    pub fn open_marker(&mut self, cell: Cell) -> Result<bool> {
+        if !self.open.in_rectangle(cell) || self.open.contains(cell) {
+            return Ok(self.open.contains(cell));
+        }
+        match &self.source {
+            Source::Text(text) => {
+                if text.mark_at(cell).is_some_and(|mark| self.is_marker(mark)) {
+                    self.open.insert(cell);
+                }
+            }
+            Source::Png(bytes) => {
+                if let Some(patch) = picture::mark_at(bytes, cell, &self.open)? {
+                    self.open.toggle(&patch, (0, 0));
+                }
+            }
+        }
+        Ok(self.open.contains(cell))
+    }
+
+    /// The free cells within the bounding box of the outer wall, and so without any margin. `None`
+    /// if there is no such wall. In text, that box's edge must be mostly wall.
+    ///
+    /// ```
+    /// let maze = tilecount::Maze::read(b" # ## \n #  # \n #### \n", None)?.value;
+    /// assert_eq!(format!("{:?}", maze.inside().unwrap()), "..#.../..##../......");
+    /// # Ok::<(), tilecount::Error>(())
+    /// ```
+    pub fn inside(&self) -> Option<Bitboard> {
+        Some(self.outer_wall()?.confine(&self.open))
+    }
+
+    /// The cells of each gap in that wall, however wide, in reading order.
+    pub fn gaps(&self) -> Vec<Vec<Cell>> {
+        self.outer_wall()
+            .map_or_else(Vec::new, |wall| wall.gaps(&self.open))
+    }
+
+    /// Whether it was read from a PNG.
+    pub fn is_picture(&self) -> bool {
+        self.text().is_none()
+    }
+
+    fn outer_wall(&self) -> Option<OuterWall> {
+        let mut walls = self.open.complement();
+        let Some(MazeText { text, rows, .. }) = self.text() else {
+            return OuterWall::around(&walls);
+        };
+        // Past the end of a short line there is no floor, but no wall either.
+        for row in 0..walls.rows() {
+            for col in rows.width(text, row)..walls.cols() {
+                walls.remove((row, col));
+            }
+        }
+        OuterWall::around(&walls).filter(|wall| wall.is_drawn(&walls))
+    }
+
+    fn text(&self) -> Option<&MazeText<'a>> {
+        match &self.source {
+            Source::Text(text) => Some(text),
+            Source::Png(_) => None,
+        }
     }
 
     /// Makes a cell free or a wall. Panics if it is outside the grid.
@@ -133,13 +173,13 @@ impl<'a> Maze<'a> {
 
     /// The line of the file that holds this row, if the maze is text.
     pub fn line_of(&self, row: usize) -> Option<usize> {
-        self.source.as_ref()?.rows.line_of(row)
+        self.text()?.rows.line_of(row)
     }
 
     /// `#`, or `o` where the walls are `#`.
     pub fn usual_paint(&self) -> char {
-        let has_hash_walls = match &self.source {
-            Some(source) => source.find('#').any(|cell| !self.open.contains(cell)),
+        let has_hash_walls = match self.text() {
+            Some(text) => text.find('#').any(|cell| !self.open.contains(cell)),
             None => true,
         };
         if has_hash_walls { 'o' } else { '#' }
@@ -153,8 +193,8 @@ impl<'a> Maze<'a> {
         paint: &str,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        match &self.source {
-            Some(Source { text, rows, .. }) => {
+        match self.text() {
+            Some(MazeText { text, rows, .. }) => {
                 rows.write_painted(text, 0..text.len(), cells, paint, out)
             }
             None => self.draw(cells, paint, out),
@@ -178,44 +218,4 @@ impl<'a> Maze<'a> {
         }
         out.write_all(&buffer)
     }
-}
-
-impl Source<'_> {
-    fn find(&self, mark: char) -> impl Iterator<Item = Cell> {
-        self.rows.find(&self.text, mark)
-    }
-
-    /// The cell that is drawn with `mark`, if just one is.
-    fn find_lone(&self, mark: char) -> Option<Cell> {
-        let mut cells = self.find(mark);
-        let first = cells.next()?;
-        cells.next().is_none().then_some(first)
-    }
-}
-
-/// The rows of a maze, and which way they are written.
-fn find_grid<'a>(lines: &'a [Line<'a>], free: Option<&str>) -> Result<(Kind, Grid<'a>)> {
-    if let Some(rows) = moving_ai::rows(lines)? {
-        return Ok((Kind::MovingAi, Grid::verbatim(rows)));
-    }
-    let Some(matrix) = Grid::matrix(lines, MARKERS, free)? else {
-        // Spaces are cells and walls may be letters, so there is no telling a margin or a title.
-        return Ok((Kind::Drawing, Grid::verbatim(lines)));
-    };
-    if free.is_none() {
-        check_binary(matrix.frame.rows)?;
-    }
-    Ok((Kind::Matrix, matrix))
-}
-
-/// Fails on a digit that could be meant as a wall or as a free cell.
-fn check_binary(rows: &[Line]) -> Result<()> {
-    for line in rows {
-        if let Some(digit) = line.text.chars().find(|mark| matches!(mark, '2'..='9')) {
-            return Err(line.fault(format!(
-                "{digit:?} is neither 0 nor 1; name the free digits with `free`"
-            )));
-        }
-    }
-    Ok(())
 }

@@ -7,8 +7,10 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 
 use super::ascii::{mark_bytes, paint_bytes};
+use super::cell::mark_of;
+use super::free::Free;
 use super::spacing::Spacing;
-use super::text::Line;
+use super::text::{Line, offset_in};
 use crate::grid::{Bitboard, Cell};
 
 /// The marks that every maze is searched for. Each row notes them while it is in cache from being
@@ -22,13 +24,12 @@ const WRITE_SIZE: usize = 1 << 17;
 #[derive(Clone, Debug)]
 pub(super) struct MazeRows {
     rows: Vec<Row>,
-    /// The number of the first row's line. The other rows follow with no gap.
-    first_line: usize,
     spacing: Spacing,
 }
 
 #[derive(Clone, Debug)]
 struct Row {
+    line_number: usize,
     /// Where it is in the text.
     span: Range<usize>,
     /// Whether each of its bytes is a cell.
@@ -37,36 +38,51 @@ struct Row {
 }
 
 impl MazeRows {
-    /// Indexes the lines, and adds to `open` the cells that are marked with any of `free`.
-    pub fn scan(lines: &[Line], spacing: Spacing, free: &str, open: &mut Bitboard) -> Self {
+    /// Indexes the lines, and adds to `open` the cells that are `free`.
+    pub fn scan(lines: &[Line], spacing: Spacing, free: &Free, open: &mut Bitboard) -> Self {
         let level = Level::new();
         let mut rows = Vec::with_capacity(lines.len());
         for (row, line) in lines.iter().enumerate() {
             let bytes = line.text.as_bytes();
             let is_bytewise = spacing.is_bytewise(line);
             rows.push(Row {
+                line_number: line.number,
                 span: line.span(),
                 is_bytewise,
                 has_noted: NOTED.map(|mark| memchr::memchr(mark, bytes).is_some()),
             });
             if is_bytewise {
                 let words = open.row_mut(row);
-                dispatch!(level, simd => mark_bytes(simd, bytes, free.as_bytes(), words));
+                let marks = free.marks().as_bytes();
+                dispatch!(level, simd => mark_bytes(simd, bytes, marks, words));
             } else {
-                let marks = spacing.marks(line.text);
-                open.fill_row(row, marks.map(|mark| free.contains(mark)));
+                open.fill_row(row, spacing.cells(line.text).map(|cell| free.has(cell)));
             }
         }
-        Self {
-            rows,
-            first_line: lines.first().map_or(1, |line| line.number),
-            spacing,
-        }
+        Self { rows, spacing }
     }
 
     /// The number of the line that holds a row.
     pub fn line_of(&self, row: usize) -> Option<usize> {
-        (row < self.rows.len()).then(|| self.first_line + row)
+        Some(self.rows.get(row)?.line_number)
+    }
+
+    /// The mark of each cell of a row, where it has just one.
+    pub fn marks<'t>(&self, text: &'t str, row: usize) -> impl Iterator<Item = Option<char>> + 't {
+        let line = &text[self.rows[row].span.clone()];
+        self.spacing.cells(line).map(mark_of)
+    }
+
+    /// The cells that a row has, which may be fewer than the longest has.
+    pub fn width(&self, text: &str, row: usize) -> usize {
+        let Row {
+            span, is_bytewise, ..
+        } = &self.rows[row];
+        if *is_bytewise {
+            span.len()
+        } else {
+            self.marks(text, row).count()
+        }
     }
 
     /// The cells that are drawn with `mark`, in row-major order.
@@ -78,13 +94,13 @@ impl MazeRows {
         };
         let rows = self.rows.iter().enumerate();
         rows.filter(move |(_, line)| has_mark(line))
-            .flat_map(move |(row, line)| self.find_in_row(&text[line.span.clone()], row, mark))
+            .flat_map(move |(row, _)| self.find_in_row(text, row, mark))
     }
 
-    fn find_in_row(&self, line: &str, row: usize, mark: char) -> impl Iterator<Item = Cell> {
-        let marks = self.spacing.marks(line).enumerate();
+    fn find_in_row(&self, text: &str, row: usize, mark: char) -> impl Iterator<Item = Cell> {
+        let marks = self.marks(text, row).enumerate();
         marks
-            .filter(move |&(_, found)| found == mark)
+            .filter(move |&(_, found)| found == Some(mark))
             .map(move |(col, _)| (row, col))
     }
 
@@ -131,13 +147,14 @@ impl MazeRows {
         out: &mut Vec<u8>,
     ) {
         let mut copied = 0;
-        for (col, (offset, _)) in self.spacing.cells(line).enumerate() {
+        for (col, cell) in self.spacing.cells(line).enumerate() {
             if is_painted(col) {
+                let offset = offset_in(line, cell);
                 out.extend_from_slice(&line.as_bytes()[copied..offset]);
                 out.extend_from_slice(paint.as_bytes());
-                // The mark's own length would be wrong for a no-break space, which reads as a
-                // space.
-                copied = line.ceil_char_boundary(offset + 1);
+                // Paint takes the place of the blank in an empty cell.
+                let has_blank = cell.is_empty() && line[offset..].starts_with(' ');
+                copied = offset + cell.len() + usize::from(has_blank);
             }
         }
         out.extend_from_slice(&line.as_bytes()[copied..]);

@@ -2,25 +2,38 @@
 //!
 //! A PNG goes straight to a bitboard ([`picture`]). Anything else takes these steps:
 //!
-//! 1. [`text`] turns the bytes into numbered lines.
-//! 2. [`frame`] strips what people put around a grid: titles, a size line, empty lines.
-//! 3. [`text_grid`] decides whether the rows are a [`matrix`] or a drawing, and finds their
-//!    [`spacing`].
-//! 4. [`reader`] or [`maze`] gives each mark its meaning.
+//! 1. [`text`] turns the bytes into numbered lines, and [`lists`] takes them out of any brackets.
+//! 2. [`frame`] strips what people put around a grid: [`titles`], a size line, empty lines.
+//! 3. [`text_grid`] decides whether the rows are a [`matrix`], another [`table`] or a drawing, and
+//!    finds their [`spacing`].
+//! 4. [`reader`], [`pieces`] or [`maze`] gives each [`cell`] its meaning.
+//!
+//! Where two readings are possible, a note or an error names the one taken.
 
 mod ascii;
+mod cell;
 mod contest;
 mod frame;
+mod free;
+mod lists;
 mod matrix;
 mod maze;
 mod maze_rows;
+mod maze_text;
 mod moving_ai;
+mod outer_wall;
+mod parts;
 mod picture;
+mod pieces;
 mod reader;
 mod reading;
+mod role;
+mod shapes;
 mod spacing;
+mod table;
 mod text;
 mod text_grid;
+mod titles;
 
 pub use contest::Contest;
 pub use maze::Maze;

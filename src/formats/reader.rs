@@ -1,19 +1,21 @@
-//! Boards and shapes from files: drawings, matrices of 0 and 1, and PNG.
+//! Boards and single shapes from files: drawings, matrices and PNG.
 
-use super::frame::is_title;
-use super::picture::{self, Shade};
+use super::cell::mark_of;
+use super::free::Free;
+use super::lists;
+use super::picture::{self, Threshold};
 use super::reading::Reading;
-use super::spacing::is_empty;
-use super::text::{self, Line, excerpt};
+use super::spacing::Spacing;
+use super::text::{self, Line};
 use super::text_grid::{Grid, Notation};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::grid::{Bitboard, Board};
 use crate::model::Shape;
 
 impl Board {
     /// Reads a board from the bytes of a drawing (`.` is free, `#` and `X` are covered), a matrix
-    /// (`0` is free) or a PNG (light is free), in linear time. `free` names other free characters.
-    /// An error names its line.
+    /// (`0` is free) or a PNG (light is free), in linear time. `free` names other free characters,
+    /// or the free values of a matrix. An error names its line.
     ///
     /// ```
     /// let board = tilecount::Board::read(b"Kitchen\r\n0,0,1\r\n0,0,0\r\n", None)?;
@@ -22,12 +24,18 @@ impl Board {
     /// ```
     pub fn read(bytes: &[u8], free: Option<&str>) -> Result<Reading<Self>> {
         let cells = if picture::is_png(bytes) {
-            Reading::without_notes(picture::read_free(bytes, free)?)
+            picture::refuse_free(free)?;
+            picture::read_light(bytes, Threshold::USUAL)?
         } else {
-            let legend = free.map_or(Legend::Board, Legend::Named);
-            read_text(bytes, legend)?
+            read_text(bytes, free.map_or(Legend::Board, Legend::Named))?
         };
         Ok(cells.map(Self::from))
+    }
+
+    /// Reads a PNG in which a pixel is free if its grey, from 0 (black) to 255, is at least
+    /// `threshold`. [`Self::read`] takes 128.
+    pub fn read_picture(bytes: &[u8], threshold: u8) -> Result<Reading<Self>> {
+        Ok(picture::read_light(bytes, Threshold(threshold))?.map(Self::from))
     }
 }
 
@@ -41,7 +49,7 @@ impl Bitboard {
     /// ```
     pub fn read(bytes: &[u8]) -> Result<Reading<Self>> {
         let cells = if picture::is_png(bytes) {
-            Reading::without_notes(picture::read(bytes, Shade::Dark)?)
+            Reading::without_notes(picture::read_dark(bytes)?)
         } else {
             read_text(bytes, Legend::Shape)?
         };
@@ -51,85 +59,53 @@ impl Bitboard {
     }
 }
 
-impl Shape {
-    /// Reads shapes separated by blank lines, each as for [`Bitboard::read`]. A PNG is one shape.
-    ///
-    /// ```
-    /// let shapes = tilecount::Shape::read_all(b"##\n\n#.\n##\n")?.value;
-    /// assert_eq!(shapes, ["domino".parse()?, "L3".parse()?]);
-    /// # Ok::<(), tilecount::Error>(())
-    /// ```
-    pub fn read_all(bytes: &[u8]) -> Result<Reading<Vec<Self>>> {
-        if picture::is_png(bytes) {
-            let shape = Self::new(&picture::read(bytes, Shade::Dark)?)?;
-            return Ok(Reading::without_notes(vec![shape]));
-        }
-        let text = text::decode(bytes)?;
-        read_shapes(&text::all_lines(&text)?)
-    }
-}
-
-fn read_shapes(lines: &[Line]) -> Result<Reading<Vec<Shape>>> {
-    let mut shapes = Reading::without_notes(Vec::new());
-    let mut start = 0;
-    for (index, line) in lines.iter().enumerate() {
-        let ends_shape = match lines.get(index + 1) {
-            // A title, like an empty line, goes with the shape that follows it.
-            Some(next) => is_empty(next) && !is_empty(line) && !is_title(line),
-            // A file with no shape is read as one, for the error that says what it holds.
-            None => !is_empty(line) || shapes.value.is_empty(),
-        };
-        if ends_shape {
-            let cells = read_lines(&lines[start..=index], Legend::Shape)?;
-            let shape = Shape::new(&cells.value).map_err(|error| line.fault(error))?;
-            shapes.value.push(shape);
-            shapes.notes.extend(cells.notes);
-            start = index + 1;
-        }
-    }
-
-    if let Some(title) = lines[start..].iter().find(|line| !is_empty(line)) {
-        return Err(title.fault(format!(
-            "{} is no row of a shape, and none follows",
-            excerpt(title.text)
-        )));
-    }
-    if shapes.value.is_empty() {
-        return Err(Error::input("the file holds no shape"));
-    }
-    Ok(shapes)
-}
-
 fn read_text(bytes: &[u8], legend: Legend) -> Result<Reading<Bitboard>> {
     let text = text::decode(bytes)?;
-    read_lines(&text::all_lines(&text)?, legend)
+    read_lines(&lists::lines(&text)?, legend)
 }
 
 /// The cells that `legend` picks out of the one grid in these lines.
-fn read_lines(lines: &[Line], legend: Legend) -> Result<Reading<Bitboard>> {
-    let grid = Grid::find(lines, legend.named())?;
-    let width = |line: &Line| grid.spacing.marks(legend.row_text(line)).count();
+pub(super) fn read_lines(lines: &[Line], legend: Legend) -> Result<Reading<Bitboard>> {
+    let grid = match legend {
+        Legend::Board | Legend::Named(_) => Grid::of_board(lines, legend.named())?,
+        Legend::Shape => Grid::of_shape(lines)?,
+    };
+    let rows = &grid.frame.rows;
+    let spacing = grid.spacing;
+    let width = |line: &Line| spacing.cells(legend.row_text(line, spacing)).count();
     let size = grid.frame.size(width)?;
+    let named = legend.named();
+    let free = named.map(|named| Free::named(named, spacing, rows));
 
     let mut cells = Bitboard::new(size.rows, size.cols)?;
-    for (row, line) in grid.frame.rows.iter().enumerate() {
-        for (col, mark) in grid.spacing.marks(legend.row_text(line)).enumerate() {
-            match legend.meaning(mark, grid.notation) {
+    for (row, line) in rows.iter().enumerate() {
+        for (col, cell) in spacing.cells(legend.row_text(line, spacing)).enumerate() {
+            let meaning = match &free {
+                Some(free) if free.has(cell) => Meaning::Inside,
+                _ => legend.meaning(cell, grid.notation),
+            };
+            match meaning {
                 Meaning::Inside => cells.insert((row, col)),
                 Meaning::Outside => {}
-                Meaning::Unknown(cause) => return Err(line.fault(format!("{mark:?} {cause}"))),
+                Meaning::Unknown(cause) => {
+                    return Err(line.fault(format!("{} {cause}", text::excerpt(cell))));
+                }
             }
         }
     }
+    let mut notes = grid.notes();
+    if !legend.has_free_blanks() {
+        notes.extend(spacing.doubt(rows, legend.gap()));
+    }
     Ok(Reading {
         value: cells,
-        notes: grid.frame.notes(),
+        notes,
     })
 }
 
 /// Which marks of a grid are wanted.
 #[derive(Clone, Copy)]
-enum Legend<'a> {
+pub(super) enum Legend<'a> {
     /// The free cells of a board, by the usual marks.
     Board,
     /// The free cells of a board, by the marks that the user named.
@@ -154,17 +130,32 @@ impl<'a> Legend<'a> {
         }
     }
 
-    /// The line without its trailing blanks, unless blanks are free cells.
-    fn row_text<'b>(self, line: &Line<'b>) -> &'b str {
+    fn has_free_blanks(self) -> bool {
+        self.named()
+            .is_some_and(|free| free.contains(char::is_whitespace))
+    }
+
+    /// The usual mark for a cell that is not wanted.
+    fn gap(self) -> char {
         match self {
-            Self::Named(free) if free.contains(char::is_whitespace) => line.text,
-            _ => line.text.trim_end(),
+            Self::Board | Self::Named(_) => '#',
+            Self::Shape => '.',
         }
     }
 
-    fn meaning(self, mark: char, notation: Notation) -> Meaning {
+    /// The line without its trailing blanks, unless they may be cells.
+    fn row_text<'b>(self, line: &Line<'b>, spacing: Spacing) -> &'b str {
+        if self.has_free_blanks() || matches!(spacing, Spacing::Separated(_)) {
+            line.text
+        } else {
+            line.text.trim_end()
+        }
+    }
+
+    /// Of a cell that the user did not name as free.
+    fn meaning(self, cell: &str, notation: Notation) -> Meaning {
+        let mark = mark_of(cell).unwrap_or(char::REPLACEMENT_CHARACTER);
         match (self, notation) {
-            (Self::Named(free), _) if free.contains(mark) => Meaning::Inside,
             (Self::Named(_), _) => Meaning::Outside,
             (Self::Board, Notation::Matrix) => in_matrix(mark, '0'),
             (Self::Shape, Notation::Matrix) => in_matrix(mark, '1'),
@@ -174,11 +165,12 @@ impl<'a> Legend<'a> {
     }
 }
 
+/// A matrix has been checked to hold only 0 and 1.
 fn in_matrix(mark: char, wanted: char) -> Meaning {
-    match mark {
-        _ if mark == wanted => Meaning::Inside,
-        '0' | '1' => Meaning::Outside,
-        _ => Meaning::Unknown("is neither 0 nor 1; remove a line that is no row of the matrix"),
+    if mark == wanted {
+        Meaning::Inside
+    } else {
+        Meaning::Outside
     }
 }
 
@@ -191,7 +183,7 @@ fn in_drawn_board(mark: char) -> Meaning {
              name the free characters with `free`",
         ),
         _ => Meaning::Unknown(
-            "is neither '.' (free) nor '#' or 'X' (covered); name other marks with `free`",
+            "is neither '.' (free) nor '#' or 'X' (covered); name all the free marks with `free`",
         ),
     }
 }

@@ -1,25 +1,29 @@
 //! How the cells of a row are told from what stands between them.
 
+use super::cell::{characters, mark_of};
+use super::table::{Cells, Table};
 use super::text::Line;
 use crate::arith::gcd;
 
 /// Which characters of a row are cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Spacing {
-    /// Every `pitch`th character after `indent`.
-    Drawn { indent: usize, pitch: usize },
-    /// All but [filler](is_filler).
-    Separated,
+    /// Every character after `indent`.
+    Drawn {
+        indent: usize,
+    },
+    /// Every other character after `indent`, since a blank follows each cell.
+    Spaced {
+        indent: usize,
+    },
+    Separated(Table),
 }
 
 impl Spacing {
     /// Every character is a cell.
-    pub const AS_IT_STANDS: Self = Self::Drawn {
-        indent: 0,
-        pitch: 1,
-    };
+    pub const AS_IT_STANDS: Self = Self::Drawn { indent: 0 };
 
-    /// The indentation that all rows share, and the widest pitch that all marks keep.
+    /// Without the indentation that all rows share. Only single blanks can separate cells.
     pub fn of_drawing(rows: &[Line]) -> Self {
         let first_marks = rows.iter().filter_map(|line| marked_columns(line).next());
         let indent = first_marks.min().unwrap_or(0);
@@ -30,27 +34,18 @@ impl Spacing {
                 break;
             }
         }
-        // Marks that are all in one column leave the pitch at 0.
-        let pitch = pitch.max(1) as usize;
-        Self::Drawn { indent, pitch }
+        match pitch {
+            2 => Self::Spaced { indent },
+            _ => Self::Drawn { indent },
+        }
     }
 
-    /// Each cell's offset in the line, and its mark. A no-break space is a space.
-    pub fn cells(self, line: &str) -> impl Iterator<Item = (usize, char)> {
-        let (indent, pitch) = match self {
-            Self::Drawn { indent, pitch } => (indent, pitch),
-            Self::Separated => (0, 1),
-        };
-        line.char_indices()
-            .map(|(offset, mark)| (offset, plain_space(mark)))
-            .skip(indent)
-            .step_by(pitch)
-            .filter(move |&(_, mark)| self != Self::Separated || !is_filler(mark))
-    }
-
-    /// Each cell's mark.
-    pub fn marks(self, line: &str) -> impl Iterator<Item = char> {
-        self.cells(line).map(|(_, mark)| mark)
+    pub fn cells(self, line: &str) -> Cells<'_> {
+        match self {
+            Self::Drawn { indent } => Box::new(characters(line).skip(indent)),
+            Self::Spaced { indent } => Box::new(characters(line).skip(indent).step_by(2)),
+            Self::Separated(table) => table.cells(line),
+        }
     }
 
     /// Whether each byte of the line is a cell.
@@ -66,45 +61,40 @@ impl Spacing {
             self.cells(line.text).count()
         }
     }
+
+    /// A note if the blanks of these rows could be meant the other way. `gap` is the mark that
+    /// leaves no doubt.
+    pub fn doubt(self, rows: &[Line], gap: char) -> Option<String> {
+        let has_inner_blank = |line: &&Line| line.text.trim().contains(char::is_whitespace);
+        let line = rows.iter().find(has_inner_blank)?;
+        match self {
+            Self::Spaced { .. } if self.has_one_kind_of_mark(rows) => Some(line.remark(format!(
+                "took single blanks as separators, which closed the gaps; draw a gap with '{gap}'"
+            ))),
+            Self::Drawn { .. } if !rows.iter().any(has_marks_side_by_side) => Some(line.remark(
+                "took each blank as a gap; to separate cells, put just one blank between all",
+            )),
+            _ => None,
+        }
+    }
+
+    fn has_one_kind_of_mark(self, rows: &[Line]) -> bool {
+        let cells = rows.iter().flat_map(|line| self.cells(line.text));
+        let mut marks = cells.map(mark_of).filter(|&mark| mark != Some(' '));
+        let first = marks.next();
+        marks.all(|mark| Some(mark) == first)
+    }
 }
 
 /// The columns of a line that hold something other than whitespace.
 fn marked_columns(line: &Line) -> impl Iterator<Item = usize> {
-    let columns = line.text.chars().enumerate();
+    let columns = characters(line.text).enumerate();
     columns
-        .filter(|(_, mark)| !mark.is_whitespace())
+        .filter(|(_, mark)| !mark.starts_with(char::is_whitespace))
         .map(|(column, _)| column)
 }
 
-/// A space for any of the three no-break spaces, and otherwise the mark itself.
-fn plain_space(mark: char) -> char {
-    match mark {
-        '\u{a0}' | '\u{2007}' | '\u{202f}' => ' ',
-        _ => mark,
-    }
-}
-
-/// Whether a spreadsheet might put this between cells.
-pub(super) fn is_delimiter(mark: char) -> bool {
-    matches!(mark, ',' | ';' | '\t')
-}
-
-/// Whether this can stand between or around the cells of a matrix.
-pub(super) fn is_filler(mark: char) -> bool {
-    is_delimiter(mark) || mark == '"' || mark.is_whitespace()
-}
-
-/// Whether the line is all filler: blank, or a spreadsheet's empty row.
-pub(super) fn is_empty(line: &Line) -> bool {
-    line.text.chars().all(is_filler)
-}
-
-/// The runs of characters between the filler of a line.
-pub(super) fn fields(line: &str) -> impl Iterator<Item = &str> {
-    line.split(is_filler).filter(|field| !field.is_empty())
-}
-
-/// Whether a field is too long to be one cell.
-pub(super) fn has_several_marks(field: &str) -> bool {
-    field.chars().nth(1).is_some()
+fn has_marks_side_by_side(line: &Line) -> bool {
+    let mut runs = line.text.split_whitespace();
+    runs.any(|run| characters(run).nth(1).is_some())
 }

@@ -12,7 +12,9 @@ const MOST_LINES: usize = 1 << 26;
 /// Enough characters to recognise a line by, and few enough to keep a message short.
 const EXCERPT_LENGTH: usize = 40;
 
-const NOT_TEXT: &str = "this is not UTF-8 text; save the file as plain text or CSV in UTF-8";
+/// A guess at the kind of a file looks at this many lines, and cells of a line, so that it costs
+/// little however large the grid is.
+pub(super) const SAMPLE: usize = 64;
 
 /// A line without its ending.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +27,21 @@ pub(super) struct Line<'a> {
     pub is_ascii: bool,
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
+    /// `part` must be a slice of this line's text.
+    pub fn narrowed_to(&self, part: &'a str) -> Self {
+        Self {
+            offset: self.offset + offset_in(self.text, part),
+            text: part,
+            ..*self
+        }
+    }
+
+    /// A note that names this line.
+    pub fn remark(&self, remark: impl Display) -> String {
+        format!("line {}: {remark}", self.number)
+    }
+
     /// An error that names this line.
     pub fn fault(&self, cause: impl Display) -> Error {
         Error::at_line(self.number, cause)
@@ -46,7 +62,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     if is_malformed && let Some(offset) = text.find(char::REPLACEMENT_CHARACTER) {
         let up_to_fault = lines(&text).take_while(|line| line.offset <= offset);
-        return Err(Error::at_line(up_to_fault.count(), NOT_TEXT));
+        return Err(not_text(bytes, up_to_fault.count()));
     }
     Ok(text)
 }
@@ -61,7 +77,7 @@ pub(super) fn all_lines(text: &str) -> Result<Vec<Line<'_>>> {
     let mut all = Vec::new();
     for line in lines(text) {
         if memchr::memchr(b'\0', line.text.as_bytes()).is_some() {
-            return Err(line.fault(NOT_TEXT));
+            return Err(not_text(text.as_bytes(), line.number));
         }
         all.try_reserve(1)
             .map_err(|_| Error::new(ErrorKind::Memory, "not enough memory for so many lines"))?;
@@ -70,7 +86,21 @@ pub(super) fn all_lines(text: &str) -> Result<Vec<Line<'_>>> {
     Ok(all)
 }
 
-/// Lines end at LF, CRLF or CR.
+/// Names the kind of the file, if it is a well-known one.
+fn not_text(bytes: &[u8], line: usize) -> Error {
+    let kind = infer::get(bytes).filter(|kind| kind.matcher_type() != infer::MatcherType::Text);
+    let Some(kind) = kind else {
+        let cause = "this is not UTF-8 text; save the file as plain text or CSV in UTF-8";
+        return Error::at_line(line, cause);
+    };
+    let image = kind.mime_type().strip_prefix("image/");
+    let name = image.unwrap_or(kind.extension()).to_uppercase();
+    Error::input(format!(
+        "this is {name}, which is not read; save it as plain text or CSV, or a picture as PNG"
+    ))
+}
+
+/// Lines end at LF, CRLF or CR, or at CR and CRLF, which Python's `csv` writes on Windows.
 fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let mut offset = 0;
     let mut number = 0;
@@ -88,8 +118,9 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
             text,
             is_ascii: text.is_ascii(),
         };
-        let ending = if after.starts_with("\r\n") { 2 } else { 1 };
-        offset += length + ending;
+        let mut long_endings = ["\r\r\n", "\r\n"].into_iter();
+        let ending = long_endings.find(|ending| after.starts_with(ending));
+        offset += length + ending.map_or(1, str::len);
         Some(line)
     })
 }
@@ -98,6 +129,16 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
 pub(super) fn skip_blank<'a>(lines: &'a [Line<'a>]) -> &'a [Line<'a>] {
     let blank = lines.iter().take_while(|line| line.is_blank()).count();
     &lines[blank..]
+}
+
+/// The first few of the lines.
+pub(super) fn sample<'b, 'a>(lines: &'b [Line<'a>]) -> &'b [Line<'a>] {
+    &lines[..lines.len().min(SAMPLE)]
+}
+
+/// Where `part`, which must be a slice of `whole`, starts in it.
+pub(super) fn offset_in(whole: &str, part: &str) -> usize {
+    part.as_ptr().addr() - whole.as_ptr().addr()
 }
 
 /// The start of a text, quoted for a message, with anything unprintable escaped.

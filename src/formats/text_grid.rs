@@ -1,19 +1,32 @@
 //! Finds the grid in a text: its rows, and how their cells are written.
 //!
-//! `free` is always the characters that the user named as free, if any. Naming them turns off the
-//! guesses that could mistake those characters for something else.
+//! `free` is always what the user named as free, if anything. Naming it turns off the guesses that
+//! could mistake those characters for something else.
 
-use super::frame::{Frame, Words};
-use super::matrix;
-use super::spacing::{Spacing, fields, has_several_marks, is_delimiter, is_filler};
-use super::text::Line;
+use super::cell::{
+    characters, fields, has_several_marks, is_binary, is_delimiter, is_digits, is_filler, mark_of,
+};
+use super::frame::Frame;
+use super::matrix::{EMPTY_CELL, Matrix, NOT_ONE_CELL};
+use super::role::Role;
+use super::spacing::Spacing;
+use super::table::Table;
+use super::text::{Line, SAMPLE, excerpt, sample};
+use super::titles::{PlainRows, is_title};
 use crate::error::Result;
+
+/// The usual marks of boards, shapes and mazes.
+const USUAL_MARKS: &str = "01.#Xx*";
+/// With more faults than this, the delimiters are more likely marks of a drawing.
+const LEAST_MARKS_PER_FAULT: usize = 2;
 
 /// The rows of a grid, and how to read them.
 pub(super) struct Grid<'a> {
     pub frame: Frame<'a>,
     pub spacing: Spacing,
     pub notation: Notation,
+    /// On a reading that is in doubt.
+    pub note: Option<String>,
 }
 
 /// What the cells of a grid are written in.
@@ -21,95 +34,205 @@ pub(super) struct Grid<'a> {
 pub(super) enum Notation {
     /// Marks such as `#` and `.`.
     Drawing,
-    /// Digits.
+    /// Values.
     Matrix,
 }
 
 impl<'a> Grid<'a> {
-    /// The grid of a board or a shape.
-    pub fn find(lines: &'a [Line<'a>], free: Option<&str>) -> Result<Self> {
-        if let Some(matrix) = Self::matrix(lines, "", free)? {
-            return Ok(matrix);
+    pub fn of_board(lines: &'a [Line<'a>], free: Option<&'a str>) -> Result<Self> {
+        if let Some(table) = Self::table(lines, Role::Board, free)? {
+            return Ok(table);
         }
-        let frame = match free {
-            // Blank lines and the gaps between marks may then be cells.
-            Some(free) if free.contains(is_filler) => return Ok(Self::verbatim(lines)),
-            Some(_) => Frame::trimmed(lines, Words::AreRows),
-            None => Frame::trimmed(lines, Words::AreTitles),
-        };
-        if let Some(blank) = frame.rows.iter().find(|line| line.is_blank()) {
-            let cause = "a blank line inside the grid; remove it, or write the row out in full";
-            return Err(blank.fault(cause));
+        match free {
+            Some(free) => Self::drawn_in_any_marks(lines, free),
+            None => Self::drawn_in_usual_marks(lines, Role::Board),
         }
+    }
 
-        // The first row decides, so that an error points to the row that differs from it.
-        if free.is_none() && frame.rows.first().is_some_and(is_digits) {
-            matrix::check_rows(frame.rows)?;
-            return Ok(Self::of_digits(frame));
+    pub fn of_shape(lines: &'a [Line<'a>]) -> Result<Self> {
+        match Self::table(lines, Role::Shape, None)? {
+            Some(table) => Ok(table),
+            None => Self::drawn_in_usual_marks(lines, Role::Shape),
         }
-        Ok(Self {
-            spacing: spacing_of_marks(frame.rows)?,
-            notation: Notation::Drawing,
+    }
+
+    /// The matrix or the drawing with delimiters that the lines hold. Fails if it is a faulty one.
+    pub fn table(lines: &'a [Line<'a>], role: Role, free: Option<&'a str>) -> Result<Option<Self>> {
+        if free.is_some_and(|free| names_a_word_in(free, lines)) {
+            return Self::of_words(lines, role).map(Some);
+        }
+        let frame = Frame::trimmed(lines, is_title);
+        let table = Table::of(&frame.rows);
+        let matrix = Matrix {
+            rows: &frame.rows,
+            table,
+            role,
+            free,
+        };
+        let (notation, note) = if matrix.is_meant() {
+            frame.check_is_one_grid(role, is_heading)?;
+            (Notation::Matrix, matrix.check()?)
+        } else if is_delimited_drawing(&frame.rows, table, free) {
+            frame.check_is_one_grid(role, is_title)?;
+            table.check(&frame.rows, |cell| fault_in_mark(cell, role))?;
+            (Notation::Drawing, None)
+        } else {
+            return Ok(None);
+        };
+        let grid = Self {
             frame,
+            spacing: Spacing::Separated(table),
+            notation,
+            note,
+        };
+        grid.check_titles()?;
+        Ok(Some(grid))
+    }
+
+    pub fn drawing(frame: Frame<'a>, spacing: Spacing) -> Self {
+        Self {
+            frame,
+            spacing,
+            notation: Notation::Drawing,
+            note: None,
+        }
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = self.frame.notes();
+        notes.extend(self.note.clone());
+        notes
+    }
+
+    /// A table whose cells are words, such as `wall` and `floor`.
+    fn of_words(lines: &'a [Line<'a>], role: Role) -> Result<Self> {
+        let has_one_field = |line: &Line| is_title(line) && fields(line.text).nth(1).is_none();
+        let frame = Frame::trimmed(lines, has_one_field);
+        frame.check_is_one_grid(role, has_one_field)?;
+        let table = Table::of(&frame.rows);
+        table.check(&frame.rows, |cell| {
+            cell.is_empty().then(|| EMPTY_CELL.into())
+        })?;
+        Ok(Self::drawing(frame, Spacing::Separated(table)))
+    }
+
+    fn drawn_in_usual_marks(lines: &'a [Line<'a>], role: Role) -> Result<Self> {
+        let frame = Frame::trimmed(lines, is_title);
+        frame.check_is_one_grid(role, is_title)?;
+        // The first row decides, so that an error points to the row that differs from it.
+        if let Some(first) = frame.rows.first()
+            && fields(first.text).all(is_digits)
+        {
+            let matrix = Matrix {
+                rows: &frame.rows,
+                table: Table::of(&frame.rows),
+                role,
+                free: None,
+            };
+            matrix.check()?;
+        }
+        let spacing = Spacing::of_drawing(&frame.rows);
+        let grid = Self::drawing(frame, spacing);
+        grid.check_titles()?;
+        Ok(grid)
+    }
+
+    fn drawn_in_any_marks(lines: &'a [Line<'a>], free: &str) -> Result<Self> {
+        let role = Role::Board;
+        let plain_rows = PlainRows::of(lines);
+        let is_title = |line: &Line| plain_rows.is_title(line);
+        let mut grid = if free.contains(is_filler) {
+            // Blank lines and the gaps between marks may then be cells.
+            let frame = Frame::verbatim_below(lines, is_title);
+            frame.check_no_heading_within(role, is_title)?;
+            Self::drawing(frame, Spacing::AS_IT_STANDS)
+        } else {
+            let frame = Frame::trimmed(lines, is_title);
+            frame.check_is_one_grid(role, is_title)?;
+            let spacing = Spacing::of_drawing(&frame.rows);
+            Self::drawing(frame, spacing)
+        };
+        let first_row = grid.frame.rows.first();
+        grid.note = first_row
+            .filter(|line| plain_rows.is_doubtful(line))
+            .map(|line| {
+                let text = excerpt(line.text);
+                line.remark(format!("took {text} as a row; remove it if it is a title"))
+            });
+        Ok(grid)
+    }
+
+    /// A line with as many cells as the rows, and most of them valid, is no title.
+    fn check_titles(&self) -> Result<()> {
+        let Some(first) = self.frame.rows.first() else {
+            return Ok(());
+        };
+        let trimmed = first.narrowed_to(first.text.trim_end());
+        let width = self.spacing.width(&trimmed);
+        let is_valid = |cell: &str| mark_of(cell).is_some_and(|mark| USUAL_MARKS.contains(mark));
+        let is_whole_row =
+            |run: &str| width > 1 && run.len() == width && characters(run).all(is_valid);
+        self.frame.check_titles(|title| {
+            let cells = match self.spacing {
+                Spacing::Separated(table) if table.delimiter.is_some() => table.cells(title.text),
+                _ => Box::new(fields(title.text)),
+            };
+            let cells: Vec<_> = cells.collect();
+            let valid = cells.iter().filter(|cell| is_valid(cell)).count();
+            let is_mostly_cells = cells.len() >= width && 2 * valid > cells.len();
+            is_mostly_cells || fields(title.text).any(is_whole_row)
         })
     }
+}
 
-    /// The matrix that the lines hold, if they are digits and `markers`. Fails if they are nearly
-    /// one.
-    pub fn matrix(
-        lines: &'a [Line<'a>],
-        markers: &str,
-        free: Option<&str>,
-    ) -> Result<Option<Self>> {
-        let frame = Frame::trimmed(lines, Words::AreTitles);
-        if matrix::recognise(frame.rows, markers)? {
-            return Ok(Some(Self::of_digits(frame)));
-        }
-        if free.is_none() {
-            matrix::refuse_spoilt(frame.rows, markers)?;
-        }
-        Ok(None)
+/// Whether the rows are single marks with delimiters between them, but for a few faults.
+fn is_delimited_drawing(rows: &[Line], table: Table, free: Option<&str>) -> bool {
+    let Some(delimiter) = table.delimiter else {
+        return false;
+    };
+    // In `.,o` the comma may be no more than the user's own separator.
+    let is_free =
+        |free: &str| free.contains(delimiter) && !free.trim_matches(is_filler).contains(delimiter);
+    if free.is_some_and(is_free) {
+        return false;
     }
-
-    /// A drawing in which every line is a row as it stands, but for a size line.
-    pub fn verbatim(lines: &'a [Line<'a>]) -> Self {
-        Self {
-            frame: Frame::verbatim(lines),
-            spacing: Spacing::AS_IT_STANDS,
-            notation: Notation::Drawing,
-        }
+    let rows_seen = sample(rows).iter().filter(|line| !line.is_blank());
+    if !rows_seen.clone().all(|line| line.text.contains(delimiter)) {
+        // A comma may be a mark like any other.
+        let is_wide = |cell: &str| mark_of(cell).is_none().then(String::new);
+        return table.check(rows, is_wide).is_ok();
     }
+    let cells = rows_seen.flat_map(|line| table.cells(line.text).take(SAMPLE));
+    let (marks, others): (Vec<_>, Vec<_>) = cells
+        .filter(|cell| !cell.is_empty())
+        .partition(|cell| mark_of(cell).is_some());
+    marks.len() > LEAST_MARKS_PER_FAULT * others.len()
+}
 
-    fn of_digits(frame: Frame<'a>) -> Self {
-        Self {
-            frame,
-            spacing: Spacing::Separated,
-            notation: Notation::Matrix,
-        }
+/// Whether the line is words, and not a row of a matrix with a word in it.
+fn is_heading(line: &Line) -> bool {
+    let values = || fields(line.text).filter(|cell| is_binary(cell)).count();
+    is_title(line) && 2 * values() <= fields(line.text).count()
+}
+
+fn fault_in_mark(cell: &str, role: Role) -> Option<String> {
+    if cell.is_empty() && !role.may_have_empty_cells() {
+        Some(EMPTY_CELL.into())
+    } else {
+        mark_of(cell).is_none().then(|| NOT_ONE_CELL.into())
     }
 }
 
-/// Whether the line has nothing but digits and filler.
-fn is_digits(line: &Line) -> bool {
-    let mut marks = Spacing::Separated.marks(line.text);
-    marks.all(|mark| mark.is_ascii_digit())
-}
-
-/// The spacing of a drawing, which may have been through a spreadsheet.
-fn spacing_of_marks(rows: &[Line]) -> Result<Spacing> {
-    let has_delimiter = |line: &Line| line.text.trim().contains(is_delimiter);
-    if !rows.iter().any(has_delimiter) {
-        return Ok(Spacing::of_drawing(rows));
-    }
-    match matrix::check_rows(rows) {
-        Ok(()) => Ok(Spacing::Separated),
-        Err(error) if rows.iter().all(is_list) => Err(error),
-        // With free characters named, a comma may be a mark like any other.
-        Err(_) => Ok(Spacing::of_drawing(rows)),
-    }
-}
-
-/// Whether the line has a delimiter, and no two marks side by side.
-fn is_list(line: &Line) -> bool {
-    line.text.contains(is_delimiter) && !fields(line.text).any(has_several_marks)
+/// Whether `free` has a word that is a whole cell in one of the first rows.
+fn names_a_word_in(free: &str, lines: &[Line]) -> bool {
+    let is_word = |word: &&str| {
+        has_several_marks(word) && word.chars().all(char::is_alphabetic) && !is_binary(word)
+    };
+    fields(free).filter(is_word).any(|word| {
+        let mut rows = sample(lines).iter().map(|line| line.text.trim());
+        rows.any(|row| {
+            let mut cells = fields(row).map(|cell| cell.trim_matches('\''));
+            row.contains(is_delimiter) && cells.any(|cell| cell == word)
+        })
+    })
 }

@@ -38,6 +38,19 @@ impl Bitboard {
         part
     }
 
+    /// The other cells of the rectangle.
+    pub(crate) fn complement(&self) -> Self {
+        let mut others = Self::blank(self.rows(), self.cols());
+        for row in 0..self.rows() {
+            let words = others.row_mut(row).iter_mut().zip(self.row(row));
+            for ((other, word), left) in words.zip((0..self.cols()).step_by(WORD_BITS)) {
+                let width = (self.cols() - left).min(WORD_BITS);
+                *other = !word & u64::MAX >> (WORD_BITS - width);
+            }
+        }
+        others
+    }
+
     /// The cells without their empty margins.
     pub(crate) fn trimmed(&self) -> Self {
         let (rows, cols) = self.bounds();

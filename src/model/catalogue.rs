@@ -1,10 +1,10 @@
-//! The names of shapes, and of families of them.
+//! The shapes that have names, and the polyominoes of each area.
 
 use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::LazyLock;
 
-use super::Shape;
+use super::{NamedShape, Shape};
 use crate::error::{Error, Result};
 use crate::grid::{Bitboard, Cell, neighbours};
 
@@ -35,35 +35,38 @@ const DRAWINGS: [(&str, &str); 23] = [
     ("Z5", "##./.#./.##"),
 ];
 
-/// Each family's name, and the area of its polyominoes.
-const FAMILIES: [(&str, u64); 6] = [
-    ("trominoes", 3),
-    ("tetrominoes", 4),
-    ("pentominoes", 5),
-    ("hexominoes", 6),
-    ("heptominoes", 7),
-    ("octominoes", 8),
-];
-
 /// There are 36,446 fixed polyominoes of this area. Each further cell gives four times as many, and
 /// all are made before any limit of memory or time applies.
 const MOST_FAMILY_AREA: u64 = 10;
 
-static PIECES: LazyLock<[NamedShape; DRAWINGS.len()]> = LazyLock::new(|| {
+static PIECES: LazyLock<[Piece; DRAWINGS.len()]> = LazyLock::new(|| {
     DRAWINGS.map(|(name, drawing)| {
         let shape = Shape::from_drawing(drawing).expect("the catalogue's drawings are valid");
-        NamedShape { name, shape }
+        Piece { name, shape }
     })
 });
 
 /// A piece of the catalogue.
-pub(super) struct NamedShape {
+pub(super) struct Piece {
     pub name: &'static str,
     pub shape: Shape,
 }
 
+impl Shape {
+    /// Every piece that has a name, such as `domino` or `F5`, lying as that name has it.
+    pub fn catalogue() -> Vec<NamedShape> {
+        let named = |piece: &Piece| piece.shape.clone().named(piece.name);
+        PIECES.iter().map(named).collect()
+    }
+}
+
+/// The name of every piece.
+pub(super) fn names() -> impl Iterator<Item = &'static str> {
+    DRAWINGS.into_iter().map(|(name, _)| name)
+}
+
 /// The piece of this name, in any letter case.
-pub(super) fn piece(name: &str) -> Option<&'static NamedShape> {
+pub(super) fn piece(name: &str) -> Option<&'static Piece> {
     PIECES
         .iter()
         .find(|piece| piece.name.eq_ignore_ascii_case(name))
@@ -73,14 +76,6 @@ pub(super) fn piece(name: &str) -> Option<&'static NamedShape> {
 pub(super) fn name_of(images: &[Shape]) -> Option<&'static str> {
     let piece = PIECES.iter().find(|piece| images.contains(&piece.shape))?;
     Some(piece.name)
-}
-
-/// The area of the polyominoes of the family with this name, in any letter case.
-pub(super) fn family_area(name: &str) -> Option<u64> {
-    let (_, area) = FAMILIES
-        .into_iter()
-        .find(|(known, _)| known.eq_ignore_ascii_case(name))?;
-    Some(area)
 }
 
 /// Every fixed polyomino of this area.
@@ -143,7 +138,7 @@ mod tests {
 
     #[test]
     fn each_family_has_the_known_number_of_fixed_polyominoes() {
-        let sizes = FAMILIES.map(|(_, area)| polyominoes(area).unwrap().len());
+        let sizes = [3, 4, 5, 6, 7, 8].map(|area| polyominoes(area).unwrap().len());
         assert_eq!(sizes, [6, 19, 63, 216, 760, 2725]);
     }
 }

@@ -16,15 +16,9 @@ pub(super) enum OpenFamily {
 }
 
 impl OpenFamily {
-    const ALL: [Self; 2] = [Self::Bars, Self::Rectangles];
+    pub(super) const ALL: [Self; 2] = [Self::Bars, Self::Rectangles];
 
-    /// The family of this name, in any letter case.
-    pub(super) fn named(name: &str) -> Option<Self> {
-        let has_the_name = |family: &Self| family.name().eq_ignore_ascii_case(name);
-        Self::ALL.into_iter().find(has_the_name)
-    }
-
-    fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         match self {
             Self::Bars => "bars",
             Self::Rectangles => "rectangles",

@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::set::Sides;
-use super::{OpenFamily, Shape, Supply, TileSet, catalogue};
+use super::entry::{Shapes, Sides};
+use super::{Shape, Supply, TileSet, catalogue, names};
 use crate::error::{Error, Result};
 use crate::grid::Board;
 
@@ -27,19 +27,30 @@ impl FromStr for Shape {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        if let Some(piece) = catalogue::piece(text) {
+        if let Some(piece) = names::piece(text) {
             Ok(piece.shape.clone())
         } else if let Some((rows, cols)) = split_size(text) {
             Self::rectangle(number(rows)?, number(cols)?)
         } else if is_drawing(text) {
             Self::from_drawing(text)
         } else {
-            Err(Error::input(format!(
-                "'{text}' is no tile; \
-                 give a piece (domino, L3, T4, X5), a size (2x3) or a drawing ('##/#.')"
-            )))
+            Err(no_tile(text))
         }
     }
+}
+
+fn no_tile(text: &str) -> Error {
+    let forms = "give a piece (domino, L3, T4, X5), a size (2x3) or a drawing ('##/#.')";
+    if names::area_of_family(text).is_some() || names::open_family(text).is_some() {
+        return Error::input(format!("'{text}' is no tile but a family; {forms}"));
+    }
+    let nearest = names::nearest(text).join(" or ");
+    if nearest.is_empty() {
+        return Error::input(format!("'{text}' is no tile; {forms}"));
+    }
+    Error::input(format!(
+        "'{text}' is no tile; did you mean {nearest}? Or {forms}"
+    ))
 }
 
 impl TileSet {
@@ -53,23 +64,19 @@ impl TileSet {
     /// Adds a list such as `domino,2x3,##/#.,pentominoes:1,T4:0..2`: pieces, rectangles, drawings
     /// and families, each with an optional supply.
     ///
-    /// The families are `N-ominoes` for N up to 10 (by name from `trominoes` to `octominoes`),
+    /// The families are `N-ominoes` for N up to 10 (by name from `trominoes` to `decominoes`),
     /// `rectangles` (every one that fits the board) and `bars` (every 1xK and Kx1 that fits).
     pub fn add_list(&mut self, list: &str) -> Result<()> {
         for entry in list.split(',') {
             let Entry { tiles, supply } = Entry::parse(entry, list)?;
-            if let Some(area) = area_of_polyominoes(tiles)? {
-                for shape in catalogue::polyominoes(area)? {
-                    self.push(shape, None, supply);
-                }
-            } else if let Some(family) = OpenFamily::named(tiles) {
-                self.push_family(family, supply);
-            } else {
-                let name = catalogue::piece(tiles).map(|piece| piece.name);
-                self.push(tiles.parse()?, name, supply);
-            }
+            self.push(shapes_named(tiles)?, supply);
         }
         Ok(())
+    }
+
+    /// Reads a supply as a list has it after a colon: `N` or `A..B`.
+    pub fn parse_supply(text: &str) -> Result<RangeInclusive<u64>> {
+        range(text)
     }
 
     /// Adds squares by side, from a list such as `1,2:3,5..7`. `all` is every side that fits the
@@ -80,9 +87,9 @@ impl TileSet {
             let sides = if tiles.eq_ignore_ascii_case("all") {
                 Sides::All
             } else {
-                Sides::Range(range(tiles)?)
+                Sides::range(range(tiles)?)?
             };
-            self.push_squares(sides, supply)?;
+            self.push(Shapes::Squares(sides), supply);
         }
         Ok(())
     }
@@ -108,11 +115,17 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// The area that a name such as `pentominoes` or `5-ominoes` gives. `None` for any other text.
-fn area_of_polyominoes(name: &str) -> Result<Option<u64>> {
-    match name.split_once('-') {
-        Some((area, kind)) if kind.eq_ignore_ascii_case("ominoes") => number(area).map(Some),
-        _ => Ok(catalogue::family_area(name)),
+/// What an entry of a tile list stands for.
+fn shapes_named(text: &str) -> Result<Shapes> {
+    if let Some(piece) = names::piece(text) {
+        Ok(Shapes::One(piece.shape.clone(), Some(piece.name.into())))
+    } else if let Some(area) = names::area_of_family(text) {
+        let shapes = catalogue::polyominoes(number(&area)?)?;
+        Ok(Shapes::Polyominoes(shapes.into_iter().collect()))
+    } else if let Some(family) = names::open_family(text) {
+        Ok(Shapes::Open(family))
+    } else {
+        Ok(Shapes::One(text.parse()?, None))
     }
 }
 

@@ -39,7 +39,29 @@ impl Orient {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Shape(pub(crate) Board);
 
+/// A shape, and what its owner calls it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NamedShape {
+    /// `None` if it has no name of its own.
+    pub name: Option<String>,
+    /// As it was drawn.
+    pub shape: Shape,
+}
+
+impl NamedShape {
+    pub(crate) fn new(name: Option<&str>, shape: Shape) -> Self {
+        let name = name.map(String::from);
+        Self { name, shape }
+    }
+}
+
 impl Shape {
+    /// This shape under a name, for [`TileSet::add_named`](crate::TileSet::add_named).
+    pub fn named(self, name: &str) -> NamedShape {
+        NamedShape::new(Some(name), self)
+    }
+
     /// The shape of these cells. Fails if there is none.
     pub fn new(cells: &Bitboard) -> Result<Self> {
         if cells.is_empty() {

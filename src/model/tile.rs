@@ -1,6 +1,8 @@
 //! A tile: the images of one shape, and how many copies of them a tiling may have.
 
+use std::fmt;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::{Shape, catalogue};
 use crate::grid::Symmetry;
@@ -17,6 +19,19 @@ impl Supply {
         least: 0,
         most: u64::MAX,
     };
+    pub(super) const NONE: Self = Self { least: 0, most: 0 };
+
+    /// The number of copies, if there is no choice.
+    pub(super) fn exact(self) -> Option<u64> {
+        (self.least == self.most).then_some(self.least)
+    }
+
+    pub(super) fn checked_add(self, other: Self) -> Option<Self> {
+        Some(Self {
+            least: self.least.checked_add(other.least)?,
+            most: self.most.checked_add(other.most)?,
+        })
+    }
 }
 
 impl From<RangeInclusive<u64>> for Supply {
@@ -34,13 +49,13 @@ pub(crate) struct Tile {
     pub supply: Supply,
     /// What a copy adds to a tiling's weight.
     pub weight: u32,
-    /// The name in the catalogue that the user asked for it by.
-    name: Option<&'static str>,
+    /// The name that the user asked for it by.
+    name: Option<Arc<str>>,
 }
 
 impl Tile {
     /// A tile of no weight.
-    pub(super) fn new(images: Vec<Shape>, name: Option<&'static str>, supply: Supply) -> Self {
+    pub(super) fn new(images: Vec<Shape>, name: Option<Arc<str>>, supply: Supply) -> Self {
         Self {
             images,
             supply,
@@ -61,8 +76,8 @@ impl Tile {
     /// or a drawing.
     pub fn name(&self) -> String {
         let first = &self.images[0];
-        if let Some(name) = self.name {
-            name.into()
+        if let Some(name) = &self.name {
+            name.to_string()
         } else if !first.is_rectangle()
             && let Some(name) = catalogue::name_of(&self.images)
         {
@@ -79,11 +94,27 @@ impl Tile {
             .map(|image| image.transformed(symmetry))
             .collect();
         images.sort();
-        Self { images, ..*self }
+        Self {
+            images,
+            name: self.name.clone(),
+            ..*self
+        }
     }
 
     /// Whether the two differ in name at most.
     pub fn matches(&self, other: &Self) -> bool {
         self.images == other.images && self.supply == other.supply && self.weight == other.weight
+    }
+}
+
+/// As in a list: `L4`, `L4:2` or `L4:0..2`.
+impl fmt::Display for Tile {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.name();
+        match self.supply {
+            Supply::ANY => write!(out, "{name}"),
+            Supply { least, most } if least == most => write!(out, "{name}:{least}"),
+            Supply { least, most } => write!(out, "{name}:{least}..{most}"),
+        }
     }
 }

@@ -99,6 +99,19 @@ impl Problem {
         self.instance(options).map(drop)
     }
 
+    /// A plain reason why there is no tiling, for the user's eyes: the area, the colours of a
+    /// chessboard, a cell that no tile covers, or the like. It is quick, and `None` proves nothing.
+    ///
+    /// ```
+    /// use tilecount::{Board, Problem, TileSet};
+    /// let problem = Problem::new(Board::rectangle(4, 5), TileSet::parse("tetrominoes:1")?);
+    /// assert!(problem.why_no_tiling().unwrap().contains("chessboard"));
+    /// # Ok::<(), tilecount::Error>(())
+    /// ```
+    pub fn why_no_tiling(&self) -> Option<String> {
+        self.instance(&Options::default()).ok()?.why_no_tiling()
+    }
+
     pub(super) fn ring(&self) -> Ring {
         self.modulus.map_or(Ring::Exact, Ring::Modulo)
     }

@@ -58,6 +58,7 @@ impl<'a> Chart<'a> {
             ("squares", &setup.tiles.squares),
             ("tiles", &setup.tiles.tiles),
             ("tiles of", &setup.tiles.tile_file),
+            ("pieces of", &setup.tiles.pieces),
         ] {
             if !list.is_empty() {
                 parts.push(format!("{kind} {}", list.join(",")));

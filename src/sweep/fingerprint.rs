@@ -50,5 +50,16 @@ fn spell_options(template: &CountArgs, parameters: &Parameters) -> String {
         template.engine,
         template.verify,
     ]);
-    json!([values, board_and_tiles, question]).to_string()
+    let mut all = vec![json!(values), board_and_tiles, question];
+    // An option that some release lacks adds to the text only if it was given.
+    let later_options = [
+        ("pieces", json!(setup.tiles.pieces)),
+        ("threshold", json!(setup.threshold)),
+    ];
+    for (name, value) in later_options {
+        if !value.is_null() && value != json!([]) {
+            all.push(json!([name, value]));
+        }
+    }
+    json!(all).to_string()
 }

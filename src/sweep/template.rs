@@ -30,7 +30,9 @@ fn texts(args: &mut CountArgs) -> Vec<&mut String> {
     texts.extend(&mut setup.tiles.squares);
     texts.extend(&mut setup.tiles.tiles);
     texts.extend(&mut setup.tiles.tile_file);
+    texts.extend(&mut setup.tiles.pieces);
     texts.extend(&mut setup.free);
+    texts.extend(&mut setup.threshold);
     texts.extend(&mut setup.wrap);
     texts.extend(&mut setup.tiles.orient);
     texts.extend(&mut args.problem.modulus);

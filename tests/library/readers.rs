@@ -135,7 +135,18 @@ fn a_faulty_board_names_its_line_and_cause() {
         ("...\n.*.\n", "line 2", "`free`"),
         ("0,0,0\n0,0\n0,0,0\n", "line 2", ""),
         ("0,0,0\n0,,0\n", "line 2", "empty"),
-        ("1,2,3\n0,0,0\n", "line 1", "'2'"),
+        ("1,2,0\n0,0,0\n", "line 1", "'2'"),
+        ("1,2,3\n0,0,0\n", "line 1", "numbers the columns"),
+        (",0,1,2\n0,0,0,0\n", "line 1", "numbers the columns"),
+        ("0,1,1\n1,1,0\n2,0,0\n", "line 1", "numbers the rows"),
+        ("some 1,0,0\n0,0,0\n", "line 1", "row with words"),
+        ("first row 100\n000\n", "line 1", "row with words"),
+        ("2 2\n..\n..\n1 3\n...\n", "line 4", "one board"),
+        ("..\n..\nHall\n..\n", "line 3", "one board"),
+        ("[[[0,0]],\n[[0,1]]]", "line 1", "one board"),
+        ("[[0 0]\n ...\n [0 1]]", "line 2", "'...'"),
+        ("[[0, 0],\n [0, 1]", "line 1", "never closed"),
+        ("[0][1]\n[0][0]", "line 1", "no row"),
         ("4 3\n...\n...\n", "line 1", ""),
         ("...\n\n...\n", "line 2", ""),
     ] {
@@ -150,11 +161,11 @@ fn a_faulty_board_names_its_line_and_cause() {
 #[test]
 fn a_spoilt_matrix_does_not_pass_for_a_drawing() {
     for (text, place) in [
-        ("1.0,0.0\n0.0,0.0\n", "line 1: '1.0'"),
-        ("1.0e+00 0.0e+00 0.0e+00\n", "line 1: '1.0e+00'"),
+        ("1.0,0.5\n0.0,0.0\n", "line 1: '0.5'"),
+        ("1.0e+00 0.0e+00 inf\n", "line 1: 'inf'"),
         ("# 2017-12-08\n1,0,0\n1,0,1\n", "line 1: '#'"),
         ("1,0,0\n1,nan,1\n", "line 2: 'nan'"),
-        ("100\n1o1\n101\n", "line 2: '1o1'"),
+        ("100\n1o1\n101\n", "line 2: 'o'"),
     ] {
         for error in [
             Board::read(text.as_bytes(), None).unwrap_err(),
@@ -162,6 +173,78 @@ fn a_spoilt_matrix_does_not_pass_for_a_drawing() {
         ] {
             assert!(error.to_string().contains(place), "{error}");
         }
+    }
+}
+
+#[test]
+fn free_names_whole_cells_of_a_table() {
+    for (free, wall, named) in [
+        ("0.0e+00", "1.0e+00", "0"),
+        ("1", "0", "1.0"),
+        ("True", "False", "1"),
+        ("255", "5", "255"),
+        ("0", "10", "0"),
+        ("-1", "1", "-1"),
+        ("2", "1", "02"),
+        ("floor", "wall", "floor"),
+    ] {
+        let cell = |mark| if mark == '.' { free } else { wall };
+        let row = |row: &str| row.chars().map(cell).collect::<Vec<_>>().join(",") + "\n";
+        let text: String = DRAWING.lines().map(row).collect();
+        let read = Board::read(text.as_bytes(), Some(named)).unwrap();
+        assert_eq!(read.value, board(DRAWING.as_bytes()), "{text}");
+    }
+    let error = Board::read(b"1,0,0\n0,nan,0\n", Some("0")).unwrap_err();
+    assert!(error.to_string().contains("'nan'"), "{error}");
+}
+
+#[test]
+fn a_title_has_no_free_cells() {
+    for (free, named) in [("o", "o"), (" ", " "), ("\u{2b1c}\u{fe0f}", "\u{2b1c}")] {
+        let text = format!("Floor two\n{}", DRAWING.replace('.', free));
+        let read = Board::read(text.as_bytes(), Some(named)).unwrap();
+        assert_eq!(read.value, board(DRAWING.as_bytes()), "{text}");
+        assert!(read.notes[0].contains("title"));
+    }
+}
+
+#[test]
+fn a_doubtful_blank_gets_a_note() {
+    for (text, shape, words) in [
+        ("# #", "##", "closed the gap"),
+        ("#  #", "#..#", "as a gap"),
+        ("##  #", "##..#", "not connected"),
+        ("##\n\n#.\n", "##", "empty lines"),
+    ] {
+        let read = Shape::read_all(text.as_bytes()).unwrap();
+        assert_eq!(read.value[0], shape.parse().unwrap());
+        assert!(read.notes[0].contains(words), "{:?}", read.notes);
+    }
+    assert!(Shape::read_all(b"# #\n# .").unwrap().notes.is_empty());
+}
+
+#[test]
+fn no_flipped_bit_of_a_png_gives_another_board() {
+    let pixels: Vec<u8> = (0..48).map(|index| (index * 37) as u8).collect();
+    let whole = png([6, 8], ColorType::Grayscale, BitDepth::Eight, &pixels);
+    for bit in 0..8 * whole.len() {
+        let mut damaged = whole.clone();
+        damaged[bit / 8] ^= 1 << (bit % 8);
+        if let Ok(read) = Board::read(&damaged, None) {
+            assert_eq!(read.value, board(&whole), "bit {bit}");
+        }
+    }
+}
+
+#[test]
+fn other_kinds_of_file_are_named() {
+    for (bytes, name) in [
+        (&b"BM\x3a\0\0\0\0\0\0\0"[..], "BMP"),
+        (b"\xff\xd8\xff\xe0\0\x10JFIF\0", "JPEG"),
+        (b"caf\xe9\n..\n", "UTF-8"),
+    ] {
+        let error = Maze::read(bytes, None).unwrap_err();
+        assert!(error.to_string().contains(name), "{error}");
     }
 }
 
@@ -223,6 +306,7 @@ fn errors_from(text: &str) -> Vec<Error> {
         Board::read(bytes, Some(". ")).err(),
         Bitboard::read(bytes).err(),
         Shape::read_all(bytes).err(),
+        Shape::read_pieces(bytes).err(),
         Maze::read(bytes, None).err(),
         text.parse::<Shard>().err(),
         TileSet::parse(&text.replace(['\r', '\n'], ",")).err(),
@@ -239,7 +323,7 @@ proptest! {
 
     #[test]
     fn jumbled_text_gives_a_value_or_a_one_line_error(
-        text in "([0-3 ,;.#*XSE_x:/\"é█\u{a0}\t\r\n\n]|0 |1,|\n){0,30}",
+        text in "([0-3 ,;.#*XSE_x:/\"'é█\u{a0}\t\r\n\n]|0 |1,|\n|\\[|\\]){0,30}",
     ) {
         for error in errors_from(&text) {
             prop_assert_eq!(error.to_string().lines().count(), 1);

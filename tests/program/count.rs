@@ -62,7 +62,7 @@ fn bad_usage_is_exit_2_with_its_cause() {
         ("5x5", &["no tiles"]),
         ("5x5 --squares 0", &["--squares"]),
         ("5x5 --tiles Q9", &["Q9"]),
-        ("5x5 --tiles domino:1,1x2:2", &["suppl"]),
+        ("5x5 --tiles domino:1,1x2", &["suppl"]),
         ("5x5 --squares 1 --mod 0", &["--mod"]),
         ("5x5 --squares 1 --mod 9223372036854775809", &["--mod"]),
         ("5x5 --squares 1 --threads 0", &["--threads"]),

@@ -9,7 +9,9 @@ use crate::shell::{Shell, in_project, matches};
 fn the_examples_in_help_can_be_pasted() {
     let shell = Shell::new();
     let overview = shell.ok("tilecount --help");
-    for entry in section(&overview, "Commands:") {
+    let is_wrapped = |line: &&str| line.starts_with("   ");
+    let commands = section(&overview, "Commands:").into_iter();
+    for entry in commands.filter(|line| !is_wrapped(line)) {
         let help = match entry.split_whitespace().next().unwrap() {
             "help" => overview.clone(),
             command => shell.ok(&format!("tilecount {command} --help")),

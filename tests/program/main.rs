@@ -4,6 +4,8 @@
 mod checkpoints;
 mod count;
 mod examples;
+mod mazes;
+mod pieces;
 mod puzzles;
 mod shards;
 mod shell;

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::answer::unwritten;
 use crate::error::Result;
+use crate::formats::free::Free;
 use crate::formats::maze_rows::MazeRows;
 use crate::formats::spacing::Spacing;
 use crate::formats::text::{Line, excerpt};
@@ -61,7 +62,7 @@ fn paint(text: &str, span: Range<usize>, lines: &[Line], out: &mut dyn Write) ->
     let spacing = Spacing::AS_IT_STANDS;
     let widths = lines.iter().map(|line| spacing.width(line));
     let mut open = Bitboard::new(lines.len(), widths.max().unwrap_or(0))?;
-    let rows = MazeRows::scan(lines, spacing, FREE, &mut open);
+    let rows = MazeRows::scan(lines, spacing, &Free::of_marks(FREE), &mut open);
 
     let starts: Vec<_> = rows.find(text, '*').collect();
     let reached = flood(&open, &starts);

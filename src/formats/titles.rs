@@ -1,0 +1,92 @@
+//! Telling a line of words from a row of cells.
+
+use std::collections::BTreeSet;
+
+use super::cell::{is_filler, value_of};
+use super::text::{Line, sample};
+
+/// One stray letter may be a mark, such as a start.
+const LEAST_FOREIGN_LETTERS: usize = 2;
+
+/// Whether most of the line is words.
+pub(super) fn is_title(line: &Line) -> bool {
+    let runs_of_letters = line.text.split(|mark: char| !mark.is_alphabetic());
+    let words = runs_of_letters.filter(|run| is_word(run));
+    let in_words: usize = words.map(|word| word.chars().count()).sum();
+    let marks = line.text.chars().filter(|&mark| !is_filler(mark));
+    in_words > 0 && 2 * in_words > marks.count()
+}
+
+/// A word has two different letters. A run of just one, such as `XXxx`, could be cells.
+fn is_word(run: &str) -> bool {
+    let mut letters = run.chars().flat_map(char::to_lowercase);
+    let Some(first) = letters.next() else {
+        return false;
+    };
+    letters.any(|letter| letter != first) && value_of(run).is_none()
+}
+
+/// What the rows that are surely no titles look like, in a drawing where any letter may be a cell.
+pub(super) struct PlainRows {
+    letters: BTreeSet<char>,
+    /// `None` if most lines are words, so that nothing tells a title from them.
+    widths: Option<BTreeSet<usize>>,
+}
+
+impl PlainRows {
+    pub fn of(lines: &[Line]) -> Self {
+        let drawn = sample(lines).iter().filter(|line| !line.is_blank());
+        let (wordy, plain): (Vec<&Line>, Vec<&Line>) = drawn.partition(|line| is_title(line));
+        if wordy.is_empty() && lines.last().is_none_or(|last| !is_title(last)) {
+            // This spares a large drawing the search for its letters.
+            return Self {
+                letters: BTreeSet::new(),
+                widths: None,
+            };
+        }
+        let widths = plain.iter().map(|line| width(line)).collect();
+        Self {
+            letters: plain.iter().flat_map(|line| letters(line)).collect(),
+            widths: (plain.len() >= wordy.len()).then_some(widths),
+        }
+    }
+
+    /// Whether the line is words, in letters and of a length that the rows do not have.
+    pub fn is_title(&self, line: &Line) -> bool {
+        let Some(widths) = &self.widths else {
+            return false;
+        };
+        self.is_foreign(line) && !widths.contains(&width(line))
+    }
+
+    /// Whether the line would be a title, were it not as long as a row.
+    pub fn is_doubtful(&self, line: &Line) -> bool {
+        self.widths.is_some() && self.is_foreign(line) && !self.is_title(line)
+    }
+
+    fn is_foreign(&self, line: &Line) -> bool {
+        let foreign = letters(line).filter(|letter| !self.letters.contains(letter));
+        is_title(line) && foreign.collect::<BTreeSet<_>>().len() >= LEAST_FOREIGN_LETTERS
+    }
+}
+
+fn letters(line: &Line) -> impl Iterator<Item = char> {
+    line.text.chars().filter(|mark| mark.is_alphabetic())
+}
+
+fn width(line: &Line) -> usize {
+    line.text.trim_end().chars().count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::text::all_lines;
+
+    #[test]
+    fn a_title_is_mostly_words() {
+        let lines = all_lines("Floor 2\nPlan,,,,,,\nXXxx\n#SE#\n...\nTrue False").unwrap();
+        let titles: Vec<_> = lines.iter().map(is_title).collect();
+        assert_eq!(titles, [true, true, false, false, false, false]);
+    }
+}

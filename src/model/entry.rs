@@ -1,0 +1,134 @@
+//! One entry of a tile list: a shape, some squares or a family, with a supply.
+
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use super::{OpenFamily, Shape, Supply};
+use crate::error::{Error, Result};
+use crate::grid::Board;
+
+/// The most sides of squares that may fit one board. Each becomes a tile, so a range on a huge
+/// board could otherwise fill the memory before the count is found to be out of reach.
+const MAX_SIDES: u64 = 1 << 16;
+
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    pub shapes: Shapes,
+    /// Of each tile that it stands for.
+    pub supply: Supply,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Shapes {
+    /// With the name that it was asked for by, if any.
+    One(Shape, Option<Arc<str>>),
+    Squares(Sides),
+    /// Every fixed shape of one area.
+    Polyominoes(Vec<Shape>),
+    Open(OpenFamily),
+}
+
+/// Where two entries have a shape in common, the higher standing decides its supply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Standing {
+    InAFamily,
+    OnItsOwn,
+}
+
+impl Entry {
+    pub fn shapes_on(&self, board: &Board) -> Result<Cow<'_, [Shape]>> {
+        Ok(match &self.shapes {
+            Shapes::One(shape, _) => std::slice::from_ref(shape).into(),
+            Shapes::Polyominoes(shapes) => shapes.into(),
+            Shapes::Open(family) => family.members_on(board)?.into(),
+            Shapes::Squares(sides) => {
+                let squares = sides.on(board)?.map(|side| Shape::rectangle(side, side));
+                squares.collect::<Result<Vec<_>>>()?.into()
+            }
+        })
+    }
+
+    pub fn name(&self) -> Option<Arc<str>> {
+        match &self.shapes {
+            Shapes::One(_, name) => name.clone(),
+            _ => None,
+        }
+    }
+
+    pub fn standing(&self) -> Standing {
+        match self.shapes {
+            Shapes::One(..) | Shapes::Squares(_) => Standing::OnItsOwn,
+            Shapes::Polyominoes(_) | Shapes::Open(_) => Standing::InAFamily,
+        }
+    }
+
+    /// A tile takes its name from the entry with the least of these, and of those the first.
+    pub fn turn_to_name(&self) -> u8 {
+        match self.shapes {
+            Shapes::Squares(_) => 0,
+            Shapes::One(..) | Shapes::Polyominoes(_) => 1,
+            Shapes::Open(_) => 2,
+        }
+    }
+
+    pub fn is_open_family(&self) -> bool {
+        matches!(self.shapes, Shapes::Open(_))
+    }
+
+    /// Whether a larger board would add to its shapes.
+    pub fn depends_on_board(&self) -> bool {
+        matches!(self.shapes, Shapes::Open(_) | Shapes::Squares(Sides::All))
+    }
+}
+
+/// The sides of some squares.
+#[derive(Clone, Debug)]
+pub(super) enum Sides {
+    /// Every side that fits the board.
+    All,
+    Range(RangeInclusive<u64>),
+}
+
+impl Sides {
+    /// Fails on a side of 0.
+    pub fn range(sides: RangeInclusive<u64>) -> Result<Self> {
+        if sides.contains(&0) {
+            return Err(Error::input("a square cannot have a side of 0"));
+        }
+        Ok(Self::Range(sides))
+    }
+
+    /// The sides that need a tile on this board. Of those that are too large for it, one stands for
+    /// all: it cannot be dropped, since its supply may demand a copy.
+    fn on(&self, board: &Board) -> Result<RangeInclusive<u64>> {
+        let largest = board.rows().min(board.cols());
+        let (first, last) = match self {
+            Self::All => (1, largest),
+            Self::Range(sides) => (*sides.start(), *sides.end()),
+        };
+        let first_too_large = largest.saturating_add(1).max(first);
+        let last = last.min(first_too_large);
+        if last.saturating_sub(first) >= MAX_SIDES {
+            return Err(Error::size(format!(
+                "more than {MAX_SIDES} sides of squares is past the limit; \
+                 a frontier {largest} cells wide has up to 2^{largest} states or more"
+            )));
+        }
+        Ok(first..=last)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_square_stands_for_all_that_are_too_large() {
+        let board = Board::rectangle(4, 9);
+        assert_eq!(Sides::All.on(&board).unwrap(), 1..=4);
+        assert_eq!(Sides::Range(2..=3).on(&board).unwrap(), 2..=3);
+        assert_eq!(Sides::Range(2..=u64::MAX).on(&board).unwrap(), 2..=5);
+        assert_eq!(Sides::Range(7..=u64::MAX).on(&board).unwrap(), 7..=7);
+    }
+}

@@ -1,0 +1,111 @@
+//! Plain reasons why an instance has no tiling, for a user who is surprised by a count of 0.
+
+use super::{Instance, Placement};
+use crate::arith::gcd;
+use crate::grid::{Bitboard, Board, Cell};
+
+/// Cells of placements to look at, which takes under a second.
+const MOST_EFFORT: u128 = 1 << 26;
+
+impl Instance {
+    /// `None` if there is a tiling, or if the reason is not plain.
+    pub fn why_no_tiling(&self) -> Option<String> {
+        self.tile_with_no_room()
+            .or_else(|| self.wrong_area())
+            .or_else(|| self.wrong_side())
+            .or_else(|| self.wrong_colours())
+            .or_else(|| self.cell_with_no_tile())
+    }
+
+    fn tile_with_no_room(&self) -> Option<String> {
+        let mut may_fit = vec![false; self.tiles.len()];
+        for (tile, _) in self.images() {
+            may_fit[tile] = true;
+        }
+        let mut tiles = self.tiles.iter().zip(&may_fit);
+        if let Some((tile, _)) = tiles.find(|&(tile, fits)| tile.supply.least > 0 && !fits) {
+            let name = tile.name();
+            return Some(format!("{name} must be used, but does not fit the board"));
+        }
+        let has_no_tile = self.board.free_cells() > 0 && !may_fit.contains(&true);
+        has_no_tile.then(|| "no tile fits the board".into())
+    }
+
+    fn wrong_area(&self) -> Option<String> {
+        if !self.area_forbids() {
+            return None;
+        }
+        let free = self.board.free_cells();
+        let exact_area = self.tiles.iter().try_fold(0_u128, |sum, tile| {
+            let area = tile.area().checked_mul(tile.supply.exact()?.into())?;
+            sum.checked_add(area)
+        });
+        Some(match exact_area {
+            Some(area) => format!("the tiles have an area of {area}, and the board of {free}"),
+            None => format!("no choice of these tiles has the board's area of {free}"),
+        })
+    }
+
+    fn wrong_side(&self) -> Option<String> {
+        self.sides_forbid()
+            .then(|| "the sides of these tiles cannot add up to a side of the board".into())
+    }
+
+    /// Coloured as a chessboard, each copy of a tile covers a fixed excess of one colour or the
+    /// other. Together they must cover the board's.
+    fn wrong_colours(&self) -> Option<String> {
+        if self.wrap_rows || self.wrap_cols {
+            return None;
+        }
+        // The excess that is covered is `base`, give or take multiples of `step`.
+        let mut base: u128 = 0;
+        let mut step = 0;
+        for tile in self.tiles.iter().filter(|tile| tile.supply.most > 0) {
+            let excess = u128::from(colour_excess(&tile.images[0].0));
+            match tile.supply.exact() {
+                Some(copies) => {
+                    base = base.checked_add(excess * u128::from(copies))?;
+                    step = gcd(step, 2 * excess);
+                }
+                None => step = gcd(step, excess),
+            }
+        }
+        let excess = colour_excess(&self.board);
+        (!base.abs_diff(excess.into()).is_multiple_of(step)).then(|| {
+            format!(
+                "coloured as a chessboard, the board has {excess} more cells of one colour than of \
+                 the other, which these tiles cannot match"
+            )
+        })
+    }
+
+    fn cell_with_no_tile(&self) -> Option<String> {
+        let size = |board: &Board| u128::from(board.rows()) * u128::from(board.cols());
+        let sizes = self.images().map(|(_, image)| size(&image.0));
+        let per_place = sizes.fold(1, u128::saturating_add);
+        if size(&self.board).saturating_mul(per_place) > MOST_EFFORT || size(&self.board) == 0 {
+            return None;
+        }
+        let mut bare = self.board.to_bitboard().ok()?;
+        for row in 0..self.rows() {
+            let cover = |placement: Placement| {
+                placement.cells.iter().for_each(|&cell| bare.remove(cell));
+                Ok(())
+            };
+            self.placements(row, cover).ok()?;
+        }
+        let (row, col) = bare.cells().next()?;
+        Some(format!("no tile can cover the cell {row},{col}"))
+    }
+}
+
+/// How many more cells one colour of a chessboard has than the other.
+fn colour_excess(cells: &Board) -> u64 {
+    let is_black = |&(row, col): &Cell| (row + col) % 2 == 0;
+    let of_pattern = |pattern: &Bitboard| {
+        let black = pattern.cells().filter(is_black).count() as u64;
+        black.abs_diff(pattern.len() - black)
+    };
+    let of_rectangle = (cells.free_cells() % 2) as u64;
+    cells.pattern().map_or(of_rectangle, of_pattern)
+}

@@ -1,0 +1,127 @@
+//! Mazes as people bring them: marks for the ends, margins, colours and walls that are not read.
+
+use serde_json::Value;
+
+use crate::shell::Shell;
+
+/// From its upper gap to its lower is 8 steps inside, and 4 round the outside.
+const WITH_MARGIN: &str = "        \n ###### \n A    # \n ### ## \n B    # \n ###### \n        \n";
+
+/// The steps, and what was said.
+fn solve(shell: &Shell, arguments: &str) -> (Value, String) {
+    let run = shell.run(&format!("tilecount maze {arguments} --json"));
+    assert_eq!(run.code, Some(0), "{run:?}");
+    let report: Value = serde_json::from_str(&run.out).unwrap();
+    (report["steps"].clone(), run.err)
+}
+
+/// [`WITH_MARGIN`], with `scale` by `scale` pixels to a cell.
+fn picture(scale: usize, [wall, upper, lower]: [[u8; 3]; 3]) -> Vec<u8> {
+    let colour = |mark| match mark {
+        '#' => wall,
+        'A' => upper,
+        'B' => lower,
+        _ => WHITE,
+    };
+    let mut pixels = Vec::new();
+    for line in WITH_MARGIN.lines() {
+        let row = line.chars().flat_map(|mark| colour(mark).repeat(scale));
+        pixels.extend(row.collect::<Vec<_>>().repeat(scale));
+    }
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 8 * scale as u32, 7 * scale as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header().unwrap();
+    writer.write_image_data(&pixels).unwrap();
+    drop(writer);
+    bytes
+}
+
+const WHITE: [u8; 3] = [255; 3];
+const BLACK: [u8; 3] = [0; 3];
+const NAVY: [u8; 3] = [0, 0, 120];
+const RED: [u8; 3] = [220, 0, 0];
+
+#[test]
+fn a_path_stays_inside_the_outer_wall() {
+    let shell = Shell::new();
+    shell.write("text", WITH_MARGIN);
+    shell.write("png", picture(1, [BLACK, WHITE, WHITE]));
+    for file in ["text", "png"] {
+        let ends = format!("{file} --from 2,1 --to 4,1");
+        let (steps, said) = solve(&shell, &ends);
+        assert_eq!(steps, 8);
+        assert!(said.contains("--outside"), "{said}");
+        assert_eq!(solve(&shell, &format!("{ends} --outside")).0, 4);
+    }
+    assert_eq!(solve(&shell, "png --from 2,0 --to 4,1").0, 3);
+    shell.write("field", ".....\n.S.#.\n.###.\n.E.#.\n");
+    assert_eq!(solve(&shell, "field").0, 4);
+}
+
+#[test]
+fn two_gaps_are_the_start_and_the_goal() {
+    let shell = Shell::new();
+    shell.write("png", picture(3, [BLACK, WHITE, WHITE]));
+    assert_eq!(solve(&shell, "png").0, 9 + 4 + 9);
+    assert_eq!(solve(&shell, "png --to 6,3").0, 9 + 6 + 9);
+    shell.write("shut", picture(3, [BLACK, BLACK, WHITE]));
+    shell.refuses("tilecount maze shut", 2, &["no start"]);
+}
+
+#[test]
+fn a_named_patch_of_colour_is_free_unless_it_is_the_wall() {
+    let shell = Shell::new();
+    shell.write("png", picture(3, [NAVY, RED, RED]));
+    assert_eq!(solve(&shell, "png --from 7,4 --to 13,4").0, 8 + 6 + 8);
+    shell.refuses("tilecount maze png --from 3,3", 2, &["in a wall"]);
+}
+
+#[test]
+fn pale_walls_need_a_threshold() {
+    let shell = Shell::new();
+    shell.write("png", picture(1, [[200; 3], WHITE, WHITE]));
+    let (_, said) = solve(&shell, "png --from 2,1 --to 4,1");
+    assert!(said.contains("--threshold 228"), "{said}");
+    assert_eq!(solve(&shell, "png --threshold 228").0, 8);
+    let board = shell.json("tilecount count png --threshold 228 --squares 1 --json");
+    assert_eq!(board["free_cells"], 56 - WITH_MARGIN.matches('#').count());
+}
+
+#[test]
+fn named_markers_are_free_and_the_nearest_goal_is_taken() {
+    let shell = Shell::new();
+    for text in ["######\nG..>.G\n", "1,1,1,1,1,1\nG,0,0,A,0,G\n"] {
+        shell.write("maze", text);
+        assert_eq!(solve(&shell, "maze --from 1,3 --to G").0, 2);
+    }
+    shell.write("maze", "XXXXX\nXS..X\nXXXXX\n");
+    shell.refuses("tilecount maze maze --to 0,1", 2, &["in a wall"]);
+    shell.refuses("tilecount maze maze --to X", 2, &["one cell"]);
+}
+
+#[test]
+fn a_reading_that_may_surprise_is_named() {
+    let shell = Shell::new();
+    for (text, steps, words) in [
+        ("*****\n*S*E*\n*****\n", Value::Null, "'*' as the wall"),
+        ("|S_|\n|_E|\n", Value::Null, "underscore"),
+        ("┌───┐\n│S│E│\n└───┘\n", Value::Null, "thin walls"),
+        ("#####\n#S\tE#\n#####\n", Value::Null, "tab"),
+        ("# # # #\nS     E\n", 3.into(), "separators"),
+        ("Easy maze\nS..E\n####\n", 3.into(), "title"),
+        ("E.S.E\n#####\n", Value::Null, "--to E"),
+    ] {
+        shell.write("maze", text);
+        let (found, said) = solve(&shell, "maze");
+        assert_eq!(found, steps, "{text}");
+        assert!(said.contains(words), "{text}{said}");
+    }
+}
+
+#[test]
+fn empty_cells_of_a_spreadsheet_are_floor() {
+    let shell = Shell::new();
+    shell.write("maze", "S,,#\n#, ,E\n");
+    assert_eq!(shell.ok("tilecount maze maze"), "o,o,#\n#,o,o\n");
+}
