@@ -86,7 +86,7 @@ impl Args {
         if !self.outside {
             solution.keep_inside();
         }
-        solution.remark_on_thin_walls();
+        solution.remark_on_no_way();
         Ok(solution)
     }
 

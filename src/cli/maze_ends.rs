@@ -1,11 +1,11 @@
 //! Where a maze starts and ends: as `--from` and `--to` say, or else as its own marks do.
 
-use tilecount::{Bitboard, Cell, Maze, Result};
+use tilecount::{Cell, Maze, Result};
 
 use crate::console::errors::bad_input;
 use crate::console::output::note;
 
-/// A border with more open cells than this is no wall with gaps, and a list would not help.
+/// A longer list would not help.
 const MOST_OPENINGS_NAMED: usize = 4;
 
 pub struct Ends {
@@ -34,7 +34,7 @@ impl Ends {
         Self::at_gaps(maze, goals).ok_or_else(|| {
             bad_input(format!(
                 "there is no start; give --from ROW,COL{}, or in text mark it with '*' or one 'S'",
-                hint_of_openings(maze.open())
+                hint_of_openings(maze)
             ))
         })
     }
@@ -92,8 +92,13 @@ fn marked_goal(maze: &Maze) -> Vec<Cell> {
 
 /// The cells that an option names, by their character or as `ROW,COL`.
 fn locate(maze: &mut Maze, flag: &str, place: &str) -> Result<Vec<Cell>> {
-    if let Some(cell) = parse_cell(place) {
-        maze.open_marker(cell)?;
+    if let Some(cell) = parse_cell(place)
+        && !maze.open().contains(cell)
+        && maze.open_marker(cell)?
+    {
+        note(format!(
+            "took what is at {place} as a marker, and not as a wall"
+        ));
     }
     let located = match place.parse() {
         Ok(mark) => open_marked_cells(maze, mark),
@@ -142,7 +147,7 @@ fn cell_at(maze: &Maze, place: &str) -> Located<Cell> {
             Some(line) => format!(", on line {line}"),
             None => String::new(),
         };
-        let hint = hint_of_openings(open);
+        let hint = hint_of_openings(maze);
         return Err(format!(
             "is in a wall{on_line}; cells are ROW,COL from 0{hint}"
         ));
@@ -156,28 +161,16 @@ fn parse_cell(text: &str) -> Option<Cell> {
 }
 
 /// Names the gaps in the outer wall, if there are just a few. Otherwise it is empty.
-fn hint_of_openings(open: &Bitboard) -> String {
-    let openings: Vec<_> = border(open.rows(), open.cols())
-        .filter(|&cell| open.contains(cell))
-        .take(MOST_OPENINGS_NAMED + 1)
+fn hint_of_openings(maze: &Maze) -> String {
+    let middle = |gap: &Vec<Cell>| gap[gap.len() / 2];
+    let gaps = maze.gaps();
+    let openings: Vec<_> = gaps
+        .iter()
+        .map(middle)
         .map(|(row, col)| format!("{row},{col}"))
         .collect();
     if openings.is_empty() || openings.len() > MOST_OPENINGS_NAMED {
         return String::new();
     }
     format!(" (the outer wall is open at {})", openings.join(" and "))
-}
-
-/// The cells on the edge of a grid, in reading order.
-fn border(rows: usize, cols: usize) -> impl Iterator<Item = Cell> {
-    let first_col_to_last = cols.saturating_sub(1).max(1);
-    (0..rows).flat_map(move |row| {
-        let is_top_or_bottom = row == 0 || row + 1 == rows;
-        let step = if is_top_or_bottom {
-            1
-        } else {
-            first_col_to_last
-        };
-        (0..cols).step_by(step).map(move |col| (row, col))
-    })
 }

@@ -44,9 +44,19 @@ impl<'a> Solution<'a> {
         self.path = find_path(&inside, &self.ends);
     }
 
-    pub fn remark_on_thin_walls(&self) {
-        let is_drawn = |&mark: &char| !self.maze.find(mark).is_empty();
-        if self.has_goal() && self.path.is_none() && THIN_WALLS.iter().any(is_drawn) {
+    /// Names what may have been meant as floor, if there is no way to the goal.
+    pub fn remark_on_no_way(&self) {
+        if !self.has_goal() || self.path.is_some() {
+            return;
+        }
+        let ends = self.ends.starts.len() + self.ends.goals.len();
+        if self.maze.open().len() <= ends as u64 && !self.maze.is_picture() {
+            note("no cell was taken as floor; name the floor's characters with --free");
+        }
+        if THIN_WALLS
+            .iter()
+            .any(|&mark| !self.maze.find(mark).is_empty())
+        {
             note(
                 "thin walls are not read: each character of box drawing is a whole cell of wall, \
                  so a way must be drawn with spaces",

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use serde_json::{Value, json};
-use tilecount::{Bitboard, Board, NamedShape, Result, Shape};
+use tilecount::{Bitboard, Board, ListedTile, Result, TileSet};
 
 use crate::args::{Loader, TileArgs};
 use crate::console::output;
@@ -46,10 +46,9 @@ impl Args {
         }
     }
 
-    fn list_tiles(&self) -> Result<Vec<Listed>> {
+    fn list_tiles(&self) -> Result<Vec<ListedTile>> {
         if self.tiles.is_empty() {
-            let catalogue = Shape::catalogue().into_iter();
-            return Ok(catalogue.map(|piece| (piece, None)).collect());
+            return TileSet::catalogue().list();
         }
         let mut loader = Loader::default();
         let tiles = loader.tiles(&self.tiles)?;
@@ -59,9 +58,6 @@ impl Args {
     }
 }
 
-/// A tile, and its supply if that is limited.
-type Listed = (NamedShape, Option<RangeInclusive<u64>>);
-
 struct Figure {
     name: String,
     copies: Option<RangeInclusive<u64>>,
@@ -69,13 +65,12 @@ struct Figure {
 }
 
 impl Figure {
-    fn new((piece, copies): Listed) -> Result<Self> {
-        let cells = piece.shape.to_bitboard()?;
+    fn new(tile: ListedTile) -> Result<Self> {
+        let cells = tile.shape.to_bitboard()?;
         Picture::check_size(cells.rows() as u64, cells.cols() as u64)?;
-        let name = piece.name.unwrap_or_default();
         Ok(Self {
-            name,
-            copies,
+            name: tile.name,
+            copies: tile.supply,
             cells,
         })
     }

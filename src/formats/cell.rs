@@ -1,5 +1,9 @@
 //! What the text of one cell stands for, and what may stand between cells.
 
+pub(super) const QUOTES: [char; 2] = ['"', '\''];
+/// What boards and shapes are written in, unless the user names other marks.
+pub(super) const USUAL_MARKS: &str = "01.#Xx*";
+
 /// Whether a spreadsheet might put this between cells.
 pub(super) fn is_delimiter(mark: char) -> bool {
     matches!(mark, ',' | ';' | '\t')

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::cell::{characters, fields, is_binary, is_digits, is_filler};
 use super::role::Role;
-use super::text::{Line, excerpt};
+use super::text::{Line, excerpt, sample};
 use crate::error::{Error, Result};
 
 /// Room for two numbers of any size, and their padding. Longer lines are spared a closer look.
@@ -62,6 +62,15 @@ impl<'a> Frame<'a> {
     /// The rows are what is left without the empty lines at both ends, and without any titles and
     /// size line, which may come in any order.
     pub fn trimmed(lines: &'a [Line<'a>], is_title: impl Fn(&Line) -> bool) -> Self {
+        Self::trimmed_of(is_empty, lines, is_title)
+    }
+
+    /// The same, where only the lines that `is_empty` finds are no rows.
+    pub fn trimmed_of(
+        is_empty: fn(&Line) -> bool,
+        lines: &'a [Line<'a>],
+        is_title: impl Fn(&Line) -> bool,
+    ) -> Self {
         let mut frame = Self::bare(&[]);
         let mut body = lines;
         while let [first, rest @ ..] = body {
@@ -100,9 +109,11 @@ impl<'a> Frame<'a> {
     /// Fails at a line among the rows that may be the start of another grid.
     pub fn check_is_one_grid(&self, role: Role, is_title: impl Fn(&Line) -> bool) -> Result<()> {
         self.check_no_heading_within(role, is_title)?;
-        match self.rows.iter().find(|line| line.is_blank()) {
+        let is_blank = |line: &&Line| line.is_blank() && !line.text.contains('\t');
+        match self.rows.iter().find(is_blank) {
             Some(blank) => Err(blank.fault(format!(
-                "a blank line inside the grid; if it is a row, write it out in full; {}",
+                "more follows the blank line or the bracket that ends the grid; write an empty row \
+                 out in full; {}",
                 role.how_to_give_several()
             ))),
             None => Ok(()),
@@ -162,9 +173,13 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// A note for each title, in case it was meant as a row.
+    /// A note for each line above the rows that may have been meant as one.
     pub fn notes(&self) -> Vec<String> {
-        self.titles.iter().map(skipped_title).collect()
+        let doubt = self
+            .size_line
+            .as_ref()
+            .and_then(|size| size.doubt(&self.rows));
+        self.titles.iter().map(skipped_title).chain(doubt).collect()
     }
 }
 
@@ -212,6 +227,20 @@ impl<'a> SizeLine<'a> {
         }
         let line = *line;
         Some(Self { line, rows, cols })
+    }
+
+    /// A note if its numbers are cells of the rows too, and it is no longer than they are.
+    pub fn doubt(&self, rows: &[Line]) -> Option<String> {
+        let is_a_cell = |number| {
+            let mut cells = sample(rows).iter().flat_map(|row| fields(row.text));
+            cells.any(|cell| cell == number)
+        };
+        (self.cols <= 2 && fields(self.line.text).all(is_a_cell)).then(|| {
+            let text = excerpt(self.line.text);
+            self.line.remark(format!(
+                "took {text} as the size; if it is a row, put the size above it"
+            ))
+        })
     }
 
     /// Whether the first of these rows is as wide as it says, and is no pair of numbers itself.

@@ -58,5 +58,6 @@ fn can_only_be_a_value(word: &str) -> bool {
 }
 
 fn are_alike(cell: &str, word: &str) -> bool {
-    cell == word || value_of(word).is_some_and(|value| value_of(cell) == Some(value))
+    cell.eq_ignore_ascii_case(word)
+        || value_of(word).is_some_and(|value| value_of(cell) == Some(value))
 }

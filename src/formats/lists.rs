@@ -1,16 +1,21 @@
 //! Takes rows out of the brackets of Python, NumPy, JSON, C and MATLAB.
 //!
-//! Each innermost list is a row, or else a list of strings that are rows. An empty line is put
+//! Each innermost list is a row, or else a list of strings that are rows. Empty lines are put
 //! after each list of rows, so that a list of grids reads as grids one below another.
 
-use super::cell::{is_filler, mark_of, value_of};
+use std::collections::BTreeSet;
+
+use super::cell::{QUOTES, fields, is_filler, mark_of, value_of};
 use super::table::inside_quotes;
 use super::text::{self, Line, excerpt, offset_in, sample};
+use super::titles::is_word;
 use crate::error::{Error, Result};
 
 const OPENERS: [char; 3] = ['[', '(', '{'];
 const CLOSERS: [char; 3] = [']', ')', '}'];
-const QUOTES: [char; 2] = ['"', '\''];
+const COMMENT_MARKS: [char; 2] = ['#', '/'];
+/// Fewer pairs than this are seldom a list of cells.
+const LEAST_COORDINATES: usize = 3;
 /// The brackets and indentation before a list's first cell are fewer characters than this.
 const LONGEST_OPENING: usize = 256;
 
@@ -25,11 +30,12 @@ pub(super) fn lines(text: &str) -> Result<Vec<Line<'_>>> {
         text,
         lines: &lines,
         rows: Vec::new(),
+        has_list: false,
     };
     let mut next = 0;
     while let Some(line) = lines.get(next) {
         next = match start_of_list(text, line) {
-            Some(start) => unwrapper.add_lists(start)?.number,
+            Some(start) => unwrapper.add_lists(line, start)?.number,
             None => {
                 unwrapper.add_other(line);
                 line.number
@@ -37,7 +43,7 @@ pub(super) fn lines(text: &str) -> Result<Vec<Line<'_>>> {
         };
     }
     let mut rows = unwrapper.rows;
-    rows.pop_if(|last| last.text.is_empty());
+    while rows.pop_if(|last| last.text.is_empty()).is_some() {}
     Ok(rows)
 }
 
@@ -49,8 +55,12 @@ fn start_of_list(text: &str, line: &Line) -> Option<usize> {
     let start = openers.by_ref().take(text::SAMPLE).find(|&start| {
         let (before, list) = line.text.split_at(start);
         let before = before.trim_end();
-        let is_named =
-            before.ends_with('=') || before.ends_with([':', '(']) && list.starts_with('[');
+        let is_named = match list.as_bytes()[0] {
+            b'[' => before.ends_with(['=', ':', '(']),
+            // In Java, `grid = new int[][] {`.
+            b'{' => before.ends_with('=') || before.contains('=') && before.ends_with(']'),
+            _ => before.ends_with('='),
+        };
         (before.is_empty() || is_named) && starts_with_a_cell(&text[line.offset + start..])
     })?;
     Some(line.offset + start)
@@ -70,7 +80,8 @@ fn starts_with_a_cell(list: &str) -> bool {
     }
     let end = inside.find(|mark| is_filler(mark) || CLOSERS.contains(&mark));
     let (cell, after) = inside.split_at(end.unwrap_or(inside.len()));
-    value_of(cell).is_some() || cell.chars().count() == 1 && after.starts_with(',')
+    let is_mark = cell.chars().count() == 1 || matches!(cell, "None" | "null");
+    value_of(cell).is_some() || is_mark && after.starts_with(',')
 }
 
 /// With its quotes.
@@ -86,10 +97,19 @@ fn is_punctuation(mark: char) -> bool {
     matches!(mark, ',' | ';') || mark.is_whitespace()
 }
 
+/// Comments may stand there too. One that runs on past `between` has a bracket in it.
+fn is_just_punctuation(between: &str) -> bool {
+    between.split_inclusive(['\n', '\r']).all(|line| {
+        let rest = line.trim_start_matches(is_punctuation);
+        rest.is_empty() || rest.starts_with(COMMENT_MARKS) && rest.ends_with(['\n', '\r'])
+    })
+}
+
 struct Unwrapper<'a, 'b> {
     text: &'a str,
     lines: &'b [Line<'a>],
     rows: Vec<Line<'a>>,
+    has_list: bool,
 }
 
 impl<'a> Unwrapper<'a, '_> {
@@ -100,22 +120,34 @@ impl<'a> Unwrapper<'a, '_> {
         }
     }
 
-    /// Adds the list at `start`, and any that follow it after a comma. Returns its last line.
-    fn add_lists(&mut self, mut start: usize) -> Result<Line<'a>> {
+    /// Adds the list at `start` of this line, and any that follow it after a comma. Returns the last
+    /// line.
+    fn add_lists(&mut self, line: &Line<'a>, mut start: usize) -> Result<Line<'a>> {
+        let mut before = &self.text[line.offset..start];
         loop {
+            let has_name = before.contains(['=', ':']);
+            if has_name && self.has_list {
+                self.end_grid(start);
+            }
+            self.has_list = true;
             let end = self.add_list(start)?;
             let line = self.line_at(end - 1);
             let after = &self.text[end..line.span().end];
-            let rest =
-                after.trim_start_matches(|mark| is_punctuation(mark) || CLOSERS.contains(&mark));
-            if rest.starts_with(OPENERS) && after.starts_with(',') {
-                start = offset_in(self.text, rest);
+            if after.starts_with(',')
+                && let Some(next) = start_of_list(self.text, &line.narrowed_to(&after[1..]))
+                && !after[..next - end].contains(COMMENT_MARKS)
+            {
+                (before, start) = (&self.text[end..next], next);
                 continue;
             }
-            // Such as a comment, or NumPy's `dtype`.
-            let is_remark =
-                rest.starts_with(|mark: char| mark.is_alphabetic() || "#/\"".contains(mark));
-            if rest.is_empty() || is_remark && !rest.contains('[') {
+            let rest =
+                after.trim_start_matches(|mark| is_punctuation(mark) || CLOSERS.contains(&mark));
+            // Such as NumPy's `dtype`, or the other fields of an object.
+            let is_remark = rest.starts_with(|mark: char| mark.is_alphabetic() || mark == '"');
+            if rest.is_empty()
+                || rest.starts_with(COMMENT_MARKS)
+                || is_remark && !rest.contains('[')
+            {
                 return Ok(line);
             }
             return Err(self.stray(rest));
@@ -137,9 +169,10 @@ impl<'a> Unwrapper<'a, '_> {
             let follows_opener = self.text[last_bracket..].starts_with(OPENERS);
             if !opens && follows_opener {
                 self.add_innermost(between, has_nested_lists)?;
-            } else if !between.chars().all(is_punctuation) {
+            } else if !is_just_punctuation(between) {
                 return Err(self.stray(between.trim_matches(is_punctuation)));
             } else if !opens {
+                self.refuse_coordinates(&self.text[start..bracket])?;
                 self.end_grid(bracket);
             }
             has_nested_lists |= opens && depth > 0;
@@ -167,7 +200,9 @@ impl<'a> Unwrapper<'a, '_> {
     fn add_innermost(&mut self, contents: &'a str, is_nested: bool) -> Result<()> {
         let contents = contents.trim_matches(is_punctuation);
         let end = offset_in(self.text, contents) + contents.len();
-        if let Some(rows) = rows_as_strings(contents) {
+        let is_one_word = |text: &&str| text.chars().all(char::is_alphabetic) && is_word(text);
+        let are_cells = |strings: &Vec<&str>| is_nested && strings.iter().all(is_one_word);
+        if let Some(rows) = rows_as_strings(contents).filter(|strings| !are_cells(strings)) {
             for row in rows {
                 if row.contains('\\') {
                     let cause = "escapes in a string are not read; write the marks themselves";
@@ -195,10 +230,38 @@ impl<'a> Unwrapper<'a, '_> {
         self.rows.push(self.row_of(row));
     }
 
-    /// Adds an empty line, unless the last is one.
+    /// Fails if the rows of the grid that ends with `list` are more likely the places of cells.
+    fn refuse_coordinates(&self, list: &'a str) -> Result<()> {
+        let rows = self.rows.iter().rev();
+        let rows =
+            rows.take_while(|row| !row.text.is_empty() && row.offset > offset_in(self.text, list));
+        let mut places = BTreeSet::new();
+        for row in rows {
+            let numbers: Vec<_> = fields(row.text).take(3).map(str::parse::<i64>).collect();
+            match numbers[..] {
+                [Ok(row), Ok(col)] if places.insert([row, col]) => {}
+                _ => return Ok(()),
+            }
+        }
+        let are_tuples = list.trim_end_matches(is_punctuation).ends_with(')');
+        let are_binary = places
+            .iter()
+            .flatten()
+            .all(|number| (0..=1).contains(number));
+        if places.len() < LEAST_COORDINATES || are_binary && !are_tuples {
+            return Ok(());
+        }
+        Err(self.row_of(list).fault(
+            "this looks like a list of coordinates, which is not read; draw the cells, or if it \
+             is a matrix, write it without brackets",
+        ))
+    }
+
+    /// Adds two empty lines, unless the last is empty. One would pass for double spacing.
     fn end_grid(&mut self, offset: usize) {
         if self.rows.last().is_some_and(|last| !last.text.is_empty()) {
-            self.add_row(&self.text[offset..offset]);
+            self.rows
+                .extend([self.row_of(&self.text[offset..offset]); 2]);
         }
     }
 

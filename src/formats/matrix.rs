@@ -49,20 +49,15 @@ impl Matrix<'_> {
 
     /// Fails on a faulty row. Returns a note on what may be no cells at all.
     pub fn check(&self) -> Result<Option<String>> {
-        let mut note = None;
-        if let Some(part) = self.numbering() {
-            let first = &self.rows[0];
-            if self.free.is_none() {
-                let cause = format!("the {part}; save the matrix without these numbers");
-                return Err(first.fault(cause));
-            }
-            note = Some(first.remark(format!(
-                "it seems that the {part}, but they were taken as cells; remove them if so"
-            )));
+        if self.free.is_none()
+            && let Some(part) = numbering(self.rows, self.table)
+        {
+            let cause = format!("the {part}; save the matrix without these numbers");
+            return Err(self.rows[0].fault(cause));
         }
         let fault_in = |cell: &str| self.fault_in(cell).map(String::from);
         self.table.check(self.rows, fault_in)?;
-        Ok(note)
+        Ok(note_on_numbering(self.rows, self.table))
     }
 
     fn fault_in(&self, cell: &str) -> Option<&'static str> {
@@ -101,9 +96,11 @@ impl Matrix<'_> {
         let rows = sample(self.rows);
         let has = |digit| rows.iter().any(|line| line.text.contains(digit));
         let is_spelled_out = |cell| has_several_marks(cell) && is_binary(cell);
-        // A drawing may have walls of one digit.
-        let is_no_drawing = has('0') && has('1')
-            || self.table.delimiter.is_some() && has('0')
+        // A maze may be drawn with one digit as its wall.
+        let may_have_zero_walls = self.role == Role::Maze
+            && self.table.delimiter.is_none()
+            && !self.free.is_some_and(|free| free.contains('0'));
+        let is_no_drawing = has('0') && (has('1') || !may_have_zero_walls)
             || self.cells().take(SAMPLE).any(is_spelled_out);
         let binary_rows = rows.iter().filter(|line| self.is_binary_row(line));
         is_no_drawing && 2 * binary_rows.count() > rows.len()
@@ -121,27 +118,34 @@ impl Matrix<'_> {
             2 * valid > cells.len()
         }
     }
+}
 
-    /// Says which part of the rows counts up as a header or an index does, if one does.
-    fn numbering(&self) -> Option<&'static str> {
-        let is_separated = |line: &Line| fields(line.text).nth(1).is_some();
-        if !self.rows.first().is_some_and(is_separated) {
-            return None;
-        }
-        let first_cell = |line: &Line| value_of(self.table.cells(line.text).next()?);
-        let first_row = self.table.cells(self.rows[0].text);
-        if counts_up(first_row.skip_while(|cell| cell.is_empty()).map(value_of)) {
-            Some("first row numbers the columns")
-        } else if counts_up(self.rows.iter().map(first_cell)) {
-            Some("first column numbers the rows")
-        } else {
-            None
-        }
+/// For a table in which any number may be a cell.
+pub(super) fn note_on_numbering(rows: &[Line], table: Table) -> Option<String> {
+    let part = numbering(rows, table)?;
+    Some(rows[0].remark(format!(
+        "it seems that the {part}, but they were taken as cells; remove them if so"
+    )))
+}
+
+/// Says which part of the rows counts up as a header or an index does, if one does.
+fn numbering(rows: &[Line], table: Table) -> Option<&'static str> {
+    let first = rows
+        .first()
+        .filter(|line| fields(line.text).nth(1).is_some())?;
+    let first_column = rows.iter().filter_map(|line| table.cells(line.text).next());
+    if counts_up(table.cells(first.text)) {
+        Some("first row numbers the columns")
+    } else if counts_up(first_column) {
+        Some("first column numbers the rows")
+    } else {
+        None
     }
 }
 
-/// Whether the values are 0, 1, 2, ... or 1, 2, 3, ...
-fn counts_up(mut values: impl Iterator<Item = Option<f64>>) -> bool {
+/// Whether the cells are 0, 1, 2, ... or 1, 2, 3, ..., after any empty corner.
+fn counts_up<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
+    let mut values = cells.skip_while(|cell| cell.is_empty()).map(value_of);
     let Some(Some(first @ (0.0 | 1.0))) = values.next() else {
         return false;
     };

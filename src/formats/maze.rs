@@ -119,7 +119,7 @@ impl<'a> Maze<'a> {
     }
 
     /// The free cells within the bounding box of the outer wall, and so without any margin. `None`
-    /// if there is no such wall. In text, that box's edge must be mostly wall.
+    /// if there is no such wall. In text, that box's edge must be mostly wall, and the margin blank.
     ///
     /// ```
     /// let maze = tilecount::Maze::read(b" # ## \n #  # \n #### \n", None)?.value;
@@ -143,8 +143,8 @@ impl<'a> Maze<'a> {
 
     fn outer_wall(&self) -> Option<OuterWall> {
         let mut walls = self.open.complement();
-        let Some(MazeText { text, rows, .. }) = self.text() else {
-            return OuterWall::around(&walls);
+        let Some(maze @ MazeText { text, rows, .. }) = self.text() else {
+            return Some(OuterWall::around(&walls)?.without_frame(&walls));
         };
         // Past the end of a short line there is no floor, but no wall either.
         for row in 0..walls.rows() {
@@ -152,7 +152,9 @@ impl<'a> Maze<'a> {
                 walls.remove((row, col));
             }
         }
-        OuterWall::around(&walls).filter(|wall| wall.is_drawn(&walls))
+        let wall = OuterWall::around(&walls).filter(|wall| wall.is_drawn(&walls))?;
+        let is_in_a_field = maze.has_floor_outside(&self.open, &wall.confine(&self.open));
+        (!is_in_a_field).then_some(wall)
     }
 
     fn text(&self) -> Option<&MazeText<'a>> {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use super::cell::is_filler;
 use super::frame::Frame;
 use super::free::Free;
 use super::maze_rows::MazeRows;
@@ -21,7 +22,7 @@ const SCENERY: &str = "#+-|_=*/\\ .⬛⬜";
 /// In an open field, a letter other than X is a wall only if there is more of it than this allows.
 const LEAST_FLOOR_PER_MARKER: u64 = 3;
 /// Fewer stars in the top or bottom row may be starts.
-const LEAST_STARS_IN_A_WALL: usize = 3;
+const SHORTEST_WALL_OF_STARS: &str = "***";
 
 #[derive(Clone, Debug)]
 pub(super) struct MazeText<'a> {
@@ -68,7 +69,9 @@ impl<'a> MazeText<'a> {
         let mut notes = grid.notes();
         let has_star_walls = kind == Kind::Drawing && !free.has("*") && is_starred(&frame.rows);
         if has_star_walls {
-            notes.push(frame.rows[0].remark("took '*' as the wall, and not as the start"));
+            notes.push(frame.rows[0].remark(
+                "took '*' as the wall; if the stars are starts, name them with `free` too",
+            ));
         }
         if kind == Kind::Drawing && !free.has("_") {
             notes.extend(note_on_underscores(&frame.rows));
@@ -129,6 +132,19 @@ impl<'a> MazeText<'a> {
         is_outnumbered || is_sparse && !mark.eq_ignore_ascii_case(&'x')
     }
 
+    /// Whether some of the `open` cells that are not `inside` are drawn as floor, and so are meant
+    /// to be walked on.
+    pub fn has_floor_outside(&self, open: &Bitboard, inside: &Bitboard) -> bool {
+        let mut rows = (0..open.rows()).filter(|&row| open.row(row) != inside.row(row));
+        rows.any(|row| {
+            let mut marks = self.rows.marks(&self.text, row).enumerate();
+            marks.any(|(col, mark)| {
+                let is_outside = open.contains((row, col)) && !inside.contains((row, col));
+                is_outside && !matches!(mark, Some(' ' | '*' | 'A'..='Z'))
+            })
+        })
+    }
+
     /// In a map, letters are terrain.
     fn has_markers(&self) -> bool {
         self.kind != Kind::MovingAi
@@ -151,7 +167,7 @@ fn find_grid<'a>(lines: &'a [Line<'a>], free: Option<&'a str>) -> Result<(Kind, 
 /// Spaces are cells, so there is no telling a margin from the floor.
 fn find_drawing<'a>(lines: &'a [Line<'a>], free: Option<&str>) -> Grid<'a> {
     let mut frame = Frame::verbatim(lines);
-    let plain_rows = PlainRows::of(&frame.rows);
+    let plain_rows = PlainRows::of(&frame.rows, &format!("ESX{}", free.unwrap_or_default()));
     frame.blank_titles(|line| plain_rows.is_title(line));
 
     let rows = &frame.rows;
@@ -193,9 +209,8 @@ fn note_on_underscores(rows: &[Line]) -> Option<String> {
 /// Whether the top and bottom rows are walls of stars.
 fn is_starred(rows: &[Line]) -> bool {
     let is_wall = |line: &Line| {
-        let stars = memchr::memchr_iter(b'*', line.text.as_bytes()).count();
-        let others = line.text.chars().filter(|&mark| !"*.,; \t".contains(mark));
-        stars >= LEAST_STARS_IN_A_WALL && stars > others.count()
+        let marks: String = line.text.matches(|mark| !is_filler(mark)).collect();
+        marks.contains(SHORTEST_WALL_OF_STARS) && 2 * marks.matches('*').count() > marks.len()
     };
     let mut drawn = rows.iter().filter(|line| !line.is_blank());
     drawn.next().is_some_and(is_wall) && drawn.next_back().is_some_and(is_wall)

@@ -24,6 +24,7 @@ mod moving_ai;
 mod outer_wall;
 mod parts;
 mod picture;
+mod piece_layout;
 mod pieces;
 mod reader;
 mod reading;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::grid::{Bitboard, Cell};
+use crate::maze::flood;
 
 /// An edge that is at least this many quarters wall is one, whatever its gaps.
 const QUARTERS_OF_A_WALL: usize = 3;
@@ -39,6 +40,18 @@ impl OuterWall {
         let edge = self.edge();
         let drawn = edge.iter().filter(|&&cell| walls.contains(cell)).count();
         4 * drawn >= QUARTERS_OF_A_WALL * edge.len()
+    }
+
+    /// The wall inside this one, if this is a closed frame that touches no other wall.
+    pub fn without_frame(self, walls: &Bitboard) -> Self {
+        if !self.edge().iter().all(|&cell| walls.contains(cell)) {
+            return self;
+        }
+        let frame = flood(walls, &[(self.rows.start, self.cols.start)]);
+        let mut others = walls.clone();
+        others.toggle(&frame, (0, 0));
+        let is_framed = |inner: &Self| inner.is_drawn(&others) && inner.confine(&frame).is_empty();
+        Self::around(&others).filter(is_framed).unwrap_or(self)
     }
 
     pub fn confine(&self, open: &Bitboard) -> Bitboard {

@@ -2,24 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::cell::{
-    characters, fields, has_several_marks, is_binary, is_digits, is_filler, mark_of,
-};
-use super::frame::{SizeLine, is_empty, skipped_title};
-use super::matrix::NOT_ONE_CELL;
+use super::cell::{characters, is_filler, mark_of, value_of};
+use super::matrix::{NOT_ONE_CELL, note_on_numbering};
 use super::parts::Lettered;
+use super::piece_layout::{Block, blocks, spacing_of};
 use super::reading::Reading;
 use super::shapes::note_on_single_rows;
 use super::spacing::Spacing;
-use super::table::Table;
 use super::text::{self, Line, excerpt};
-use super::titles::is_title;
 use super::{lists, picture};
 use crate::error::{Error, Result};
 use crate::model::{NamedShape, Shape};
-
-/// A shorter run of capitals, such as `ABC`, is more likely single cells than a word.
-const SHORTEST_TITLE_IN_CAPITALS: usize = 5;
 
 impl Shape {
     /// Reads a box of puzzle pieces: the connected parts of a drawing, wherever they lie. Any mark
@@ -65,7 +58,11 @@ pub(super) fn read(lines: &[Line]) -> Result<Reading<Vec<NamedShape>>> {
         .flat_map(|block| block.rows)
         .copied()
         .collect();
-    let spacing = spacing_of(&rows);
+    let (spacing, doubt) = spacing_of(&blocks, &rows);
+    notes.extend(doubt);
+    if let Spacing::Separated(table) = spacing {
+        notes.extend(note_on_numbering(&rows, table));
+    }
     let marks = marks_in(&rows, spacing)?;
     notes.extend(spacing.doubt(&rows, '.'));
     notes.extend(note_on_marks(&marks));
@@ -86,43 +83,6 @@ pub(super) fn read(lines: &[Line]) -> Result<Reading<Vec<NamedShape>>> {
         value: pieces,
         notes,
     })
-}
-
-/// Rows with no empty line or label between them.
-struct Block<'a> {
-    label: Option<&'a Line<'a>>,
-    rows: &'a [Line<'a>],
-}
-
-fn blocks<'a>(lines: &'a [Line<'a>], notes: &mut Vec<String>) -> Result<Vec<Block<'a>>> {
-    let is_row = |line: &Line| !is_empty(line) && !is_label(line);
-    let mut blocks = Vec::new();
-    let mut label = None;
-    for mut rows in lines.chunk_by(|above, below| is_row(above) && is_row(below)) {
-        if is_label(&rows[0]) {
-            // Of two labels in a row, the first is a heading.
-            notes.extend(label.replace(&rows[0]).map(skipped_title));
-        }
-        if !is_row(&rows[0]) {
-            continue;
-        }
-        while let [first, rest @ ..] = rows {
-            if is_heading(first, rest) {
-                notes.push(skipped_title(first));
-            } else if !is_size_of(first, rest) {
-                break;
-            }
-            rows = rest;
-        }
-        if !rows.is_empty() {
-            let label = label.take();
-            blocks.push(Block { label, rows });
-        }
-    }
-    match label {
-        Some(label) => Err(label.fault("no piece follows this label")),
-        None => Ok(blocks),
-    }
 }
 
 impl<'a> Block<'a> {
@@ -167,72 +127,6 @@ impl<'a> Block<'a> {
     }
 }
 
-fn is_label(line: &Line) -> bool {
-    line.text.trim_end_matches(is_filler).ends_with(':')
-}
-
-/// Whether the line is words, and no row of the pieces `below` it.
-fn is_heading(line: &Line, below: &[Line]) -> bool {
-    let has_letters = |line: &Line| line.text.contains(char::is_alphanumeric);
-    let is_name = fields(line.text).all(|word| word.chars().all(char::is_alphanumeric));
-    let is_above_plain_marks = below.first().is_some_and(|next| !has_letters(next));
-    if is_name && is_above_plain_marks && below.iter().all(|row| !has_letters(row)) {
-        let is_plain_cell = |mark| mark != '.' && !is_filler(mark);
-        return below[0].text.contains(is_plain_cell) && !is_size_of(line, below);
-    }
-    is_title(line) && has_lonely_letters(line, below.first())
-}
-
-/// Most letters of a word differ from their neighbours, as those of a piece do not.
-fn has_lonely_letters(line: &Line, below: Option<&Line>) -> bool {
-    let marks: Vec<char> = line.text.chars().collect();
-    let marks_below: Vec<char> = below.iter().flat_map(|row| row.text.chars()).collect();
-    let letters: Vec<usize> = (0..marks.len())
-        .filter(|&col| marks[col].is_alphabetic())
-        .collect();
-    let is_lonely = |&&col: &&usize| {
-        let neighbours = [
-            marks.get(col.wrapping_sub(1)),
-            marks.get(col + 1),
-            marks_below.get(col),
-        ];
-        !neighbours.contains(&marks.get(col))
-    };
-    let may_be_a_word =
-        letters.len() >= SHORTEST_TITLE_IN_CAPITALS || line.text.contains(char::is_lowercase);
-    may_be_a_word && 2 * letters.iter().filter(is_lonely).count() > letters.len()
-}
-
-fn is_size_of(line: &Line, rows: &[Line]) -> bool {
-    SizeLine::parse(line, rows).is_some_and(|size| {
-        let spacing = spacing_of(rows);
-        let widths = rows
-            .iter()
-            .map(|row| spacing.cells(row.text.trim_end()).count());
-        size.rows == rows.len() as u64 && Some(size.cols as usize) == widths.max()
-    })
-}
-
-/// Blanks separate a table's cells only where some cell is wider than one character.
-fn spacing_of(rows: &[Line]) -> Spacing {
-    let table = Table::of(rows);
-    let cells = || rows.iter().flat_map(|line| fields(line.text));
-    let is_spelled_out = |cell: &str| has_several_marks(cell) && !cell.ends_with('.');
-    let is_of_values = cells().all(is_binary)
-        && rows.iter().any(|line| fields(line.text).nth(1).is_some())
-        && cells().any(has_several_marks)
-        && (cells().any(is_spelled_out) || cells().all(|cell| cell.ends_with('.')));
-    let counts_past_nine = cells().all(|cell| cell.len() <= 2 && (is_digits(cell) || cell == "."))
-        && ["9", "10"]
-            .iter()
-            .all(|number| cells().any(|cell| cell == *number));
-    if table.delimiter.is_some() || is_of_values || counts_past_nine {
-        Spacing::Separated(table)
-    } else {
-        Spacing::of_drawing(rows)
-    }
-}
-
 /// The distinct marks of the pieces' cells. Fails on one that cannot be meant as a cell.
 fn marks_in(rows: &[Line], spacing: Spacing) -> Result<BTreeSet<String>> {
     let mut marks = BTreeSet::new();
@@ -263,7 +157,8 @@ fn mark_in(cell: &str) -> Option<String> {
     match mark_of(cell) {
         Some('.' | ' ' | '0') => None,
         Some(mark) => Some(mark.into()),
-        None => Some(cell.into()),
+        // So that `10.0` is `10`.
+        None => Some(value_of(cell).map_or(cell.into(), |value| value.to_string())),
     }
 }
 

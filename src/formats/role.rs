@@ -4,6 +4,7 @@
 pub(super) enum Role {
     Board,
     Shape,
+    Pieces,
     Maze,
 }
 
@@ -13,7 +14,7 @@ impl Role {
     pub fn markers(self) -> &'static str {
         match self {
             Self::Maze => "*ABCDEFGHJKLMNPQRSTUVWXYZ",
-            Self::Board | Self::Shape => "",
+            Self::Board | Self::Shape | Self::Pieces => "",
         }
     }
 
@@ -25,15 +26,21 @@ impl Role {
     /// The end of a sentence that starts with a value of a matrix.
     pub fn fault_of_other_values(self) -> &'static str {
         match self {
-            Self::Board | Self::Maze => "is neither 0 nor 1; name the free values with `free`",
-            Self::Shape => "is neither 0 nor 1",
+            Self::Board | Self::Maze => {
+                "is neither 0 nor 1; remove the line if it is no row, or else name the free values \
+                 with `free`"
+            }
+            Self::Shape | Self::Pieces => "is neither 0 nor 1",
         }
     }
 
     pub fn how_to_give_several(self) -> &'static str {
         match self {
-            Self::Board => "a file holds one board, so give several boards a file each",
+            Self::Board => {
+                "a file holds one board, below just its title or size; give several boards a file each"
+            }
             Self::Shape => "if another shape starts here, give it on its own",
+            Self::Pieces => "put an empty line before the size of a piece",
             Self::Maze => "a file holds one maze, so give several mazes a file each",
         }
     }

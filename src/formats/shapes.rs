@@ -6,11 +6,11 @@ use super::reader::{Legend, read_lines};
 use super::reading::Reading;
 use super::text::{self, Line, excerpt};
 use super::titles::is_title;
-use super::{lists, picture};
+use super::{lists, picture, pieces};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::Bitboard;
 use crate::maze::flood;
-use crate::model::Shape;
+use crate::model::{NamedShape, Shape};
 
 const IN_PARTS: &str = "this shape is not connected, and its parts were taken as one tile; \
                         `Shape::read_pieces` takes each part as a piece";
@@ -102,11 +102,16 @@ pub(super) fn note_on_single_rows(lines: &[Line]) -> Option<String> {
     })
 }
 
-/// Adds to the error, if the lines have names or numbers for their pieces.
+/// Adds to the error, if the lines are plainly pieces with names. X, O and 1 may be mere marks.
 fn point_to_pieces(error: Error, lines: &[Line]) -> Error {
-    let is_name = |mark: char| mark == ':' || mark.is_alphanumeric() && !"01Xx".contains(mark);
-    let has_names = lines.iter().any(|line| line.text.contains(is_name));
-    if error.kind() == ErrorKind::Input && has_names && super::pieces::read(lines).is_ok() {
+    let has_name = |piece: &NamedShape| {
+        let name = piece.name.as_deref();
+        name.is_some_and(|name| !matches!(name, "X" | "x" | "O" | "o" | "1"))
+    };
+    let are_named_pieces = error.kind() == ErrorKind::Input
+        && pieces::read(lines)
+            .is_ok_and(|read| read.notes.is_empty() && read.value.iter().any(has_name));
+    if are_named_pieces {
         return Error::input(format!("{error}; {NAMED_PIECES}"));
     }
     error

@@ -1,14 +1,13 @@
 //! Rows whose cells are separated, as a spreadsheet or a program writes them.
 
 use super::cell::{
-    characters, has_several_marks, is_binary, is_delimiter, is_filler, is_invisible,
+    QUOTES, characters, has_several_marks, is_binary, is_delimiter, is_filler, is_invisible,
 };
 use super::text::{Line, excerpt, sample};
 use crate::error::Result;
 
 /// The comma is last, since beside either of the others it is a decimal point.
 const DELIMITERS: [char; 3] = [';', '\t', ','];
-const QUOTES: [char; 2] = ['"', '\''];
 
 /// The text of each cell of a line, as a slice of it.
 pub(super) type Cells<'a> = Box<dyn Iterator<Item = &'a str> + 'a>;
@@ -25,12 +24,17 @@ pub(super) struct Table {
 }
 
 impl Table {
-    pub fn of(rows: &[Line]) -> Self {
-        let whole = Self {
+    /// Every column counts, even if it is empty.
+    pub fn with_margins(rows: &[Line]) -> Self {
+        Self {
             delimiter: delimiter_of(sample(rows)),
             first_col: 0,
             end_col: usize::MAX,
-        };
+        }
+    }
+
+    pub fn of(rows: &[Line]) -> Self {
+        let whole = Self::with_margins(rows);
         if whole.delimiter.is_none() {
             return whole;
         }
@@ -107,7 +111,14 @@ fn delimiter_of(rows: &[Line]) -> Option<char> {
     };
     // One at the edge of a row may be indentation or the row's end, unless there is no other.
     let is_sparse = |line: &Line| !has_several_marks(line.text.trim_matches(is_filler));
-    if rows.iter().all(is_sparse) {
+    // Elsewhere a bar is a wall.
+    let is_barred = |line: &Line| {
+        let mut cells = line.text.trim().trim_matches('|').split('|');
+        line.text.contains('|') && cells.all(|cell| is_binary(cell.trim()))
+    };
+    if rows.iter().all(is_barred) && !rows.is_empty() {
+        Some('|')
+    } else if rows.iter().all(is_sparse) {
         first_in(|row| row)
     } else {
         first_in(|row| row.trim_matches(is_padding))

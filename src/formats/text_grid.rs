@@ -4,7 +4,7 @@
 //! could mistake those characters for something else.
 
 use super::cell::{
-    characters, fields, has_several_marks, is_binary, is_delimiter, is_digits, is_filler, mark_of,
+    QUOTES, USUAL_MARKS, characters, fields, is_delimiter, is_digits, is_filler, mark_of,
 };
 use super::frame::Frame;
 use super::matrix::{EMPTY_CELL, Matrix, NOT_ONE_CELL};
@@ -12,11 +12,9 @@ use super::role::Role;
 use super::spacing::Spacing;
 use super::table::Table;
 use super::text::{Line, SAMPLE, excerpt, sample};
-use super::titles::{PlainRows, is_title};
+use super::titles::{PlainRows, is_title, is_title_among_values, is_word};
 use crate::error::Result;
 
-/// The usual marks of boards, shapes and mazes.
-const USUAL_MARKS: &str = "01.#Xx*";
 /// With more faults than this, the delimiters are more likely marks of a drawing.
 const LEAST_MARKS_PER_FAULT: usize = 2;
 
@@ -58,11 +56,11 @@ impl<'a> Grid<'a> {
 
     /// The matrix or the drawing with delimiters that the lines hold. Fails if it is a faulty one.
     pub fn table(lines: &'a [Line<'a>], role: Role, free: Option<&'a str>) -> Result<Option<Self>> {
-        if free.is_some_and(|free| names_a_word_in(free, lines)) {
+        if free.is_some_and(|free| is_table_of_words(lines, free)) {
             return Self::of_words(lines, role).map(Some);
         }
-        let frame = Frame::trimmed(lines, is_title);
-        let table = Table::of(&frame.rows);
+        let mut frame = Frame::trimmed(lines, is_title);
+        let mut table = Table::of(&frame.rows);
         let matrix = Matrix {
             rows: &frame.rows,
             table,
@@ -70,9 +68,18 @@ impl<'a> Grid<'a> {
             free,
         };
         let (notation, note) = if matrix.is_meant() {
-            frame.check_is_one_grid(role, is_heading)?;
+            frame.check_is_one_grid(role, is_title_among_values)?;
             (Notation::Matrix, matrix.check()?)
         } else if is_delimited_drawing(&frame.rows, table, free) {
+            if role == Role::Maze && has_empty_floor(&frame.rows, table) {
+                // Then its empty rows and columns are floor too.
+                frame = Frame::trimmed_of(
+                    |line| line.text.trim_matches(' ').is_empty(),
+                    lines,
+                    is_title,
+                );
+                table = Table::with_margins(&frame.rows);
+            }
             frame.check_is_one_grid(role, is_title)?;
             table.check(&frame.rows, |cell| fault_in_mark(cell, role))?;
             (Notation::Drawing, None)
@@ -139,7 +146,7 @@ impl<'a> Grid<'a> {
 
     fn drawn_in_any_marks(lines: &'a [Line<'a>], free: &str) -> Result<Self> {
         let role = Role::Board;
-        let plain_rows = PlainRows::of(lines);
+        let plain_rows = PlainRows::of(lines, free);
         let is_title = |line: &Line| plain_rows.is_title(line);
         let mut grid = if free.contains(is_filler) {
             // Blank lines and the gaps between marks may then be cells.
@@ -209,10 +216,12 @@ fn is_delimited_drawing(rows: &[Line], table: Table, free: Option<&str>) -> bool
     marks.len() > LEAST_MARKS_PER_FAULT * others.len()
 }
 
-/// Whether the line is words, and not a row of a matrix with a word in it.
-fn is_heading(line: &Line) -> bool {
-    let values = || fields(line.text).filter(|cell| is_binary(cell)).count();
-    is_title(line) && 2 * values() <= fields(line.text).count()
+/// Whether a maze has more than its walls, and yet no floor but its empty cells.
+fn has_empty_floor(rows: &[Line], table: Table) -> bool {
+    let cells = || sample(rows).iter().flat_map(|line| table.cells(line.text));
+    let first = cells().next();
+    let has_other_floor = cells().any(|cell| matches!(cell, "." | " "));
+    !has_other_floor && cells().any(|cell| Some(cell) != first)
 }
 
 fn fault_in_mark(cell: &str, role: Role) -> Option<String> {
@@ -223,16 +232,27 @@ fn fault_in_mark(cell: &str, role: Role) -> Option<String> {
     }
 }
 
-/// Whether `free` has a word that is a whole cell in one of the first rows.
-fn names_a_word_in(free: &str, lines: &[Line]) -> bool {
-    let is_word = |word: &&str| {
-        has_several_marks(word) && word.chars().all(char::is_alphabetic) && !is_binary(word)
+/// Whether the cells are words, to go by the first rows and by what the user named as free.
+fn is_table_of_words(lines: &[Line], free: &str) -> bool {
+    fn cells<'a>(line: &Line<'a>) -> impl Iterator<Item = &'a str> {
+        fields(line.text).map(|cell| cell.trim_matches(QUOTES))
+    }
+    let is_one_word = |cell: &str| cell.chars().all(char::is_alphabetic) && is_word(cell);
+    let is_named = |cell: &str| fields(free).any(|word| word.eq_ignore_ascii_case(cell));
+    let has_named_word = |line: &Line| cells(line).any(|cell| is_one_word(cell) && is_named(cell));
+    let is_all_words = |line: &Line| cells(line).nth(1).is_some() && cells(line).all(is_one_word);
+    let is_delimited = |line: &Line| line.text.trim().contains(is_delimiter);
+
+    let rows: Vec<_> = sample(lines)
+        .iter()
+        .filter(|line| !line.is_blank())
+        .collect();
+    let most_are = |test: &dyn Fn(&Line) -> bool| {
+        2 * rows.iter().filter(|line| test(line)).count() > rows.len()
     };
-    fields(free).filter(is_word).any(|word| {
-        let mut rows = sample(lines).iter().map(|line| line.text.trim());
-        rows.any(|row| {
-            let mut cells = fields(row).map(|cell| cell.trim_matches('\''));
-            row.contains(is_delimiter) && cells.any(|cell| cell == word)
-        })
-    })
+    if rows.iter().any(|line| has_named_word(line)) {
+        most_are(&is_delimited) || most_are(&is_all_words)
+    } else {
+        most_are(&is_delimited) && most_are(&is_all_words)
+    }
 }

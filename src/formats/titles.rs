@@ -2,14 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::cell::{is_filler, value_of};
+use super::cell::{fields, is_binary, is_filler, value_of};
 use super::text::{Line, sample};
 
 /// One stray letter may be a mark, such as a start.
 const LEAST_FOREIGN_LETTERS: usize = 2;
 
-/// Whether most of the line is words.
+/// Whether most of the line is words, or it is a name as MATLAB prints one (`A =`).
 pub(super) fn is_title(line: &Line) -> bool {
+    let name = line.text.trim().strip_suffix(" =");
+    if name.is_some_and(|name| name.chars().all(char::is_alphanumeric)) {
+        return true;
+    }
     let runs_of_letters = line.text.split(|mark: char| !mark.is_alphabetic());
     let words = runs_of_letters.filter(|run| is_word(run));
     let in_words: usize = words.map(|word| word.chars().count()).sum();
@@ -17,8 +21,14 @@ pub(super) fn is_title(line: &Line) -> bool {
     in_words > 0 && 2 * in_words > marks.count()
 }
 
+/// Whether the line is words, and not a row of a matrix with a word in it.
+pub(super) fn is_title_among_values(line: &Line) -> bool {
+    let values = || fields(line.text).filter(|cell| is_binary(cell)).count();
+    is_title(line) && 2 * values() <= fields(line.text).count()
+}
+
 /// A word has two different letters. A run of just one, such as `XXxx`, could be cells.
-fn is_word(run: &str) -> bool {
+pub(super) fn is_word(run: &str) -> bool {
     let mut letters = run.chars().flat_map(char::to_lowercase);
     let Some(first) = letters.next() else {
         return false;
@@ -34,7 +44,8 @@ pub(super) struct PlainRows {
 }
 
 impl PlainRows {
-    pub fn of(lines: &[Line]) -> Self {
+    /// The `known` marks are cells, whether or not those rows have them.
+    pub fn of(lines: &[Line], known: &str) -> Self {
         let drawn = sample(lines).iter().filter(|line| !line.is_blank());
         let (wordy, plain): (Vec<&Line>, Vec<&Line>) = drawn.partition(|line| is_title(line));
         if wordy.is_empty() && lines.last().is_none_or(|last| !is_title(last)) {
@@ -46,7 +57,11 @@ impl PlainRows {
         }
         let widths = plain.iter().map(|line| width(line)).collect();
         Self {
-            letters: plain.iter().flat_map(|line| letters(line)).collect(),
+            letters: plain
+                .iter()
+                .flat_map(|line| letters(line))
+                .chain(known.chars())
+                .collect(),
             widths: (plain.len() >= wordy.len()).then_some(widths),
         }
     }
@@ -56,17 +71,22 @@ impl PlainRows {
         let Some(widths) = &self.widths else {
             return false;
         };
-        self.is_foreign(line) && !widths.contains(&width(line))
+        let is_mostly_foreign = || 2 * self.foreign_letters(line).count() > letters(line).count();
+        self.is_foreign(line) && is_mostly_foreign() && !widths.contains(&width(line))
     }
 
-    /// Whether the line would be a title, were it not as long as a row.
+    /// Whether the line was taken as a row, though it may be a title.
     pub fn is_doubtful(&self, line: &Line) -> bool {
         self.widths.is_some() && self.is_foreign(line) && !self.is_title(line)
     }
 
     fn is_foreign(&self, line: &Line) -> bool {
-        let foreign = letters(line).filter(|letter| !self.letters.contains(letter));
-        is_title(line) && foreign.collect::<BTreeSet<_>>().len() >= LEAST_FOREIGN_LETTERS
+        let foreign: BTreeSet<_> = self.foreign_letters(line).collect();
+        is_title(line) && foreign.len() >= LEAST_FOREIGN_LETTERS
+    }
+
+    fn foreign_letters(&self, line: &Line) -> impl Iterator<Item = char> {
+        letters(line).filter(|letter| !self.letters.contains(letter))
     }
 }
 

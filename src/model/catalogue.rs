@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::LazyLock;
 
-use super::{NamedShape, Shape};
+use super::Shape;
 use crate::error::{Error, Result};
 use crate::grid::{Bitboard, Cell, neighbours};
 
@@ -50,14 +50,6 @@ static PIECES: LazyLock<[Piece; DRAWINGS.len()]> = LazyLock::new(|| {
 pub(super) struct Piece {
     pub name: &'static str,
     pub shape: Shape,
-}
-
-impl Shape {
-    /// Every piece that has a name, such as `domino` or `F5`, lying as that name has it.
-    pub fn catalogue() -> Vec<NamedShape> {
-        let named = |piece: &Piece| piece.shape.clone().named(piece.name);
-        PIECES.iter().map(named).collect()
-    }
 }
 
 /// The name of every piece.

@@ -27,7 +27,7 @@ use family::OpenFamily;
 pub(crate) use instance::Instance;
 pub(crate) use lines::Lines;
 pub(crate) use placement::{Placed, Placement};
-pub use set::TileSet;
+pub use set::{ListedTile, TileSet};
 pub use shape::{NamedShape, Orient, Shape};
 pub(crate) use shortcut::Shortcut;
 pub(crate) use tile::{Supply, Tile};

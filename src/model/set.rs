@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::entry::{Entry, Shapes, Sides};
 use super::joining::Joining;
-use super::{NamedShape, Orient, Shape, Supply, Tile};
+use super::{NamedShape, Orient, Shape, Supply, Tile, catalogue};
 use crate::error::{Error, Result};
 use crate::grid::Board;
 
@@ -30,7 +30,34 @@ pub struct TileSet {
     entries: Vec<Entry>,
 }
 
+/// One distinct tile of a set, as [`TileSet::list`] gives it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ListedTile {
+    /// As [`TileSet::names`] has it.
+    pub name: String,
+    /// As it lay when it was given, or else as it lies in its name.
+    pub shape: Shape,
+    /// The copies of it that a tiling may have. `None` if unlimited.
+    pub supply: Option<RangeInclusive<u64>>,
+}
+
 impl TileSet {
+    /// Every piece that has a name, such as `domino` or `F5`, fixed as it lies in that name.
+    pub fn catalogue() -> Self {
+        let mut tiles = Self {
+            orient: Orient::Fixed,
+            ..Self::default()
+        };
+        for piece in catalogue::names().filter_map(catalogue::piece) {
+            tiles.push(
+                Shapes::One(piece.shape.clone(), Some(piece.name.into())),
+                Supply::ANY,
+            );
+        }
+        tiles
+    }
+
     /// Any number of squares of each of these sides. Fails on a side of 0.
     pub fn squares(sides: impl IntoIterator<Item = u64>) -> Result<Self> {
         let mut tiles = Self::default();
@@ -78,38 +105,32 @@ impl TileSet {
         Joining::new(&self.entries, self.orient, board)?.notes()
     }
 
-    /// Each distinct tile, with its name and the copies of it that a tiling may have, which are
-    /// `None` if unlimited. Fails if the tiles depend on the board, as `rectangles` do.
-    pub fn list(&self) -> Result<Vec<(NamedShape, Option<RangeInclusive<u64>>)>> {
+    /// Each distinct tile. Fails if the tiles depend on the board, as `rectangles` do.
+    pub fn list(&self) -> Result<Vec<ListedTile>> {
         if self.entries.iter().any(Entry::depends_on_board) {
             return Err(Error::input(
                 "'rectangles', 'bars' and 'all' depend on the board; give their sizes",
             ));
         }
         let any_board = Board::rectangle(u64::MAX, u64::MAX);
-        let describe = |tile: Tile| {
-            let Supply { least, most } = tile.supply;
-            let copies = (tile.supply != Supply::ANY).then_some(least..=most);
-            (self.as_given(&tile), copies)
-        };
-        Ok(self
-            .resolve(&any_board)?
-            .into_iter()
-            .map(describe)
-            .collect())
+        let tiles = self.resolve(&any_board)?;
+        Ok(tiles.iter().map(|tile| self.describe(tile)).collect())
     }
 
-    /// The tile as it lay when it was given, or else as it lies in its name.
-    fn as_given(&self, tile: &Tile) -> NamedShape {
+    fn describe(&self, tile: &Tile) -> ListedTile {
         let name = tile.name();
         let given = self.entries.iter().find_map(|entry| match &entry.shapes {
             Shapes::One(shape, _) if tile.images.contains(shape) => Some(shape.clone()),
             _ => None,
         });
-        let shape = given.or_else(|| name.parse().ok());
-        NamedShape {
-            shape: shape.unwrap_or_else(|| tile.images[0].clone()),
-            name: Some(name),
+        let as_named = || name.parse().ok();
+        let Supply { least, most } = tile.supply;
+        ListedTile {
+            shape: given
+                .or_else(as_named)
+                .unwrap_or_else(|| tile.images[0].clone()),
+            supply: (tile.supply != Supply::ANY).then_some(least..=most),
+            name,
         }
     }
 

@@ -110,7 +110,11 @@ impl Tile {
 /// As in a list: `L4`, `L4:2` or `L4:0..2`.
 impl fmt::Display for Tile {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = self.name();
+        let mut name = self.name();
+        // `1:2` would read as a ratio.
+        if name.parse::<u64>().is_ok() {
+            name = format!("piece {name}");
+        }
         match self.supply {
             Supply::ANY => write!(out, "{name}"),
             Supply { least, most } if least == most => write!(out, "{name}:{least}"),

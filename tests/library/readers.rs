@@ -146,6 +146,8 @@ fn a_faulty_board_names_its_line_and_cause() {
         ("[[[0,0]],\n[[0,1]]]", "line 1", "one board"),
         ("[[0 0]\n ...\n [0 1]]", "line 2", "'...'"),
         ("[[0, 0],\n [0, 1]", "line 1", "never closed"),
+        ("[[0,0]]\n[[0,0]]\n[[0,1]]\n", "line 1", "one board"),
+        ("[[0,0],\n# [0,1],\n[0,0]]", "line 2", "no row"),
         ("[0][1]\n[0][0]", "line 1", "no row"),
         ("4 3\n...\n...\n", "line 1", ""),
         ("...\n\n...\n", "line 2", ""),
@@ -187,6 +189,7 @@ fn free_names_whole_cells_of_a_table() {
         ("-1", "1", "-1"),
         ("2", "1", "02"),
         ("floor", "wall", "floor"),
+        ("Floor", "Wall", "floor"),
     ] {
         let cell = |mark| if mark == '.' { free } else { wall };
         let row = |row: &str| row.chars().map(cell).collect::<Vec<_>>().join(",") + "\n";
@@ -194,8 +197,25 @@ fn free_names_whole_cells_of_a_table() {
         let read = Board::read(text.as_bytes(), Some(named)).unwrap();
         assert_eq!(read.value, board(DRAWING.as_bytes()), "{text}");
     }
-    let error = Board::read(b"1,0,0\n0,nan,0\n", Some("0")).unwrap_err();
-    assert!(error.to_string().contains("'nan'"), "{error}");
+    for (text, free) in [
+        ("sand sand\nsand sand\n", "sand"),
+        ("[['sand', 'sand'], ['sand', 'sand']]", "sand"),
+        ("[[None, None], [None, None]]", "None"),
+        ("A =\n\n 0 0\n 0 0\n", "0"),
+        ("| 0 | 0 |\n| 0 | 0 |\n", "0"),
+        ("g = new int[][]{\n{0, 0}, // top\n{0, 0}};", "0"),
+        ("ab\noo\n", "abo"),
+    ] {
+        let read = Board::read(text.as_bytes(), Some(free)).unwrap();
+        assert_eq!(read.value, Board::rectangle(2, 2), "{text}");
+    }
+    for text in [
+        "1,0,0\n0,nan,0\n",
+        "# 2x2\n0 0\n0 0\n",
+        "[[0 0 ... 0]\n [0 0 ... 0]]",
+    ] {
+        assert!(Board::read(text.as_bytes(), Some("0")).is_err(), "{text}");
+    }
 }
 
 #[test]

@@ -15,8 +15,12 @@ fn solve(shell: &Shell, arguments: &str) -> (Value, String) {
     (report["steps"].clone(), run.err)
 }
 
-/// [`WITH_MARGIN`], with `scale` by `scale` pixels to a cell.
-fn picture(scale: usize, [wall, upper, lower]: [[u8; 3]; 3]) -> Vec<u8> {
+fn picture(scale: usize, colours: [[u8; 3]; 3]) -> Vec<u8> {
+    picture_of(WITH_MARGIN, scale, colours)
+}
+
+/// With `scale` by `scale` pixels to a cell.
+fn picture_of(drawing: &str, scale: usize, [wall, upper, lower]: [[u8; 3]; 3]) -> Vec<u8> {
     let colour = |mark| match mark {
         '#' => wall,
         'A' => upper,
@@ -24,12 +28,13 @@ fn picture(scale: usize, [wall, upper, lower]: [[u8; 3]; 3]) -> Vec<u8> {
         _ => WHITE,
     };
     let mut pixels = Vec::new();
-    for line in WITH_MARGIN.lines() {
+    for line in drawing.lines() {
         let row = line.chars().flat_map(|mark| colour(mark).repeat(scale));
         pixels.extend(row.collect::<Vec<_>>().repeat(scale));
     }
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, 8 * scale as u32, 7 * scale as u32);
+    let [cols, rows] = [drawing.find('\n').unwrap(), drawing.lines().count()];
+    let mut encoder = png::Encoder::new(&mut bytes, (cols * scale) as u32, (rows * scale) as u32);
     encoder.set_color(png::ColorType::Rgb);
     let mut writer = encoder.write_header().unwrap();
     writer.write_image_data(&pixels).unwrap();
@@ -57,6 +62,16 @@ fn a_path_stays_inside_the_outer_wall() {
     assert_eq!(solve(&shell, "png --from 2,0 --to 4,1").0, 3);
     shell.write("field", ".....\n.S.#.\n.###.\n.E.#.\n");
     assert_eq!(solve(&shell, "field").0, 4);
+    shell.write("field", ".....\n.#S#.\n.###.\n.#E#.\n.....\n");
+    assert_eq!(solve(&shell, "field").0, 10);
+
+    let rows: String = WITH_MARGIN
+        .lines()
+        .map(|row| format!("#{row}#\n"))
+        .collect();
+    let framed = format!("##########\n{rows}##########\n");
+    shell.write("framed", picture_of(&framed, 1, [BLACK, WHITE, WHITE]));
+    assert_eq!(solve(&shell, "framed").0, 8);
 }
 
 #[test]
@@ -110,6 +125,7 @@ fn a_reading_that_may_surprise_is_named() {
         ("#####\n#S\tE#\n#####\n", Value::Null, "tab"),
         ("# # # #\nS     E\n", 3.into(), "separators"),
         ("Easy maze\nS..E\n####\n", 3.into(), "title"),
+        ("S~~E\n####\n", Value::Null, "--free"),
         ("E.S.E\n#####\n", Value::Null, "--to E"),
     ] {
         shell.write("maze", text);
@@ -124,4 +140,12 @@ fn empty_cells_of_a_spreadsheet_are_floor() {
     let shell = Shell::new();
     shell.write("maze", "S,,#\n#, ,E\n");
     assert_eq!(shell.ok("tilecount maze maze"), "o,o,#\n#,o,o\n");
+    for (text, steps) in [
+        ("S,#,E\n,#,\n,,\n", 6),
+        (",S,#\n,#,#\n,E,#\n", 4),
+        ("S\t#\tE\n\t\t\n", 4),
+    ] {
+        shell.write("maze", text);
+        assert_eq!(solve(&shell, "maze").0, steps, "{text}");
+    }
 }
