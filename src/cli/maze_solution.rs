@@ -30,7 +30,11 @@ impl<'a> Solution<'a> {
         let Some(path @ [first, .., last]) = self.path.as_deref() else {
             return;
         };
-        let Some(inside) = self.maze.inside() else {
+        let Some(inside) = self
+            .maze
+            .inside()
+            .filter(|inside| inside != self.maze.open())
+        else {
             return;
         };
         let is_inside = |&cell: &Cell| inside.contains(cell);

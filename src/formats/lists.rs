@@ -21,7 +21,8 @@ const LONGEST_OPENING: usize = 256;
 
 /// The lines of a text, with any lists among them as rows.
 pub(super) fn lines(text: &str) -> Result<Vec<Line<'_>>> {
-    let lines = text::all_lines(text)?;
+    let mut lines = text::all_lines(text)?;
+    blank_fences(&mut lines);
     let has_list = |line: &Line| start_of_list(text, line).is_some();
     if !sample(&lines).iter().any(has_list) {
         return Ok(lines);
@@ -45,6 +46,16 @@ pub(super) fn lines(text: &str) -> Result<Vec<Line<'_>>> {
     let mut rows = unwrapper.rows;
     while rows.pop_if(|last| last.text.is_empty()).is_some() {}
     Ok(rows)
+}
+
+/// Empties the lines that open and close a block of code in Markdown.
+fn blank_fences(lines: &mut [Line]) {
+    for line in lines {
+        let language = line.text.trim_end().strip_prefix("```");
+        if language.is_some_and(|name| name.chars().all(char::is_alphanumeric)) {
+            *line = line.narrowed_to(&line.text[..0]);
+        }
+    }
 }
 
 /// Where in the text a list starts on this line: at its beginning, or after `name =`, `"name":` or
@@ -80,7 +91,8 @@ fn starts_with_a_cell(list: &str) -> bool {
     }
     let end = inside.find(|mark| is_filler(mark) || CLOSERS.contains(&mark));
     let (cell, after) = inside.split_at(end.unwrap_or(inside.len()));
-    let is_mark = cell.chars().count() == 1 || matches!(cell, "None" | "null");
+    let is_mark =
+        cell.chars().count() == 1 || matches!(cell, "None" | "null") || cell.parse::<f64>().is_ok();
     value_of(cell).is_some() || is_mark && after.starts_with(',')
 }
 

@@ -204,12 +204,18 @@ fn is_delimited_drawing(rows: &[Line], table: Table, free: Option<&str>) -> bool
         return false;
     }
     let rows_seen = sample(rows).iter().filter(|line| !line.is_blank());
-    if !rows_seen.clone().all(|line| line.text.contains(delimiter)) {
+    let (delimited, others): (Vec<&Line>, Vec<_>) =
+        rows_seen.partition(|line| line.text.contains(delimiter));
+    // Tabs in most rows of a drawing may be its floor.
+    let may_have_strays = delimiter != '\t' && delimited.len() > others.len();
+    if !others.is_empty() && !may_have_strays {
         // A comma may be a mark like any other.
         let is_wide = |cell: &str| mark_of(cell).is_none().then(String::new);
         return table.check(rows, is_wide).is_ok();
     }
-    let cells = rows_seen.flat_map(|line| table.cells(line.text).take(SAMPLE));
+    let cells = delimited
+        .iter()
+        .flat_map(|line| table.cells(line.text).take(SAMPLE));
     let (marks, others): (Vec<_>, Vec<_>) = cells
         .filter(|cell| !cell.is_empty())
         .partition(|cell| mark_of(cell).is_some());

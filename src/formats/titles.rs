@@ -8,17 +8,37 @@ use super::text::{Line, sample};
 /// One stray letter may be a mark, such as a start.
 const LEAST_FOREIGN_LETTERS: usize = 2;
 
-/// Whether most of the line is words, or it is a name as MATLAB prints one (`A =`).
+/// Whether most of the line is words, or it is a comment or a variable's name.
 pub(super) fn is_title(line: &Line) -> bool {
-    let name = line.text.trim().strip_suffix(" =");
-    if name.is_some_and(|name| name.chars().all(char::is_alphanumeric)) {
+    if is_comment(line.text) || is_variable_name(line.text) {
         return true;
     }
     let runs_of_letters = line.text.split(|mark: char| !mark.is_alphabetic());
-    let words = runs_of_letters.filter(|run| is_word(run));
+    let words = runs_of_letters.filter(|run| is_word(run) && !is_missing_value(run));
     let in_words: usize = words.map(|word| word.chars().count()).sum();
     let marks = line.text.chars().filter(|&mark| !is_filler(mark));
     in_words > 0 && 2 * in_words > marks.count()
+}
+
+fn is_missing_value(word: &str) -> bool {
+    let spellings = ["nan", "na", "inf", "infinity", "null", "none"];
+    spellings
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(word))
+}
+
+/// Such as `# Saved 2024-05-06`. A row of a maze that starts so ends in a wall too.
+fn is_comment(line: &str) -> bool {
+    let comment = line.strip_prefix("# ").or(line.strip_prefix("// "));
+    let first_run = comment.and_then(|text| text.split(|mark: char| !mark.is_alphabetic()).next());
+    let is_in_lower_case = |word: &str| word.contains(char::is_lowercase) && is_word(word);
+    first_run.is_some_and(is_in_lower_case) && !line.trim_end().ends_with('#')
+}
+
+/// MATLAB prints `A =` above a matrix.
+fn is_variable_name(line: &str) -> bool {
+    let name = line.trim().strip_suffix(" =");
+    name.is_some_and(|name| name.chars().all(char::is_alphanumeric))
 }
 
 /// Whether the line is words, and not a row of a matrix with a word in it.

@@ -77,6 +77,8 @@ fn every_saved_form_is_the_same_board() {
             format!("\n\n{form}\n \n"),
             format!("Kitchen floor\n{form}"),
             format!("3 4\n{form}"),
+            format!("# Saved 2024-05-06 12:00:00\n{form}"),
+            format!("```text\n{form}```\n"),
             form.replace('\n', "  \n"),
             form,
         ];
@@ -167,6 +169,8 @@ fn a_spoilt_matrix_does_not_pass_for_a_drawing() {
         ("1.0e+00 0.0e+00 inf\n", "line 1: 'inf'"),
         ("# 2017-12-08\n1,0,0\n1,0,1\n", "line 1: '#'"),
         ("1,0,0\n1,nan,1\n", "line 2: 'nan'"),
+        ("[[NaN, 0], [0, 1]]", "line 1: 'NaN"),
+        ("#,.,#\n#,.,.\n-----\n", "line 3"),
         ("100\n1o1\n101\n", "line 2: 'o'"),
     ] {
         for error in [
