@@ -10,6 +10,7 @@ use crate::run::{Control, Limits, Options};
 const PATIENCE: u64 = 100_000;
 /// A retreat may follow a long advance, so the clock is looked at after only this many.
 const RETREATS_BETWEEN_CHECKS: u64 = 256;
+const COPIES_BETWEEN_CHECKS: usize = 1024;
 
 /// The cells of each copy.
 type Pieces = Vec<Vec<Cell>>;
@@ -41,11 +42,13 @@ pub fn compose(
     if !area.is_multiple_of(small.area()) || copies.is_some_and(|copies| needed != copies.into()) {
         return Ok(None);
     }
-    let _reservation = limits.budget.reserve(answer_bytes(area, needed))?;
+    let _reservation = limits
+        .budget
+        .reserve(search_bytes(large) + answer_bytes(area, needed))?;
     let mut search = Search::new(large, small, orient)?;
     let mut verdict = search.run(Some(PATIENCE), &limits.control)?;
     if verdict == Verdict::OutOfPatience {
-        match by_dp(large, small, orient, options) {
+        match by_dp(large, small, orient, &limits.what_is_left_of(options)) {
             // The search needs no memory, and may yet end.
             Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size) => {}
             answer => return answer,
@@ -53,6 +56,11 @@ pub fn compose(
         verdict = search.run(None, &limits.control)?;
     }
     Ok((verdict == Verdict::Covered).then(|| search.pieces()))
+}
+
+/// The shape itself, and the copy that tells which cells are uncovered.
+fn search_bytes(large: &Bitboard) -> u64 {
+    2 * size_of_val(large.words()) as u64
 }
 
 /// The answer's cells, and for each copy its list and its place on the search's stack. Lists that
@@ -135,6 +143,9 @@ impl Search {
         while let Some(cell) = self.cell {
             if let Some(next) = self.next_that_fits(cell) {
                 self.lay(next, cell);
+                if self.laid.len().is_multiple_of(COPIES_BETWEEN_CHECKS) {
+                    control.check()?;
+                }
                 continue;
             }
             // With one image, every copy was forced.

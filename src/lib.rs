@@ -26,6 +26,9 @@
 //! integers of the `dashu-int` crate, re-exported as [`UBig`] and [`IBig`]. Turn off the default
 //! feature `cli` to leave out the program's dependencies.
 
+#[cfg(not(target_pointer_width = "64"))]
+compile_error!("tilecount needs a 64-bit target");
+
 // Each module imports only from those above it.
 mod error;
 

@@ -20,6 +20,6 @@ mod sweep;
 
 mod cli;
 
-fn main() -> std::process::ExitCode {
-    cli::main()
+fn main() {
+    cli::main();
 }

@@ -6,6 +6,7 @@ use bytesize::ByteSize;
 use tilecount::{Options, Result};
 
 use super::values::parse_option;
+use crate::console::watchdog;
 
 /// Anything less is most likely a size whose unit was forgotten.
 const LEAST_MEMORY_BYTES: u64 = 1 << 20;
@@ -25,6 +26,16 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// For a command whose time limit is on all of it, from its start.
+    pub fn enforced(&self) -> Result<Options> {
+        let options = self.options()?;
+        if let Some(timeout) = options.timeout {
+            watchdog::limit_time(timeout);
+        }
+        Ok(options)
+    }
+
+    /// The limit on memory holds for the whole process from now on.
     pub fn options(&self) -> Result<Options> {
         let mut options = Options::default();
         options.threads = parse_option(
@@ -45,6 +56,9 @@ impl Limits {
             "a time such as 90s, 500ms or 2h",
             parse_timeout,
         )?;
+        if let Some(bytes) = options.memory {
+            watchdog::limit_memory(bytes);
+        }
         Ok(options)
     }
 }

@@ -94,15 +94,16 @@ impl Tally {
         }
     }
 
-    /// The tally of two independent regions together.
-    pub fn times(&self, other: &Self) -> Self {
+    /// The tally of two independent regions together. Fails when `go_on` does.
+    pub fn times<E>(&self, other: &Self, go_on: impl Fn() -> Result<(), E>) -> Result<Self, E> {
         let mut product = Self::default();
         for (our_weight, our_count) in &self.0 {
+            go_on()?;
             for (their_weight, their_count) in &other.0 {
                 product.add(our_weight + their_weight, &(our_count * their_count));
             }
         }
-        product
+        Ok(product)
     }
 
     pub fn total(&self) -> UBig {

@@ -44,8 +44,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
-        let problem = Loader::default().problem(&self.problem)?;
         let mut options = self.limits.options()?;
+        let problem = Loader::default().problem(&self.problem)?;
         let timeout = options.timeout.unwrap_or(DEFAULT_TIMEOUT);
         options.timeout = Some(timeout);
         problem.validate(&options)?;

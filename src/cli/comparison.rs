@@ -30,10 +30,6 @@ impl Trial {
         let mut record = Record::new(&result, &engine.to_string(), seconds)?;
         // Those that finish and those that do not are timed by one clock.
         record.seconds = seconds;
-        // A comparison tells only running out of time from running out of room.
-        if record.status == Status::Size {
-            record.status = Status::Memory;
-        }
         Ok(Self {
             engine,
             record,
@@ -162,11 +158,11 @@ impl Comparison {
             .all(|pair| pair[0].has_same_answer_as(pair[1]))
     }
 
-    /// The time of an engine that ran out of memory says nothing about its speed.
+    /// The time of an engine that ran out of room says nothing about its speed.
     fn slowest(&self) -> Option<&Trial> {
         self.trials
             .iter()
-            .filter(|trial| trial.record.status != Status::Memory)
+            .filter(|trial| matches!(trial.record.status, Status::Ok | Status::Timeout))
             .max_by(|a, b| a.record.seconds.total_cmp(&b.record.seconds))
     }
 

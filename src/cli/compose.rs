@@ -48,13 +48,16 @@ impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         let copies = self.copies()?.number();
         let orient = values::orient(&self.orient)?.unwrap_or(Orient::Fixed);
-        let options = self.limits.options()?;
+        let options = self.limits.enforced()?;
         if let Some(path) = &self.output {
             destination::check_extension(path, &PICTURE_EXTENSIONS)?;
             destination::check_place(path, &[&self.large, &self.small])?;
         }
         let large = read_cells(&self.large)?;
-        let small = Shape::new(&read_cells(&self.small)?)?;
+        let small = read_shape(&self.small)?;
+        if let Some(path) = &self.output {
+            destination::check_picture_size(path, large.rows() as u64, large.cols() as u64)?;
+        }
 
         let search = || tilecount::compose(&large, &small, copies, orient, &options);
         let pieces = progress.watch(&options.monitor, search)?;
@@ -147,6 +150,16 @@ fn read_cells(argument: &str) -> Result<Bitboard> {
     if let Some(shape) = input::literal::<Shape>(argument, "a tile")? {
         return shape.to_bitboard();
     }
-    let bytes = input::read(argument)?;
-    input::accept(argument, Bitboard::read(&bytes))
+    read_file(argument)
+}
+
+fn read_shape(argument: &str) -> Result<Shape> {
+    match input::literal(argument, "a tile")? {
+        Some(shape) => Ok(shape),
+        None => Shape::new(&read_file(argument)?),
+    }
+}
+
+fn read_file(path: &str) -> Result<Bitboard> {
+    input::accept(path, Bitboard::read(&input::read(path)?))
 }

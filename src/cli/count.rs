@@ -1,13 +1,16 @@
 //! `tilecount count`.
 
+use std::path::Path;
+
 use bytesize::ByteSize;
-use tilecount::{Error, ErrorKind, Options, Problem, Result};
+use tilecount::{Error, Options, Problem, Result};
 
 use super::question::Question;
 use crate::args::{CountArgs, Loader, ShardArg};
+use crate::console::errors::with_advice_to_resume;
 use crate::console::output::{self, note};
 use crate::console::progress::Progress;
-use crate::console::signals;
+use crate::console::watchdog;
 use crate::record::Record;
 
 const EXAMPLES: &str = "\
@@ -45,6 +48,7 @@ struct Output {
 
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
+        self.count.limits.enforced()?;
         let (problem, mut options) = Loader::default().count(&self.count)?;
         let mut question = Question::new(&problem)?;
         question.json = self.output.json;
@@ -52,10 +56,10 @@ impl Args {
             note(question.describe());
         }
         if self.output.estimate {
-            return estimate(&question, &problem, &options);
+            return estimate(&question, &problem, &options, progress);
         }
 
-        signals::save_on_signal(&mut options);
+        watchdog::save_before_stopping(&mut options);
         let answered = match self.output.shard {
             None => count(&question, &problem, &options, progress),
             Some(shard) => count_shard(shard, &question, &problem, &options, progress),
@@ -64,7 +68,7 @@ impl Args {
             (Ok(()), None) => Ok(()),
             // The answer is out, but a checkpoint was asked for too.
             (Ok(()), Some(failed_save)) => Err(failed_save),
-            (Err(error), None) => Err(self.with_advice_to_resume(error)),
+            (Err(error), None) => Err(self.with_advice(error)),
             (Err(error), Some(failed_save)) => {
                 note(failed_save);
                 Err(error)
@@ -72,20 +76,19 @@ impl Args {
         }
     }
 
-    fn with_advice_to_resume(&self, error: Error) -> Error {
-        let was_interrupted = matches!(error.kind(), ErrorKind::Cancelled | ErrorKind::Timeout);
-        match &self.count.checkpoint {
-            Some(path) if was_interrupted => {
-                let message = format!("{error}; the same command goes on from {path}");
-                Error::new(error.kind(), message)
-            }
-            _ => error,
-        }
+    fn with_advice(&self, error: Error) -> Error {
+        let checkpoint = self.count.checkpoint.as_ref().map(Path::new);
+        with_advice_to_resume(error, checkpoint)
     }
 }
 
-fn estimate(question: &Question, problem: &Problem, options: &Options) -> Result<()> {
-    let estimate = problem.estimate(options)?;
+fn estimate(
+    question: &Question,
+    problem: &Problem,
+    options: &Options,
+    progress: Progress,
+) -> Result<()> {
+    let estimate = progress.watch(&options.monitor, || problem.estimate(options))?;
     let budget = options.memory_limit();
     if estimate.bytes > budget {
         let budget = ByteSize(budget);
@@ -104,6 +107,7 @@ fn count(
     let record = Record::of_outcome(&outcome);
     let is_zero = record.count.as_deref() == Some("0");
     let reason = is_zero.then(|| problem.why_no_tiling()).flatten();
+    watchdog::stop_the_clock();
     question.print_answer(&record, reason)
 }
 
@@ -116,6 +120,7 @@ fn count_shard(
 ) -> Result<()> {
     let work = || problem.count_shard(index, shards, options);
     let mut shard = progress.watch(&options.monitor, work)?;
+    watchdog::stop_the_clock();
     shard.note = question.to_shard_note();
     output::print_line(shard)
 }

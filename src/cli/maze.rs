@@ -6,7 +6,7 @@ use tilecount::{Maze, Result};
 
 use super::maze_ends::Ends;
 use super::maze_solution::Solution;
-use crate::args::values;
+use crate::args::{Limits, values};
 use crate::console::errors::within;
 use crate::console::{destination, input, output};
 
@@ -50,6 +50,8 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    limits: Limits,
 }
 
 impl Args {
@@ -58,6 +60,7 @@ impl Args {
             destination::check_extension(file, &["txt", "png", "svg"])?;
             destination::check_place(file, &[&self.file])?;
         }
+        self.limits.enforced()?;
         let threshold = values::threshold(&self.threshold)?;
         let bytes = input::read(&self.file)?;
         let reading = match threshold {
@@ -65,6 +68,12 @@ impl Args {
             None => Maze::read(&bytes, self.free.as_deref()),
         };
         let maze = input::accept(&self.file, reading)?;
+        if let Some(file) = &self.output
+            && !destination::has_extension(file, "txt")
+        {
+            let open = maze.open();
+            destination::check_picture_size(file, open.rows() as u64, open.cols() as u64)?;
+        }
         let solution = self.solve(maze).map_err(within(input::name(&self.file)))?;
 
         if self.json {

@@ -16,19 +16,13 @@ mod recurrence;
 mod show;
 mod sweep;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use tilecount::{Error, ErrorKind, Result};
+use tilecount::Result;
 
 use crate::console::progress::Progress;
-use crate::console::{output, signals};
-use crate::record::is_limit;
-
-const EXIT_FAILURE: u8 = 1;
-/// The same as clap's for bad usage.
-const EXIT_BAD_INPUT: u8 = 2;
-const EXIT_LIMIT: u8 = 3;
+use crate::console::{allocator, exit, output, signals};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -73,16 +67,14 @@ enum Command {
     Man(manual::Man),
 }
 
-pub fn main() -> ExitCode {
-    let matches = manual::with_examples_unwrapped(Cli::command()).get_matches();
-    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+pub fn main() {
+    allocator::install();
+    let matches = manual::with_examples_unwrapped(Cli::command()).try_get_matches();
+    let cli = matches.and_then(|matches| Cli::from_arg_matches(&matches));
+    let cli = cli.unwrap_or_else(|error| refuse(&error));
     signals::install();
-    match cli.run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            output::note(&error);
-            ExitCode::from(exit_code(&error))
-        }
+    if let Err(error) = cli.run() {
+        exit::with(&error);
     }
 }
 
@@ -110,11 +102,14 @@ impl Cli {
     }
 }
 
-fn exit_code(error: &Error) -> u8 {
-    match error.kind() {
-        ErrorKind::Input => EXIT_BAD_INPUT,
-        ErrorKind::Cancelled => signals::exit_code(),
-        _ if is_limit(error) => EXIT_LIMIT,
-        _ => EXIT_FAILURE,
+/// clap quotes the argument that it refuses, as it came.
+fn refuse(error: &clap::Error) -> ! {
+    let is_inert = |argument: OsString| !argument.to_string_lossy().contains(char::is_control);
+    if !error.use_stderr() || std::env::args_os().all(is_inert) {
+        error.exit();
     }
+    for line in error.render().to_string().lines() {
+        eprintln!("{}", output::inert(line));
+    }
+    std::process::exit(exit::BAD_INPUT)
 }

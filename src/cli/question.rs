@@ -4,8 +4,10 @@ use std::io::{self, Write};
 
 use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use tilecount::{Problem, Result};
 
+use crate::console::json;
 use crate::console::output::{self, note};
 use crate::console::units::describe_seconds;
 use crate::record::Record;
@@ -46,6 +48,8 @@ struct JsonAnswer<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     memory_bytes: Option<u64>,
     seconds: f64,
+    #[serde(flatten)]
+    exact: Map<String, Value>,
 }
 
 impl Question {
@@ -135,7 +139,26 @@ impl Question {
             peak_states: record.effort.peak_states,
             memory_bytes: record.effort.memory_bytes,
             seconds: record.seconds,
+            exact: self.exact_fields(record),
         })
+    }
+
+    fn exact_fields(&self, record: &Record) -> Map<String, Value> {
+        let or_zero = |number: Option<u64>| number.unwrap_or(0).into();
+        let mut fields = json::exact_fields([
+            ("rows", self.rows.into()),
+            ("cols", self.cols.into()),
+            ("free_cells", self.free_cells),
+            ("peak_states", or_zero(record.effort.peak_states)),
+            ("memory_bytes", or_zero(record.effort.memory_bytes)),
+        ]);
+        let by = || record.by.iter().flatten();
+        if by().any(|&(copies, _)| json::would_be_rounded(copies.into())) {
+            let pairs =
+                by().map(|(copies, count)| Value::from([copies.to_string(), count.clone()]));
+            fields.insert(json::exact_name("by"), pairs.collect());
+        }
+        fields
     }
 }
 

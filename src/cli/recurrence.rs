@@ -6,8 +6,8 @@ use serde::Serialize;
 use tilecount::{Board, IBig, Recurrence, Result};
 
 use crate::args::{Limits, Loader, TileArgs, values};
-use crate::console::output;
 use crate::console::progress::Progress;
+use crate::console::{output, watchdog};
 
 /// The significant digits of the growth rate in text: a few less than a float holds.
 const GROWTH_DIGITS: usize = 12;
@@ -41,17 +41,18 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
+        let options = self.limits.enforced()?;
         let mut loader = Loader::default();
         let tiles = loader.tiles(&self.tiles)?;
         loader.remark_on_supplies(&tiles, &Board::rectangle(self.cols, self.cols));
         let wrap = values::wrap(&self.wrap)?;
-        let options = self.limits.options()?;
         let modulus = values::modulus(&self.modulus)?;
 
         let find = || Recurrence::find(self.cols, &tiles, wrap, &options);
         let recurrence = progress.watch(&options.monitor, find)?;
 
         let answer = Answer::new(self.cols, recurrence, modulus);
+        watchdog::stop_the_clock();
         if self.json {
             output::print_json(&answer)
         } else {

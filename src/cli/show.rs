@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use rand::TryRng;
-use serde_json::json;
-use tilecount::{Options, Piece, Problem, Result};
+use serde::{Serialize, Serializer};
+use tilecount::{Board, Cell, Options, Piece, Problem, Result};
 
 use crate::args::{Limits, Loader, SetupArgs};
 use crate::console::destination::{self, PICTURE_EXTENSIONS};
@@ -69,15 +69,15 @@ impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         if let Some(path) = &self.output {
             destination::check_extension(path, &PICTURE_EXTENSIONS)?;
-            check_fit_in_a_picture(self.number.get())?;
         }
+        let options = self.limits.enforced()?;
         let mut loader = Loader::default();
         let problem = loader.plain_problem(&self.setup)?;
         if let Some(path) = &self.output {
             destination::check_place(path, &loader.paths())?;
         }
-        let options = self.limits.options()?;
         Picture::check_size(problem.board.rows(), problem.board.cols())?;
+        self.check_fit_in_a_picture(self.number.get(), &problem.board)?;
         let seed = self.seed()?;
 
         let prepare = || self.tilings(&problem, seed, &options);
@@ -114,7 +114,7 @@ impl Args {
             let tiling = tiling?;
             has_tiling = true;
             if self.output.is_some() {
-                check_fit_in_a_picture(pictures.len() + 1)?;
+                self.check_fit_in_a_picture(pictures.len() + 1, board)?;
                 pictures.push(Picture::of_tiling(board, &tiling)?);
             }
             let printed = if self.json {
@@ -136,15 +136,26 @@ impl Args {
         }
         Ok(())
     }
+
+    fn check_fit_in_a_picture(&self, tilings: usize, board: &Board) -> Result<()> {
+        let Some(path) = &self.output else {
+            return Ok(());
+        };
+        if tilings > MOST_TILINGS_IN_A_PICTURE {
+            return Err(too_large(format!(
+                "a picture holds at most {MOST_TILINGS_IN_A_PICTURE} tilings"
+            )));
+        }
+        let (rows, cols) =
+            Picture::size_of_sheet(tilings, board.rows() as usize, board.cols() as usize);
+        destination::check_picture_size(path, rows as u64, cols as u64)
+    }
 }
 
-fn check_fit_in_a_picture(tilings: usize) -> Result<()> {
-    if tilings > MOST_TILINGS_IN_A_PICTURE {
-        return Err(too_large(format!(
-            "a picture holds at most {MOST_TILINGS_IN_A_PICTURE} tilings"
-        )));
-    }
-    Ok(())
+#[derive(Serialize)]
+struct JsonPiece<'a> {
+    name: &'a str,
+    cells: &'a [Cell],
 }
 
 /// Prints tilings: the first at once, and the others in batches if they come fast.
@@ -165,11 +176,13 @@ impl<W: Write> Printer<W> {
     }
 
     fn print_json(&mut self, tiling: &[Piece]) -> io::Result<()> {
-        let tiles: Vec<_> = tiling
-            .iter()
-            .map(|piece| json!({"name": piece.name, "cells": piece.cells}))
-            .collect();
-        writeln!(self.out, "{}", json!({"tiles": tiles}))?;
+        write!(self.out, "{{\"tiles\":")?;
+        let pieces = tiling.iter().map(|piece| JsonPiece {
+            name: &piece.name,
+            cells: &piece.cells,
+        });
+        serde_json::Serializer::new(&mut self.out).collect_seq(pieces)?;
+        writeln!(self.out, "}}")?;
         self.flush_if_due()
     }
 

@@ -76,10 +76,21 @@ impl Args {
         let sweep = Sweep::new(self.count.clone(), parameters, self.shard)?;
         self.check_files(&sweep.input_paths())?;
         let chart = match &self.plot {
-            Some(path) => Some(Chart::new(&sweep, path)?),
+            Some(path) => Some(self.chart(&sweep, path)?),
             None => None,
         };
         sweep::run(&sweep, self.format(), self.destination(), chart, progress)
+    }
+
+    fn chart<'a>(&self, sweep: &'a Sweep, path: &'a Path) -> Result<Chart<'a>> {
+        let chart = Chart::new(sweep, path)?;
+        if self.resume && path.is_file() && !chart.is_in_file() {
+            return Err(bad_input(format!(
+                "{} is no plot of this sweep; delete it, or plot to another file",
+                path.display()
+            )));
+        }
+        Ok(chart)
     }
 
     fn format(&self) -> Format {
@@ -141,7 +152,10 @@ impl Args {
         if let Some(plot) = &self.plot {
             destination::check_extension(plot, &["svg"])?;
             self.check_may_write(plot, inputs)?;
-            if self.file() == Some(plot) {
+            if self
+                .file()
+                .is_some_and(|file| destination::is_same_file(file, plot))
+            {
                 return Err(bad_input("-o and --plot name the same file"));
             }
         }

@@ -2,12 +2,14 @@
 //! would otherwise waste.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tilecount::{Error, Result};
 
 use super::errors::bad_input;
+use super::input::STDIN;
 use super::output::to_file;
+use crate::atomic::{folder_of, followed};
 use crate::render::Picture;
 
 /// The kinds of file that [`save_picture`] writes.
@@ -29,37 +31,58 @@ pub fn check_extension(path: &Path, extensions: &[&str]) -> Result<()> {
 
 /// Refuses a file that is in no folder, or that is one of the inputs.
 pub fn check_place(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
-    // The parent of a bare name is empty, and stands for the current folder.
-    if let Some(folder) = path.parent()
-        && !folder.as_os_str().is_empty()
-        && !folder.is_dir()
-    {
+    if !folder_of(&followed(path)).is_dir() {
         return Err(refusal(path, "there is no such folder"));
     }
-    if inputs
-        .iter()
-        .any(|input| is_same_file(path, input.as_ref()))
-    {
+    let is_output = |input: &Path| {
+        let is_stdin = input.as_os_str() == STDIN;
+        is_same_file(
+            path,
+            if is_stdin {
+                Path::new("/dev/stdin")
+            } else {
+                input
+            },
+        )
+    };
+    // A terminal may well be both.
+    if path.is_file() && inputs.iter().any(|input| is_output(input.as_ref())) {
         return Err(refusal(path, "this is an input; write to another file"));
     }
     Ok(())
 }
 
-fn is_same_file(first: &Path, second: &Path) -> bool {
-    match (fs::canonicalize(first), fs::canonicalize(second)) {
-        (Ok(first), Ok(second)) => first == second,
-        _ => false,
+/// Whether the two names lead to one file, which need not exist yet.
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    #[cfg(unix)]
+    if let (Ok(first), Ok(second)) = (fs::metadata(first), fs::metadata(second)) {
+        return crate::atomic::identity(first) == crate::atomic::identity(second);
     }
+    place_of(first).is_some_and(|place| Some(place) == place_of(second))
+}
+
+fn place_of(path: &Path) -> Option<PathBuf> {
+    let target = followed(path);
+    let folder = fs::canonicalize(folder_of(&target)).ok()?;
+    Some(folder.join(target.file_name()?))
 }
 
 fn refusal(path: &Path, cause: &str) -> Error {
     bad_input(format!("{}: {cause}", path.display()))
 }
 
+/// Refuses a picture that is too large for the file's kind, before it is worked out.
+pub fn check_picture_size(path: &Path, rows: u64, cols: u64) -> Result<()> {
+    Picture::check_size(rows, cols)?;
+    if has_extension(path, "svg") {
+        Picture::check_svg_size(rows, cols)?;
+    }
+    Ok(())
+}
+
 /// Writes SVG or PNG, by the file's extension.
 pub fn save_picture(path: &Path, picture: &Picture) -> Result<()> {
     if has_extension(path, "svg") {
-        picture.check_svg_size()?;
         to_file(path, |out| picture.write_svg(out))
     } else {
         to_file(path, |out| picture.write_png(out))

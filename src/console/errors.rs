@@ -1,6 +1,7 @@
 //! The errors that the program raises itself. Their kind decides the exit code.
 
 use std::fmt::Display;
+use std::path::Path;
 
 use tilecount::{Error, ErrorKind};
 
@@ -15,4 +16,15 @@ pub fn too_large(message: impl Into<String>) -> Error {
 /// For `map_err`: says where an error arose, such as in which file or which option.
 pub fn within(place: impl Display) -> impl Fn(Error) -> Error {
     move |error| Error::new(error.kind(), format!("{place}: {error}"))
+}
+
+/// Says how to go on, if the error stopped a run that has this checkpoint.
+pub fn with_advice_to_resume(error: Error, checkpoint: Option<&Path>) -> Error {
+    match (error.kind(), checkpoint) {
+        (ErrorKind::Cancelled | ErrorKind::Timeout, Some(path)) => {
+            let message = format!("{error}; the same command goes on from {}", path.display());
+            Error::new(error.kind(), message)
+        }
+        _ => error,
+    }
 }

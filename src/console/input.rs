@@ -13,7 +13,7 @@ use super::errors::{bad_input, too_large, within};
 use super::output::note;
 
 /// The path that stands for standard input.
-const STDIN: &str = "-";
+pub(super) const STDIN: &str = "-";
 /// A matrix of 2^32 cells with a separator after each is a little smaller.
 const MOST_FILE_BYTES: u64 = 10 << 30;
 /// A stream's length cannot be known before it is read, so one that never ends must be cut off

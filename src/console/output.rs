@@ -1,13 +1,13 @@
 //! Writing to standard output, standard error and files.
 
 use std::fmt::Display;
-use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 use tilecount::{Error, ErrorKind, Result};
 
 use super::flags::with_flags;
+use crate::atomic::OutputFile;
 use crate::render::TextStyle;
 
 /// What messages call standard output.
@@ -41,20 +41,20 @@ pub fn stdout() -> impl Write + Send {
 }
 
 pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    write_and_flush(stdout(), write).map_err(cannot_write(STDOUT_NAME))
+    let mut out = stdout();
+    let written = write(&mut out).and_then(|()| out.flush());
+    written.map_err(cannot_write(STDOUT_NAME))
 }
 
 pub fn to_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let file = File::create(path).map_err(cannot_write(path.display()))?;
-    write_and_flush(BufWriter::new(file), write).map_err(cannot_write(path.display()))
+    claim(path)?
+        .replace(write)
+        .map_err(cannot_write(path.display()))?;
+    Ok(())
 }
 
-fn write_and_flush(
-    mut out: impl Write,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    write(&mut out)?;
-    out.flush()
+pub fn claim(path: &Path) -> Result<OutputFile> {
+    OutputFile::claim(path).map_err(cannot_write(path.display()))
 }
 
 pub fn print_line(line: impl Display) -> Result<()> {
@@ -77,6 +77,7 @@ pub fn cannot_write(place: impl Display) -> impl Fn(io::Error) -> Error {
     move |error| {
         let kind = match error.kind() {
             io::ErrorKind::NotFound
+            | io::ErrorKind::ResourceBusy
             | io::ErrorKind::IsADirectory
             | io::ErrorKind::NotADirectory => ErrorKind::Input,
             _ => ErrorKind::Io,
@@ -88,9 +89,22 @@ pub fn cannot_write(place: impl Display) -> impl Fn(io::Error) -> Error {
 /// Says something on standard error. Every error and remark goes through here, so this is where
 /// the library's settings become flags.
 pub fn note(message: impl Display) {
-    let message = with_flags(message.to_string());
+    let message = inert(&with_flags(message.to_string()));
     // If this fails, there is nowhere left to say so.
     let _ = writeln!(io::stderr(), "tilecount: {message}");
+}
+
+/// The text with its control characters spelled out, so that a terminal does not obey them.
+pub fn inert(text: &str) -> String {
+    let mut inert = String::with_capacity(text.len());
+    for mark in text.chars() {
+        if mark.is_control() {
+            inert.extend(mark.escape_debug());
+        } else {
+            inert.push(mark);
+        }
+    }
+    inert
 }
 
 /// Colour is for a terminal whose user has not set `NO_COLOR`.

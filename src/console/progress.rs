@@ -48,7 +48,9 @@ impl Progress {
         // Nothing is ever sent: hanging up is what tells the other thread to stop.
         let (working, hang_up) = mpsc::channel();
         std::thread::scope(|scope| {
-            scope.spawn(move || draw_until(&hang_up, fraction_done));
+            // If no thread can be had, the work does without its bar.
+            let draw = move || draw_until(&hang_up, fraction_done);
+            let _ = std::thread::Builder::new().spawn_scoped(scope, draw);
             let result = work();
             drop(working);
             result
@@ -61,6 +63,14 @@ pub fn aside<T>(print: impl FnOnce() -> T) -> T {
     match &*bar_on_screen() {
         Some(bar) => bar.suspend(print),
         None => print(),
+    }
+}
+
+/// Takes the bar off the screen, unless that would mean waiting. It is drawn again unless the program
+/// ends.
+pub fn clear() {
+    if let Some(bar) = BAR_ON_SCREEN.try_lock().ok().and_then(|mut bar| bar.take()) {
+        bar.finish_and_clear();
     }
 }
 

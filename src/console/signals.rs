@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
-use tilecount::{Monitor, Options};
+use signal_hook::{flag, low_level};
+use tilecount::Monitor;
 
 /// What the handlers share with the rest of the program.
 #[derive(Default)]
@@ -15,8 +15,8 @@ struct Shared {
     exits_at_once: Arc<AtomicBool>,
     /// Raised by any signal.
     stop: Arc<AtomicBool>,
-    /// That of the latest signal.
-    exit_code: Arc<AtomicUsize>,
+    /// The latest, or 0.
+    signal: Arc<AtomicUsize>,
 }
 
 static SHARED: LazyLock<Shared> = LazyLock::new(Shared::default);
@@ -30,31 +30,84 @@ fn exit_code_of(signal: c_int) -> c_int {
 /// handlers, a signal still ends the program.
 pub fn install() {
     SHARED.exits_at_once.store(true, SeqCst);
-    for signal in [SIGINT, SIGTERM] {
+    // A shell starts a background job with SIGINT ignored, so that Ctrl-C is not for it.
+    for signal in [SIGINT, SIGTERM]
+        .into_iter()
+        .filter(|&signal| !is_ignored(signal))
+    {
         let code = exit_code_of(signal);
-        let _ = flag::register_conditional_shutdown(signal, code, SHARED.exits_at_once.clone());
-        let _ = flag::register_usize(signal, SHARED.exit_code.clone(), code as usize);
+        let at_once = SHARED.exits_at_once.clone();
+        let _ = if should_die_by(signal) {
+            flag::register_conditional_default(signal, at_once)
+        } else {
+            flag::register_conditional_shutdown(signal, code, at_once)
+        };
+        let _ = flag::register_usize(signal, SHARED.signal.clone(), signal as usize);
         let _ = flag::register(signal, SHARED.stop.clone());
+        // A second Ctrl-C does not wait. Schedulers may send SIGTERM twice, so that one always does.
+        if signal == SIGINT {
+            let _ = flag::register(signal, SHARED.exits_at_once.clone());
+        }
     }
-    // A second Ctrl-C does not wait. Schedulers may send SIGTERM twice, so that one always does.
-    let _ = flag::register(SIGINT, SHARED.exits_at_once.clone());
     // Passing the limit on file size should be a failed write, not the end of the count.
     #[cfg(unix)]
     let _ = flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
 }
 
-/// If the run has a checkpoint, a signal from now on asks it to save and stop.
-pub fn save_on_signal(options: &mut Options) {
-    if options.checkpoint.is_some() {
+/// From now on a signal does not end the program, but stops the run that has this monitor.
+pub(super) fn stopping_monitor() -> Monitor {
+    if !have_asked_to_stop() {
         SHARED.exits_at_once.store(false, SeqCst);
-        options.monitor = Monitor::with_stop_flag(SHARED.stop.clone());
+    }
+    Monitor::with_stop_flag(SHARED.stop.clone())
+}
+
+pub(super) fn have_asked_to_stop() -> bool {
+    SHARED.stop.load(SeqCst)
+}
+
+/// Ends the program as the signal that stopped its run would have.
+pub fn exit() -> ! {
+    let signal = match SHARED.signal.load(SeqCst) {
+        0 => SIGINT,
+        signal => signal as c_int,
+    };
+    if should_die_by(signal) {
+        let _ = low_level::emulate_default_handler(signal);
+    }
+    low_level::exit(exit_code_of(signal))
+}
+
+/// A shell breaks off its loop at Ctrl-C only if the program died by the signal. Other callers get
+/// an exit code.
+fn should_die_by(signal: c_int) -> bool {
+    signal == SIGINT && is_in_foreground()
+}
+
+#[cfg(unix)]
+fn is_in_foreground() -> bool {
+    let terminal = std::fs::File::open("/dev/tty");
+    terminal.is_ok_and(|terminal| {
+        rustix::termios::tcgetpgrp(terminal) == Ok(rustix::process::getpgrp())
+    })
+}
+
+#[cfg(not(unix))]
+fn is_in_foreground() -> bool {
+    false
+}
+
+#[cfg(unix)]
+fn is_ignored(signal: c_int) -> bool {
+    // SAFETY: All zeros is a valid `sigaction`. With no new action, the call only fills that in.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut current);
+        current.sa_sigaction == libc::SIG_IGN
     }
 }
 
-/// The code to exit with after a run was stopped.
-pub fn exit_code() -> u8 {
-    match SHARED.exit_code.load(SeqCst) {
-        0 => exit_code_of(SIGINT) as u8,
-        code => code as u8,
-    }
+#[cfg(not(unix))]
+fn is_ignored(_: c_int) -> bool {
+    false
 }

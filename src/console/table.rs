@@ -2,32 +2,40 @@
 
 use std::io::{self, Write};
 
-/// Writes the first column flush left, and the others flush right. Rows may differ in length.
+use super::output::inert;
+
 pub fn write_table(rows: &[Vec<String>], out: &mut dyn Write) -> io::Result<()> {
-    let widths = column_widths(rows);
+    let mut widths = Widths::default();
     for row in rows {
+        widths.fit(row);
+    }
+    rows.iter().try_for_each(|row| widths.write(row, out))
+}
+
+/// Of the columns. Rows may differ in length.
+#[derive(Default)]
+pub struct Widths(Vec<usize>);
+
+impl Widths {
+    pub fn fit(&mut self, row: &[String]) {
+        self.0.resize(self.0.len().max(row.len()), 0);
+        for (width, text) in self.0.iter_mut().zip(row) {
+            *width = inert(text).chars().count().max(*width);
+        }
+    }
+
+    /// Writes a row that has been fitted: the first column flush left, and the others flush right.
+    pub fn write(&self, row: &[String], out: &mut dyn Write) -> io::Result<()> {
         let mut line = String::new();
-        for (column, text) in row.iter().enumerate() {
+        for (column, text) in row.iter().map(|text| inert(text)).enumerate() {
             // `format!` cannot pad to the width of a very long count.
-            let padding = " ".repeat(widths[column] - text.chars().count());
+            let padding = " ".repeat(self.0[column] - text.chars().count());
             if column == 0 {
                 line += &format!("{text}{padding}");
             } else {
                 line += &format!("  {padding}{text}");
             }
         }
-        writeln!(out, "{}", line.trim_end())?;
+        writeln!(out, "{}", line.trim_end())
     }
-    Ok(())
-}
-
-fn column_widths(rows: &[Vec<String>]) -> Vec<usize> {
-    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    let mut widths = vec![0; columns];
-    for row in rows {
-        for (width, text) in widths.iter_mut().zip(row) {
-            *width = text.chars().count().max(*width);
-        }
-    }
-    widths
 }

@@ -3,8 +3,9 @@
 use crate::arith::{Ring, Track};
 use crate::error::{Error, Result};
 use crate::grid::Board;
-use crate::model::{Instance, Shape, Tile, TileSet};
+use crate::model::{Instance, Shape, Shortcut, Tile, TileSet};
 use crate::run::{Engine, Options};
+use crate::solve::not_a_strip;
 use crate::store::Fingerprint;
 
 /// Which edges of the board are joined. A tile may not overlap itself, and placements at different
@@ -94,9 +95,16 @@ impl Problem {
         }
     }
 
-    /// Checks that the options combine, without counting. Every method that counts does this first.
+    /// Checks that the options combine, without counting.
     pub fn validate(&self, options: &Options) -> Result<()> {
-        self.instance(options).map(drop)
+        let instance = self.instance(options)?;
+        // The holes of a board may leave regions that are strips.
+        let whole = instance.with_board(Board::rectangle(self.board.rows(), self.board.cols()));
+        let is_strip = whole.grants(Shortcut::Strip) && !self.distinct;
+        if options.engine == Engine::Recurrence && !is_strip && self.board.free_cells() > 0 {
+            return Err(not_a_strip());
+        }
+        Ok(())
     }
 
     /// A plain reason why there is no tiling, for the user's eyes: the area, the colours of a

@@ -49,7 +49,9 @@ impl Picture {
         } else {
             Kind::by_tile
         };
-        let kinds: BTreeSet<Kind> = pieces.iter().map(kind_of).collect();
+        // Collecting would first make a list with a kind for each piece.
+        let mut kinds = BTreeSet::new();
+        kinds.extend(pieces.iter().map(kind_of));
         let kinds = Vec::from_iter(kinds);
         for piece in pieces {
             let rank = kinds.binary_search(&kind_of(piece)).unwrap_or(0);

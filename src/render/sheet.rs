@@ -18,19 +18,27 @@ impl Picture {
         if count == 1 {
             return Ok(pictures.remove(0));
         }
-        let height = pictures[0].rows() + GAP;
-        let width = pictures[0].cols() + GAP;
-        // With `count / across` pictures down, this gives the sheet its aspect.
-        let across_squared = count * height * ASPECT_WIDTH / width / ASPECT_HEIGHT;
-        let across = across_squared.isqrt().clamp(1, count);
-        let down = count.div_ceil(across);
+        let (rows, cols) = (pictures[0].rows(), pictures[0].cols());
+        let (height, width) = (rows + GAP, cols + GAP);
+        let (sheet_rows, sheet_cols) = Self::size_of_sheet(count, rows, cols);
+        let across = (sheet_cols + GAP) / width;
 
-        let mut sheet = Self::blank(down * height - GAP, across * width - GAP, Borders::Outlined)?;
+        let mut sheet = Self::blank(sheet_rows, sheet_cols, Borders::Outlined)?;
         for (index, picture) in pictures.iter().enumerate() {
             let corner = (index / across * height, index % across * width);
             sheet.paste(picture, corner);
         }
         Ok(sheet)
+    }
+
+    /// The rows and columns of a sheet of `count` pictures, which must be at least 1.
+    pub fn size_of_sheet(count: usize, rows: usize, cols: usize) -> (usize, usize) {
+        let (height, width) = (rows + GAP, cols + GAP);
+        // With `count / across` pictures down, this gives the sheet its aspect.
+        let across_squared = count * height * ASPECT_WIDTH / width / ASPECT_HEIGHT;
+        let across = across_squared.isqrt().clamp(1, count);
+        let down = count.div_ceil(across);
+        (down * height - GAP, across * width - GAP)
     }
 
     fn paste(&mut self, picture: &Self, (top, left): Cell) {

@@ -1,21 +1,22 @@
-//! A picture as SVG: one path for each colour, and one for the outlines. A cell is one unit.
+//! A picture as SVG: paths for each colour, and for the outlines. A cell is one unit.
 
 use std::collections::BTreeMap;
+use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
-use svg::Document;
-use svg::node::element::Path;
 use tilecount::{Error, ErrorKind, Result};
 
 use super::colour::{Colour, INK};
 use super::picture::Picture;
 
-/// The document is built in memory, and may take tens of bytes for each cell.
-const MOST_CELLS: usize = 1 << 22;
+/// A file may take tens of bytes for each cell, and no viewer opens a larger one.
+const MOST_CELLS: u64 = 1 << 22;
+/// libxml2 refuses an attribute of 10 MB. This is far less, since each colour holds as much.
+const MOST_PATH_BYTES: usize = 32 << 10;
 
 impl Picture {
-    pub fn check_svg_size(&self) -> Result<()> {
-        if self.rows() * self.cols() > MOST_CELLS {
+    pub fn check_svg_size(rows: u64, cols: u64) -> Result<()> {
+        if rows.saturating_mul(cols) > MOST_CELLS {
             let message = "an SVG is past its limit of 2^22 cells; write a PNG";
             return Err(Error::new(ErrorKind::Size, message));
         }
@@ -25,25 +26,19 @@ impl Picture {
     pub fn write_svg(&self, out: &mut dyn Write) -> io::Result<()> {
         let pixels = self.pixels();
         let stroke = pixels.outline as f64 / pixels.scale as f64;
-        let mut document = Document::new()
-            .set("width", pixels.width)
-            .set("height", pixels.height)
-            .set("viewBox", self.bounds(stroke))
-            .set("shape-rendering", "crispEdges");
-        for (colour, rectangles) in self.fills() {
-            let fill = Path::new().set("fill", hex(colour)).set("d", rectangles);
-            document = document.add(fill);
-        }
+        writeln!(
+            out,
+            "<svg height=\"{}\" shape-rendering=\"crispEdges\" viewBox=\"{}\" width=\"{}\" \
+             xmlns=\"http://www.w3.org/2000/svg\">",
+            pixels.height,
+            self.bounds(stroke),
+            pixels.width,
+        )?;
+        self.write_fills(out)?;
         if pixels.outline > 0 {
-            let outlines = Path::new()
-                .set("fill", "none")
-                .set("stroke", hex(INK))
-                .set("stroke-linecap", "square")
-                .set("stroke-width", format!("{stroke:.4}"))
-                .set("d", self.horizontal_outlines() + &self.vertical_outlines());
-            document = document.add(outlines);
+            self.write_outlines(stroke, out)?;
         }
-        writeln!(out, "{document}")
+        writeln!(out, "</svg>")
     }
 
     /// The cells, and the half of the outermost stroke that lies beyond them.
@@ -56,41 +51,73 @@ impl Picture {
     }
 
     /// For each colour, a rectangle for each run of it along a row.
-    fn fills(&self) -> BTreeMap<Colour, String> {
-        let mut fills: BTreeMap<Colour, String> = BTreeMap::new();
+    fn write_fills(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut fills: BTreeMap<Colour, Paths> = BTreeMap::new();
         for row in 0..self.rows() {
             let colours = (0..self.cols()).map(|col| self.region_at((row, col)).colour);
-            for run in runs(colours) {
-                let Run { start, length, .. } = run;
-                let path = fills.entry(run.value).or_default();
-                *path += &format!("M{start} {row}h{length}v1h-{length}z");
+            for Run {
+                start,
+                length,
+                value,
+            } in runs(colours)
+            {
+                let filled = || Paths::new(format!("fill=\"{}\"", hex(value)));
+                let paths = fills.entry(value).or_insert_with(filled);
+                paths.add(format_args!("M{start} {row}h{length}v1h-{length}z"), out)?;
             }
         }
-        fills
+        fills.values_mut().try_for_each(|paths| paths.flush(out))
     }
 
-    fn horizontal_outlines(&self) -> String {
-        let mut path = String::new();
+    fn write_outlines(&self, stroke: f64, out: &mut dyn Write) -> io::Result<()> {
+        let mut paths = Paths::new(format!(
+            "fill=\"none\" stroke=\"{}\" stroke-linecap=\"square\" stroke-width=\"{stroke:.4}\"",
+            hex(INK)
+        ));
         for row in 0..=self.rows() {
             let above = row.wrapping_sub(1);
             let is_edge = |col| self.id_at((row, col)) != self.id_at((above, col));
             for Run { start, length, .. } in stretches(self.cols(), is_edge) {
-                path += &format!("M{start} {row}h{length}");
+                paths.add(format_args!("M{start} {row}h{length}"), out)?;
             }
         }
-        path
-    }
-
-    fn vertical_outlines(&self) -> String {
-        let mut path = String::new();
         for col in 0..=self.cols() {
             let left = col.wrapping_sub(1);
             let is_edge = |row| self.id_at((row, col)) != self.id_at((row, left));
             for Run { start, length, .. } in stretches(self.rows(), is_edge) {
-                path += &format!("M{col} {start}v{length}");
+                paths.add(format_args!("M{col} {start}v{length}"), out)?;
             }
         }
-        path
+        paths.flush(out)
+    }
+}
+
+/// Figures of one style, written out as a path whenever they are enough for one.
+struct Paths {
+    style: String,
+    figures: String,
+}
+
+impl Paths {
+    fn new(style: String) -> Self {
+        let figures = String::new();
+        Self { style, figures }
+    }
+
+    fn add(&mut self, figure: fmt::Arguments, out: &mut dyn Write) -> io::Result<()> {
+        self.figures.write_fmt(figure).map_err(io::Error::other)?;
+        if self.figures.len() > MOST_PATH_BYTES {
+            self.flush(out)?;
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        if !self.figures.is_empty() {
+            writeln!(out, "<path d=\"{}\" {}/>", self.figures, self.style)?;
+            self.figures.clear();
+        }
+        Ok(())
     }
 }
 

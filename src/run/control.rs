@@ -39,11 +39,16 @@ impl Control {
         }
         if let Some(limit) = self.timeout
             && self.elapsed() > limit
+            && self.restarted().is_none_or(|time| time.elapsed() > limit)
         {
             let message = format!("no answer within the time limit of {limit:?}");
             return Err(Error::new(ErrorKind::Timeout, message));
         }
         Ok(())
+    }
+
+    fn restarted(&self) -> Option<Instant> {
+        self.monitor.as_ref()?.restarted()
     }
 
     pub fn elapsed(&self) -> Duration {

@@ -20,6 +20,16 @@ impl Limits {
         }
     }
 
+    /// The options for other work within this, which has its own clock and ledger.
+    pub fn what_is_left_of(&self, options: &Options) -> Options {
+        let elapsed = self.control.elapsed();
+        Options {
+            timeout: options.timeout.map(|limit| limit.saturating_sub(elapsed)),
+            memory: Some(self.budget.limit().saturating_sub(self.budget.reserved())),
+            ..options.clone()
+        }
+    }
+
     #[cfg(test)]
     pub fn none() -> Self {
         Self::new(&Options::default())

@@ -1,7 +1,8 @@
 //! How another thread watches and stops a run.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::Instant;
 
 use crate::error::Error;
 
@@ -21,6 +22,18 @@ pub struct Monitor {
     stop: Arc<AtomicBool>,
     progress: Arc<AtomicU64>,
     failed_save: Arc<Mutex<Option<Error>>>,
+    /// The number of [`Saving`]s that live.
+    saves: Arc<AtomicUsize>,
+    restarted: Arc<Mutex<Option<Instant>>>,
+}
+
+/// While this lives, the run would lose work if its process were ended.
+pub(crate) struct Saving(Arc<AtomicUsize>);
+
+impl Drop for Saving {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Relaxed);
+    }
 }
 
 impl Monitor {
@@ -42,6 +55,29 @@ impl Monitor {
     /// regardless.
     pub fn take_failed_save(&self) -> Option<Error> {
         self.failed_save.lock().ok()?.take()
+    }
+
+    /// Whether the run is saving its checkpoint, or is in a step that it would finish and save before
+    /// it stopped.
+    pub fn is_saving(&self) -> bool {
+        self.saves.load(Relaxed) > 0
+    }
+
+    /// Makes [`Options::timeout`](crate::Options::timeout) count from now, so that it can be a
+    /// limit on each of a run's results.
+    pub fn restart_clock(&self) {
+        if let Ok(mut restarted) = self.restarted.lock() {
+            *restarted = Some(Instant::now());
+        }
+    }
+
+    pub(super) fn restarted(&self) -> Option<Instant> {
+        *self.restarted.lock().ok()?
+    }
+
+    pub(crate) fn saving(&self) -> Saving {
+        self.saves.fetch_add(1, Relaxed);
+        Saving(self.saves.clone())
     }
 
     pub(super) fn is_stopped(&self) -> bool {

@@ -98,6 +98,10 @@ impl Solver {
                 // A later run may have more memory, and must be free to choose.
                 Fate::SetBack(_) => checkpoint.abandon(&part),
             }
+            // What follows may be a long product, or the planning of another part.
+            if checkpoint.is_due(0) {
+                self.driver.save_finished_parts();
+            }
         }
         if matches!(fate, Fate::Counted(_)) && request.purpose == Purpose::Count {
             self.record_engine(route.method.engine());

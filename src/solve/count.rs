@@ -77,8 +77,8 @@ pub(super) struct Multiplier<'a> {
 
 impl Multiplier<'_> {
     fn product(&self, a: &Tally, b: &Tally) -> Result<Tally> {
-        self.control.check()?;
-        Ok(a.times(b).settled(self.ring, self.track))
+        let product = a.times(b, || self.control.check())?;
+        Ok(product.settled(self.ring, self.track))
     }
 
     /// By squaring. The exponent must be at least 1.

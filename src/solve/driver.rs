@@ -85,7 +85,9 @@ impl Driver {
     ) -> Result<Status> {
         let mut within_step = self.limits.clone();
         // Stopping halfway would lose the very state that is to be saved.
+        let mut _saving = None;
         if part.is_some() && !S::SURVIVES_INTERRUPTION {
+            _saving = self.monitor.as_ref().map(Monitor::saving);
             within_step.control = within_step.control.never_stopping();
         }
         loop {
@@ -122,6 +124,7 @@ impl Driver {
         let (Some(checkpoint), Some(part)) = (&mut self.checkpoint, part) else {
             return;
         };
+        let _saving = self.monitor.as_ref().map(Monitor::saving);
         let is_wanted = |bytes| when == Save::Now || checkpoint.is_due(bytes);
         let saved = match scan.snapshot() {
             Some(snapshot) if is_wanted(snapshot.bytes()) => {
@@ -134,10 +137,10 @@ impl Driver {
         self.report(saved);
     }
 
-    /// Saves the parts that have finished since the last save. It is the last thing that a job
-    /// does.
+    /// Saves the parts that have finished since the last save.
     pub fn save_finished_parts(&mut self) {
         if let Some(checkpoint) = &mut self.checkpoint {
+            let _saving = self.monitor.as_ref().map(Monitor::saving);
             let saved = checkpoint.save_news();
             self.report(saved);
         }

@@ -99,6 +99,10 @@ impl Solver {
         let instance = attempt.instance;
         let ring = attempt.request.ring;
         let automaton = self.router.prepared.automaton_of_any_size(instance)?;
+        // Otherwise a count of 0 could be refused for its length. A check does not rely on this.
+        if source == TermSource::Automaton && automaton.rules_out(instance.board.rows()) {
+            return Ok(attempt.counted(Tally::default()));
+        }
         let mut scan = StripScan::new(&automaton, instance.board.rows(), ring, &self.limits)?;
         if let Some(snapshot) = attempt.snapshot.take() {
             scan.restore(snapshot)?;

@@ -268,6 +268,7 @@ impl Solver {
         let far_term = match ring {
             // A product of two polynomials for each bit of the length.
             Ring::Modulo(_) => f64::from(u64::BITS) * states * states,
+            _ if automaton.rules_out(instance.board.rows()) => 0.0,
             Ring::Exact | Ring::Bound => {
                 let size = TermSize::of(&automaton, instance.board.rows(), &self.limits)?;
                 bytes += size.bytes;

@@ -28,4 +28,5 @@ mod tuning;
 pub(crate) mod verify;
 
 pub(crate) use forecast::Forecast;
+pub(crate) use router::not_a_strip;
 pub(crate) use solver::{Report, Solver};

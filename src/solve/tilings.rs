@@ -16,13 +16,14 @@ use crate::engines::split::{AllTables, TableUse};
 use crate::error::Result;
 use crate::grid::{Cell, Symmetry};
 use crate::model::{Instance, Placed};
-use crate::run::{Limits, Share};
+use crate::run::{Limits, Reservation, Share};
 use crate::store::Purpose;
 
 /// Draws tilings of a whole board, each region on its own.
 pub(crate) struct Sampler {
     regions: Vec<RankedRegion>,
     limits: Limits,
+    _tiling: Reservation,
 }
 
 struct RankedRegion {
@@ -37,6 +38,7 @@ pub(crate) struct Lister {
     solver: Solver,
     listing: Listing,
     way_back: WayBack,
+    _tiling: Reservation,
 }
 
 /// From the cells of a region as it was scanned, to those of the region as it was given.
@@ -61,6 +63,7 @@ impl Solver {
         if instance.area_forbids() {
             return Ok(None);
         }
+        let _tiling = self.reserve_tiling(instance)?;
         // With no fallback for want of memory, since the draws depend on the regions.
         let regions = Regions::of(instance, &self.limits)?.list;
         let mut ranked = Vec::new();
@@ -83,7 +86,25 @@ impl Solver {
         Ok(Some(Sampler {
             regions: ranked,
             limits: self.limits,
+            _tiling,
         }))
+    }
+
+    /// Room for one tiling, with as many pieces as the smallest tile allows.
+    fn reserve_tiling(&self, instance: &Instance) -> Result<Reservation> {
+        /// As it is found and as it is handed over, with the allocations for its cells and name.
+        const BYTES_PER_PIECE: u128 = 176;
+
+        let cells = instance.board.free_cells();
+        let least_area = instance.images().map(|(_, image)| image.area()).min();
+        let pieces = least_area.map_or(0, |area| cells / area);
+        let of_cells = cells.saturating_mul(size_of::<Cell>() as u128);
+        let bytes = pieces
+            .saturating_mul(BYTES_PER_PIECE)
+            .saturating_add(of_cells);
+        self.limits
+            .budget
+            .reserve(bytes.try_into().unwrap_or(u64::MAX))
     }
 
     pub(super) fn rank(&mut self, instance: &Instance, method: Method) -> Result<Box<dyn Ranking>> {
@@ -111,6 +132,7 @@ impl Solver {
         let route = self.router.choose(request(instance, Goal::List))?;
         let scanned = route.scanned(instance);
         Ok(Lister {
+            _tiling: self.reserve_tiling(instance)?,
             listing: Listing::new(&scanned, &self.limits)?,
             way_back: WayBack::new(route, &scanned),
             solver: self,

@@ -1,9 +1,9 @@
-//! The one way in which a file is replaced: whole, or not at all.
+//! The one way in which a file is written: by one process at a time, and whole or not at all.
 //!
 //! The program compiles this file too, so it imports nothing from the library.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 /// A fixed ending, so that kills during saves do not leave a pile of large files.
@@ -14,27 +14,117 @@ const BUFFER_BYTES: usize = 256 << 10;
 /// As many as Linux follows. More than that is a loop.
 const MOST_LINKS: usize = 40;
 
-/// Replaces the file at `path` with what `write` writes, and returns it open at its end.
-///
-/// The bytes go to a scratch file beside it, which is synced and then renamed. So after a failure
-/// or a kill at any moment, `path` holds either all of its old contents or all of the new.
-pub(crate) fn replace(
-    path: &Path,
+/// The right to write one file. It is locked for as long as this lives.
+pub(crate) struct OutputFile {
+    path: PathBuf,
+    /// `None` while there is no such file.
+    locked: Option<File>,
+}
+
+impl OutputFile {
+    /// Fails with [`ErrorKind::ResourceBusy`] if another claim holds the file. It need not exist.
+    pub fn claim(path: &Path) -> io::Result<Self> {
+        let mut output = Self {
+            path: path.into(),
+            locked: None,
+        };
+        output.lock_if_it_exists()?;
+        Ok(output)
+    }
+
+    /// Replaces the file with what `write` writes, and returns it open at its end.
+    ///
+    /// The bytes go to a scratch file beside it, which is synced and then renamed. So after a
+    /// failure or a kill at any moment, it holds either all of its old contents or all of the new.
+    pub fn replace(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<&File> {
+        let old = fs::metadata(&self.path).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            // A pipe or a device cannot be replaced, and has nothing to lose.
+            let stream = write_buffered(File::create(&self.path)?, write)?;
+            return Ok(self.locked.insert(stream));
+        }
+        let target = followed(&self.path);
+        let scratch_path = target.with_added_extension(SCRATCH_EXTENSION);
+        // The lock goes with the scratch file when that is renamed, so the file is never free.
+        let scratch = open_locked(&scratch_path, File::options().write(true).create(true))?;
+        let written = self.lock_if_it_exists().and_then(|()| {
+            if let Some(old) = old {
+                // Renaming would get round the file's own permissions.
+                File::options().write(true).open(&target)?;
+                scratch.set_permissions(old.permissions())?;
+            }
+            scratch.set_len(0)?;
+            let file = write_buffered(scratch, write)?;
+            file.sync_all()?;
+            fs::rename(&scratch_path, &target)?;
+            Ok(file)
+        });
+        // The first error is the one to report.
+        let file = written.inspect_err(|_| drop(fs::remove_file(&scratch_path)))?;
+        // Not every system can sync a folder. Without that, a power cut may bring the old file
+        // back, which is still whole.
+        let _ = File::open(folder_of(&target)).and_then(|folder| folder.sync_all());
+        Ok(self.locked.insert(file))
+    }
+
+    fn lock_if_it_exists(&mut self) -> io::Result<()> {
+        if self.locked.is_some() || !self.path.is_file() {
+            return Ok(());
+        }
+        // NFS locks only what is open for writing, but a finished checkpoint may be read-only.
+        let locked = match open_locked(&self.path, File::options().read(true).write(true)) {
+            Err(error) if error.kind() != ErrorKind::ResourceBusy => {
+                open_locked(&self.path, File::options().read(true))
+            }
+            locked => locked,
+        };
+        self.locked = Some(locked?);
+        Ok(())
+    }
+}
+
+#[cfg(unix)]
+fn open_locked(path: &Path, options: &fs::OpenOptions) -> io::Result<File> {
+    let file = options.open(path)?;
+    // A file system that has no locks is no reason to refuse the work.
+    let is_held = matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock));
+    // Its holder may have renamed or replaced it just before the lock was taken.
+    let is_still_there = fs::metadata(path).ok().map(identity) == Some(identity(file.metadata()?));
+    if is_held || !is_still_there {
+        let cause = "it is in use; wait for the run that writes it, or name another file";
+        return Err(io::Error::new(ErrorKind::ResourceBusy, cause));
+    }
+    Ok(file)
+}
+
+/// Elsewhere a lock would keep out this process's own reads.
+#[cfg(not(unix))]
+fn open_locked(path: &Path, options: &fs::OpenOptions) -> io::Result<File> {
+    options.open(path)
+}
+
+/// The same for every name of one file.
+#[cfg(unix)]
+pub(crate) fn identity(metadata: fs::Metadata) -> (u64, u64) {
+    use std::os::unix::fs::MetadataExt;
+    (metadata.dev(), metadata.ino())
+}
+
+fn write_buffered(
+    file: File,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<File> {
-    let target = followed(path);
-    let scratch = target.with_added_extension(SCRATCH_EXTENSION);
-    let replaced = write_and_rename(&scratch, &target, write);
-    if replaced.is_err() {
-        // The first error is the one to report.
-        let _ = fs::remove_file(&scratch);
-    }
-    replaced
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, file);
+    write(&mut out)?;
+    Ok(out.into_inner()?)
 }
 
 /// Where a chain of symbolic links ends, whether or not there is a file there yet. Writing to that
 /// leaves the links as they are.
-fn followed(path: &Path) -> PathBuf {
+pub(crate) fn followed(path: &Path) -> PathBuf {
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {
         let Ok(target) = fs::read_link(&path) else {
@@ -47,28 +137,9 @@ fn followed(path: &Path) -> PathBuf {
     path
 }
 
-fn write_and_rename(
-    scratch: &Path,
-    target: &Path,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<File> {
-    let mut out = BufWriter::with_capacity(BUFFER_BYTES, File::create(scratch)?);
-    write(&mut out)?;
-    let file = out.into_inner()?;
-    if let Ok(old) = fs::metadata(target) {
-        file.set_permissions(old.permissions())?;
-    }
-    file.sync_all()?;
-    fs::rename(scratch, target)?;
-    // Not every system can sync a folder. Without that, a power cut may bring the old file back,
-    // which is still whole.
-    let _ = sync_folder_of(target);
-    Ok(file)
-}
-
-fn sync_folder_of(path: &Path) -> io::Result<()> {
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty());
-    File::open(folder.unwrap_or(Path::new(".")))?.sync_all()
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    let folder = path.parent();
+    // The parent of a bare name is empty.
+    let named = folder.filter(|folder| !folder.as_os_str().is_empty());
+    named.unwrap_or(Path::new("."))
 }

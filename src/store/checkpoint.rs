@@ -12,7 +12,7 @@ use std::time::Instant;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::atomic;
+use super::atomic::OutputFile;
 use super::fingerprint::Fingerprint;
 use super::pace::Pace;
 use super::part::Part;
@@ -46,6 +46,7 @@ pub(crate) enum Begun<R> {
 
 pub(crate) struct Checkpoint<R> {
     path: PathBuf,
+    file: OutputFile,
     header: Header<R>,
     version_1_work: BTreeMap<Part, Version1Work>,
     /// What the file held when it was opened, until a scan takes it.
@@ -56,11 +57,13 @@ pub(crate) struct Checkpoint<R> {
 }
 
 impl<R: Clone + Serialize + DeserializeOwned> Checkpoint<R> {
-    /// Reads and checks the file, or makes it at once, so that a bad path shows before any work.
+    /// Locks the file. Reads and checks it, or makes it at once, so that a bad path shows before any
+    /// work.
     pub fn open(path: &Path, job: Fingerprint) -> Result<Self> {
         let refusal = |cause: &str| Error::input(format!("{}: {cause}", path.display()));
         let mut checkpoint = Self {
             path: path.into(),
+            file: OutputFile::claim(path).map_err(|error| refusal(&error.to_string()))?,
             header: Header {
                 job: job.clone(),
                 finished: BTreeMap::new(),
@@ -146,15 +149,21 @@ impl<R: Clone + Serialize + DeserializeOwned> Checkpoint<R> {
                 self.pace.record_failure(started.elapsed());
                 let path = self.path.display();
                 let message = format!("{path}: cannot save the checkpoint: {error}");
-                Err(Error::new(ErrorKind::Io, message))
+                let is_busy = error.kind() == io::ErrorKind::ResourceBusy;
+                let kind = if is_busy {
+                    ErrorKind::Input
+                } else {
+                    ErrorKind::Io
+                };
+                Err(Error::new(kind, message))
             }
         }
     }
 
     /// Returns the length of the file.
-    fn write(&self, snapshot: Option<&dyn Snapshot>) -> io::Result<u64> {
+    fn write(&mut self, snapshot: Option<&dyn Snapshot>) -> io::Result<u64> {
         let header = serde_json::to_vec(&self.header)?;
-        let file = atomic::replace(&self.path, |file| {
+        let file = self.file.replace(|file| {
             let mut out = SnapshotWriter::new(file);
             out.bytes(&[MAGIC, VERSION_2, &header, b"\n"].concat())?;
             if let Some(snapshot) = snapshot {

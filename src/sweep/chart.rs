@@ -1,5 +1,6 @@
 //! A sweep's rows as the lines of a plot.
 
+use std::fs;
 use std::path::Path;
 
 use tilecount::{Result, UBig};
@@ -39,6 +40,11 @@ impl<'a> Chart<'a> {
             )));
         }
         Ok(Self { sweep, path, axis })
+    }
+
+    /// Whether the file is a plot with this one's title, as an earlier run would have left.
+    pub fn is_in_file(&self) -> bool {
+        fs::File::open(self.path).is_ok_and(|file| plot::has_title(file, &self.title()))
     }
 
     pub fn save(&self, cases: &RowsByCase) -> Result<()> {

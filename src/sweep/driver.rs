@@ -1,7 +1,6 @@
 //! A sweep from start to end: open the output, count what is missing, put the file in order, plot.
 
-use std::fs::File;
-use std::io::BufWriter;
+use std::io::{self, BufWriter};
 use std::path::Path;
 
 use tilecount::Result;
@@ -16,6 +15,7 @@ use super::resume;
 use super::row::RowsByCase;
 use super::runner::Runner;
 use super::writer::RowWriter;
+use crate::atomic::OutputFile;
 use crate::console::output::{self, STDOUT_NAME, cannot_write};
 use crate::console::progress::{self, Progress};
 
@@ -36,22 +36,27 @@ pub fn run(
     chart: Option<Chart>,
     progress: Progress,
 ) -> Result<()> {
+    let file_name = destination.name();
+    let mut file = destination.path().map(output::claim).transpose()?;
     let mut known = destination.stored_rows(sweep)?;
     let mut failures = Failures::among(known.values().map(|rows| &rows[0]));
     let mut missing = sweep.cases.clone();
     missing.retain(|case| !known.contains_key(&case.number));
     let needs_sorting = would_be_out_of_order(&known, &missing);
 
-    let writer = destination.open(sweep, format, &known)?;
-    let file_name = destination.name();
+    let writer = destination.open(file.as_mut(), sweep, format, &known);
+    let writer = writer.map_err(cannot_write(&file_name))?;
     let mut collector = Collector::new(sweep, &missing, writer, &file_name, &mut failures);
     if needs_sorting || chart.is_some() {
         collector.keep_rows_in(&mut known);
     }
     count(Runner::new(sweep, &missing), collector, progress)?;
 
-    if needs_sorting && let Destination::Resumed(path, encoding) = destination {
-        resume::rewrite(path, encoding, &sweep.columns, &known)?;
+    if needs_sorting
+        && let (Some(file), Destination::Resumed(_, encoding)) = (&mut file, destination)
+    {
+        resume::rewrite(file, encoding, &sweep.columns, &known)
+            .map_err(cannot_write(&file_name))?;
     }
     if let Some(chart) = chart {
         chart.save(&known)?;
@@ -76,12 +81,17 @@ fn count(runner: Runner, mut collector: Collector, progress: Progress) -> Result
     finished
 }
 
-impl Destination<'_> {
-    fn name(self) -> String {
+impl<'a> Destination<'a> {
+    fn path(self) -> Option<&'a Path> {
         match self {
-            Self::Stdout => STDOUT_NAME.into(),
-            Self::NewFile(path) | Self::Resumed(path, _) => path.display().to_string(),
+            Self::Stdout => None,
+            Self::NewFile(path) | Self::Resumed(path, _) => Some(path),
         }
+    }
+
+    fn name(self) -> String {
+        self.path()
+            .map_or(STDOUT_NAME.into(), |path| path.display().to_string())
     }
 
     fn stored_rows(self, sweep: &Sweep) -> Result<RowsByCase> {
@@ -92,21 +102,27 @@ impl Destination<'_> {
     }
 
     /// A writer for new rows, after the header and the stored ones.
-    fn open(self, sweep: &Sweep, format: Format, stored: &RowsByCase) -> Result<RowWriter> {
+    fn open(
+        self,
+        file: Option<&mut OutputFile>,
+        sweep: &Sweep,
+        format: Format,
+        stored: &RowsByCase,
+    ) -> io::Result<RowWriter> {
         let columns = sweep.columns.clone();
-        let mut writer = match self {
-            Self::Stdout => RowWriter::new(columns, format, output::stdout()),
-            Self::NewFile(path) => {
-                let file = File::create(path).map_err(cannot_write(self.name()))?;
-                RowWriter::new(columns, format, BufWriter::new(file))
-            }
+        let mut writer = match (file, self) {
+            (None, _) => RowWriter::new(columns, format, output::stdout()),
             // Rewriting drops whatever the earlier run left half done.
-            Self::Resumed(path, encoding) => {
-                let file = resume::rewrite(path, encoding, &columns, stored)?;
+            (Some(file), Self::Resumed(_, encoding)) => {
+                let file = resume::rewrite(file, encoding, &columns, stored)?;
                 return Ok(RowWriter::new(columns, format, BufWriter::new(file)));
             }
+            (Some(file), _) => {
+                let empty = file.replace(|_| Ok(()))?.try_clone()?;
+                RowWriter::new(columns, format, BufWriter::new(empty))
+            }
         };
-        writer.write_header().map_err(cannot_write(self.name()))?;
+        writer.write_header()?;
         Ok(writer)
     }
 }

@@ -4,6 +4,7 @@ use serde_json::{Map, Value};
 
 use super::columns::{Columns, SECONDS_COLUMN};
 use super::row::Row;
+use crate::console::json;
 
 /// Put before a field of CSV, this makes a spreadsheet take it as text.
 pub const TEXT_GUARD: char = '\'';
@@ -89,6 +90,10 @@ fn json_line(columns: &Columns, fields: Vec<String>) -> String {
             Value::String(field)
         };
         object.insert(name, value);
+    }
+    // A shard is for `merge` alone, and keeps to its version of the format.
+    if !columns.has_tag {
+        json::add_exact_fields(&mut object);
     }
     format!("{}\n", Value::Object(object))
 }

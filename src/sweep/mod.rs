@@ -17,6 +17,7 @@ mod encoding;
 
 mod format;
 mod stored;
+mod table;
 
 mod writer;
 

@@ -4,6 +4,7 @@
 //! else that is amiss is refused, and the file is left as it is: it may be someone's only copy.
 
 use std::fs::File;
+use std::io;
 use std::path::Path;
 
 use hashbrown::HashMap;
@@ -15,10 +16,9 @@ use super::encoding::Encoding;
 use super::parameters::Parameters;
 use super::row::{Row, RowsByCase};
 use super::stored::{StoredFile, StoredLine};
-use crate::atomic;
+use crate::atomic::OutputFile;
 use crate::console::errors::bad_input;
 use crate::console::input;
-use crate::console::output::cannot_write;
 
 /// A value, or what is wrong with the file.
 type Checked<T> = std::result::Result<T, String>;
@@ -36,19 +36,19 @@ pub fn read(path: &Path, encoding: Encoding, sweep: &Sweep) -> Result<RowsByCase
 
 /// Replaces the file in one step with these rows, and opens it for more.
 pub fn rewrite(
-    path: &Path,
+    file: &mut OutputFile,
     encoding: Encoding,
     columns: &Columns,
     cases: &RowsByCase,
-) -> Result<File> {
-    let replaced = atomic::replace(path, |out| {
+) -> io::Result<File> {
+    let replaced = file.replace(|out| {
         out.write_all(encoding.header(columns).as_bytes())?;
         for row in cases.values().flatten() {
             out.write_all(encoding.line(columns, row).as_bytes())?;
         }
         Ok(())
     });
-    replaced.map_err(cannot_write(path.display()))
+    replaced?.try_clone()
 }
 
 fn finished_cases(text: &str, encoding: Encoding, sweep: &Sweep) -> Checked<RowsByCase> {

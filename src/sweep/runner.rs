@@ -7,14 +7,14 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::Instant;
 
-use tilecount::{ErrorKind, Monitor, Options, Outcome, Problem, Result, Side, Wrap};
+use tilecount::{Error, ErrorKind, Monitor, Options, Outcome, Problem, Result, Side, Wrap};
 
 use super::definition::{Attempt, Case, Sweep};
 use super::lock::locked;
 use super::tasks::{self, Task};
 use super::template::has_placeholder;
 use crate::args::CountArgs;
-use crate::console::{output, signals};
+use crate::console::{output, watchdog};
 use crate::record::is_limit;
 
 /// Boards no wider than this gain little from threads of their own.
@@ -75,7 +75,11 @@ impl<'a> Runner<'a> {
         };
         let (sender, receiver) = mpsc::sync_channel(MOST_QUEUED);
         thread::scope(|scope| {
-            scope.spawn(move || self.run_tasks(&tasks, &|attempt| self.send(attempt, &sender)));
+            let count = move || self.run_tasks(&tasks, &|attempt| self.send(attempt, &sender));
+            if let Err(error) = thread::Builder::new().spawn_scoped(scope, count) {
+                let message = format!("cannot start a thread: {error}");
+                return Err(Error::new(ErrorKind::Memory, message));
+            }
             receive_batches(receiver, receive)
         })
     }
@@ -179,6 +183,8 @@ impl<'a> Runner<'a> {
                     result: Ok(outcome.clone()),
                 });
                 reached += 1;
+                // The time limit is for each case.
+                options.monitor.restart_clock();
             }
             if self.is_abandoned() {
                 ControlFlow::Break(())
@@ -217,7 +223,7 @@ impl<'a> Runner<'a> {
 
     fn prepare(&self, case: usize, share: Share) -> Result<(Problem, Options)> {
         let (problem, mut options) = self.sweep.load(case)?;
-        signals::save_on_signal(&mut options);
+        watchdog::save_before_stopping(&mut options);
         if let Share::OneOf { workers } = share {
             options.threads = Some(1);
             options.memory = Some(options.memory_limit() / workers as u64);

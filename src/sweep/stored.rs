@@ -3,6 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::encoding::{Encoding, TEXT_GUARD};
+use crate::console::json;
 
 pub struct StoredFile {
     pub encoding: Encoding,
@@ -55,7 +56,8 @@ impl StoredFile {
         let filled_lines = text.lines().filter(|line| !line.trim().is_empty());
         for (number, line) in (1..).zip(filled_lines) {
             let mut fields = Vec::new();
-            if let Ok(object) = serde_json::from_str::<Map<String, Value>>(line) {
+            if let Ok(mut object) = serde_json::from_str::<Map<String, Value>>(line) {
+                json::remove_exact_fields(&mut object);
                 let names = names.get_or_insert_with(|| object.keys().cloned().collect());
                 if object.keys().eq(names.iter()) {
                     fields = object.values().map(json_field).collect();

@@ -1,11 +1,12 @@
 //! The transfer matrix of an endless strip, made as small as exact merging of states can make it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::ControlFlow;
 
 use dashu_int::UBig;
 use hashbrown::HashMap;
 
+use crate::arith::gcd;
 use crate::cover::{ANY_LENGTH, Cover, Graph, Growth, GrowthWatch, KeySet, Layer};
 use crate::engines::scan::Effort;
 use crate::error::Result;
@@ -88,6 +89,26 @@ impl Automaton {
 
     pub fn entries(&self) -> usize {
         self.rows.iter().map(Vec::len).sum()
+    }
+
+    /// Whether no strip of this many rows has a tiling, since all ways from the empty state back to
+    /// it are multiples of a length that does not divide theirs.
+    pub fn rules_out(&self, rows: u64) -> bool {
+        let mut depths = vec![None; self.states()];
+        depths[0] = Some(0_u64);
+        let mut period = 0;
+        let mut queue = VecDeque::from([(0, 0)]);
+        while let Some((state, depth)) = queue.pop_front() {
+            for entry in &self.rows[state] {
+                let next = entry.state as usize;
+                let known = *depths[next].get_or_insert_with(|| {
+                    queue.push_back((next, depth + 1));
+                    depth + 1
+                });
+                period = gcd(period, (depth + 1 - known).into());
+            }
+        }
+        !u128::from(rows).is_multiple_of(period)
     }
 
     /// Enough first terms to pin down any recurrence that the counts can have.

@@ -10,17 +10,21 @@ use crate::formats::free::Free;
 use crate::formats::maze_rows::MazeRows;
 use crate::formats::spacing::Spacing;
 use crate::formats::text::{Line, excerpt};
-use crate::grid::Bitboard;
+use crate::grid::{Bitboard, WORD_BITS};
 use crate::maze::flood;
+use crate::run::Limits;
 
 /// Every other character is a wall.
 const FREE: &str = " *";
+/// The free cells, the dry ones and those that are reached.
+const GRIDS_HELD: usize = 3;
 
 /// Paints every maze of `lines`, however many `header` says that there are.
 pub(super) fn solve(
     text: &str,
     header: &Line,
     lines: &[Line],
+    limits: &Limits,
     notes: &mut Vec<String>,
     out: &mut dyn Write,
 ) -> Result<()> {
@@ -41,7 +45,7 @@ pub(super) fn solve(
             _ => case,
         };
         let end = cases.peek().map_or(text.len(), |next| next[0].offset);
-        paint(text, case[0].offset..end, rows, out)?;
+        paint(text, case[0].offset..end, rows, limits, out)?;
     }
 
     if found != declared {
@@ -58,10 +62,21 @@ fn is_separator(line: &Line) -> bool {
 }
 
 /// Writes the `span` of the text, with the maze in these lines of it painted.
-fn paint(text: &str, span: Range<usize>, lines: &[Line], out: &mut dyn Write) -> Result<()> {
+fn paint(
+    text: &str,
+    span: Range<usize>,
+    lines: &[Line],
+    limits: &Limits,
+    out: &mut dyn Write,
+) -> Result<()> {
+    limits.control.check()?;
     let spacing = Spacing::AS_IT_STANDS;
     let widths = lines.iter().map(|line| spacing.width(line));
-    let mut open = Bitboard::new(lines.len(), widths.max().unwrap_or(0))?;
+    let cols = widths.max().unwrap_or(0);
+    Bitboard::check_size(lines.len(), cols)?;
+    let grid_bytes = lines.len() * cols.div_ceil(WORD_BITS) * size_of::<u64>();
+    let _reservation = limits.budget.reserve((GRIDS_HELD * grid_bytes) as u64)?;
+    let mut open = Bitboard::new(lines.len(), cols)?;
     let rows = MazeRows::scan(lines, spacing, &Free::of_marks(FREE), &mut open);
 
     let starts: Vec<_> = rows.find(text, '*').collect();

@@ -9,7 +9,7 @@ use std::io::Write;
 
 use super::text;
 use crate::error::{Error, Result};
-use crate::run::Options;
+use crate::run::{Limits, Options};
 
 /// A contest problem. `docs/contests.md` has the formats; the contests' limits of size do not
 /// apply.
@@ -51,7 +51,10 @@ impl Contest {
         match self {
             Self::Squares => squares::solve(first, rest, options, out)?,
             Self::Compose => composer::solve(lines, options, out)?,
-            Self::Maze => exploration::solve(&text, first, rest, &mut notes, out)?,
+            Self::Maze => {
+                let limits = Limits::new(options);
+                exploration::solve(&text, first, rest, &limits, &mut notes, out)?;
+            }
         }
         Ok(notes)
     }

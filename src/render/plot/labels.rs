@@ -10,11 +10,13 @@ const TICK_PRECISION: f64 = 1e6;
 
 const SUPERSCRIPT_DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
-/// The user's text, made fit to draw. XML cannot hold control characters, even escaped.
+/// The user's text, made fit to draw. XML cannot hold control characters or U+FFFE and U+FFFF, even
+/// escaped.
 pub fn printable(text: &str) -> String {
+    let is_barred = |mark: char| mark.is_control() || matches!(mark, '\u{fffe}' | '\u{ffff}');
     text.chars()
         .take(LONGEST_TEXT)
-        .map(|mark| if mark.is_control() { ' ' } else { mark })
+        .map(|mark| if is_barred(mark) { ' ' } else { mark })
         .collect()
 }
 

@@ -6,5 +6,5 @@ mod page;
 mod panel;
 mod series;
 
-pub use page::write_svg;
+pub use page::{has_title, write_svg};
 pub use series::{MOST_SERIES, Point, Series};

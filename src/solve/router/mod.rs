@@ -198,7 +198,7 @@ impl Router {
     }
 }
 
-fn not_a_strip() -> Error {
+pub(crate) fn not_a_strip() -> Error {
     Error::input(
         "`Engine::Recurrence` counts only a plain rectangle or cylinder, with no supply, \
          `Problem::by`, `Problem::fewest` or `Problem::distinct`",

@@ -1,0 +1,111 @@
+//! The system's allocator, made to end the program with exit 3 where Rust would abort.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
+
+static MOST_BYTES_AT_ONCE: AtomicUsize = AtomicUsize::new(usize::MAX);
+static HAS_FAILED: AtomicBool = AtomicBool::new(false);
+
+struct Allocator;
+
+// SAFETY: Each call goes to `System` as it came, or else fails, which any allocation may.
+unsafe impl GlobalAlloc for Allocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: The caller's promises are those that `System` needs.
+        attempt(layout.size(), || unsafe { System.alloc(layout) })
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: Likewise.
+        attempt(layout.size(), || unsafe { System.alloc_zeroed(layout) })
+    }
+
+    unsafe fn realloc(&self, old: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: Likewise, and `old` came from `System`. A list that grows may leave half of its
+        // room untouched, so only the other half counts.
+        attempt(size / 2, || unsafe { System.realloc(old, layout, size) })
+    }
+
+    unsafe fn dealloc(&self, old: *mut u8, layout: Layout) {
+        // SAFETY: Likewise.
+        unsafe { System.dealloc(old, layout) }
+    }
+}
+
+#[inline]
+fn attempt(bytes: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
+    let is_allowed = bytes <= MOST_BYTES_AT_ONCE.load(Relaxed);
+    let memory = if is_allowed {
+        allocate()
+    } else {
+        std::ptr::null_mut()
+    };
+    if memory.is_null() {
+        HAS_FAILED.store(true, Relaxed);
+    }
+    memory
+}
+
+/// One allocation of more than this could be filled before anyone looked.
+pub(super) fn refuse_more_than(bytes: u64) {
+    MOST_BYTES_AT_ONCE.store(bytes as usize, Relaxed);
+}
+
+/// Call it before any thread is started.
+pub fn install() {
+    #[cfg(unix)]
+    exit_in_place_of_aborting();
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    share_one_arena_if_short_of_addresses();
+}
+
+/// Code that can do without an allocation is told of the failure. Any other aborts.
+#[cfg(unix)]
+fn exit_in_place_of_aborting() {
+    use signal_hook::low_level;
+
+    const MESSAGE: &[u8] =
+        b"tilecount: this needs more memory than --memory or the system allows\n";
+    let exit_if_out_of_memory = || {
+        if HAS_FAILED.load(Relaxed) {
+            let _ = rustix::io::write(rustix::stdio::stderr(), MESSAGE);
+            low_level::exit(super::exit::LIMIT);
+        }
+    };
+    // SAFETY: The handler only reads an atomic, writes and exits, all of which one may do.
+    let _ = unsafe { low_level::register(signal_hook::consts::SIGABRT, exit_if_out_of_memory) };
+}
+
+/// The GNU allocator would take 64 MiB of `ulimit -v` for each thread.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn share_one_arena_if_short_of_addresses() {
+    use rustix::process::{Resource, getrlimit};
+
+    if getrlimit(Resource::As).current.is_some() {
+        // SAFETY: It only changes a setting, and there is no other thread yet.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+    }
+}
+
+/// Hands back to the system what has been freed.
+pub(super) fn release_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: It takes the allocator's own locks, and touches nothing that is in use.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
+/// The memory that the process holds, or 0 where that is not known.
+pub(super) fn resident_bytes() -> u64 {
+    #[cfg(target_os = "linux")]
+    if let Ok(sizes) = std::fs::read_to_string("/proc/self/statm")
+        && let Some(Ok(pages)) = sizes.split(' ').nth(1).map(str::parse::<u64>)
+    {
+        return pages * rustix::param::page_size() as u64;
+    }
+    0
+}

@@ -1,0 +1,24 @@
+//! How the program ends after an error.
+
+use signal_hook::low_level;
+use tilecount::{Error, ErrorKind};
+
+use super::output::note;
+use super::signals;
+use crate::record::is_limit;
+
+const FAILURE: i32 = 1;
+/// The same as clap's for bad usage.
+pub const BAD_INPUT: i32 = 2;
+pub const LIMIT: i32 = 3;
+
+/// Says the error and ends at once, whatever other threads are doing.
+pub fn with(error: &Error) -> ! {
+    note(error);
+    low_level::exit(match error.kind() {
+        ErrorKind::Input => BAD_INPUT,
+        ErrorKind::Cancelled => signals::exit(),
+        _ if is_limit(error) => LIMIT,
+        _ => FAILURE,
+    })
+}

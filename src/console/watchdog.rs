@@ -1,0 +1,158 @@
+//! The last line of defence for `--timeout`, `--memory` and signals.
+//!
+//! The library looks at the clock and reserves its memory, and so stops cleanly. But it cannot look
+//! up from one product of huge numbers, and it does not see the program's own input and pictures.
+//! So a thread watches the whole process, and ends it if it goes well past a limit.
+
+use std::path::PathBuf;
+use std::sync::{LazyLock, Mutex, MutexGuard, Once, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use bytesize::ByteSize;
+use tilecount::{Error, ErrorKind, Monitor, Options};
+
+use super::errors::with_advice_to_resume;
+use super::output::note;
+use super::{allocator, exit, progress, signals};
+
+/// The time that the work has to stop by itself. Freeing gigabytes takes as long again.
+const GRACE: Duration = Duration::from_millis(200);
+/// The memory that the process may hold beyond its limit, before it is ended ...
+const SLACK_BYTES: u64 = 12 << 20;
+/// ... or one part in this many, if that is more. A long count must not be lost for a trifle.
+const SLACK_PARTS: u64 = 100;
+/// Pages are not filled faster than this, which says how long the next look can wait.
+const MOST_BYTES_PER_SECOND: f64 = 16e9;
+const SHORTEST_NAP: Duration = Duration::from_micros(500);
+const LONGEST_NAP: Duration = Duration::from_millis(20);
+
+static WATCH: LazyLock<Mutex<Watch>> = LazyLock::new(Mutex::default);
+
+#[derive(Default)]
+struct Watch {
+    /// When the clock was started, and the limit.
+    time: Option<(Instant, Duration)>,
+    memory: Option<u64>,
+    /// The run that has a checkpoint, if one does.
+    saver: Option<(Monitor, PathBuf)>,
+    /// Since when the work has had reason to stop, and nothing to save.
+    overdue_since: Option<Instant>,
+    has_said_it_is_saving: bool,
+}
+
+/// The clock starts now.
+pub fn limit_time(limit: Duration) {
+    start().time = Some((Instant::now(), limit));
+}
+
+/// For when the answer is known, and must not be cut short because its reader is slow.
+pub fn stop_the_clock() {
+    watch().time = None;
+}
+
+/// Of several limits, such as those of a sweep's cases, the greatest holds.
+pub fn limit_memory(limit: u64) {
+    let mut watch = start();
+    let limit = watch.memory.map_or(limit, |other| other.max(limit));
+    watch.memory = Some(limit);
+    allocator::refuse_more_than(with_slack(limit));
+}
+
+/// If the run has a checkpoint, a signal or the time limit lets it save that first.
+pub fn save_before_stopping(options: &mut Options) {
+    if let Some(path) = &options.checkpoint {
+        options.monitor = signals::stopping_monitor();
+        start().saver = Some((options.monitor.clone(), path.clone()));
+    }
+}
+
+fn with_slack(limit: u64) -> u64 {
+    limit.saturating_add(SLACK_BYTES.max(limit / SLACK_PARTS))
+}
+
+fn watch() -> MutexGuard<'static, Watch> {
+    WATCH.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn start() -> MutexGuard<'static, Watch> {
+    static THREAD: Once = Once::new();
+    // If no thread can be had, the library still keeps its own limits.
+    THREAD.call_once(|| drop(thread::Builder::new().spawn(keep_watch)));
+    watch()
+}
+
+fn keep_watch() {
+    loop {
+        let mut watch = watch();
+        watch.end_if_overdue();
+        let nap = watch.end_if_too_large();
+        drop(watch);
+        thread::sleep(nap.clamp(SHORTEST_NAP, LONGEST_NAP));
+    }
+}
+
+impl Watch {
+    fn end_if_overdue(&mut self) {
+        let Some(reason) = self.reason_to_stop() else {
+            return;
+        };
+        if self
+            .overdue_since
+            .get_or_insert_with(Instant::now)
+            .elapsed()
+            < GRACE
+        {
+            return;
+        }
+        let saver = self.saver.as_ref();
+        if saver.is_none_or(|(monitor, _)| !monitor.is_saving()) {
+            if let Some(failed_save) = saver.and_then(|(monitor, _)| monitor.take_failed_save()) {
+                note(failed_save);
+            }
+            end(with_advice_to_resume(
+                reason,
+                saver.map(|(_, path)| path.as_path()),
+            ));
+        }
+        self.overdue_since = None;
+        if !std::mem::replace(&mut self.has_said_it_is_saving, true) {
+            progress::clear();
+            note("saving the checkpoint, once the row under way is done");
+        }
+    }
+
+    fn reason_to_stop(&self) -> Option<Error> {
+        if signals::have_asked_to_stop() {
+            return Some(Error::new(ErrorKind::Cancelled, "interrupted"));
+        }
+        let (started, limit) = self.time?;
+        let message = || format!("no answer within the time limit of {limit:?}");
+        (started.elapsed() > limit).then(|| Error::new(ErrorKind::Timeout, message()))
+    }
+
+    /// Returns how long it would take to become so.
+    fn end_if_too_large(&self) -> Duration {
+        let Some(limit) = self.memory else {
+            return LONGEST_NAP;
+        };
+        let most = with_slack(limit);
+        let mut held = allocator::resident_bytes();
+        if held > most {
+            allocator::release_free_memory();
+            held = allocator::resident_bytes();
+        }
+        if held > most {
+            let limit = ByteSize(limit);
+            let message =
+                format!("this needs more than the memory budget of {limit}; raise --memory");
+            end(Error::new(ErrorKind::Memory, message));
+        }
+        Duration::from_secs_f64((most - held) as f64 / MOST_BYTES_PER_SECOND)
+    }
+}
+
+fn end(error: Error) -> ! {
+    progress::clear();
+    exit::with(&error)
+}

@@ -1,0 +1,110 @@
+//! A sweep's rows as a table for the eye. It must see every row before it can line them up, so the
+//! lines of a large one wait in a temporary file.
+
+use std::io::{self, BufRead, BufReader, Seek, Write};
+
+use hashbrown::HashMap;
+use tempfile::SpooledTempFile;
+
+use super::columns::Columns;
+use super::row::Row;
+use crate::console::table::Widths;
+use crate::console::units::describe_seconds;
+
+const LIST_HEADINGS: [&str; 4] = ["count", "status", "engine", "time"];
+/// More than anyone reads on a screen.
+const MOST_BYTES_IN_MEMORY: usize = 1 << 20;
+
+pub struct Table {
+    headings: Vec<String>,
+    grid: Option<Grid>,
+    /// Each finished line, as a line of JSON.
+    lines: SpooledTempFile,
+    widths: Widths,
+}
+
+/// With two parameters, the counts alone: the first parameter goes down and the second across.
+#[derive(Default)]
+struct Grid {
+    column_of_value: HashMap<String, usize>,
+    unfinished_line: Vec<String>,
+}
+
+impl Table {
+    pub fn new(columns: &Columns) -> Self {
+        let is_grid = columns.parameters.len() == 2 && !columns.has_k;
+        let headings = if is_grid {
+            vec![columns.parameters.join("\\")]
+        } else {
+            [columns.key_names(), LIST_HEADINGS.map(String::from).into()].concat()
+        };
+        Self {
+            headings,
+            grid: is_grid.then(Grid::default),
+            lines: SpooledTempFile::new(MOST_BYTES_IN_MEMORY),
+            widths: Widths::default(),
+        }
+    }
+
+    pub fn add(&mut self, columns: &Columns, row: &Row) -> io::Result<()> {
+        let finished_line = match &mut self.grid {
+            Some(grid) => grid.add(row, &mut self.headings),
+            None => listed(columns, row),
+        };
+        self.add_line(&finished_line)
+    }
+
+    pub fn write(mut self, out: &mut dyn Write) -> io::Result<()> {
+        if let Some(grid) = self.grid.take() {
+            self.add_line(&grid.unfinished_line)?;
+        }
+        self.widths.fit(&self.headings);
+        self.widths.write(&self.headings, out)?;
+        self.lines.rewind()?;
+        for json in BufReader::new(self.lines).lines() {
+            let line: Vec<String> = serde_json::from_str(&json?)?;
+            self.widths.write(&line, out)?;
+        }
+        Ok(())
+    }
+
+    fn add_line(&mut self, line: &[String]) -> io::Result<()> {
+        if line.is_empty() {
+            return Ok(());
+        }
+        self.widths.fit(line);
+        let json = serde_json::to_string(line)? + "\n";
+        self.lines.write_all(json.as_bytes())
+    }
+}
+
+impl Grid {
+    /// Returns the line before, if this row starts another, and otherwise nothing.
+    fn add(&mut self, row: &Row, headings: &mut Vec<String>) -> Vec<String> {
+        let (down, across) = (&row.values[0], &row.values[1]);
+        let mut finished_line = Vec::new();
+        if self.unfinished_line.first() != Some(down) {
+            finished_line = std::mem::replace(&mut self.unfinished_line, vec![down.clone()]);
+        }
+        let column = *self.column_of_value.entry_ref(across).or_insert_with(|| {
+            headings.push(across.clone());
+            headings.len() - 1
+        });
+        self.unfinished_line.resize(headings.len(), String::new());
+        let status = || row.record.status.name().into();
+        self.unfinished_line[column] = row.record.count.clone().unwrap_or_else(status);
+        finished_line
+    }
+}
+
+fn listed(columns: &Columns, row: &Row) -> Vec<String> {
+    let record = &row.record;
+    let mut line = columns.key_fields(row);
+    line.extend([
+        record.count.clone().unwrap_or_default(),
+        record.status.name().into(),
+        record.engine.clone(),
+        describe_seconds(record.seconds),
+    ]);
+    line
+}
