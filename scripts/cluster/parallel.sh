@@ -3,7 +3,8 @@
 # Usage: parallel.sh SHARDS FOLDER [PARALLEL OPTION...] -- count|sweep ARGUMENT...
 # Each machine runs one shard at a time, keeps its progress in its own FOLDER, and needs tilecount on its PATH (or at
 # $TILECOUNT). The same command goes on from there.
-set -euo pipefail
+# No -u, under which an empty array is an error before bash 4.4.
+set -eo pipefail
 
 here=$(dirname "$0")
 # shellcheck source=scripts/cluster/arguments.sh
@@ -11,20 +12,46 @@ source "$here/arguments.sh"
 returned=$(mktemp -d)
 trap 'rm -rf "$returned"' EXIT
 
+# As words for a shell. No @ is left in them, since parallel takes what follows one as the machines for the job.
 quoted() {
-    local word apostrophe="'\\''"
-    for word; do printf "'%s' " "${word//\'/"$apostrophe"}"; done
+    local word apostrophe="'\"'\"'" at="'\"\$(printf '\\100')\"'"
+    for word; do
+        word=${word//\'/$apostrophe}
+        word=${word//@/$at}
+        printf "'%s' " "$word"
+    done
 }
 
 # Whole command lines go in as input, where parallel replaces no braces.
-for ((index = 0; index < shards; index++)); do
-    quoted bash -c "$(< "$here/shard.sh")" shard.sh "${TILECOUNT:-tilecount}" "$folder" "$shards" "$index" "${job[@]}"
-    printf '\0'
-done | parallel --null --jobs 1 --results "$returned/{#}" "${scheduler_options[@]}" > /dev/null || {
-    echo "some shards failed; the same command goes on with them" >&2
-    exit 1
+in_parallel() { parallel --null --jobs 1 "${scheduler_options[@]}" "$@"; }
+
+# A line of "MACHINE<tab>FILE" for each file in each machine's FOLDER.
+# shellcheck disable=SC2016  # The other shell expands it.
+stored=$(quoted sh -c 'ls "$1" 2> /dev/null || true' sh "$folder" | in_parallel --onall --tag) || true
+
+# "@A+B" for the machines that hold some of a shard's work, or else nothing.
+machines_for() {
+    awk -F '\t' -v shard="$1" '
+        ($2 == "checkpoint-" shard || $2 == "shard-" shard) && !seen[$1]++ { printf "%s%s", found++ ? "+" : "@", $1 }
+    ' <<< "$stored"
 }
 
+command=$(quoted bash -c "$(< "$here/shard.sh")" shard.sh "${TILECOUNT:-tilecount}" "$folder" "$shards")
+status=0
+for ((index = 0; index < shards; index++)); do
+    printf '%s\0' "$command$(quoted "$index" "${job[@]}")$(machines_for "$index")"
+done | in_parallel --hostgroups --results "$returned/{#}" > /dev/null || status=$?
+
 files=()
-for ((number = 1; number <= shards; number++)); do files+=("$returned/$number"); done
-tilecount merge "${merge_options[@]}" "${files[@]}"
+for ((index = 0; index < shards; index++)); do
+    file=$returned/$((index + 1))
+    files+=("$file")
+    if [[ -s $file.err ]]; then sed "s/^/shard $index: /" "$file.err" >&2; fi
+done
+if ((status != 0)); then
+    echo "some shards failed; the same command goes on with them" >&2
+    exit 1
+fi
+# $TILECOUNT may be a path on the other machines alone.
+program=$(command -v "${TILECOUNT:-tilecount}" || echo tilecount)
+"$program" merge "${merge_options[@]}" "${files[@]}"

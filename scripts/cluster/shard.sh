@@ -7,33 +7,83 @@ set -euo pipefail
 program=$1 folder=$2 shards=$3 index=$4
 shift 4
 job=("$@")
+is_slurm_task=false
 
-unless_given() {
+is_given() {
     local argument
     for argument in "${job[@]}"; do
-        if [[ $argument == "$1" || $argument == "$1"=* ]]; then return; fi
+        if [[ $argument == "$1" || $argument == "$1"=* ]]; then return 0; fi
     done
-    job+=("$1" "$2")
+    return 1
+}
+
+keep_to_allocation() {
+    local cpus=${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}
+    local mebibytes=$((${SLURM_MEM_PER_CPU:-0} * cpus)) per_node=${SLURM_MEM_PER_NODE:-0}
+    # If both are set, one is left over from the job that submitted this one.
+    if ((per_node > 0 && (mebibytes == 0 || per_node < mebibytes))); then mebibytes=$per_node; fi
+    is_given --threads || job+=(--threads "$cpus")
+    # The allocation must also hold the pages of a checkpoint on their way to disk.
+    if ((mebibytes > 0)) && ! is_given --memory; then job+=(--memory "$((mebibytes * 9 / 10))MiB"); fi
+}
+
+# Runs the program, and sets $status. A signal asks it to save and stop, and sets $signal.
+run() {
+    local name child
+    "$program" "${job[@]}" "$@" <&0 &
+    child=$!
+    for name in USR1 USR2 HUP INT TERM XCPU; do
+        # shellcheck disable=SC2064  # Both values are meant as they are now.
+        trap "signal=$name; echo 'stopping on SIG$name' >&2; kill -TERM $child 2> /dev/null || true" "$name"
+    done
+    # A signal ends the wait, but not yet the program.
+    while wait "$child" && status=0 || status=$?; kill -0 "$child" 2> /dev/null; do :; done
+    if [[ -n $signal ]]; then wait "$child" && status=0 || status=$?; fi
+}
+
+# Changes whenever work is stored. A checkpoint is replaced by a new file at each save.
+stored_work() {
+    if [[ ${job[0]} == count ]]; then
+        stat --format='%i %y' "$checkpoint" 2> /dev/null || true
+    else
+        wc -l 2> /dev/null < "$shard" || true
+    fi
+}
+
+# Slurm also sends SIGTERM to a task that is cancelled or already requeued, which is then no longer running.
+requeue_if_warned() {
+    local task=${SLURM_ARRAY_JOB_ID}_$index
+    if [[ $signal == TERM && $(squeue --noheader --jobs="$task" --format=%T) != RUNNING ]]; then return; fi
+    if [[ $(stored_work) == "$stored_before" ]] && ! is_given --checkpoint; then
+        echo "nothing was saved within the time limit, so this task is not requeued; give it more --time" >&2
+        return
+    fi
+    echo "requeueing task $task" >&2
+    scontrol requeue "$task"
 }
 
 if [[ $index == array ]]; then
-    index=$SLURM_ARRAY_TASK_ID
-    cpus=${SLURM_CPUS_PER_TASK:-$SLURM_CPUS_ON_NODE}
-    mebibytes=${SLURM_MEM_PER_NODE:-$((${SLURM_MEM_PER_CPU:-0} * cpus))}
-    unless_given --threads "$cpus"
-    # The allocation must also hold the pages of a checkpoint on their way to disk.
-    if ((mebibytes > 0)); then unless_given --memory "$((mebibytes * 9 / 10))MiB"; fi
+    is_slurm_task=true index=$SLURM_ARRAY_TASK_ID
+    keep_to_allocation
 fi
-
+shard=$folder/shard-$index checkpoint=$folder/checkpoint-$index signal=
+stored_before=$(stored_work)
+is_given --quiet || is_given -q || job+=(--quiet)
+job+=(--shard "$index/$shards")
 mkdir -p "$folder"
-shard=$folder/shard-$index
-# Outlive SIGTERM, or the job would end before the program has saved.
-trap : TERM
-if [[ $1 == count ]]; then
-    "$program" "${job[@]}" --quiet --shard "$index/$shards" --checkpoint "$folder/checkpoint-$index" > "$shard.partial"
-    mv "$shard.partial" "$shard"
+
+if [[ ${job[0]} == count ]]; then
+    run --checkpoint "$checkpoint" > "$shard.partial"
+    # After a failed save the answer is still whole.
+    if [[ -s $shard.partial ]] && ((status <= 1)); then mv "$shard.partial" "$shard" && status=0; fi
 else
+    run -o "$shard" --resume
     # A case that hits a limit still has its row, and merge reports it.
-    "$program" "${job[@]}" --quiet --shard "$index/$shards" -o "$shard" --resume || [[ $? == 3 && -f $shard ]]
+    if ((status == 3)) && [[ -f $shard ]]; then status=0; fi
 fi
-cat "$shard"
+if ((status == 0)); then
+    $is_slurm_task || cat "$shard"
+elif ((status > 128)) && [[ -n $signal ]] && $is_slurm_task; then
+    requeue_if_warned
+fi
+exit "$status"

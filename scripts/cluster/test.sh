@@ -61,14 +61,14 @@ start_ssh() {
     start "$(command -v sshd)" -D -e -f /dev/null -h "$scratch/host.key" -o ListenAddress=127.0.0.1:16822 \
         -o "AuthorizedKeysFile=$scratch/user.key.pub" -o StrictModes=no -o PasswordAuthentication=no -o PidFile=none \
         -o UsePAM=yes
-    printf '%s\n' 'Host worker' 'HostName 127.0.0.1' 'Port 16822' "IdentityFile $scratch/user.key" 'BatchMode yes' \
+    printf '%s\n' 'Host worker east west' 'HostName 127.0.0.1' 'Port 16822' "IdentityFile $scratch/user.key" 'BatchMode yes' \
         "UserKnownHostsFile $scratch/known_hosts" 'StrictHostKeyChecking accept-new' 'LogLevel QUIET' > ssh_config
     await ssh -F ssh_config worker true
 }
 
 node_is_idle() { [[ $(sinfo --noheader --format=%t 2> /dev/null) == idle ]]; }
 queue_is_empty() { [[ -z $(squeue --noheader) ]]; }
-has_saved_a_scan() { grep -qas '"scan":"' "$1"; }
+has_saved_work() { grep -qas -e '"scan":"' -e '"finished":{"' "$1"; }
 
 # Compares a file with what the direct command prints.
 expect() {
@@ -91,11 +91,27 @@ expect sweep/result "${sweep[@]}"
 
 long=(count 34x34 --squares '1,2')
 "$here/slurm.sh" 1 requeued --mem=500M -- "${long[@]}"
-await has_saved_a_scan requeued/checkpoint-0
+await has_saved_work requeued/checkpoint-0
 scontrol requeue "$(squeue --noheader --states=running --format=%i)"
 await queue_is_empty
 grep -q 'goes on from' requeued/shard-0.log
 expect requeued/result "${long[@]}"
+
+# The count is held still until the warning comes, so that it cannot end within its time limit.
+SLURM_MEM_PER_NODE=1 "$here/slurm.sh" 1 outlasting --time=1 --mem-per-cpu=500M -- "${long[@]}" --quiet
+await has_saved_work outlasting/checkpoint-0
+counter=$(pgrep --full '^[^ ]*tilecount count .*outlasting/checkpoint-0')
+kill -STOP "$counter"
+await grep -q 'stopping on SIGUSR1' outlasting/shard-0.log
+kill -CONT "$counter"
+await queue_is_empty
+grep -q requeueing outlasting/shard-0.log
+expect outlasting/result "${long[@]}"
+
+"$here/slurm.sh" 2 failing --exclusive -- count 4x4 --tiles Q9
+await queue_is_empty
+[[ ! -e failing/result ]]
+grep -q "shard 1: .*'Q9' is no tile" failing/merge.log
 
 "$here/parallel.sh" 4 'local count' --jobs 2 -- "${count[@]}" > merged
 expect merged "${count[@]}"
@@ -104,3 +120,30 @@ expect merged "${sweep[@]}"
 TILECOUNT=$(command -v tilecount) "$here/parallel.sh" 2 remote --ssh "ssh -F $scratch/ssh_config" --sshlogin 1/worker \
     --workdir "$scratch" -- "${count[@]}" > merged
 expect merged "${count[@]}"
+
+# Two machines, each with a folder of its own. Shard 2 fails until it is mended.
+mkdir east west
+cat > machine << END
+#!/bin/sh
+host=\$1 && shift
+if [ "\$1" = -- ]; then shift; fi
+exec ssh -F '$scratch/ssh_config' "\$host" "cd '$scratch/'\$host && \$*"
+END
+cat > faulty << END
+#!/bin/sh
+case "\$*" in *'--shard 2/4'*) [ -e '$scratch/mended' ] || { echo 'the disk is full' >&2 && exit 1; } ;; esac
+exec '$(command -v tilecount)' "\$@"
+END
+chmod +x machine faulty
+on_machines() {
+    TILECOUNT=$scratch/faulty "$here/parallel.sh" 4 apart --ssh "$scratch/machine" --sshlogin "$1" -- "${plain[@]}"
+}
+plain=(count 16x16 --squares '1,2')
+if on_machines 1/east,1/west 2> complaint; then exit 1; fi
+grep -q 'shard 2: the disk is full' complaint
+# As though the last run had dealt the shards otherwise.
+mv east/apart/* west/apart/
+touch mended
+on_machines 1/east,1/west > merged
+expect merged "${plain[@]}"
+[[ $(find east west -name 'checkpoint-?' | wc -l) == 4 ]]
