@@ -4,6 +4,7 @@ mod compose;
 mod counting;
 mod machine;
 mod mazes;
+mod stopping;
 mod timing;
 
 use criterion::{criterion_group, criterion_main};
@@ -19,6 +20,7 @@ criterion_group!(
     counting::shards,
     machine::ceilings,
     compose::composition,
-    mazes::mazes
+    mazes::mazes,
+    stopping::stopping
 );
 criterion_main!(benches);

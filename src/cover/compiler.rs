@@ -14,8 +14,8 @@ use crate::grid::Cell;
 use crate::model::Placement;
 use crate::run::{Limits, bytes_of};
 
-/// With keys longer than this many words, one placement takes long enough to look at the clock.
-const SLOW_KEY_WORDS: usize = 64;
+/// Cells of placements and words of their keys: under a millisecond of work.
+const CELLS_BETWEEN_CHECKS: usize = 1 << 16;
 
 pub(super) struct Compiler<'a> {
     pub cover: &'a Cover,
@@ -129,8 +129,14 @@ impl Compiler<'_> {
         let mut items = Vec::new();
         let mut keys = Vec::new();
         let mut reservation = self.limits.budget.reserve_nothing();
+        let mut cells_unchecked = 0;
         for row in rows {
             self.cover.instance().placements(row, |placement| {
+                cells_unchecked += placement.cells.len() + self.cover.words();
+                if cells_unchecked > CELLS_BETWEEN_CHECKS {
+                    cells_unchecked = 0;
+                    self.limits.control.check()?;
+                }
                 let Some((position, made, key)) = make(&placement) else {
                     return Ok(());
                 };
@@ -140,9 +146,6 @@ impl Compiler<'_> {
                     made,
                 });
                 keys.extend_from_slice(&key);
-                if key.len() > SLOW_KEY_WORDS {
-                    self.limits.control.check()?;
-                }
                 reservation.resize(bytes_of(&items) + bytes_of(&keys))
             })?;
         }

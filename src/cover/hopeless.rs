@@ -32,7 +32,7 @@ const MOST_BANDS: usize = 48;
 const MOST_NODES: usize = 1 << 16;
 
 /// Looks at the bands when a scan first grows large, and again whenever it has grown much larger.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct GrowthWatch {
     /// The size of the scan at the last look.
     cleared: usize,

@@ -40,7 +40,7 @@ pub(super) struct CountedGraph {
     graph: Graph,
     input_counts: Vec<UBig>,
     node_counts: Vec<UBig>,
-    _reservation: Reservation,
+    reservation: Reservation,
 }
 
 /// A way through one layer.
@@ -72,8 +72,12 @@ impl CountedGraph {
             graph,
             input_counts,
             node_counts,
-            _reservation: reservation,
+            reservation,
         })
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.graph.bytes() + self.reservation.bytes()
     }
 
     /// The keys of the exits, side by side.
@@ -121,7 +125,7 @@ impl CountedGraph {
 }
 
 /// About what a count takes, if it is somewhat longer than the longest of these.
-fn bytes_per_count(counts: &[UBig]) -> usize {
+pub(super) fn bytes_per_count(counts: &[UBig]) -> usize {
     /// The words gained within the layer, and the allocator's own.
     const BYTES_PER_ALLOCATION: usize = 48;
 

@@ -34,7 +34,8 @@ impl Solver {
                 purpose,
                 goal: Goal::Count,
             };
-            let tally = self.count_region(request, share)?;
+            let tally = self.count_region(request, share);
+            let tally = tally.map_err(|error| regions.explain(error))?;
             let multiplier = Multiplier {
                 ring,
                 track: instance.track,

@@ -16,6 +16,7 @@ use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Track};
 use crate::cover::Cover;
 use crate::engines::backtrack::Search;
+use crate::engines::memo::likely_repeat_bytes;
 use crate::engines::split::{Scheme, TableUse};
 use crate::engines::strip::{Automaton, TermSize, ring_of_first_terms};
 use crate::engines::{Scan, Status};
@@ -62,12 +63,13 @@ impl Solver {
             return Ok(sum);
         };
         for region in &regions.list {
-            sum = sum.then(self.forecast_region(Request {
+            let forecast = self.forecast_region(Request {
                 region: &instance.with_board(region.board.clone()),
                 ring,
                 purpose,
                 goal: Goal::Forecast,
-            })?);
+            });
+            sum = sum.then(forecast.map_err(|error| regions.explain(error))?);
         }
         Ok(sum)
     }
@@ -158,7 +160,7 @@ impl Solver {
         Ok(Forecast {
             engine: Engine::Memo,
             states: scan.states,
-            bytes: TABLES_HELD * scan.states * bytes_per_state,
+            bytes: TABLES_HELD * scan.states * bytes_per_state + scan.repeat_bytes,
             seconds: scan.seconds,
         })
     }
@@ -212,6 +214,7 @@ impl Solver {
             states: scan.effort().peak_states as f64,
             value_words,
             seconds: started.elapsed().as_secs_f64() * scale * slowdown,
+            repeat_bytes: 0.0,
         }))
     }
 
@@ -221,6 +224,8 @@ impl Solver {
         const SECONDS_PER_STATE: f64 = 6e-8;
         /// Adding this many words takes about as long as a miss of the cache.
         const WORDS_PER_MISS: f64 = 16.0;
+        /// Rows that repeat are not hashed.
+        const SPEEDUP_BY_REPEAT: f64 = 4.0;
 
         let scheme = first_release::whole_scheme(instance);
         let split = self
@@ -237,11 +242,17 @@ impl Solver {
             value_words *= instance.board.free_cells().bit_len().pow(2) as f64;
         }
         let survey = split.survey();
-        let seconds_per_state = SECONDS_PER_STATE * (1.0 + value_words / WORDS_PER_MISS);
+        let states = survey.most_states as f64;
+        let mut seconds_per_state = SECONDS_PER_STATE * (1.0 + value_words / WORDS_PER_MISS);
+        let repeat_bytes = likely_repeat_bytes(instance, states, value_words, &self.limits.budget);
+        if repeat_bytes.is_some() {
+            seconds_per_state /= SPEEDUP_BY_REPEAT;
+        }
         Ok(MemoScan {
-            states: survey.most_states as f64,
+            states,
             value_words,
             seconds: survey.states_visited * seconds_per_state,
+            repeat_bytes: repeat_bytes.unwrap_or(0.0),
         })
     }
 
@@ -291,6 +302,8 @@ struct MemoScan {
     /// Of one state's counts, at the end.
     value_words: f64,
     seconds: f64,
+    /// Of the graph of a row that repeats, with its counts.
+    repeat_bytes: f64,
 }
 
 /// The work of reaching an exact term of this many bits, in operations on words.
@@ -298,7 +311,7 @@ fn words_of_squarings(states: f64, bits: f64) -> f64 {
     /// Writing the term in decimal is about as much work as this many products.
     const PRODUCTS_TO_PRINT: f64 = 30.0;
     /// A fast product takes about `bits log(bits)` over this many operations.
-    const PRODUCT_DIVISOR: f64 = 30.0;
+    const PRODUCT_DIVISOR: f64 = 8.0;
 
     // In products of the term's full length: the squarings, and the last sum.
     let products = states * states / 4.0 + 4.0 * states + PRODUCTS_TO_PRINT;

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::grid::{Bitboard, Board, Cell};
 use crate::model::{Instance, Shape, Shortcut};
 use crate::run::{Limits, Reservation, bytes_of};
@@ -19,12 +19,14 @@ const MOST_CELLS: u128 = u32::MAX as u128;
 const MOST_EFFORT: u128 = 1 << 28;
 const MOST_EFFORT_PER_CELL: u128 = 64;
 
-/// Less effort than this is over before the clock is worth a look.
-const EFFORT_BEFORE_CHECKS: u128 = 1 << 16;
+/// Less effort than this is over before the clock is worth another look.
+const EFFORT_BETWEEN_CHECKS: u128 = 1 << 16;
 
 /// The distinct regions of a board, smallest first. A board with no free cell has none.
 pub(super) struct Regions {
     pub list: Vec<Region>,
+    /// Why the board was taken whole, if that was for want of memory.
+    pub refusal: Option<Error>,
     _reservation: Option<Reservation>,
 }
 
@@ -52,7 +54,17 @@ impl Regions {
         }
         Self {
             list,
+            refusal: None,
             _reservation: None,
+        }
+    }
+
+    /// What to report for an error in a region. If the board could not be parted, what it would
+    /// need as a whole is no true figure.
+    pub fn explain(&self, error: Error) -> Error {
+        match &self.refusal {
+            Some(refusal) if error.kind() == ErrorKind::Memory => refusal.clone(),
+            _ => error,
         }
     }
 
@@ -124,6 +136,7 @@ impl Regions {
         let region = |((_, board), corners)| Region { board, corners };
         Ok(Self {
             list: corners_by_board.into_iter().map(region).collect(),
+            refusal: None,
             _reservation: Some(reservation),
         })
     }
@@ -210,6 +223,7 @@ impl Forest {
     fn join_placements(&mut self, instance: &Instance, limits: &Limits) -> Result<()> {
         let most_effort = MOST_EFFORT + MOST_EFFORT_PER_CELL * self.parents.len() as u128;
         let mut effort = 0;
+        let mut next_check = EFFORT_BETWEEN_CHECKS;
         let mut cells = Vec::new();
         for image in images_that_link(instance) {
             if self.sets == 1 {
@@ -223,13 +237,14 @@ impl Forest {
                         }
                     }
                     effort += cells.len() as u128;
-                }
-                if effort > EFFORT_BEFORE_CHECKS {
-                    limits.control.check()?;
-                }
-                if effort > most_effort {
-                    self.join_all();
-                    return Ok(());
+                    if effort > next_check {
+                        next_check = effort + EFFORT_BETWEEN_CHECKS;
+                        limits.control.check()?;
+                    }
+                    if effort > most_effort {
+                        self.join_all();
+                        return Ok(());
+                    }
                 }
             }
         }

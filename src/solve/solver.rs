@@ -128,7 +128,11 @@ impl Solver {
             return Ok(Regions::whole(instance));
         }
         match Regions::of(instance, &self.limits) {
-            Err(error) if error.kind() == ErrorKind::Memory => Ok(Regions::whole(instance)),
+            Err(error) if error.kind() == ErrorKind::Memory => {
+                let mut whole = Regions::whole(instance);
+                whole.refusal = Some(error);
+                Ok(whole)
+            }
             regions => regions,
         }
     }

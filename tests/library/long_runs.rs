@@ -180,3 +180,27 @@ fn the_spare_prime_shows_a_wrong_residue() {
     let merged = Shard::merge(&[shard(0), forged.parse().unwrap()]);
     assert_eq!(merged.unwrap_err().kind(), ErrorKind::Mismatch);
 }
+
+#[test]
+fn a_restarted_clock_gives_the_time_limit_anew() {
+    use std::ops::ControlFlow;
+    use std::time::Duration;
+
+    const LIMIT: Duration = Duration::from_millis(500);
+    let mut options = tilecount::Options::default();
+    options.timeout = Some(LIMIT);
+    let scan = |restarts: bool| {
+        let strip = crate::cases::problem("4x2", "domino");
+        strip.count_each_length(tilecount::Side::Rows, &options, |length, _| {
+            if length == 1 {
+                std::thread::sleep(LIMIT);
+            }
+            if restarts {
+                options.monitor.restart_clock();
+            }
+            ControlFlow::Continue(())
+        })
+    };
+    assert!(scan(false).is_err());
+    assert!(scan(true).is_ok());
+}

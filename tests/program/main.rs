@@ -4,6 +4,8 @@
 mod checkpoints;
 mod count;
 mod examples;
+mod files;
+mod limits;
 mod mazes;
 mod pieces;
 mod puzzles;

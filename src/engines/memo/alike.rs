@@ -1,15 +1,35 @@
 //! A run of rows that all have the same layer.
 
-use super::repeat::Repeat;
+use super::repeat::{self, Repeat};
 use super::states::States;
 use crate::arith::Layout;
 use crate::cover::{Cover, Key, Layer};
 use crate::engines::scan::Effort;
 use crate::error::Result;
+use crate::model::Instance;
 use crate::run::{Budget, Limits};
 
 /// Fewer rows than this would not repay looking for a [`Repeat`].
 const LEAST_ROWS_LEFT: usize = 8;
+
+/// About what a [`Repeat`] would take, if a scan with so many states is likely to use one.
+pub(crate) fn likely_repeat_bytes(
+    instance: &Instance,
+    states: f64,
+    value_words: f64,
+    budget: &Budget,
+) -> Option<f64> {
+    /// A state has a node at only those sites that it leaves open.
+    const SHARE_OF_OPEN_SITES: f64 = 0.4;
+    const GRAPH_BYTES_PER_NODE: f64 = 14.0;
+
+    let rows_to_settle = 2 * instance.reach();
+    let is_long = instance.is_rectangle() && instance.rows() > rows_to_settle + LEAST_ROWS_LEFT;
+    let nodes = states * instance.cols() as f64 * SHARE_OF_OPEN_SITES;
+    let bytes = nodes * (GRAPH_BYTES_PER_NODE + value_words * size_of::<u64>() as f64);
+    let fits = bytes <= repeat::MOST_BYTES as f64 && budget.could_hold(2 * bytes as u64);
+    (is_long && fits).then_some(bytes)
+}
 
 pub(super) struct Alike {
     signature: Key,

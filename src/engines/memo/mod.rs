@@ -11,5 +11,6 @@ mod states;
 mod table;
 mod viable;
 
+pub(crate) use alike::likely_repeat_bytes;
 pub(crate) use row_graphs::RowGraphs;
 pub(crate) use scan::Memo;

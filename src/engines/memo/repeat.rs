@@ -12,7 +12,7 @@ use crate::run::{Budget, Limits, Reservation};
 
 /// The counts of a whole row take several times the room of the hash tables, so past this size
 /// those serve instead.
-const MOST_BYTES: u64 = 256 << 20;
+pub(super) const MOST_BYTES: u64 = 256 << 20;
 
 pub(super) struct Repeat {
     graph: Graph,

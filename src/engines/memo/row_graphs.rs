@@ -1,21 +1,30 @@
-//! Ranks the tilings of a narrow board, by keeping the counted graph of every row.
+//! Ranks the tilings of a narrow board, by the counted graph of every row.
+//!
+//! Counts lengthen with the rows, so all the graphs together grow as the square of the length. Past
+//! a size, only the states before each stretch of rows are kept, and a draw makes its graphs again.
 
 use dashu_int::UBig;
 
 use crate::cover::{Cover, Graph, Growth, GrowthWatch, Layer};
-use crate::engines::ranking::{CountedGraph, Ranking, pick};
+use crate::engines::ranking::{CountedGraph, Ranking, bytes_per_count, pick};
 use crate::engines::scan::{Effort, Scan, Status};
 use crate::error::Result;
 use crate::model::Placed;
-use crate::run::Limits;
+use crate::run::{Limits, Reservation, bytes_of};
+
+/// Graphs are kept up to this size, and up to a quarter of the budget.
+const MOST_KEPT_BYTES: u64 = 64 << 20;
+const BUDGET_PER_KEPT_BYTE: u64 = 4;
 
 /// A step is one row. It is a [`Ranking`] once it has finished.
 pub(crate) struct RowGraphs {
     cover: Cover,
-    rows: Vec<Row>,
-    /// The states after the last of those rows, side by side, and the count of each.
-    keys: Vec<u64>,
-    counts: Vec<UBig>,
+    /// The first rows.
+    kept: Vec<Row>,
+    kept_bytes: u64,
+    /// The start of each stretch of the later rows.
+    stretches: Vec<(Between, Reservation)>,
+    last: Between,
     watch: GrowthWatch,
 }
 
@@ -24,41 +33,105 @@ struct Row {
     graph: CountedGraph,
 }
 
+/// The states before a row, side by side, and the count of each.
+#[derive(Clone)]
+struct Between {
+    row: usize,
+    keys: Vec<u64>,
+    counts: Vec<UBig>,
+}
+
+impl Between {
+    /// Moves on by one row, and returns that row.
+    fn cross(&mut self, cover: &Cover, watch: &mut GrowthWatch, limits: &Limits) -> Result<Row> {
+        let row = self.row;
+        let layer = cover.row_layer(row, limits)?;
+        let watch = |growth: Growth| watch.check(cover, row, growth.nodes, limits);
+        let graph = Graph::unroll(&layer, &self.keys, limits, watch)?;
+        let graph = CountedGraph::new(graph, std::mem::take(&mut self.counts), &limits.budget)?;
+        self.keys = graph.exit_keys();
+        cover.slide_all(&mut self.keys, row);
+        self.counts = graph.exit_counts().to_vec();
+        self.row += 1;
+        Ok(Row { layer, graph })
+    }
+
+    fn bytes(&self) -> u64 {
+        bytes_of(&self.keys) + (self.counts.len() * bytes_per_count(&self.counts)) as u64
+    }
+}
+
 impl RowGraphs {
     pub fn new(cover: Cover) -> Self {
         Self {
-            rows: Vec::new(),
-            keys: cover.empty_key().to_vec(),
-            counts: vec![UBig::ONE],
+            kept: Vec::new(),
+            kept_bytes: 0,
+            stretches: Vec::new(),
+            last: Between {
+                row: 0,
+                keys: cover.empty_key().to_vec(),
+                counts: vec![UBig::ONE],
+            },
             watch: GrowthWatch::default(),
             cover,
         }
     }
 
+    /// A row's graph is about as large as one list of states for each column. So with this many
+    /// rows to a stretch, the graphs of one take as much as the starts of all.
+    fn rows_per_stretch(&self) -> usize {
+        let cols = self.cover.sites_per_row();
+        (self.cover.rows() / cols.max(1)).isqrt().max(1)
+    }
+
+    /// Adds the tiles of these rows, the first of which is `top`. Returns the input of that row.
+    fn walk_back(
+        &self,
+        (top, rows): (usize, &[Row]),
+        mut exit: usize,
+        rank: &mut UBig,
+        tiling: &mut Vec<Placed>,
+    ) -> usize {
+        for (index, Row { layer, graph }) in rows.iter().enumerate().rev() {
+            let path = graph.walk_back(exit, rank);
+            for number in path.moves {
+                tiling.push(self.cover.placed(layer, number, top + index));
+            }
+            // A row's inputs are the exits of the row before.
+            exit = path.input;
+        }
+        exit
+    }
+
     /// The last row's exits that are finished tilings, with their counts.
     fn endings(&self) -> impl Iterator<Item = (usize, &UBig)> {
-        let keys = self.keys.chunks_exact(self.cover.words()).enumerate();
+        let keys = self.last.keys.chunks_exact(self.cover.words()).enumerate();
         let finished = keys.filter(|(_, key)| self.cover.accepts(key));
-        finished.map(|(exit, _)| (exit, &self.counts[exit]))
+        finished.map(|(exit, _)| (exit, &self.last.counts[exit]))
     }
 }
 
 impl Scan for RowGraphs {
     fn step(&mut self, limits: &Limits) -> Result<Status> {
-        let row = self.rows.len();
-        let layer = self.cover.row_layer(row, limits)?;
-        let watch = |growth: Growth| self.watch.check(&self.cover, row, growth.nodes, limits);
-        let graph = Graph::unroll(&layer, &self.keys, limits, watch)?;
-        let graph = CountedGraph::new(graph, std::mem::take(&mut self.counts), &limits.budget)?;
-        self.keys = graph.exit_keys();
-        self.cover.slide_all(&mut self.keys, row);
-        self.counts = graph.exit_counts().to_vec();
-        self.rows.push(Row { layer, graph });
-        Ok(Status::finished_if(self.rows.len() == self.cover.rows()))
+        let budget = &limits.budget;
+        let keeps_row = self.stretches.is_empty()
+            && self.kept_bytes <= MOST_KEPT_BYTES
+            && budget.could_hold(BUDGET_PER_KEPT_BYTE * self.kept_bytes);
+        let rows_since_kept = self.last.row - self.kept.len();
+        if !keeps_row && rows_since_kept.is_multiple_of(self.rows_per_stretch()) {
+            let reservation = budget.reserve(self.last.bytes())?;
+            self.stretches.push((self.last.clone(), reservation));
+        }
+        let row = self.last.cross(&self.cover, &mut self.watch, limits)?;
+        if keeps_row {
+            self.kept_bytes += row.graph.bytes();
+            self.kept.push(row);
+        }
+        Ok(Status::finished_if(self.last.row == self.cover.rows()))
     }
 
     fn progress(&self) -> f64 {
-        self.rows.len() as f64 / self.cover.rows() as f64
+        self.last.row as f64 / self.cover.rows() as f64
     }
 
     fn effort(&self) -> Effort {
@@ -71,17 +144,23 @@ impl Ranking for RowGraphs {
         self.endings().map(|(_, count)| count).sum()
     }
 
-    fn tiling(&self, mut rank: UBig, _: &Limits) -> Result<Vec<Placed>> {
+    fn tiling(&self, mut rank: UBig, limits: &Limits) -> Result<Vec<Placed>> {
         let mut tiling = Vec::new();
         let mut exit = pick(self.endings(), &mut rank);
-        for (row, Row { layer, graph }) in self.rows.iter().enumerate().rev() {
-            let path = graph.walk_back(exit, &mut rank);
-            for number in path.moves {
-                tiling.push(self.cover.placed(layer, number, row));
+        let mut end = self.last.row;
+        // The scan has cleared these rows already.
+        let mut watch = self.watch.clone();
+        for (start, _) in self.stretches.iter().rev() {
+            let mut states = start.clone();
+            let mut rows = Vec::new();
+            while states.row < end {
+                limits.control.check()?;
+                rows.push(states.cross(&self.cover, &mut watch, limits)?);
             }
-            // A row's inputs are the exits of the row before.
-            exit = path.input;
+            exit = self.walk_back((start.row, &rows), exit, &mut rank, &mut tiling);
+            end = start.row;
         }
+        self.walk_back((0, &self.kept), exit, &mut rank, &mut tiling);
         Ok(tiling)
     }
 }

@@ -1,0 +1,195 @@
+//! `--memory`, `--timeout` and signals, in every command. How soon they stop is a benchmark's matter.
+
+#[cfg(target_os = "linux")]
+use std::io::Read;
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use crate::shell::Shell;
+
+/// What the manual allows beyond `--memory`.
+const ALLOWANCE_MIB: u64 = 24;
+
+/// Each takes some tens of mebibytes if it may, and prints the same every time.
+const COMMANDS: [&str; 18] = [
+    "count 28x28 --squares 1,2",
+    "count 23x23 --squares 1,2 --engine memo",
+    "count 17x17 --squares all --verify",
+    "count 9x10 --tiles pentominoes",
+    "count 10x12 --tiles domino --wrap torus",
+    "count 20x20 --squares 1,2 --by 2x2",
+    "count 15x15 --squares all --distinct",
+    "count 5x12 --tiles pentominoes:1",
+    "count holes --squares 1,2",
+    "count 1000000x3 --squares 1,2",
+    "show 600x10 --squares 1,2 --seed 1",
+    "show 24x24 --squares 1,2 --seed 1",
+    "show 500x500 --squares 1 --json",
+    "compose 1500x1500 750x1500 --json",
+    "sweep {n}x2 --squares 1,2 -p n=1..9000 --format bfile",
+    "maze field --from 0,0 --to 2999,2999 --json",
+    "judge maze ragged",
+    "recurrence --cols 10 --squares 1,2",
+];
+
+fn with_large_files() -> Shell {
+    let shell = Shell::new();
+    let row = |row: usize| -> String {
+        let is_free =
+            |col: usize| crc32fast::hash(format!("{row} {}", row * col).as_bytes()) % 5 < 2;
+        (0..1200)
+            .map(|col| if is_free(col) { '.' } else { '#' })
+            .chain(['\n'])
+            .collect()
+    };
+    shell.write("holes", (0..1200).map(row).collect::<String>());
+    shell.write("field", (".".repeat(3000) + "\n").repeat(3000));
+    shell.write(
+        "ragged",
+        format!("1\n*{}\n{}__\n", " ".repeat(9000), "X\n".repeat(9000)),
+    );
+    shell
+}
+
+/// The exit code, and the most mebibytes held.
+#[cfg(target_os = "linux")]
+#[expect(clippy::zombie_processes, reason = "`wait4` waits for it")]
+fn run_measured(shell: &Shell, arguments: &str) -> (i32, u64) {
+    let mut child = shell.start(&format!("{arguments} > out"));
+    let mut status = 0;
+    // SAFETY: All zeros is a valid `rusage`, and the call only fills in the two values.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::wait4(child.id() as i32, &mut status, 0, &mut usage);
+        usage
+    };
+    let mut said = String::new();
+    child
+        .stderr
+        .take()
+        .unwrap()
+        .read_to_string(&mut said)
+        .unwrap();
+    assert!(libc::WIFEXITED(status), "{arguments}: {said}");
+    (libc::WEXITSTATUS(status), usage.ru_maxrss as u64 >> 10)
+}
+
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(11256),
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..ProptestConfig::default()
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn any_budget_gives_the_right_answer_or_exit_3(
+        command in select(&COMMANDS[..]),
+        budget in 8..80_u64,
+        address_space in 30..200_u64,
+        threads in 1..=8,
+    ) {
+        let shell = with_large_files();
+        let command = format!("{command} --threads {threads}");
+        let expected = shell.ok(&format!("tilecount {command} > out; cksum < out"));
+        let is_right = || shell.ok("cksum < out") == expected;
+
+        let (code, held) = run_measured(&shell, &format!("{command} --memory {budget}MiB"));
+        prop_assert!(code == 3 || code == 0 && is_right(), "exit {}", code);
+        prop_assert!(held <= budget + ALLOWANCE_MIB, "it held {} MiB", held);
+
+        let run = shell.run(&format!("ulimit -v {}; tilecount {command} > out", address_space << 10));
+        prop_assert!(run.code == Some(3) || run.code == Some(0) && is_right(), "{:?}", run);
+    }
+}
+
+#[test]
+fn what_the_library_does_not_see_is_held_to_the_budget_too() {
+    let shell = with_large_files();
+    for command in [
+        "maze field --from 0,0 -o field.png",
+        "show 300x300 --squares 1 --number 100 -o sheet.png",
+        "compose 60000x60000 30000x60000",
+    ] {
+        shell.refuses(
+            &format!("tilecount {command} --memory 28MiB"),
+            3,
+            &["memory"],
+        );
+    }
+}
+
+#[test]
+fn long_work_of_every_kind_ends_at_its_time_limit() {
+    let shell = Shell::new();
+    shell.write("regions", "..#".repeat(100_000));
+    for command in [
+        "count 1000000000x1 --tiles monomino,domino",
+        "count 1000000x1000 --tiles 1x1,1x2 --orient fixed",
+        "count regions --tiles 1x1,domino --by total",
+        "maze <(sleep 600 2>&-)",
+        "judge maze <(sleep 600 2>&-)",
+    ] {
+        let script =
+            format!("tilecount {command} --timeout 0.05; code=$?; kill $! 2>&-; exit $code");
+        shell.refuses(&script, 3, &["time limit"]);
+    }
+    let sweep = "tilecount sweep 1x{n} -p n=9000000 --tiles 1x1,1x10000 --mod 7 --timeout 0.05";
+    assert!(shell.run(sweep).out.contains("timeout"));
+}
+
+#[test]
+fn a_slow_reader_does_not_cut_a_finished_count_short() {
+    let shell = Shell::new();
+    let count = "tilecount count 400000x1 --tiles 1x1,domino";
+    let slowly = shell.ok(&format!("{count} --timeout 2 | {{ sleep 2.5; cat; }}"));
+    assert_eq!(slowly, shell.ok(count));
+}
+
+#[test]
+fn a_refusal_gives_true_figures_and_only_when_it_must() {
+    let shell = with_large_files();
+    assert_eq!(
+        shell.ok("tilecount count 1000000000001x3 --tiles L3"),
+        "0\n"
+    );
+    let run = shell.run("tilecount count holes --squares 1,2 --memory 8MiB");
+    assert!(run.code == Some(3) && !run.err.contains("10^"), "{run:?}");
+    shell.refuses(
+        "tilecount show 3000x3000 --squares 1,2 -o a.svg",
+        3,
+        &["SVG"],
+    );
+    let draw = "tilecount show 1000x10 --squares 1,2 --seed 1";
+    assert_eq!(shell.ok(&format!("{draw} --memory 40MiB")), shell.ok(draw));
+}
+
+#[test]
+fn an_ignored_interrupt_stays_ignored() {
+    let shell = Shell::new();
+    // The write to the pipe ends once the program has set its handlers and opened it.
+    let script = "mkfifo board; trap '' INT; tilecount count board --tiles domino & \
+                  { kill -INT $!; echo ..; } > board; wait $!";
+    assert_eq!(shell.ok(script), "1\n");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_on_a_terminal_ends_the_shells_loop() {
+    let shell = Shell::new();
+    shell.write(
+        "loop",
+        "tilecount count board --tiles domino; echo on >> log",
+    );
+    // `script` gives the loop a terminal, and passes on its own input as keys.
+    shell.run("mkfifo board; : > log; { exec 3> board; printf '\\3'; sleep 1; } | script -qc 'bash loop' /dev/null");
+    assert_eq!(shell.text("log"), "");
+}
