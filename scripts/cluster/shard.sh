@@ -43,18 +43,23 @@ run() {
 
 # Changes whenever work is stored. A checkpoint is replaced by a new file at each save.
 stored_work() {
-    if [[ ${job[0]} == count ]]; then
-        stat --format='%i %y' "$checkpoint" 2> /dev/null || true
-    else
-        wc -l 2> /dev/null < "$shard" || true
-    fi
+    local pattern='' previous='' argument files=("$checkpoint")
+    for argument in "${job[@]}"; do
+        if [[ $previous == --checkpoint || $argument == --checkpoint=* ]]; then pattern=${argument#--checkpoint=}; fi
+        previous=$argument
+    done
+    # A sweep has one for each case, with the parameters in its name.
+    # shellcheck disable=SC2001  # No pattern of bash's own stops at the first closing brace.
+    if [[ -n $pattern ]]; then mapfile -t files < <(compgen -G "$(sed 's/{[^}]*}/*/g' <<< "$pattern")"); fi
+    stat --format='%i %y' -- "${files[@]:-}" 2> /dev/null || true
+    wc -l 2> /dev/null < "$shard" || true
 }
 
 # Slurm also sends SIGTERM to a task that is cancelled or already requeued, which is then no longer running.
 requeue_if_warned() {
     local task=${SLURM_ARRAY_JOB_ID}_$index
     if [[ $signal == TERM && $(squeue --noheader --jobs="$task" --format=%T) != RUNNING ]]; then return; fi
-    if [[ $(stored_work) == "$stored_before" ]] && ! is_given --checkpoint; then
+    if [[ $(stored_work) == "$stored_before" ]]; then
         echo "nothing was saved within the time limit, so this task is not requeued; give it more --time" >&2
         return
     fi
@@ -67,7 +72,7 @@ if [[ $index == array ]]; then
     keep_to_allocation
 fi
 shard=$folder/shard-$index checkpoint=$folder/checkpoint-$index signal=
-stored_before=$(stored_work)
+if $is_slurm_task; then stored_before=$(stored_work); fi
 is_given --quiet || is_given -q || job+=(--quiet)
 job+=(--shard "$index/$shards")
 mkdir -p "$folder"

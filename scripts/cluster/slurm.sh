@@ -4,6 +4,7 @@
 # The nodes must share FOLDER, the program and any input files. The same command goes on from what FOLDER holds.
 # No -u, under which an empty array is an error before bash 4.4.
 set -eo pipefail
+shopt -s extglob
 
 here=$(dirname "$0")
 # shellcheck source=scripts/cluster/arguments.sh
@@ -18,20 +19,20 @@ logs=${folder//%/%%}
 
 # Long enough to save some tens of gigabytes.
 warning=B:USR1@120
-# The merge job runs where and for whom the array does, but needs none of its resources.
+# The merge job takes all the array's options but its resources.
 array_options=() common_options=()
 set -- "${scheduler_options[@]}"
 while (($#)); do
     case $1 in
         --signal) warning=$2 && shift ;;
         --signal=*) warning=${1#*=} ;;
-        -[ADpqt] | --account | --chdir | --comment | --export | --mail-type | --mail-user | --partition | --qos | \
-            --reservation | --time | --wckey)
-            common_options+=("$1" "$2") && shift ;;
-        -[ADpqt]?* | --account=* | --chdir=* | --comment=* | --export=* | --mail-* | --partition=* | --qos=* | \
-            --reservation=* | --time=* | --wckey=*)
-            common_options+=("$1") ;;
-        *) array_options+=("$1") ;;
+        -[acGLNn] | --array | --cpus-per-@(task|gpu) | --gpus?(-per-*([a-z])) | --gres | --licenses | \
+            --mem?(-per-cpu|-per-gpu) | --mincpus | --nodes | --ntasks?(-per-*([a-z])) | --tmp)
+            array_options+=("$1" "$2") && shift ;;
+        -[acGLNn]?* | --array=* | --cpus-per-* | --exclusive* | --gpus* | --gres* | --licenses=* | --mem* | \
+            --mincpus=* | --nodes=* | --ntasks* | --tmp=*)
+            array_options+=("$1") ;;
+        *) common_options+=("$1") ;;
     esac
     shift
 done

@@ -10,6 +10,8 @@ use crate::console::watchdog;
 
 /// Anything less is most likely a size whose unit was forgotten.
 const LEAST_MEMORY_BYTES: u64 = 1 << 20;
+/// Some times what a thread's stack and heap take before it does any work.
+const BYTES_PER_THREAD: u64 = 256 << 10;
 
 #[derive(clap::Args, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[command(next_help_heading = "Limits")]
@@ -26,8 +28,8 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// For a command whose time limit is on all of it, from its start.
-    pub fn enforced(&self) -> Result<Options> {
+    /// As [`Self::options`], and the time limit too holds for the whole process from now on.
+    pub fn enforce(&self) -> Result<Options> {
         let options = self.options()?;
         if let Some(timeout) = options.timeout {
             watchdog::limit_time(timeout);
@@ -58,6 +60,8 @@ impl Limits {
         )?;
         if let Some(bytes) = options.memory {
             watchdog::limit_memory(bytes);
+            let affordable = (bytes / BYTES_PER_THREAD) as usize;
+            options.threads = options.threads.map(|threads| threads.min(affordable));
         }
         Ok(options)
     }

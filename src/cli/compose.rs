@@ -48,7 +48,7 @@ impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         let copies = self.copies()?.number();
         let orient = values::orient(&self.orient)?.unwrap_or(Orient::Fixed);
-        let options = self.limits.enforced()?;
+        let options = self.limits.enforce()?;
         if let Some(path) = &self.output {
             destination::check_extension(path, &PICTURE_EXTENSIONS)?;
             destination::check_place(path, &[&self.large, &self.small])?;

@@ -48,7 +48,7 @@ struct Output {
 
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
-        self.count.limits.enforced()?;
+        self.count.limits.enforce()?;
         let (problem, mut options) = Loader::default().count(&self.count)?;
         let mut question = Question::new(&problem)?;
         question.json = self.output.json;

@@ -55,7 +55,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         let contest = Contest::from(self.format);
-        let mut options = self.limits.enforced()?;
+        let mut options = self.limits.enforce()?;
         options.engine = self.engine;
         let bytes = input::read(&self.file)?;
 

@@ -60,7 +60,7 @@ impl Args {
             destination::check_extension(file, &["txt", "png", "svg"])?;
             destination::check_place(file, &[&self.file])?;
         }
-        self.limits.enforced()?;
+        self.limits.enforce()?;
         let threshold = values::threshold(&self.threshold)?;
         let bytes = input::read(&self.file)?;
         let reading = match threshold {

@@ -41,7 +41,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
-        let options = self.limits.enforced()?;
+        let options = self.limits.enforce()?;
         let mut loader = Loader::default();
         let tiles = loader.tiles(&self.tiles)?;
         loader.remark_on_supplies(&tiles, &Board::rectangle(self.cols, self.cols));

@@ -70,7 +70,7 @@ impl Args {
         if let Some(path) = &self.output {
             destination::check_extension(path, &PICTURE_EXTENSIONS)?;
         }
-        let options = self.limits.enforced()?;
+        let options = self.limits.enforce()?;
         let mut loader = Loader::default();
         let problem = loader.plain_problem(&self.setup)?;
         if let Some(path) = &self.output {

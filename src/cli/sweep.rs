@@ -74,7 +74,7 @@ impl Args {
         let parameters = Parameters::parse(&self.parameters, &self.count.problem)?;
         self.check_format(&parameters)?;
         let sweep = Sweep::new(self.count.clone(), parameters, self.shard)?;
-        self.check_files(&sweep.input_paths())?;
+        self.check_files(&sweep)?;
         let chart = match &self.plot {
             Some(path) => Some(self.chart(&sweep, path)?),
             None => None,
@@ -145,7 +145,17 @@ impl Args {
         }
     }
 
-    fn check_files(&self, inputs: &[String]) -> Result<()> {
+    fn check_files(&self, sweep: &Sweep) -> Result<()> {
+        for output in self.file().into_iter().chain(self.plot.as_deref()) {
+            let mut checkpoints = sweep.checkpoints.iter();
+            if checkpoints.any(|checkpoint| destination::is_same_file(checkpoint, output)) {
+                let name = output.display();
+                return Err(bad_input(format!(
+                    "{name} is a checkpoint too; write to another file"
+                )));
+            }
+        }
+        let inputs = &sweep.input_paths();
         if let Some(file) = self.file() {
             self.check_may_write(file, inputs)?;
         }

@@ -65,6 +65,7 @@ pub fn install() {
 /// Code that can do without an allocation is told of the failure. Any other aborts.
 #[cfg(unix)]
 fn exit_in_place_of_aborting() {
+    use signal_hook::consts::SIGABRT;
     use signal_hook::low_level;
 
     const MESSAGE: &[u8] =
@@ -74,9 +75,10 @@ fn exit_in_place_of_aborting() {
             let _ = rustix::io::write(rustix::stdio::stderr(), MESSAGE);
             low_level::exit(super::exit::LIMIT);
         }
+        let _ = low_level::emulate_default_handler(SIGABRT);
     };
-    // SAFETY: The handler only reads an atomic, writes and exits, all of which one may do.
-    let _ = unsafe { low_level::register(signal_hook::consts::SIGABRT, exit_if_out_of_memory) };
+    // SAFETY: The handler only reads an atomic, writes, and exits or aborts, all of which one may do.
+    let _ = unsafe { low_level::register(SIGABRT, exit_if_out_of_memory) };
 }
 
 /// The GNU allocator would take 64 MiB of `ulimit -v` for each thread.
@@ -100,7 +102,7 @@ pub(super) fn release_free_memory() {
 }
 
 /// The memory that the process holds, or 0 where that is not known.
-pub(super) fn resident_bytes() -> u64 {
+pub fn resident_bytes() -> u64 {
     #[cfg(target_os = "linux")]
     if let Ok(sizes) = std::fs::read_to_string("/proc/self/statm")
         && let Some(Ok(pages)) = sizes.split(' ').nth(1).map(str::parse::<u64>)

@@ -118,7 +118,7 @@ fn read_into_huge_pages(path: &str, length: u64) -> io::Result<Bytes> {
 }
 
 /// For `map_err`. A wrong path is the user's mistake, and not a failed read.
-fn cannot_read(path: &str) -> impl Fn(io::Error) -> Error {
+pub fn cannot_read(path: &str) -> impl Fn(io::Error) -> Error {
     move |error| {
         let kind = match error.kind() {
             io::ErrorKind::NotFound

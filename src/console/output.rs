@@ -7,6 +7,7 @@ use std::path::Path;
 use tilecount::{Error, ErrorKind, Result};
 
 use super::flags::with_flags;
+use super::watchdog;
 use crate::atomic::OutputFile;
 use crate::render::TextStyle;
 
@@ -20,11 +21,11 @@ struct Stdout(io::Stdout);
 
 impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        exit_if_closed(self.0.write(bytes))
+        exit_if_closed(watchdog::allowing_for_reader(|| self.0.write(bytes)))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        exit_if_closed(self.0.flush())
+        exit_if_closed(watchdog::allowing_for_reader(|| self.0.flush()))
     }
 }
 
@@ -47,9 +48,10 @@ pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result
 }
 
 pub fn to_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    claim(path)?
-        .replace(write)
-        .map_err(cannot_write(path.display()))?;
+    let mut file = claim(path)?;
+    let scratch = file.scratch_path();
+    let replaced = file.replace(|out| watchdog::with_scratch_file(scratch, || write(out)));
+    replaced.map_err(cannot_write(path.display()))?;
     Ok(())
 }
 

@@ -5,6 +5,7 @@
 //! So a thread watches the whole process, and ends it if it goes well past a limit.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex, MutexGuard, Once, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -28,6 +29,8 @@ const SHORTEST_NAP: Duration = Duration::from_micros(500);
 const LONGEST_NAP: Duration = Duration::from_millis(20);
 
 static WATCH: LazyLock<Mutex<Watch>> = LazyLock::new(Mutex::default);
+/// Rises before and after each write to standard output, so it is odd during one.
+static WRITES: AtomicU64 = AtomicU64::new(0);
 
 #[derive(Default)]
 struct Watch {
@@ -39,6 +42,10 @@ struct Watch {
     /// Since when the work has had reason to stop, and nothing to save.
     overdue_since: Option<Instant>,
     has_said_it_is_saving: bool,
+    /// As of the last look.
+    writes: u64,
+    /// A file that is half written.
+    scratch: Option<PathBuf>,
 }
 
 /// The clock starts now.
@@ -65,6 +72,22 @@ pub fn save_before_stopping(options: &mut Options) {
         options.monitor = signals::stopping_monitor();
         start().saver = Some((options.monitor.clone(), path.clone()));
     }
+}
+
+/// Work that is held up by the reader of its output is not ended in the middle of a line for that.
+pub(super) fn allowing_for_reader<T>(write: impl FnOnce() -> T) -> T {
+    WRITES.fetch_add(1, Relaxed);
+    let written = write();
+    WRITES.fetch_add(1, Relaxed);
+    written
+}
+
+/// If the program is ended during `write`, the file is removed.
+pub(super) fn with_scratch_file<T>(path: PathBuf, write: impl FnOnce() -> T) -> T {
+    watch().scratch = Some(path);
+    let written = write();
+    watch().scratch = None;
+    written
 }
 
 fn with_slack(limit: u64) -> u64 {
@@ -94,6 +117,9 @@ fn keep_watch() {
 
 impl Watch {
     fn end_if_overdue(&mut self) {
+        if self.is_held_up_by_reader() {
+            self.overdue_since = None;
+        }
         let Some(reason) = self.reason_to_stop() else {
             return;
         };
@@ -106,11 +132,11 @@ impl Watch {
             return;
         }
         let saver = self.saver.as_ref();
-        if saver.is_none_or(|(monitor, _)| !monitor.is_saving()) {
+        if saver.is_none_or(|(monitor, _)| !monitor.has_unsaved_work()) {
             if let Some(failed_save) = saver.and_then(|(monitor, _)| monitor.take_failed_save()) {
                 note(failed_save);
             }
-            end(with_advice_to_resume(
+            self.end(with_advice_to_resume(
                 reason,
                 saver.map(|(_, path)| path.as_path()),
             ));
@@ -120,6 +146,11 @@ impl Watch {
             progress::clear();
             note("saving the checkpoint, once the row under way is done");
         }
+    }
+
+    fn is_held_up_by_reader(&mut self) -> bool {
+        let before = std::mem::replace(&mut self.writes, WRITES.load(Relaxed));
+        self.writes == before && before % 2 == 1
     }
 
     fn reason_to_stop(&self) -> Option<Error> {
@@ -146,13 +177,16 @@ impl Watch {
             let limit = ByteSize(limit);
             let message =
                 format!("this needs more than the memory budget of {limit}; raise --memory");
-            end(Error::new(ErrorKind::Memory, message));
+            self.end(Error::new(ErrorKind::Memory, message));
         }
         Duration::from_secs_f64((most - held) as f64 / MOST_BYTES_PER_SECOND)
     }
-}
 
-fn end(error: Error) -> ! {
-    progress::clear();
-    exit::with(&error)
+    fn end(&self, error: Error) -> ! {
+        if let Some(scratch) = &self.scratch {
+            let _ = std::fs::remove_file(scratch);
+        }
+        progress::clear();
+        exit::with(&error)
+    }
 }

@@ -5,11 +5,16 @@ use std::collections::BTreeSet;
 use super::cell::{fields, is_binary, is_filler, value_of};
 use super::text::{Line, sample};
 
+/// In bytes. The rows of a large grid are spared a closer look.
+const LONGEST_TITLE: usize = 2000;
 /// One stray letter may be a mark, such as a start.
 const LEAST_FOREIGN_LETTERS: usize = 2;
 
 /// Whether most of the line is words, or it is a comment or a variable's name.
 pub(super) fn is_title(line: &Line) -> bool {
+    if line.text.trim_matches(is_filler).len() > LONGEST_TITLE {
+        return false;
+    }
     if is_comment(line.text) || is_variable_name(line.text) {
         return true;
     }

@@ -57,14 +57,14 @@ impl Monitor {
         self.failed_save.lock().ok()?.take()
     }
 
-    /// Whether the run is saving its checkpoint, or is in a step that it would finish and save before
-    /// it stopped.
-    pub fn is_saving(&self) -> bool {
+    /// Whether the run is in a scan that it would save in its checkpoint before it stopped, or is
+    /// saving now.
+    pub fn has_unsaved_work(&self) -> bool {
         self.saves.load(Relaxed) > 0
     }
 
     /// Makes [`Options::timeout`](crate::Options::timeout) count from now, so that it can be a
-    /// limit on each of a run's results.
+    /// limit on each of a run's results. That holds for every run with this monitor.
     pub fn restart_clock(&self) {
         if let Ok(mut restarted) = self.restarted.lock() {
             *restarted = Some(Instant::now());

@@ -83,11 +83,10 @@ impl Driver {
         part: Option<&Part>,
         mut after_step: impl FnMut(&S) -> ControlFlow<()>,
     ) -> Result<Status> {
+        let _saving = part.and(self.monitor.as_ref()).map(Monitor::saving);
         let mut within_step = self.limits.clone();
         // Stopping halfway would lose the very state that is to be saved.
-        let mut _saving = None;
         if part.is_some() && !S::SURVIVES_INTERRUPTION {
-            _saving = self.monitor.as_ref().map(Monitor::saving);
             within_step.control = within_step.control.never_stopping();
         }
         loop {

@@ -90,14 +90,20 @@ impl Solver {
         }))
     }
 
-    /// Room for one tiling, with as many pieces as the smallest tile allows.
+    /// Room for one tiling, with as many pieces as the smallest tiles allow.
     fn reserve_tiling(&self, instance: &Instance) -> Result<Reservation> {
         /// As it is found and as it is handed over, with the allocations for its cells and name.
         const BYTES_PER_PIECE: u128 = 176;
 
         let cells = instance.board.free_cells();
-        let least_area = instance.images().map(|(_, image)| image.area()).min();
-        let pieces = least_area.map_or(0, |area| cells / area);
+        let mut pieces = 0;
+        let mut uncovered = cells;
+        // They are in order of area.
+        for tile in &instance.tiles {
+            let copies = (uncovered / tile.area()).min(tile.supply.most.into());
+            pieces += copies;
+            uncovered -= copies * tile.area();
+        }
         let of_cells = cells.saturating_mul(size_of::<Cell>() as u128);
         let bytes = pieces
             .saturating_mul(BYTES_PER_PIECE)

@@ -43,11 +43,14 @@ impl OutputFile {
         let old = fs::metadata(&self.path).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             // A pipe or a device cannot be replaced, and has nothing to lose.
-            let stream = write_buffered(File::create(&self.path)?, write)?;
+            let stream = write_buffered(self.start_afresh()?.try_clone()?, write)?;
             return Ok(self.locked.insert(stream));
         }
         let target = followed(&self.path);
-        let scratch_path = target.with_added_extension(SCRATCH_EXTENSION);
+        let scratch_path = self.scratch_path();
+        if is_another_name(&scratch_path) {
+            fs::remove_file(&scratch_path)?;
+        }
         // The lock goes with the scratch file when that is renamed, so the file is never free.
         let scratch = open_locked(&scratch_path, File::options().write(true).create(true))?;
         let written = self.lock_if_it_exists().and_then(|()| {
@@ -68,6 +71,24 @@ impl OutputFile {
         // back, which is still whole.
         let _ = File::open(folder_of(&target)).and_then(|folder| folder.sync_all());
         Ok(self.locked.insert(file))
+    }
+
+    /// Empties the file where it is, for contents that are of use while they grow.
+    pub fn start_afresh(&mut self) -> io::Result<&File> {
+        self.locked = None;
+        let mut options = File::options();
+        options.write(true).create(true);
+        if self.path.exists() && !self.path.is_file() {
+            return Ok(self.locked.insert(options.open(&self.path)?));
+        }
+        let file = open_locked(&self.path, &options)?;
+        file.set_len(0)?;
+        Ok(self.locked.insert(file))
+    }
+
+    /// Where [`Self::replace`] writes first.
+    pub fn scratch_path(&self) -> PathBuf {
+        followed(&self.path).with_added_extension(SCRATCH_EXTENSION)
     }
 
     fn lock_if_it_exists(&mut self) -> io::Result<()> {
@@ -111,6 +132,15 @@ fn open_locked(path: &Path, options: &fs::OpenOptions) -> io::Result<File> {
 pub(crate) fn identity(metadata: fs::Metadata) -> (u64, u64) {
     use std::os::unix::fs::MetadataExt;
     (metadata.dev(), metadata.ino())
+}
+
+/// Whether writing to the path would change a file that has another.
+fn is_another_name(path: &Path) -> bool {
+    #[cfg(unix)]
+    if fs::metadata(path).is_ok_and(|file| std::os::unix::fs::MetadataExt::nlink(&file) > 1) {
+        return true;
+    }
+    path.is_symlink()
 }
 
 fn write_buffered(

@@ -1,13 +1,14 @@
 //! A sweep's rows as the lines of a plot.
 
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 use tilecount::{Result, UBig};
 
 use super::definition::Sweep;
+use super::kept::KeptRows;
 use super::parameters::Parameter;
-use super::row::{Row, RowsByCase};
+use super::row::Row;
 use crate::console::errors::bad_input;
 use crate::console::output;
 use crate::render::plot::{self, MOST_SERIES, Point, Series};
@@ -47,12 +48,11 @@ impl<'a> Chart<'a> {
         fs::File::open(self.path).is_ok_and(|file| plot::has_title(file, &self.title()))
     }
 
-    pub fn save(&self, cases: &RowsByCase) -> Result<()> {
+    pub fn save(&self, cases: &mut KeptRows) -> Result<()> {
         let title = self.title();
         let x_name = &self.sweep.columns.parameters[self.axis];
-        let series = self.series(cases);
         output::to_file(self.path, |out| {
-            plot::write_svg(&title, x_name, &series, out)
+            plot::write_svg(&title, x_name, &self.series(cases)?, out)
         })
     }
 
@@ -73,9 +73,9 @@ impl<'a> Chart<'a> {
         parts.join(", ")
     }
 
-    fn series(&self, cases: &RowsByCase) -> Vec<Series> {
+    fn series(&self, cases: &mut KeptRows) -> io::Result<Vec<Series>> {
         let mut all: Vec<Series> = Vec::new();
-        for rows in cases.values() {
+        cases.for_each_case(|rows| {
             let label = self.label(&rows[0]);
             let point = self.point(rows);
             match all.iter_mut().find(|series| series.label == label) {
@@ -85,11 +85,12 @@ impl<'a> Chart<'a> {
                     points: vec![point],
                 }),
             }
-        }
+            Ok(())
+        })?;
         for series in &mut all {
             series.points.sort_by(|a, b| a.x.total_cmp(&b.x));
         }
-        all
+        Ok(all)
     }
 
     /// The values of the other parameters, such as `s = 2, e = memo`.

@@ -6,7 +6,7 @@ use tilecount::{Error, Result};
 
 use super::definition::{Attempt, Case, Sweep};
 use super::failures::Failures;
-use super::row::RowsByCase;
+use super::kept::KeptRows;
 use super::writer::RowWriter;
 use crate::console::errors::within;
 use crate::console::output::cannot_write;
@@ -23,7 +23,7 @@ pub struct Collector<'a> {
     early: BTreeMap<usize, Attempt>,
     failures: &'a mut Failures,
     /// Where rows go once they are written, if they will be needed again.
-    kept: Option<&'a mut RowsByCase>,
+    kept: Option<&'a mut KeptRows>,
 }
 
 impl<'a> Collector<'a> {
@@ -45,7 +45,7 @@ impl<'a> Collector<'a> {
         }
     }
 
-    pub fn keep_rows_in(&mut self, rows: &'a mut RowsByCase) {
+    pub fn keep_rows_in(&mut self, rows: &'a mut KeptRows) {
         self.kept = Some(rows);
     }
 
@@ -95,12 +95,11 @@ impl<'a> Collector<'a> {
             self.failures.add(in_case(limit));
         }
         for row in &rows {
-            self.writer
-                .write(row)
-                .map_err(cannot_write(self.file_name))?;
-        }
-        if let Some(kept) = &mut self.kept {
-            kept.insert(case, rows);
+            let mut written = self.writer.write(row);
+            if let Some(kept) = &mut self.kept {
+                written = written.and_then(|()| kept.add(case, row));
+            }
+            written.map_err(cannot_write(self.file_name))?;
         }
         Ok(())
     }

@@ -29,6 +29,8 @@ pub struct Sweep {
     pub cases: Vec<Case>,
     /// Its fingerprint.
     pub job: String,
+    /// The files of all the cases.
+    pub checkpoints: HashSet<PathBuf>,
     loader: Mutex<Loader>,
 }
 
@@ -62,7 +64,8 @@ impl Sweep {
             total: shard.shards as usize,
         });
         let mut loader = Loader::default();
-        let mut cases = check_cases(&template, &parameters, &mut loader)?;
+        let mut checkpoints = HashSet::new();
+        let mut cases = check_cases(&template, &parameters, &mut loader, &mut checkpoints)?;
         if let Some(shard) = shard {
             cases = deal(cases, shard);
         }
@@ -75,6 +78,7 @@ impl Sweep {
             columns,
             shard,
             cases,
+            checkpoints,
             loader: Mutex::new(loader),
         })
     }
@@ -156,16 +160,16 @@ fn check_cases(
     template: &CountArgs,
     parameters: &Parameters,
     loader: &mut Loader,
+    checkpoints: &mut HashSet<PathBuf>,
 ) -> Result<Vec<Case>> {
     // A fault in the template itself is reported without naming a case.
     template::fill(template, parameters, 0)?;
 
-    let mut checkpoints = HashSet::new();
     let mut cases = Vec::new();
     for number in 0..parameters.case_count() {
         let in_case = |error| within(parameters.describe(number))(error);
         let args = template::fill(template, parameters, number).map_err(in_case)?;
-        match check_case(&args, loader, &mut checkpoints) {
+        match check_case(&args, loader, checkpoints) {
             Ok(board) => cases.push(Case::new(number, &board)),
             Err(error) if is_limit(&error) => cases.push(Case::past_a_limit(number)),
             Err(error) => return Err(in_case(error)),

@@ -11,8 +11,8 @@ use super::definition::{Case, Sweep};
 use super::encoding::Encoding;
 use super::failures::Failures;
 use super::format::Format;
+use super::kept::KeptRows;
 use super::resume;
-use super::row::RowsByCase;
 use super::runner::Runner;
 use super::writer::RowWriter;
 use crate::atomic::OutputFile;
@@ -39,12 +39,17 @@ pub fn run(
     let file_name = destination.name();
     let mut file = destination.path().map(output::claim).transpose()?;
     let mut known = destination.stored_rows(sweep)?;
-    let mut failures = Failures::among(known.values().map(|rows| &rows[0]));
+    let mut failures = Failures::default();
+    let tallied = known.for_each_case(|rows| {
+        failures.add_stored(rows);
+        Ok(())
+    });
+    tallied.map_err(cannot_write(&file_name))?;
     let mut missing = sweep.cases.clone();
-    missing.retain(|case| !known.contains_key(&case.number));
+    missing.retain(|case| !known.has_case(case.number));
     let needs_sorting = would_be_out_of_order(&known, &missing);
 
-    let writer = destination.open(file.as_mut(), sweep, format, &known);
+    let writer = destination.open(file.as_mut(), sweep, format, &mut known);
     let writer = writer.map_err(cannot_write(&file_name))?;
     let mut collector = Collector::new(sweep, &missing, writer, &file_name, &mut failures);
     if needs_sorting || chart.is_some() {
@@ -55,19 +60,19 @@ pub fn run(
     if needs_sorting
         && let (Some(file), Destination::Resumed(_, encoding)) = (&mut file, destination)
     {
-        resume::rewrite(file, encoding, &sweep.columns, &known)
+        resume::rewrite(file, encoding, &sweep.columns, &mut known)
             .map_err(cannot_write(&file_name))?;
     }
     if let Some(chart) = chart {
-        chart.save(&known)?;
+        chart.save(&mut known)?;
     }
     failures.into_result()
 }
 
 /// Whether writing the missing cases after the known ones would put any out of order.
-fn would_be_out_of_order(known: &RowsByCase, missing: &[Case]) -> bool {
-    match (missing.first(), known.keys().last()) {
-        (Some(first_missing), Some(&last_known)) => first_missing.number < last_known,
+fn would_be_out_of_order(known: &KeptRows, missing: &[Case]) -> bool {
+    match (missing.first(), known.last_case()) {
+        (Some(first_missing), Some(last_known)) => first_missing.number < last_known,
         _ => false,
     }
 }
@@ -94,9 +99,9 @@ impl<'a> Destination<'a> {
             .map_or(STDOUT_NAME.into(), |path| path.display().to_string())
     }
 
-    fn stored_rows(self, sweep: &Sweep) -> Result<RowsByCase> {
+    fn stored_rows(self, sweep: &Sweep) -> Result<KeptRows> {
         match self {
-            Self::Stdout | Self::NewFile(_) => Ok(RowsByCase::new()),
+            Self::Stdout | Self::NewFile(_) => Ok(KeptRows::new(&sweep.columns)),
             Self::Resumed(path, encoding) => resume::read(path, encoding, sweep),
         }
     }
@@ -107,7 +112,7 @@ impl<'a> Destination<'a> {
         file: Option<&mut OutputFile>,
         sweep: &Sweep,
         format: Format,
-        stored: &RowsByCase,
+        stored: &mut KeptRows,
     ) -> io::Result<RowWriter> {
         let columns = sweep.columns.clone();
         let mut writer = match (file, self) {
@@ -118,7 +123,7 @@ impl<'a> Destination<'a> {
                 return Ok(RowWriter::new(columns, format, BufWriter::new(file)));
             }
             (Some(file), _) => {
-                let empty = file.replace(|_| Ok(()))?.try_clone()?;
+                let empty = file.start_afresh()?.try_clone()?;
                 RowWriter::new(columns, format, BufWriter::new(empty))
             }
         };

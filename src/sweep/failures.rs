@@ -14,11 +14,9 @@ pub struct Failures {
 
 impl Failures {
     /// Those among stored rows. A case that failed has one row.
-    pub fn among<'a>(rows: impl Iterator<Item = &'a Row>) -> Self {
-        Self {
-            count: rows.filter(|row| !row.record.has_finished()).count(),
-            first: None,
-        }
+    pub fn add_stored<'a>(&mut self, rows: impl IntoIterator<Item = &'a Row>) {
+        let failed = rows.into_iter().filter(|row| !row.record.has_finished());
+        self.count += failed.count();
     }
 
     pub fn add(&mut self, error: Error) {

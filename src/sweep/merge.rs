@@ -48,7 +48,9 @@ pub fn merge(files: &[TextFile], format: Option<Format>) -> Result<()> {
     let rows: Vec<_> = union.rows.values().map(|found| found.row).collect();
     let format = format.unwrap_or(typical.encoding.into());
     print(&rows, typical.columns.clone(), format)?;
-    Failures::among(rows.into_iter()).into_result()
+    let mut failures = Failures::default();
+    failures.add_stored(rows);
+    failures.into_result()
 }
 
 fn print(rows: &[&Row], mut columns: Columns, format: Format) -> Result<()> {
@@ -127,19 +129,20 @@ impl<'a> ShardFile<'a> {
         if file.text.is_empty() {
             return Ok(None);
         }
-        let stored = StoredFile::parse(&file.text);
+        let stored = StoredFile::parse(file.text.as_bytes());
         if stored.names.last().is_none_or(|name| name != TAG_COLUMN) {
             let cause = "this is no shard of a count or a sweep, or a damaged or edited one";
             return Err(refusal(file.name, cause));
         }
-        let Some(first) = stored.lines.first() else {
+        let mut lines = stored.lines.peekable();
+        let Some(first) = lines.peek() else {
             return Ok(None);
         };
         let columns =
             Columns::of_shard(&stored.names, &first.fields).ok_or_else(|| damaged(file, first))?;
         let mut rows = Vec::new();
-        for line in &stored.lines {
-            rows.push(TaggedRow::parse(line, &columns).ok_or_else(|| damaged(file, line))?);
+        for line in lines {
+            rows.push(TaggedRow::parse(&line, &columns).ok_or_else(|| damaged(file, &line))?);
         }
         Ok(Some(Self {
             name: file.name,

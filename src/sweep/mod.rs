@@ -10,10 +10,12 @@
 mod tag;
 
 mod row;
+mod spool;
 
 mod columns;
 
 mod encoding;
+mod kept;
 
 mod format;
 mod stored;

@@ -3,33 +3,36 @@
 //! A run may have been killed in the middle of any line, so an unfinished end is dropped. Anything
 //! else that is amiss is refused, and the file is left as it is: it may be someone's only copy.
 
+use std::cell::Cell;
 use std::fs::File;
-use std::io;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use hashbrown::HashMap;
 use tilecount::Result;
 
 use super::columns::Columns;
 use super::definition::Sweep;
 use super::encoding::Encoding;
+use super::kept::KeptRows;
 use super::parameters::Parameters;
-use super::row::{Row, RowsByCase};
+use super::row::Row;
 use super::stored::{StoredFile, StoredLine};
 use crate::atomic::OutputFile;
 use crate::console::errors::bad_input;
-use crate::console::input;
+use crate::console::input::cannot_read;
 
 /// A value, or what is wrong with the file.
 type Checked<T> = std::result::Result<T, String>;
 
 /// The finished cases in the file.
-pub fn read(path: &Path, encoding: Encoding, sweep: &Sweep) -> Result<RowsByCase> {
-    let text = input::read_text(&path.to_string_lossy())?.text;
-    finished_cases(&text, encoding, sweep).map_err(|cause| {
+pub fn read(path: &Path, encoding: Encoding, sweep: &Sweep) -> Result<KeptRows> {
+    let name = path.to_string_lossy();
+    let checked = File::open(path).and_then(|file| finished_cases(file, encoding, sweep));
+    checked.map_err(cannot_read(&name))?.map_err(|cause| {
         bad_input(format!(
-            "{}: {cause}; write to another file, or replace it with --force",
-            path.display()
+            "{name}: {cause}; write to another file, or replace it with --force"
         ))
     })
 }
@@ -39,38 +42,70 @@ pub fn rewrite(
     file: &mut OutputFile,
     encoding: Encoding,
     columns: &Columns,
-    cases: &RowsByCase,
+    cases: &mut KeptRows,
 ) -> io::Result<File> {
     let replaced = file.replace(|out| {
         out.write_all(encoding.header(columns).as_bytes())?;
-        for row in cases.values().flatten() {
-            out.write_all(encoding.line(columns, row).as_bytes())?;
-        }
-        Ok(())
+        cases.for_each_case(|rows| {
+            let mut lines = rows.iter().map(|row| encoding.line(columns, row));
+            lines.try_for_each(|line| out.write_all(line.as_bytes()))
+        })
     });
     replaced?.try_clone()
 }
 
-fn finished_cases(text: &str, encoding: Encoding, sweep: &Sweep) -> Checked<RowsByCase> {
-    let mut file = StoredFile::parse(text);
-    let is_cut = !text.ends_with(['\n', '\r']);
-    if is_cut && is_part_of_first_line(text, &file, &encoding.opening(&sweep.columns)) {
-        return Ok(RowsByCase::new());
-    }
-    if file.encoding != encoding || file.names != sweep.columns.names() {
-        return Err("this file is from another sweep, or in another format".into());
-    }
-    if is_cut {
-        file.lines.pop_if(|line| is_part_of_a_row(line, sweep));
-    }
-    group_by_case(&file.lines, sweep)
+/// How the reading of a file has ended, or has gone so far.
+#[derive(Default)]
+struct Ending {
+    is_within_a_line: Cell<bool>,
+    failure: Cell<Option<io::Error>>,
 }
 
-/// Whether the text stops before the names of the columns are all there, and is ours so far.
-fn is_part_of_first_line(text: &str, file: &StoredFile, opening: &str) -> bool {
-    let stops_in_opening = opening.starts_with(text);
-    let stops_after_opening = text.starts_with(opening) && file.names.is_empty();
-    !text.contains('\n') && (stops_in_opening || stops_after_opening)
+/// A reader that keeps its [`Ending`] up to date, and stops at a failure.
+struct Watched<'a, R>(R, &'a Ending);
+
+impl<R: Read> Read for Watched<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let Self(reader, ending) = self;
+        let length = reader.read(buffer).unwrap_or_else(|error| {
+            ending.failure.set(Some(error));
+            0
+        });
+        if let Some(last) = buffer[..length].last() {
+            ending.is_within_a_line.set(!matches!(last, b'\n' | b'\r'));
+        }
+        Ok(length)
+    }
+}
+
+fn finished_cases(file: File, encoding: Encoding, sweep: &Sweep) -> io::Result<Checked<KeptRows>> {
+    // An editor may have added a byte-order mark.
+    let mut decoder = DecodeReaderBytesBuilder::new();
+    let decoder = decoder
+        .encoding(Some(encoding_rs::UTF_8))
+        .bom_override(true);
+    let ending = Ending::default();
+    let mut text = BufReader::new(Watched(decoder.build(file), &ending));
+    let mut first_line = String::new();
+    text.read_line(&mut first_line)?;
+    let file = StoredFile::parse(first_line.as_bytes().chain(text));
+
+    let opening = encoding.opening(&sweep.columns);
+    let checked = if is_part_of_first_line(&first_line, &file, &opening) {
+        Ok(KeptRows::new(&sweep.columns))
+    } else if file.encoding != encoding || file.names != sweep.columns.names() {
+        Err("this file is from another sweep, or in another format".into())
+    } else {
+        group_by_case(file, &ending, sweep)?
+    };
+    ending.failure.take().map_or(Ok(checked), Err)
+}
+
+/// Whether the file stops before the names of the columns are all there, and is ours so far.
+fn is_part_of_first_line(line: &str, file: &StoredFile, opening: &str) -> bool {
+    let stops_in_opening = opening.starts_with(line);
+    let stops_after_opening = line.starts_with(opening) && file.names.is_empty();
+    !line.ends_with(['\n', '\r']) && (stops_in_opening || stops_after_opening)
 }
 
 /// A line of CSV that is cut in its last field still reads as a row, but with only part of a job.
@@ -81,32 +116,40 @@ fn is_part_of_a_row(line: &StoredLine, sweep: &Sweep) -> bool {
     }
 }
 
-fn group_by_case(lines: &[StoredLine], sweep: &Sweep) -> Checked<RowsByCase> {
+fn group_by_case(
+    file: StoredFile,
+    ending: &Ending,
+    sweep: &Sweep,
+) -> io::Result<Checked<KeptRows>> {
     let numbering = Numbering::new(&sweep.parameters);
-    let mut cases = RowsByCase::new();
+    let mut cases = KeptRows::new(&sweep.columns);
     let mut last_case = None;
-    for StoredLine { number, fields } in lines {
-        let Some(row) = sweep.columns.parse_row(fields) else {
-            return Err(format!("line {number} is damaged"));
+    let mut lines = file.lines.peekable();
+    while let Some(line) = lines.next() {
+        let is_cut = lines.peek().is_none() && ending.is_within_a_line.get();
+        if is_cut && is_part_of_a_row(&line, sweep) {
+            break;
+        }
+        let fault = |cause| Ok(Err(format!("line {} {cause}", line.number)));
+        let Some(row) = sweep.columns.parse_row(&line.fields) else {
+            return fault("is damaged");
         };
         let case = match numbering.case_of(&row.values) {
             Some(case) if is_from(sweep, &row) => case,
-            _ => return Err(format!("line {number} is from another sweep or shard")),
+            _ => return fault("is from another sweep or shard"),
         };
-        let rows = cases.entry(case).or_default();
-        // The rows of a case have rising values of K, so one with no K has only one row.
-        if rows.last().is_some_and(|before| before.k >= row.k) {
-            return Err(format!("line {number} repeats a case"));
+        if !cases.may_add(case, &row) {
+            return fault("repeats a case");
         }
-        rows.push(row);
+        cases.add(case, &row)?;
         last_case = Some(case);
     }
     if let Some(last) = last_case
-        && may_lack_rows(&cases[&last], sweep)
+        && may_lack_rows(&cases.rows_of(last)?, sweep)
     {
-        cases.remove(&last);
+        cases.remove(last);
     }
-    Ok(cases)
+    Ok(Ok(cases))
 }
 
 fn is_from(sweep: &Sweep, row: &Row) -> bool {

@@ -1,12 +1,7 @@
 //! One line of a sweep's result.
 
-use std::collections::BTreeMap;
-
 use super::tag::Tag;
 use crate::record::Record;
-
-/// The rows of some cases, by number. Every case has at least one.
-pub type RowsByCase = BTreeMap<usize, Vec<Row>>;
 
 #[derive(Clone, Debug)]
 pub struct Row {

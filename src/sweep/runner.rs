@@ -14,13 +14,15 @@ use super::lock::locked;
 use super::tasks::{self, Task};
 use super::template::has_placeholder;
 use crate::args::CountArgs;
-use crate::console::{output, watchdog};
+use crate::console::{allocator, output, watchdog};
 use crate::record::is_limit;
 
 /// Boards no wider than this gain little from threads of their own.
 const SMALL_WIDTH: u64 = 16;
 /// With less memory each, workers would too often have to count a case again.
 const LEAST_BYTES_PER_WORKER: u64 = 32 << 20;
+/// A count's budget allows for this much already.
+const BYTES_OF_PROGRAM: u64 = 8 << 20;
 /// Counting waits when it is this many results ahead of a slow reader.
 const MOST_QUEUED: usize = 1024;
 
@@ -45,6 +47,8 @@ pub struct Runner<'a> {
     is_abandoned: AtomicBool,
     /// The monitor of the case that has the machine to itself, if one does.
     lone_case: Mutex<Option<Monitor>>,
+    /// What the inputs and the list of cases take, which is not there for the counts.
+    bytes_held: u64,
 }
 
 impl<'a> Runner<'a> {
@@ -55,6 +59,7 @@ impl<'a> Runner<'a> {
             delivered: AtomicUsize::new(0),
             is_abandoned: AtomicBool::new(false),
             lone_case: Mutex::new(None),
+            bytes_held: allocator::resident_bytes().saturating_sub(BYTES_OF_PROGRAM),
         }
     }
 
@@ -224,6 +229,9 @@ impl<'a> Runner<'a> {
     fn prepare(&self, case: usize, share: Share) -> Result<(Problem, Options)> {
         let (problem, mut options) = self.sweep.load(case)?;
         watchdog::save_before_stopping(&mut options);
+        options.memory = options
+            .memory
+            .map(|bytes| bytes.saturating_sub(self.bytes_held));
         if let Share::OneOf { workers } = share {
             options.threads = Some(1);
             options.memory = Some(options.memory_limit() / workers as u64);

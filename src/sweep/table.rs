@@ -1,25 +1,23 @@
-//! A sweep's rows as a table for the eye. It must see every row before it can line them up, so the
-//! lines of a large one wait in a temporary file.
+//! A sweep's rows as a table for the eye. It must see every row before it can line them up, so
+//! its lines wait in a spool.
 
-use std::io::{self, BufRead, BufReader, Seek, Write};
+use std::io::{self, Write};
 
 use hashbrown::HashMap;
-use tempfile::SpooledTempFile;
 
 use super::columns::Columns;
 use super::row::Row;
+use super::spool::{Slot, Spool};
 use crate::console::table::Widths;
 use crate::console::units::describe_seconds;
 
 const LIST_HEADINGS: [&str; 4] = ["count", "status", "engine", "time"];
-/// More than anyone reads on a screen.
-const MOST_BYTES_IN_MEMORY: usize = 1 << 20;
 
 pub struct Table {
     headings: Vec<String>,
     grid: Option<Grid>,
-    /// Each finished line, as a line of JSON.
-    lines: SpooledTempFile,
+    spool: Spool,
+    lines: Vec<Slot>,
     widths: Widths,
 }
 
@@ -41,7 +39,8 @@ impl Table {
         Self {
             headings,
             grid: is_grid.then(Grid::default),
-            lines: SpooledTempFile::new(MOST_BYTES_IN_MEMORY),
+            spool: Spool::new(),
+            lines: Vec::new(),
             widths: Widths::default(),
         }
     }
@@ -60,10 +59,8 @@ impl Table {
         }
         self.widths.fit(&self.headings);
         self.widths.write(&self.headings, out)?;
-        self.lines.rewind()?;
-        for json in BufReader::new(self.lines).lines() {
-            let line: Vec<String> = serde_json::from_str(&json?)?;
-            self.widths.write(&line, out)?;
+        for line in &self.lines {
+            self.widths.write(&self.spool.get(line)?, out)?;
         }
         Ok(())
     }
@@ -73,8 +70,8 @@ impl Table {
             return Ok(());
         }
         self.widths.fit(line);
-        let json = serde_json::to_string(line)? + "\n";
-        self.lines.write_all(json.as_bytes())
+        self.lines.push(self.spool.put(line)?);
+        Ok(())
     }
 }
 

@@ -18,6 +18,7 @@ fn an_input_is_never_written_over_by_any_of_its_names() {
     ] {
         shell.refuses(&format!("tilecount {command}"), 2, &["is an input"]);
     }
+    shell.ok("ln -s tile.png new.svg.tilecount-partial; tilecount show 2x2 --squares 1 -o new.svg");
     assert_eq!(shell.text("tile.png"), "##\n");
 }
 
@@ -32,6 +33,8 @@ fn a_plot_replaces_only_its_own_earlier_self() {
             &["same file"],
         );
     }
+    let both = format!("{SWEEP} --plot ./a1.svg --checkpoint a{{n}}.svg");
+    shell.refuses(&both, 2, &["a checkpoint too"]);
     shell.write("logo.svg", "<svg/>");
     let resume = format!("{SWEEP} -o rows.csv --resume --plot");
     shell.refuses(&format!("{resume} logo.svg"), 2, &["no plot of this sweep"]);
@@ -54,8 +57,6 @@ fn a_file_that_another_run_holds_is_left_alone() {
         shell.refuses(command, 2, &["in use"]);
         assert_eq!(shell.read("held.svg"), before);
     }
-    let own = "tilecount sweep {n}x2 --tiles domino -p n=1 -o both --checkpoint both";
-    shell.refuses(own, 2, &["in use"]);
 }
 
 #[test]
@@ -67,6 +68,9 @@ fn a_failed_picture_leaves_the_old_one_and_a_pipe_is_written_to() {
     assert_eq!(shell.ok("ls; cat old.svg"), "old.svg\nold");
     let piped = shell.ok(&format!("{SWEEP} --format bfile -o /dev/stdout | cat"));
     assert_eq!(piped, "1 1\n2 2\n3 3\n");
+    let logged =
+        format!("({SWEEP} --format bfile -o /dev/stdout --force; echo end) >> log; cat log");
+    assert_eq!(shell.ok(&logged), piped + "end\n");
 }
 
 #[test]

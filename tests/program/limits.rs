@@ -168,8 +168,26 @@ fn a_refusal_gives_true_figures_and_only_when_it_must() {
         3,
         &["SVG"],
     );
-    let draw = "tilecount show 1000x10 --squares 1,2 --seed 1";
+    let draw = "tilecount show 1000x10 --squares 1,2 --seed 1 --number 3";
     assert_eq!(shell.ok(&format!("{draw} --memory 40MiB")), shell.ok(draw));
+}
+
+#[test]
+fn a_sweep_goes_on_within_the_budget_that_it_began_in() {
+    let shell = Shell::new();
+    let sweep = "tilecount sweep {n}x2 --squares 1,2 -p n=1..15000 --memory 16MiB -o rows --resume";
+    let counts = "cut -d, -f1,2 rows | cksum";
+    let whole = shell.ok(&format!("{sweep} && {counts}"));
+    let resumed = format!("sed -i.old 7d rows && {sweep} --plot plot.svg && {counts}");
+    assert_eq!(shell.ok(&resumed), whole);
+}
+
+#[test]
+fn a_long_product_is_finished_and_saved_before_a_stop() {
+    let shell = Shell::new();
+    let count = "tilecount count 400000000x1 --tiles 1x1,domino --checkpoint saved --timeout 1.5";
+    assert_eq!(shell.run(count).code, Some(3));
+    assert!(shell.read("saved").len() > 10_000);
 }
 
 #[test]

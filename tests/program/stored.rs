@@ -141,3 +141,12 @@ fn sweeps_resume_with_every_row_kept() {
         assert_eq!(shell.text(name), stored);
     }
 }
+
+#[test]
+fn a_sweep_with_exact_digits_beside_its_numbers_resumes() {
+    let shell = samples(2);
+    let stored = shell.text("large-parameter.jsonl");
+    let sweep = "tilecount sweep '{n}x1' --squares 1 -p n=1,9007199254740993 --json";
+    shell.ok(&format!("{sweep} -o large-parameter.jsonl --resume"));
+    assert_eq!(shell.text("large-parameter.jsonl"), stored);
+}

@@ -2,6 +2,10 @@
 //!
 //! Counts lengthen with the rows, so all the graphs together grow as the square of the length. Past
 //! a size, only the states before each stretch of rows are kept, and a draw makes its graphs again.
+//! From the second draw on, those are kept as far as the budget allows.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use dashu_int::UBig;
 
@@ -22,10 +26,17 @@ pub(crate) struct RowGraphs {
     /// The first rows.
     kept: Vec<Row>,
     kept_bytes: u64,
-    /// The start of each stretch of the later rows.
-    stretches: Vec<(Between, Reservation)>,
+    /// The later rows.
+    stretches: Vec<Stretch>,
+    has_drawn: AtomicBool,
     last: Between,
     watch: GrowthWatch,
+}
+
+struct Stretch {
+    start: Between,
+    rows: OnceLock<Vec<Row>>,
+    _reservation: Reservation,
 }
 
 struct Row {
@@ -67,6 +78,7 @@ impl RowGraphs {
             kept: Vec::new(),
             kept_bytes: 0,
             stretches: Vec::new(),
+            has_drawn: AtomicBool::new(false),
             last: Between {
                 row: 0,
                 keys: cover.empty_key().to_vec(),
@@ -82,6 +94,18 @@ impl RowGraphs {
     fn rows_per_stretch(&self) -> usize {
         let cols = self.cover.sites_per_row();
         (self.cover.rows() / cols.max(1)).isqrt().max(1)
+    }
+
+    fn rows_from(&self, start: &Between, end: usize, limits: &Limits) -> Result<Vec<Row>> {
+        let mut states = start.clone();
+        // The scan has cleared these rows already.
+        let mut watch = self.watch.clone();
+        let mut rows = Vec::new();
+        while states.row < end {
+            limits.control.check()?;
+            rows.push(states.cross(&self.cover, &mut watch, limits)?);
+        }
+        Ok(rows)
     }
 
     /// Adds the tiles of these rows, the first of which is `top`. Returns the input of that row.
@@ -119,8 +143,11 @@ impl Scan for RowGraphs {
             && budget.could_hold(BUDGET_PER_KEPT_BYTE * self.kept_bytes);
         let rows_since_kept = self.last.row - self.kept.len();
         if !keeps_row && rows_since_kept.is_multiple_of(self.rows_per_stretch()) {
-            let reservation = budget.reserve(self.last.bytes())?;
-            self.stretches.push((self.last.clone(), reservation));
+            self.stretches.push(Stretch {
+                _reservation: budget.reserve(self.last.bytes())?,
+                start: self.last.clone(),
+                rows: OnceLock::new(),
+            });
         }
         let row = self.last.cross(&self.cover, &mut self.watch, limits)?;
         if keeps_row {
@@ -148,16 +175,22 @@ impl Ranking for RowGraphs {
         let mut tiling = Vec::new();
         let mut exit = pick(self.endings(), &mut rank);
         let mut end = self.last.row;
-        // The scan has cleared these rows already.
-        let mut watch = self.watch.clone();
-        for (start, _) in self.stretches.iter().rev() {
-            let mut states = start.clone();
-            let mut rows = Vec::new();
-            while states.row < end {
-                limits.control.check()?;
-                rows.push(states.cross(&self.cover, &mut watch, limits)?);
-            }
-            exit = self.walk_back((start.row, &rows), exit, &mut rank, &mut tiling);
+        let may_keep = self.has_drawn.swap(true, Relaxed);
+        let budget = &limits.budget;
+        for Stretch { start, rows, .. } in self.stretches.iter().rev() {
+            let made;
+            let rows = match rows.get() {
+                Some(kept) => kept,
+                None if may_keep && budget.has_room_for(budget.reserved()) => {
+                    let made = self.rows_from(start, end, limits)?;
+                    rows.get_or_init(|| made)
+                }
+                None => {
+                    made = self.rows_from(start, end, limits)?;
+                    &made
+                }
+            };
+            exit = self.walk_back((start.row, rows), exit, &mut rank, &mut tiling);
             end = start.row;
         }
         self.walk_back((0, &self.kept), exit, &mut rank, &mut tiling);

@@ -19,20 +19,27 @@ pub fn write_svg(title: &str, x_name: &str, all: &[Series], out: &mut dyn Write)
     out.write_all(svg.as_bytes())
 }
 
-/// Whether the file starts as a plot with this title does.
+/// Whether the file is an SVG whose first text is this title.
 pub fn has_title(file: impl Read, title: &str) -> bool {
-    let mut svg = String::new();
-    let page = SVGBackend::with_string(&mut svg, (WIDTH, HEIGHT)).into_drawing_area();
-    let is_drawn =
-        page.fill(&WHITE).is_ok() && page.titled(&printable(title), (FONT, TITLE_SIZE)).is_ok();
-    drop(page);
-    let opening = svg.trim_end().trim_end_matches("</svg>").as_bytes();
+    /// The title comes before the panels.
+    const MOST_BYTES_TO_TITLE: u64 = 4096;
+
     let mut start = Vec::new();
-    let is_read = file
-        .take(opening.len() as u64)
-        .read_to_end(&mut start)
-        .is_ok();
-    is_drawn && is_read && start == opening
+    let _ = file.take(MOST_BYTES_TO_TITLE).read_to_end(&mut start);
+    let start = String::from_utf8_lossy(&start);
+    let first_text = start
+        .split_once("</text>")
+        .and_then(|(before, _)| before.rsplit_once('>'));
+    let entities = [
+        ("&", "&amp;"),
+        ("<", "&lt;"),
+        (">", "&gt;"),
+        ("\"", "&quot;"),
+        ("'", "&apos;"),
+    ];
+    let escape = |text: String, (mark, entity)| text.replace::<&str>(mark, entity);
+    let escaped = entities.into_iter().fold(printable(title), escape);
+    start.starts_with("<svg") && first_text.is_some_and(|(_, text)| text.trim() == escaped.trim())
 }
 
 fn draw(title: &str, x_name: &str, all: &[Series], svg: &mut String) -> Drawn {
