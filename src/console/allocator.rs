@@ -77,7 +77,8 @@ fn exit_in_place_of_aborting() {
         }
         let _ = low_level::emulate_default_handler(SIGABRT);
     };
-    // SAFETY: The handler only reads an atomic, writes, and exits or aborts, all of which one may do.
+    // SAFETY: The handler only reads an atomic, writes, and exits or aborts, all of which one may
+    // do.
     let _ = unsafe { low_level::register(SIGABRT, exit_if_out_of_memory) };
 }
 

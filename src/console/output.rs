@@ -49,6 +49,8 @@ pub fn to_stdout(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result
 
 pub fn to_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut file = claim(path)?;
+    // A picture is made again in less time than syncing it would take.
+    file.is_synced = false;
     let scratch = file.scratch_path();
     let replaced = file.replace(|out| watchdog::with_scratch_file(scratch, || write(out)));
     replaced.map_err(cannot_write(path.display()))?;

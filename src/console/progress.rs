@@ -66,8 +66,8 @@ pub fn aside<T>(print: impl FnOnce() -> T) -> T {
     }
 }
 
-/// Takes the bar off the screen, unless that would mean waiting. It is drawn again unless the program
-/// ends.
+/// Takes the bar off the screen, unless that would mean waiting. It is drawn again unless the
+/// program ends.
 pub fn clear() {
     if let Some(bar) = BAR_ON_SCREEN.try_lock().ok().and_then(|mut bar| bar.take()) {
         bar.finish_and_clear();

@@ -44,7 +44,8 @@ pub fn install() {
         };
         let _ = flag::register_usize(signal, SHARED.signal.clone(), signal as usize);
         let _ = flag::register(signal, SHARED.stop.clone());
-        // A second Ctrl-C does not wait. Schedulers may send SIGTERM twice, so that one always does.
+        // A second Ctrl-C does not wait. Schedulers may send SIGTERM twice, so that one always
+        // does.
         if signal == SIGINT {
             let _ = flag::register(signal, SHARED.exits_at_once.clone());
         }

@@ -132,8 +132,8 @@ impl<'a> Unwrapper<'a, '_> {
         }
     }
 
-    /// Adds the list at `start` of this line, and any that follow it after a comma. Returns the last
-    /// line.
+    /// Adds the list at `start` of this line, and any that follow it after a comma. Returns the
+    /// last line.
     fn add_lists(&mut self, line: &Line<'a>, mut start: usize) -> Result<Line<'a>> {
         let mut before = &self.text[line.offset..start];
         loop {

@@ -119,7 +119,8 @@ impl<'a> Maze<'a> {
     }
 
     /// The free cells within the bounding box of the outer wall, and so without any margin. `None`
-    /// if there is no such wall. In text, that box's edge must be mostly wall, and the margin blank.
+    /// if there is no such wall. In text, that box's edge must be mostly wall, and the margin
+    /// blank.
     ///
     /// ```
     /// let maze = tilecount::Maze::read(b" # ## \n #  # \n #### \n", None)?.value;

@@ -128,8 +128,8 @@ pub(super) fn read_dark(bytes: &[u8]) -> Result<Bitboard> {
     select(bytes, |_, pixel| !Threshold::USUAL.is_light(pixel))
 }
 
-/// The patch of colour that `cell` is in. `None` if it is grey, or has the hue of most walls, which are
-/// the cells that are not `open`.
+/// The patch of colour that `cell` is in. `None` if it is grey, or has the hue of most walls, which
+/// are the cells that are not `open`.
 pub(super) fn mark_at(bytes: &[u8], cell: Cell, open: &Bitboard) -> Result<Option<Bitboard>> {
     let mut hue = None;
     select(bytes, |place, pixel| {

@@ -79,7 +79,8 @@ fn is_connected(cells: &Bitboard) -> bool {
     flood(cells, &first).len() == cells.len()
 }
 
-/// A note if the lines may be one drawing with an empty line after each row. A bar needs no padding.
+/// A note if the lines may be one drawing with an empty line after each row. A bar needs no
+/// padding.
 pub(super) fn note_on_single_rows(lines: &[Line]) -> Option<String> {
     let blocks: Vec<_> = lines
         .split(is_empty)

@@ -79,7 +79,8 @@ impl Regions {
         if !has_free_cell || cells > most_cells || !instance.grants(Shortcut::Trim) {
             return Ok(Self::whole(instance));
         }
-        // Such a tile overlaps itself as it slides to every cell, which is slow to see if it is large.
+        // Such a tile overlaps itself as it slides to every cell, which is slow to see if it is
+        // large.
         if instance.is_rectangle()
             && instance
                 .images()

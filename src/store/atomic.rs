@@ -19,6 +19,8 @@ pub(crate) struct OutputFile {
     path: PathBuf,
     /// `None` while there is no such file.
     locked: Option<File>,
+    /// Whether to wait for the disk, so that the file is whole even after a power cut.
+    pub is_synced: bool,
 }
 
 impl OutputFile {
@@ -27,6 +29,7 @@ impl OutputFile {
         let mut output = Self {
             path: path.into(),
             locked: None,
+            is_synced: true,
         };
         output.lock_if_it_exists()?;
         Ok(output)
@@ -34,7 +37,7 @@ impl OutputFile {
 
     /// Replaces the file with what `write` writes, and returns it open at its end.
     ///
-    /// The bytes go to a scratch file beside it, which is synced and then renamed. So after a
+    /// The bytes go to a scratch file beside it, which is then renamed. So after a
     /// failure or a kill at any moment, it holds either all of its old contents or all of the new.
     pub fn replace(
         &mut self,
@@ -61,7 +64,9 @@ impl OutputFile {
             }
             scratch.set_len(0)?;
             let file = write_buffered(scratch, write)?;
-            file.sync_all()?;
+            if self.is_synced {
+                file.sync_all()?;
+            }
             fs::rename(&scratch_path, &target)?;
             Ok(file)
         });
@@ -69,7 +74,9 @@ impl OutputFile {
         let file = written.inspect_err(|_| drop(fs::remove_file(&scratch_path)))?;
         // Not every system can sync a folder. Without that, a power cut may bring the old file
         // back, which is still whole.
-        let _ = File::open(folder_of(&target)).and_then(|folder| folder.sync_all());
+        if self.is_synced {
+            let _ = File::open(folder_of(&target)).and_then(|folder| folder.sync_all());
+        }
         Ok(self.locked.insert(file))
     }
 

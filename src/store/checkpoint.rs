@@ -57,8 +57,8 @@ pub(crate) struct Checkpoint<R> {
 }
 
 impl<R: Clone + Serialize + DeserializeOwned> Checkpoint<R> {
-    /// Locks the file. Reads and checks it, or makes it at once, so that a bad path shows before any
-    /// work.
+    /// Locks the file. Reads and checks it, or makes it at once, so that a bad path shows before
+    /// any work.
     pub fn open(path: &Path, job: Fingerprint) -> Result<Self> {
         let refusal = |cause: &str| Error::input(format!("{}: {cause}", path.display()));
         let mut checkpoint = Self {
