@@ -101,7 +101,7 @@ impl<'a> Frame<'a> {
             let line = self.rows[row];
             if is_title(&line) {
                 self.titles.push(line);
-                self.rows.to_mut()[row] = line.narrowed_to(&line.text[..0]);
+                self.rows.to_mut()[row] = line.emptied();
             }
         }
     }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use super::cell::{QUOTES, fields, is_filler, mark_of, value_of};
 use super::table::inside_quotes;
 use super::text::{self, Line, excerpt, offset_in, sample};
-use super::titles::is_word;
+use super::titles::is_one_word;
 use crate::error::{Error, Result};
 
 const OPENERS: [char; 3] = ['[', '(', '{'];
@@ -53,7 +53,7 @@ fn blank_fences(lines: &mut [Line]) {
     for line in lines {
         let language = line.text.trim_end().strip_prefix("```");
         if language.is_some_and(|name| name.chars().all(char::is_alphanumeric)) {
-            *line = line.narrowed_to(&line.text[..0]);
+            *line = line.emptied();
         }
     }
 }
@@ -212,8 +212,7 @@ impl<'a> Unwrapper<'a, '_> {
     fn add_innermost(&mut self, contents: &'a str, is_nested: bool) -> Result<()> {
         let contents = contents.trim_matches(is_punctuation);
         let end = offset_in(self.text, contents) + contents.len();
-        let is_one_word = |text: &&str| text.chars().all(char::is_alphabetic) && is_word(text);
-        let are_cells = |strings: &Vec<&str>| is_nested && strings.iter().all(is_one_word);
+        let are_cells = |strings: &Vec<&str>| is_nested && strings.iter().copied().all(is_one_word);
         if let Some(rows) = rows_as_strings(contents).filter(|strings| !are_cells(strings)) {
             for row in rows {
                 if row.contains('\\') {

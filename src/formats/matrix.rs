@@ -55,8 +55,7 @@ impl Matrix<'_> {
             let cause = format!("the {part}; save the matrix without these numbers");
             return Err(self.rows[0].fault(cause));
         }
-        let fault_in = |cell: &str| self.fault_in(cell).map(String::from);
-        self.table.check(self.rows, fault_in)?;
+        self.table.check(self.rows, |cell| self.fault_in(cell))?;
         Ok(note_on_numbering(self.rows, self.table))
     }
 

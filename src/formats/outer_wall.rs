@@ -55,11 +55,8 @@ impl OuterWall {
     }
 
     pub fn confine(&self, open: &Bitboard) -> Bitboard {
-        let mut inside = open.clone();
+        let mut inside = Bitboard::blank(open.rows(), open.cols());
         let part = open.cropped(self.rows.clone(), self.cols.clone());
-        for row in 0..inside.rows() {
-            inside.row_mut(row).fill(0);
-        }
         inside.toggle(&part, (self.rows.start, self.cols.start));
         inside
     }

@@ -36,7 +36,7 @@ impl Lettered {
         parts.into_iter().flat_map(divide).collect()
     }
 
-    pub fn letters(&self) -> BTreeSet<&str> {
+    fn letters(&self) -> BTreeSet<&str> {
         self.0.values().flatten().map(String::as_str).collect()
     }
 

@@ -72,7 +72,11 @@ impl Table {
     }
 
     /// Fails unless the rows are equally long, and `fault_in` finds nothing wrong with any cell.
-    pub fn check(self, rows: &[Line], fault_in: impl Fn(&str) -> Option<String>) -> Result<()> {
+    pub fn check(
+        self,
+        rows: &[Line],
+        fault_in: impl Fn(&str) -> Option<&'static str>,
+    ) -> Result<()> {
         let mut expected = None;
         for line in rows {
             let mut width = 0;
@@ -127,7 +131,7 @@ fn delimiter_of(rows: &[Line]) -> Option<char> {
 
 /// Whether the row is one run of cells. `1.0` and `True` are one cell, but `0E0` is a maze's goal
 /// between two others.
-pub(super) fn is_written_together(row: &str) -> bool {
+fn is_written_together(row: &str) -> bool {
     let is_one_value = is_binary(row) && !row.chars().all(|mark| "01E".contains(mark));
     !is_one_value && !row.contains(char::is_whitespace)
 }

@@ -37,6 +37,11 @@ impl<'a> Line<'a> {
         }
     }
 
+    /// The line in its place, without its text.
+    pub fn emptied(&self) -> Self {
+        self.narrowed_to(&self.text[..0])
+    }
+
     /// A note that names this line.
     pub fn remark(&self, remark: impl Display) -> String {
         format!("line {}: {remark}", self.number)

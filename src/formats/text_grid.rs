@@ -12,7 +12,7 @@ use super::role::Role;
 use super::spacing::Spacing;
 use super::table::Table;
 use super::text::{Line, SAMPLE, excerpt, sample};
-use super::titles::{PlainRows, is_title, is_title_among_values, is_word};
+use super::titles::{PlainRows, is_one_word, is_title, is_title_among_values};
 use crate::error::Result;
 
 /// With more faults than this, the delimiters are more likely marks of a drawing.
@@ -117,9 +117,7 @@ impl<'a> Grid<'a> {
         let frame = Frame::trimmed(lines, has_one_field);
         frame.check_is_one_grid(role, has_one_field)?;
         let table = Table::of(&frame.rows);
-        table.check(&frame.rows, |cell| {
-            cell.is_empty().then(|| EMPTY_CELL.into())
-        })?;
+        table.check(&frame.rows, |cell| cell.is_empty().then_some(EMPTY_CELL))?;
         Ok(Self::drawing(frame, Spacing::Separated(table)))
     }
 
@@ -210,8 +208,7 @@ fn is_delimited_drawing(rows: &[Line], table: Table, free: Option<&str>) -> bool
     let may_have_strays = delimiter != '\t' && delimited.len() > others.len();
     if !others.is_empty() && !may_have_strays {
         // A comma may be a mark like any other.
-        let is_wide = |cell: &str| mark_of(cell).is_none().then(String::new);
-        return table.check(rows, is_wide).is_ok();
+        return table.check(rows, fault_if_wide).is_ok();
     }
     let cells = delimited
         .iter()
@@ -230,12 +227,16 @@ fn has_empty_floor(rows: &[Line], table: Table) -> bool {
     !has_other_floor && cells().any(|cell| Some(cell) != first)
 }
 
-fn fault_in_mark(cell: &str, role: Role) -> Option<String> {
+fn fault_in_mark(cell: &str, role: Role) -> Option<&'static str> {
     if cell.is_empty() && !role.may_have_empty_cells() {
-        Some(EMPTY_CELL.into())
+        Some(EMPTY_CELL)
     } else {
-        mark_of(cell).is_none().then(|| NOT_ONE_CELL.into())
+        fault_if_wide(cell)
     }
+}
+
+fn fault_if_wide(cell: &str) -> Option<&'static str> {
+    mark_of(cell).is_none().then_some(NOT_ONE_CELL)
 }
 
 /// Whether the cells are words, to go by the first rows and by what the user named as free.
@@ -243,7 +244,6 @@ fn is_table_of_words(lines: &[Line], free: &str) -> bool {
     fn cells<'a>(line: &Line<'a>) -> impl Iterator<Item = &'a str> {
         fields(line.text).map(|cell| cell.trim_matches(QUOTES))
     }
-    let is_one_word = |cell: &str| cell.chars().all(char::is_alphabetic) && is_word(cell);
     let is_named = |cell: &str| fields(free).any(|word| word.eq_ignore_ascii_case(cell));
     let has_named_word = |line: &Line| cells(line).any(|cell| is_one_word(cell) && is_named(cell));
     let is_all_words = |line: &Line| cells(line).nth(1).is_some() && cells(line).all(is_one_word);

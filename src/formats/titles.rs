@@ -52,8 +52,13 @@ pub(super) fn is_title_among_values(line: &Line) -> bool {
     is_title(line) && 2 * values() <= fields(line.text).count()
 }
 
+/// Whether the whole text is a word, with nothing but letters.
+pub(super) fn is_one_word(text: &str) -> bool {
+    text.chars().all(char::is_alphabetic) && is_word(text)
+}
+
 /// A word has two different letters. A run of just one, such as `XXxx`, could be cells.
-pub(super) fn is_word(run: &str) -> bool {
+fn is_word(run: &str) -> bool {
     let mut letters = run.chars().flat_map(char::to_lowercase);
     let Some(first) = letters.next() else {
         return false;

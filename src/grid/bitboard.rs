@@ -44,7 +44,7 @@ impl Bitboard {
     }
 
     /// As [`Self::new`], for a rectangle with no more cells than one that exists already.
-    pub(super) fn blank(rows: usize, cols: usize) -> Self {
+    pub(crate) fn blank(rows: usize, cols: usize) -> Self {
         let words = vec![0; rows * cols.div_ceil(WORD_BITS)];
         Self { rows, cols, words }
     }

@@ -7,10 +7,7 @@ use crate::arith::gcd;
 impl Instance {
     /// Whether areas alone rule out a tiling.
     pub fn area_forbids(&self) -> bool {
-        let mut may_fit = vec![false; self.tiles.len()];
-        for (tile, _) in self.images() {
-            may_fit[tile] = true;
-        }
+        let may_fit = self.which_tiles_may_fit();
         // Tiles cover from `least` to `most` cells, in multiples of `step` above the least.
         let mut least: u128 = 0;
         let mut most: u128 = 0;

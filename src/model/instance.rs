@@ -125,6 +125,15 @@ impl Instance {
             .filter(|(_, image)| self.may_fit(image))
     }
 
+    /// For each tile, whether it has one of those images.
+    pub(super) fn which_tiles_may_fit(&self) -> Vec<bool> {
+        let mut may_fit = vec![false; self.tiles.len()];
+        for (tile, _) in self.images() {
+            may_fit[tile] = true;
+        }
+        may_fit
+    }
+
     fn may_fit(&self, image: &Shape) -> bool {
         // On a wrapped board a long shape may coil without meeting itself, but a rectangle cannot.
         let can_coil = !image.is_rectangle();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use smallvec::SmallVec;
 
-use super::entry::Entry;
+use super::entry::{Entry, Standing};
 use super::{Orient, Shape, Supply, Tile};
 use crate::error::{Error, Result};
 use crate::grid::Board;
@@ -81,15 +81,19 @@ impl<'a> Wanted<'a> {
         Ok(Tile::new(self.images, name, supply))
     }
 
+    fn highest_standing(&self) -> Option<Standing> {
+        self.entries.iter().map(|entry| entry.standing()).max()
+    }
+
     /// The entries of the highest standing.
     fn deciders(&self) -> impl Iterator<Item = &'a Entry> {
-        let highest = self.entries.iter().map(|entry| entry.standing()).max();
+        let highest = self.highest_standing();
         let entries = self.entries.iter().copied();
         entries.filter(move |entry| Some(entry.standing()) == highest)
     }
 
     fn overruled(&self) -> impl Iterator<Item = &'a Entry> {
-        let highest = self.entries.iter().map(|entry| entry.standing()).max();
+        let highest = self.highest_standing();
         let entries = self.entries.iter().copied();
         entries.filter(move |entry| Some(entry.standing()) < highest)
     }

@@ -18,10 +18,7 @@ impl Instance {
     }
 
     fn tile_with_no_room(&self) -> Option<String> {
-        let mut may_fit = vec![false; self.tiles.len()];
-        for (tile, _) in self.images() {
-            may_fit[tile] = true;
-        }
+        let may_fit = self.which_tiles_may_fit();
         let mut tiles = self.tiles.iter().zip(&may_fit);
         if let Some((tile, _)) = tiles.find(|&(tile, fits)| tile.supply.least > 0 && !fits) {
             let name = tile.name();

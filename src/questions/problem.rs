@@ -98,10 +98,12 @@ impl Problem {
     /// Checks that the options combine, without counting.
     pub fn validate(&self, options: &Options) -> Result<()> {
         let instance = self.instance(options)?;
+        if options.engine != Engine::Recurrence || self.board.free_cells() == 0 {
+            return Ok(());
+        }
         // The holes of a board may leave regions that are strips.
         let whole = instance.with_board(Board::rectangle(self.board.rows(), self.board.cols()));
-        let is_strip = whole.grants(Shortcut::Strip) && !self.distinct;
-        if options.engine == Engine::Recurrence && !is_strip && self.board.free_cells() > 0 {
+        if self.distinct || !whole.grants(Shortcut::Strip) {
             return Err(not_a_strip());
         }
         Ok(())

@@ -21,7 +21,7 @@ impl Picture {
         let (rows, cols) = (pictures[0].rows(), pictures[0].cols());
         let (height, width) = (rows + GAP, cols + GAP);
         let (sheet_rows, sheet_cols) = Self::size_of_sheet(count, rows, cols);
-        let across = (sheet_cols + GAP) / width;
+        let across = pictures_across(count, height, width);
 
         let mut sheet = Self::blank(sheet_rows, sheet_cols, Borders::Outlined)?;
         for (index, picture) in pictures.iter().enumerate() {
@@ -34,9 +34,7 @@ impl Picture {
     /// The rows and columns of a sheet of `count` pictures, which must be at least 1.
     pub fn size_of_sheet(count: usize, rows: usize, cols: usize) -> (usize, usize) {
         let (height, width) = (rows + GAP, cols + GAP);
-        // With `count / across` pictures down, this gives the sheet its aspect.
-        let across_squared = count * height * ASPECT_WIDTH / width / ASPECT_HEIGHT;
-        let across = across_squared.isqrt().clamp(1, count);
+        let across = pictures_across(count, height, width);
         let down = count.div_ceil(across);
         (down * height - GAP, across * width - GAP)
     }
@@ -58,4 +56,10 @@ impl Picture {
         }
         ids
     }
+}
+
+/// With `count / across` pictures down, this gives the sheet its aspect. The sizes include the gap.
+fn pictures_across(count: usize, height: usize, width: usize) -> usize {
+    let across_squared = count * height * ASPECT_WIDTH / width / ASPECT_HEIGHT;
+    across_squared.isqrt().clamp(1, count)
 }

@@ -9,7 +9,7 @@ use tilecount::{Error, ErrorKind, Result};
 use super::colour::{Colour, INK};
 use super::picture::Picture;
 
-/// A file may take tens of bytes for each cell, and no viewer opens a larger one.
+/// A file may take tens of bytes for each cell, so this many can fill over 100 MB.
 const MOST_CELLS: u64 = 1 << 22;
 /// libxml2 refuses an attribute of 10 MB. This is far less, since each colour holds as much.
 const MOST_PATH_BYTES: usize = 32 << 10;

@@ -123,7 +123,6 @@ impl Driver {
         let (Some(checkpoint), Some(part)) = (&mut self.checkpoint, part) else {
             return;
         };
-        let _saving = self.monitor.as_ref().map(Monitor::saving);
         let is_wanted = |bytes| when == Save::Now || checkpoint.is_due(bytes);
         let saved = match scan.snapshot() {
             Some(snapshot) if is_wanted(snapshot.bytes()) => {

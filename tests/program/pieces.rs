@@ -42,7 +42,6 @@ fn the_drawn_catalogue_reads_back_with_its_names() {
 fn a_sweep_knows_its_pieces_and_remarks_on_them_once() {
     let shell = Shell::new();
     shell.write("two", "##.##");
-    shell.write("one", "##");
     let sweep = "tilecount sweep '2x{n}' -p n=2..4 --tiles 1x1 -o out.csv --resume";
     let run = shell.run(&format!("{sweep} --pieces two"));
     assert_eq!(run.err.matches("add up").count(), 1, "{run:?}");
