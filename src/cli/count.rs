@@ -106,8 +106,9 @@ fn count(
     let outcome = progress.watch(&options.monitor, || problem.count_with(options))?;
     let record = Record::of_outcome(&outcome);
     let is_zero = record.count.as_deref() == Some("0");
-    let reason = is_zero.then(|| problem.why_no_tiling()).flatten();
+    // The count is finished, and must not be lost while its reason is looked for.
     watchdog::stop_the_clock();
+    let reason = is_zero.then(|| problem.why_no_tiling()).flatten();
     question.print_answer(&record, reason)
 }
 
