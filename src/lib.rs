@@ -61,7 +61,7 @@ pub use error::{Error, ErrorKind, Result};
 pub use formats::{Contest, Maze, Reading};
 pub use grid::{Bitboard, Board, Cell};
 pub use maze::{distances, flood, nearest, shortest_path};
-pub use model::{ListedTile, NamedShape, Orient, Shape, TileSet};
+pub use model::{Family, ListedTile, NamedShape, Orient, Shape, TileSet};
 pub use questions::{By, Estimate, Outcome, Piece, Problem, Recurrence, Shard, Side, Wrap};
 pub use run::{Engine, Monitor, Options};
 

@@ -11,6 +11,7 @@
 //! Where two readings are possible, a note or an error names the one taken.
 
 mod ascii;
+mod board_picture;
 mod cell;
 mod contest;
 mod frame;

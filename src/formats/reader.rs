@@ -1,5 +1,6 @@
 //! Boards and single shapes from files: drawings, matrices and PNG.
 
+use super::board_picture;
 use super::cell::mark_of;
 use super::free::Free;
 use super::lists;
@@ -25,7 +26,7 @@ impl Board {
     pub fn read(bytes: &[u8], free: Option<&str>) -> Result<Reading<Self>> {
         let cells = if picture::is_png(bytes) {
             picture::refuse_free(free)?;
-            picture::read_light(bytes, Threshold::USUAL)?
+            board_picture::read(bytes, Threshold::USUAL)?
         } else {
             read_text(bytes, free.map_or(Legend::Board, Legend::Named))?
         };
@@ -35,7 +36,7 @@ impl Board {
     /// Reads a PNG in which a pixel is free if its grey, from 0 (black) to 255, is at least
     /// `threshold`. [`Self::read`] takes 128.
     pub fn read_picture(bytes: &[u8], threshold: u8) -> Result<Reading<Self>> {
-        Ok(picture::read_light(bytes, Threshold(threshold))?.map(Self::from))
+        Ok(board_picture::read(bytes, Threshold(threshold))?.map(Self::from))
     }
 }
 

@@ -1,7 +1,7 @@
 //! A set of cells in a rectangle of any size, a bit per cell.
 
 use std::fmt::{self, Write};
-use std::ops::{BitAndAssign, BitOrAssign, SubAssign};
+use std::ops::{BitAndAssign, BitOrAssign, Range, SubAssign};
 
 use super::{Cell, WORD_BITS, column_bit, ones};
 use crate::error::{Error, ErrorKind, Result};
@@ -166,6 +166,29 @@ impl Bitboard {
         for (col, is_member) in members.take(cols).enumerate() {
             // No branch: the cells of a maze are too irregular to predict.
             words[col / WORD_BITS] |= u64::from(is_member) << (col % WORD_BITS);
+        }
+    }
+
+    /// Adds some neighbouring cells of a row, a word at a time.
+    pub(crate) fn insert_run(&mut self, row: usize, cols: Range<usize>) {
+        self.change_run(row, cols, |word, run| word | run);
+    }
+
+    /// Takes them out likewise.
+    pub(crate) fn remove_run(&mut self, row: usize, cols: Range<usize>) {
+        self.change_run(row, cols, |word, run| word & !run);
+    }
+
+    fn change_run(&mut self, row: usize, cols: Range<usize>, change: impl Fn(u64, u64) -> u64) {
+        assert!(cols.end <= self.cols, "{cols:?} is outside the bitboard");
+        let words = self.row_mut(row);
+        let mut col = cols.start;
+        while col < cols.end {
+            let (index, bit) = (col / WORD_BITS, col % WORD_BITS);
+            let length = (cols.end - col).min(WORD_BITS - bit);
+            let run = u64::MAX >> (WORD_BITS - length) << bit;
+            words[index] = change(words[index], run);
+            col += length;
         }
     }
 

@@ -1,11 +1,15 @@
 //! A board: a plain rectangle of any length, or the free cells of a bitboard.
 
-use std::ops::Range;
+use std::fmt::{self, Write};
+use std::ops::{Range, RangeInclusive};
 
 use super::{Bitboard, Cell, Symmetry};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// The cells to be tiled.
+///
+/// It parses from a size (`8x8`) or a name (`aztec:5`, `staircase:5`). It displays as a drawing,
+/// which [`Self::read`] reads.
 ///
 /// ```
 /// use tilecount::{Bitboard, Board};
@@ -30,6 +34,71 @@ impl Board {
             cols,
             free: None,
         }
+    }
+
+    /// The Aztec diamond: centred rows of 2, 4, ..., 2N, 2N, ..., 4, 2 cells, where N is the order.
+    /// Fails past [`Bitboard::MAX_CELLS`].
+    ///
+    /// ```
+    /// assert_eq!(tilecount::Board::aztec(2)?.to_string(), "#..#\n....\n....\n#..#\n");
+    /// # Ok::<(), tilecount::Error>(())
+    /// ```
+    pub fn aztec(order: u64) -> Result<Self> {
+        let side = (order as usize).saturating_mul(2);
+        Self::of_runs(side, side, |row| {
+            let half = (row + 1).min(side - row);
+            side / 2 - half..side / 2 + half
+        })
+    }
+
+    /// Left-aligned rows of 1, 2, ..., `steps` cells. Fails past [`Bitboard::MAX_CELLS`].
+    pub fn staircase(steps: u64) -> Result<Self> {
+        Self::of_runs(steps as usize, steps as usize, |row| 0..row + 1)
+    }
+
+    /// A board with one run of free cells in each row.
+    fn of_runs(rows: usize, cols: usize, run_in: impl Fn(usize) -> Range<usize>) -> Result<Self> {
+        let mut free = Bitboard::new(rows, cols)?;
+        for row in 0..rows {
+            free.insert_run(row, run_in(row));
+        }
+        Ok(free.into())
+    }
+
+    /// Covers a block of cells, of which some may be covered already. Fails, and changes nothing,
+    /// if the block goes past an edge, or if the board is past [`Bitboard::MAX_CELLS`].
+    ///
+    /// ```
+    /// let mut board = tilecount::Board::rectangle(2, 4);
+    /// board.remove(0..=0, 1..=2)?;
+    /// assert_eq!(board.to_string(), ".##.\n....\n");
+    /// # Ok::<(), tilecount::Error>(())
+    /// ```
+    pub fn remove(&mut self, rows: RangeInclusive<u64>, cols: RangeInclusive<u64>) -> Result<()> {
+        if rows.is_empty() || cols.is_empty() {
+            return Ok(());
+        }
+        if *rows.end() >= self.rows || *cols.end() >= self.cols {
+            return Err(Error::input(format!(
+                "the cell {},{} is outside the board, which is {}x{}; cells count from 0,0",
+                rows.end(),
+                cols.end(),
+                self.rows,
+                self.cols
+            )));
+        }
+        let mut free = match self.free.take() {
+            Some(free) => free,
+            None => self.to_bitboard()?,
+        };
+        for row in rows {
+            free.remove_run(
+                row as usize,
+                *cols.start() as usize..*cols.end() as usize + 1,
+            );
+        }
+        self.free = Some(free);
+        Ok(())
     }
 
     /// The number of rows.
@@ -66,10 +135,14 @@ impl Board {
 
     /// The free cells. Fails for a plain rectangle that is too large to write out.
     pub(crate) fn to_bitboard(&self) -> Result<Bitboard> {
-        match &self.free {
-            Some(free) => Ok(free.clone()),
-            None => Bitboard::from_fn(self.rows as usize, self.cols as usize, |_, _| true),
+        if let Some(free) = &self.free {
+            return Ok(free.clone());
         }
+        let mut free = Bitboard::new(self.rows as usize, self.cols as usize)?;
+        for row in 0..free.rows() {
+            free.insert_run(row, 0..free.cols());
+        }
+        Ok(free)
     }
 
     pub(crate) fn transformed(&self, symmetry: Symmetry) -> Self {
@@ -103,5 +176,21 @@ impl From<Bitboard> for Board {
         let has_holes = free.len() != rows * cols;
         let free = has_holes.then_some(free);
         Self { rows, cols, free }
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // An empty file is no board, so one covered cell stands for a board with none.
+        if self.rows == 0 || self.cols == 0 {
+            return out.write_str("#\n");
+        }
+        for row in 0..self.rows as usize {
+            for col in 0..self.cols as usize {
+                out.write_char(if self.is_free((row, col)) { '.' } else { '#' })?;
+            }
+            out.write_char('\n')?;
+        }
+        Ok(())
     }
 }

@@ -11,6 +11,10 @@ use crate::grid::Board;
 /// The most sides of squares that may fit one board. Each becomes a tile, so a range on a huge
 /// board could otherwise fill the memory before the count is found to be out of reach.
 const MAX_SIDES: u64 = 1 << 16;
+/// Likewise for a range of rectangles, all of which are made before the board is known.
+const MOST_RECTANGLES: usize = 1 << 16;
+/// Staircases are held cell by cell, so together they take about the cube of this many bits.
+const MOST_STAIRCASES: u64 = 256;
 
 #[derive(Clone, Debug)]
 pub(super) struct Entry {
@@ -19,14 +23,85 @@ pub(super) struct Entry {
     pub supply: Supply,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Shapes {
     /// With the name that it was asked for by, if any.
     One(Shape, Option<Arc<str>>),
     Squares(Sides),
-    /// Every fixed shape of one area.
-    Polyominoes(Vec<Shape>),
+    /// Those of a range of sides, sorted.
+    Rectangles(Arc<[Shape]>),
+    /// Every fixed shape of one area, sorted.
+    Polyominoes(Arc<[Shape]>),
     Open(OpenFamily),
+    /// Every one that fits the board.
+    Staircases,
+}
+
+impl Shapes {
+    /// Every rectangle with a height and a width from these.
+    pub fn rectangles(heights: RangeInclusive<u64>, widths: RangeInclusive<u64>) -> Result<Self> {
+        let mut shapes = Vec::new();
+        for height in heights {
+            for width in widths.clone() {
+                if shapes.len() == MOST_RECTANGLES {
+                    return Err(Error::size(format!(
+                        "more than {MOST_RECTANGLES} rectangles in one range is past the limit; \
+                         end it at the board's side"
+                    )));
+                }
+                shapes.push(Shape::rectangle(height, width)?);
+            }
+        }
+        Ok(Self::Rectangles(shapes.into()))
+    }
+
+    pub fn on(&self, board: &Board) -> Result<Cow<'_, [Shape]>> {
+        Ok(match self {
+            Self::One(shape, _) => std::slice::from_ref(shape).into(),
+            Self::Rectangles(shapes) | Self::Polyominoes(shapes) => shapes[..].into(),
+            Self::Open(family) => family.members_on(board)?.into(),
+            Self::Staircases => staircases_on(board)?.into(),
+            Self::Squares(sides) => {
+                let squares = sides.on(board)?.map(|side| Shape::rectangle(side, side));
+                squares.collect::<Result<Vec<_>>>()?.into()
+            }
+        })
+    }
+
+    /// Whether the shape, as it lies, is among them on a board that is large enough.
+    pub fn has(&self, shape: &Shape) -> bool {
+        let (rows, cols) = (shape.rows(), shape.cols());
+        match self {
+            Self::One(one, _) => one == shape,
+            Self::Rectangles(shapes) | Self::Polyominoes(shapes) => {
+                shapes.binary_search(shape).is_ok()
+            }
+            Self::Open(family) => shape.is_rectangle() && cols <= family.most_width(rows),
+            Self::Staircases => {
+                rows == cols && Board::staircase(rows).is_ok_and(|stairs| stairs == shape.0)
+            }
+            Self::Squares(sides) => shape.is_rectangle() && rows == cols && sides.has(rows),
+        }
+    }
+
+    /// Whether a larger board would add to them.
+    pub fn depends_on_board(&self) -> bool {
+        matches!(
+            self,
+            Self::Open(_) | Self::Staircases | Self::Squares(Sides::All)
+        )
+    }
+}
+
+fn staircases_on(board: &Board) -> Result<Vec<Shape>> {
+    let largest = board.rows().min(board.cols());
+    if largest > MOST_STAIRCASES {
+        return Err(Error::size(format!(
+            "{largest} staircases fit the board, which is past the limit of {MOST_STAIRCASES}"
+        )));
+    }
+    let staircase = |steps| Board::staircase(steps).map(Shape);
+    (1..=largest).map(staircase).collect()
 }
 
 /// Where two entries have a shape in common, the higher standing decides its supply.
@@ -37,18 +112,6 @@ pub(super) enum Standing {
 }
 
 impl Entry {
-    pub fn shapes_on(&self, board: &Board) -> Result<Cow<'_, [Shape]>> {
-        Ok(match &self.shapes {
-            Shapes::One(shape, _) => std::slice::from_ref(shape).into(),
-            Shapes::Polyominoes(shapes) => shapes.into(),
-            Shapes::Open(family) => family.members_on(board)?.into(),
-            Shapes::Squares(sides) => {
-                let squares = sides.on(board)?.map(|side| Shape::rectangle(side, side));
-                squares.collect::<Result<Vec<_>>>()?.into()
-            }
-        })
-    }
-
     pub fn name(&self) -> Option<Arc<str>> {
         match &self.shapes {
             Shapes::One(_, name) => name.clone(),
@@ -58,8 +121,8 @@ impl Entry {
 
     pub fn standing(&self) -> Standing {
         match self.shapes {
-            Shapes::One(..) | Shapes::Squares(_) => Standing::OnItsOwn,
-            Shapes::Polyominoes(_) | Shapes::Open(_) => Standing::InAFamily,
+            Shapes::One(..) | Shapes::Squares(_) | Shapes::Rectangles(_) => Standing::OnItsOwn,
+            Shapes::Polyominoes(_) | Shapes::Open(_) | Shapes::Staircases => Standing::InAFamily,
         }
     }
 
@@ -68,22 +131,17 @@ impl Entry {
         match self.shapes {
             Shapes::Squares(_) => 0,
             Shapes::One(..) | Shapes::Polyominoes(_) => 1,
-            Shapes::Open(_) => 2,
+            Shapes::Rectangles(_) | Shapes::Open(_) | Shapes::Staircases => 2,
         }
     }
 
     pub fn is_open_family(&self) -> bool {
         matches!(self.shapes, Shapes::Open(_))
     }
-
-    /// Whether a larger board would add to its shapes.
-    pub fn depends_on_board(&self) -> bool {
-        matches!(self.shapes, Shapes::Open(_) | Shapes::Squares(Sides::All))
-    }
 }
 
 /// The sides of some squares.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Sides {
     /// Every side that fits the board.
     All,
@@ -97,6 +155,13 @@ impl Sides {
             return Err(Error::input("a square cannot have a side of 0"));
         }
         Ok(Self::Range(sides))
+    }
+
+    fn has(&self, side: u64) -> bool {
+        match self {
+            Self::All => true,
+            Self::Range(sides) => sides.contains(&side),
+        }
     }
 
     /// The sides that need a tile on this board. Of those that are too large for it, one stands for

@@ -1,70 +1,49 @@
-//! The families of rectangles that have a member of every length, and so depend on the board.
+//! Several shapes under one name, to ask a question about.
+
+use std::fmt;
 
 use super::Shape;
-use crate::error::{Error, Result};
+use super::entry::Shapes;
+use crate::error::Result;
 use crate::grid::Board;
 
-/// The most members of a family that may fit one board. Each becomes a tile, so a huge board could
-/// otherwise fill the memory before its count is found to be out of reach.
-const MOST_MEMBERS: u128 = 1 << 16;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum OpenFamily {
-    /// Every 1xK and Kx1.
-    Bars,
-    Rectangles,
+/// Several shapes under one name, for [`By::Family`](crate::By::Family).
+///
+/// It parses from an entry of a [tile list](crate::TileSet::add_list) with no supply, such as
+/// `trominoes`, `bars` or `1x2..5`, and displays as that.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Family {
+    pub(super) name: String,
+    pub(super) shapes: Shapes,
 }
 
-impl OpenFamily {
-    pub(super) const ALL: [Self; 2] = [Self::Bars, Self::Rectangles];
-
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::Bars => "bars",
-            Self::Rectangles => "rectangles",
+impl Family {
+    /// The family with no member.
+    pub fn empty() -> Self {
+        Self {
+            name: String::new(),
+            shapes: Shapes::Rectangles([].into()),
         }
     }
 
-    /// The greatest width of a member of this height.
-    pub(super) fn most_width(self, height: u64) -> u64 {
-        match self {
-            Self::Bars if height > 1 => 1,
-            Self::Bars | Self::Rectangles => u64::MAX,
-        }
+    /// Whether the shape, as it lies, is a member.
+    pub(crate) fn has(&self, shape: &Shape) -> bool {
+        self.shapes.has(shape)
     }
 
-    /// How many members fit within the board's edges. A rectangle and its quarter turn are two.
-    fn size_on(self, board: &Board) -> u128 {
-        let rows = u128::from(board.rows());
-        let cols = u128::from(board.cols());
-        match self {
-            Self::Bars if rows == 0 || cols == 0 => 0,
-            Self::Bars => rows + cols - 1,
-            Self::Rectangles => rows * cols,
+    /// Whether some member, as it lies, fits within the board's edges.
+    pub(crate) fn has_member_within(&self, board: &Board) -> Result<bool> {
+        if self.shapes.depends_on_board() {
+            // Each such family has the single cell.
+            return Ok(Shape::rectangle(1, 1)?.is_within(board));
         }
+        let members = self.shapes.on(board)?;
+        Ok(members.iter().any(|member| member.is_within(board)))
     }
+}
 
-    /// The members that fit within the board's edges.
-    pub(super) fn members_on(self, board: &Board) -> Result<Vec<Shape>> {
-        let size = self.size_on(board);
-        if size > MOST_MEMBERS {
-            return Err(Error::size(format!(
-                "{size} {} fit a board of {}x{}, which is past the limit of {MOST_MEMBERS}",
-                self.name(),
-                board.rows(),
-                board.cols(),
-            )));
-        }
-        // A board with no columns may still have any number of rows.
-        if size == 0 {
-            return Ok(Vec::new());
-        }
-        let mut members = Vec::new();
-        for rows in 1..=board.rows() {
-            for cols in 1..=self.most_width(rows).min(board.cols()) {
-                members.push(Shape::rectangle(rows, cols)?);
-            }
-        }
-        Ok(members)
+impl fmt::Display for Family {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.name)
     }
 }

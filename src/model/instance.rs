@@ -116,6 +116,26 @@ impl Instance {
         }
     }
 
+    /// The least of the instance's turned and flipped images, which is the same for all of them.
+    pub fn canonical(&self) -> Self {
+        let boards = Symmetry::all().map(|symmetry| (self.board.transformed(symmetry), symmetry));
+        let mut boards: Vec<_> = boards.collect();
+        boards.sort_by(|a, b| a.0.cmp(&b.0));
+        // Tiles cost more to turn, so only those of the least board are.
+        let least = boards.iter().take_while(|(board, _)| *board == boards[0].0);
+        let images = least.map(|&(_, symmetry)| {
+            let mut image = self.transformed(symmetry);
+            image.tiles.sort_by(|a, b| a.images.cmp(&b.images));
+            image
+        });
+        let least = images.min_by(|a, b| {
+            let by_edges = (a.wrap_rows, a.wrap_cols).cmp(&(b.wrap_rows, b.wrap_cols));
+            let [ours, theirs] = [a, b].map(|image| image.tiles.iter().map(Tile::essence));
+            by_edges.then_with(|| ours.cmp(theirs))
+        });
+        least.expect("there is a least board")
+    }
+
     /// The images that may fit the board, each with its tile's index.
     pub fn images(&self) -> impl Iterator<Item = (usize, &Shape)> {
         let tiles = self.tiles.iter().enumerate();

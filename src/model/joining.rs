@@ -29,7 +29,7 @@ impl<'a> Joining<'a> {
 
         let mut tiles = BTreeMap::new();
         for entry in entries {
-            for shape in entry.shapes_on(board)?.iter() {
+            for shape in entry.shapes.on(board)?.iter() {
                 let images = shape.images(orient);
                 let key = (shape.area(), images[0].clone());
                 let entries = SmallVec::new();

@@ -17,6 +17,8 @@ const POLYOMINOES: [&[&str]; 10] = [
     &["decomino"],
 ];
 
+const STAIRCASES: &str = "staircases";
+
 /// A name must have this share of its letters right for a match to be of any help.
 const LEAST_LIKENESS: f64 = 0.4;
 /// Enough for a letter that names a piece of each size.
@@ -53,6 +55,11 @@ pub(super) fn open_family(name: &str) -> Option<OpenFamily> {
     OpenFamily::ALL.into_iter().find(is_meant)
 }
 
+/// Only the plural names the family: `staircase:3` would be three of each, and look like a board.
+pub(super) fn is_staircases(name: &str) -> bool {
+    plain(name) == STAIRCASES
+}
+
 /// The known names that are most like this one, if any is like it.
 pub(super) fn nearest(name: &str) -> Vec<String> {
     let name = plain(name);
@@ -69,6 +76,7 @@ fn known() -> impl Iterator<Item = String> {
     let open_families = OpenFamily::ALL.map(OpenFamily::name);
     catalogue::names()
         .chain(open_families)
+        .chain([STAIRCASES])
         .map(String::from)
         .chain(families.map(|word| format!("{word}es")))
 }

@@ -4,22 +4,45 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::entry::{Shapes, Sides};
-use super::{Shape, Supply, TileSet, catalogue, names};
+use super::{Family, Shape, Supply, TileSet, catalogue, names};
 use crate::error::{Error, Result};
 use crate::grid::Board;
 
 /// What a drawing on one line is made of: four ways to mark a cell, a gap, and the end of a row.
 const DRAWING_MARKS: &str = "#*Xx./";
+/// What may stand between the sides of a size.
+const TIMES: [char; 3] = ['x', 'X', '×'];
 
 impl FromStr for Board {
     type Err = Error;
 
-    /// Reads a size, such as `8x8`.
+    /// Reads a size, such as `8x8`, or a name with its size: `aztec:5` or `staircase:5`.
     fn from_str(text: &str) -> Result<Self> {
-        match split_size(text) {
-            Some((rows, cols)) => Ok(Self::rectangle(number(rows)?, number(cols)?)),
-            None => Err(Error::input(format!("'{text}' is not a size such as 8x8"))),
+        if let Some((rows, cols)) = split_size(text) {
+            return Ok(Self::rectangle(number(rows)?, number(cols)?));
         }
+        let (name, size) = text.split_once(':').unwrap_or_default();
+        match name.to_ascii_lowercase().as_str() {
+            "aztec" => Self::aztec(number(size)?),
+            "staircase" => Self::staircase(number(size)?),
+            _ if split_size(&text.replace('-', "")).is_some() => {
+                Err(Error::input(format!("'{text}' has a negative side")))
+            }
+            _ => Err(Error::input(format!(
+                "'{text}' is not a size such as 8x8, nor aztec:N or staircase:N"
+            ))),
+        }
+    }
+}
+
+impl FromStr for Family {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        Ok(Self {
+            name: text.into(),
+            shapes: shapes_named(text)?,
+        })
     }
 }
 
@@ -41,7 +64,11 @@ impl FromStr for Shape {
 
 fn no_tile(text: &str) -> Error {
     let forms = "give a piece (domino, L3, T4, X5), a size (2x3) or a drawing ('##/#.')";
-    if names::area_of_family(text).is_some() || names::open_family(text).is_some() {
+    let is_family = names::area_of_family(text).is_some()
+        || names::open_family(text).is_some()
+        || names::is_staircases(text)
+        || split_ranges_of_sides(text).is_some();
+    if is_family {
         return Error::input(format!("'{text}' is no tile but a family; {forms}"));
     }
     let nearest = names::nearest(text).join(" or ");
@@ -65,7 +92,9 @@ impl TileSet {
     /// and families, each with an optional supply.
     ///
     /// The families are `N-ominoes` for N up to 10 (by name from `trominoes` to `decominoes`),
-    /// `rectangles` (every one that fits the board) and `bars` (every 1xK and Kx1 that fits).
+    /// `rectangles` (every one that fits the board), `bars` (every 1xK and Kx1 that fits) and
+    /// `staircases` (every [`Board::staircase`] that fits). A rectangle's sides may be ranges, as in
+    /// `1x4..9` or `2..3x2..5`.
     pub fn add_list(&mut self, list: &str) -> Result<()> {
         for entry in list.split(',') {
             let Entry { tiles, supply } = Entry::parse(entry, list)?;
@@ -124,6 +153,10 @@ fn shapes_named(text: &str) -> Result<Shapes> {
         Ok(Shapes::Polyominoes(shapes.into_iter().collect()))
     } else if let Some(family) = names::open_family(text) {
         Ok(Shapes::Open(family))
+    } else if names::is_staircases(text) {
+        Ok(Shapes::Staircases)
+    } else if let Some((heights, widths)) = split_ranges_of_sides(text) {
+        Shapes::rectangles(range(heights)?, range(widths)?)
     } else {
         Ok(Shapes::One(text.parse()?, None))
     }
@@ -136,8 +169,15 @@ fn is_drawing(text: &str) -> bool {
 
 /// The two numbers of `ROWSxCOLS`, if the text has that form.
 fn split_size(text: &str) -> Option<(&str, &str)> {
-    let (rows, cols) = text.split_once(['x', 'X', '×'])?;
+    let (rows, cols) = text.split_once(TIMES)?;
     (is_digits(rows) && is_digits(cols)).then_some((rows, cols))
+}
+
+/// The two sides of a size, if at least one is a range.
+fn split_ranges_of_sides(text: &str) -> Option<(&str, &str)> {
+    let is_size = split_size(&text.replace("..", "")).is_some();
+    text.split_once(TIMES)
+        .filter(|_| is_size && text.contains(".."))
 }
 
 /// `N` or `A..B`.
@@ -154,6 +194,9 @@ fn range(text: &str) -> Result<RangeInclusive<u64>> {
 
 fn number(text: &str) -> Result<u64> {
     let text = text.trim();
+    if text.strip_prefix('-').is_some_and(is_digits) {
+        return Err(Error::input(format!("{text} is negative")));
+    }
     if !is_digits(text) {
         return Err(Error::input(format!("'{text}' is not a whole number")));
     }

@@ -107,9 +107,10 @@ impl TileSet {
 
     /// Each distinct tile. Fails if the tiles depend on the board, as `rectangles` do.
     pub fn list(&self) -> Result<Vec<ListedTile>> {
-        if self.entries.iter().any(Entry::depends_on_board) {
+        let mut shapes = self.entries.iter().map(|entry| &entry.shapes);
+        if shapes.any(Shapes::depends_on_board) {
             return Err(Error::input(
-                "'rectangles', 'bars' and 'all' depend on the board; give their sizes",
+                "'rectangles', 'bars', 'staircases' and 'all' depend on the board; give their sizes",
             ));
         }
         let any_board = Board::rectangle(u64::MAX, u64::MAX);

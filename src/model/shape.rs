@@ -117,6 +117,11 @@ impl Shape {
         self.is_rectangle() || (0..self.rows() as usize).all(has_cell_in)
     }
 
+    /// Whether it fits within the board's edges, as it lies.
+    pub(crate) fn is_within(&self, board: &Board) -> bool {
+        self.rows() <= board.rows() && self.cols() <= board.cols()
+    }
+
     pub(crate) fn is_rectangle(&self) -> bool {
         self.0.pattern().is_none()
     }

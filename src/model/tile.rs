@@ -103,7 +103,12 @@ impl Tile {
 
     /// Whether the two differ in name at most.
     pub fn matches(&self, other: &Self) -> bool {
-        self.images == other.images && self.supply == other.supply && self.weight == other.weight
+        self.essence() == other.essence()
+    }
+
+    /// All but its name.
+    pub(super) fn essence(&self) -> impl Ord {
+        (&self.images, self.supply, self.weight)
     }
 }
 

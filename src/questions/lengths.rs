@@ -6,12 +6,16 @@ use dashu_int::{IBig, UBig};
 
 use super::outcome::Outcome;
 use super::problem::{Problem, Wrap};
+use crate::engines::strip::Series;
 use crate::error::{Error, Result};
 use crate::grid::{Board, Symmetry};
 use crate::model::{Instance, TileSet};
-use crate::run::{Engine, Options};
+use crate::run::{Engine, Limits, Options};
 use crate::solve::Solver;
 use crate::store::Purpose;
+
+/// Every term between the steps is worked out, so the time grows with the square of the step.
+const MOST_STEP: u64 = 1000;
 
 /// The side of a rectangle that varies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -136,15 +140,50 @@ impl Recurrence {
             ));
         }
         let (series, growth) = Solver::new(options).series(&instance)?;
+        Ok(Self::new(series, growth))
+    }
+
+    /// The shortest recurrence of `a(step * n)`, which is proved as this one is. The step is from 1
+    /// to 1,000.
+    ///
+    /// ```
+    /// use tilecount::{Options, Recurrence, TileSet, Wrap};
+    /// let options = Options::default();
+    /// let all = Recurrence::find(3, &TileSet::parse("domino")?, Wrap::Flat, &options)?;
+    /// assert_eq!(all.step_by(2, &options)?.coefficients, [4.into(), (-1).into()]);
+    /// # Ok::<(), tilecount::Error>(())
+    /// ```
+    pub fn step_by(self, step: u64, options: &Options) -> Result<Self> {
+        if !(1..=MOST_STEP).contains(&step) {
+            return Err(Error::input(format!(
+                "a recurrence's step must be from 1 to {MOST_STEP}"
+            )));
+        }
+        if step == 1 {
+            return Ok(self);
+        }
+        let growth = self.growth.powi(step as i32);
+        if growth.is_infinite() {
+            return Err(Error::size(format!(
+                "the growth in a step of {step} rows is past the limit of 10^308"
+            )));
+        }
+        let limits = Limits::new(options);
+        let series =
+            Series::of_every_nth(step as usize, &self.coefficients, &self.initial, &limits);
+        Ok(Self::new(series?, growth))
+    }
+
+    fn new(series: Series, growth: f64) -> Self {
         let negated = series.denominator[1..]
             .iter()
             .map(|coefficient| -coefficient);
-        Ok(Self {
+        Self {
             coefficients: negated.collect(),
             initial: series.initial,
             numerator: series.numerator,
             denominator: series.denominator,
             growth,
-        })
+        }
     }
 }

@@ -1,9 +1,12 @@
 //! What to count.
 
+use std::fmt::Display;
+use std::str::FromStr;
+
 use crate::arith::{Ring, Track};
 use crate::error::{Error, Result};
 use crate::grid::Board;
-use crate::model::{Instance, Shape, Shortcut, Tile, TileSet};
+use crate::model::{Family, Instance, Shape, Shortcut, Tile, TileSet};
 use crate::run::{Engine, Options};
 use crate::solve::not_a_strip;
 use crate::store::Fingerprint;
@@ -46,6 +49,24 @@ pub enum By {
     Total,
     /// The number of copies of this tile. If it fits the board, it must be one of the problem's.
     Tile(Shape),
+    /// The number of tiles that are in this family, in any way that they may lie. If a member fits
+    /// the board, the problem must have such a tile.
+    Family(Family),
+}
+
+impl FromStr for By {
+    type Err = Error;
+
+    /// Reads `total`, a tile or a family.
+    fn from_str(text: &str) -> Result<Self> {
+        if text.eq_ignore_ascii_case("total") {
+            Ok(Self::Total)
+        } else if let Ok(shape) = text.parse() {
+            Ok(Self::Tile(shape))
+        } else {
+            text.parse().map(Self::Family)
+        }
+    }
 }
 
 /// A board, its tiles, and the question asked of them.
@@ -122,6 +143,22 @@ impl Problem {
         self.instance(&Options::default()).ok()?.why_no_tiling()
     }
 
+    /// A name that the problem shares with its turned and mirrored images, and with no problem
+    /// that has another answer. It is for counting each only once, and may differ between releases.
+    ///
+    /// ```
+    /// use tilecount::{Problem, TileSet};
+    /// let tiles = TileSet::parse("domino,L3")?;
+    /// let tall = Problem::new("5x3".parse()?, tiles.clone());
+    /// let wide = Problem::new("3x5".parse()?, tiles);
+    /// assert_eq!(tall.signature()?, wide.signature()?);
+    /// # Ok::<(), tilecount::Error>(())
+    /// ```
+    pub fn signature(&self) -> Result<String> {
+        let instance = self.instance(&Options::default())?.canonical();
+        Ok(format!("{} {}", self.fingerprint(&instance), self.ring()))
+    }
+
     pub(super) fn ring(&self) -> Ring {
         self.modulus.map_or(Ring::Exact, Ring::Modulo)
     }
@@ -161,6 +198,7 @@ impl Problem {
     fn counts_copies_of(&self, tile: &Tile) -> bool {
         match &self.by {
             Some(By::Tile(shape)) => tile.images.contains(shape),
+            Some(By::Family(family)) => tile.images.iter().any(|image| family.has(image)),
             Some(By::Total) => true,
             None => self.fewest,
         }
@@ -190,13 +228,14 @@ impl Problem {
     /// A shape that is too large for the board may be missing from the tiles, since a range of
     /// squares stops there.
     fn check_tile_counted(&self, tiles: &[Tile]) -> Result<()> {
-        let Some(By::Tile(shape)) = &self.by else {
-            return Ok(());
+        let (name, fits): (&dyn Display, _) = match &self.by {
+            Some(By::Tile(shape)) => (shape, shape.is_within(&self.board)),
+            Some(By::Family(family)) => (family, family.has_member_within(&self.board)?),
+            Some(By::Total) | None => return Ok(()),
         };
-        let fits = shape.rows() <= self.board.rows() && shape.cols() <= self.board.cols();
         if fits && tiles.iter().all(|tile| tile.weight == 0) {
             return Err(Error::input(format!(
-                "`Problem::by` {shape} names none of the tiles; give one of them, or 'total'"
+                "`Problem::by` {name} names none of the tiles; give one of them, or 'total'"
             )));
         }
         Ok(())

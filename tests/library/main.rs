@@ -1,5 +1,6 @@
 //! The library against plain, slow methods, on seeded random input.
 
+mod boards;
 mod brute;
 mod cases;
 mod compose;

@@ -1,0 +1,50 @@
+//! A board in a PNG: a pixel for each cell, unless the picture's text says how many cells it has.
+
+use std::io::Cursor;
+
+use super::picture::{self, Threshold};
+use super::reading::Reading;
+use crate::error::{Error, Result};
+use crate::grid::Bitboard;
+
+/// Of a `tEXt` chunk such as `6x8 in 242x322`, as `tilecount board` writes it.
+const SIZE_KEYWORD: &str = "tilecount board";
+
+/// Rows and columns.
+type Size = (usize, usize);
+
+/// The free cells.
+pub(super) fn read(bytes: &[u8], threshold: Threshold) -> Result<Reading<Bitboard>> {
+    let mut reading = picture::read_light(bytes, threshold)?;
+    let Some(((rows, cols), pixels)) = stated_sizes(bytes) else {
+        return Ok(reading);
+    };
+    let light = &reading.value;
+    if pixels != (light.rows(), light.cols()) || rows > light.rows() || cols > light.cols() {
+        return Err(Error::input(format!(
+            "this picture of a {rows}x{cols} board has been cropped or scaled; draw the board again"
+        )));
+    }
+    let middle = |cell: usize, cells: usize, length: usize| (2 * cell + 1) * length / (2 * cells);
+    let is_free = |row, col| {
+        let y = middle(row, rows, light.rows());
+        let x = middle(col, cols, light.cols());
+        light.contains((y, x))
+    };
+    reading.value = Bitboard::from_fn(rows, cols, is_free)?;
+    Ok(reading)
+}
+
+/// In cells, and in pixels.
+fn stated_sizes(bytes: &[u8]) -> Option<(Size, Size)> {
+    let reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
+    let texts = &reader.info().uncompressed_latin1_text;
+    let stated = texts.iter().find(|text| text.keyword == SIZE_KEYWORD)?;
+    let (cells, pixels) = stated.text.split_once(" in ")?;
+    Some((parse_size(cells)?, parse_size(pixels)?))
+}
+
+fn parse_size(text: &str) -> Option<Size> {
+    let (rows, cols) = text.split_once('x')?;
+    Some((rows.parse().ok()?, cols.parse().ok()?))
+}
