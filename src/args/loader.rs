@@ -5,9 +5,11 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use hashbrown::{HashMap, HashSet};
-use tilecount::{Board, Options, Problem, Result, Shape, TileSet};
+use tilecount::{Board, By, Family, Options, Problem, Result, Shape, TileSet};
 
-use super::problem::{CountArgs, ProblemArgs, SetupArgs, TileArgs};
+use super::empty_ranges::EmptyRanges;
+use super::problem::{BoardArgs, CountArgs, ProblemArgs, SetupArgs, TileArgs};
+use super::removal::Removal;
 use super::values;
 use crate::console::errors::{bad_input, within};
 use crate::console::input::{self, Bytes};
@@ -16,6 +18,7 @@ use crate::console::output::note;
 /// Reads each file once and remarks on it once, however many cases of a sweep name it.
 #[derive(Default)]
 pub struct Loader {
+    empty_ranges: EmptyRanges,
     files: BTreeMap<String, Bytes>,
     boards: HashMap<BoardFile, Board>,
     tile_sets: HashMap<TileArgs, TileSet>,
@@ -31,6 +34,13 @@ struct BoardFile {
 }
 
 impl Loader {
+    pub fn new(empty_ranges: EmptyRanges) -> Self {
+        Self {
+            empty_ranges,
+            ..Self::default()
+        }
+    }
+
     pub fn count(&mut self, args: &CountArgs) -> Result<(Problem, Options)> {
         let options = args.options()?;
         let problem = self.problem(&args.problem)?;
@@ -40,7 +50,10 @@ impl Loader {
     pub fn problem(&mut self, args: &ProblemArgs) -> Result<Problem> {
         // A slip in these is reported before a large board is read.
         let modulus = values::modulus(&args.modulus)?;
-        let by = values::by(&args.by)?;
+        let by = match &args.by {
+            Some(family) if self.empty_ranges.skips(family) => Some(By::Family(Family::empty())),
+            by => values::by(by)?,
+        };
 
         let mut problem = self.plain_problem(&args.setup)?;
         problem.modulus = modulus;
@@ -54,7 +67,7 @@ impl Loader {
     pub fn plain_problem(&mut self, args: &SetupArgs) -> Result<Problem> {
         let tiles = self.tiles(&args.tiles)?;
         let wrap = values::wrap(&args.wrap)?;
-        let board = self.board(args)?;
+        let board = self.board(&args.board)?;
         self.remark_on_supplies(&tiles, &board);
         let mut problem = Problem::new(board, tiles);
         problem.wrap = wrap;
@@ -72,9 +85,13 @@ impl Loader {
     /// Says which entries were joined or replaced. A fault in them is reported when they are used.
     pub fn remark_on_supplies(&mut self, tiles: &TileSet, board: &Board) {
         for remark in tiles.notes(board).unwrap_or_default() {
-            if self.notes_shown.insert(remark.clone()) {
-                note(remark);
-            }
+            self.note_once(remark);
+        }
+    }
+
+    fn note_once(&mut self, remark: String) {
+        if self.notes_shown.insert(remark.clone()) {
+            note(remark);
         }
     }
 
@@ -96,11 +113,12 @@ impl Loader {
         }
         let mut tiles = TileSet::default();
         tiles.orient = values::orient(&args.orient)?.unwrap_or_default();
-        for list in &args.squares {
-            tiles.add_squares(list).map_err(within("--squares"))?;
+        let rest_of = |list: &String| self.empty_ranges.rest_of(list);
+        for list in args.squares.iter().filter_map(rest_of) {
+            tiles.add_squares(&list).map_err(within("--squares"))?;
         }
-        for list in &args.tiles {
-            tiles.add_list(list).map_err(within("--tiles"))?;
+        for list in args.tiles.iter().filter_map(rest_of) {
+            tiles.add_list(&list).map_err(within("--tiles"))?;
         }
         for argument in &args.tile_file {
             let (path, copies) = path_and_supply(argument).map_err(within("--tile-file"))?;
@@ -120,10 +138,43 @@ impl Loader {
         Ok(tiles)
     }
 
-    fn board(&mut self, args: &SetupArgs) -> Result<Board> {
-        let Some(rectangle) = input::literal(&args.board, "a size")? else {
+    pub fn board(&mut self, args: &BoardArgs) -> Result<Board> {
+        let whole = self.whole_board(args)?;
+        if args.remove.is_empty() {
+            return Ok(whole);
+        }
+        let mut board = whole.clone();
+        for text in &args.remove {
+            if !self.empty_ranges.skips(text) {
+                let removed = self.remove(text, &mut board, &whole, &args.name);
+                removed.map_err(|error| within(format!("--remove {text}"))(error))?;
+            }
+        }
+        Ok(board)
+    }
+
+    /// `whole` is the board of that `name`, before any removal.
+    fn remove(&mut self, text: &str, board: &mut Board, whole: &Board, name: &str) -> Result<()> {
+        let removal = Removal::parse(text)?;
+        removal.apply(board)?;
+        if removal.has_free_cell_of(whole) {
+            return Ok(());
+        }
+        // Only a file has cells that are on the board and yet covered.
+        if !self.files.contains_key(name) {
+            return Err(bad_input(format!(
+                "that is outside the board; 'tilecount board {name}' draws it"
+            )));
+        }
+        let name = input::name(name);
+        self.note_once(format!("a --remove names no free cell of {name}"));
+        Ok(())
+    }
+
+    fn whole_board(&mut self, args: &BoardArgs) -> Result<Board> {
+        let Some(board) = input::literal(&args.name, "a size")? else {
             return self.board_in(BoardFile {
-                path: args.board.clone(),
+                path: args.name.clone(),
                 free: args.free.clone(),
                 threshold: values::threshold(&args.threshold)?,
             });
@@ -132,11 +183,11 @@ impl Loader {
             if value.is_some() {
                 return Err(bad_input(format!(
                     "{flag} applies to a file, not to the size {}",
-                    args.board
+                    args.name
                 )));
             }
         }
-        Ok(rectangle)
+        Ok(board)
     }
 
     fn board_in(&mut self, file: BoardFile) -> Result<Board> {

@@ -2,14 +2,17 @@
 //!
 //! Most values stay text until they are used, so that a sweep can put its parameters in them.
 
-mod formula;
+mod empty_ranges;
+pub mod formula;
 mod limits;
 mod loader;
 mod problem;
+mod removal;
 mod shard;
 pub mod values;
 
+pub use empty_ranges::{EmptyRanges, has_empty_range};
 pub use limits::Limits;
 pub use loader::Loader;
-pub use problem::{CountArgs, ProblemArgs, SetupArgs, TileArgs};
+pub use problem::{BoardArgs, CountArgs, ProblemArgs, SetupArgs, TileArgs};
 pub use shard::ShardArg;

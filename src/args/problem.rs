@@ -3,7 +3,7 @@
 //! | Group | Adds | Taken by |
 //! |---|---|---|
 //! | [`TileArgs`] | the tiles | `pieces`, `recurrence` |
-//! | [`SetupArgs`] | the board | `show` |
+//! | [`SetupArgs`] | [`BoardArgs`], which `board` takes alone | `show` |
 //! | [`ProblemArgs`] | the question | `compare` |
 //! | [`CountArgs`] | the method and the limits | `count`, `sweep` |
 
@@ -21,7 +21,7 @@ pub struct TileArgs {
     #[arg(long, value_name = "SIDES")]
     pub squares: Vec<String>,
     /// Pieces (monomino, domino, L3, T4, X5, ...), families (trominoes to octominoes, N-ominoes,
-    /// rectangles, bars), sizes (2x3) or drawings ('##/#.'), separated by commas
+    /// rectangles, bars, staircases), sizes (2x3, 1x4..9) or drawings ('##/#.'), separated by commas
     #[arg(long, value_name = "LIST")]
     pub tiles: Vec<String>,
     /// Shapes drawn with '#', separated by blank lines
@@ -36,14 +36,15 @@ pub struct TileArgs {
     pub orient: Option<String>,
 }
 
-#[derive(clap::Args, Clone, Debug, PartialEq, Eq, Hash)]
-pub struct SetupArgs {
-    /// A size such as 8x8, or a file: a drawing ('.' is free), a matrix (0 is free) or a PNG; '-'
-    /// is standard input
-    #[arg(help_heading = None::<&str>)]
-    pub board: String,
-    #[command(flatten)]
-    pub tiles: TileArgs,
+#[derive(clap::Args, Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BoardArgs {
+    /// A size such as 8x8, aztec:N, staircase:N, or a file: a drawing ('.' is free), a matrix (0 is
+    /// free) or a PNG; '-' is standard input
+    #[arg(value_name = "BOARD", help_heading = None::<&str>)]
+    pub name: String,
+    /// Cover a cell, counted from 0,0 at the top left, or a block such as 3..4,3..4; it may repeat
+    #[arg(long, value_name = "ROW,COL", help_heading = "Board")]
+    pub remove: Vec<String>,
     /// The free characters of the board's file, or its free values; all others are covered
     #[arg(long, value_name = "CHARS", help_heading = "Board")]
     pub free: Option<String>,
@@ -55,6 +56,14 @@ pub struct SetupArgs {
         conflicts_with = "free"
     )]
     pub threshold: Option<String>,
+}
+
+#[derive(clap::Args, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SetupArgs {
+    #[command(flatten)]
+    pub tiles: TileArgs,
+    #[command(flatten)]
+    pub board: BoardArgs,
     /// cylinder (join the left and right edges), torus or none
     #[arg(long, value_name = "HOW", help_heading = "Board")]
     pub wrap: Option<String>,
@@ -67,7 +76,7 @@ pub struct ProblemArgs {
     /// Count modulo M, from 1 to 2^63, prime or not; it may be written as 1e9+7 or 2^61-1
     #[arg(long = "mod", value_name = "M", help_heading = "Questions")]
     pub modulus: Option<String>,
-    /// Print 'K COUNT' for each number K of copies of TILE, or of all tiles ('total')
+    /// Print 'K COUNT' for each number K of copies of a tile, of a family, or of all tiles ('total')
     #[arg(long, value_name = "TILE", help_heading = "Questions")]
     pub by: Option<String>,
     /// Print only the least K that has a tiling

@@ -46,14 +46,8 @@ pub fn threshold(value: &Option<String>) -> Result<Option<u8>> {
 }
 
 pub fn by(value: &Option<String>) -> Result<Option<By>> {
-    let Some(name) = value else {
-        return Ok(None);
-    };
-    if name.eq_ignore_ascii_case("total") {
-        return Ok(Some(By::Total));
-    }
-    let tile = name.parse().map_err(within("--by"))?;
-    Ok(Some(By::Tile(tile)))
+    let by = value.as_deref().map(str::parse).transpose();
+    by.map_err(within("--by"))
 }
 
 fn parse_orient(text: &str) -> Option<Orient> {
@@ -75,6 +69,7 @@ fn parse_wrap(text: &str) -> Option<Wrap> {
 }
 
 fn parse_modulus(text: &str) -> Option<u64> {
-    let modulus = formula::evaluate(text)?.try_into().ok()?;
+    let modulus = formula::evaluate(text, &mut |_| None).ok()?;
+    let modulus = modulus.try_into().ok()?;
     (1..=LARGEST_MODULUS).contains(&modulus).then_some(modulus)
 }

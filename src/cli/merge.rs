@@ -7,7 +7,7 @@ use crate::console::errors::{bad_input, within};
 use crate::console::input::{self, TextFile};
 use crate::majority::most_typical;
 use crate::record::Record;
-use crate::sweep::{self, Format};
+use crate::sweep::{self, Format, SequenceArgs};
 
 /// How the shard of a count begins.
 const COUNT_SHARD_OPENING: &str = "tilecount count";
@@ -30,6 +30,8 @@ pub struct Args {
     /// Print JSON, even if the shards were made without --json
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    sequence: SequenceArgs,
 }
 
 impl Args {
@@ -52,13 +54,13 @@ impl Args {
         } else {
             self.format
         };
-        sweep::merge(files, format)
+        sweep::merge(files, format, self.sequence)
     }
 
     fn merge_count(&self, files: &[TextFile]) -> Result<()> {
-        if self.format.is_some() {
+        if self.format.is_some() || self.sequence != SequenceArgs::default() {
             return Err(bad_input(
-                "--format is for the shards of a sweep, and these are a count's",
+                "--format, --value and --offset are for the shards of a sweep, and these are a count's",
             ));
         }
         let mut shards: Vec<Shard> = Vec::new();

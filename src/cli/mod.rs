@@ -1,5 +1,6 @@
 //! The command line: a file per command, which parses, calls the library and prints.
 
+mod board;
 mod compare;
 mod comparison;
 mod compose;
@@ -56,6 +57,7 @@ enum Command {
     Count(count::Args),
     Recurrence(recurrence::Args),
     Show(show::Args),
+    Board(board::Args),
     Pieces(pieces::Args),
     Compare(compare::Args),
     Sweep(sweep::Args),
@@ -89,6 +91,7 @@ impl Cli {
             Command::Count(args) => args.run(progress),
             Command::Recurrence(args) => args.run(progress),
             Command::Show(args) => args.run(progress),
+            Command::Board(args) => args.run(),
             Command::Pieces(args) => args.run(),
             Command::Compare(args) => args.run(progress),
             Command::Sweep(args) => args.run(progress),

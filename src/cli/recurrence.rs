@@ -11,11 +11,17 @@ use crate::console::{output, watchdog};
 
 /// The significant digits of the growth rate in text: a few less than a float holds.
 const GROWTH_DIGITS: usize = 12;
+/// The library's bound, checked here too so that a slip is refused before any work.
+const MOST_STEP: u64 = 1000;
+/// What stands between a coefficient and its factor.
+const TIMES_FOR_THE_EYE: &str = " ";
+const TIMES_IN_THE_OEIS: &str = "*";
 
 const EXAMPLES: &str = "\
 Examples:
   tilecount recurrence --cols 4 --tiles domino
-  tilecount recurrence --cols 6 --squares 1,2 --json";
+  tilecount recurrence --cols 6 --squares 1,2 --json
+  tilecount recurrence --cols 3 --tiles domino --step 2 --oeis";
 
 /// Find and prove the linear recurrence of the counts on strips of one width
 #[derive(clap::Args)]
@@ -29,6 +35,13 @@ pub struct Args {
     /// cylinder (join the left and right edges) or none
     #[arg(long, value_name = "HOW", help_heading = "Strip")]
     wrap: Option<String>,
+    /// Take every Nth length: a(n) is then the count on N*n rows
+    #[arg(long, value_name = "N", help_heading = "Strip", default_value = "1")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=MOST_STEP))]
+    step: u64,
+    /// Print the formula, the generating function and the signature as the OEIS has them
+    #[arg(long, help_heading = "Output", conflicts_with_all = ["json", "modulus"])]
+    oeis: bool,
     /// Print the integers of the exact recurrence modulo M
     #[arg(long = "mod", value_name = "M", help_heading = "Output")]
     modulus: Option<String>,
@@ -48,13 +61,18 @@ impl Args {
         let wrap = values::wrap(&self.wrap)?;
         let modulus = values::modulus(&self.modulus)?;
 
-        let find = || Recurrence::find(self.cols, &tiles, wrap, &options);
+        let find = || {
+            let of_all_lengths = Recurrence::find(self.cols, &tiles, wrap, &options)?;
+            of_all_lengths.step_by(self.step, &options)
+        };
         let recurrence = progress.watch(&options.monitor, find)?;
 
-        let answer = Answer::new(self.cols, recurrence, modulus);
+        let answer = Answer::new(&self, recurrence, modulus);
         watchdog::stop_the_clock();
         if self.json {
             output::print_json(&answer)
+        } else if self.oeis {
+            output::to_stdout(|out| answer.write_for_oeis(out))
         } else {
             output::to_stdout(|out| answer.write_text(out))
         }
@@ -72,12 +90,14 @@ struct Answer {
     denominator: Vec<String>,
     growth: f64,
     modulus: Option<String>,
+    step: u64,
 }
 
 impl Answer {
-    fn new(cols: u64, recurrence: Recurrence, modulus: Option<u64>) -> Self {
+    fn new(args: &Args, recurrence: Recurrence, modulus: Option<u64>) -> Self {
         Self {
-            cols,
+            cols: args.cols,
+            step: args.step,
             order: recurrence.coefficients.len(),
             coefficients: decimals(recurrence.coefficients, modulus),
             initial: decimals(recurrence.initial, modulus),
@@ -89,6 +109,7 @@ impl Answer {
     }
 
     fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        let spell_sum = |terms, factor| spell_sum(terms, factor, TIMES_FOR_THE_EYE);
         let mut rule = spell_sum(&self.coefficients, earlier_term);
         if let Some(modulus) = &self.modulus {
             rule += &format!(" (mod {modulus})");
@@ -102,6 +123,31 @@ impl Answer {
         writeln!(out, "initial     {}", self.initial.join(", "))?;
         writeln!(out, "g.f.        ({numerator}) / ({denominator})")?;
         writeln!(out, "growth      {}", spell_growth(self.growth))
+    }
+
+    /// Two lines for an entry's formulas, and one for its links.
+    fn write_for_oeis(&self, out: &mut dyn Write) -> io::Result<()> {
+        let spell_sum = |terms, factor| spell_sum(terms, factor, TIMES_IN_THE_OEIS);
+        let rule = spell_sum(&self.coefficients, earlier_term);
+        writeln!(out, "a(n) = {rule} for n >= {}.", self.initial.len())?;
+
+        let numerator = spell_sum(&self.numerator, power_of_x);
+        if self.order == 0 {
+            return writeln!(out, "G.f.: {numerator}.");
+        }
+        let denominator = spell_sum(&self.denominator, power_of_x);
+        if self.numerator.len() == 1 {
+            writeln!(out, "G.f.: {numerator}/({denominator}).")?;
+        } else {
+            writeln!(out, "G.f.: ({numerator})/({denominator}).")?;
+        }
+        writeln!(
+            out,
+            "<a href=\"/index/Rec#order_{:02}\">Index entries for linear recurrences with \
+             constant coefficients</a>, signature ({}).",
+            self.order,
+            self.coefficients.join(",")
+        )
     }
 }
 
@@ -121,7 +167,7 @@ fn reduce(number: IBig, modulus: Option<u64>) -> IBig {
 }
 
 /// A sum as a person writes it, such as `1 - x + 3 x^4`. Coefficient `i` multiplies `factor(i)`.
-fn spell_sum(coefficients: &[String], factor: fn(usize) -> String) -> String {
+fn spell_sum(coefficients: &[String], factor: fn(usize) -> String, times: &str) -> String {
     let mut sum = String::new();
     for (index, coefficient) in coefficients.iter().enumerate() {
         if coefficient == "0" {
@@ -133,18 +179,18 @@ fn spell_sum(coefficients: &[String], factor: fn(usize) -> String) -> String {
         } else if is_negative {
             sum += "-";
         }
-        sum += &spell_product(coefficient.trim_start_matches('-'), &factor(index));
+        sum += &spell_product(coefficient.trim_start_matches('-'), times, &factor(index));
     }
     if sum.is_empty() { "0".into() } else { sum }
 }
 
-fn spell_product(number: &str, factor: &str) -> String {
+fn spell_product(number: &str, times: &str, factor: &str) -> String {
     if factor.is_empty() {
         number.into()
     } else if number == "1" {
         factor.into()
     } else {
-        format!("{number} {factor}")
+        format!("{number}{times}{factor}")
     }
 }
 

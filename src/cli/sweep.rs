@@ -8,15 +8,18 @@ use crate::args::{CountArgs, ShardArg};
 use crate::console::destination;
 use crate::console::errors::bad_input;
 use crate::console::progress::Progress;
-use crate::sweep::{self, Chart, Destination, Format, Parameters, Sweep};
+use crate::sweep::{self, Chart, Destination, Format, Parameters, SequenceArgs, Sweep};
 
 // The parameter is not called n here, because clap turns "{n}" into a line break.
 const EXAMPLES: &str = "\
-{NAME} may stand in the board and in the value of any option of 'count'; so may {2w}, {w-1} and {2w+1}.
+{NAME} may stand in the board and in the value of any option of 'count'.
+So may a formula of whole numbers with + - * / % ^ ( ), such as {2w+1} or {(d-w)/2}; / rounds down.
 
 Examples:
   tilecount sweep '{w}x{w}' --squares all -p w=0..12 --format bfile
   tilecount sweep '{r}x{c}' --tiles domino -p r=1..8 -p c=2..8..2 --format table
+  tilecount sweep '{r}x{d-r}' --tiles domino -p d=2..9 -p 'r=1..{d-1}' --format data
+  tilecount sweep 6x6 --remove '{r}..{r+1},{c}..{c+1}' --tiles domino -p r=0..4 -p c=0..4 --format table
   tilecount sweep '{w}x{w}' --squares '1,{s}' -p s=2..4 -p w=1..16 -o squares.csv --resume
   tilecount sweep '{w}x{w}' --squares all -p w=1..9 -p e=memo,backtrack --engine '{e}' --timeout 1s --plot time.svg";
 
@@ -26,8 +29,8 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     count: CountArgs,
-    /// A parameter. VALUES are words and ranges (1..20, 2..20..2) split at ',', or whole texts
-    /// split at ';'
+    /// A parameter. VALUES are words and ranges (1..20, 2..20..2, 0..{d} after a parameter d)
+    /// split at ',', or whole texts split at ';'
     #[arg(
         short = 'p',
         long = "param",
@@ -35,7 +38,8 @@ pub struct Args {
         help_heading = "Sweep"
     )]
     parameters: Vec<String>,
-    /// A table is a grid when there are two parameters; a bfile is the OEIS form [default: csv]
+    /// A table is a grid when there are two parameters; data and bfile are the OEIS's forms
+    /// [default: csv]
     #[arg(long, help_heading = "Sweep")]
     format: Option<Format>,
     /// The same as --format jsonl
@@ -66,20 +70,29 @@ pub struct Args {
         help_heading = "Sweep"
     )]
     shard: Option<ShardArg>,
+    #[command(flatten)]
+    sequence: SequenceArgs,
 }
 
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         // All that can be checked without counting is, before any file is touched.
-        let parameters = Parameters::parse(&self.parameters, &self.count.problem)?;
-        self.check_format(&parameters)?;
-        let sweep = Sweep::new(self.count.clone(), parameters, self.shard)?;
+        let parameters = Parameters::parse(&self.parameters)?;
+        let template = self.count.clone();
+        let sweep = Sweep::new(
+            template,
+            parameters,
+            self.format(),
+            self.sequence,
+            self.shard,
+        )?;
+        self.check_format(&sweep)?;
         self.check_files(&sweep)?;
         let chart = match &self.plot {
             Some(path) => Some(self.chart(&sweep, path)?),
             None => None,
         };
-        sweep::run(&sweep, self.format(), self.destination(), chart, progress)
+        sweep::run(&sweep, self.destination(&sweep), chart, progress)
     }
 
     fn chart<'a>(&self, sweep: &'a Sweep, path: &'a Path) -> Result<Chart<'a>> {
@@ -108,25 +121,19 @@ impl Args {
             .filter(|path| path.as_os_str() != "-")
     }
 
-    fn destination(&self) -> Destination<'_> {
+    fn destination(&self, sweep: &Sweep) -> Destination<'_> {
         let Some(path) = self.file() else {
             return Destination::Stdout;
         };
-        match self.format().encoding() {
+        match sweep.layout.encoding() {
             Some(encoding) if self.resume && path.is_file() => Destination::Resumed(path, encoding),
             _ => Destination::NewFile(path),
         }
     }
 
-    fn check_format(&self, parameters: &Parameters) -> Result<()> {
-        let format = self.format();
-        if format == Format::Bfile {
-            let columns = parameters.columns(&self.count.problem);
-            let values = parameters.iter().flat_map(|parameter| &parameter.values);
-            sweep::check_bfile(&columns, values)?;
-        }
+    fn check_format(&self, sweep: &Sweep) -> Result<()> {
         if let Some(flag) = self.flag_that_reads_rows_back()
-            && format.encoding().is_none()
+            && sweep.layout.encoding().is_none()
         {
             return Err(bad_input(format!(
                 "{flag} and this --format cannot be combined; use csv or jsonl"

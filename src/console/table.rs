@@ -24,6 +24,11 @@ impl Widths {
         }
     }
 
+    /// Of these columns, in this order.
+    pub fn in_order(&self, columns: &[usize]) -> Self {
+        Self(columns.iter().map(|&column| self.0[column]).collect())
+    }
+
     /// Writes a row that has been fitted: the first column flush left, and the others flush right.
     pub fn write(&self, row: &[String], out: &mut dyn Write) -> io::Result<()> {
         let mut line = String::new();

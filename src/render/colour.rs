@@ -7,6 +7,8 @@ pub const WHITE: Colour = [255, 255, 255];
 pub const BLACK: Colour = [0, 0, 0];
 /// For outlines and walls.
 pub const INK: Colour = [38, 42, 54];
+/// For the cells of a board that are not to be tiled. It is dark enough to be read back as such.
+pub const COVERED: Colour = [96, 102, 116];
 
 /// The colour that is `part / whole` of the way from one to the other.
 pub fn mix(from: Colour, to: Colour, part: usize, whole: usize) -> Colour {

@@ -1,4 +1,4 @@
-//! Pictures of tilings, compositions and mazes, as text, SVG and PNG; and plots.
+//! Pictures of boards, tilings, compositions and mazes, as text, SVG and PNG; and plots.
 //!
 //! Each scene becomes a [`Picture`], and each output is made from one, so neither knows the other.
 
@@ -7,6 +7,7 @@ mod picture;
 pub mod plot;
 
 // Scenes.
+mod board;
 mod maze;
 mod pieces;
 mod sheet;

@@ -47,6 +47,8 @@ pub struct Picture {
     cells: Vec<RegionId>,
     regions: Vec<Region>,
     borders: Borders,
+    /// Whether it is a bare board, which can be read back.
+    pub(super) is_board: bool,
 }
 
 impl Picture {
@@ -74,6 +76,7 @@ impl Picture {
             cells,
             regions: vec![paper],
             borders,
+            is_board: false,
         })
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tilecount::{Bitboard, Board, Cell, Piece, Result};
 
-use super::colour::{BLACK, Colour, WHITE, mix};
+use super::colour::{BLACK, COVERED, Colour, WHITE, mix};
 use super::picture::{Borders, OBSTACLE_MARK, Picture};
 
 /// There is no X, which is a covered cell in a board's file.
@@ -12,7 +12,6 @@ const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWYZabcdefghijklmnopqrstuvwyz0123456
 /// For a piece whose neighbours have all the letters.
 const NO_LETTER: char = '?';
 
-const COVERED: Colour = [96, 102, 116];
 /// One for each pentomino. The last is grey.
 const PALETTE: [Colour; 12] = [
     [250, 226, 160],

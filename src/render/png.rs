@@ -9,11 +9,19 @@ use super::picture::{Picture, Pixels};
 const MOST_PIXELS_TO_COMPRESS_WELL: usize = 1 << 22;
 /// Each chunk of the file has a header and a checksum, so chunks should not be small.
 const CHUNK_BYTES: usize = 64 << 10;
+/// Of the text by which `Board::read` tells the picture of a board from one with a pixel per cell.
+const BOARD_SIZE_KEYWORD: &str = "tilecount board";
 
 impl Picture {
     pub fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
         let pixels = self.pixels();
-        let mut writer = encoder(pixels, out).write_header()?;
+        let mut encoder = encoder(pixels, out);
+        if self.is_board {
+            let (rows, cols) = (self.rows(), self.cols());
+            let size = format!("{rows}x{cols} in {}x{}", pixels.height, pixels.width);
+            encoder.add_text_chunk(BOARD_SIZE_KEYWORD.into(), size)?;
+        }
+        let mut writer = encoder.write_header()?;
         let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
         let mut line = Vec::new();
         for y in 0..pixels.height {

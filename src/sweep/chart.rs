@@ -1,5 +1,6 @@
 //! A sweep's rows as the lines of a plot.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::{fs, io};
 
@@ -9,6 +10,7 @@ use super::definition::Sweep;
 use super::kept::KeptRows;
 use super::parameters::Parameter;
 use super::row::Row;
+use super::title;
 use crate::console::errors::bad_input;
 use crate::console::output;
 use crate::render::plot::{self, MOST_SERIES, Point, Series};
@@ -28,49 +30,38 @@ impl<'a> Chart<'a> {
     /// Fails if the sweep cannot be plotted.
     pub fn new(sweep: &'a Sweep, path: &'a Path) -> Result<Self> {
         let mut parameters = sweep.parameters.iter().enumerate();
-        let Some((axis, parameter)) = parameters.find(|(_, parameter)| is_numeric(parameter))
-        else {
+        let Some((axis, _)) = parameters.find(|(_, parameter)| is_numeric(parameter)) else {
             return Err(bad_input(
                 "--plot needs a parameter whose values are numbers",
             ));
         };
-        let lines = sweep.parameters.case_count() / parameter.values.len();
-        if lines > MOST_SERIES {
-            return Err(bad_input(format!(
-                "--plot draws at most {MOST_SERIES} lines; give the other parameters fewer values"
-            )));
+        let mut lines = HashSet::new();
+        for case in 0..sweep.parameters.case_count() {
+            let mut other_values = sweep.parameters.values(case);
+            other_values.remove(axis);
+            lines.insert(other_values);
+            if lines.len() > MOST_SERIES {
+                return Err(bad_input(format!(
+                    "--plot draws at most {MOST_SERIES} lines; give the other parameters fewer values"
+                )));
+            }
         }
         Ok(Self { sweep, path, axis })
     }
 
     /// Whether the file is a plot with this one's title, as an earlier run would have left.
     pub fn is_in_file(&self) -> bool {
-        fs::File::open(self.path).is_ok_and(|file| plot::has_title(file, &self.title()))
+        let problem = &self.sweep.template.problem;
+        let titles = [title::in_words(problem), title::as_typed(&problem.setup)];
+        fs::File::open(self.path).is_ok_and(|file| plot::has_title_among(file, &titles))
     }
 
     pub fn save(&self, cases: &mut KeptRows) -> Result<()> {
-        let title = self.title();
+        let title = title::in_words(&self.sweep.template.problem);
         let x_name = &self.sweep.columns.parameters[self.axis];
         output::to_file(self.path, |out| {
             plot::write_svg(&title, x_name, &self.series(cases)?, out)
         })
-    }
-
-    /// Such as `{n}x{n}, squares 1,2`.
-    fn title(&self) -> String {
-        let setup = &self.sweep.template.problem.setup;
-        let mut parts = vec![setup.board.clone()];
-        for (kind, list) in [
-            ("squares", &setup.tiles.squares),
-            ("tiles", &setup.tiles.tiles),
-            ("tiles of", &setup.tiles.tile_file),
-            ("pieces of", &setup.tiles.pieces),
-        ] {
-            if !list.is_empty() {
-                parts.push(format!("{kind} {}", list.join(",")));
-            }
-        }
-        parts.join(", ")
     }
 
     fn series(&self, cases: &mut KeptRows) -> io::Result<Vec<Series>> {

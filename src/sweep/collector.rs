@@ -8,7 +8,6 @@ use super::definition::{Attempt, Case, Sweep};
 use super::failures::Failures;
 use super::kept::KeptRows;
 use super::writer::RowWriter;
-use crate::console::errors::within;
 use crate::console::output::cannot_write;
 use crate::record::is_limit;
 
@@ -88,9 +87,9 @@ impl<'a> Collector<'a> {
     fn write(&mut self, attempt: Attempt) -> Result<()> {
         let sweep = self.sweep;
         let case = attempt.case;
-        let in_case = |error| within(sweep.parameters.describe(case))(error);
+        let in_case = sweep.parameters.in_case(case);
 
-        let rows = sweep.rows(&attempt).map_err(in_case)?;
+        let rows = sweep.rows(&attempt).map_err(&in_case)?;
         if let Err(limit) = attempt.result {
             self.failures.add(in_case(limit));
         }

@@ -6,13 +6,16 @@
 //!
 //! The parameters and `k` are the row's *key*.
 
+use tilecount::Result;
+
 use super::row::Row;
 use super::tag::Tag;
+use crate::console::errors::bad_input;
 use crate::record::{Effort, Record, Status};
 
-pub const K_COLUMN: &str = "k";
+const K_COLUMN: &str = "k";
 pub const SECONDS_COLUMN: &str = "seconds";
-pub const RESULT_COLUMNS: [&str; 5] = ["count", "status", "engine", SECONDS_COLUMN, "job"];
+const RESULT_COLUMNS: [&str; 5] = ["count", "status", "engine", SECONDS_COLUMN, "job"];
 pub const TAG_COLUMN: &str = "shard";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,6 +36,22 @@ impl Columns {
             has_tag: true,
         };
         (columns.names() == names).then_some(columns)
+    }
+
+    /// Refuses a parameter that is called as a column of the results is.
+    pub fn check_names(&self) -> Result<()> {
+        let is_taken = |name: &&String| match name.as_str() {
+            K_COLUMN => self.has_k,
+            // Even with no --shard, so that any sweep can be sharded later.
+            TAG_COLUMN => true,
+            name => RESULT_COLUMNS.contains(&name),
+        };
+        match self.parameters.iter().find(is_taken) {
+            Some(name) => Err(bad_input(format!(
+                "-p {name}: that is the name of a result column; choose another"
+            ))),
+            None => Ok(()),
+        }
     }
 
     pub fn key_names(&self) -> Vec<String> {

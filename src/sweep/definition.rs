@@ -5,18 +5,19 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use tilecount::{Board, Options, Outcome, Problem, Result};
+use tilecount::{Board, Options, Outcome, Problem, Result, Side};
 
 use super::columns::Columns;
 use super::dealing::shard_of_rank;
 use super::fingerprint::fingerprint;
+use super::format::{Format, Layout, RowsByK, SequenceArgs};
 use super::lock::locked;
 use super::parameters::Parameters;
 use super::row::Row;
 use super::tag::{Place, Tag};
-use super::template;
-use crate::args::{CountArgs, Loader, ShardArg};
-use crate::console::errors::{bad_input, within};
+use super::{template, triangle};
+use crate::args::{CountArgs, EmptyRanges, Loader, ProblemArgs, ShardArg, values};
+use crate::console::errors::bad_input;
 use crate::record::{Record, is_limit};
 
 pub struct Sweep {
@@ -24,6 +25,7 @@ pub struct Sweep {
     pub template: CountArgs,
     pub parameters: Parameters,
     pub columns: Columns,
+    pub layout: Layout,
     pub shard: Option<Place>,
     /// All of them, or else the shard's, in order of number.
     pub cases: Vec<Case>,
@@ -45,6 +47,7 @@ pub struct Case {
 }
 
 /// A case that has been tried.
+#[derive(Clone)]
 pub struct Attempt {
     pub case: usize,
     pub result: Result<Outcome>,
@@ -57,25 +60,34 @@ impl Sweep {
     pub fn new(
         template: CountArgs,
         parameters: Parameters,
+        format: Format,
+        sequence: SequenceArgs,
         shard: Option<ShardArg>,
     ) -> Result<Self> {
+        let columns = Columns {
+            parameters: parameters.names(),
+            has_k: template.problem.has_k(),
+            has_tag: shard.is_some(),
+        };
+        let values = parameters.iter().flat_map(|parameter| &parameter.values);
+        let rows = rows_by_k(&template.problem);
+        let layout = Layout::new(format, sequence, &columns, rows, values)?;
         let shard = shard.map(|shard| Place {
             index: shard.index as usize,
             total: shard.shards as usize,
         });
-        let mut loader = Loader::default();
+        let mut loader = Loader::new(EmptyRanges::Skipped);
         let mut checkpoints = HashSet::new();
         let mut cases = check_cases(&template, &parameters, &mut loader, &mut checkpoints)?;
         if let Some(shard) = shard {
             cases = deal(cases, shard);
         }
-        let mut columns = parameters.columns(&template.problem);
-        columns.has_tag = shard.is_some();
         Ok(Self {
             job: fingerprint(&template, &parameters, &loader),
             template,
             parameters,
             columns,
+            layout,
             shard,
             cases,
             checkpoints,
@@ -93,7 +105,19 @@ impl Sweep {
 
     pub fn load(&self, case: usize) -> Result<(Problem, Options)> {
         let args = self.args(case)?;
-        locked(&self.loader).count(&args)
+        let (mut problem, options) = locked(&self.loader).count(&args)?;
+        if self.layout.is_triangle() {
+            problem.modulus = None;
+        }
+        Ok((problem, options))
+    }
+
+    /// The answer to a case, from the outcome of the problem that was [loaded](Self::load) for it.
+    pub fn answer(&self, case: usize, outcome: Outcome) -> Result<Outcome> {
+        if !self.layout.is_triangle() {
+            return Ok(outcome);
+        }
+        triangle::row_of(outcome, values::modulus(&self.args(case)?.problem.modulus)?)
     }
 
     /// The rows of a case that finished or hit a limit. A fatal error is passed on.
@@ -101,6 +125,7 @@ impl Sweep {
         let args = self.args(attempt.case)?;
         let record = Record::new(&attempt.result, args.engine_name(), attempt.seconds)?;
         let values = self.parameters.values(attempt.case);
+        let values = values.into_iter().map(String::from).collect();
         let mut rows = Row::all_of_case(values, record, &self.job);
         if let Some(shard) = self.shard {
             self.add_tags(&mut rows, shard, attempt.case);
@@ -150,9 +175,28 @@ impl Case {
         self.rows.min(self.cols)
     }
 
+    /// A square counts as tall.
+    pub fn long_side(&self) -> Side {
+        if self.rows >= self.cols {
+            Side::Rows
+        } else {
+            Side::Cols
+        }
+    }
+
     /// The longer side.
     pub fn length(&self) -> u64 {
         self.rows.max(self.cols)
+    }
+}
+
+fn rows_by_k(problem: &ProblemArgs) -> RowsByK {
+    if problem.fewest {
+        RowsByK::One
+    } else if problem.by.is_some() {
+        RowsByK::Each
+    } else {
+        RowsByK::None
     }
 }
 
@@ -162,13 +206,13 @@ fn check_cases(
     loader: &mut Loader,
     checkpoints: &mut HashSet<PathBuf>,
 ) -> Result<Vec<Case>> {
-    // A fault in the template itself is reported without naming a case.
-    template::fill(template, parameters, 0)?;
+    template::check_all_are_used(template, parameters)?;
+    template::remark_on_empty_ranges(template);
 
     let mut cases = Vec::new();
     for number in 0..parameters.case_count() {
-        let in_case = |error| within(parameters.describe(number))(error);
-        let args = template::fill(template, parameters, number).map_err(in_case)?;
+        let in_case = parameters.in_case(number);
+        let args = template::fill(template, parameters, number).map_err(&in_case)?;
         match check_case(&args, loader, checkpoints) {
             Ok(board) => cases.push(Case::new(number, &board)),
             Err(error) if is_limit(&error) => cases.push(Case::past_a_limit(number)),

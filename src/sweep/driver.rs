@@ -10,7 +10,6 @@ use super::collector::Collector;
 use super::definition::{Case, Sweep};
 use super::encoding::Encoding;
 use super::failures::Failures;
-use super::format::Format;
 use super::kept::KeptRows;
 use super::resume;
 use super::runner::Runner;
@@ -31,7 +30,6 @@ pub enum Destination<'a> {
 /// Counts the cases that the destination lacks. After all of them, it fails if any hit a limit.
 pub fn run(
     sweep: &Sweep,
-    format: Format,
     destination: Destination,
     chart: Option<Chart>,
     progress: Progress,
@@ -49,7 +47,7 @@ pub fn run(
     missing.retain(|case| !known.has_case(case.number));
     let needs_sorting = would_be_out_of_order(&known, &missing);
 
-    let writer = destination.open(file.as_mut(), sweep, format, &mut known);
+    let writer = destination.open(file.as_mut(), sweep, &mut known);
     let writer = writer.map_err(cannot_write(&file_name))?;
     let mut collector = Collector::new(sweep, &missing, writer, &file_name, &mut failures);
     if needs_sorting || chart.is_some() {
@@ -111,20 +109,19 @@ impl<'a> Destination<'a> {
         self,
         file: Option<&mut OutputFile>,
         sweep: &Sweep,
-        format: Format,
         stored: &mut KeptRows,
     ) -> io::Result<RowWriter> {
         let columns = sweep.columns.clone();
         let mut writer = match (file, self) {
-            (None, _) => RowWriter::new(columns, format, output::stdout()),
+            (None, _) => RowWriter::new(columns, sweep.layout, output::stdout()),
             // Rewriting drops whatever the earlier run left half done.
             (Some(file), Self::Resumed(_, encoding)) => {
                 let file = resume::rewrite(file, encoding, &columns, stored)?;
-                return Ok(RowWriter::new(columns, format, BufWriter::new(file)));
+                return Ok(RowWriter::new(columns, sweep.layout, BufWriter::new(file)));
             }
             (Some(file), _) => {
                 let empty = file.start_afresh()?.try_clone()?;
-                RowWriter::new(columns, format, BufWriter::new(empty))
+                RowWriter::new(columns, sweep.layout, BufWriter::new(empty))
             }
         };
         writer.write_header()?;

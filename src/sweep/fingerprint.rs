@@ -31,11 +31,14 @@ fn spell_options(template: &CountArgs, parameters: &Parameters) -> String {
     let setup = &problem.setup;
     let values: Vec<_> = parameters
         .iter()
-        .map(|parameter| json!([parameter.name, parameter.values]))
+        .map(|parameter| match &parameter.formulas {
+            Some(list) => json!([parameter.name, list]),
+            None => json!([parameter.name, parameter.values]),
+        })
         .collect();
     let board_and_tiles = json!([
-        setup.board,
-        setup.free,
+        setup.board.name,
+        setup.board.free,
         setup.wrap,
         setup.tiles.squares,
         setup.tiles.tiles,
@@ -54,7 +57,8 @@ fn spell_options(template: &CountArgs, parameters: &Parameters) -> String {
     // An option that some release lacks adds to the text only if it was given.
     let later_options = [
         ("pieces", json!(setup.tiles.pieces)),
-        ("threshold", json!(setup.threshold)),
+        ("threshold", json!(setup.board.threshold)),
+        ("remove", json!(setup.board.remove)),
     ];
     for (name, value) in later_options {
         if !value.is_null() && value != json!([]) {

@@ -1,28 +1,20 @@
-//! The value of `--format`.
+//! The options that say how a sweep's rows are written.
 
 use tilecount::Result;
 
 use super::columns::Columns;
 use super::encoding::Encoding;
+use super::sequence::{Indices, Terms};
 use crate::console::errors::bad_input;
 
+/// The value of `--format`.
 #[derive(clap::ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Csv,
     Jsonl,
     Table,
+    Data,
     Bfile,
-}
-
-impl Format {
-    /// `None` for a format that cannot be read back, to resume or to merge.
-    pub fn encoding(self) -> Option<Encoding> {
-        match self {
-            Self::Csv => Some(Encoding::Csv),
-            Self::Jsonl => Some(Encoding::Jsonl),
-            Self::Table | Self::Bfile => None,
-        }
-    }
 }
 
 impl From<Encoding> for Format {
@@ -34,22 +26,115 @@ impl From<Encoding> for Format {
     }
 }
 
-/// A b-file is `n count` and nothing else. `values` are all those of the parameters.
-pub fn check_bfile<'a>(
-    columns: &Columns,
-    mut values: impl Iterator<Item = &'a String>,
-) -> Result<()> {
-    if columns.has_k {
-        return Err(bad_input(
-            "--format bfile cannot be combined with --by or --fewest: \
-             a b-file has one number per line",
-        ));
+#[derive(clap::Args, Clone, Copy, Default, PartialEq, Eq)]
+#[command(next_help_heading = "Sequences (--format data or bfile)")]
+pub struct SequenceArgs {
+    /// With --fewest, whether a term is the count or K, which is -1 if there is no tiling
+    /// [default: count]
+    #[arg(long)]
+    value: Option<Value>,
+    /// Number the terms of a bfile from N [default: as the one parameter, or else from 0]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    offset: Option<i64>,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, PartialEq, Eq)]
+enum Value {
+    Count,
+    K,
+}
+
+/// The values of K that a case has rows for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RowsByK {
+    /// It has one row, with no K.
+    None,
+    One,
+    Each,
+    /// As far as shards tell: `--fewest`, or else a `--by` that left no choice.
+    OneSoFar,
+}
+
+/// A format, with all that it needs to know.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// One that can be read back, to resume or to merge.
+    Lines(Encoding),
+    Table,
+    Sequence(Terms, Indices),
+}
+
+impl Layout {
+    /// `values` are all those of the parameters.
+    pub fn new<'a>(
+        format: Format,
+        args: SequenceArgs,
+        columns: &Columns,
+        rows: RowsByK,
+        values: impl Iterator<Item = &'a String>,
+    ) -> Result<Self> {
+        if args.offset.is_some() && format != Format::Bfile {
+            return Err(bad_input("--offset needs --format bfile"));
+        }
+        let layout = match format {
+            Format::Csv => Self::Lines(Encoding::Csv),
+            Format::Jsonl => Self::Lines(Encoding::Jsonl),
+            Format::Table => Self::Table,
+            Format::Data => return Ok(Self::Sequence(args.terms(rows)?, Indices::Unwritten)),
+            Format::Bfile => {
+                let terms = args.terms(rows)?;
+                return Ok(Self::Sequence(terms, args.indices(terms, columns, values)));
+            }
+        };
+        if args.value.is_some() {
+            return Err(bad_input("--value needs --format data or bfile"));
+        }
+        columns.check_names()?;
+        Ok(layout)
     }
-    let are_whole_numbers = values.all(|value| value.parse::<i128>().is_ok());
-    if columns.parameters.len() != 1 || !are_whole_numbers {
-        return Err(bad_input(
-            "--format bfile needs exactly one parameter, whose values are whole numbers",
-        ));
+
+    pub fn encoding(self) -> Option<Encoding> {
+        match self {
+            Self::Lines(encoding) => Some(encoding),
+            Self::Table | Self::Sequence(..) => None,
+        }
     }
-    Ok(())
+
+    /// Whether each case is a row of a triangle.
+    pub fn is_triangle(self) -> bool {
+        matches!(self, Self::Sequence(Terms::CountForEachK, _))
+    }
+}
+
+impl SequenceArgs {
+    fn terms(self, rows: RowsByK) -> Result<Terms> {
+        match (rows, self.value) {
+            (RowsByK::None | RowsByK::Each, Some(Value::K)) => Err(bad_input(
+                "--value k needs --fewest, which gives a case one K",
+            )),
+            (RowsByK::OneSoFar, None) => Err(bad_input(
+                "this --format needs --value count or --value k, if the shards are of --fewest; \
+                 it cannot be combined with shards of --by",
+            )),
+            (RowsByK::Each, _) => Ok(Terms::CountForEachK),
+            (_, Some(Value::K)) => Ok(Terms::K),
+            (_, Some(Value::Count) | None) => Ok(Terms::Count),
+        }
+    }
+
+    fn indices<'a>(
+        self,
+        terms: Terms,
+        columns: &Columns,
+        mut values: impl Iterator<Item = &'a String>,
+    ) -> Indices {
+        let has_a_term_for_each_number = terms != Terms::CountForEachK
+            && columns.parameters.len() == 1
+            && values.all(|value| value.parse::<i128>().is_ok());
+        match self.offset {
+            Some(first) => Indices::RunningFrom(first),
+            None if has_a_term_for_each_number => Indices::OfParameter,
+            None => Indices::RunningFrom(0),
+        }
+    }
 }

@@ -9,11 +9,11 @@ use super::columns::{Columns, TAG_COLUMN};
 use super::dealing::shard_of_rank;
 use super::encoding::Encoding;
 use super::failures::Failures;
-use super::format::{Format, check_bfile};
-use super::parameters::MOST_CASES;
+use super::format::{Format, Layout, RowsByK, SequenceArgs};
 use super::row::Row;
 use super::stored::{StoredFile, StoredLine};
 use super::tag::Tag;
+use super::value_list::MOST_CASES;
 use super::writer::RowWriter;
 use crate::console::errors::bad_input;
 use crate::console::input::TextFile;
@@ -24,7 +24,7 @@ use crate::majority::most_typical;
 const MOST_MISSING_SHARDS_NAMED: usize = 20;
 
 /// Prints what the unsharded sweep would have, by default in the format of the shards.
-pub fn merge(files: &[TextFile], format: Option<Format>) -> Result<()> {
+pub fn merge(files: &[TextFile], format: Option<Format>, sequence: SequenceArgs) -> Result<()> {
     let mut shards = Vec::new();
     // A shard has no rows if it had no cases, so these matter only if cases are missing.
     let mut empty_files = Vec::new();
@@ -47,18 +47,43 @@ pub fn merge(files: &[TextFile], format: Option<Format>) -> Result<()> {
 
     let rows: Vec<_> = union.rows.values().map(|found| found.row).collect();
     let format = format.unwrap_or(typical.encoding.into());
-    print(&rows, typical.columns.clone(), format)?;
+    let columns = Columns {
+        has_tag: false,
+        ..typical.columns.clone()
+    };
+    let values = rows.iter().flat_map(|row| &row.values);
+    let layout = Layout::new(
+        format,
+        sequence,
+        &columns,
+        rows_by_k(&columns, &rows),
+        values,
+    )?;
+    print(&rows, columns, layout)?;
     let mut failures = Failures::default();
     failures.add_stored(rows);
     failures.into_result()
 }
 
-fn print(rows: &[&Row], mut columns: Columns, format: Format) -> Result<()> {
-    columns.has_tag = false;
-    if format == Format::Bfile {
-        check_bfile(&columns, rows.iter().flat_map(|row| &row.values))?;
+fn rows_by_k(columns: &Columns, rows: &[&Row]) -> RowsByK {
+    let is_one_of_several = |row: &&Row| row.tag.is_some_and(|tag| tag.row.total > 1);
+    if !columns.has_k {
+        RowsByK::None
+    } else if rows.iter().any(is_one_of_several) {
+        RowsByK::Each
+    } else {
+        RowsByK::OneSoFar
     }
-    let writer = RowWriter::new(columns, format, output::stdout());
+}
+
+fn print(rows: &[&Row], columns: Columns, layout: Layout) -> Result<()> {
+    if layout.is_triangle() {
+        return Err(bad_input(
+            "this --format and shards of --by cannot be combined: they do not say whether a \
+             modulus has dropped counts from the end of a row; use csv, or sweep without --shard",
+        ));
+    }
+    let writer = RowWriter::new(columns, layout, output::stdout());
     write_all(rows, writer).map_err(cannot_write(STDOUT_NAME))
 }
 

@@ -17,15 +17,22 @@ mod columns;
 mod encoding;
 mod kept;
 
-mod format;
+mod sequence;
 mod stored;
 mod table;
+
+mod format;
 
 mod writer;
 
 // What is to be counted.
+mod braces;
 mod dealing;
 mod lock;
+mod triangle;
+
+mod value_list;
+
 mod parameters;
 
 mod fingerprint;
@@ -34,6 +41,8 @@ mod template;
 mod definition;
 
 // Counting it.
+mod title;
+
 mod chart;
 mod failures;
 mod resume;
@@ -49,6 +58,6 @@ mod merge;
 pub use chart::Chart;
 pub use definition::Sweep;
 pub use driver::{Destination, run};
-pub use format::{Format, check_bfile};
+pub use format::{Format, SequenceArgs};
 pub use merge::merge;
 pub use parameters::Parameters;

@@ -1,47 +1,109 @@
 //! A sweep's parameters, and the numbering of the cases that they make.
 
-use std::collections::HashSet;
-
+use hashbrown::HashMap;
 use tilecount::{Error, Result};
 
-use super::columns::{Columns, K_COLUMN, RESULT_COLUMNS, TAG_COLUMN};
-use crate::args::ProblemArgs;
-use crate::console::errors::{bad_input, too_large, within};
-
-/// Every case is checked, and kept in memory, before the first is counted.
-pub const MOST_CASES: usize = 1_000_000;
-/// An error quotes this much of a `-p`, which may be a very long list.
-const LONGEST_QUOTE: usize = 60;
+use super::braces::LONGEST_QUOTE;
+use super::value_list::{self, MOST_CASES, too_many_cases};
+use crate::args::formula::{continues_name, starts_name};
+use crate::console::errors::{bad_input, within};
 
 pub struct Parameter {
     pub name: String,
-    /// At least one, and all different.
+    /// All that it takes in any case, each once, in the order in which they first come.
     pub values: Vec<String>,
+    /// Its list as written, if that has formulas.
+    pub formulas: Option<String>,
+    /// Whether a formula of a later parameter has it.
+    pub is_in_a_range: bool,
+    /// Each case of the parameters up to this one, in order.
+    choices: Vec<Choice>,
+}
+
+/// A case of the earlier parameters, and a value to go with it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Choice {
+    earlier_case: u32,
+    /// An index into the parameter's values.
+    value: u32,
 }
 
 pub struct Parameters(Vec<Parameter>);
 
 impl Parameters {
-    /// Reads the value of each `-p`. The problem decides which names the results take.
-    pub fn parse(texts: &[String], problem: &ProblemArgs) -> Result<Self> {
+    /// Reads the value of each `-p`.
+    pub fn parse(texts: &[String]) -> Result<Self> {
         let mut all = Self(Vec::new());
         for text in texts {
             let place = format!("-p {text:.LONGEST_QUOTE$}");
-            let parameter = Parameter::parse(text).map_err(within(place))?;
-            check_is_no_result_column(&parameter.name, problem)?;
-            all.add(parameter)?;
+            all.add(text).map_err(within(place))?;
         }
         Ok(all)
     }
 
-    fn add(&mut self, parameter: Parameter) -> Result<()> {
-        if self.position(&parameter.name).is_some() {
-            return Err(bad_input(format!("-p {} is given twice", parameter.name)));
+    fn add(&mut self, text: &str) -> Result<()> {
+        let Some((name, list)) = text.split_once('=') else {
+            return Err(bad_input("write NAME=VALUES, such as n=1..20"));
+        };
+        if !name.starts_with(starts_name) || !name.chars().all(continues_name) {
+            return Err(bad_input(
+                "a name is a letter followed by letters, digits or '_'",
+            ));
         }
-        if self.case_count().saturating_mul(parameter.values.len()) > MOST_CASES {
-            return Err(too_many_cases());
+        if self.position(name).is_some() {
+            return Err(bad_input(format!("{name} is given twice")));
+        }
+        let mut parameter = Parameter {
+            name: name.into(),
+            values: Vec::new(),
+            formulas: value_list::has_formulas(list).then(|| list.into()),
+            is_in_a_range: false,
+            choices: Vec::new(),
+        };
+        if parameter.formulas.is_some() {
+            self.choose_by_formulas(&mut parameter, list)?;
+        } else {
+            self.choose_freely(&mut parameter, list)?;
         }
         self.0.push(parameter);
+        Ok(())
+    }
+
+    /// Every value goes with every earlier case.
+    fn choose_freely(&self, parameter: &mut Parameter, list: &str) -> Result<()> {
+        parameter.values = value_list::values(list, &mut |_| None)?;
+        if self.case_count() * parameter.values.len() > MOST_CASES {
+            return Err(too_many_cases());
+        }
+        for case in 0..self.case_count() {
+            let choices = (0..parameter.values.len()).map(|value| Choice::new(case, value));
+            parameter.choices.extend(choices);
+        }
+        Ok(())
+    }
+
+    fn choose_by_formulas(&mut self, parameter: &mut Parameter, list: &str) -> Result<()> {
+        let mut is_used = vec![false; self.0.len()];
+        let mut indices: HashMap<String, usize> = HashMap::new();
+        for case in 0..self.case_count() {
+            let values = value_list::values(list, &mut self.lookup(case, &mut is_used));
+            for value in values.map_err(self.in_case(case))? {
+                let index = *indices.entry(value).or_insert_with_key(|value| {
+                    parameter.values.push(value.clone());
+                    parameter.values.len() - 1
+                });
+                parameter.choices.push(Choice::new(case, index));
+            }
+            if parameter.choices.len() > MOST_CASES {
+                return Err(too_many_cases());
+            }
+        }
+        if parameter.choices.is_empty() {
+            return Err(bad_input("it is always empty, so the sweep has no case"));
+        }
+        for (earlier, is_used) in self.0.iter_mut().zip(is_used) {
+            earlier.is_in_a_range |= is_used;
+        }
         Ok(())
     }
 
@@ -49,163 +111,100 @@ impl Parameters {
         self.0.iter()
     }
 
-    pub fn position(&self, name: &str) -> Option<usize> {
+    pub fn names(&self) -> Vec<String> {
+        let names = self.iter().map(|parameter| parameter.name.clone());
+        names.collect()
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
         self.iter().position(|parameter| parameter.name == name)
     }
 
+    /// At least 1.
     pub fn case_count(&self) -> usize {
-        self.iter()
-            .map(|parameter| parameter.values.len())
-            .product()
+        self.0.last().map_or(1, |last| last.choices.len())
     }
 
-    /// The columns of a sweep of this problem, when it is not sharded.
-    pub fn columns(&self, problem: &ProblemArgs) -> Columns {
-        Columns {
-            parameters: self
-                .iter()
-                .map(|parameter| parameter.name.clone())
-                .collect(),
-            has_k: problem.has_k(),
-            has_tag: false,
-        }
-    }
-
-    /// Each parameter's value in a case. A case's number has a digit for each parameter, which is
-    /// the index of its value.
-    pub fn values(&self, case: usize) -> Vec<String> {
-        let mut higher_digits = case;
-        let mut values = Vec::new();
+    /// Each parameter's value in a case.
+    pub fn values(&self, mut case: usize) -> Vec<&str> {
+        let mut values = Vec::with_capacity(self.0.len());
         for parameter in self.iter().rev() {
-            let base = parameter.values.len();
-            values.push(parameter.values[higher_digits % base].clone());
-            higher_digits /= base;
+            let choice = parameter.choices[case];
+            values.push(parameter.values[choice.value as usize].as_str());
+            case = choice.earlier_case as usize;
         }
         values.reverse();
         values
     }
 
-    /// Such as `s=2 n=10`.
-    pub fn describe(&self, case: usize) -> String {
-        let pairs: Vec<_> = self
-            .iter()
-            .zip(self.values(case))
-            .map(|(parameter, value)| format!("{}={value}", parameter.name))
-            .collect();
-        pairs.join(" ")
+    /// Gives a case's values by name, and marks each parameter that is asked for.
+    pub fn lookup<'a>(
+        &'a self,
+        case: usize,
+        is_used: &mut [bool],
+    ) -> impl FnMut(&str) -> Option<&'a str> {
+        let values = self.values(case);
+        move |name| {
+            let index = self.position(name)?;
+            is_used[index] = true;
+            Some(values[index])
+        }
+    }
+
+    /// For `map_err`: names the case of an error, as in `s=2 n=10: ...`.
+    pub fn in_case(&self, case: usize) -> impl Fn(Error) -> Error {
+        move |error| {
+            if self.0.is_empty() {
+                return error;
+            }
+            let pairs = self.iter().zip(self.values(case));
+            let pairs = pairs.map(|(parameter, value)| format!("{}={value}", parameter.name));
+            within(pairs.collect::<Vec<_>>().join(" "))(error)
+        }
     }
 }
 
-impl Parameter {
-    fn parse(text: &str) -> Result<Self> {
-        let Some((name, list)) = text.split_once('=') else {
-            return Err(bad_input("write NAME=VALUES, such as n=1..20"));
+impl Choice {
+    /// Both are below [`MOST_CASES`].
+    fn new(earlier_case: usize, value: usize) -> Self {
+        Self {
+            earlier_case: earlier_case as u32,
+            value: value as u32,
+        }
+    }
+}
+
+/// The inverse of [`Parameters::values`].
+pub struct Numbering<'a>(Vec<Indices<'a>>);
+
+/// Of one parameter's values and choices.
+struct Indices<'a> {
+    of_value: HashMap<&'a str, u32>,
+    of_choice: HashMap<Choice, u32>,
+}
+
+impl<'a> Numbering<'a> {
+    pub fn new(parameters: &'a Parameters) -> Self {
+        let indices = |parameter: &'a Parameter| Indices {
+            of_value: parameter
+                .values
+                .iter()
+                .map(String::as_str)
+                .zip(0..)
+                .collect(),
+            of_choice: parameter.choices.iter().copied().zip(0..).collect(),
         };
-        let values = parse_list(list)?;
-        check_name(name)?;
-        check_values(&values)?;
-        Ok(Self {
-            name: name.into(),
-            values,
-        })
+        Self(parameters.iter().map(indices).collect())
     }
-}
 
-/// Whole texts split at `;` or, if there is none, words and ranges split at `,`.
-fn parse_list(list: &str) -> Result<Vec<String>> {
-    if list.contains(';') {
-        return Ok(list.split_terminator(';').map(String::from).collect());
-    }
-    let mut values = Vec::new();
-    for word in list.split(',') {
-        values.extend(expand_word(word.trim())?);
-        if values.len() > MOST_CASES {
-            return Err(too_many_cases());
+    pub fn case_of(&self, values: &[String]) -> Option<usize> {
+        let mut case = 0;
+        for (value, indices) in values.iter().zip(&self.0) {
+            case = *indices.of_choice.get(&Choice {
+                earlier_case: case,
+                value: *indices.of_value.get(value.as_str())?,
+            })?;
         }
+        Some(case as usize)
     }
-    Ok(values)
-}
-
-/// The numbers of `A..B` or `A..B..STEP`, or else the word itself.
-fn expand_word(word: &str) -> Result<Vec<String>> {
-    let numbers: Vec<_> = word.split("..").map(str::parse::<i128>).collect();
-    match numbers[..] {
-        [Ok(first), Ok(last)] => expand_range(word, first, last, 1),
-        [Ok(first), Ok(last), Ok(step)] => expand_range(word, first, last, step),
-        _ if is_meant_as_range(word) => Err(bad_input(format!(
-            "'{word}' is not a range such as 1..20 or 2..20..2"
-        ))),
-        _ => Ok(vec![word.into()]),
-    }
-}
-
-/// As `1..` is, but not `../board.txt`.
-fn is_meant_as_range(word: &str) -> bool {
-    word.contains("..")
-        && word
-            .chars()
-            .all(|mark| mark == '.' || mark.is_ascii_digit())
-}
-
-fn expand_range(word: &str, first: i128, last: i128, step: i128) -> Result<Vec<String>> {
-    if first > last || step < 1 {
-        return Err(bad_input(format!(
-            "the range {word} is empty; put the lower end first, and step by 1 or more"
-        )));
-    }
-    let span = last.checked_sub(first).ok_or_else(too_many_cases)?;
-    let steps = span / step;
-    if steps >= MOST_CASES as i128 {
-        return Err(too_many_cases());
-    }
-    let numbers = (0..=steps).map(|index| first + index * step);
-    Ok(numbers.map(|number| number.to_string()).collect())
-}
-
-fn check_name(name: &str) -> Result<()> {
-    let starts_well = name.starts_with(|first: char| first.is_alphabetic() || first == '_');
-    let goes_on_well = name
-        .chars()
-        .all(|mark| mark.is_alphanumeric() || mark == '_');
-    if !starts_well || !goes_on_well {
-        return Err(bad_input(
-            "a name is a letter followed by letters, digits or '_'",
-        ));
-    }
-    Ok(())
-}
-
-/// A row must fit on a line, and its values must tell which case it is.
-fn check_values(values: &[String]) -> Result<()> {
-    let is_unwritable = |value: &String| value.is_empty() || value.contains(['\n', '\r']);
-    if values.iter().any(is_unwritable) {
-        return Err(bad_input("a value is empty, or holds a line break"));
-    }
-    let mut seen = HashSet::new();
-    for value in values {
-        let is_new = seen.insert(value);
-        if !is_new {
-            return Err(bad_input(format!("the value {value} is there twice")));
-        }
-    }
-    Ok(())
-}
-
-fn check_is_no_result_column(name: &str, problem: &ProblemArgs) -> Result<()> {
-    let is_taken = match name {
-        K_COLUMN => problem.has_k(),
-        // Even with no --shard, so that any sweep can be sharded later.
-        TAG_COLUMN => true,
-        _ => RESULT_COLUMNS.contains(&name),
-    };
-    if is_taken {
-        return Err(bad_input(format!(
-            "-p {name}: that is the name of a result column; choose another"
-        )));
-    }
-    Ok(())
-}
-
-fn too_many_cases() -> Error {
-    too_large(format!("a sweep has at most {MOST_CASES} cases"))
 }

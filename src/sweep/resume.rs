@@ -9,14 +9,13 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use hashbrown::HashMap;
 use tilecount::Result;
 
 use super::columns::Columns;
 use super::definition::Sweep;
 use super::encoding::Encoding;
 use super::kept::KeptRows;
-use super::parameters::Parameters;
+use super::parameters::Numbering;
 use super::row::Row;
 use super::stored::{StoredFile, StoredLine};
 use crate::atomic::OutputFile;
@@ -167,30 +166,5 @@ fn may_lack_rows(rows: &[Row], sweep: &Sweep) -> bool {
         Some(tag) => rows.len() != tag.row.total,
         // With no tag, nothing shows whether a larger K was to follow.
         None => rows[0].k.is_some(),
-    }
-}
-
-/// The inverse of [`Parameters::values`].
-struct Numbering<'a> {
-    /// For each parameter, the index of each of its values.
-    indices: Vec<HashMap<&'a str, usize>>,
-}
-
-impl<'a> Numbering<'a> {
-    fn new(parameters: &'a Parameters) -> Self {
-        let mut indices = Vec::new();
-        for parameter in parameters.iter() {
-            let values = parameter.values.iter().map(String::as_str);
-            indices.push(values.zip(0..).collect());
-        }
-        Self { indices }
-    }
-
-    fn case_of(&self, values: &[String]) -> Option<usize> {
-        let mut case = 0;
-        for (value, indices) in values.iter().zip(&self.indices) {
-            case = case * indices.len() + indices.get(value.as_str())?;
-        }
-        Some(case)
     }
 }

@@ -9,10 +9,10 @@ use std::time::Instant;
 
 use tilecount::{Error, ErrorKind, Monitor, Options, Outcome, Problem, Result, Side, Wrap};
 
+use super::braces::has_braces;
 use super::definition::{Attempt, Case, Sweep};
 use super::lock::locked;
-use super::tasks::{self, Task};
-use super::template::has_placeholder;
+use super::tasks::{Schedule, Task};
 use crate::args::CountArgs;
 use crate::console::{allocator, output, watchdog};
 use crate::record::is_limit;
@@ -73,20 +73,39 @@ impl<'a> Runner<'a> {
     /// Counts the cases, roughly in order. `receive` gets each batch of results on this thread as
     /// soon as it is known. If it fails, no more cases are started.
     pub fn run(&self, receive: impl FnMut(Vec<Attempt>) -> Result<()>) -> Result<()> {
-        let tasks = if needs_isolation(&self.sweep.template) {
-            tasks::one_by_one(self.cases)
+        let schedule = if needs_isolation(&self.sweep.template) {
+            Schedule::one_by_one(self.cases)
         } else {
-            tasks::with_shared_scans(self.cases, self.sweep)?
+            Schedule::sharing(self.cases, self.sweep)?
         };
         let (sender, receiver) = mpsc::sync_channel(MOST_QUEUED);
         thread::scope(|scope| {
-            let count = move || self.run_tasks(&tasks, &|attempt| self.send(attempt, &sender));
+            let count = move || {
+                let deliver = |attempt| self.send_with_twins(attempt, &schedule, &sender);
+                self.run_tasks(&schedule.tasks, &deliver);
+            };
             if let Err(error) = thread::Builder::new().spawn_scoped(scope, count) {
                 let message = format!("cannot start a thread: {error}");
                 return Err(Error::new(ErrorKind::Memory, message));
             }
             receive_batches(receiver, receive)
         })
+    }
+
+    fn send_with_twins(&self, attempt: Attempt, schedule: &Schedule, sender: &SyncSender<Attempt>) {
+        let Attempt { case, result, .. } = attempt;
+        let result = result.and_then(|outcome| self.sweep.answer(case, outcome));
+        let attempt = Attempt { result, ..attempt };
+        for &case in schedule.twins_of(case) {
+            self.send(
+                Attempt {
+                    case,
+                    ..attempt.clone()
+                },
+                sender,
+            );
+        }
+        self.send(attempt, sender);
     }
 
     fn send(&self, attempt: Attempt, sender: &SyncSender<Attempt>) {
@@ -157,9 +176,9 @@ impl<'a> Runner<'a> {
     fn run_task(&self, task: &Task, share: Share, deliver: Deliver) {
         match task {
             Task::Single(case) => self.run_case(case.number, share, deliver),
-            Task::Strip { side, cases } => {
+            Task::Strip(cases) => {
                 // Whatever stops the shared scan, the lengths that are left get a try of their own.
-                let reached = self.scan_strip(*side, cases, share, deliver);
+                let reached = self.scan_strip(cases, share, deliver);
                 for case in &cases[reached..] {
                     self.run_case(case.number, share, deliver);
                 }
@@ -169,8 +188,9 @@ impl<'a> Runner<'a> {
 
     /// Counts the longest case, and delivers the others as the scan passes them. Returns how many
     /// cases it reached.
-    fn scan_strip(&self, side: Side, cases: &[Case], share: Share, deliver: Deliver) -> usize {
+    fn scan_strip(&self, cases: &[Case], share: Share, deliver: Deliver) -> usize {
         let longest = cases[cases.len() - 1];
+        let side = longest.long_side();
         let Ok((problem, options)) = self.prepare(longest.number, share) else {
             return 0;
         };
@@ -243,7 +263,7 @@ impl<'a> Runner<'a> {
 /// Whether no two cases may share the machine or a scan. That is so if methods are being timed
 /// against each other, or if each case has its own checkpoint.
 fn needs_isolation(template: &CountArgs) -> bool {
-    let varies = |value: &Option<String>| value.as_deref().is_some_and(has_placeholder);
+    let varies = |value: &Option<String>| value.as_deref().is_some_and(has_braces);
     varies(&template.engine)
         || varies(&template.limits.threads)
         || varies(&template.limits.memory)

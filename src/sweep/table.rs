@@ -26,6 +26,9 @@ pub struct Table {
 struct Grid {
     column_of_value: HashMap<String, usize>,
     unfinished_line: Vec<String>,
+    /// Whether a line after the first has brought a new column.
+    is_ragged: bool,
+    lines_started: usize,
 }
 
 impl Table {
@@ -53,14 +56,21 @@ impl Table {
         self.add_line(&finished_line)
     }
 
-    pub fn write(mut self, out: &mut dyn Write) -> io::Result<()> {
+    pub fn write(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        let mut order: Vec<_> = (0..self.headings.len()).collect();
         if let Some(grid) = self.grid.take() {
             self.add_line(&grid.unfinished_line)?;
+            grid.sort_columns(&mut order[1..], &self.headings);
         }
+        let in_order = |line: &[String]| -> Vec<_> {
+            let field = |&column: &usize| line.get(column).cloned().unwrap_or_default();
+            order.iter().map(field).collect()
+        };
         self.widths.fit(&self.headings);
-        self.widths.write(&self.headings, out)?;
+        let widths = self.widths.in_order(&order);
+        widths.write(&in_order(&self.headings), out)?;
         for line in &self.lines {
-            self.widths.write(&self.spool.get(line)?, out)?;
+            widths.write(&in_order(&self.spool.get(line)?), out)?;
         }
         Ok(())
     }
@@ -82,8 +92,10 @@ impl Grid {
         let mut finished_line = Vec::new();
         if self.unfinished_line.first() != Some(down) {
             finished_line = std::mem::replace(&mut self.unfinished_line, vec![down.clone()]);
+            self.lines_started += 1;
         }
         let column = *self.column_of_value.entry_ref(across).or_insert_with(|| {
+            self.is_ragged |= self.lines_started > 1;
             headings.push(across.clone());
             headings.len() - 1
         });
@@ -91,6 +103,13 @@ impl Grid {
         let status = || row.record.status.name().into();
         self.unfinished_line[column] = row.record.count.clone().unwrap_or_else(status);
         finished_line
+    }
+
+    /// Columns stay in the user's order, unless a range that varies has brought them in at random.
+    fn sort_columns(&self, columns: &mut [usize], headings: &[String]) {
+        if self.is_ragged {
+            columns.sort_by_key(|&column| headings[column].parse::<i128>().ok());
+        }
     }
 }
 

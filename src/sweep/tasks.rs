@@ -1,11 +1,11 @@
-//! Groups cases into tasks. A scan of a strip passes every shorter length on its way, so cases that
-//! differ only in length can share one.
+//! Groups cases into tasks. Of cases that are images of each other, only one is counted. A scan of a
+//! strip passes every shorter length on its way, so cases that differ only in length can share one.
 
 use hashbrown::HashMap;
-use tilecount::{Result, Side};
+use tilecount::{Board, Result};
 
 use super::definition::{Case, Sweep};
-use crate::args::CountArgs;
+use crate::args::{BoardArgs, CountArgs};
 
 /// Fewer lengths than this are counted faster one by one, with every shortcut.
 const LEAST_LENGTHS_TO_SHARE: usize = 4;
@@ -17,89 +17,139 @@ const LEAST_REACH: u64 = 1000;
 
 pub enum Task {
     Single(Case),
-    /// Cases that differ only in the length of `side`, shortest first.
-    Strip {
-        side: Side,
-        cases: Vec<Case>,
-    },
+    /// Cases that differ only in their length, shortest first.
+    Strip(Vec<Case>),
 }
 
 impl Task {
     pub fn first_case(&self) -> Case {
         match self {
             Self::Single(case) => *case,
-            Self::Strip { cases, .. } => cases[0],
+            Self::Strip(cases) => cases[0],
         }
     }
 
     fn lowest_number(&self) -> usize {
         match self {
             Self::Single(case) => case.number,
-            Self::Strip { cases, .. } => cases.iter().map(|case| case.number).min().unwrap_or(0),
+            Self::Strip(cases) => cases.iter().map(|case| case.number).min().unwrap_or(0),
         }
     }
 }
 
-/// All that the cases of one strip have in common.
+/// How some cases are to be counted.
+#[derive(Default)]
+pub struct Schedule {
+    /// In the order in which their rows are first needed.
+    pub tasks: Vec<Task>,
+    /// For a case that has a task, the later ones that have its answer and no task.
+    twins: HashMap<usize, Vec<usize>>,
+}
+
+/// All that cases must have in common to share any work.
 #[derive(PartialEq, Eq, Hash)]
-struct Strip {
+struct Kind {
     /// With the board left out.
     args: CountArgs,
     width: u64,
-    is_tall: bool,
 }
 
-impl Strip {
-    fn of(case: Case, sweep: &Sweep) -> Result<Self> {
-        let mut args = sweep.args(case.number)?;
-        args.problem.setup.board.clear();
-        Ok(Self {
-            args,
-            width: case.width(),
-            is_tall: case.rows >= case.cols,
-        })
+impl Schedule {
+    /// A task for each case.
+    pub fn one_by_one(cases: &[Case]) -> Self {
+        let mut schedule = Self::default();
+        schedule.add_singles(cases);
+        schedule
     }
 
-    fn long_side(&self) -> Side {
-        if self.is_tall { Side::Rows } else { Side::Cols }
+    /// Shares work where that pays.
+    pub fn sharing(cases: &[Case], sweep: &Sweep) -> Result<Self> {
+        let mut kinds: HashMap<Kind, Vec<Case>> = HashMap::new();
+        for &case in cases {
+            let mut args = sweep.args(case.number)?;
+            args.problem.setup.board = BoardArgs::default();
+            let width = case.width();
+            kinds.entry(Kind { args, width }).or_default().push(case);
+        }
+        let mut schedule = Self::default();
+        for cases in kinds.into_values() {
+            schedule.add_kind(cases, sweep);
+        }
+        schedule.tasks.sort_by_cached_key(Task::lowest_number);
+        Ok(schedule)
     }
-}
 
-/// A task for each case.
-pub fn one_by_one(cases: &[Case]) -> Vec<Task> {
-    cases.iter().copied().map(Task::Single).collect()
-}
+    pub fn twins_of(&self, case: usize) -> &[usize] {
+        self.twins.get(&case).map_or(&[], Vec::as_slice)
+    }
 
-/// Tasks that share scans where that pays, in the order in which their rows are first needed.
-pub fn with_shared_scans(cases: &[Case], sweep: &Sweep) -> Result<Vec<Task>> {
-    let mut tasks = Vec::new();
-    let mut strips: HashMap<Strip, Vec<Case>> = HashMap::new();
-    for &case in cases {
-        if case.is_plain {
-            strips
-                .entry(Strip::of(case, sweep)?)
-                .or_default()
-                .push(case);
+    fn add_kind(&mut self, mut cases: Vec<Case>, sweep: &Sweep) {
+        cases.sort_by_key(Case::length);
+        let mut different = Vec::new();
+        for of_one_size in cases.chunk_by(|a, b| a.length() == b.length()) {
+            different.extend(self.without_twins(of_one_size, sweep));
+        }
+        let (plain, others): (Vec<_>, Vec<_>) = different.iter().partition(|case| case.is_plain);
+        self.add_singles(&others);
+
+        let Some(&longest) = plain.last() else {
+            return;
+        };
+        let lies_alike = |case: &&Case| case.long_side() == longest.long_side();
+        let (along, across): (Vec<_>, Vec<_>) = plain.iter().partition(lies_alike);
+        if !across.is_empty() && is_same_when_turned(longest, sweep) {
+            self.add_strip(&plain);
         } else {
-            tasks.push(Task::Single(case));
+            self.add_strip(&along);
+            self.add_strip(&across);
         }
     }
-    for (strip, cases) in strips {
-        tasks.extend(tasks_of_strip(strip.long_side(), cases));
+
+    /// The first of each set of cases that have one answer. The others become its twins.
+    fn without_twins(&mut self, cases: &[Case], sweep: &Sweep) -> Vec<Case> {
+        if cases.len() == 1 {
+            return cases.to_vec();
+        }
+        let mut different = Vec::new();
+        let mut first_with_signature = HashMap::new();
+        for &case in cases {
+            let loaded = sweep.load(case.number);
+            let first = match loaded.and_then(|(problem, _)| problem.signature()) {
+                Ok(signature) => *first_with_signature.entry(signature).or_insert(case.number),
+                // The case will meet its error again when it is tried.
+                Err(_) => case.number,
+            };
+            if first == case.number {
+                different.push(case);
+            } else {
+                self.twins.entry(first).or_default().push(case.number);
+            }
+        }
+        different
     }
-    tasks.sort_by_cached_key(Task::lowest_number);
-    Ok(tasks)
+
+    /// `cases` are shortest first.
+    fn add_strip(&mut self, cases: &[Case]) {
+        let reach = LEAST_REACH.max(REACH_PER_CASE * cases.len() as u64);
+        let (near, far) = cases.split_at(cases.partition_point(|case| case.length() <= reach));
+        if near.len() < LEAST_LENGTHS_TO_SHARE {
+            return self.add_singles(cases);
+        }
+        self.add_singles(far);
+        self.tasks.push(Task::Strip(near.to_vec()));
+    }
+
+    fn add_singles(&mut self, cases: &[Case]) {
+        self.tasks.extend(cases.iter().copied().map(Task::Single));
+    }
 }
 
-fn tasks_of_strip(side: Side, cases: Vec<Case>) -> Vec<Task> {
-    let reach = LEAST_REACH.max(REACH_PER_CASE * cases.len() as u64);
-    let (mut near, far): (Vec<Case>, Vec<Case>) =
-        cases.iter().partition(|case| case.length() <= reach);
-    if near.len() < LEAST_LENGTHS_TO_SHARE {
-        return one_by_one(&cases);
-    }
-    near.sort_by_key(Case::length);
-    let mut tasks = one_by_one(&far);
-    tasks.push(Task::Strip { side, cases: near });
-    tasks
+/// Whether a plain board has the same answer with its rows and columns exchanged.
+fn is_same_when_turned(case: Case, sweep: &Sweep) -> bool {
+    let Ok((mut problem, _)) = sweep.load(case.number) else {
+        return false;
+    };
+    let as_given = problem.signature().ok();
+    problem.board = Board::rectangle(case.cols, case.rows);
+    as_given.is_some() && as_given == problem.signature().ok()
 }

@@ -4,30 +4,37 @@ use std::io::{self, Write};
 
 use super::columns::Columns;
 use super::encoding::Encoding;
-use super::format::Format;
+use super::format::Layout;
 use super::row::Row;
+use super::sequence::Sequence;
 use super::table::Table;
 
 pub struct RowWriter {
     columns: Columns,
-    format: Format,
+    form: Form,
     out: Box<dyn Write>,
-    /// `None` unless that is the format.
-    table: Option<Table>,
+}
+
+/// A layout, with what it remembers of the rows so far.
+enum Form {
+    Lines(Encoding),
+    Table(Table),
+    Sequence(Sequence),
 }
 
 impl RowWriter {
-    pub fn new(columns: Columns, format: Format, out: impl Write + 'static) -> Self {
-        Self {
-            table: (format == Format::Table).then(|| Table::new(&columns)),
-            columns,
-            format,
-            out: Box::new(out),
-        }
+    pub fn new(columns: Columns, layout: Layout, out: impl Write + 'static) -> Self {
+        let form = match layout {
+            Layout::Lines(encoding) => Form::Lines(encoding),
+            Layout::Table => Form::Table(Table::new(&columns)),
+            Layout::Sequence(terms, indices) => Form::Sequence(Sequence::new(terms, indices)),
+        };
+        let out = Box::new(out);
+        Self { columns, form, out }
     }
 
     pub fn write_header(&mut self) -> io::Result<()> {
-        if let Some(encoding) = self.format.encoding() {
+        if let Form::Lines(encoding) = self.form {
             let header = encoding.header(&self.columns);
             self.out.write_all(header.as_bytes())?;
         }
@@ -35,16 +42,14 @@ impl RowWriter {
     }
 
     pub fn write(&mut self, row: &Row) -> io::Result<()> {
-        let line = match self.format {
-            Format::Csv => Encoding::Csv.line(&self.columns, row),
-            Format::Jsonl => Encoding::Jsonl.line(&self.columns, row),
-            Format::Bfile => bfile_line(row),
-            Format::Table => {
-                let add = |table: &mut Table| table.add(&self.columns, row);
-                return self.table.as_mut().map_or(Ok(()), add);
+        match &mut self.form {
+            Form::Lines(encoding) => {
+                let line = encoding.line(&self.columns, row);
+                self.out.write_all(line.as_bytes())
             }
-        };
-        self.out.write_all(line.as_bytes())
+            Form::Table(table) => table.add(&self.columns, row),
+            Form::Sequence(sequence) => sequence.add(row, &mut self.out),
+        }
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
@@ -52,18 +57,11 @@ impl RowWriter {
     }
 
     pub fn finish(&mut self) -> io::Result<()> {
-        if let Some(table) = self.table.take() {
-            table.write(&mut self.out)?;
+        match &mut self.form {
+            Form::Lines(_) => {}
+            Form::Table(table) => table.write(&mut self.out)?,
+            Form::Sequence(sequence) => sequence.finish(&mut self.out)?,
         }
         self.flush()
-    }
-}
-
-/// A case that hit a limit is a comment.
-fn bfile_line(row: &Row) -> String {
-    let n = &row.values[0];
-    match &row.record.count {
-        Some(count) => format!("{n} {count}\n"),
-        None => format!("# {n} {}\n", row.record.status.name()),
     }
 }

@@ -1,6 +1,7 @@
 //! The program, run from bash as its users run it.
 #![cfg(unix)]
 
+mod board;
 mod checkpoints;
 mod count;
 mod examples;
@@ -9,6 +10,7 @@ mod limits;
 mod mazes;
 mod pieces;
 mod puzzles;
+mod sequences;
 mod shards;
 mod shell;
 mod stored;

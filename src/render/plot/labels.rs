@@ -1,8 +1,12 @@
 //! The text on a plot.
 
 pub const FONT: &str = "sans-serif";
-/// In characters. A longer title or label would crowd out the plot.
-const LONGEST_TEXT: usize = 60;
+/// In characters. A longer label would crowd out the plot.
+pub const LONGEST_LABEL: usize = 60;
+/// In pixels.
+pub const LABEL_SIZE: u32 = 15;
+/// The width of a character over its size: more than the mean in any usual font.
+const CHARACTER_WIDTH: f64 = 0.6;
 /// From here on, a number on the x axis is written with an exponent.
 const LEAST_SCIENTIFIC: f64 = 1e7;
 /// Ticks are found by adding floats, so they are rounded to one part in this many.
@@ -12,12 +16,17 @@ const SUPERSCRIPT_DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '
 
 /// The user's text, made fit to draw. XML cannot hold control characters or U+FFFE and U+FFFF, even
 /// escaped.
-pub fn printable(text: &str) -> String {
+pub fn printable(text: &str, longest: usize) -> String {
     let is_barred = |mark: char| mark.is_control() || matches!(mark, '\u{fffe}' | '\u{ffff}');
     text.chars()
-        .take(LONGEST_TEXT)
+        .take(longest)
         .map(|mark| if is_barred(mark) { ' ' } else { mark })
         .collect()
+}
+
+/// Roughly, over the size of its font. Only the viewer knows which font that is.
+pub fn width_of(text: &str) -> f64 {
+    text.chars().count() as f64 * CHARACTER_WIDTH
 }
 
 pub fn x_tick(x: f64) -> String {

@@ -2,9 +2,10 @@
 //! is drawn.
 
 mod labels;
+mod legend;
 mod page;
 mod panel;
 mod series;
 
-pub use page::{has_title, write_svg};
+pub use page::{has_title_among, write_svg};
 pub use series::{MOST_SERIES, Point, Series};

@@ -1,17 +1,20 @@
-//! The whole of a plot: a title above two panels.
+//! The whole of a plot: a title, two panels and a legend.
 
 use std::io::{self, Read, Write};
 
 use plotters::prelude::*;
 
-use super::labels::{FONT, printable};
+use super::labels::{FONT, LONGEST_LABEL, printable, width_of};
+use super::legend::Legend;
 use super::panel::{Drawn, Panel, Quantity};
 use super::series::Series;
 
 // In pixels. Each panel is about square.
 const WIDTH: u32 = 1000;
-const HEIGHT: u32 = 460;
-const TITLE_SIZE: u32 = 22;
+const HEIGHT_ABOVE_LEGEND: u32 = 460;
+const LARGEST_TITLE_SIZE: f64 = 22.0;
+/// In characters. A title is set smaller to fit, and this many can still be read.
+const LONGEST_TITLE: usize = 140;
 
 pub fn write_svg(title: &str, x_name: &str, all: &[Series], out: &mut dyn Write) -> io::Result<()> {
     let mut svg = String::new();
@@ -19,8 +22,8 @@ pub fn write_svg(title: &str, x_name: &str, all: &[Series], out: &mut dyn Write)
     out.write_all(svg.as_bytes())
 }
 
-/// Whether the file is an SVG whose first text is this title.
-pub fn has_title(file: impl Read, title: &str) -> bool {
+/// Whether the file is an SVG whose first text is one of these titles, as any release cuts it.
+pub fn has_title_among(file: impl Read, titles: &[String]) -> bool {
     /// The title comes before the panels.
     const MOST_BYTES_TO_TITLE: u64 = 4096;
 
@@ -38,17 +41,28 @@ pub fn has_title(file: impl Read, title: &str) -> bool {
         ("'", "&apos;"),
     ];
     let escape = |text: String, (mark, entity)| text.replace::<&str>(mark, entity);
-    let escaped = entities.into_iter().fold(printable(title), escape);
-    start.starts_with("<svg") && first_text.is_some_and(|(_, text)| text.trim() == escaped.trim())
+    let is_first = |title: String| {
+        let escaped = entities.into_iter().fold(title, escape);
+        first_text.is_some_and(|(_, text)| text.trim() == escaped.trim())
+    };
+    let cuts = |title: &String| [LONGEST_TITLE, LONGEST_LABEL].map(|cut| printable(title, cut));
+    start.starts_with("<svg") && titles.iter().flat_map(cuts).any(is_first)
 }
 
 fn draw(title: &str, x_name: &str, all: &[Series], svg: &mut String) -> Drawn {
-    let page = SVGBackend::with_string(svg, (WIDTH, HEIGHT)).into_drawing_area();
+    let legend = Legend::new(all, WIDTH as usize);
+    let size = (WIDTH, HEIGHT_ABOVE_LEGEND + legend.height());
+    let page = SVGBackend::with_string(svg, size).into_drawing_area();
     page.fill(&WHITE)?;
-    let below_title = page.titled(&printable(title), (FONT, TITLE_SIZE))?;
+    let (above_legend, foot) = page.split_vertically(HEIGHT_ABOVE_LEGEND);
+
+    let title = printable(title, LONGEST_TITLE);
+    let title_size = LARGEST_TITLE_SIZE.min(f64::from(WIDTH) / width_of(&title));
+    let below_title = above_legend.titled(&title, (FONT, title_size))?;
     let (left, right) = below_title.split_horizontally(WIDTH / 2);
     Panel::new(Quantity::Count, x_name, all).draw(&left)?;
     Panel::new(Quantity::Time, x_name, all).draw(&right)?;
+    legend.draw(&foot)?;
     page.present()?;
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! One half of a plot: axes, lines and a legend.
+//! One half of a plot: axes and lines.
 
 use std::ops::Range;
 
@@ -6,23 +6,18 @@ use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
-use super::labels::{self, FONT, printable};
+use super::labels::{self, FONT, LABEL_SIZE};
 use super::series::{Point, Series, style_of_series};
 
 // Sizes in pixels.
 const CAPTION_SIZE: u32 = 18;
-const LABEL_SIZE: u32 = 15;
 const MARGIN: u32 = 14;
 const X_LABELS_HEIGHT: u32 = 42;
 const Y_LABELS_WIDTH: u32 = 74;
 const DOT_RADIUS: i32 = 3;
-const CROSS_RADIUS: i32 = 4;
-const CROSS_STROKE_IN_LEGEND: u32 = 2;
-const LINE_LENGTH_IN_LEGEND: i32 = 18;
+pub const CROSS_RADIUS: i32 = 4;
 
 const GRID_COLOUR: RGBColor = RGBColor(226, 229, 234);
-/// Lines show faintly through the legend.
-const LEGEND_OPACITY: f64 = 0.85;
 /// On a line with more points, dots would run together.
 const MOST_DOTS: usize = 60;
 
@@ -42,10 +37,6 @@ const FEWEST_X_INTERVALS: usize = 4;
 const MOST_X_INTERVALS: usize = 11;
 const LEAST_LONG_X: f64 = 1e4;
 const MOST_Y_INTERVALS: usize = 10;
-
-/// A point is near a corner if it is this far above or below the rising diagonal, as a part of the
-/// panel's height.
-const CORNER_DISTANCE: f64 = 0.4;
 
 pub type Drawn = Result<(), Box<dyn std::error::Error>>;
 type Axes<'a, 'svg> =
@@ -128,7 +119,7 @@ impl<'a> Panel<'a> {
         for (index, series) in self.all.iter().enumerate() {
             self.draw_series(&mut axes, series, style_of_series(index))?;
         }
-        self.draw_legend(&mut axes)
+        Ok(())
     }
 
     fn draw_grid(&self, axes: &mut Axes) -> Drawn {
@@ -164,13 +155,7 @@ impl<'a> Panel<'a> {
             }
         }
 
-        let line = axes.draw_series(LineSeries::new(finished.clone(), style))?;
-        if !series.label.is_empty() {
-            line.label(printable(&series.label));
-            line.legend(move |(x, y)| {
-                PathElement::new([(x, y), (x + LINE_LENGTH_IN_LEGEND, y)], style)
-            });
-        }
+        axes.draw_series(LineSeries::new(finished.clone(), style))?;
         if series.points.len() <= MOST_DOTS {
             let dot = |spot| Circle::new(spot, DOT_RADIUS, style.filled());
             axes.draw_series(finished.into_iter().map(dot))?;
@@ -179,54 +164,6 @@ impl<'a> Panel<'a> {
         axes.draw_series(stopped.into_iter().map(cross))?;
         Ok(())
     }
-
-    fn draw_legend<'c, 'svg: 'c>(&self, axes: &mut Axes<'c, 'svg>) -> Drawn {
-        let is_cross = |point: &Point| !point.has_finished && self.quantity.y(point).is_some();
-        let has_crosses = points(self.all).any(is_cross);
-        let has_labels = self.all.iter().any(|series| !series.label.is_empty());
-        if has_crosses {
-            explain_crosses(axes)?;
-        }
-        if has_crosses || has_labels {
-            axes.configure_series_labels()
-                .position(self.emptier_corner())
-                .label_font((FONT, LABEL_SIZE))
-                .background_style(WHITE.mix(LEGEND_OPACITY))
-                .draw()?;
-        }
-        Ok(())
-    }
-
-    /// Where the legend hides least. Lines mostly rise, so it is off the rising diagonal.
-    fn emptier_corner(&self) -> SeriesLabelPosition {
-        let mut upper_left = 0;
-        let mut lower_right = 0;
-        for point in points(self.all) {
-            let Some(y) = self.quantity.y(point) else {
-                continue;
-            };
-            let above_diagonal = fraction_along(&self.ys, y) - fraction_along(&self.xs, point.x);
-            if above_diagonal > CORNER_DISTANCE {
-                upper_left += 1;
-            } else if above_diagonal < -CORNER_DISTANCE {
-                lower_right += 1;
-            }
-        }
-        if upper_left > lower_right {
-            SeriesLabelPosition::LowerRight
-        } else {
-            SeriesLabelPosition::UpperLeft
-        }
-    }
-}
-
-/// Only a series can have a place in the legend, so this draws an empty one.
-fn explain_crosses(axes: &mut Axes) -> Drawn {
-    let style = BLACK.stroke_width(CROSS_STROKE_IN_LEGEND);
-    axes.draw_series(LineSeries::new([], BLACK))?
-        .label("stopped at a limit")
-        .legend(move |(x, y)| Cross::new((x + LINE_LENGTH_IN_LEGEND / 2, y), CROSS_RADIUS, style));
-    Ok(())
 }
 
 fn points(all: &[Series]) -> impl Iterator<Item = &Point> {
@@ -244,8 +181,4 @@ fn span(values: impl Iterator<Item = f64>) -> Range<f64> {
 
 fn length(range: &Range<f64>) -> f64 {
     range.end - range.start
-}
-
-fn fraction_along(range: &Range<f64>, value: f64) -> f64 {
-    (value - range.start) / length(range)
 }

@@ -1,0 +1,37 @@
+//! Ranges of sides or cells that end before they start, such as `2..1`.
+
+/// What becomes of them.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum EmptyRanges {
+    /// In a single count, one is most likely a slip.
+    #[default]
+    Refused,
+    /// In a sweep, `2..{n}` starts out empty.
+    Skipped,
+}
+
+impl EmptyRanges {
+    /// Whether this entry of a list, or this block of cells, is to be left out.
+    pub(super) fn skips(self, entry: &str) -> bool {
+        self == Self::Skipped && has_empty_range(entry)
+    }
+
+    /// The list without such entries. `None` if it has no others.
+    pub(super) fn rest_of(self, list: &str) -> Option<String> {
+        let kept: Vec<_> = list.split(',').filter(|entry| !self.skips(entry)).collect();
+        (!kept.is_empty()).then(|| kept.join(","))
+    }
+}
+
+/// The range of a supply does not count.
+pub fn has_empty_range(entry: &str) -> bool {
+    let (ranges, _supply) = entry.split_once(':').unwrap_or((entry, ""));
+    let mut ends = ranges.split([',', 'x', 'X', '×']).filter_map(ends_of_range);
+    ends.any(|(first, last)| last < first)
+}
+
+/// Of `A..B`, or of `A` alone.
+pub(super) fn ends_of_range(text: &str) -> Option<(i128, i128)> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    Some((first.trim().parse().ok()?, last.trim().parse().ok()?))
+}

@@ -1,0 +1,64 @@
+//! `tilecount board`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+use tilecount::{Board, Result};
+
+use crate::args::{BoardArgs, Loader};
+use crate::console::destination::{self, PICTURE_EXTENSIONS};
+use crate::console::output;
+use crate::render::Picture;
+
+const EXAMPLES: &str = "\
+Examples:
+  tilecount board aztec:4
+  tilecount board 8x8 --remove 3..4,3..4 > scott.txt
+  tilecount board staircase:10 --remove 9,0 -o stairs.svg";
+
+/// Draw a board, in a form that reads back as the same board
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    board: BoardArgs,
+    /// Write a picture (.svg or .png)
+    #[arg(short, long, value_name = "FILE", help_heading = "Output")]
+    output: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long, help_heading = "Output")]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        if let Some(path) = &self.output {
+            destination::check_extension(path, &PICTURE_EXTENSIONS)?;
+        }
+        let mut loader = Loader::default();
+        let board = loader.board(&self.board)?;
+        Picture::check_size(board.rows(), board.cols())?;
+        if let Some(path) = &self.output {
+            destination::check_place(path, &loader.paths())?;
+            destination::check_picture_size(path, board.rows(), board.cols())?;
+            destination::save_picture(path, &Picture::of_board(&board)?)?;
+        }
+        if self.json {
+            print_json(&board)
+        } else if self.output.is_none() {
+            output::to_stdout(|out| write!(out, "{board}"))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn print_json(board: &Board) -> Result<()> {
+    let drawing = board.to_string();
+    output::print_json(&json!({
+        "rows": board.rows(),
+        "cols": board.cols(),
+        "free_cells": board.free_cells(),
+        "drawing": drawing.lines().collect::<Vec<_>>(),
+    }))
+}

@@ -1,0 +1,162 @@
+//! A sweep's rows as the terms of a sequence, in the two forms of the OEIS: an entry's line of data,
+//! and a b-file.
+
+use std::io::{self, Write};
+
+use super::row::Row;
+use crate::console::output::note;
+
+/// The OEIS takes no b-file with a longer term.
+const MOST_DIGITS_IN_THE_OEIS: usize = 1000;
+/// In a line of data, for a case that hit a limit. It cannot be taken for a term.
+const UNKNOWN: &str = "?";
+
+/// What a case adds to the sequence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Terms {
+    Count,
+    /// Its one K, or -1 if it has no tiling.
+    K,
+    /// A row of a triangle: the count for each K from 0 to the greatest that has a tiling.
+    CountForEachK,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Indices {
+    /// A line of data has none.
+    Unwritten,
+    /// The value of the one parameter, which is a whole number.
+    OfParameter,
+    RunningFrom(i64),
+}
+
+pub struct Sequence {
+    terms: Terms,
+    indices: Indices,
+    /// The terms that are out, with those that are unknown.
+    written: u64,
+    /// The values of the case that is being written, and the K that is due next in it.
+    case: Vec<String>,
+    next_k: u64,
+    /// Whether a row of unknown length has been passed, after which no term has a known index.
+    has_lost_count: bool,
+    flaws: Flaws,
+}
+
+impl Sequence {
+    pub fn new(terms: Terms, indices: Indices) -> Self {
+        Self {
+            terms,
+            indices,
+            written: 0,
+            case: Vec::new(),
+            next_k: 0,
+            has_lost_count: false,
+            flaws: Flaws::default(),
+        }
+    }
+
+    pub fn add(&mut self, row: &Row, out: &mut dyn Write) -> io::Result<()> {
+        let Some(count) = &row.record.count else {
+            return self.write_unknown(row, out);
+        };
+        match (self.terms, row.k) {
+            (Terms::K, Some(k)) => self.write(&k.to_string(), row, out),
+            (Terms::K, None) => self.write("-1", row, out),
+            (Terms::CountForEachK, Some(k)) => {
+                for _ in self.skip_to(k, row) {
+                    self.write("0", row, out)?;
+                }
+                self.write(count, row, out)
+            }
+            (Terms::Count, _) | (Terms::CountForEachK, None) => self.write(count, row, out),
+        }
+    }
+
+    pub fn finish(&self, out: &mut dyn Write) -> io::Result<()> {
+        if self.indices == Indices::Unwritten {
+            return writeln!(out);
+        }
+        out.flush()?;
+        self.flaws.remark();
+        Ok(())
+    }
+
+    /// The values of K that come before this row's, and have no row of their own.
+    fn skip_to(&mut self, k: u64, row: &Row) -> std::ops::Range<u64> {
+        if self.case != row.values {
+            self.case.clone_from(&row.values);
+            self.next_k = 0;
+        }
+        std::mem::replace(&mut self.next_k, k + 1)..k
+    }
+
+    fn write(&mut self, term: &str, row: &Row, out: &mut dyn Write) -> io::Result<()> {
+        let Some(index) = self.take_index(row, out)? else {
+            return write!(out, "{term}");
+        };
+        if self.has_lost_count {
+            return writeln!(out, "# {UNKNOWN} {term}");
+        }
+        self.flaws.look_at(&index, term);
+        writeln!(out, "{index} {term}")
+    }
+
+    fn write_unknown(&mut self, row: &Row, out: &mut dyn Write) -> io::Result<()> {
+        let Some(index) = self.take_index(row, out)? else {
+            return write!(out, "{UNKNOWN}");
+        };
+        let index = if self.has_lost_count { UNKNOWN } else { &index };
+        self.has_lost_count = self.terms == Terms::CountForEachK;
+        writeln!(out, "# {index} {}", row.record.status.name())
+    }
+
+    /// The index of the next term. In a line of data there is none, and its comma is written.
+    fn take_index(&mut self, row: &Row, out: &mut dyn Write) -> io::Result<Option<String>> {
+        let earlier = self.written;
+        self.written += 1;
+        match self.indices {
+            Indices::Unwritten if earlier == 0 => Ok(None),
+            Indices::Unwritten => write!(out, ", ").map(|()| None),
+            Indices::OfParameter => Ok(Some(row.values[0].clone())),
+            Indices::RunningFrom(first) => {
+                Ok(Some((i128::from(first) + i128::from(earlier)).to_string()))
+            }
+        }
+    }
+}
+
+/// What the OEIS would refuse in a b-file, each by the index at which it first shows.
+#[derive(Default)]
+struct Flaws {
+    last_index: Option<i128>,
+    gap_before: Option<String>,
+    long_term: Option<String>,
+}
+
+impl Flaws {
+    fn look_at(&mut self, index: &str, term: &str) {
+        let last = std::mem::replace(&mut self.last_index, index.parse().ok());
+        if last.is_some_and(|last| last.checked_add(1) != self.last_index) {
+            self.gap_before.get_or_insert_with(|| index.into());
+        }
+        if term.len() > MOST_DIGITS_IN_THE_OEIS {
+            self.long_term.get_or_insert_with(|| index.into());
+        }
+    }
+
+    fn remark(&self) {
+        if let Some(index) = &self.gap_before {
+            note(format!(
+                "the OEIS takes no b-file with gaps, and this has one before index {index}; \
+                 where the parameter skips, --offset N numbers the terms from N"
+            ));
+        }
+        if let Some(index) = &self.long_term {
+            note(format!(
+                "the OEIS takes no term of more than {MOST_DIGITS_IN_THE_OEIS} digits, \
+                 and index {index} is the first to have one"
+            ));
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! What a sweep counts, in words.
+
+use super::braces;
+use crate::args::{ProblemArgs, SetupArgs, TileArgs};
+
+/// Such as `Tilings of the n × n board by squares of sides 1, 2`.
+pub fn in_words(problem: &ProblemArgs) -> String {
+    let setup = &problem.setup;
+    let mut title = format!("Tilings of the {}", board(&setup.board.name));
+    if !setup.board.remove.is_empty() {
+        title += " with cells removed";
+    }
+    title += &format!(" by {}", tiles(&setup.tiles));
+    let conditions = [
+        (setup.tiles.orient.as_ref()).map(|how| format!("orientation {}", plain(how))),
+        (setup.wrap.as_ref()).map(|how| format!("wrapping {}", plain(how))),
+        problem.fewest.then(|| "with the fewest".into()),
+        problem.distinct.then(|| "up to symmetry".into()),
+        (problem.modulus.as_ref()).map(|modulus| format!("modulo {}", plain(modulus))),
+    ];
+    for condition in conditions.into_iter().flatten() {
+        title += &format!(", {condition}");
+    }
+    title
+}
+
+/// Such as `{n}x{n}, squares 1,2`. Plots of release 0.1 have this title, and may be resumed.
+pub fn as_typed(setup: &SetupArgs) -> String {
+    let mut parts = vec![setup.board.name.clone()];
+    for (kind, list) in [
+        ("squares", &setup.tiles.squares),
+        ("tiles", &setup.tiles.tiles),
+        ("tiles of", &setup.tiles.tile_file),
+        ("pieces of", &setup.tiles.pieces),
+    ] {
+        if !list.is_empty() {
+            parts.push(format!("{kind} {}", list.join(",")));
+        }
+    }
+    parts.join(", ")
+}
+
+fn board(name: &str) -> String {
+    match name.to_ascii_lowercase().split_once(':') {
+        Some(("aztec", _)) => format!("Aztec diamond of order {}", size_in(name)),
+        Some(("staircase", _)) => format!("staircase of {} steps", size_in(name)),
+        _ => match sides(name) {
+            Some(sides) => format!("{sides} board"),
+            None => format!("board {}", plain(name)),
+        },
+    }
+}
+
+fn size_in(name: &str) -> String {
+    plain(name.split_once(':').unwrap_or_default().1)
+}
+
+/// `{n}x{2n+1}` as `n × (2n+1)`. `None` if it is no size.
+fn sides(size: &str) -> Option<String> {
+    let is_number = |side: &str| {
+        let digits = braces::replace(side, |_| Ok("0".into()));
+        digits.is_ok_and(|digits| digits.parse::<u128>().is_ok())
+    };
+    // A parameter's name may have an x too.
+    let marks = size.match_indices(['x', 'X', '×']);
+    let mut splits = marks.map(|(at, mark)| (&size[..at], &size[at + mark.len()..]));
+    let (rows, cols) = splits.find(|(rows, cols)| is_number(rows) && is_number(cols))?;
+    Some(format!("{} × {}", plain(rows), plain(cols)))
+}
+
+fn tiles(args: &TileArgs) -> String {
+    let squares = args
+        .squares
+        .iter()
+        .map(|sides| match plain(sides).as_str() {
+            "all" => "squares of any side".into(),
+            sides => format!("squares of sides {sides}"),
+        });
+    let listed = args.tiles.iter().map(|list| plain(list));
+    let files = args.tile_file.iter().chain(&args.pieces);
+    let in_files = files.map(|path| format!("the shapes in {}", plain(path)));
+    let kinds: Vec<_> = squares.chain(listed).chain(in_files).collect();
+    kinds.join(" and ")
+}
+
+/// Without braces, and with a blank after each comma.
+fn plain(text: &str) -> String {
+    let unbraced = braces::replace(text, |inside| {
+        let is_one_term = inside.chars().all(char::is_alphanumeric);
+        Ok(if is_one_term {
+            inside.into()
+        } else {
+            format!("({inside})")
+        })
+    });
+    unbraced.unwrap_or_default().replace(',', ", ")
+}
