@@ -23,11 +23,12 @@ impl EmptyRanges {
     }
 }
 
-/// The range of a supply does not count.
+/// The range of a supply does not count. A faulty entry has none, so that its fault is reported.
 pub fn has_empty_range(entry: &str) -> bool {
-    let (ranges, _supply) = entry.split_once(':').unwrap_or((entry, ""));
-    let mut ends = ranges.split([',', 'x', 'X', '×']).filter_map(ends_of_range);
-    ends.any(|(first, last)| last < first)
+    let (ranges, supply) = entry.split_once(':').unwrap_or((entry, "0"));
+    let parts = ranges.split([',', 'x', 'X', '×']).map(ends_of_range);
+    let ends: Vec<_> = parts.collect::<Option<_>>().unwrap_or_default();
+    ends.iter().any(|(first, last)| last < first) && ends_of_range(supply).is_some()
 }
 
 /// Of `A..B`, or of `A` alone.

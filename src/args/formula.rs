@@ -8,7 +8,7 @@
 //! atom    = number | name | ( sum )
 //! ```
 //!
-//! A number just before a name or a bracket multiplies it.
+//! `2n`, `2(n+1)`, `n(n+1)` and `(n+1)(n+2)` are products.
 
 use tilecount::{Error, Result};
 
@@ -88,9 +88,10 @@ impl<'a> Reader<'a, '_> {
 
     fn signed(&mut self, coefficient: Coefficient) -> Result<i128> {
         let sign = self.sign();
-        let starts_with_number = self.is_at(|mark| mark.is_ascii_digit());
+        let mut may_take_name = self.is_at(|mark| mark.is_ascii_digit());
         let mut value = self.power()?;
-        if starts_with_number && self.is_at(|mark| starts_name(mark) || mark == '(') {
+        while self.is_at(|mark| mark == '(' || may_take_name && starts_name(mark)) {
+            may_take_name = false;
             if coefficient == Coefficient::Unclear {
                 return Err(self.lacks("a '*', or brackets,"));
             }

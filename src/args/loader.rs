@@ -182,7 +182,7 @@ impl Loader {
         for (flag, value) in [("--free", &args.free), ("--threshold", &args.threshold)] {
             if value.is_some() {
                 return Err(bad_input(format!(
-                    "{flag} applies to a file, not to the size {}",
+                    "{flag} applies to a file, not to the board {}",
                     args.name
                 )));
             }

@@ -118,6 +118,9 @@ impl Answer {
         let numerator = spell_sum(&self.numerator, power_of_x);
         let denominator = spell_sum(&self.denominator, power_of_x);
 
+        if self.step > 1 {
+            writeln!(out, "step        a(n) is the count on {}n rows", self.step)?;
+        }
         writeln!(out, "order       {}", self.order)?;
         writeln!(out, "recurrence  a(n) = {rule}, for n >= {holds_from}")?;
         writeln!(out, "initial     {}", self.initial.join(", "))?;

@@ -183,6 +183,9 @@ fn split_ranges_of_sides(text: &str) -> Option<(&str, &str)> {
 /// `N` or `A..B`.
 fn range(text: &str) -> Result<RangeInclusive<u64>> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
+    if text.contains("..") && [first, last].iter().any(|end| end.trim().is_empty()) {
+        return Err(Error::input(format!("the range {text} lacks an end")));
+    }
     let range = number(first)?..=number(last)?;
     if range.is_empty() {
         return Err(Error::input(format!(

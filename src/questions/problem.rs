@@ -143,18 +143,19 @@ impl Problem {
         self.instance(&Options::default()).ok()?.why_no_tiling()
     }
 
-    /// A name that the problem shares with its turned and mirrored images, and with no problem
-    /// that has another answer. It is for counting each only once, and may differ between releases.
+    /// A cryptographic hash that the problem shares with its turned and mirrored images. Problems
+    /// with one such name have one answer, and so need be counted only once. It may differ between
+    /// releases.
     ///
     /// ```
     /// use tilecount::{Problem, TileSet};
     /// let tiles = TileSet::parse("domino,L3")?;
     /// let tall = Problem::new("5x3".parse()?, tiles.clone());
     /// let wide = Problem::new("3x5".parse()?, tiles);
-    /// assert_eq!(tall.signature()?, wide.signature()?);
+    /// assert_eq!(tall.canonical_name()?, wide.canonical_name()?);
     /// # Ok::<(), tilecount::Error>(())
     /// ```
-    pub fn signature(&self) -> Result<String> {
+    pub fn canonical_name(&self) -> Result<String> {
         let instance = self.instance(&Options::default())?.canonical();
         Ok(format!("{} {}", self.fingerprint(&instance), self.ring()))
     }

@@ -15,7 +15,8 @@ use super::lock::locked;
 use super::parameters::Parameters;
 use super::row::Row;
 use super::tag::{Place, Tag};
-use super::{template, triangle};
+use super::template::{self, AlwaysEmpty};
+use super::triangle;
 use crate::args::{CountArgs, EmptyRanges, Loader, ProblemArgs, ShardArg, values};
 use crate::console::errors::bad_input;
 use crate::record::{Record, is_limit};
@@ -207,18 +208,20 @@ fn check_cases(
     checkpoints: &mut HashSet<PathBuf>,
 ) -> Result<Vec<Case>> {
     template::check_all_are_used(template, parameters)?;
-    template::remark_on_empty_ranges(template);
 
+    let mut always_empty = AlwaysEmpty::default();
     let mut cases = Vec::new();
     for number in 0..parameters.case_count() {
         let in_case = parameters.in_case(number);
         let args = template::fill(template, parameters, number).map_err(&in_case)?;
+        always_empty.look_at(&args);
         match check_case(&args, loader, checkpoints) {
             Ok(board) => cases.push(Case::new(number, &board)),
             Err(error) if is_limit(&error) => cases.push(Case::past_a_limit(number)),
             Err(error) => return Err(in_case(error)),
         }
     }
+    always_empty.remark();
     Ok(cases)
 }
 

@@ -29,8 +29,8 @@ impl From<Encoding> for Format {
 #[derive(clap::Args, Clone, Copy, Default, PartialEq, Eq)]
 #[command(next_help_heading = "Sequences (--format data or bfile)")]
 pub struct SequenceArgs {
-    /// With --fewest, whether a term is the count or K, which is -1 if there is no tiling
-    /// [default: count]
+    /// What a case gives: its count; with --fewest its K, or -1 if there is no tiling; with --by
+    /// its row of counts [default: count, or row]
     #[arg(long)]
     value: Option<Value>,
     /// Number the terms of a bfile from N [default: as the one parameter, or else from 0]
@@ -42,6 +42,7 @@ pub struct SequenceArgs {
 enum Value {
     Count,
     K,
+    Row,
 }
 
 /// The values of K that a case has rows for.
@@ -80,16 +81,19 @@ impl Layout {
             Format::Csv => Self::Lines(Encoding::Csv),
             Format::Jsonl => Self::Lines(Encoding::Jsonl),
             Format::Table => Self::Table,
-            Format::Data => return Ok(Self::Sequence(args.terms(rows)?, Indices::Unwritten)),
+            Format::Data => Self::Sequence(args.terms(rows)?, Indices::Unwritten),
             Format::Bfile => {
                 let terms = args.terms(rows)?;
-                return Ok(Self::Sequence(terms, args.indices(terms, columns, values)));
+                Self::Sequence(terms, args.indices(terms, columns, values))
             }
         };
-        if args.value.is_some() {
-            return Err(bad_input("--value needs --format data or bfile"));
+        let has_columns = !matches!(layout, Self::Sequence(..));
+        if has_columns {
+            if args.value.is_some() {
+                return Err(bad_input("--value needs --format data or bfile"));
+            }
+            columns.check_names()?;
         }
-        columns.check_names()?;
         Ok(layout)
     }
 
@@ -112,11 +116,17 @@ impl SequenceArgs {
             (RowsByK::None | RowsByK::Each, Some(Value::K)) => Err(bad_input(
                 "--value k needs --fewest, which gives a case one K",
             )),
-            (RowsByK::OneSoFar, None) => Err(bad_input(
-                "this --format needs --value count or --value k, if the shards are of --fewest; \
-                 it cannot be combined with shards of --by",
+            (RowsByK::None | RowsByK::One, Some(Value::Row)) => Err(bad_input(
+                "--value row needs --by, and cannot be combined with --fewest",
             )),
-            (RowsByK::Each, _) => Ok(Terms::CountForEachK),
+            (RowsByK::Each, Some(Value::Count)) => Err(bad_input(
+                "--value count and --by cannot be combined: a case has a row of counts",
+            )),
+            (RowsByK::OneSoFar, None) => Err(bad_input(
+                "this --format needs --value: count or k for shards of --fewest, and row for \
+                 shards of --by",
+            )),
+            (RowsByK::Each, _) | (_, Some(Value::Row)) => Ok(Terms::CountForEachK),
             (_, Some(Value::K)) => Ok(Terms::K),
             (_, Some(Value::Count) | None) => Ok(Terms::Count),
         }

@@ -13,6 +13,7 @@ use super::format::{Format, Layout, RowsByK, SequenceArgs};
 use super::row::Row;
 use super::stored::{StoredFile, StoredLine};
 use super::tag::Tag;
+use super::triangle;
 use super::value_list::MOST_CASES;
 use super::writer::RowWriter;
 use crate::console::errors::bad_input;
@@ -78,10 +79,12 @@ fn rows_by_k(columns: &Columns, rows: &[&Row]) -> RowsByK {
 
 fn print(rows: &[&Row], columns: Columns, layout: Layout) -> Result<()> {
     if layout.is_triangle() {
-        return Err(bad_input(
-            "this --format and shards of --by cannot be combined: they do not say whether a \
-             modulus has dropped counts from the end of a row; use csv, or sweep without --shard",
-        ));
+        let mut ks = rows.iter().filter_map(|row| row.k);
+        ks.try_for_each(triangle::check_k)?;
+        output::note(
+            "each row ends at its last count that is not 0; if the shards were counted with \
+             --mod, that may be before the greatest K",
+        );
     }
     let writer = RowWriter::new(columns, layout, output::stdout());
     write_all(rows, writer).map_err(cannot_write(STDOUT_NAME))

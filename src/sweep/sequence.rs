@@ -148,8 +148,8 @@ impl Flaws {
     fn remark(&self) {
         if let Some(index) = &self.gap_before {
             note(format!(
-                "the OEIS takes no b-file with gaps, and this has one before index {index}; \
-                 where the parameter skips, --offset N numbers the terms from N"
+                "the OEIS wants indices that rise by 1, with no gaps, which fails before index \
+                 {index}; where the parameter skips, --offset N numbers the terms from N"
             ));
         }
         if let Some(index) = &self.long_term {

@@ -14,6 +14,9 @@ const LEAST_LENGTHS_TO_SHARE: usize = 4;
 const REACH_PER_CASE: u64 = 64;
 /// ... or this far, if that is more.
 const LEAST_REACH: u64 = 1000;
+/// A board with holes is turned cell by cell to find its images. Past this size that would hold up
+/// the first count.
+const MOST_CELLS_TO_TURN: u64 = 1 << 14;
 
 pub enum Task {
     Single(Case),
@@ -107,15 +110,18 @@ impl Schedule {
 
     /// The first of each set of cases that have one answer. The others become its twins.
     fn without_twins(&mut self, cases: &[Case], sweep: &Sweep) -> Vec<Case> {
-        if cases.len() == 1 {
+        let is_slow_to_turn = |case: &Case| {
+            !case.is_plain && case.rows.saturating_mul(case.cols) > MOST_CELLS_TO_TURN
+        };
+        if cases.len() == 1 || cases.iter().any(is_slow_to_turn) {
             return cases.to_vec();
         }
         let mut different = Vec::new();
-        let mut first_with_signature = HashMap::new();
+        let mut first_with_name = HashMap::new();
         for &case in cases {
             let loaded = sweep.load(case.number);
-            let first = match loaded.and_then(|(problem, _)| problem.signature()) {
-                Ok(signature) => *first_with_signature.entry(signature).or_insert(case.number),
+            let first = match loaded.and_then(|(problem, _)| problem.canonical_name()) {
+                Ok(name) => *first_with_name.entry(name).or_insert(case.number),
                 // The case will meet its error again when it is tried.
                 Err(_) => case.number,
             };
@@ -149,7 +155,7 @@ fn is_same_when_turned(case: Case, sweep: &Sweep) -> bool {
     let Ok((mut problem, _)) = sweep.load(case.number) else {
         return false;
     };
-    let as_given = problem.signature().ok();
+    let as_given = problem.canonical_name().ok();
     problem.board = Board::rectangle(case.cols, case.rows);
-    as_given.is_some() && as_given == problem.signature().ok()
+    as_given.is_some() && as_given == problem.canonical_name().ok()
 }

@@ -45,15 +45,29 @@ pub fn check_all_are_used(template: &CountArgs, parameters: &Parameters) -> Resu
     Ok(())
 }
 
-/// A range may be empty in some cases. One that is so in all is more likely a slip.
-pub fn remark_on_empty_ranges(template: &CountArgs) {
-    let setup = &template.problem.setup;
-    let lists = setup.tiles.squares.iter().chain(&setup.tiles.tiles);
-    let entries = lists.flat_map(|list| list.split(','));
-    let others = setup.board.remove.iter().chain(&template.problem.by);
-    for text in entries.chain(others.map(String::as_str)) {
-        if has_empty_range(text) {
-            note(format!("{text} is empty in every case"));
+/// The entries whose range has been empty in each case so far, as the first case has them. A range
+/// may be empty in some cases, but one that is so in all is more likely a slip.
+#[derive(Default)]
+pub struct AlwaysEmpty(Option<Vec<(usize, String)>>);
+
+impl AlwaysEmpty {
+    pub fn look_at(&mut self, args: &CountArgs) {
+        let setup = &args.problem.setup;
+        let lists = setup.tiles.squares.iter().chain(&setup.tiles.tiles);
+        let entries = lists.flat_map(|list| list.split(','));
+        let others = setup.board.remove.iter().chain(&args.problem.by);
+        let numbered = entries.chain(others.map(String::as_str)).enumerate();
+        let empty = numbered.filter(|(_, text)| has_empty_range(text));
+        let empty: Vec<_> = empty.map(|(place, text)| (place, text.into())).collect();
+        match &mut self.0 {
+            Some(so_far) => so_far.retain(|(place, _)| empty.iter().any(|now| now.0 == *place)),
+            None => self.0 = Some(empty),
+        }
+    }
+
+    pub fn remark(self) {
+        for (_, text) in self.0.into_iter().flatten() {
+            note(format!("the range of {text} is empty in every case"));
         }
     }
 }

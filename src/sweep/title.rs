@@ -14,7 +14,7 @@ pub fn in_words(problem: &ProblemArgs) -> String {
     let conditions = [
         (setup.tiles.orient.as_ref()).map(|how| format!("orientation {}", plain(how))),
         (setup.wrap.as_ref()).map(|how| format!("wrapping {}", plain(how))),
-        problem.fewest.then(|| "with the fewest".into()),
+        by(problem),
         problem.distinct.then(|| "up to symmetry".into()),
         (problem.modulus.as_ref()).map(|modulus| format!("modulo {}", plain(modulus))),
     ];
@@ -22,6 +22,20 @@ pub fn in_words(problem: &ProblemArgs) -> String {
         title += &format!(", {condition}");
     }
     title
+}
+
+fn by(problem: &ProblemArgs) -> Option<String> {
+    let counted = match problem.by.as_deref() {
+        Some(name) if !name.eq_ignore_ascii_case("total") => plain(name),
+        _ => "tiles".into(),
+    };
+    if problem.fewest {
+        return Some(format!("with the fewest {counted}"));
+    }
+    problem
+        .by
+        .is_some()
+        .then(|| format!("by number of {counted}"))
 }
 
 /// Such as `{n}x{n}, squares 1,2`. Plots of release 0.1 have this title, and may be resumed.

@@ -12,14 +12,19 @@ const GREATEST_K: u64 = 1 << 24;
 /// Reduces exact counts, and keeps those that become 0.
 pub fn row_of(mut exact: Outcome, modulus: Option<u64>) -> Result<Outcome> {
     for (k, count) in exact.by.iter_mut().flatten() {
-        if *k > GREATEST_K {
-            return Err(too_large(format!(
-                "a row up to K = {k} is past the limit of 2^24; --format csv leaves out the zeros"
-            )));
-        }
+        check_k(*k)?;
         if let Some(modulus) = modulus {
             *count = (&*count % modulus).into();
         }
     }
     Ok(exact)
+}
+
+pub fn check_k(k: u64) -> Result<()> {
+    if k > GREATEST_K {
+        return Err(too_large(format!(
+            "a row up to K = {k} is past the limit of 2^24; --format csv leaves out the zeros"
+        )));
+    }
+    Ok(())
 }

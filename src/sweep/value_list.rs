@@ -25,11 +25,16 @@ fn is_formula(word: &str) -> bool {
 
 /// They are all different. There are none only if formulas leave every range empty.
 pub fn values(list: &str, earlier: Names) -> Result<Vec<String>> {
-    let values = if list.contains(';') {
+    let mut values = if list.contains(';') {
         list.split_terminator(';').map(String::from).collect()
     } else {
         expand_words(list, earlier)?
     };
+    if has_formulas(list) {
+        // In `{d},{2d}` the two meet when d is 0, which is no slip.
+        let mut seen = HashSet::new();
+        values.retain(|value| seen.insert(value.clone()));
+    }
     check_values(&values)?;
     Ok(values)
 }
@@ -38,6 +43,7 @@ fn expand_words(list: &str, earlier: Names) -> Result<Vec<String>> {
     let mut values = Vec::new();
     for word in list.split(',').map(str::trim) {
         if is_formula(word) {
+            check_parts(word)?;
             values.extend(expand_word(&braces::fill(word, earlier)?)?);
         } else {
             values.extend(expand_fixed_word(word)?);
@@ -47,6 +53,18 @@ fn expand_words(list: &str, earlier: Names) -> Result<Vec<String>> {
         }
     }
     Ok(values)
+}
+
+/// `2{d}` would be joined as text, where a product is meant.
+fn check_parts(formula: &str) -> Result<()> {
+    let outline = braces::replace(formula, |_| Ok("{".into()))?;
+    let is_joined = |part: &str| part.contains('{') && part.trim_matches([' ', '-']) != "{";
+    if outline.split("..").any(is_joined) {
+        return Err(bad_input(format!(
+            "'{formula}' has a number next to braces; put the whole formula in them, as in {{2d}}"
+        )));
+    }
+    Ok(())
 }
 
 /// A range that is always empty is a slip.

@@ -83,15 +83,15 @@ proptest! {
     }
 
     #[test]
-    fn problems_with_one_signature_have_one_count(case in varied(1..=3, 1..=4)) {
-        let signature = |problem: Problem| problem.signature().ok();
+    fn problems_with_one_name_have_one_count(case in varied(1..=3, 1..=4)) {
+        let name = |problem: Problem| problem.canonical_name().ok();
         let all_turned = transposed(&case);
         let board_turned = Case { tiles: case.tiles.clone(), ..all_turned.clone() };
         if case.wrap != tilecount::Wrap::Cylinder && case.orient != tilecount::Orient::Rotate {
-            prop_assert_eq!(signature(all_turned.problem()), signature(case.problem()));
+            prop_assert_eq!(name(all_turned.problem()), name(case.problem()));
         }
         for other in [all_turned, board_turned] {
-            if signature(other.problem()) == signature(case.problem()) {
+            if name(other.problem()) == name(case.problem()) {
                 prop_assert_eq!(brute::tilings(&other).len(), brute::tilings(&case).len());
             }
         }
@@ -106,5 +106,28 @@ fn a_board_too_large_to_hold_is_refused() {
         "staircase:70000",
     ] {
         assert_eq!(name.parse::<Board>().unwrap_err().kind(), ErrorKind::Size);
+    }
+}
+
+#[test]
+fn a_canonical_name_is_shared_by_mirror_images_and_by_no_other_question() {
+    let notched = |col| {
+        let mut board = Board::rectangle(3, 5);
+        board.remove(0..=0, col..=col).unwrap();
+        Problem::new(board, tilecount::TileSet::parse("domino,L3").unwrap())
+    };
+    let name = |problem: Problem| problem.canonical_name().unwrap();
+    assert_eq!(name(notched(1)), name(notched(3)));
+    assert_ne!(name(notched(1)), name(notched(2)));
+    let changes: [fn(&mut Problem); 4] = [
+        |problem| problem.by = Some(tilecount::By::Total),
+        |problem| problem.modulus = Some(7),
+        |problem| problem.distinct = true,
+        |problem| problem.fewest = true,
+    ];
+    for change in changes {
+        let mut other = notched(1);
+        change(&mut other);
+        assert_ne!(name(other), name(notched(1)));
     }
 }

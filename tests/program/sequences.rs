@@ -122,6 +122,14 @@ fn an_empty_range_of_sides_or_cells_is_just_empty() {
     }
     let run = Shell::new().run("tilecount sweep {n}x{n} --squares 1,3..2 -p n=3");
     assert!(run.err.contains("3..2 is empty in every case"));
+    let swapped = "tilecount sweep 4x4 --tiles domino -p r=0..2 --remove '{r+1}..{r},0..1'";
+    assert!(
+        Shell::new()
+            .run(swapped)
+            .err
+            .contains("empty in every case")
+    );
+    Shell::new().refuses(&format!("{swapped},junk"), 2, &["--remove"]);
 }
 
 #[test]
@@ -137,8 +145,38 @@ fn shards_with_a_k_are_merged_into_terms_only_if_their_meaning_is_known() {
     );
     shell.refuses("tilecount merge fewest --format data", 2, &["--value"]);
     shell.refuses(
-        "tilecount merge by --format bfile",
+        "tilecount merge by --format data --value count",
         2,
-        &["--format", "--by"],
+        &["--by"],
     );
+    let whole = sweep("{n}x{n} --squares 1,2 -p n=2..4 --by total --format bfile");
+    assert_eq!(shell.run("tilecount merge by --format bfile").out, whole);
+
+    shell.ok("tilecount sweep 2x{n} --tiles domino --by total -p n=1,2 --shard 0/1 > lone");
+    let rows = shell.run("tilecount merge lone --format data --value row");
+    assert_eq!(rows.out, "0, 1, 0, 0, 2\n");
+}
+
+#[test]
+fn a_calendar_puzzle_has_an_answer_for_each_date() {
+    let data = sweep(
+        "7x7 --remove 0..1,6 --remove 6,3..6 --tiles 2x3:1,L5:1,N5:1,P5:1,U5:1,V5:1,Y5:1,Z5:1 \
+         --remove '{(m-1)/6},{(m-1)%6}' --remove '{(d+13)/7},{(d-1)%7}' \
+         -p m=1..12 -p 'd=1..{30+(m+m/8)%2-2/m%2}' --format data",
+    );
+    let counts = data.trim().split(", ").map(|count| count.parse().unwrap());
+    let counts: Vec<u32> = counts.collect();
+    assert_eq!((counts.len(), counts.iter().sum()), (366, 24405));
+    assert_eq!(counts[24], 216, "January 25");
+}
+
+#[test]
+fn formulas_in_a_list_are_whole_and_may_meet() {
+    let line = "1x{n} --tiles 1x1,1x2 --format data -p d=0..2";
+    assert_eq!(
+        sweep(&format!("{line} -p 'n={{d}},{{d(d+1)/2}}'")),
+        "1, 1, 2, 3\n"
+    );
+    let joined = format!("tilecount sweep {line} -p 'n=1..2{{d}}'");
+    Shell::new().refuses(&joined, 2, &["{2d}"]);
 }

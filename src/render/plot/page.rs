@@ -45,8 +45,13 @@ pub fn has_title_among(file: impl Read, titles: &[String]) -> bool {
         let escaped = entities.into_iter().fold(title, escape);
         first_text.is_some_and(|(_, text)| text.trim() == escaped.trim())
     };
-    let cuts = |title: &String| [LONGEST_TITLE, LONGEST_LABEL].map(|cut| printable(title, cut));
+    let cuts = |title: &String| [shortened(title), printable(title, LONGEST_LABEL)];
     start.starts_with("<svg") && titles.iter().flat_map(cuts).any(is_first)
+}
+
+fn shortened(title: &str) -> String {
+    let is_cut = title.chars().count() > LONGEST_TITLE;
+    printable(title, LONGEST_TITLE) + if is_cut { "…" } else { "" }
 }
 
 fn draw(title: &str, x_name: &str, all: &[Series], svg: &mut String) -> Drawn {
@@ -56,7 +61,7 @@ fn draw(title: &str, x_name: &str, all: &[Series], svg: &mut String) -> Drawn {
     page.fill(&WHITE)?;
     let (above_legend, foot) = page.split_vertically(HEIGHT_ABOVE_LEGEND);
 
-    let title = printable(title, LONGEST_TITLE);
+    let title = shortened(title);
     let title_size = LARGEST_TITLE_SIZE.min(f64::from(WIDTH) / width_of(&title));
     let below_title = above_legend.titled(&title, (FONT, title_size))?;
     let (left, right) = below_title.split_horizontally(WIDTH / 2);
