@@ -1,13 +1,17 @@
 //! Whether copies of one shape make up another, by shift and mask.
 
-use crate::error::{ErrorKind, Result};
-use crate::grid::{Bitboard, Cell};
+use std::time::Duration;
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::grid::{Bitboard, Board, Cell, Lattice};
 use crate::model::{Orient, Shape, TileSet};
-use crate::questions::Problem;
+use crate::questions::{Piece, Problem};
 use crate::run::{Control, Limits, Options};
 
 /// After this many copies have been taken off again, the search gives way to the DP.
 const PATIENCE: u64 = 100_000;
+/// About as long, for the search that any lattice has.
+const PATIENT_TIME: Duration = Duration::from_millis(200);
 /// A retreat may follow a long advance, so the clock is looked at after only this many.
 const RETREATS_BETWEEN_CHECKS: u64 = 256;
 const COPIES_BETWEEN_CHECKS: usize = 1024;
@@ -36,12 +40,12 @@ pub fn compose(
     orient: Orient,
     options: &Options,
 ) -> Result<Option<Vec<Vec<Cell>>>> {
+    small.check_is_of(Lattice::Square)?;
     let limits = Limits::new(options);
     let area = u128::from(large.len());
-    let needed = area / small.area();
-    if !area.is_multiple_of(small.area()) || copies.is_some_and(|copies| needed != copies.into()) {
+    let Some(needed) = copies_needed(area, small, copies) else {
         return Ok(None);
-    }
+    };
     let _reservation = limits
         .budget
         .reserve(search_bytes(large) + answer_bytes(area, needed))?;
@@ -50,12 +54,64 @@ pub fn compose(
     if verdict == Verdict::OutOfPatience {
         match by_dp(large, small, orient, &limits.what_is_left_of(options)) {
             // The search needs no memory, and may yet end.
-            Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size) => {}
+            Err(error) if is_too_large(&error) => {}
             answer => return answer,
         }
         verdict = search.run(None, &limits.control)?;
     }
     Ok((verdict == Verdict::Covered).then(|| search.pieces()))
+}
+
+/// As [`compose()`], for the free cells of a board on any lattice. It searches by backtracking, and
+/// hands over to the DP likewise.
+///
+/// ```
+/// use tilecount::{Board, Lattice, Options, Orient, Shape, compose_board};
+/// let (large, small) = (Board::cuboid(2, 2, 3)?, Shape::parse_on(Lattice::Cube, "L3")?);
+/// let pieces = compose_board(&large, &small, None, Orient::Rotate, &Options::default())?;
+/// assert_eq!(pieces.unwrap().len(), 4);
+/// # Ok::<(), tilecount::Error>(())
+/// ```
+pub fn compose_board(
+    large: &Board,
+    small: &Shape,
+    copies: Option<u64>,
+    orient: Orient,
+    options: &Options,
+) -> Result<Option<Vec<Piece>>> {
+    small.check_is_of(large.lattice())?;
+    if copies_needed(large.free_cells(), small, copies).is_none() {
+        return Ok(None);
+    }
+    let limits = Limits::new(options);
+    let problem = problem_of(large.clone(), small, orient);
+    let briefly = Options {
+        timeout: Some(
+            options
+                .timeout
+                .map_or(PATIENT_TIME, |limit| limit.min(PATIENT_TIME)),
+        ),
+        ..options.clone()
+    };
+    match problem.search(&briefly) {
+        Err(error) if error.kind() == ErrorKind::Timeout => {}
+        answer => return answer,
+    }
+    match any_tiling(&problem, &limits.what_is_left_of(options)) {
+        Err(error) if is_too_large(&error) => problem.search(&limits.what_is_left_of(options)),
+        answer => answer,
+    }
+}
+
+/// `None` if the area, or the number of copies that is wanted, rules out a composition.
+fn copies_needed(area: u128, small: &Shape, wanted: Option<u64>) -> Option<u128> {
+    let needed = area / small.area();
+    let is_wanted = wanted.is_none_or(|wanted| needed == wanted.into());
+    (area.is_multiple_of(small.area()) && is_wanted).then_some(needed)
+}
+
+fn is_too_large(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size)
 }
 
 /// The shape itself, and the copy that tells which cells are uncovered.
@@ -76,13 +132,20 @@ fn by_dp(
     orient: Orient,
     options: &Options,
 ) -> Result<Option<Pieces>> {
-    let mut tiles = TileSet::default();
+    let tiling = any_tiling(&problem_of(large.clone().into(), small, orient), options)?;
+    Ok(tiling.map(|pieces| pieces.into_iter().map(|piece| piece.cells).collect()))
+}
+
+fn problem_of(large: Board, small: &Shape, orient: Orient) -> Problem {
+    let mut tiles = TileSet::on(large.lattice());
     tiles.orient = orient;
     tiles.add(small.clone());
-    let problem = Problem::new(large.clone().into(), tiles);
-    // Any tiling will do, so any seed will.
-    let tiling = problem.samples(0, options)?.next().transpose()?;
-    Ok(tiling.map(|pieces| pieces.into_iter().map(|piece| piece.cells).collect()))
+    Problem::new(large, tiles)
+}
+
+/// Any tiling will do, so any seed will.
+fn any_tiling(problem: &Problem, options: &Options) -> Result<Option<Vec<Piece>>> {
+    problem.samples(0, options)?.next().transpose()
 }
 
 struct Image {

@@ -13,6 +13,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Describe a board and its tiles | [`Board`], [`Bitboard`], [`TileSet`], [`Shape`] |
+//! | Tile with hexagons, triangles or cubes | [`Lattice`], [`Board::parse_on`], [`TileSet::parse_on`] |
 //! | Count: plainly, by number of tiles, up to symmetry, wrapped, modulo M | [`Problem`] |
 //! | Limit, watch, verify or resume a count | [`Options`], [`Monitor`], [`Problem::estimate`] |
 //! | Spread a count over machines | [`Problem::count_shard`], [`Shard`] |
@@ -55,11 +56,11 @@ mod maze;
 
 mod formats;
 
-pub use compose::compose;
+pub use compose::{compose, compose_board};
 pub use dashu_int::{IBig, UBig};
 pub use error::{Error, ErrorKind, Result};
 pub use formats::{Contest, Maze, Reading};
-pub use grid::{Bitboard, Board, Cell};
+pub use grid::{Bitboard, Board, Cell, Lattice, Point, Size};
 pub use maze::{distances, flood, nearest, shortest_path};
 pub use model::{Family, ListedTile, NamedShape, Orient, Shape, TileSet};
 pub use questions::{By, Estimate, Outcome, Piece, Problem, Recurrence, Shard, Side, Wrap};

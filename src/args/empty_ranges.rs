@@ -1,5 +1,7 @@
 //! Ranges of sides or cells that end before they start, such as `2..1`.
 
+use super::values::TIMES;
+
 /// What becomes of them.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum EmptyRanges {
@@ -26,7 +28,9 @@ impl EmptyRanges {
 /// The range of a supply does not count. A faulty entry has none, so that its fault is reported.
 pub fn has_empty_range(entry: &str) -> bool {
     let (ranges, supply) = entry.split_once(':').unwrap_or((entry, "0"));
-    let parts = ranges.split([',', 'x', 'X', '×']).map(ends_of_range);
+    let parts = ranges
+        .split(|mark| mark == ',' || TIMES.contains(&mark))
+        .map(ends_of_range);
     let ends: Vec<_> = parts.collect::<Option<_>>().unwrap_or_default();
     ends.iter().any(|(first, last)| last < first) && ends_of_range(supply).is_some()
 }

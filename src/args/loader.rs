@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use hashbrown::{HashMap, HashSet};
-use tilecount::{Board, By, Family, Options, Problem, Result, Shape, TileSet};
+use tilecount::{Board, By, Error, Family, Lattice, Options, Problem, Result, Shape, TileSet};
 
 use super::empty_ranges::EmptyRanges;
 use super::problem::{BoardArgs, CountArgs, ProblemArgs, SetupArgs, TileArgs};
@@ -21,14 +21,15 @@ pub struct Loader {
     empty_ranges: EmptyRanges,
     files: BTreeMap<String, Bytes>,
     boards: HashMap<BoardFile, Board>,
-    tile_sets: HashMap<TileArgs, TileSet>,
+    tile_sets: HashMap<(TileArgs, Lattice), TileSet>,
     notes_shown: HashSet<String>,
 }
 
-/// One file gives different boards with different free characters, or thresholds.
+/// One file gives different boards with different lattices, free characters or thresholds.
 #[derive(PartialEq, Eq, Hash)]
 struct BoardFile {
     path: String,
+    lattice: Lattice,
     free: Option<String>,
     threshold: Option<u8>,
 }
@@ -50,9 +51,10 @@ impl Loader {
     pub fn problem(&mut self, args: &ProblemArgs) -> Result<Problem> {
         // A slip in these is reported before a large board is read.
         let modulus = values::modulus(&args.modulus)?;
+        let lattice = args.setup.lattice.for_board(&args.setup.board.name)?;
         let by = match &args.by {
             Some(family) if self.empty_ranges.skips(family) => Some(By::Family(Family::empty())),
-            by => values::by(by)?,
+            by => values::by(by, lattice)?,
         };
 
         let mut problem = self.plain_problem(&args.setup)?;
@@ -65,21 +67,24 @@ impl Loader {
 
     /// A board and its tiles, with no special question asked of them.
     pub fn plain_problem(&mut self, args: &SetupArgs) -> Result<Problem> {
-        let tiles = self.tiles(&args.tiles)?;
+        let lattice = args.lattice.for_board(&args.board.name)?;
+        let tiles = self.tiles(&args.tiles, lattice)?;
         let wrap = values::wrap(&args.wrap)?;
-        let board = self.board(&args.board)?;
+        let board = self.board(&args.board, lattice)?;
         self.remark_on_supplies(&tiles, &board);
         let mut problem = Problem::new(board, tiles);
         problem.wrap = wrap;
         Ok(problem)
     }
 
-    pub fn tiles(&mut self, args: &TileArgs) -> Result<TileSet> {
-        if !self.tile_sets.contains_key(args) {
-            let tiles = self.read_tiles(args)?;
-            self.tile_sets.insert(args.clone(), tiles);
+    pub fn tiles(&mut self, args: &TileArgs, lattice: Lattice) -> Result<TileSet> {
+        let key = (args.clone(), lattice);
+        if let Some(tiles) = self.tile_sets.get(&key) {
+            return Ok(tiles.clone());
         }
-        Ok(self.tile_sets[args].clone())
+        let tiles = self.read_tiles(args, lattice)?;
+        self.tile_sets.insert(key, tiles.clone());
+        Ok(tiles)
     }
 
     /// Says which entries were joined or replaced. A fault in them is reported when they are used.
@@ -105,24 +110,30 @@ impl Loader {
         self.files.values().map(|bytes| &bytes[..])
     }
 
-    fn read_tiles(&mut self, args: &TileArgs) -> Result<TileSet> {
+    fn read_tiles(&mut self, args: &TileArgs, lattice: Lattice) -> Result<TileSet> {
         if args.is_empty() {
             return Err(bad_input(
                 "no tiles; give --squares 1,2 or --tiles domino or --tile-file FILE or --pieces FILE",
             ));
         }
-        let mut tiles = TileSet::default();
-        tiles.orient = values::orient(&args.orient)?.unwrap_or_default();
+        let mut tiles = TileSet::on(lattice);
+        tiles.orient = values::orient(&args.orient)?.unwrap_or(tiles.orient);
         let rest_of = |list: &String| self.empty_ranges.rest_of(list);
         for list in args.squares.iter().filter_map(rest_of) {
             tiles.add_squares(&list).map_err(within("--squares"))?;
+        }
+        for list in args.cubes.iter().filter_map(rest_of) {
+            tiles.add_cubes(&list).map_err(within("--cubes"))?;
+        }
+        for list in args.triangles.iter().filter_map(rest_of) {
+            tiles.add_triangles(&list).map_err(within("--triangles"))?;
         }
         for list in args.tiles.iter().filter_map(rest_of) {
             tiles.add_list(&list).map_err(within("--tiles"))?;
         }
         for argument in &args.tile_file {
             let (path, copies) = path_and_supply(argument).map_err(within("--tile-file"))?;
-            for shape in input::accept(path, Shape::read_all(self.file(path)?))? {
+            for shape in input::accept(path, Shape::read_all_on(lattice, self.file(path)?))? {
                 match &copies {
                     Some(copies) => tiles.add_limited(shape, copies.clone()),
                     None => tiles.add(shape),
@@ -131,50 +142,49 @@ impl Loader {
         }
         for argument in &args.pieces {
             let (path, copies) = path_and_supply(argument).map_err(within("--pieces"))?;
-            for piece in input::accept(path, Shape::read_pieces(self.file(path)?))? {
+            for piece in input::accept(path, Shape::read_pieces_on(lattice, self.file(path)?))? {
                 tiles.add_named(piece, copies.clone().unwrap_or(1..=1));
             }
         }
         Ok(tiles)
     }
 
-    pub fn board(&mut self, args: &BoardArgs) -> Result<Board> {
-        let whole = self.whole_board(args)?;
+    pub fn board(&mut self, args: &BoardArgs, lattice: Lattice) -> Result<Board> {
+        let named = input::literal(&args.name, "a size", |name| Board::parse_on(lattice, name))?;
+        let is_named = named.is_some();
+        let whole = self.whole_board(args, named, lattice)?;
         if args.remove.is_empty() {
             return Ok(whole);
         }
         let mut board = whole.clone();
         for text in &args.remove {
-            if !self.empty_ranges.skips(text) {
-                let removed = self.remove(text, &mut board, &whole, &args.name);
-                removed.map_err(|error| within(format!("--remove {text}"))(error))?;
+            if self.empty_ranges.skips(text) {
+                continue;
             }
+            let in_option = within(format!("--remove {text}"));
+            if remove(text, &mut board, &whole).map_err(&in_option)? {
+                continue;
+            }
+            // Only a file has cells that are on the board and yet covered.
+            if is_named {
+                return Err(in_option(no_cell_of(&args.name, lattice)));
+            }
+            let name = input::name(&args.name);
+            self.note_once(format!("a --remove names no free cell of {name}"));
         }
         Ok(board)
     }
 
-    /// `whole` is the board of that `name`, before any removal.
-    fn remove(&mut self, text: &str, board: &mut Board, whole: &Board, name: &str) -> Result<()> {
-        let removal = Removal::parse(text)?;
-        removal.apply(board)?;
-        if removal.has_free_cell_of(whole) {
-            return Ok(());
-        }
-        // Only a file has cells that are on the board and yet covered.
-        if !self.files.contains_key(name) {
-            return Err(bad_input(format!(
-                "that is outside the board; 'tilecount board {name}' draws it"
-            )));
-        }
-        let name = input::name(name);
-        self.note_once(format!("a --remove names no free cell of {name}"));
-        Ok(())
-    }
-
-    fn whole_board(&mut self, args: &BoardArgs) -> Result<Board> {
-        let Some(board) = input::literal(&args.name, "a size")? else {
+    fn whole_board(
+        &mut self,
+        args: &BoardArgs,
+        named: Option<Board>,
+        lattice: Lattice,
+    ) -> Result<Board> {
+        let Some(board) = named else {
             return self.board_in(BoardFile {
                 path: args.name.clone(),
+                lattice,
                 free: args.free.clone(),
                 threshold: values::threshold(&args.threshold)?,
             });
@@ -196,8 +206,14 @@ impl Loader {
         }
         let bytes = self.file(&file.path)?;
         let reading = match file.threshold {
+            Some(_) if file.lattice != Lattice::Square => {
+                return Err(bad_input(format!(
+                    "--threshold and --lattice {} cannot be combined; only squares are read from a PNG",
+                    file.lattice
+                )));
+            }
             Some(threshold) => Board::read_picture(bytes, threshold),
-            None => Board::read(bytes, file.free.as_deref()),
+            None => Board::read_on(file.lattice, bytes, file.free.as_deref()),
         };
         let board = input::accept(&file.path, reading)?;
         if board.free_cells() == 0 {
@@ -217,6 +233,28 @@ impl Loader {
         }
         Ok(&self.files[path])
     }
+}
+
+/// Whether the block has a free cell of `whole`, which is the board before any removal.
+fn remove(block: &str, board: &mut Board, whole: &Board) -> Result<bool> {
+    let removal = Removal::parse(block, board.lattice())?;
+    let free_before = board.free_cells();
+    removal.apply(board)?;
+    if board.free_cells() < free_before {
+        return Ok(true);
+    }
+    let mut with_this_alone = whole.clone();
+    removal.apply(&mut with_this_alone)?;
+    Ok(with_this_alone != *whole)
+}
+
+fn no_cell_of(name: &str, lattice: Lattice) -> Error {
+    bad_input(match lattice {
+        Lattice::Square => format!("that is outside the board; 'tilecount board {name}' draws it"),
+        _ => format!(
+            "no cell of the board is there; 'tilecount board {name} --lattice {lattice}' draws it"
+        ),
+    })
 }
 
 /// Splits `FILE:N` or `FILE:A..B`, unless the whole is the name of a file.

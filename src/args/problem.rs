@@ -3,15 +3,16 @@
 //! | Group | Adds | Taken by |
 //! |---|---|---|
 //! | [`TileArgs`] | the tiles | `pieces`, `recurrence` |
-//! | [`SetupArgs`] | [`BoardArgs`], which `board` takes alone | `show` |
+//! | [`SetupArgs`] | [`BoardArgs`] and [`LatticeArg`], which `board` takes alone | `show` |
 //! | [`ProblemArgs`] | the question | `compare` |
 //! | [`CountArgs`] | the method and the limits | `count`, `sweep` |
 
 use std::path::PathBuf;
 
-use tilecount::{Options, Result};
+use tilecount::{Lattice, Options, Result};
 
 use super::limits::Limits;
+use super::values::TIMES;
 use crate::console::errors::within;
 
 #[derive(clap::Args, Clone, Debug, PartialEq, Eq, Hash)]
@@ -20,8 +21,15 @@ pub struct TileArgs {
     /// Squares by side, such as 1,2,5..7; 'all' is every side that fits
     #[arg(long, value_name = "SIDES")]
     pub squares: Vec<String>,
+    /// Likewise cubes, on the cube lattice
+    #[arg(long, value_name = "SIDES")]
+    pub cubes: Vec<String>,
+    /// Likewise triangles, on the triangle lattice
+    #[arg(long, value_name = "SIDES")]
+    pub triangles: Vec<String>,
     /// Pieces (monomino, domino, L3, T4, X5, ...), families (trominoes to octominoes, N-ominoes,
-    /// rectangles, bars, staircases), sizes (2x3, 1x4..9) or drawings ('##/#.'), separated by commas
+    /// rectangles, bars, staircases), sizes (2x3, 1x4..9) or drawings ('##/#.'), separated by commas.
+    /// Other lattices have dihex, lozenge, 1x1x2, soma, N-hexes, N-iamonds and N-cubes
     #[arg(long, value_name = "LIST")]
     pub tiles: Vec<String>,
     /// Shapes drawn with '#', separated by blank lines
@@ -31,18 +39,27 @@ pub struct TileArgs {
     /// or labels as their names
     #[arg(long, value_name = "FILE")]
     pub pieces: Vec<String>,
-    /// free (turn and flip), rotate (turn only) or fixed (as drawn) [default: free]
+    /// free (turn and flip), rotate (turn only) or fixed (as drawn) [default: free; for cubes,
+    /// rotate]
     #[arg(long, value_name = "HOW")]
     pub orient: Option<String>,
 }
 
 #[derive(clap::Args, Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct LatticeArg {
+    /// The kind of cell: square, hex, triangle or cube [default: square, or cube for a size AxBxC]
+    #[arg(long, value_name = "KIND", help_heading = "Board")]
+    pub lattice: Option<String>,
+}
+
+#[derive(clap::Args, Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BoardArgs {
-    /// A size such as 8x8, aztec:N, staircase:N, or a file: a drawing ('.' is free), a matrix (0 is
-    /// free) or a PNG; '-' is standard input
+    /// A size such as 8x8 or 3x4x5, aztec:N, staircase:N, triangle:N, hexagon:N, hexagon:A,B,C, or a
+    /// file: a drawing ('.' is free), a matrix (0 is free) or a PNG; '-' is standard input
     #[arg(value_name = "BOARD", help_heading = None::<&str>)]
     pub name: String,
-    /// Cover a cell, counted from 0,0 at the top left, or a block such as 3..4,3..4; it may repeat
+    /// Cover a cell, counted from 0,0 at the top left, or a block such as 3..4,3..4; it may repeat.
+    /// For cubes it is LAYER,ROW,COL
     #[arg(long, value_name = "ROW,COL", help_heading = "Board")]
     pub remove: Vec<String>,
     /// The free characters of the board's file, or its free values; all others are covered
@@ -64,7 +81,10 @@ pub struct SetupArgs {
     pub tiles: TileArgs,
     #[command(flatten)]
     pub board: BoardArgs,
-    /// cylinder (join the left and right edges), torus or none
+    #[command(flatten)]
+    pub lattice: LatticeArg,
+    /// cylinder (join the left and right edges), torus, mobius (join them upside down), klein (that,
+    /// and the top and bottom) or none
     #[arg(long, value_name = "HOW", help_heading = "Board")]
     pub wrap: Option<String>,
 }
@@ -104,10 +124,36 @@ pub struct CountArgs {
     pub limits: Limits,
 }
 
+impl LatticeArg {
+    pub fn given(&self) -> Result<Option<Lattice>> {
+        let lattice = self.lattice.as_deref().map(str::parse).transpose();
+        lattice.map_err(within("--lattice"))
+    }
+
+    /// The one that was given, or else the one that this board's size implies.
+    pub fn for_board(&self, name: &str) -> Result<Lattice> {
+        let sides = || name.split(TIMES);
+        let is_number = |side: &str| side.parse::<i128>().is_ok();
+        let is_box = sides().count() == 3 && sides().all(is_number);
+        let implied = if is_box {
+            Lattice::Cube
+        } else {
+            Lattice::Square
+        };
+        Ok(self.given()?.unwrap_or(implied))
+    }
+}
+
 impl TileArgs {
+    /// The lists of `--squares`, `--cubes`, `--triangles` and `--tiles`.
+    pub fn lists(&self) -> impl Iterator<Item = &String> {
+        [&self.squares, &self.cubes, &self.triangles, &self.tiles]
+            .into_iter()
+            .flatten()
+    }
+
     pub fn is_empty(&self) -> bool {
-        let lists = [&self.squares, &self.tiles, &self.tile_file, &self.pieces];
-        lists.into_iter().all(Vec::is_empty)
+        self.lists().next().is_none() && self.tile_file.is_empty() && self.pieces.is_empty()
     }
 }
 

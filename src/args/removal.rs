@@ -1,41 +1,42 @@
-//! The value of `--remove`: a block of cells, as `ROW,COL`, where each part may be a range.
+//! The value of `--remove`: a block of cells, as `ROW,COL` or `LAYER,ROW,COL`, where each part may be
+//! a range.
 
 use std::ops::RangeInclusive;
 
-use tilecount::{Board, Result};
+use tilecount::{Board, Lattice, Result};
 
 use super::empty_ranges::ends_of_range;
 use crate::console::errors::bad_input;
 
 pub struct Removal {
+    layers: RangeInclusive<u64>,
     rows: RangeInclusive<u64>,
     cols: RangeInclusive<u64>,
 }
 
 impl Removal {
-    pub fn parse(text: &str) -> Result<Self> {
+    pub fn parse(text: &str, lattice: Lattice) -> Result<Self> {
         let parts: Vec<_> = text.split(',').map(ends_of_range).collect();
-        let [Some(rows), Some(cols)] = parts[..] else {
-            return Err(bad_input(
-                "give ROW,COL, such as 0,3 or 3..4,3..4, and repeat --remove for more",
-            ));
+        let (layers, rows, cols) = match (lattice == Lattice::Cube, &parts[..]) {
+            (true, &[Some(layers), Some(rows), Some(cols)]) => (layers, rows, cols),
+            (false, &[Some(rows), Some(cols)]) => ((0, 0), rows, cols),
+            (true, _) => return Err(wrong_form("LAYER,ROW,COL, such as 0,1,3 or 0..2,1,1")),
+            (false, _) => return Err(wrong_form("ROW,COL, such as 0,3 or 3..4,3..4")),
         };
         Ok(Self {
+            layers: positions(layers)?,
             rows: positions(rows)?,
             cols: positions(cols)?,
         })
     }
 
     pub fn apply(&self, board: &mut Board) -> Result<()> {
-        board.remove(self.rows.clone(), self.cols.clone())
+        board.remove_from_layers(self.layers.clone(), self.rows.clone(), self.cols.clone())
     }
+}
 
-    /// The block must lie within the board's edges.
-    pub fn has_free_cell_of(&self, board: &Board) -> bool {
-        let is_free = |row, col| board.is_free((row as usize, col as usize));
-        let mut rows = self.rows.clone();
-        rows.any(|row| self.cols.clone().any(|col| is_free(row, col)))
-    }
+fn wrong_form(form: &str) -> tilecount::Error {
+    bad_input(format!("give {form}, and repeat --remove for more"))
 }
 
 fn positions((first, last): (i128, i128)) -> Result<RangeInclusive<u64>> {

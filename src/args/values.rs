@@ -1,10 +1,12 @@
 //! Reads the values of single options.
 
-use tilecount::{By, Orient, Result, Wrap};
+use tilecount::{By, Lattice, Orient, Result, Wrap};
 
 use super::formula;
 use crate::console::errors::{bad_input, within};
 
+/// What may stand between the sides of a size.
+pub const TIMES: [char; 3] = ['x', 'X', '×'];
 /// The library's bound, checked here too so that the message can quote the value.
 const LARGEST_MODULUS: u64 = 1 << 63;
 
@@ -30,7 +32,12 @@ pub fn orient(value: &Option<String>) -> Result<Option<Orient>> {
 }
 
 pub fn wrap(value: &Option<String>) -> Result<Wrap> {
-    let wrap = parse_option("--wrap", value, "cylinder, torus or none", parse_wrap)?;
+    let wrap = parse_option(
+        "--wrap",
+        value,
+        "cylinder, torus, mobius, klein or none",
+        parse_wrap,
+    )?;
     Ok(wrap.unwrap_or_default())
 }
 
@@ -45,9 +52,9 @@ pub fn threshold(value: &Option<String>) -> Result<Option<u8>> {
     parse_option("--threshold", value, "a grey from 1 to 255", parse)
 }
 
-pub fn by(value: &Option<String>) -> Result<Option<By>> {
-    let by = value.as_deref().map(str::parse).transpose();
-    by.map_err(within("--by"))
+pub fn by(value: &Option<String>, lattice: Lattice) -> Result<Option<By>> {
+    let by = value.as_deref().map(|text| By::parse_on(lattice, text));
+    by.transpose().map_err(within("--by"))
 }
 
 fn parse_orient(text: &str) -> Option<Orient> {
@@ -60,10 +67,12 @@ fn parse_orient(text: &str) -> Option<Orient> {
 }
 
 fn parse_wrap(text: &str) -> Option<Wrap> {
-    match text.to_ascii_lowercase().as_str() {
+    match text.to_lowercase().as_str() {
         "none" => Some(Wrap::Flat),
         "cylinder" => Some(Wrap::Cylinder),
         "torus" => Some(Wrap::Torus),
+        "mobius" | "moebius" | "möbius" => Some(Wrap::Mobius),
+        "klein" => Some(Wrap::Klein),
         _ => None,
     }
 }

@@ -3,17 +3,18 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tilecount::{Board, Result};
+use tilecount::{Board, Lattice, Result};
 
-use crate::args::{BoardArgs, Loader};
+use crate::args::{BoardArgs, LatticeArg, Loader};
 use crate::console::destination::{self, PICTURE_EXTENSIONS};
 use crate::console::output;
-use crate::render::Picture;
+use crate::render::{Canvas, Picture};
 
 const EXAMPLES: &str = "\
 Examples:
   tilecount board aztec:4
   tilecount board 8x8 --remove 3..4,3..4 > scott.txt
+  tilecount board hexagon:3 --lattice triangle
   tilecount board staircase:10 --remove 9,0 -o stairs.svg";
 
 /// Draw a board, in a form that reads back as the same board
@@ -22,6 +23,8 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     board: BoardArgs,
+    #[command(flatten)]
+    lattice: LatticeArg,
     /// Write a picture (.svg or .png)
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
@@ -36,11 +39,12 @@ impl Args {
             destination::check_extension(path, &PICTURE_EXTENSIONS)?;
         }
         let mut loader = Loader::default();
-        let board = loader.board(&self.board)?;
-        Picture::check_size(board.rows(), board.cols())?;
+        let board = loader.board(&self.board, self.lattice.for_board(&self.board.name)?)?;
+        let canvas = Canvas::of_board(&board);
+        canvas.check_size()?;
         if let Some(path) = &self.output {
             destination::check_place(path, &loader.paths())?;
-            destination::check_picture_size(path, board.rows(), board.cols())?;
+            destination::check_picture_size(path, canvas)?;
             destination::save_picture(path, &Picture::of_board(&board)?)?;
         }
         if self.json {
@@ -55,10 +59,17 @@ impl Args {
 
 fn print_json(board: &Board) -> Result<()> {
     let drawing = board.to_string();
-    output::print_json(&json!({
+    let mut fields = json!({
         "rows": board.rows(),
         "cols": board.cols(),
         "free_cells": board.free_cells(),
         "drawing": drawing.lines().collect::<Vec<_>>(),
-    }))
+    });
+    if board.lattice() != Lattice::Square {
+        fields["lattice"] = board.lattice().to_string().into();
+    }
+    if board.lattice() == Lattice::Cube {
+        fields["layers"] = board.layers().into();
+    }
+    output::print_json(&fields)
 }

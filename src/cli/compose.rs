@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use tilecount::{Bitboard, Cell, Orient, Result, Shape};
+use tilecount::{Bitboard, Board, Lattice, Options, Orient, Result, Shape};
 
-use crate::args::{Limits, values};
+use super::positions::Positions;
+use crate::args::{LatticeArg, Limits, values};
 use crate::console::destination::{self, PICTURE_EXTENSIONS};
+use crate::console::errors::bad_input;
 use crate::console::progress::Progress;
 use crate::console::{input, output};
-use crate::render::Picture;
+use crate::render::{Canvas, Picture};
 
 /// As in UVa 12291, where the question comes from.
 const DEFAULT_COPIES: Copies = Copies::Exactly(2);
@@ -18,13 +20,15 @@ const EXAMPLES: &str = "\
 Examples:
   tilecount compose '.##/####/.##' '.#/##/.#' --orient rotate
   tilecount compose 2x3 L3 --orient rotate --json
-  tilecount compose 10x10 Y5 --copies any --orient free -o pieces.png";
+  tilecount compose 10x10 Y5 --copies any --orient free -o pieces.png
+  tilecount compose hexagon:2 lozenge --lattice triangle --copies any --orient rotate";
 
 /// Decide whether copies of a small shape cover exactly a large one
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A file ('#', '*' and 'X' are cells), a piece (T4), a size (2x3) or a drawing ('##/#.')
+    /// A file ('#', '*' and 'X' are cells), a piece (T4), a size (2x3) or a drawing ('##/#.'); on
+    /// the other lattices, also a named board
     large: String,
     /// Likewise
     small: String,
@@ -41,39 +45,70 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    lattice: LatticeArg,
+    #[command(flatten)]
     limits: Limits,
 }
 
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
-        let copies = self.copies()?.number();
-        let orient = values::orient(&self.orient)?.unwrap_or(Orient::Fixed);
-        let options = self.limits.enforce()?;
+        let terms = Terms {
+            copies: self.copies()?.number(),
+            orient: values::orient(&self.orient)?.unwrap_or(Orient::Fixed),
+            options: self.limits.enforce()?,
+            progress,
+        };
         if let Some(path) = &self.output {
             destination::check_extension(path, &PICTURE_EXTENSIONS)?;
             destination::check_place(path, &[&self.large, &self.small])?;
         }
+        match self.lattice.for_board(&self.large)? {
+            Lattice::Square => self.compose_squares(terms),
+            lattice => self.compose_on(lattice, terms),
+        }
+    }
+
+    fn compose_squares(&self, terms: Terms) -> Result<()> {
+        let Terms {
+            copies,
+            orient,
+            options,
+            progress,
+        } = terms;
         let large = read_cells(&self.large)?;
-        let small = read_shape(&self.small)?;
-        if let Some(path) = &self.output {
-            destination::check_picture_size(path, large.rows() as u64, large.cols() as u64)?;
-        }
-
+        let small = read_shape(&self.small, Lattice::Square)?;
+        self.check_picture_size(Canvas::of_squares(large.rows(), large.cols()))?;
         let search = || tilecount::compose(&large, &small, copies, orient, &options);
-        let pieces = progress.watch(&options.monitor, search)?;
+        match progress.watch(&options.monitor, search)? {
+            Some(pieces) => self.say_yes(&pieces, || Picture::of_composition(&large, &pieces)),
+            None => self.say_no(),
+        }
+    }
 
-        self.print_answer(pieces.as_deref())?;
-        if let Some(pieces) = pieces {
-            return self.draw(&large, &pieces);
-        }
-        self.remark_on_defaults();
-        if let Some(path) = &self.output {
-            output::note(format!(
-                "there are no pieces to draw, so {} was not written",
-                path.display()
-            ));
-        }
-        Ok(())
+    fn compose_on(&self, lattice: Lattice, terms: Terms) -> Result<()> {
+        let Terms {
+            copies,
+            orient,
+            options,
+            progress,
+        } = terms;
+        let large = read_large(&self.large, lattice)?;
+        let small = read_shape(&self.small, lattice)?;
+        self.check_picture_size(Canvas::of_board(&large))?;
+        let search = || tilecount::compose_board(&large, &small, copies, orient, &options);
+        let Some(pieces) = progress.watch(&options.monitor, search)? else {
+            return self.say_no();
+        };
+        let positions: Vec<_> = pieces
+            .iter()
+            .map(|piece| Positions { piece, lattice })
+            .collect();
+        self.say_yes(&positions, || Picture::of_composed_board(&large, &pieces))
+    }
+
+    fn check_picture_size(&self, canvas: Canvas) -> Result<()> {
+        let path = self.output.as_deref();
+        path.map_or(Ok(()), |path| destination::check_picture_size(path, canvas))
     }
 
     fn copies(&self) -> Result<Copies> {
@@ -92,7 +127,35 @@ impl Args {
         }
     }
 
-    fn print_answer(&self, pieces: Option<&[Vec<Cell>]>) -> Result<()> {
+    fn say_yes(
+        &self,
+        pieces: &[impl Serialize],
+        picture: impl Fn() -> Result<Picture>,
+    ) -> Result<()> {
+        self.print_answer(Some(pieces))?;
+        if self.json && self.output.is_none() {
+            return Ok(());
+        }
+        let picture = picture()?;
+        match &self.output {
+            Some(path) => destination::save_picture(path, &picture),
+            None => output::to_stdout(|out| picture.write_text(output::text_style(), out)),
+        }
+    }
+
+    fn say_no(&self) -> Result<()> {
+        self.print_answer(None::<&[()]>)?;
+        self.remark_on_defaults();
+        if let Some(path) = &self.output {
+            output::note(format!(
+                "there are no pieces to draw, so {} was not written",
+                path.display()
+            ));
+        }
+        Ok(())
+    }
+
+    fn print_answer(&self, pieces: Option<&[impl Serialize]>) -> Result<()> {
         if self.json {
             output::print_json(&JsonAnswer {
                 composable: pieces.is_some(),
@@ -104,23 +167,20 @@ impl Args {
             output::print_line("no")
         }
     }
+}
 
-    fn draw(&self, large: &Bitboard, pieces: &[Vec<Cell>]) -> Result<()> {
-        if self.json && self.output.is_none() {
-            return Ok(());
-        }
-        let picture = Picture::of_composition(large, pieces)?;
-        match &self.output {
-            Some(path) => destination::save_picture(path, &picture),
-            None => output::to_stdout(|out| picture.write_text(output::text_style(), out)),
-        }
-    }
+/// How the search is to go, on any lattice.
+struct Terms {
+    copies: Option<u64>,
+    orient: Orient,
+    options: Options,
+    progress: Progress,
 }
 
 #[derive(Serialize)]
-struct JsonAnswer<'a> {
+struct JsonAnswer<'a, T> {
     composable: bool,
-    pieces: &'a [Vec<Cell>],
+    pieces: &'a [T],
 }
 
 enum Copies {
@@ -147,17 +207,42 @@ impl Copies {
 
 /// The cells of a shape that is spelled out, or is in a file.
 fn read_cells(argument: &str) -> Result<Bitboard> {
-    if let Some(shape) = input::literal::<Shape>(argument, "a tile")? {
-        return shape.to_bitboard();
+    match input::literal(argument, "a tile", str::parse::<Shape>)? {
+        Some(shape) => shape.to_bitboard(),
+        None => read_file(argument),
     }
-    read_file(argument)
 }
 
-fn read_shape(argument: &str) -> Result<Shape> {
-    match input::literal(argument, "a tile")? {
-        Some(shape) => Ok(shape),
-        None => Shape::new(&read_file(argument)?),
+/// A named board, or any shape.
+fn read_large(argument: &str, lattice: Lattice) -> Result<Board> {
+    let parse = |text: &str| Board::parse_on(lattice, text);
+    let is_a_name = argument.contains(':') || parse(argument).is_ok();
+    if is_a_name && let Some(board) = input::literal(argument, "a size", parse)? {
+        return Ok(board);
     }
+    read_shape(argument, lattice).map(Board::from)
+}
+
+fn read_shape(argument: &str, lattice: Lattice) -> Result<Shape> {
+    if let Some(shape) = input::literal(argument, "a tile", |text| Shape::parse_on(lattice, text))?
+    {
+        return Ok(shape);
+    }
+    if lattice == Lattice::Square {
+        return Shape::new(&read_file(argument)?);
+    }
+    let shapes = input::accept(
+        argument,
+        Shape::read_all_on(lattice, &input::read(argument)?),
+    )?;
+    let [shape] = shapes.try_into().map_err(|shapes: Vec<_>| {
+        bad_input(format!(
+            "{} holds {} shapes with empty lines between; give one, with '--' between any layers",
+            input::name(argument),
+            shapes.len()
+        ))
+    })?;
+    Ok(shape)
 }
 
 fn read_file(path: &str) -> Result<Bitboard> {

@@ -9,6 +9,7 @@ use super::maze_solution::Solution;
 use crate::args::{Limits, values};
 use crate::console::errors::within;
 use crate::console::{destination, input, output};
+use crate::render::Canvas;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,7 +73,7 @@ impl Args {
             && !destination::has_extension(file, "txt")
         {
             let open = maze.open();
-            destination::check_picture_size(file, open.rows() as u64, open.cols() as u64)?;
+            destination::check_picture_size(file, Canvas::of_squares(open.rows(), open.cols()))?;
         }
         let solution = self.solve(maze).map_err(within(input::name(&self.file)))?;
 

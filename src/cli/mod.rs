@@ -12,6 +12,7 @@ mod maze_ends;
 mod maze_solution;
 mod merge;
 mod pieces;
+mod positions;
 mod question;
 mod recurrence;
 mod show;

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use serde_json::{Value, json};
-use tilecount::{Bitboard, Board, ListedTile, Result, TileSet};
+use tilecount::{Board, ErrorKind, Lattice, ListedTile, Result, TileSet};
 
-use crate::args::{Loader, TileArgs};
+use crate::args::{LatticeArg, Loader, TileArgs};
 use crate::console::output;
-use crate::render::Picture;
+use crate::render::Canvas;
 
 /// Drawings go side by side up to this width, which any terminal has.
 const LINE_WIDTH: usize = 80;
@@ -18,6 +18,7 @@ const EXAMPLES: &str = "\
 Examples:
   tilecount pieces
   tilecount pieces tetrominoes --orient rotate
+  tilecount pieces hexiamonds
   printf 'AAB\\nABB\\n' | tilecount pieces --pieces - --json";
 
 /// Draw the named pieces, or some tiles as they are read
@@ -28,6 +29,8 @@ pub struct Args {
     list: Option<String>,
     #[command(flatten)]
     tiles: TileArgs,
+    #[command(flatten)]
+    lattice: LatticeArg,
     /// Print one JSON object
     #[arg(long, help_heading = "Output")]
     json: bool,
@@ -37,51 +40,96 @@ impl Args {
     pub fn run(mut self) -> Result<()> {
         self.tiles.tiles.extend(self.list.take());
         let listed = self.list_tiles()?.into_iter();
-        let figures = listed.map(Figure::new).collect::<Result<Vec<_>>>()?;
+        let exhibits = listed.map(Exhibit::new).collect::<Result<Vec<_>>>()?;
         if self.json {
-            let tiles: Vec<_> = figures.iter().map(Figure::to_json).collect();
+            let tiles: Vec<_> = exhibits.iter().map(Exhibit::to_json).collect();
             output::print_json(&json!({"tiles": tiles}))
         } else {
-            output::to_stdout(|out| write_shelves(&figures, out))
+            output::to_stdout(|out| write_shelves(&exhibits, out))
         }
     }
 
     fn list_tiles(&self) -> Result<Vec<ListedTile>> {
+        let lattice = self
+            .lattice
+            .given()?
+            .unwrap_or_else(|| self.implied_lattice());
         if self.tiles.is_empty() {
-            return TileSet::catalogue().list();
+            return TileSet::catalogue_on(lattice).list();
         }
         let mut loader = Loader::default();
-        let tiles = loader.tiles(&self.tiles)?;
+        let tiles = loader.tiles(&self.tiles, lattice)?;
         let listed = tiles.list()?;
-        loader.remark_on_supplies(&tiles, &Board::rectangle(u64::MAX, u64::MAX));
+        loader.remark_on_supplies(&tiles, &roomy_board(lattice)?);
         Ok(listed)
+    }
+
+    /// With no board to go by, it is the first lattice that has all the tiles.
+    fn implied_lattice(&self) -> Lattice {
+        let has_list = |lattice, list: &String| {
+            let parsed = TileSet::parse_on(lattice, list);
+            !parsed.is_err_and(|error| error.kind() == ErrorKind::Input)
+        };
+        let has_all = |&lattice: &Lattice| {
+            (lattice == Lattice::Cube || self.tiles.cubes.is_empty())
+                && (lattice == Lattice::Triangle || self.tiles.triangles.is_empty())
+                && self.tiles.tiles.iter().all(|list| has_list(lattice, list))
+        };
+        let lattices = [
+            Lattice::Square,
+            Lattice::Cube,
+            Lattice::Triangle,
+            Lattice::Hex,
+        ];
+        lattices.into_iter().find(has_all).unwrap_or_default()
     }
 }
 
-struct Figure {
-    name: String,
-    copies: Option<RangeInclusive<u64>>,
-    cells: Bitboard,
+/// One that any tile fits which can be drawn.
+fn roomy_board(lattice: Lattice) -> Result<Board> {
+    const SIDE: u64 = 1 << 32;
+    match lattice {
+        Lattice::Cube => Board::cuboid(SIDE, SIDE, SIDE),
+        _ => Board::parallelogram(lattice, SIDE, SIDE),
+    }
 }
 
-impl Figure {
+struct Exhibit {
+    name: String,
+    copies: Option<RangeInclusive<u64>>,
+    area: u128,
+    /// On one line.
+    drawing: String,
+    /// The same, layer by layer and row by row.
+    layers: Vec<Vec<String>>,
+}
+
+impl Exhibit {
     fn new(tile: ListedTile) -> Result<Self> {
-        let cells = tile.shape.to_bitboard()?;
-        Picture::check_size(cells.rows() as u64, cells.cols() as u64)?;
+        let cells = Board::from(tile.shape.clone());
+        Canvas::of_board(&cells).check_size()?;
+        let drawing = tile.shape.drawing()?;
+        // Dots would hide how hexagons and triangles lie.
+        let gap = match cells.lattice() {
+            Lattice::Hex | Lattice::Triangle => " ",
+            _ => ".",
+        };
+        let rows_of = |layer: &str| layer.split('/').map(|row| row.replace('.', gap)).collect();
         Ok(Self {
             name: tile.name,
             copies: tile.supply,
-            cells,
+            area: cells.free_cells(),
+            layers: drawing.split("//").map(rows_of).collect(),
+            drawing,
         })
     }
 
     fn to_json(&self) -> Value {
-        let rows: Vec<_> = (0..self.cells.rows()).map(|row| self.row(row)).collect();
         let copies = self.copies.as_ref();
         json!({
             "name": self.name,
-            "drawing": rows.join("/"),
-            "area": self.cells.len(),
+            "drawing": self.drawing,
+            "area": self.area,
             "supply": copies.map(|copies| [copies.start(), copies.end()]),
         })
     }
@@ -96,58 +144,61 @@ impl Figure {
         }
     }
 
-    /// Empty below the last.
-    fn row(&self, row: usize) -> String {
-        if row >= self.cells.rows() {
-            return String::new();
-        }
-        let mark = |col| {
-            if self.cells.contains((row, col)) {
-                '#'
-            } else {
-                '.'
-            }
-        };
-        (0..self.cells.cols()).map(mark).collect()
+    /// Empty past the last.
+    fn row(&self, layer: usize, row: usize) -> String {
+        let rows = self.layers.get(layer);
+        let row = rows.and_then(|rows| rows.get(row));
+        row.cloned().unwrap_or_default()
     }
 
     fn width(&self) -> usize {
-        self.label().chars().count().max(self.cells.cols()) + GUTTER
+        self.label().chars().count().max(self.layers[0][0].len()) + GUTTER
     }
 }
 
-fn write_shelves(mut figures: &[Figure], out: &mut dyn Write) -> io::Result<()> {
-    while !figures.is_empty() {
+fn write_shelves(mut exhibits: &[Exhibit], out: &mut dyn Write) -> io::Result<()> {
+    while !exhibits.is_empty() {
         let mut width = 0;
-        let fits = |figure: &&Figure| {
-            width += figure.width();
+        let fits = |exhibit: &&Exhibit| {
+            width += exhibit.width();
             width <= LINE_WIDTH + GUTTER
         };
-        let fitting = figures.iter().take_while(fits).count();
-        let (shelf, rest) = figures.split_at(fitting.max(1));
-        write_line(shelf, Figure::label, out)?;
-        let height = shelf.iter().map(|figure| figure.cells.rows()).max();
-        for row in 0..height.unwrap_or(0) {
-            write_line(shelf, |figure| figure.row(row), out)?;
-        }
+        let fitting = exhibits.iter().take_while(fits).count();
+        let (shelf, rest) = exhibits.split_at(fitting.max(1));
+        write_shelf(shelf, out)?;
         if !rest.is_empty() {
             writeln!(out)?;
         }
-        figures = rest;
+        exhibits = rest;
+    }
+    Ok(())
+}
+
+fn write_shelf(shelf: &[Exhibit], out: &mut dyn Write) -> io::Result<()> {
+    write_line(shelf, Exhibit::label, out)?;
+    let layers = shelf.iter().map(|exhibit| exhibit.layers.len()).max();
+    for layer in 0..layers.unwrap_or(0) {
+        if layer > 0 {
+            writeln!(out, "--")?;
+        }
+        let in_layer = shelf.iter().filter_map(|exhibit| exhibit.layers.get(layer));
+        for row in 0..in_layer.map(Vec::len).max().unwrap_or(0) {
+            write_line(shelf, |exhibit| exhibit.row(layer, row), out)?;
+        }
     }
     Ok(())
 }
 
 fn write_line(
-    shelf: &[Figure],
-    part_of: impl Fn(&Figure) -> String,
+    shelf: &[Exhibit],
+    part_of: impl Fn(&Exhibit) -> String,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut line = String::new();
-    for figure in shelf {
-        let part = part_of(figure);
+    for exhibit in shelf {
+        let part = part_of(exhibit);
         line += &part;
-        line += &" ".repeat(figure.width() - part.chars().count());
+        line += &" ".repeat(exhibit.width() - part.chars().count());
     }
     writeln!(out, "{}", line.trim_end())
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tilecount::{Problem, Result};
+use tilecount::{Lattice, Problem, Result};
 
 use crate::console::json;
 use crate::console::output::{self, note};
@@ -29,11 +29,19 @@ pub struct Question {
     fewest: bool,
     /// Whether `--json` was given.
     pub json: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    lattice: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    layers: Option<u64>,
 }
 
 /// The fields of `--json`, in their order.
 #[derive(Serialize)]
 struct JsonAnswer<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lattice: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layers: Option<u64>,
     rows: u64,
     cols: u64,
     free_cells: u128,
@@ -55,9 +63,13 @@ struct JsonAnswer<'a> {
 impl Question {
     pub fn new(problem: &Problem) -> Result<Self> {
         let board = &problem.board;
+        let size = board.size();
+        let lattice = board.lattice();
         Ok(Self {
-            rows: board.rows(),
-            cols: board.cols(),
+            lattice: (lattice != Lattice::Square).then(|| lattice.to_string()),
+            layers: size.layers,
+            rows: size.rows,
+            cols: size.cols,
             free_cells: board.free_cells(),
             tiles: problem.tiles.names(board)?,
             modulus: problem.modulus.map(|modulus| modulus.to_string()),
@@ -88,8 +100,17 @@ impl Question {
         if left_out > 0 {
             tiles += &format!(" and {left_out} more");
         }
+        let layers = self
+            .layers
+            .map(|layers| format!("{layers}x"))
+            .unwrap_or_default();
+        let lattice = self
+            .lattice
+            .as_ref()
+            .map(|name| format!(" {name}"))
+            .unwrap_or_default();
         format!(
-            "{}x{} board, {} free cells, tiles {tiles}",
+            "{layers}{}x{}{lattice} board, {} free cells, tiles {tiles}",
             self.rows, self.cols, self.free_cells
         )
     }
@@ -127,6 +148,8 @@ impl Question {
 
     fn print_json(&self, record: &Record) -> Result<()> {
         output::print_json(&JsonAnswer {
+            lattice: self.lattice.as_deref(),
+            layers: self.layers,
             rows: self.rows,
             cols: self.cols,
             free_cells: self.free_cells,
@@ -146,6 +169,7 @@ impl Question {
     fn exact_fields(&self, record: &Record) -> Map<String, Value> {
         let or_zero = |number: Option<u64>| number.unwrap_or(0).into();
         let mut fields = json::exact_fields([
+            ("layers", or_zero(self.layers)),
             ("rows", self.rows.into()),
             ("cols", self.cols.into()),
             ("free_cells", self.free_cells),

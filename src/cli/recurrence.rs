@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use tilecount::{Board, IBig, Recurrence, Result};
+use tilecount::{Board, IBig, Lattice, Recurrence, Result, Wrap};
 
-use crate::args::{Limits, Loader, TileArgs, values};
+use crate::args::{LatticeArg, Limits, Loader, TileArgs, values};
+use crate::console::errors::bad_input;
 use crate::console::progress::Progress;
 use crate::console::{output, watchdog};
 
@@ -21,7 +22,8 @@ const EXAMPLES: &str = "\
 Examples:
   tilecount recurrence --cols 4 --tiles domino
   tilecount recurrence --cols 6 --squares 1,2 --json
-  tilecount recurrence --cols 3 --tiles domino --step 2 --oeis";
+  tilecount recurrence --cols 3 --tiles domino --step 2 --oeis
+  tilecount recurrence --cols 2x2 --tiles 1x1x2";
 
 /// Find and prove the linear recurrence of the counts on strips of one width
 #[derive(clap::Args)]
@@ -29,9 +31,11 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     tiles: TileArgs,
-    /// The width of the strip
-    #[arg(long, value_name = "W", help_heading = "Strip")]
-    cols: u64,
+    /// The width of the strip; for cubes, the size of a layer, such as 2x3
+    #[arg(long, value_name = "W", help_heading = "Strip", value_parser = parse_width)]
+    cols: Width,
+    #[command(flatten)]
+    lattice: LatticeArg,
     /// cylinder (join the left and right edges) or none
     #[arg(long, value_name = "HOW", help_heading = "Strip")]
     wrap: Option<String>,
@@ -52,17 +56,43 @@ pub struct Args {
     limits: Limits,
 }
 
+/// The value of `--cols`.
+#[derive(Clone, Copy)]
+struct Width {
+    /// Of a layer of cubes.
+    rows: Option<u64>,
+    cols: u64,
+}
+
+fn parse_width(text: &str) -> std::result::Result<Width, std::num::ParseIntError> {
+    let (rows, cols) = match text.split_once(values::TIMES) {
+        Some((rows, cols)) => (Some(rows.parse()?), cols.parse()?),
+        None => (None, text.parse()?),
+    };
+    Ok(Width { rows, cols })
+}
+
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         let options = self.limits.enforce()?;
+        let Width { rows, cols } = self.cols;
+        let stretch = self.stretch()?;
         let mut loader = Loader::default();
-        let tiles = loader.tiles(&self.tiles)?;
-        loader.remark_on_supplies(&tiles, &Board::rectangle(self.cols, self.cols));
+        let tiles = loader.tiles(&self.tiles, stretch.lattice())?;
+        loader.remark_on_supplies(&tiles, &stretch);
         let wrap = values::wrap(&self.wrap)?;
+        if rows.is_some() && wrap != Wrap::Flat {
+            return Err(bad_input(
+                "--wrap and a --cols of cubes cannot be combined; only squares wrap",
+            ));
+        }
         let modulus = values::modulus(&self.modulus)?;
 
         let find = || {
-            let of_all_lengths = Recurrence::find(self.cols, &tiles, wrap, &options)?;
+            let of_all_lengths = match rows {
+                Some(rows) => Recurrence::find_solid(rows, cols, &tiles, &options)?,
+                None => Recurrence::find(cols, &tiles, wrap, &options)?,
+            };
             of_all_lengths.step_by(self.step, &options)
         };
         let recurrence = progress.watch(&options.monitor, find)?;
@@ -75,6 +105,18 @@ impl Args {
             output::to_stdout(|out| answer.write_for_oeis(out))
         } else {
             output::to_stdout(|out| answer.write_text(out))
+        }
+    }
+
+    /// A piece of the strip that is as long as it is wide.
+    fn stretch(&self) -> Result<Board> {
+        let Width { rows, cols } = self.cols;
+        match (rows, self.lattice.given()?) {
+            (Some(rows), None | Some(Lattice::Cube)) => Board::cuboid(rows.max(cols), rows, cols),
+            (Some(_), Some(lattice)) => Err(bad_input(format!(
+                "--cols with two sides and --lattice {lattice} cannot be combined; only cubes have layers"
+            ))),
+            (None, lattice) => Board::parallelogram(lattice.unwrap_or_default(), cols, cols),
         }
     }
 }
@@ -91,12 +133,16 @@ struct Answer {
     growth: f64,
     modulus: Option<String>,
     step: u64,
+    /// Of a layer of cubes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rows: Option<u64>,
 }
 
 impl Answer {
     fn new(args: &Args, recurrence: Recurrence, modulus: Option<u64>) -> Self {
         Self {
-            cols: args.cols,
+            cols: args.cols.cols,
+            rows: args.cols.rows,
             step: args.step,
             order: recurrence.coefficients.len(),
             coefficients: decimals(recurrence.coefficients, modulus),
@@ -119,7 +165,16 @@ impl Answer {
         let denominator = spell_sum(&self.denominator, power_of_x);
 
         if self.step > 1 {
-            writeln!(out, "step        a(n) is the count on {}n rows", self.step)?;
+            let lines = if self.rows.is_some() {
+                "layers"
+            } else {
+                "rows"
+            };
+            writeln!(
+                out,
+                "step        a(n) is the count on {}n {lines}",
+                self.step
+            )?;
         }
         writeln!(out, "order       {}", self.order)?;
         writeln!(out, "recurrence  a(n) = {rule}, for n >= {holds_from}")?;

@@ -7,14 +7,15 @@ use std::time::{Duration, Instant};
 
 use rand::TryRng;
 use serde::{Serialize, Serializer};
-use tilecount::{Board, Cell, Options, Piece, Problem, Result};
+use tilecount::{Board, Lattice, Options, Piece, Problem, Result};
 
+use super::positions::Positions;
 use crate::args::{Limits, Loader, SetupArgs};
 use crate::console::destination::{self, PICTURE_EXTENSIONS};
 use crate::console::errors::{bad_input, too_large};
 use crate::console::output::{self, STDOUT_NAME, cannot_write};
 use crate::console::progress::Progress;
-use crate::render::{Picture, TextStyle};
+use crate::render::{Canvas, Picture, TextStyle};
 
 /// The pictures are all held until the last, and `--all` may go on without end.
 const MOST_TILINGS_IN_A_PICTURE: usize = 1024;
@@ -76,7 +77,7 @@ impl Args {
         if let Some(path) = &self.output {
             destination::check_place(path, &loader.paths())?;
         }
-        Picture::check_size(problem.board.rows(), problem.board.cols())?;
+        Canvas::of_board(&problem.board).check_size()?;
         self.check_fit_in_a_picture(self.number.get(), &problem.board)?;
         let seed = self.seed()?;
 
@@ -118,7 +119,7 @@ impl Args {
                 pictures.push(Picture::of_tiling(board, &tiling)?);
             }
             let printed = if self.json {
-                printer.print_json(&tiling)
+                printer.print_json(&tiling, board.lattice())
             } else if self.output.is_none() {
                 printer.print_picture(&Picture::of_tiling(board, &tiling)?)
             } else {
@@ -146,16 +147,14 @@ impl Args {
                 "a picture holds at most {MOST_TILINGS_IN_A_PICTURE} tilings"
             )));
         }
-        let (rows, cols) =
-            Picture::size_of_sheet(tilings, board.rows() as usize, board.cols() as usize);
-        destination::check_picture_size(path, rows as u64, cols as u64)
+        destination::check_picture_size(path, Canvas::of_board(board).sheet(tilings))
     }
 }
 
 #[derive(Serialize)]
 struct JsonPiece<'a> {
     name: &'a str,
-    cells: &'a [Cell],
+    cells: Positions<'a>,
 }
 
 /// Prints tilings: the first at once, and the others in batches if they come fast.
@@ -175,11 +174,11 @@ impl<W: Write> Printer<W> {
         }
     }
 
-    fn print_json(&mut self, tiling: &[Piece]) -> io::Result<()> {
+    fn print_json(&mut self, tiling: &[Piece], lattice: Lattice) -> io::Result<()> {
         write!(self.out, "{{\"tiles\":")?;
         let pieces = tiling.iter().map(|piece| JsonPiece {
             name: &piece.name,
-            cells: &piece.cells,
+            cells: Positions { piece, lattice },
         });
         serde_json::Serializer::new(&mut self.out).collect_seq(pieces)?;
         writeln!(self.out, "}}")?;

@@ -10,7 +10,7 @@ use super::errors::bad_input;
 use super::input::STDIN;
 use super::output::to_file;
 use crate::atomic::{folder_of, followed};
-use crate::render::Picture;
+use crate::render::{Canvas, Picture};
 
 /// The kinds of file that [`save_picture`] writes.
 pub const PICTURE_EXTENSIONS: [&str; 2] = ["svg", "png"];
@@ -72,10 +72,10 @@ fn refusal(path: &Path, cause: &str) -> Error {
 }
 
 /// Refuses a picture that is too large for the file's kind, before it is worked out.
-pub fn check_picture_size(path: &Path, rows: u64, cols: u64) -> Result<()> {
-    Picture::check_size(rows, cols)?;
-    if has_extension(path, "svg") {
-        Picture::check_svg_size(rows, cols)?;
+pub fn check_picture_size(path: &Path, canvas: Canvas) -> Result<()> {
+    canvas.check_size()?;
+    if has_extension(path, "svg") || canvas.is_slanted() {
+        canvas.check_size_for_paths()?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The library's messages name settings as its API does. A user of the program knows them as flags.
 
-const FLAG_OF_SETTING: [(&str, &str); 16] = [
+const FLAG_OF_SETTING: [(&str, &str); 19] = [
     ("`Problem::modulus`", "--mod"),
     ("`Problem::distinct`", "--distinct"),
     ("`Problem::wrap`", "--wrap"),
@@ -15,6 +15,9 @@ const FLAG_OF_SETTING: [(&str, &str); 16] = [
     ("`Engine::Recurrence`", "--engine recurrence"),
     ("`Wrap::Torus`", "--wrap torus"),
     ("`Shape::read_pieces`", "--pieces"),
+    ("`TileSet::orient`", "--orient"),
+    ("`Recurrence::find_solid`", "--cols 2x3"),
+    ("`lattice`", "--lattice"),
     ("`free`", "--free"),
     ("`threshold`", "--threshold"),
 ];

@@ -4,7 +4,6 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::ops::Deref;
 use std::path::Path;
-use std::str::FromStr;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use tilecount::{Error, ErrorKind, Options, Reading, Result};
@@ -153,9 +152,13 @@ pub fn show_notes(path: &str, notes: &[String]) {
 
 /// The literal that the argument spells, or `None` if it names a file. `kind` says what a literal
 /// is, such as "a size".
-pub fn literal<T: FromStr<Err = Error>>(argument: &str, kind: &str) -> Result<Option<T>> {
+pub fn literal<T>(
+    argument: &str,
+    kind: &str,
+    parse: impl FnOnce(&str) -> Result<T>,
+) -> Result<Option<T>> {
     let path = Path::new(argument);
-    match argument.parse() {
+    match parse(argument) {
         Ok(_) if path.is_file() => Err(bad_input(format!(
             "'{argument}' is both {kind} and a file; for the file, write \"$PWD/{argument}\""
         ))),

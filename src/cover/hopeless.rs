@@ -10,7 +10,6 @@ use super::graph::Graph;
 use super::unroll::Growth;
 use super::walk::SiteOrder;
 use crate::error::{ErrorKind, Result};
-use crate::grid::Board;
 use crate::model::{Instance, Supply, Tile};
 use crate::run::{Limits, describe_bytes};
 
@@ -84,8 +83,11 @@ fn refuse_if_hopeless(instance: &Instance, row: usize, limits: &Limits) -> Resul
 /// The logarithm of the largest product of the bands' states, over the widths that can be tried.
 fn digits_of_states(instance: &Instance, row: usize, limits: &Limits) -> Result<f64> {
     let mut most_digits: f64 = 0.0;
+    let [_, stacks, depth] = instance.board.sides().map(|side| side as usize);
     for width in BAND_WIDTHS {
-        let bands = instance.cols() / width;
+        // Among cubes a band is a column, no deeper than it is wide.
+        let bands_deep = (depth / width).max(1);
+        let bands = stacks / width * bands_deep;
         if bands < 2 {
             break;
         }
@@ -98,8 +100,13 @@ fn digits_of_states(instance: &Instance, row: usize, limits: &Limits) -> Result<
         let mut was_cut_short = false;
         for sample in 0..samples {
             limits.control.check()?;
-            let left = sample * bands / samples * width;
-            let census = Census::of(&band(instance, row, left, width), limits)?;
+            let number = sample * bands / samples;
+            let corner = [
+                row,
+                number / bands_deep * width,
+                number % bands_deep * width,
+            ];
+            let census = Census::of(&band(instance, corner, width), limits)?;
             digits += (census.most_states as f64).log10();
             was_cut_short |= !census.is_complete;
         }
@@ -112,14 +119,19 @@ fn digits_of_states(instance: &Instance, row: usize, limits: &Limits) -> Result<
 }
 
 /// A flat piece of the board, with the unlimited tiles that it has room for.
-fn band(instance: &Instance, top: usize, left: usize, width: usize) -> Instance {
+fn band(instance: &Instance, [top, left, front]: [usize; 3], width: usize) -> Instance {
     // Long enough that its bottom edge does not thin out the rows that are scanned.
     let rows = (instance.rows() - top).min(4 * width + 8);
-    let board: Board = instance.board.cropped(top..top + rows, left..left + width);
-    let is_usable =
-        |tile: &&Tile| tile.supply == Supply::ANY && tile.area() <= (rows * width) as u128;
-    let tiles = instance.tiles.iter().filter(is_usable);
-    Instance::plain(board, tiles.cloned().collect())
+    let [.., depth] = instance.board.sides().map(|side| side as usize);
+    let part = [
+        top..top + rows,
+        left..left + width,
+        front..front + width.min(depth),
+    ];
+    let board = instance.board.cropped(part);
+    let is_usable = |tile: &&Tile| tile.supply == Supply::ANY && tile.area() <= board.volume();
+    let tiles = instance.tiles.iter().filter(is_usable).cloned().collect();
+    Instance::plain(board, tiles)
 }
 
 /// The states between the first rows of a band.

@@ -49,7 +49,11 @@ impl Lines {
             cols,
             window_rows: rows_ahead.saturating_add(rows_behind + layer_rows - 1),
             rows_behind,
-            tail_rows: if instance.wrap_rows { reach - 1 } else { 0 },
+            tail_rows: if instance.joins_last_rows_to_first() {
+                reach - 1
+            } else {
+                0
+            },
         };
         let rows = lines.window_rows.saturating_add(lines.tail_rows);
         if rows.saturating_mul(cols) > MOST_CELL_BITS {

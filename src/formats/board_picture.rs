@@ -16,8 +16,13 @@ type Size = (usize, usize);
 /// The free cells.
 pub(super) fn read(bytes: &[u8], threshold: Threshold) -> Result<Reading<Bitboard>> {
     let mut reading = picture::read_light(bytes, threshold)?;
-    let Some(((rows, cols), pixels)) = stated_sizes(bytes) else {
+    let Some(statement) = statement(bytes) else {
         return Ok(reading);
+    };
+    let Some(((rows, cols), pixels)) = stated_sizes(&statement) else {
+        return Err(Error::input(
+            "this is a picture of a board of another lattice, which is read only from text",
+        ));
     };
     let light = &reading.value;
     if pixels != (light.rows(), light.cols()) || rows > light.rows() || cols > light.cols() {
@@ -35,12 +40,16 @@ pub(super) fn read(bytes: &[u8], threshold: Threshold) -> Result<Reading<Bitboar
     Ok(reading)
 }
 
-/// In cells, and in pixels.
-fn stated_sizes(bytes: &[u8]) -> Option<(Size, Size)> {
+fn statement(bytes: &[u8]) -> Option<String> {
     let reader = png::Decoder::new(Cursor::new(bytes)).read_info().ok()?;
     let texts = &reader.info().uncompressed_latin1_text;
     let stated = texts.iter().find(|text| text.keyword == SIZE_KEYWORD)?;
-    let (cells, pixels) = stated.text.split_once(" in ")?;
+    Some(stated.text.clone())
+}
+
+/// In cells, and in pixels. A picture of other cells than squares states none.
+fn stated_sizes(statement: &str) -> Option<(Size, Size)> {
+    let (cells, pixels) = statement.split_once(" in ")?;
     Some((parse_size(cells)?, parse_size(pixels)?))
 }
 

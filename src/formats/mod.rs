@@ -8,6 +8,9 @@
 //!    finds their [`spacing`].
 //! 4. [`reader`], [`pieces`] or [`maze`] gives each [`cell`] its meaning.
 //!
+//! Cubes come in [`layers`] of such a grid. Hexagons and triangles are always [`slanted`] drawings,
+//! and skip step 3.
+//!
 //! Where two readings are possible, a note or an error names the one taken.
 
 mod ascii;
@@ -16,6 +19,7 @@ mod cell;
 mod contest;
 mod frame;
 mod free;
+mod layers;
 mod lists;
 mod matrix;
 mod maze;
@@ -31,6 +35,7 @@ mod reader;
 mod reading;
 mod role;
 mod shapes;
+mod slanted;
 mod spacing;
 mod table;
 mod text;

@@ -7,11 +7,13 @@ use super::cell::{
 };
 use super::frame::{Frame, SizeLine, is_empty, skipped_title};
 use super::role::Role;
+use super::slanted;
 use super::spacing::Spacing;
 use super::table::Table;
 use super::text::Line;
 use super::titles::is_title;
 use crate::error::Result;
+use crate::grid::Lattice;
 
 /// A shorter run of capitals, such as `ABC`, is more likely single cells than a word.
 const SHORTEST_TITLE_IN_CAPITALS: usize = 5;
@@ -24,7 +26,11 @@ pub(super) struct Block<'a> {
     pub rows: &'a [Line<'a>],
 }
 
-pub(super) fn blocks<'a>(lines: &'a [Line<'a>], notes: &mut Vec<String>) -> Result<Vec<Block<'a>>> {
+pub(super) fn blocks<'a>(
+    lines: &'a [Line<'a>],
+    lattice: Lattice,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Block<'a>>> {
     let is_row = |line: &Line| !is_empty(line) && !is_label(line);
     let mut blocks = Vec::new();
     let mut label = None;
@@ -37,6 +43,10 @@ pub(super) fn blocks<'a>(lines: &'a [Line<'a>], notes: &mut Vec<String>) -> Resu
             continue;
         }
         while let [first, rest @ ..] = rows {
+            // A lone `v` would look like a name.
+            if lattice == Lattice::Triangle && slanted::is_all_marks(first, "") {
+                break;
+            }
             if let Some(size) = size_line_of(first, rest) {
                 notes.extend(size.doubt(rest));
             } else if is_name_above(first, rest) || is_prose_above(first, rest) {

@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 
 use super::cell::{characters, is_filler, mark_of, value_of};
 use super::matrix::{NOT_ONE_CELL, note_on_numbering};
-use super::parts::Lettered;
+use super::parts::{Lettered, Mark};
 use super::piece_layout::{Block, blocks, spacing_of};
+use super::reader::check_is_no_picture;
 use super::reading::Reading;
 use super::shapes::note_on_single_rows;
 use super::spacing::Spacing;
 use super::text::{self, Line, excerpt};
-use super::{lists, picture};
+use super::{layers, lists, picture, slanted};
 use crate::error::{Error, Result};
+use crate::grid::Lattice;
 use crate::model::{NamedShape, Shape};
 
 impl Shape {
@@ -27,10 +29,17 @@ impl Shape {
     /// # Ok::<(), tilecount::Error>(())
     /// ```
     pub fn read_pieces(bytes: &[u8]) -> Result<Reading<Vec<NamedShape>>> {
+        Self::read_pieces_on(Lattice::Square, bytes)
+    }
+
+    /// The same on any lattice, drawn as for [`Self::read_all_on`]. Triangles are `^` and `v`, and
+    /// so have no letters.
+    pub fn read_pieces_on(lattice: Lattice, bytes: &[u8]) -> Result<Reading<Vec<NamedShape>>> {
+        check_is_no_picture(bytes, lattice)?;
         let pieces = if picture::is_png(bytes) {
             Reading::without_notes(read_picture(bytes)?)
         } else {
-            read(&lists::lines(&text::decode(bytes)?)?)?
+            read(&lists::lines(&text::decode(bytes)?)?, lattice)?
         };
         if pieces.value.is_empty() {
             let skipped = pieces.notes.first().map(|note| format!(" ({note})"));
@@ -42,41 +51,50 @@ impl Shape {
 }
 
 fn read_picture(bytes: &[u8]) -> Result<Vec<NamedShape>> {
-    let mut cells = Lettered::default();
-    for cell in picture::read_dark(bytes)?.cells() {
-        cells.insert(cell, None)?;
+    let mut cells = Lettered::on(Lattice::Square);
+    for (row, col) in picture::read_dark(bytes)?.cells() {
+        cells.insert((0, row, col), Mark::default())?;
     }
-    let unnamed = |piece: &Lettered| Ok(NamedShape::new(None, piece.shape()?));
+    let unnamed = |piece: &Lettered| {
+        let shape = piece.shape(|_| unreachable!("squares are always in step"))?;
+        Ok(NamedShape::new(None, shape))
+    };
     cells.into_pieces().iter().map(unnamed).collect()
 }
 
-pub(super) fn read(lines: &[Line]) -> Result<Reading<Vec<NamedShape>>> {
+pub(super) fn read(lines: &[Line], lattice: Lattice) -> Result<Reading<Vec<NamedShape>>> {
+    let lines = match lattice {
+        Lattice::Cube => &layers::closed_up(lines),
+        _ => lines,
+    };
     let mut notes = Vec::new();
-    let blocks = blocks(lines, &mut notes)?;
-    let rows: Vec<Line> = blocks
-        .iter()
-        .flat_map(|block| block.rows)
-        .copied()
-        .collect();
-    let (spacing, doubt) = spacing_of(&blocks, &rows);
-    notes.extend(doubt);
-    if let Spacing::Separated(table) = spacing {
-        notes.extend(note_on_numbering(&rows, table));
+    let blocks = blocks(lines, lattice, &mut notes)?;
+    let layers = blocks.iter().flat_map(|block| block.layers(lattice));
+    let rows: Vec<Line> = layers.flatten().copied().collect();
+    let spacing = if lattice.is_slanted() {
+        Spacing::AS_IT_STANDS
+    } else {
+        spacing_with_notes(&blocks, &rows, &mut notes)
+    };
+    let marks = marks_in(&rows, spacing, lattice)?;
+    if !lattice.is_slanted() {
+        notes.extend(spacing.doubt(&rows, '.'));
     }
-    let marks = marks_in(&rows, spacing)?;
-    notes.extend(spacing.doubt(&rows, '.'));
     notes.extend(note_on_marks(&marks));
-    notes.extend(note_on_single_rows(lines));
+    if lattice != Lattice::Hex {
+        notes.extend(note_on_single_rows(lines));
+    }
 
     // One letter throughout is just a way to draw.
     let has_names = marks.iter().filter(|mark| is_letter(mark)).count() > 1;
     let mut pieces = Vec::new();
     for block in &blocks {
-        let mut parts = block.cells(spacing)?.into_pieces();
+        let mut parts = block.cells(spacing, lattice)?.into_pieces();
         let mut labels = block.labels(&mut parts, &mut notes)?.into_iter();
         for part in parts {
             let name = labels.next().or(part.letter().filter(|_| has_names));
-            pieces.push(NamedShape::new(name, part.shape()?));
+            let shape = part.shape(|stray| slanted::out_of_step(block.rows, lattice, stray))?;
+            pieces.push(NamedShape::new(name, shape));
         }
     }
     Ok(Reading {
@@ -85,13 +103,33 @@ pub(super) fn read(lines: &[Line]) -> Result<Reading<Vec<NamedShape>>> {
     })
 }
 
+fn spacing_with_notes(blocks: &[Block], rows: &[Line], notes: &mut Vec<String>) -> Spacing {
+    let (spacing, doubt) = spacing_of(blocks, rows);
+    notes.extend(doubt);
+    if let Spacing::Separated(table) = spacing {
+        notes.extend(note_on_numbering(rows, table));
+    }
+    spacing
+}
+
 impl<'a> Block<'a> {
-    fn cells(&self, spacing: Spacing) -> Result<Lettered> {
-        let mut cells = Lettered::default();
-        for (row, line) in self.rows.iter().enumerate() {
-            for (col, cell) in spacing.cells(line.text).enumerate() {
-                if let Some(mark) = mark_in(cell) {
-                    cells.insert((row, col), Some(mark).filter(|mark| is_letter(mark)))?;
+    fn layers(&self, lattice: Lattice) -> impl Iterator<Item = &'a [Line<'a>]> + use<'a> {
+        let ends_layer = move |line: &Line| lattice == Lattice::Cube && layers::is_separator(line);
+        self.rows.split(ends_layer)
+    }
+
+    fn cells(&self, spacing: Spacing, lattice: Lattice) -> Result<Lettered> {
+        let has_letters = lattice != Lattice::Triangle;
+        let mut cells = Lettered::on(lattice);
+        for (layer, rows) in self.layers(lattice).enumerate() {
+            for (row, line) in rows.iter().enumerate() {
+                for (col, cell) in spacing.cells(line.text).enumerate() {
+                    let Some(mark) = mark_in(cell) else { continue };
+                    let mark = Mark {
+                        points_up: !has_letters && mark == "^",
+                        letter: (has_letters && is_letter(&mark)).then_some(mark),
+                    };
+                    cells.insert((layer, row, col), mark)?;
                 }
             }
         }
@@ -127,18 +165,31 @@ impl<'a> Block<'a> {
     }
 }
 
-/// The distinct marks of the pieces' cells. Fails on one that cannot be meant as a cell.
-fn marks_in(rows: &[Line], spacing: Spacing) -> Result<BTreeSet<String>> {
+/// The distinct marks of the pieces' cells, unless those only say which way they point. Fails on
+/// one that cannot be meant as a cell.
+fn marks_in(rows: &[Line], spacing: Spacing, lattice: Lattice) -> Result<BTreeSet<String>> {
     let mut marks = BTreeSet::new();
     for line in rows {
         for mark in spacing.cells(line.text).filter_map(mark_in) {
-            if let Some(cause) = fault_in(&mark) {
+            if let Some(cause) = fault_on(lattice, &mark).or_else(|| fault_in(&mark)) {
                 return Err(line.fault(format!("{} {cause}", excerpt(&mark))));
             }
-            marks.insert(mark);
+            if lattice != Lattice::Triangle {
+                marks.insert(mark);
+            }
         }
     }
     Ok(marks)
+}
+
+fn fault_on(lattice: Lattice, mark: &str) -> Option<&'static str> {
+    match (lattice, mark) {
+        (Lattice::Hex | Lattice::Triangle, "," | ";") => Some(slanted::NO_TABLE),
+        (Lattice::Triangle, "^" | "v" | "V") => None,
+        (Lattice::Triangle, _) => Some(slanted::NO_TRIANGLE),
+        (Lattice::Cube, "-") => Some("is no cell; put '--' on a line of its own, between layers"),
+        _ => None,
+    }
 }
 
 fn fault_in(mark: &str) -> Option<&'static str> {

@@ -1,16 +1,15 @@
 //! Boards and single shapes from files: drawings, matrices and PNG.
 
-use super::board_picture;
 use super::cell::mark_of;
 use super::free::Free;
-use super::lists;
 use super::picture::{self, Threshold};
 use super::reading::Reading;
 use super::spacing::Spacing;
 use super::text::{self, Line};
 use super::text_grid::{Grid, Notation};
-use crate::error::Result;
-use crate::grid::{Bitboard, Board};
+use super::{board_picture, layers, lists, slanted};
+use crate::error::{Error, Result};
+use crate::grid::{Bitboard, Board, Lattice};
 use crate::model::Shape;
 
 impl Board {
@@ -31,6 +30,32 @@ impl Board {
             read_text(bytes, free.map_or(Legend::Board, Legend::Named))?
         };
         Ok(cells.map(Self::from))
+    }
+
+    /// As [`Self::read`], on any lattice. Only squares may be in a PNG.
+    ///
+    /// Hexagons stand in every other column, triangles are `^` and `v`, and layers of cubes have a
+    /// line `--` or an empty line between them.
+    ///
+    /// ```
+    /// use tilecount::{Board, Lattice};
+    /// let board = Board::read_on(Lattice::Hex, b" . .\n. # .\n . .\n", None)?;
+    /// assert_eq!(board.value.free_cells(), 6);
+    /// # Ok::<(), tilecount::Error>(())
+    /// ```
+    pub fn read_on(lattice: Lattice, bytes: &[u8], free: Option<&str>) -> Result<Reading<Self>> {
+        if lattice == Lattice::Square {
+            return Self::read(bytes, free);
+        }
+        check_is_no_picture(bytes, lattice)?;
+        let text = text::decode(bytes)?;
+        let lines = lists::lines(&text)?;
+        let legend = free.map_or(Legend::Board, Legend::Named);
+        if lattice.is_slanted() {
+            slanted::read_board(&lines, lattice, legend)
+        } else {
+            Ok(layers::read(&lines, legend)?.map(Self::of))
+        }
     }
 
     /// Reads a PNG in which a pixel is free if its grey, from 0 (black) to 255, is at least
@@ -58,6 +83,15 @@ impl Bitboard {
         Shape::new(&cells.value)?;
         Ok(cells)
     }
+}
+
+pub(super) fn check_is_no_picture(bytes: &[u8], lattice: Lattice) -> Result<()> {
+    if picture::is_png(bytes) && lattice != Lattice::Square {
+        return Err(Error::input(format!(
+            "a PNG and `lattice` {lattice} cannot be combined; draw the cells as text"
+        )));
+    }
+    Ok(())
 }
 
 fn read_text(bytes: &[u8], legend: Legend) -> Result<Reading<Bitboard>> {
@@ -116,7 +150,7 @@ pub(super) enum Legend<'a> {
 }
 
 /// Where a mark puts its cell, with regard to the set that is being read.
-enum Meaning {
+pub(super) enum Meaning {
     Inside,
     Outside,
     /// With the end of a sentence that starts with the mark.
@@ -124,7 +158,7 @@ enum Meaning {
 }
 
 impl<'a> Legend<'a> {
-    fn named(self) -> Option<&'a str> {
+    pub fn named(self) -> Option<&'a str> {
         match self {
             Self::Named(free) => Some(free),
             Self::Board | Self::Shape => None,
@@ -154,7 +188,7 @@ impl<'a> Legend<'a> {
     }
 
     /// Of a cell that the user did not name as free.
-    fn meaning(self, cell: &str, notation: Notation) -> Meaning {
+    pub fn meaning(self, cell: &str, notation: Notation) -> Meaning {
         let mark = mark_of(cell).unwrap_or(char::REPLACEMENT_CHARACTER);
         match (self, notation) {
             (Self::Named(_), _) => Meaning::Outside,
@@ -182,6 +216,14 @@ fn in_drawn_board(mark: char) -> Meaning {
         '*' => Meaning::Unknown(
             "is a cell to some programs and an obstacle to others; \
              name the free characters with `free`",
+        ),
+        '^' | 'v' => Meaning::Unknown(
+            "is neither '.' (free) nor '#' or 'X' (covered); for triangles, set `lattice`, or else \
+             name all the free marks with `free`",
+        ),
+        '-' => Meaning::Unknown(
+            "is neither '.' (free) nor '#' or 'X' (covered); for layers of cubes, set `lattice`, or \
+             else name all the free marks with `free`",
         ),
         _ => Meaning::Unknown(
             "is neither '.' (free) nor '#' or 'X' (covered); name all the free marks with `free`",

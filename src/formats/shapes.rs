@@ -1,14 +1,16 @@
 //! Files of tiles: shapes one below another, with empty lines between them.
 
+use std::collections::BTreeSet;
+
 use super::cell::{is_filler, mark_of};
 use super::frame::is_empty;
-use super::reader::{Legend, read_lines};
+use super::reader::{Legend, check_is_no_picture, read_lines};
 use super::reading::Reading;
 use super::text::{self, Line, excerpt};
 use super::titles::is_title;
-use super::{lists, picture, pieces};
+use super::{layers, lists, picture, pieces, slanted};
 use crate::error::{Error, ErrorKind, Result};
-use crate::grid::Bitboard;
+use crate::grid::Lattice;
 use crate::maze::flood;
 use crate::model::{NamedShape, Shape};
 
@@ -26,20 +28,30 @@ impl Shape {
     /// # Ok::<(), tilecount::Error>(())
     /// ```
     pub fn read_all(bytes: &[u8]) -> Result<Reading<Vec<Self>>> {
+        Self::read_all_on(Lattice::Square, bytes)
+    }
+
+    /// The same on any lattice, drawn as for [`Board::read_on`](crate::Board::read_on). Only `--`
+    /// parts the layers of a shape.
+    pub fn read_all_on(lattice: Lattice, bytes: &[u8]) -> Result<Reading<Vec<Self>>> {
+        check_is_no_picture(bytes, lattice)?;
         if picture::is_png(bytes) {
-            let cells = picture::read_dark(bytes)?;
+            let shape = Self::new(&picture::read_dark(bytes)?)?;
             return Ok(Reading {
-                value: vec![Self::new(&cells)?],
-                notes: Vec::from_iter((!is_connected(&cells)).then(|| IN_PARTS.into())),
+                notes: Vec::from_iter((!is_connected(&shape)).then(|| IN_PARTS.into())),
+                value: vec![shape],
             });
         }
         let text = text::decode(bytes)?;
-        let lines = lists::lines(&text)?;
-        read_shapes(&lines).map_err(|error| point_to_pieces(error, &lines))
+        let mut lines = lists::lines(&text)?;
+        if lattice == Lattice::Cube {
+            lines = layers::closed_up(&lines);
+        }
+        read_shapes(&lines, lattice).map_err(|error| point_to_pieces(error, &lines, lattice))
     }
 }
 
-fn read_shapes(lines: &[Line]) -> Result<Reading<Vec<Shape>>> {
+fn read_shapes(lines: &[Line], lattice: Lattice) -> Result<Reading<Vec<Shape>>> {
     let mut shapes = Reading::without_notes(Vec::new());
     let mut start = 0;
     for (index, line) in lines.iter().enumerate() {
@@ -50,13 +62,12 @@ fn read_shapes(lines: &[Line]) -> Result<Reading<Vec<Shape>>> {
             None => !is_empty(line) || shapes.value.is_empty(),
         };
         if ends_shape {
-            let cells = read_lines(&lines[start..=index], Legend::Shape)?;
-            let shape = Shape::new(&cells.value).map_err(|error| line.fault(error))?;
-            shapes.value.push(shape);
-            shapes.notes.extend(cells.notes);
-            if !is_connected(&cells.value) {
+            let shape = read_shape(&lines[start..=index], lattice)?;
+            shapes.notes.extend(shape.notes);
+            if !is_connected(&shape.value) {
                 shapes.notes.push(line.remark(IN_PARTS));
             }
+            shapes.value.push(shape.value);
             start = index + 1;
         }
     }
@@ -70,13 +81,45 @@ fn read_shapes(lines: &[Line]) -> Result<Reading<Vec<Shape>>> {
     if shapes.value.is_empty() {
         return Err(Error::input("the file holds no shape"));
     }
-    shapes.notes.extend(note_on_single_rows(lines));
+    if lattice != Lattice::Hex {
+        shapes.notes.extend(note_on_single_rows(lines));
+    }
     Ok(shapes)
 }
 
-fn is_connected(cells: &Bitboard) -> bool {
-    let first = Vec::from_iter(cells.cells().next());
-    flood(cells, &first).len() == cells.len()
+/// There must be a line.
+fn read_shape(lines: &[Line], lattice: Lattice) -> Result<Reading<Shape>> {
+    let cells = match lattice {
+        Lattice::Hex | Lattice::Triangle => return slanted::read_shape(lines, lattice),
+        Lattice::Square => read_lines(lines, Legend::Shape)?.map(|cells| Shape::new(&cells)),
+        Lattice::Cube => {
+            let cubes = layers::read(lines, Legend::Shape)?;
+            cubes.map(|cubes| Shape::of_cells(lattice, cubes.cells()))
+        }
+    };
+    Ok(Reading {
+        value: cells
+            .value
+            .map_err(|error| lines[lines.len() - 1].fault(error))?,
+        notes: cells.notes,
+    })
+}
+
+fn is_connected(shape: &Shape) -> bool {
+    let Some(cells) = shape.0.pattern() else {
+        return true;
+    };
+    if shape.lattice() == Lattice::Square {
+        let first = Vec::from_iter(cells.cells().next());
+        return flood(cells, &first).len() == cells.len();
+    }
+    let mut unreached: BTreeSet<_> = shape.0.cells().collect();
+    let mut found = Vec::from_iter(unreached.pop_first());
+    while let Some(cell) = found.pop() {
+        let neighbours = shape.lattice().neighbours(cell);
+        found.extend(neighbours.filter_map(|next| unreached.take(&next)));
+    }
+    unreached.is_empty()
 }
 
 /// A note if the lines may be one drawing with an empty line after each row. A bar needs no
@@ -104,13 +147,13 @@ pub(super) fn note_on_single_rows(lines: &[Line]) -> Option<String> {
 }
 
 /// Adds to the error, if the lines are plainly pieces with names. X, O and 1 may be mere marks.
-fn point_to_pieces(error: Error, lines: &[Line]) -> Error {
+fn point_to_pieces(error: Error, lines: &[Line], lattice: Lattice) -> Error {
     let has_name = |piece: &NamedShape| {
         let name = piece.name.as_deref();
         name.is_some_and(|name| !matches!(name, "X" | "x" | "O" | "o" | "1"))
     };
     let are_named_pieces = error.kind() == ErrorKind::Input
-        && pieces::read(lines)
+        && pieces::read(lines, lattice)
             .is_ok_and(|read| read.notes.is_empty() && read.value.iter().any(has_name));
     if are_named_pieces {
         return Error::input(format!("{error}; {NAMED_PIECES}"));

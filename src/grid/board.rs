@@ -1,15 +1,16 @@
-//! A board: a plain rectangle of any length, or the free cells of a bitboard.
+//! A board: a figure to be tiled, with its cells at the positions of its drawing.
 
 use std::fmt::{self, Write};
 use std::ops::{Range, RangeInclusive};
 
-use super::{Bitboard, Cell, Symmetry};
+use super::{Bitboard, Cell, Chart, Figure, Lattice, Point};
 use crate::error::{Error, Result};
 
 /// The cells to be tiled.
 ///
-/// It parses from a size (`8x8`) or a name (`aztec:5`, `staircase:5`). It displays as a drawing,
-/// which [`Self::read`] reads.
+/// It parses from a size (`8x8`, `3x3x3`) or a name (`aztec:5`, `staircase:5`), and by
+/// [`Self::parse_on`] on any lattice. It displays as a drawing, which [`Self::read_on`] reads. Its
+/// rows, columns and positions are those of that drawing.
 ///
 /// ```
 /// use tilecount::{Bitboard, Board};
@@ -20,49 +21,50 @@ use crate::error::{Error, Result};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Board {
-    rows: u64,
-    cols: u64,
-    /// `None` exactly when every cell is free, so that equal boards compare equal.
-    free: Option<Bitboard>,
+    /// The drawing's layers, rows and columns.
+    extent: [u64; 3],
+    free: Figure,
+    /// The cells that are drawn, free or covered, in the same box. Unless the lattice is slanted,
+    /// they are all of it.
+    outline: Figure,
+    chart: Chart,
+}
+
+/// The numbers of a board's size, `RxC` or `AxBxC`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Size {
+    /// Only a box of cubes has these.
+    pub layers: Option<u64>,
+    /// Of a layer.
+    pub rows: u64,
+    /// The squares, hexagons or cubes in a row, or its pairs of triangles.
+    pub cols: u64,
 }
 
 impl Board {
     /// A rectangle with every cell free. It takes no memory, whatever its size.
     pub fn rectangle(rows: u64, cols: u64) -> Self {
+        Self::of(Figure::rectangle(rows, cols))
+    }
+
+    pub(crate) fn of(free: Figure) -> Self {
+        let outline = if free.lattice().is_slanted() {
+            free.clone()
+        } else {
+            free.strip(free.rows())
+        };
+        Self::within(outline, free)
+    }
+
+    pub(crate) fn within(outline: Figure, free: Figure) -> Self {
+        let (chart, extent) = Chart::of_figure(&outline);
         Self {
-            rows,
-            cols,
-            free: None,
+            extent,
+            free,
+            outline,
+            chart,
         }
-    }
-
-    /// The Aztec diamond: centred rows of 2, 4, ..., 2N, 2N, ..., 4, 2 cells, where N is the order.
-    /// Fails past [`Bitboard::MAX_CELLS`].
-    ///
-    /// ```
-    /// assert_eq!(tilecount::Board::aztec(2)?.to_string(), "#..#\n....\n....\n#..#\n");
-    /// # Ok::<(), tilecount::Error>(())
-    /// ```
-    pub fn aztec(order: u64) -> Result<Self> {
-        let side = (order as usize).saturating_mul(2);
-        Self::of_runs(side, side, |row| {
-            let half = (row + 1).min(side - row);
-            side / 2 - half..side / 2 + half
-        })
-    }
-
-    /// Left-aligned rows of 1, 2, ..., `steps` cells. Fails past [`Bitboard::MAX_CELLS`].
-    pub fn staircase(steps: u64) -> Result<Self> {
-        Self::of_runs(steps as usize, steps as usize, |row| 0..row + 1)
-    }
-
-    /// A board with one run of free cells in each row.
-    fn of_runs(rows: usize, cols: usize, run_in: impl Fn(usize) -> Range<usize>) -> Result<Self> {
-        let mut free = Bitboard::new(rows, cols)?;
-        for row in 0..rows {
-            free.insert_run(row, run_in(row));
-        }
-        Ok(free.into())
     }
 
     /// Covers a block of cells, of which some may be covered already. Fails, and changes nothing,
@@ -75,121 +77,179 @@ impl Board {
     /// # Ok::<(), tilecount::Error>(())
     /// ```
     pub fn remove(&mut self, rows: RangeInclusive<u64>, cols: RangeInclusive<u64>) -> Result<()> {
-        if rows.is_empty() || cols.is_empty() {
-            return Ok(());
-        }
-        if *rows.end() >= self.rows || *cols.end() >= self.cols {
-            return Err(Error::input(format!(
-                "the cell {},{} is outside the board, which is {}x{}; cells count from 0,0",
-                rows.end(),
-                cols.end(),
-                self.rows,
-                self.cols
-            )));
-        }
-        let mut free = match self.free.take() {
-            Some(free) => free,
-            None => self.to_bitboard()?,
-        };
-        for row in rows {
-            free.remove_run(
-                row as usize,
-                *cols.start() as usize..*cols.end() as usize + 1,
-            );
-        }
-        self.free = Some(free);
-        Ok(())
+        self.remove_from_layers(0..=0, rows, cols)
     }
 
-    /// The number of rows.
+    /// As [`Self::remove`], which takes layer 0, in each of these layers.
+    pub fn remove_from_layers(
+        &mut self,
+        layers: RangeInclusive<u64>,
+        rows: RangeInclusive<u64>,
+        cols: RangeInclusive<u64>,
+    ) -> Result<()> {
+        let block = [layers, rows, cols];
+        if block.iter().any(RangeInclusive::is_empty) {
+            return Ok(());
+        }
+        self.check_is_within(block.each_ref().map(|range| *range.end()))?;
+        let [layers, rows, cols] =
+            block.map(|range| *range.start() as usize..*range.end() as usize + 1);
+        let lines = layers.flat_map(|layer| rows.clone().map(move |row| (layer, row)));
+        let runs = lines.filter_map(|line| run_of(&self.outline, self.chart, line, cols.clone()));
+        self.free.remove(runs)
+    }
+
+    fn check_is_within(&self, position: [u64; 3]) -> Result<()> {
+        if position.iter().zip(self.extent).all(|(&at, end)| at < end) {
+            return Ok(());
+        }
+        let has_layers = self.lattice() == Lattice::Cube || position[0] > 0;
+        let spell = |numbers: [u64; 3], between: &str| {
+            let [layer, rest @ ..] = numbers.map(|number| number.to_string());
+            let parts = has_layers.then_some(layer).into_iter().chain(rest);
+            parts.collect::<Vec<_>>().join(between)
+        };
+        let what = if self.lattice().is_slanted() {
+            "whose drawing"
+        } else {
+            "which"
+        };
+        Err(Error::input(format!(
+            "the cell {} is outside the board, {what} is {}; cells count from {}",
+            spell(position, ","),
+            spell(self.extent, "x"),
+            spell([0; 3], ","),
+        )))
+    }
+
+    /// The kind of its cells.
+    pub fn lattice(&self) -> Lattice {
+        self.free.lattice()
+    }
+
+    /// The number of layers, which is 1 unless its cells are cubes.
+    pub fn layers(&self) -> u64 {
+        self.extent[0]
+    }
+
+    /// The number of rows in a layer.
     pub fn rows(&self) -> u64 {
-        self.rows
+        self.extent[1]
     }
 
     /// The number of columns.
     pub fn cols(&self) -> u64 {
-        self.cols
+        self.extent[2]
+    }
+
+    /// That of the least board `RxC` or `AxBxC` of its lattice that holds it, covered cells and all.
+    pub fn size(&self) -> Size {
+        let (layers, rows, cols) = match (self.lattice(), self.free.sides()) {
+            (Lattice::Cube, [layers, rows, cols]) => (Some(layers), rows, cols),
+            (_, [rows, cols, _]) => (None, rows, cols),
+        };
+        Size { layers, rows, cols }
+    }
+
+    /// Whether every cell of its [size](Self::size) is free.
+    pub fn is_full(&self) -> bool {
+        self.free.pattern().is_none()
     }
 
     /// The number of cells to be covered.
     pub fn free_cells(&self) -> u128 {
-        match &self.free {
-            Some(free) => free.len().into(),
-            None => u128::from(self.rows) * u128::from(self.cols),
-        }
+        self.free.free_cells()
     }
 
-    /// Whether the cell is on the board and free.
+    /// Whether the cell, in layer 0, is on the board and free.
     #[inline]
     pub fn is_free(&self, (row, col): Cell) -> bool {
-        match &self.free {
-            Some(free) => free.contains((row, col)),
-            None => (row as u64) < self.rows && (col as u64) < self.cols,
+        match self.lattice() {
+            Lattice::Square => self.free.is_free((row, col)),
+            _ => self
+                .mark_at((0, row, col))
+                .is_some_and(|mark| mark != COVERED),
         }
     }
 
-    /// The free cells, unless all are.
-    pub(crate) fn pattern(&self) -> Option<&Bitboard> {
-        self.free.as_ref()
-    }
-
-    /// The free cells. Fails for a plain rectangle that is too large to write out.
-    pub(crate) fn to_bitboard(&self) -> Result<Bitboard> {
-        if let Some(free) = &self.free {
-            return Ok(free.clone());
-        }
-        let mut free = Bitboard::new(self.rows as usize, self.cols as usize)?;
-        for row in 0..free.rows() {
-            free.insert_run(row, 0..free.cols());
-        }
-        Ok(free)
-    }
-
-    pub(crate) fn transformed(&self, symmetry: Symmetry) -> Self {
-        let (rows, cols) = symmetry.size(self.rows, self.cols);
-        let free = self.pattern().map(|free| free.transformed(symmetry));
-        Self { rows, cols, free }
-    }
-
-    /// These rows and columns, as a board of their own.
-    pub(crate) fn cropped(&self, rows: Range<usize>, cols: Range<usize>) -> Self {
-        match &self.free {
-            Some(free) => free.cropped(rows, cols).into(),
-            None => Self::rectangle(rows.len() as u64, cols.len() as u64),
+    /// What its drawing has there: `#` for a covered cell, and `.`, `^` or `v` for a free one.
+    /// `None` if no cell of the board is there.
+    pub fn mark_at(&self, position: Point) -> Option<char> {
+        let cell = self.chart.cell_at(position)?;
+        if self.free.has(cell) {
+            Some(self.chart.mark_of_triangle(cell).unwrap_or(FREE))
+        } else {
+            self.outline.has(cell).then_some(COVERED)
         }
     }
 
-    /// The board without the margins that have no free cell.
-    pub(crate) fn trimmed(&self) -> Self {
-        match &self.free {
-            Some(free) => free.trimmed().into(),
-            None => self.clone(),
+    pub(crate) fn figure(&self) -> &Figure {
+        &self.free
+    }
+
+    /// Where a cell of its figure is drawn.
+    pub(crate) fn position(&self, cell: Cell) -> Point {
+        self.chart.position(self.free.stacks().coordinates(cell))
+    }
+
+    fn write_row(&self, layer: usize, row: usize, out: &mut impl Write) -> fmt::Result {
+        // A row ends at its last cell.
+        let mut blanks = 0;
+        for col in 0..self.cols() as usize {
+            let Some(mark) = self.mark_at((layer, row, col)) else {
+                blanks += 1;
+                continue;
+            };
+            for _ in 0..std::mem::take(&mut blanks) {
+                out.write_char(' ')?;
+            }
+            out.write_char(mark)?;
         }
+        out.write_char('\n')
     }
 }
 
+const FREE: char = '.';
+const COVERED: char = '#';
+
+/// The row and the columns of a figure's bitboard that are drawn in these columns of one line.
+fn run_of(
+    figure: &Figure,
+    chart: Chart,
+    (layer, row): (usize, usize),
+    cols: Range<usize>,
+) -> Option<(usize, Range<usize>)> {
+    let mut cells = cols.filter_map(|col| chart.cell_at((layer, row, col)));
+    let first = cells.next()?;
+    let last = cells.next_back().unwrap_or(first);
+    // On a slanted lattice, a line of the drawing runs on past both ends of the box.
+    let [.., depth] = figure.sides().map(i128::from);
+    let within_box = |col: i128| col.clamp(0, figure.cols().into()) as usize;
+    let col_of = |[_, stack, place]: [i128; 3]| stack * depth + place;
+    let run = within_box(col_of(first))..within_box(col_of(last) + 1);
+    Some((first[0] as usize, run))
+}
+
 impl From<Bitboard> for Board {
-    /// The board whose free cells are those of the set.
+    /// The board of the square lattice whose free cells are those of the set.
     fn from(free: Bitboard) -> Self {
-        let rows = free.rows() as u64;
-        let cols = free.cols() as u64;
-        let has_holes = free.len() != rows * cols;
-        let free = has_holes.then_some(free);
-        Self { rows, cols, free }
+        Self::of(free.into())
     }
 }
 
 impl fmt::Display for Board {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         // An empty file is no board, so one covered cell stands for a board with none.
-        if self.rows == 0 || self.cols == 0 {
-            return out.write_str("#\n");
+        if self.extent.contains(&0) {
+            return writeln!(out, "{COVERED}");
         }
-        for row in 0..self.rows as usize {
-            for col in 0..self.cols as usize {
-                out.write_char(if self.is_free((row, col)) { '.' } else { '#' })?;
+        for layer in 0..self.layers() as usize {
+            if layer > 0 {
+                out.write_str("--\n")?;
             }
-            out.write_char('\n')?;
+            for row in 0..self.rows() as usize {
+                self.write_row(layer, row, out)?;
+            }
         }
         Ok(())
     }

@@ -1,13 +1,29 @@
-//! The eight turns and flips of the square lattice.
+//! Turns and flips: the 48 ways to exchange and reverse three axes. Each lattice has some of them.
 
 use serde::{Deserialize, Serialize};
 
-/// Flip the rows, flip the columns, then swap the two, each if asked.
+use super::Vector;
+
+/// No two symmetries give this vector the same image.
+const TELLTALE: Vector = [1, 2, 3];
+const OF_THREE_AXES: u8 = 48;
+
+/// Flip each axis, swap the first two, and then move the first to the end, each as often as asked.
+///
+/// Checkpoints store it, and those of the square lattice have only its first three fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Symmetry {
     flip_rows: bool,
     flip_cols: bool,
     pub transpose: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    flip_depth: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    cycles: u8,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Symmetry {
@@ -19,63 +35,81 @@ impl Symmetry {
 
     const fn numbered(number: u8) -> Self {
         Self {
-            flip_rows: number & 0b001 != 0,
-            flip_cols: number & 0b010 != 0,
-            transpose: number & 0b100 != 0,
+            flip_rows: number & 0b0001 != 0,
+            flip_cols: number & 0b0010 != 0,
+            transpose: number & 0b0100 != 0,
+            flip_depth: number & 0b1000 != 0,
+            cycles: number >> 4,
         }
     }
 
-    /// All eight, the identity first. Fingerprints rely on this order.
+    /// The identity first, and then the square lattice's others. Fingerprints rely on this order.
     pub fn all() -> impl Iterator<Item = Self> {
-        (0..=0b111).map(Self::numbered)
+        (0..OF_THREE_AXES).map(Self::numbered)
     }
 
-    /// Each of the three parts is a reflection, and an even number of those is a turn.
-    pub fn is_turn(self) -> bool {
-        !(self.flip_rows ^ self.flip_cols ^ self.transpose)
+    pub(super) fn flips(self) -> [bool; 3] {
+        [self.flip_rows, self.flip_cols, self.flip_depth]
     }
 
-    /// The same motion, described on the transposed board.
-    fn seen_transposed(self) -> Self {
-        Self {
-            flip_rows: self.flip_cols,
-            flip_cols: self.flip_rows,
-            transpose: self.transpose,
+    /// Whether the third axis stays the third, if perhaps reversed.
+    pub(super) fn keeps_third_axis(self) -> bool {
+        self.cycles == 0
+    }
+
+    /// Each flip and the swap is a reflection of space, and an even number of those is a turn.
+    pub(super) fn is_turn_of_space(self) -> bool {
+        !(self.flip_rows ^ self.flip_cols ^ self.flip_depth ^ self.transpose)
+    }
+
+    /// Something of each axis, in the order of the axes' images.
+    pub(super) fn reordered<T>(self, mut of_axes: [T; 3]) -> [T; 3] {
+        if self.transpose {
+            of_axes.swap(0, 1);
         }
+        of_axes.rotate_left(usize::from(self.cycles) % 3);
+        of_axes
+    }
+
+    pub(super) fn of_vector(self, vector: Vector) -> Vector {
+        let flips = self.flips();
+        let flipped = |axis: usize| {
+            if flips[axis] {
+                -vector[axis]
+            } else {
+                vector[axis]
+            }
+        };
+        self.reordered(std::array::from_fn(flipped))
+    }
+
+    /// The one that takes `from` to `to`, which are images of the telltale.
+    fn taking(from: Vector, to: Vector) -> Self {
+        let found = Self::all().find(|symmetry| symmetry.of_vector(from) == to);
+        found.expect("the symmetries form a group")
     }
 
     /// The same motion, described on the board's image under `other`.
     pub fn seen_after(self, other: Self) -> Self {
-        // A single flip reverses a quarter turn, and exchanges the two diagonals.
-        let is_flipped_once = other.flip_rows != other.flip_cols;
-        let reverses = self.transpose && is_flipped_once;
-        let flipped = Self {
-            flip_rows: self.flip_rows != reverses,
-            flip_cols: self.flip_cols != reverses,
-            transpose: self.transpose,
-        };
-        if other.transpose {
-            flipped.seen_transposed()
-        } else {
-            flipped
-        }
+        let moved = self.of_vector(TELLTALE);
+        Self::taking(other.of_vector(TELLTALE), other.of_vector(moved))
+    }
+
+    pub fn inverse(self) -> Self {
+        Self::taking(self.of_vector(TELLTALE), TELLTALE)
     }
 
     /// Whether both bring the same side of a board to the top.
     pub fn has_same_top_as(self, other: Self) -> bool {
-        let flips_top = |symmetry: Self| symmetry.size(symmetry.flip_rows, symmetry.flip_cols).0;
-        self.transpose == other.transpose && flips_top(self) == flips_top(other)
+        self.of_vector(TELLTALE)[0] == other.of_vector(TELLTALE)[0]
     }
 
-    pub fn inverse(self) -> Self {
-        if self.transpose {
-            self.seen_transposed()
-        } else {
-            self
-        }
+    /// The axis that a scan of the image runs along.
+    pub fn axis_of_rows(self) -> usize {
+        self.reordered([0, 1, 2])[0]
     }
 
-    /// The size of a rectangle's image.
+    /// The size of a rectangle's image, on the square lattice.
     pub fn size<T>(self, rows: T, cols: T) -> (T, T) {
         if self.transpose {
             (cols, rows)
@@ -84,7 +118,7 @@ impl Symmetry {
         }
     }
 
-    /// The image of a cell of a `rows` x `cols` rectangle.
+    /// The image of a cell of a `rows` x `cols` rectangle, on the square lattice.
     pub fn apply(self, (row, col): (usize, usize), rows: usize, cols: usize) -> (usize, usize) {
         let row = if self.flip_rows { rows - 1 - row } else { row };
         let col = if self.flip_cols { cols - 1 - col } else { col };
@@ -96,12 +130,11 @@ impl Symmetry {
 mod tests {
     use super::*;
 
-    /// On no axis of a square of this side, so that each symmetry sends it somewhere else.
-    const CELL: (usize, usize) = (0, 1);
-    const SIDE: usize = 5;
+    /// On no axis or mirror, so that each symmetry sends it somewhere else.
+    const CELL: Vector = [7, -2, 4];
 
-    fn image(symmetries: [Symmetry; 2]) -> (usize, usize) {
-        let apply = |cell, symmetry: Symmetry| symmetry.apply(cell, SIDE, SIDE);
+    fn image(symmetries: [Symmetry; 2]) -> Vector {
+        let apply = |cell, symmetry: Symmetry| symmetry.of_vector(cell);
         symmetries.into_iter().fold(CELL, apply)
     }
 

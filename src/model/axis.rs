@@ -1,7 +1,7 @@
 //! The two directions of a board, for reasoning that is the same along either.
 
 use super::Instance;
-use crate::grid::{Board, Symmetry};
+use crate::grid::{Figure, Symmetry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Axis {
@@ -12,7 +12,7 @@ pub(super) enum Axis {
 impl Axis {
     pub const BOTH: [Self; 2] = [Self::Rows, Self::Cols];
 
-    pub fn length(self, board: &Board) -> u64 {
+    pub fn length(self, board: &Figure) -> u64 {
         match self {
             Self::Rows => board.rows(),
             Self::Cols => board.cols(),
@@ -28,7 +28,7 @@ impl Axis {
 
     /// The lines at which the outline of a board or a shape changes, rising: its two ends, and each
     /// line between unlike rows (or columns). Line `n` lies just before row `n`.
-    pub fn breaks(self, board: &Board) -> Vec<u64> {
+    pub fn breaks(self, board: &Figure) -> Vec<u64> {
         if self == Self::Cols {
             return Self::Rows.breaks(&board.transformed(Symmetry::TRANSPOSE));
         }

@@ -1,15 +1,13 @@
-//! The shapes that have names, and the polyominoes of each area.
+//! The shapes that have names.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::LazyLock;
 
 use super::Shape;
-use crate::error::{Error, Result};
-use crate::grid::{Bitboard, Cell, neighbours};
+use crate::grid::Lattice;
 
 /// Each piece's name and drawing. A tile with two of them among its images takes the first name.
-const DRAWINGS: [(&str, &str); 23] = [
+const OF_SQUARES: [(&str, &str); 23] = [
     ("monomino", "#"),
     ("domino", "##"),
     ("I3", "###"),
@@ -35,16 +33,39 @@ const DRAWINGS: [(&str, &str); 23] = [
     ("Z5", "##./.#./.##"),
 ];
 
-/// There are 36,446 fixed polyominoes of this area. Each further cell gives four times as many, and
-/// all are made before any limit of memory or time applies.
-const MOST_FAMILY_AREA: u64 = 10;
+const OF_HEXAGONS: [(&str, &str); 2] = [("monohex", "#"), ("dihex", "#.#")];
+const OF_TRIANGLES: [(&str, &str); 2] = [("moniamond", "^"), ("lozenge", "^v")];
 
-static PIECES: LazyLock<[Piece; DRAWINGS.len()]> = LazyLock::new(|| {
-    DRAWINGS.map(|(name, drawing)| {
-        let shape = Shape::from_drawing(drawing).expect("the catalogue's drawings are valid");
-        Piece { name, shape }
+/// The pieces of Piet Hein's Soma cube: all of up to four cubes that are no bricks.
+const SOMA: [&str; 7] = [
+    "#./##",
+    "#./#./##",
+    "###/.#.",
+    "##./.##",
+    "##/#.//#./..",
+    "##/#.//.#/..",
+    "##/#.//../#.",
+];
+
+/// In the order of [`Lattice::ALL`]. The pieces of squares are those of cubes too, as one layer.
+static PIECES: LazyLock<[Vec<Piece>; Lattice::ALL.len()]> = LazyLock::new(|| {
+    Lattice::ALL.map(|lattice| {
+        let drawings = match lattice {
+            Lattice::Square | Lattice::Cube => &OF_SQUARES[..],
+            Lattice::Hex => &OF_HEXAGONS,
+            Lattice::Triangle => &OF_TRIANGLES,
+        };
+        let piece = |&(name, drawing)| Piece {
+            name,
+            shape: drawn(lattice, drawing),
+        };
+        drawings.iter().map(piece).collect()
     })
 });
+
+fn drawn(lattice: Lattice, drawing: &str) -> Shape {
+    Shape::from_drawing(lattice, drawing).expect("the catalogue's drawings are valid")
+}
 
 /// A piece of the catalogue.
 pub(super) struct Piece {
@@ -52,85 +73,40 @@ pub(super) struct Piece {
     pub shape: Shape,
 }
 
-/// The name of every piece.
-pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    DRAWINGS.into_iter().map(|(name, _)| name)
+pub(super) fn pieces(lattice: Lattice) -> &'static [Piece] {
+    &PIECES[lattice as usize]
 }
 
-/// The piece of this name, in any letter case.
+/// The piece of this name, in any letter case, on the first lattice that has it.
 pub(super) fn piece(name: &str) -> Option<&'static Piece> {
-    PIECES
-        .iter()
-        .find(|piece| piece.name.eq_ignore_ascii_case(name))
+    let mut all = PIECES.iter().flatten();
+    all.find(|piece| piece.name.eq_ignore_ascii_case(name))
 }
 
 /// The first name that any of `images` has.
 pub(super) fn name_of(images: &[Shape]) -> Option<&'static str> {
-    let piece = PIECES.iter().find(|piece| images.contains(&piece.shape))?;
-    Some(piece.name)
+    let mut named = pieces(images.first()?.lattice()).iter();
+    Some(named.find(|piece| images.contains(&piece.shape))?.name)
 }
 
-/// Every fixed polyomino of this area.
-pub(super) fn polyominoes(area: u64) -> Result<BTreeSet<Shape>> {
-    if area == 0 {
-        return Err(Error::input("a polyomino cannot have 0 cells"));
-    }
-    if area > MOST_FAMILY_AREA {
-        return Err(Error::size(format!(
-            "{area}-ominoes are past the limit of {MOST_FAMILY_AREA} cells for a family; \
-             draw the shapes that are wanted"
-        )));
-    }
-    let mut shapes = BTreeSet::from([Shape::rectangle(1, 1)?]);
-    for _ in 1..area {
-        shapes = shapes.iter().flat_map(grown).collect();
-    }
-    Ok(shapes)
+pub(super) fn soma() -> impl Iterator<Item = Shape> {
+    SOMA.into_iter().map(|piece| drawn(Lattice::Cube, piece))
 }
 
-/// The shapes made by adding one cell beside this one's.
-fn grown(shape: &Shape) -> Vec<Shape> {
-    // A margin of one cell all round leaves room for the new one.
-    let rows = shape.rows() as usize + 2;
-    let cols = shape.cols() as usize + 2;
-    let in_shape = |row: usize, col: usize| {
-        let within_margin: Cell = (row.wrapping_sub(1), col.wrapping_sub(1));
-        shape.0.is_free(within_margin)
-    };
-    let cells = Bitboard::from_fn(rows, cols, in_shape).expect("a family's shapes are small");
-
-    let mut shapes = Vec::new();
-    for added in cells.cells().flat_map(neighbours) {
-        if !cells.contains(added) {
-            let mut larger = cells.clone();
-            larger.insert(added);
-            shapes.push(Shape::new(&larger).expect("it has cells"));
-        }
-    }
-    shapes
-}
-
-/// A rectangle goes by its size, any other piece of the catalogue by its name, and the rest are
-/// drawn.
+/// A rectangle or a brick goes by its size, any other piece of the catalogue by its name, and the
+/// rest are drawn.
 impl fmt::Display for Shape {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(cells) = self.0.pattern() else {
-            return write!(out, "{}x{}", self.rows(), self.cols());
-        };
+        let [rows, width, depth] = self.0.sides();
+        if self.has_size() {
+            return match self.lattice() {
+                Lattice::Cube => write!(out, "{rows}x{width}x{depth}"),
+                _ => write!(out, "{rows}x{width}"),
+            };
+        }
         match name_of(std::slice::from_ref(self)) {
             Some(name) => out.write_str(name),
-            None => write!(out, "{cells:?}"),
+            None => out.write_str(&self.drawing().expect("it is held cell by cell")),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn each_family_has_the_known_number_of_fixed_polyominoes() {
-        let sizes = [3, 4, 5, 6, 7, 8].map(|area| polyominoes(area).unwrap().len());
-        assert_eq!(sizes, [6, 19, 63, 216, 760, 2725]);
     }
 }

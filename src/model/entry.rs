@@ -6,14 +6,15 @@ use std::sync::Arc;
 
 use super::{OpenFamily, Shape, Supply};
 use crate::error::{Error, Result};
-use crate::grid::Board;
+use crate::grid::{Figure, Lattice};
 
 /// The most sides of squares that may fit one board. Each becomes a tile, so a range on a huge
 /// board could otherwise fill the memory before the count is found to be out of reach.
 const MAX_SIDES: u64 = 1 << 16;
 /// Likewise for a range of rectangles, all of which are made before the board is known.
 const MOST_RECTANGLES: usize = 1 << 16;
-/// Staircases are held cell by cell, so together they take about the cube of this many bits.
+/// Staircases and triangles are held cell by cell, so together they take about the cube of this
+/// many bits.
 const MOST_STAIRCASES: u64 = 256;
 
 #[derive(Clone, Debug)]
@@ -27,60 +28,84 @@ pub(super) struct Entry {
 pub(super) enum Shapes {
     /// With the name that it was asked for by, if any.
     One(Shape, Option<Arc<str>>),
-    Squares(Sides),
-    /// Those of a range of sides, sorted.
-    Rectangles(Arc<[Shape]>),
-    /// Every fixed shape of one area, sorted.
-    Polyominoes(Arc<[Shape]>),
+    /// The lattice's squares, cubes or triangles.
+    BySide(Sides),
+    /// The rectangles or bricks of some ranges of sides, sorted.
+    Sizes(Arc<[Shape]>),
+    /// Those of a family that has an end, sorted.
+    Members(Arc<[Shape]>),
     Open(OpenFamily),
     /// Every one that fits the board.
     Staircases,
 }
 
 impl Shapes {
-    /// Every rectangle with a height and a width from these.
-    pub fn rectangles(heights: RangeInclusive<u64>, widths: RangeInclusive<u64>) -> Result<Self> {
-        let mut shapes = Vec::new();
-        for height in heights {
-            for width in widths.clone() {
-                if shapes.len() == MOST_RECTANGLES {
-                    return Err(Error::size(format!(
-                        "more than {MOST_RECTANGLES} rectangles in one range is past the limit; \
-                         end it at the board's side"
-                    )));
-                }
-                shapes.push(Shape::rectangle(height, width)?);
-            }
-        }
-        Ok(Self::Rectangles(shapes.into()))
+    pub fn members(shapes: impl Iterator<Item = Shape>) -> Self {
+        let mut shapes: Vec<_> = shapes.collect();
+        shapes.sort();
+        Self::Members(shapes.into())
     }
 
-    pub fn on(&self, board: &Board) -> Result<Cow<'_, [Shape]>> {
+    /// Every rectangle, or every brick, with a side from each of two or three ranges.
+    pub fn of_sizes(lattice: Lattice, ranges: &[RangeInclusive<u64>]) -> Result<Self> {
+        let mut sizes = vec![Vec::new()];
+        for range in ranges {
+            let with_next_side =
+                |size: Vec<u64>| range.clone().map(move |side| [&size[..], &[side]].concat());
+            sizes = sizes
+                .into_iter()
+                .flat_map(with_next_side)
+                .take(MOST_RECTANGLES + 1)
+                .collect();
+        }
+        let shape = |size: &Vec<u64>| match size[..] {
+            [layers, rows, cols] => Shape::brick(layers, rows, cols),
+            _ => Ok(Shape::rectangle(size[0], size[1])?.laid_on(lattice)),
+        };
+        let shapes = sizes.iter().map(shape).collect::<Result<Arc<[_]>>>()?;
+        if shapes.len() > MOST_RECTANGLES {
+            return Err(Error::size(format!(
+                "more than {MOST_RECTANGLES} rectangles in one range is past the limit; \
+                 end it at the board's side"
+            )));
+        }
+        Ok(Self::Sizes(shapes))
+    }
+
+    pub fn on(&self, board: &Figure) -> Result<Cow<'_, [Shape]>> {
+        let lattice = board.lattice();
+        let laid = |flat: Vec<Shape>| {
+            flat.into_iter()
+                .map(|shape| shape.laid_on(lattice))
+                .collect()
+        };
         Ok(match self {
             Self::One(shape, _) => std::slice::from_ref(shape).into(),
-            Self::Rectangles(shapes) | Self::Polyominoes(shapes) => shapes[..].into(),
-            Self::Open(family) => family.members_on(board)?.into(),
-            Self::Staircases => staircases_on(board)?.into(),
-            Self::Squares(sides) => {
-                let squares = sides.on(board)?.map(|side| Shape::rectangle(side, side));
-                squares.collect::<Result<Vec<_>>>()?.into()
+            Self::Sizes(shapes) | Self::Members(shapes) => shapes[..].into(),
+            Self::Open(family) => laid(open_family_on(*family, board)?),
+            Self::Staircases => laid(staircases_on(&largest_face(board))?),
+            Self::BySide(sides) => {
+                let shapes = sides.on(board)?.map(|side| Shape::regular(lattice, side));
+                shapes.collect::<Result<_>>()?
             }
         })
     }
 
     /// Whether the shape, as it lies, is among them on a board that is large enough.
     pub fn has(&self, shape: &Shape) -> bool {
-        let (rows, cols) = (shape.rows(), shape.cols());
+        let lattice = shape.lattice();
+        let (rows, cols) = match (lattice, shape.0.sides()) {
+            (Lattice::Cube, [_, rows, cols]) | (_, [rows, cols, _]) => (rows, cols),
+        };
+        let is = |flat: Result<Shape>| flat.is_ok_and(|flat| flat.laid_on(lattice) == *shape);
         match self {
             Self::One(one, _) => one == shape,
-            Self::Rectangles(shapes) | Self::Polyominoes(shapes) => {
-                shapes.binary_search(shape).is_ok()
+            Self::Sizes(shapes) | Self::Members(shapes) => shapes.binary_search(shape).is_ok(),
+            Self::Open(family) => {
+                cols <= family.most_width(rows) && is(Shape::rectangle(rows, cols))
             }
-            Self::Open(family) => shape.is_rectangle() && cols <= family.most_width(rows),
-            Self::Staircases => {
-                rows == cols && Board::staircase(rows).is_ok_and(|stairs| stairs == shape.0)
-            }
-            Self::Squares(sides) => shape.is_rectangle() && rows == cols && sides.has(rows),
+            Self::Staircases => rows == cols && is(Figure::staircase(rows).map(Shape)),
+            Self::BySide(sides) => sides.has(rows) && is(Shape::regular(lattice, rows)),
         }
     }
 
@@ -88,19 +113,38 @@ impl Shapes {
     pub fn depends_on_board(&self) -> bool {
         matches!(
             self,
-            Self::Open(_) | Self::Staircases | Self::Squares(Sides::All)
+            Self::Open(_) | Self::Staircases | Self::BySide(Sides::All)
         )
     }
 }
 
-fn staircases_on(board: &Board) -> Result<Vec<Shape>> {
+/// The board itself, or the largest face of a box.
+fn largest_face(board: &Figure) -> Figure {
+    let mut sides = board.sides();
+    if board.lattice() == Lattice::Cube {
+        sides.sort_unstable_by_key(|&side| std::cmp::Reverse(side));
+    }
+    Figure::rectangle(sides[0], sides[1])
+}
+
+/// In a box, they are those that fit some face either way round.
+fn open_family_on(family: OpenFamily, board: &Figure) -> Result<Vec<Shape>> {
+    let face = largest_face(board);
+    let mut members = family.members_on(&face)?;
+    if board.lattice() == Lattice::Cube {
+        members.extend(family.members_on(&Figure::rectangle(face.cols(), face.rows()))?);
+    }
+    Ok(members)
+}
+
+fn staircases_on(board: &Figure) -> Result<Vec<Shape>> {
     let largest = board.rows().min(board.cols());
     if largest > MOST_STAIRCASES {
         return Err(Error::size(format!(
             "{largest} staircases fit the board, which is past the limit of {MOST_STAIRCASES}"
         )));
     }
-    let staircase = |steps| Board::staircase(steps).map(Shape);
+    let staircase = |steps| Figure::staircase(steps).map(Shape);
     (1..=largest).map(staircase).collect()
 }
 
@@ -121,17 +165,17 @@ impl Entry {
 
     pub fn standing(&self) -> Standing {
         match self.shapes {
-            Shapes::One(..) | Shapes::Squares(_) | Shapes::Rectangles(_) => Standing::OnItsOwn,
-            Shapes::Polyominoes(_) | Shapes::Open(_) | Shapes::Staircases => Standing::InAFamily,
+            Shapes::One(..) | Shapes::BySide(_) | Shapes::Sizes(_) => Standing::OnItsOwn,
+            Shapes::Members(_) | Shapes::Open(_) | Shapes::Staircases => Standing::InAFamily,
         }
     }
 
     /// A tile takes its name from the entry with the least of these, and of those the first.
     pub fn turn_to_name(&self) -> u8 {
         match self.shapes {
-            Shapes::Squares(_) => 0,
-            Shapes::One(..) | Shapes::Polyominoes(_) => 1,
-            Shapes::Rectangles(_) | Shapes::Open(_) | Shapes::Staircases => 2,
+            Shapes::BySide(_) => 0,
+            Shapes::One(..) | Shapes::Members(_) => 1,
+            Shapes::Sizes(_) | Shapes::Open(_) | Shapes::Staircases => 2,
         }
     }
 
@@ -140,7 +184,7 @@ impl Entry {
     }
 }
 
-/// The sides of some squares.
+/// The sides of some squares, cubes or triangles.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Sides {
     /// Every side that fits the board.
@@ -152,7 +196,7 @@ impl Sides {
     /// Fails on a side of 0.
     pub fn range(sides: RangeInclusive<u64>) -> Result<Self> {
         if sides.contains(&0) {
-            return Err(Error::input("a square cannot have a side of 0"));
+            return Err(Error::input("a tile cannot have a side of 0"));
         }
         Ok(Self::Range(sides))
     }
@@ -166,17 +210,27 @@ impl Sides {
 
     /// The sides that need a tile on this board. Of those that are too large for it, one stands for
     /// all: it cannot be dropped, since its supply may demand a copy.
-    fn on(&self, board: &Board) -> Result<RangeInclusive<u64>> {
-        let largest = board.rows().min(board.cols());
+    fn on(&self, board: &Figure) -> Result<RangeInclusive<u64>> {
+        let lattice = board.lattice();
+        let [rows, width, depth] = board.sides();
+        let mut largest = rows.min(width);
+        if lattice == Lattice::Cube {
+            largest = largest.min(depth);
+        }
         let (first, last) = match self {
             Self::All => (1, largest),
             Self::Range(sides) => (*sides.start(), *sides.end()),
         };
         let first_too_large = largest.saturating_add(1).max(first);
         let last = last.min(first_too_large);
+        if lattice == Lattice::Triangle && last > MOST_STAIRCASES {
+            return Err(Error::size(format!(
+                "a triangle of side {last} is past the limit of {MOST_STAIRCASES}"
+            )));
+        }
         if last.saturating_sub(first) >= MAX_SIDES {
             return Err(Error::size(format!(
-                "more than {MAX_SIDES} sides of squares is past the limit; \
+                "more than {MAX_SIDES} sides of {lattice}s is past the limit; \
                  a frontier {largest} cells wide has up to 2^{largest} states or more"
             )));
         }
@@ -190,7 +244,7 @@ mod tests {
 
     #[test]
     fn one_square_stands_for_all_that_are_too_large() {
-        let board = Board::rectangle(4, 9);
+        let board = Figure::rectangle(4, 9);
         assert_eq!(Sides::All.on(&board).unwrap(), 1..=4);
         assert_eq!(Sides::Range(2..=3).on(&board).unwrap(), 2..=3);
         assert_eq!(Sides::Range(2..=u64::MAX).on(&board).unwrap(), 2..=5);

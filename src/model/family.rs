@@ -5,7 +5,7 @@ use std::fmt;
 use super::Shape;
 use super::entry::Shapes;
 use crate::error::Result;
-use crate::grid::Board;
+use crate::grid::Figure;
 
 /// Several shapes under one name, for [`By::Family`](crate::By::Family).
 ///
@@ -22,7 +22,7 @@ impl Family {
     pub fn empty() -> Self {
         Self {
             name: String::new(),
-            shapes: Shapes::Rectangles([].into()),
+            shapes: Shapes::Sizes([].into()),
         }
     }
 
@@ -32,12 +32,15 @@ impl Family {
     }
 
     /// Whether some member, as it lies, fits within the board's edges.
-    pub(crate) fn has_member_within(&self, board: &Board) -> Result<bool> {
+    pub(crate) fn has_member_within(&self, board: &Figure) -> Result<bool> {
         if self.shapes.depends_on_board() {
             // Each such family has the single cell.
-            return Ok(Shape::rectangle(1, 1)?.is_within(board));
+            return Ok(board.volume() > 0);
         }
         let members = self.shapes.on(board)?;
+        members
+            .first()
+            .map_or(Ok(()), |member| member.check_is_of(board.lattice()))?;
         Ok(members.iter().any(|member| member.is_within(board)))
     }
 }

@@ -2,34 +2,37 @@
 
 use std::fmt::Write;
 
-use super::{Shape, Supply, Tile};
+use super::{Shape, Supply, Tile, Twist};
 use crate::arith::Track;
-use crate::grid::{Board, Cell, Symmetry};
+use crate::grid::{Cell, Figure, Lattice, Motion, Symmetry};
 use crate::store::Fingerprint;
 
 /// An exact-cover problem: what every engine counts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Instance {
-    pub board: Board,
+    pub board: Figure,
     pub tiles: Vec<Tile>,
     /// The bottom edge joins the top.
     pub wrap_rows: bool,
     /// The right edge joins the left.
     pub wrap_cols: bool,
-    /// Count only the tilings that this symmetry keeps. The least cell of each orbit then stands
-    /// for the orbit.
-    pub fold: Option<Symmetry>,
+    /// Which joined edges meet upside down.
+    pub twist: Twist,
+    /// Count only the tilings that this motion of the board keeps. The least cell of each orbit
+    /// then stands for the orbit.
+    pub fold: Option<Motion>,
     pub track: Track,
 }
 
 impl Instance {
     /// The plain count on a flat board.
-    pub fn plain(board: Board, tiles: Vec<Tile>) -> Self {
+    pub fn plain(board: Figure, tiles: Vec<Tile>) -> Self {
         Self {
             board,
             tiles,
             wrap_rows: false,
             wrap_cols: false,
+            twist: Twist::None,
             fold: None,
             track: Track::Plain,
         }
@@ -37,12 +40,15 @@ impl Instance {
 
     #[cfg(test)]
     pub fn parse(size: &str, tiles: &str) -> Self {
-        Self::on(size.parse().unwrap(), tiles)
+        Self::on(
+            size.parse::<crate::Board>().unwrap().figure().clone(),
+            tiles,
+        )
     }
 
     #[cfg(test)]
-    pub fn on(board: Board, tiles: &str) -> Self {
-        let tiles = super::TileSet::parse(tiles).unwrap();
+    pub fn on(board: Figure, tiles: &str) -> Self {
+        let tiles = super::TileSet::parse_on(board.lattice(), tiles).unwrap();
         let tiles = tiles.resolve(&board).unwrap();
         Self::plain(board, tiles)
     }
@@ -55,12 +61,22 @@ impl Instance {
         self.board.cols() as usize
     }
 
-    pub fn with_board(&self, board: Board) -> Self {
+    pub fn with_board(&self, board: Figure) -> Self {
+        self.with(board, self.tiles.clone())
+    }
+
+    /// The same question of another board and other tiles.
+    pub fn with(&self, board: Figure, tiles: Vec<Tile>) -> Self {
         Self {
+            fold: self.fold.map(|fold| board.motion(fold.symmetry)),
             board,
-            tiles: self.tiles.clone(),
+            tiles,
             ..*self
         }
+    }
+
+    pub fn lattice(&self) -> Lattice {
+        self.board.lattice()
     }
 
     /// Whether the board is a rectangle with every cell free.
@@ -80,14 +96,16 @@ impl Instance {
             tiles,
             wrap_rows,
             wrap_cols,
+            twist,
             fold,
             track,
         } = self;
         let board = describe_cells(board);
-        let fold = Symmetry::all().position(|symmetry| Some(symmetry) == *fold);
-        let fold = fold.unwrap_or(0);
+        let fold = fold.map_or(Symmetry::IDENTITY, |fold| fold.symmetry);
+        let fold = Symmetry::all().take_while(|&other| other != fold).count();
         let track = *track as u8;
         let mut text = format!("{board} {wrap_rows} {wrap_cols} {fold} {track}");
+        text += twist.in_fingerprint();
         for tile in tiles {
             let Supply { least, most } = tile.supply;
             // Writing to a string cannot fail.
@@ -106,19 +124,24 @@ impl Instance {
         }
         let (wrap_rows, wrap_cols) = symmetry.size(self.wrap_rows, self.wrap_cols);
         let tiles = self.tiles.iter().map(|tile| tile.transformed(symmetry));
+        let board = self.board.transformed(symmetry);
         Self {
-            board: self.board.transformed(symmetry),
+            fold: (self.fold).map(|fold| board.motion(fold.symmetry.seen_after(symmetry))),
+            board,
             tiles: tiles.collect(),
             wrap_rows,
             wrap_cols,
-            fold: self.fold.map(|fold| fold.seen_after(symmetry)),
+            twist: self.twist.transformed(symmetry),
             track: self.track,
         }
     }
 
     /// The least of the instance's turned and flipped images, which is the same for all of them.
     pub fn canonical(&self) -> Self {
-        let boards = Symmetry::all().map(|symmetry| (self.board.transformed(symmetry), symmetry));
+        let boards = self
+            .board
+            .symmetries()
+            .map(|symmetry| (self.board.transformed(symmetry), symmetry));
         let mut boards: Vec<_> = boards.collect();
         boards.sort_by(|a, b| a.0.cmp(&b.0));
         // Tiles cost more to turn, so only those of the least board are.
@@ -129,7 +152,8 @@ impl Instance {
             image
         });
         let least = images.min_by(|a, b| {
-            let by_edges = (a.wrap_rows, a.wrap_cols).cmp(&(b.wrap_rows, b.wrap_cols));
+            let edges = |image: &Self| (image.wrap_rows, image.wrap_cols, image.twist);
+            let by_edges = edges(a).cmp(&edges(b));
             let [ours, theirs] = [a, b].map(|image| image.tiles.iter().map(Tile::essence));
             by_edges.then_with(|| ours.cmp(theirs))
         });
@@ -155,8 +179,13 @@ impl Instance {
     }
 
     fn may_fit(&self, image: &Shape) -> bool {
-        // On a wrapped board a long shape may coil without meeting itself, but a rectangle cannot.
-        let can_coil = !image.is_rectangle();
+        if !self.wrap_rows && !self.wrap_cols {
+            return image.is_within(&self.board);
+        }
+        // On a wrapped board a long shape may coil without meeting itself. A rectangle can do so
+        // only if it comes round upside down.
+        let may_miss_itself = self.twist != Twist::None && image.area() <= self.board.volume();
+        let can_coil = !image.is_rectangle() || may_miss_itself;
         let fits_rows = image.rows() <= self.board.rows() || self.wrap_rows && can_coil;
         let fits_cols = image.cols() <= self.board.cols() || self.wrap_cols && can_coil;
         fits_rows && fits_cols
@@ -165,7 +194,13 @@ impl Instance {
     /// The most rows that a placement spans, and at least 1.
     pub fn reach(&self) -> usize {
         let tallest = self.images().map(|(_, image)| image.rows()).max();
-        tallest.unwrap_or(1).min(self.board.rows()).max(1) as usize
+        let reach = self.twist.reach(tallest.unwrap_or(1));
+        reach.min(self.board.rows()).max(1) as usize
+    }
+
+    /// Whether a placement may have cells in both the first rows and the last.
+    pub fn joins_last_rows_to_first(&self) -> bool {
+        self.wrap_rows && self.twist != Twist::Interleaved
     }
 
     /// Whether the cell must be covered.
@@ -179,17 +214,26 @@ impl Instance {
         let mut least = cell;
         let mut image = cell;
         loop {
-            image = fold.apply(image, self.rows(), self.cols());
+            image = self.moved(image, &fold);
             if image == cell {
                 return least;
             }
             least = least.min(image);
         }
     }
+
+    pub(super) fn moved(&self, cell: Cell, fold: &Motion) -> Cell {
+        let stacks = self.board.stacks();
+        stacks.cell(fold.apply(stacks.coordinates(cell)))
+    }
 }
 
-fn describe_cells(board: &Board) -> String {
-    let size = format!("{}x{}", board.rows(), board.cols());
+fn describe_cells(board: &Figure) -> String {
+    let [rows, width, depth] = board.sides();
+    let size = match board.lattice() {
+        Lattice::Square => format!("{rows}x{width}"),
+        lattice => format!("{lattice} {rows}x{width}x{depth}"),
+    };
     match board.pattern() {
         Some(free) => {
             let bytes: &[u8] = bytemuck::cast_slice(free.words());

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use hashbrown::HashSet;
 use smallvec::SmallVec;
 
 use super::entry::{Entry, Standing};
 use super::{Orient, Shape, Supply, Tile};
 use crate::error::{Error, Result};
-use crate::grid::Board;
+use crate::grid::Figure;
 
 /// Two families can share thousands of tiles, and a note should stay a line.
 const MOST_TILES_IN_A_NOTE: usize = 6;
@@ -23,18 +24,24 @@ struct Wanted<'a> {
 }
 
 impl<'a> Joining<'a> {
-    pub fn new(entries: &'a [Entry], orient: Orient, board: &Board) -> Result<Self> {
+    pub fn new(entries: &'a [Entry], orient: Orient, board: &Figure) -> Result<Self> {
         let mut entries: Vec<_> = entries.iter().collect();
         entries.sort_by_key(|entry| entry.turn_to_name());
 
         let mut tiles = BTreeMap::new();
         for entry in entries {
+            // A family lists each image of a tile, but asks for the tile once.
+            let mut seen = HashSet::new();
             for shape in entry.shapes.on(board)?.iter() {
+                if seen.contains(shape) {
+                    continue;
+                }
                 let images = shape.images(orient);
+                seen.extend(images.iter().cloned());
                 let key = (shape.area(), images[0].clone());
                 let entries = SmallVec::new();
                 let wanted = tiles.entry(key).or_insert(Wanted { images, entries });
-                wanted.add(entry);
+                wanted.entries.push(entry);
             }
         }
         Ok(Self(tiles))
@@ -67,14 +74,6 @@ impl<'a> Joining<'a> {
 }
 
 impl<'a> Wanted<'a> {
-    /// A family lists each image of a tile, but asks for the tile once.
-    fn add(&mut self, entry: &'a Entry) {
-        let last = self.entries.last();
-        if last.is_none_or(|&last| !std::ptr::eq(last, entry)) {
-            self.entries.push(entry);
-        }
-    }
-
     fn into_tile(self) -> Result<Tile> {
         let supply = self.supply()?;
         let name = self.namer(supply).name();

@@ -5,7 +5,7 @@
 
 use super::axis::Axis;
 use super::{Instance, Shape, Shortcut};
-use crate::grid::Board;
+use crate::grid::Figure;
 
 /// A rectangle, as several alike lines that no placement links.
 pub(crate) struct Lines {
@@ -15,7 +15,10 @@ pub(crate) struct Lines {
 
 impl Instance {
     pub fn as_lines(&self) -> Option<Lines> {
-        if !self.is_rectangle() || !self.grants(Shortcut::Regions) {
+        if !self.is_rectangle()
+            || !self.grants(Shortcut::Regions)
+            || !self.grants(Shortcut::Thinning)
+        {
             return None;
         }
         Axis::BOTH.into_iter().find_map(|axis| self.lines(axis))
@@ -30,8 +33,8 @@ impl Instance {
             return None;
         }
         let line = match axis {
-            Axis::Rows => Board::rectangle(thickness, self.board.cols()),
-            Axis::Cols => Board::rectangle(self.board.rows(), thickness),
+            Axis::Rows => Figure::rectangle(thickness, self.board.cols()),
+            Axis::Cols => Figure::rectangle(self.board.rows(), thickness),
         };
         Some(Lines {
             one: self.with_board(line),

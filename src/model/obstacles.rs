@@ -2,19 +2,20 @@
 
 use super::{Instance, Placement};
 use crate::arith::gcd;
-use crate::grid::{Bitboard, Board, Cell};
+use crate::grid::{Board, Figure, Lattice, Vector};
 
 /// Cells of placements to look at, which takes under a second.
 const MOST_EFFORT: u128 = 1 << 26;
 
 impl Instance {
-    /// `None` if there is a tiling, or if the reason is not plain.
-    pub fn why_no_tiling(&self) -> Option<String> {
+    /// `None` if there is a tiling, or if the reason is not plain. `board` is the instance's, as
+    /// it is drawn.
+    pub fn why_no_tiling(&self, board: &Board) -> Option<String> {
         self.tile_with_no_room()
             .or_else(|| self.wrong_area())
             .or_else(|| self.wrong_side())
             .or_else(|| self.wrong_colours())
-            .or_else(|| self.cell_with_no_tile())
+            .or_else(|| self.cell_with_no_tile(board))
     }
 
     fn tile_with_no_room(&self) -> Option<String> {
@@ -58,26 +59,30 @@ impl Instance {
         let mut base: u128 = 0;
         let mut step = 0;
         for tile in self.tiles.iter().filter(|tile| tile.supply.most > 0) {
-            let excess = u128::from(colour_excess(&tile.images[0].0));
+            let excess = colour_excess(&tile.images[0].0)?;
             match tile.supply.exact() {
                 Some(copies) => {
-                    base = base.checked_add(excess * u128::from(copies))?;
+                    base = base.checked_add(excess.checked_mul(copies.into())?)?;
                     step = gcd(step, 2 * excess);
                 }
                 None => step = gcd(step, excess),
             }
         }
-        let excess = colour_excess(&self.board);
-        (!base.abs_diff(excess.into()).is_multiple_of(step)).then(|| {
-            format!(
+        let excess = colour_excess(&self.board)?;
+        (!base.abs_diff(excess).is_multiple_of(step)).then(|| match self.lattice() {
+            Lattice::Triangle => format!(
+                "the board has {excess} more triangles that point one way than the other, which \
+                 these tiles cannot match"
+            ),
+            _ => format!(
                 "coloured as a chessboard, the board has {excess} more cells of one colour than of \
                  the other, which these tiles cannot match"
-            )
+            ),
         })
     }
 
-    fn cell_with_no_tile(&self) -> Option<String> {
-        let size = |board: &Board| u128::from(board.rows()) * u128::from(board.cols());
+    fn cell_with_no_tile(&self, drawn: &Board) -> Option<String> {
+        let size = |board: &Figure| u128::from(board.rows()) * u128::from(board.cols());
         let sizes = self.images().map(|(_, image)| size(&image.0));
         let per_place = sizes.fold(1, u128::saturating_add);
         if size(&self.board).saturating_mul(per_place) > MOST_EFFORT || size(&self.board) == 0 {
@@ -91,18 +96,22 @@ impl Instance {
             };
             self.placements(row, cover).ok()?;
         }
-        let (row, col) = bare.cells().next()?;
-        Some(format!("no tile can cover the cell {row},{col}"))
+        let (layer, row, col) = drawn.position(bare.cells().next()?);
+        Some(match self.lattice() {
+            Lattice::Cube => format!("no tile can cover the cell {layer},{row},{col}"),
+            _ => format!("no tile can cover the cell {row},{col}"),
+        })
     }
 }
 
-/// How many more cells one colour of a chessboard has than the other.
-fn colour_excess(cells: &Board) -> u64 {
-    let is_black = |&(row, col): &Cell| (row + col) % 2 == 0;
-    let of_pattern = |pattern: &Bitboard| {
-        let black = pattern.cells().filter(is_black).count() as u64;
-        black.abs_diff(pattern.len() - black)
-    };
-    let of_rectangle = (cells.free_cells() % 2) as u64;
-    cells.pattern().map_or(of_rectangle, of_pattern)
+/// How many more cells one colour has than the other. `None` if the lattice has no such colours.
+fn colour_excess(figure: &Figure) -> Option<u128> {
+    let geometry = figure.lattice().geometry();
+    geometry.is_dark([0; 3])?;
+    if figure.pattern().is_none() {
+        return Some(figure.free_cells() % 2);
+    }
+    let is_dark = |&cell: &Vector| geometry.is_dark(cell) == Some(true);
+    let dark = figure.cells().filter(is_dark).count() as u128;
+    Some(dark.abs_diff(figure.free_cells() - dark))
 }

@@ -31,7 +31,7 @@
 
 use super::whole_family::WholeFamily;
 use super::{Instance, OpenFamily, Shape, Supply, Tile};
-use crate::grid::{Bitboard, Board, Cell};
+use crate::grid::{Bitboard, Cell, Figure};
 
 // The columns within a junction's stretch.
 const LEFT_ARM: usize = 0;
@@ -64,7 +64,7 @@ impl Instance {
     }
 }
 
-fn stretched(board: &Board, family: OpenFamily) -> Board {
+fn stretched(board: &Figure, family: OpenFamily) -> Figure {
     let rows = board.rows() as usize + offset(family);
     let cols = board.cols() as usize + offset(family);
     let mut free = Bitboard::new(rows, cols * STRETCH).expect("the board's size has been checked");
@@ -88,7 +88,7 @@ fn offset(family: OpenFamily) -> usize {
 }
 
 /// The columns of its stretch in which a junction has cells.
-fn places_of_junction(board: &Board, family: OpenFamily, (row, col): Cell) -> Vec<usize> {
+fn places_of_junction(board: &Figure, family: OpenFamily, (row, col): Cell) -> Vec<usize> {
     let is_free_back = |up, left| board.is_free((row.wrapping_sub(up), col.wrapping_sub(left)));
     let owns_a_cell = is_free_back(offset(family), offset(family));
     let mut places = TOKEN.to_vec();

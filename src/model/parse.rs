@@ -3,35 +3,71 @@
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use super::drawing::lattice_of_drawing;
 use super::entry::{Shapes, Sides};
-use super::{Family, Shape, Supply, TileSet, catalogue, names};
+use super::{Family, Shape, Supply, TileSet, catalogue, names, polyforms};
 use crate::error::{Error, Result};
-use crate::grid::Board;
+use crate::grid::{Board, Lattice};
 
-/// What a drawing on one line is made of: four ways to mark a cell, a gap, and the end of a row.
-const DRAWING_MARKS: &str = "#*Xx./";
 /// What may stand between the sides of a size.
 const TIMES: [char; 3] = ['x', 'X', '×'];
 
 impl FromStr for Board {
     type Err = Error;
 
-    /// Reads a size, such as `8x8`, or a name with its size: `aztec:5` or `staircase:5`.
+    /// Reads `8x8`, `aztec:5` or `staircase:5` on the square lattice, or a box such as `3x4x5`.
     fn from_str(text: &str) -> Result<Self> {
-        if let Some((rows, cols)) = split_size(text) {
-            return Ok(Self::rectangle(number(rows)?, number(cols)?));
+        Self::parse_on(lattice_of_size(text), text)
+    }
+}
+
+impl Board {
+    /// Reads a board of this lattice: `RxC` on any, `AxBxC` of cubes, `aztec:N` or `staircase:N`
+    /// of squares, and `triangle:N`, `hexagon:N` or `hexagon:A,B,C` of hexagons or triangles.
+    pub fn parse_on(lattice: Lattice, text: &str) -> Result<Self> {
+        let only_on = |own: Lattice| {
+            if own == lattice {
+                return Ok(());
+            }
+            Err(own.in_place_of(lattice, format!("'{text}'")))
+        };
+        match split_size(text)[..] {
+            [rows, cols] => return Self::parallelogram(lattice, number(rows)?, number(cols)?),
+            [layers, rows, cols] => {
+                only_on(Lattice::Cube)?;
+                return Self::cuboid(number(layers)?, number(rows)?, number(cols)?);
+            }
+            _ => {}
         }
         let (name, size) = text.split_once(':').unwrap_or_default();
         match name.to_ascii_lowercase().as_str() {
-            "aztec" => Self::aztec(number(size)?),
-            "staircase" => Self::staircase(number(size)?),
-            _ if split_size(&text.replace('-', "")).is_some() => {
+            "aztec" => only_on(Lattice::Square).and_then(|()| Self::aztec(number(size)?)),
+            "staircase" => only_on(Lattice::Square).and_then(|()| Self::staircase(number(size)?)),
+            "triangle" => Self::triangle(lattice, number(size)?),
+            "hexagon" => Self::hexagon(lattice, sides_of_hexagon(size)?),
+            _ if !split_size(&text.replace('-', "")).is_empty() => {
                 Err(Error::input(format!("'{text}' has a negative side")))
             }
             _ => Err(Error::input(format!(
-                "'{text}' is not a size such as 8x8, nor aztec:N or staircase:N"
+                "'{text}' is not a size such as {}",
+                match lattice {
+                    Lattice::Square => "8x8, nor aztec:N or staircase:N",
+                    Lattice::Cube => "3x4x5",
+                    Lattice::Hex | Lattice::Triangle => "4x6, nor triangle:N or hexagon:A,B,C",
+                }
             ))),
         }
+    }
+}
+
+fn sides_of_hexagon(text: &str) -> Result<[u64; 3]> {
+    let sides: Vec<_> = text.split(',').map(number).collect::<Result<_>>()?;
+    match sides[..] {
+        [side] => Ok([side; 3]),
+        [top, right, left] => Ok([top, right, left]),
+        _ => Err(Error::input(format!(
+            "a hexagon has one side or three, not '{text}'"
+        ))),
     }
 }
 
@@ -39,9 +75,16 @@ impl FromStr for Family {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
+        Self::parse_on(Lattice::Square, text)
+    }
+}
+
+impl Family {
+    /// Reads an entry of a tile list on this lattice.
+    pub fn parse_on(lattice: Lattice, text: &str) -> Result<Self> {
         Ok(Self {
             name: text.into(),
-            shapes: shapes_named(text)?,
+            shapes: shapes_named(lattice, text)?,
         })
     }
 }
@@ -49,29 +92,51 @@ impl FromStr for Family {
 impl FromStr for Shape {
     type Err = Error;
 
+    /// Reads a shape of squares.
     fn from_str(text: &str) -> Result<Self> {
-        if let Some(piece) = names::piece(text) {
-            Ok(piece.shape.clone())
-        } else if let Some((rows, cols)) = split_size(text) {
-            Self::rectangle(number(rows)?, number(cols)?)
-        } else if is_drawing(text) {
-            Self::from_drawing(text)
-        } else {
-            Err(no_tile(text))
-        }
+        Self::parse_on(Lattice::Square, text)
     }
 }
 
-fn no_tile(text: &str) -> Error {
-    let forms = "give a piece (domino, L3, T4, X5), a size (2x3) or a drawing ('##/#.')";
-    let is_family = names::area_of_family(text).is_some()
-        || names::open_family(text).is_some()
-        || names::is_staircases(text)
-        || split_ranges_of_sides(text).is_some();
-    if is_family {
+impl Shape {
+    /// Reads a name, a size or a drawing on this lattice. Among cubes, a shape of squares is one
+    /// layer.
+    pub fn parse_on(lattice: Lattice, text: &str) -> Result<Self> {
+        let shape = if let Some(piece) = names::piece(text) {
+            piece.shape.clone()
+        } else if let Some(own) = lattice_of_drawing(text, lattice) {
+            Self::from_drawing(own, text)?
+        } else {
+            match split_size(text)[..] {
+                [rows, cols] => Self::rectangle(number(rows)?, number(cols)?)?,
+                [layers, rows, cols] => Self::brick(number(layers)?, number(rows)?, number(cols)?)?,
+                _ => return Err(no_tile(lattice, text)),
+            }
+        };
+        check_can_lie_on(lattice, shape.lattice(), text)?;
+        Ok(shape.laid_on(lattice))
+    }
+}
+
+/// `own` is the lattice of the tiles that the text names.
+fn check_can_lie_on(lattice: Lattice, own: Lattice, text: &str) -> Result<()> {
+    if own == lattice || (own, lattice) == (Lattice::Square, Lattice::Cube) {
+        return Ok(());
+    }
+    Err(own.in_place_of(lattice, format!("'{text}'")))
+}
+
+fn no_tile(lattice: Lattice, text: &str) -> Error {
+    let forms = match lattice {
+        Lattice::Square => "give a piece (domino, L3, T4, X5), a size (2x3) or a drawing ('##/#.')",
+        Lattice::Hex => "give a piece (monohex, dihex) or a drawing ('.#./#.#')",
+        Lattice::Triangle => "give a piece (moniamond, lozenge) or a drawing ('.^./^v^')",
+        Lattice::Cube => "give a piece (L3, T4), a size (1x2x3) or a drawing ('##/#.//#./..')",
+    };
+    if lattice_of_family(text).is_some() {
         return Error::input(format!("'{text}' is no tile but a family; {forms}"));
     }
-    let nearest = names::nearest(text).join(" or ");
+    let nearest = names::nearest(text, lattice).join(" or ");
     if nearest.is_empty() {
         return Error::input(format!("'{text}' is no tile; {forms}"));
     }
@@ -83,7 +148,12 @@ fn no_tile(text: &str) -> Error {
 impl TileSet {
     /// The tiles of a list, as for [`Self::add_list`].
     pub fn parse(list: &str) -> Result<Self> {
-        let mut tiles = Self::default();
+        Self::parse_on(Lattice::Square, list)
+    }
+
+    /// The same [on a lattice](Self::on).
+    pub fn parse_on(lattice: Lattice, list: &str) -> Result<Self> {
+        let mut tiles = Self::on(lattice);
         tiles.add_list(list)?;
         Ok(tiles)
     }
@@ -95,10 +165,13 @@ impl TileSet {
     /// `rectangles` (every one that fits the board), `bars` (every 1xK and Kx1 that fits) and
     /// `staircases` (every [`Board::staircase`] that fits). A rectangle's sides may be ranges, as in
     /// `1x4..9` or `2..3x2..5`.
+    ///
+    /// The other lattices have `N-hexes`, `N-iamonds`, `N-cubes` and `soma`, and bricks such as
+    /// `1x1x2..4`. Among cubes, the tiles of squares are one layer thick.
     pub fn add_list(&mut self, list: &str) -> Result<()> {
         for entry in list.split(',') {
             let Entry { tiles, supply } = Entry::parse(entry, list)?;
-            self.push(shapes_named(tiles)?, supply);
+            self.push(shapes_named(self.lattice(), tiles)?, supply);
         }
         Ok(())
     }
@@ -111,6 +184,23 @@ impl TileSet {
     /// Adds squares by side, from a list such as `1,2:3,5..7`. `all` is every side that fits the
     /// board.
     pub fn add_squares(&mut self, list: &str) -> Result<()> {
+        self.add_by_side(Lattice::Square, list)
+    }
+
+    /// As [`Self::add_squares`], on the cube lattice.
+    pub fn add_cubes(&mut self, list: &str) -> Result<()> {
+        self.add_by_side(Lattice::Cube, list)
+    }
+
+    /// As [`Self::add_squares`], on the triangle lattice. They are given with their points up.
+    pub fn add_triangles(&mut self, list: &str) -> Result<()> {
+        self.add_by_side(Lattice::Triangle, list)
+    }
+
+    fn add_by_side(&mut self, own: Lattice, list: &str) -> Result<()> {
+        if own != self.lattice() {
+            return Err(own.in_place_of(self.lattice(), format!("a {own}")));
+        }
         for entry in list.split(',') {
             let Entry { tiles, supply } = Entry::parse(entry, list)?;
             let sides = if tiles.eq_ignore_ascii_case("all") {
@@ -118,7 +208,7 @@ impl TileSet {
             } else {
                 Sides::range(range(tiles)?)?
             };
-            self.push(Shapes::Squares(sides), supply);
+            self.push(Shapes::BySide(sides), supply);
         }
         Ok(())
     }
@@ -145,39 +235,59 @@ impl<'a> Entry<'a> {
 }
 
 /// What an entry of a tile list stands for.
-fn shapes_named(text: &str) -> Result<Shapes> {
+fn shapes_named(lattice: Lattice, text: &str) -> Result<Shapes> {
     if let Some(piece) = names::piece(text) {
-        Ok(Shapes::One(piece.shape.clone(), Some(piece.name.into())))
-    } else if let Some(area) = names::area_of_family(text) {
-        let shapes = catalogue::polyominoes(number(&area)?)?;
-        Ok(Shapes::Polyominoes(shapes.into_iter().collect()))
+        let shape = Shape::parse_on(lattice, text)?;
+        return Ok(Shapes::One(shape, Some(piece.name.into())));
+    }
+    let Some(own) = lattice_of_family(text) else {
+        return Ok(Shapes::One(Shape::parse_on(lattice, text)?, None));
+    };
+    check_can_lie_on(lattice, own, text)?;
+    if let Some((_, area)) = names::polyforms(text) {
+        let shapes = polyforms::of_area(own, number(&area)?)?.into_iter();
+        Ok(Shapes::members(shapes.map(|shape| shape.laid_on(lattice))))
     } else if let Some(family) = names::open_family(text) {
         Ok(Shapes::Open(family))
     } else if names::is_staircases(text) {
         Ok(Shapes::Staircases)
-    } else if let Some((heights, widths)) = split_ranges_of_sides(text) {
-        Shapes::rectangles(range(heights)?, range(widths)?)
+    } else if names::is_soma(text) {
+        Ok(Shapes::members(catalogue::soma()))
     } else {
-        Ok(Shapes::One(text.parse()?, None))
+        let sides = text.split(TIMES).map(range).collect::<Result<Vec<_>>>()?;
+        Shapes::of_sizes(lattice, &sides)
     }
 }
 
-/// A lone `X` is no drawing: it is more likely to mean the X pentomino than one cell.
-fn is_drawing(text: &str) -> bool {
-    text.chars().all(|mark| DRAWING_MARKS.contains(mark)) && !text.eq_ignore_ascii_case("x")
+/// `None` unless the text names a family, or is a size with a range in it.
+fn lattice_of_family(text: &str) -> Option<Lattice> {
+    let without_ranges = text.replace("..", "");
+    if let Some((lattice, _)) = names::polyforms(text) {
+        Some(lattice)
+    } else if names::open_family(text).is_some() || names::is_staircases(text) {
+        Some(Lattice::Square)
+    } else if names::is_soma(text) {
+        Some(Lattice::Cube)
+    } else {
+        let has_range = text.contains("..") && !split_size(&without_ranges).is_empty();
+        has_range.then(|| lattice_of_size(&without_ranges))
+    }
 }
 
-/// The two numbers of `ROWSxCOLS`, if the text has that form.
-fn split_size(text: &str) -> Option<(&str, &str)> {
-    let (rows, cols) = text.split_once(TIMES)?;
-    (is_digits(rows) && is_digits(cols)).then_some((rows, cols))
+/// The numbers of `RxC` or `AxBxC`. There are none if the text has another form.
+fn split_size(text: &str) -> Vec<&str> {
+    let mut sides: Vec<_> = text.split(TIMES).collect();
+    if !(2..=3).contains(&sides.len()) || !sides.iter().all(|side| is_digits(side)) {
+        sides.clear();
+    }
+    sides
 }
 
-/// The two sides of a size, if at least one is a range.
-fn split_ranges_of_sides(text: &str) -> Option<(&str, &str)> {
-    let is_size = split_size(&text.replace("..", "")).is_some();
-    text.split_once(TIMES)
-        .filter(|_| is_size && text.contains(".."))
+fn lattice_of_size(text: &str) -> Lattice {
+    match split_size(text)[..] {
+        [_, _, _] => Lattice::Cube,
+        _ => Lattice::Square,
+    }
 }
 
 /// `N` or `A..B`.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Shape;
 use super::instance::Instance;
+use super::{Shape, Twist};
 use crate::error::Result;
 use crate::grid::Cell;
 
@@ -56,13 +56,20 @@ impl Instance {
     }
 
     /// The columns where the left edge of an image may go.
-    pub fn lefts(&self, image: &Shape) -> Range<usize> {
-        starts(image.cols(), self.cols(), self.wrap_cols)
+    pub fn lefts(&self, image: &Shape) -> impl Iterator<Item = usize> + use<> {
+        let [_, width, depth] = self.board.sides().map(|side| side as usize);
+        let [_, image_width, image_depth] = image.0.sides();
+        let places = starts(image_depth, depth, false);
+        let stacks = starts(image_width, width, self.wrap_cols);
+        stacks.flat_map(move |stack| places.clone().map(move |place| stack * depth + place))
     }
 
     /// `row` itself, and on a torus the rows from which an image hangs over the bottom edge. Such
     /// an image has its first cell near the top of the board.
-    fn tops_that_may_start_in(&self, row: usize, image: &Shape) -> impl Iterator<Item = usize> {
+    fn tops_that_may_start_in(&self, row: usize, image: &Shape) -> Vec<usize> {
+        if matches!(self.twist, Twist::Sides | Twist::Interleaved) {
+            return self.tops_from_both_ends(row, image);
+        }
         let tops = self.tops(image);
         let height = image.rows() as usize;
         let overhanging = if self.wrap_rows && row < height {
@@ -72,21 +79,25 @@ impl Instance {
             0..0
         };
         let own_row = tops.contains(&row).then_some(row);
-        own_row.into_iter().chain(overhanging)
+        own_row.into_iter().chain(overhanging).collect()
     }
 
     /// Puts the cells under `image` into `cells`, sorted. False unless all are free and distinct.
     pub fn lay(&self, image: &Shape, (top, left): Cell, cells: &mut Vec<Cell>) -> bool {
         cells.clear();
+        let [.., depth] = self.board.sides().map(|side| side as usize);
+        let [.., image_depth] = image.0.sides().map(|side| side as usize);
+        // A brick's stacks may be shallower than the board's.
+        let spread = |col: usize| match depth - image_depth {
+            0 => col,
+            spare => col + col / image_depth * spare,
+        };
         for row in 0..image.rows() as usize {
             for col in 0..image.cols() as usize {
                 if !image.0.is_free((row, col)) {
                     continue;
                 }
-                let cell = (
-                    wrapped(top + row, self.rows()),
-                    wrapped(left + col, self.cols()),
-                );
+                let cell = self.cell_at((top + row, left + spread(col)));
                 if !self.board.is_free(cell) {
                     return false;
                 }
@@ -100,6 +111,16 @@ impl Instance {
         true
     }
 
+    /// The position may be past an edge that wraps.
+    #[inline]
+    fn cell_at(&self, (row, col): Cell) -> Cell {
+        // Most positions are on the board, and are spared the division.
+        if row < self.rows() && col < self.cols() && self.twist != Twist::Interleaved {
+            return (row, col);
+        }
+        self.twist.cell_at((row, col), self.rows(), self.cols())
+    }
+
     /// Cuts a placement down to representatives, and gives the size of its orbit under the fold.
     /// `None` if the orbit overlaps itself, or if a lesser member stands for it.
     fn fold_orbit(&self, cells: &mut Vec<Cell>) -> Option<u32> {
@@ -110,7 +131,7 @@ impl Instance {
         let mut size = 1;
         loop {
             for cell in &mut member {
-                *cell = fold.apply(*cell, self.rows(), self.cols());
+                *cell = self.moved(*cell, &fold);
             }
             member.sort_unstable();
             if member == *cells {
@@ -137,14 +158,5 @@ fn starts(length: u64, room: usize, wraps: bool) -> Range<usize> {
         0..room
     } else {
         0..room - (length as usize - 1)
-    }
-}
-
-fn wrapped(position: usize, room: usize) -> usize {
-    // Most positions are on the board, and are spared the division.
-    if position < room {
-        position
-    } else {
-        position % room
     }
 }

@@ -6,7 +6,7 @@ use super::entry::{Entry, Shapes, Sides};
 use super::joining::Joining;
 use super::{NamedShape, Orient, Shape, Supply, Tile, catalogue};
 use crate::error::{Error, Result};
-use crate::grid::Board;
+use crate::grid::{Board, Figure, Lattice};
 
 /// The tiles that may be used. Shapes that [`Self::orient`] turns into each other are one tile.
 ///
@@ -27,6 +27,7 @@ use crate::grid::Board;
 pub struct TileSet {
     /// How the tiles may be turned.
     pub orient: Orient,
+    lattice: Lattice,
     entries: Vec<Entry>,
 }
 
@@ -43,13 +44,30 @@ pub struct ListedTile {
 }
 
 impl TileSet {
+    /// No tiles yet, for boards of this lattice. Those of cubes may turn, and the others also flip.
+    pub fn on(lattice: Lattice) -> Self {
+        Self {
+            orient: Orient::usual_on(lattice),
+            lattice,
+            entries: Vec::new(),
+        }
+    }
+
+    /// The kind of cell that its tiles and their board must have.
+    pub fn lattice(&self) -> Lattice {
+        self.lattice
+    }
+
     /// Every piece that has a name, such as `domino` or `F5`, fixed as it lies in that name.
     pub fn catalogue() -> Self {
-        let mut tiles = Self {
-            orient: Orient::Fixed,
-            ..Self::default()
-        };
-        for piece in catalogue::names().filter_map(catalogue::piece) {
+        Self::catalogue_on(Lattice::Square)
+    }
+
+    /// The same on any lattice.
+    pub fn catalogue_on(lattice: Lattice) -> Self {
+        let mut tiles = Self::on(lattice);
+        tiles.orient = Orient::Fixed;
+        for piece in catalogue::pieces(lattice) {
             tiles.push(
                 Shapes::One(piece.shape.clone(), Some(piece.name.into())),
                 Supply::ANY,
@@ -62,7 +80,7 @@ impl TileSet {
     pub fn squares(sides: impl IntoIterator<Item = u64>) -> Result<Self> {
         let mut tiles = Self::default();
         for side in sides {
-            tiles.push(Shapes::Squares(Sides::range(side..=side)?), Supply::ANY);
+            tiles.push(Shapes::BySide(Sides::range(side..=side)?), Supply::ANY);
         }
         Ok(tiles)
     }
@@ -86,7 +104,11 @@ impl TileSet {
     /// The name of each distinct tile on this board. Fails if one tile was given both a limited and
     /// an unlimited supply.
     pub fn names(&self, board: &Board) -> Result<Vec<String>> {
-        Ok(self.resolve(board)?.iter().map(Tile::name).collect())
+        Ok(self
+            .resolve(board.figure())?
+            .iter()
+            .map(Tile::name)
+            .collect())
     }
 
     /// Remarks, for the user's eyes, on supplies that were added up or replaced. Fails as
@@ -102,7 +124,7 @@ impl TileSet {
         if self.entries.iter().all(|entry| entry.supply == Supply::ANY) {
             return Ok(Vec::new());
         }
-        Joining::new(&self.entries, self.orient, board)?.notes()
+        self.joined_on(board.figure())?.notes()
     }
 
     /// Each distinct tile. Fails if the tiles depend on the board, as `rectangles` do.
@@ -113,7 +135,8 @@ impl TileSet {
                 "'rectangles', 'bars', 'staircases' and 'all' depend on the board; give their sizes",
             ));
         }
-        let any_board = Board::rectangle(u64::MAX, u64::MAX);
+        let depth = self.lattice.geometry().stack_depth().unwrap_or(u64::MAX);
+        let any_board = Figure::full(self.lattice, [u64::MAX, u64::MAX, depth]);
         let tiles = self.resolve(&any_board)?;
         Ok(tiles.iter().map(|tile| self.describe(tile)).collect())
     }
@@ -124,7 +147,7 @@ impl TileSet {
             Shapes::One(shape, _) if tile.images.contains(shape) => Some(shape.clone()),
             _ => None,
         });
-        let as_named = || name.parse().ok();
+        let as_named = || Shape::parse_on(self.lattice, &name).ok();
         let Supply { least, most } = tile.supply;
         ListedTile {
             shape: given
@@ -151,7 +174,20 @@ impl TileSet {
     }
 
     /// The distinct tiles, in an order that depends on their shapes alone.
-    pub(crate) fn resolve(&self, board: &Board) -> Result<Vec<Tile>> {
-        Joining::new(&self.entries, self.orient, board)?.into_tiles()
+    pub(crate) fn resolve(&self, board: &Figure) -> Result<Vec<Tile>> {
+        self.joined_on(board)?.into_tiles()
+    }
+
+    fn joined_on(&self, board: &Figure) -> Result<Joining<'_>> {
+        let lattice = board.lattice();
+        if self.lattice != lattice {
+            return Err(self.lattice.in_place_of(lattice, "the tile set"));
+        }
+        for entry in &self.entries {
+            if let Shapes::One(shape, _) = &entry.shapes {
+                shape.check_is_of(lattice)?;
+            }
+        }
+        Joining::new(&self.entries, self.orient, board)
     }
 }

@@ -1,7 +1,13 @@
 //! A tile's shape, and the ways it may be turned.
 
 use crate::error::{Error, Result};
-use crate::grid::{Bitboard, Board, Cell, Symmetry};
+use crate::grid::{Bitboard, Board, Cell, Figure, Lattice, Symmetry, Vector};
+
+/// Turned, a shape of a slanted lattice may need a box this long on both sides.
+const MOST_SLANTED_SPAN: u64 = 1 << 12;
+
+const NO_CELL: &str = "the shape has no cell; draw its cells with '#'";
+const SIDE_OF_0: &str = "a tile cannot have a side of 0";
 
 /// Which images of a shape may be placed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,10 +23,18 @@ pub enum Orient {
 }
 
 impl Orient {
-    fn allows(self, symmetry: Symmetry) -> bool {
+    /// What is usual on a lattice: solid pieces cannot be flipped.
+    pub(super) fn usual_on(lattice: Lattice) -> Self {
+        match lattice {
+            Lattice::Cube => Self::Rotate,
+            _ => Self::Free,
+        }
+    }
+
+    fn allows(self, symmetry: Symmetry, lattice: Lattice) -> bool {
         match self {
             Self::Free => true,
-            Self::Rotate => symmetry.is_turn(),
+            Self::Rotate => lattice.geometry().is_turn(symmetry),
             Self::Fixed => symmetry == Symmetry::IDENTITY,
         }
     }
@@ -37,7 +51,7 @@ impl Orient {
 /// # Ok::<(), tilecount::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Shape(pub(crate) Board);
+pub struct Shape(pub(crate) Figure);
 
 /// A shape, and what its owner calls it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,9 +79,7 @@ impl Shape {
     /// The shape of these cells. Fails if there is none.
     pub fn new(cells: &Bitboard) -> Result<Self> {
         if cells.is_empty() {
-            return Err(Error::input(
-                "the shape has no cell; draw its cells with '#'",
-            ));
+            return Err(Error::input(NO_CELL));
         }
         Ok(Self(cells.trimmed().into()))
     }
@@ -75,24 +87,70 @@ impl Shape {
     /// A full rectangle. Fails if a side is 0.
     pub fn rectangle(rows: u64, cols: u64) -> Result<Self> {
         if rows == 0 || cols == 0 {
-            return Err(Error::input("a tile cannot have a side of 0"));
+            return Err(Error::input(SIDE_OF_0));
         }
-        Ok(Self(Board::rectangle(rows, cols)))
+        Ok(Self(Figure::rectangle(rows, cols)))
     }
 
-    /// A drawing on one line, such as `##/#.`: `/` ends a row, and every mark but `.` is a cell.
-    pub(super) fn from_drawing(text: &str) -> Result<Self> {
-        let rows: Vec<&str> = text.split('/').collect();
-        let cols = rows.iter().map(|marks| marks.len()).max().unwrap_or(0);
-        let mut cells = Bitboard::new(rows.len(), cols)?;
-        for (row, marks) in rows.iter().enumerate() {
-            cells.fill_row(row, marks.bytes().map(|mark| mark != b'.'));
+    /// A full box of cubes. Fails if a side is 0, or past 2^128 cells.
+    pub fn brick(layers: u64, rows: u64, cols: u64) -> Result<Self> {
+        let sides = [layers, rows, cols];
+        if sides.contains(&0) {
+            return Err(Error::input(SIDE_OF_0));
         }
-        Self::new(&cells).map_err(|error| Error::input(format!("'{text}': {error}")))
+        Figure::of_size(Lattice::Cube, sides).map(Self)
     }
 
-    /// The cells, in the least rectangle around them. Fails past [`Bitboard::MAX_CELLS`].
+    /// The shape of some cells of a lattice. Fails if there is none.
+    pub(crate) fn of_cells(
+        lattice: Lattice,
+        cells: impl Iterator<Item = Vector> + Clone,
+    ) -> Result<Self> {
+        let (figure, _) = Figure::of_cells(lattice, cells)?;
+        let [rows, width, _] = figure.sides();
+        if rows == 0 {
+            return Err(Error::input(NO_CELL));
+        }
+        if lattice.is_slanted() && rows + width > MOST_SLANTED_SPAN {
+            return Err(Error::size(format!(
+                "a shape's rows and width on the {lattice} lattice are past the limit of \
+                 {MOST_SLANTED_SPAN} together"
+            )));
+        }
+        Ok(Self(figure))
+    }
+
+    /// The square, the cube or the triangle of triangles that has this side.
+    pub(super) fn regular(lattice: Lattice, side: u64) -> Result<Self> {
+        match lattice {
+            Lattice::Square => Self::rectangle(side, side),
+            Lattice::Cube => Self::brick(side, side, side),
+            Lattice::Hex | Lattice::Triangle => Figure::triangle(lattice, side).map(Self),
+        }
+    }
+
+    /// The kind of its cells.
+    pub fn lattice(&self) -> Lattice {
+        self.0.lattice()
+    }
+
+    /// This shape, or a shape of squares as one layer of cubes if that is the lattice.
+    pub(super) fn laid_on(self, lattice: Lattice) -> Self {
+        if (self.lattice(), lattice) != (Lattice::Square, Lattice::Cube) {
+            return self;
+        }
+        let layer = Figure::full(lattice, [1, self.rows(), self.cols()]);
+        if self.is_rectangle() {
+            return Self(layer);
+        }
+        let cells = self.0.cells().map(|[row, col, _]| [0, row, col]);
+        Self(layer.with_cells(cells).expect("it is as large as before"))
+    }
+
+    /// The cells, in the least rectangle around them. Fails past [`Bitboard::MAX_CELLS`], or unless
+    /// they are squares.
     pub fn to_bitboard(&self) -> Result<Bitboard> {
+        self.check_is_of(Lattice::Square)?;
         self.0.to_bitboard()
     }
 
@@ -118,12 +176,26 @@ impl Shape {
     }
 
     /// Whether it fits within the board's edges, as it lies.
-    pub(crate) fn is_within(&self, board: &Board) -> bool {
-        self.rows() <= board.rows() && self.cols() <= board.cols()
+    pub(crate) fn is_within(&self, board: &Figure) -> bool {
+        let mut sides = self.0.sides().into_iter().zip(board.sides());
+        sides.all(|(side, room)| side <= room)
     }
 
+    pub(crate) fn check_is_of(&self, lattice: Lattice) -> Result<()> {
+        if self.lattice() == lattice {
+            return Ok(());
+        }
+        Err(self.lattice().in_place_of(lattice, self))
+    }
+
+    /// Whether it fills its box.
     pub(crate) fn is_rectangle(&self) -> bool {
         self.0.pattern().is_none()
+    }
+
+    /// Whether it is a rectangle or a brick, which goes by its size.
+    pub(super) fn has_size(&self) -> bool {
+        self.is_rectangle() && !self.lattice().is_slanted()
     }
 
     pub(crate) fn transformed(&self, symmetry: Symmetry) -> Self {
@@ -132,12 +204,21 @@ impl Shape {
 
     /// The distinct images that `orient` allows, sorted.
     pub(crate) fn images(&self, orient: Orient) -> Vec<Self> {
-        let mut images: Vec<_> = Symmetry::all()
-            .filter(|&symmetry| orient.allows(symmetry))
+        let mut images: Vec<_> = self
+            .lattice()
+            .symmetries()
+            .filter(|&symmetry| orient.allows(symmetry, self.lattice()))
             .map(|symmetry| self.transformed(symmetry))
             .collect();
         images.sort();
         images.dedup();
         images
+    }
+}
+
+impl From<Shape> for Board {
+    /// The board whose free cells are those of the shape.
+    fn from(shape: Shape) -> Self {
+        Self::of(shape.0)
     }
 }

@@ -3,9 +3,10 @@
 //! A shortcut is off unless every part of the instance grants it. So a new part gives right
 //! counts, if slow ones, until it says which shortcuts hold for it.
 
+use super::Twist;
 use super::instance::Instance;
 use crate::arith::Track;
-use crate::grid::Symmetry;
+use crate::grid::{Lattice, Symmetry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shortcut {
@@ -46,6 +47,17 @@ const ON_CYLINDER: &[Shortcut] = &[
     Halfway,
     BothEnds,
 ];
+const ON_A_SLANT: &[Shortcut] = &[Trim, Regions, Strip, Foresight, MiddleAnchors, BothEnds];
+const OF_CUBES: &[Shortcut] = &[
+    Trim,
+    Regions,
+    Mirror,
+    Strip,
+    Foresight,
+    MiddleAnchors,
+    Halfway,
+    BothEnds,
+];
 const WITH_WEIGHTS: &[Shortcut] = &[Trim, Regions, Thinning, OpenEnds, Foresight, MiddleAnchors];
 const WITH_SUPPLIES: &[Shortcut] = &[Trim, Thinning, OpenEnds, Foresight, MiddleAnchors];
 
@@ -57,15 +69,19 @@ impl Instance {
     pub fn grants(&self, shortcut: Shortcut) -> bool {
         // Naming every field makes a new one fail to compile until it has been thought about.
         let Self {
-            board: _,
+            board,
             tiles: _,
             wrap_rows,
             wrap_cols,
+            twist,
             fold,
             track,
         } = self;
         // Each of these grants only what it lists.
-        let features: [(bool, &[Shortcut]); 5] = [
+        let features: [(bool, &[Shortcut]); 8] = [
+            (board.lattice().is_slanted(), ON_A_SLANT),
+            (board.lattice() == Lattice::Cube, OF_CUBES),
+            (*twist != Twist::None, &[BothEnds]),
             (*wrap_rows, &[Trim, Regions, Thinning, BothEnds]),
             (*wrap_cols, ON_CYLINDER),
             (fold.is_some(), &[Thinning]),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Instance, Shape, Supply, Tile};
-use crate::grid::{Bitboard, Board};
+use crate::grid::{Bitboard, Figure};
 
 /// The rows, or the columns, that stay. The first always does, and each that goes must be a copy of
 /// the one before it.
@@ -58,18 +58,14 @@ impl Thinning {
         for (tile, images) in instance.tiles.iter().zip(images_by_tile) {
             tiles.extend(tiles_for(tile, images)?);
         }
-        Some(Instance {
-            board: self.of_cells(&instance.board),
-            tiles,
-            ..*instance
-        })
+        Some(instance.with(self.of_cells(&instance.board), tiles))
     }
 
-    fn of_cells(&self, board: &Board) -> Board {
+    fn of_cells(&self, board: &Figure) -> Figure {
         let Some(free) = board.pattern() else {
             let rows = self.rows.count_below(board.rows());
             let cols = self.cols.count_below(board.cols());
-            return Board::rectangle(rows, cols);
+            return Figure::rectangle(rows, cols);
         };
         let rows = self.rows.list_below(free.rows());
         let cols = self.cols.list_below(free.cols());

@@ -78,7 +78,7 @@ impl Tile {
         let first = &self.images[0];
         if let Some(name) = &self.name {
             name.to_string()
-        } else if !first.is_rectangle()
+        } else if !first.has_size()
             && let Some(name) = catalogue::name_of(&self.images)
         {
             name.into()

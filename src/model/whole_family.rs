@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Instance, OpenFamily, Shortcut, Tile};
-use crate::grid::{Bitboard, Board};
+use crate::grid::{Bitboard, Figure};
 
 /// Every member of a family that has a place on the board, in any number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +61,7 @@ struct Room {
 }
 
 impl Room {
-    fn on(board: &Board, most_height: usize) -> Self {
+    fn on(board: &Figure, most_height: usize) -> Self {
         let most_height = board.rows().min(most_height as u64) as usize;
         let widths = match board.pattern() {
             Some(free) => greatest_widths(free, most_height),

@@ -49,13 +49,19 @@ pub(super) fn count(
 pub(super) fn folds(instance: &Instance) -> Vec<Instance> {
     let trimmed = instance.with_board(instance.board.trimmed());
     let mut folds = vec![trimmed.clone()];
-    for symmetry in Symmetry::all().filter(|&symmetry| symmetry != Symmetry::IDENTITY) {
-        if trimmed.board.transformed(symmetry) == trimmed.board
+    let board = &trimmed.board;
+    for symmetry in board
+        .symmetries()
+        .filter(|&symmetry| symmetry != Symmetry::IDENTITY)
+    {
+        let motion = board.motion(symmetry);
+        if motion.sides == board.sides()
+            && board.transformed(symmetry) == *board
             && let Some(tiles) = tile_orbits(&trimmed.tiles, symmetry)
         {
             folds.push(Instance {
                 tiles,
-                fold: Some(symmetry),
+                fold: Some(motion),
                 ..trimmed.clone()
             });
         }

@@ -8,8 +8,8 @@ use super::outcome::Outcome;
 use super::problem::{Problem, Wrap};
 use crate::engines::strip::Series;
 use crate::error::{Error, Result};
-use crate::grid::{Board, Symmetry};
-use crate::model::{Instance, TileSet};
+use crate::grid::{Board, Lattice};
+use crate::model::{Instance, TileSet, Twist};
 use crate::run::{Engine, Limits, Options};
 use crate::solve::Solver;
 use crate::store::Purpose;
@@ -17,8 +17,8 @@ use crate::store::Purpose;
 /// Every term between the steps is worked out, so the time grows with the square of the step.
 const MOST_STEP: u64 = 1000;
 
-/// The side of a rectangle that varies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The side of a rectangle, a parallelogram or a box that varies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Side {
     /// The number of rows.
     Rows,
@@ -31,7 +31,8 @@ impl Problem {
     /// it breaks. All come from one scan, at about the cost of the last, unless counting each on its
     /// own is far cheaper, as it is for `rectangles`. The tiles are those of the whole board.
     ///
-    /// The board must be a plain rectangle that does not wrap along that side. [`Self::distinct`],
+    /// The board must be [full](Board::is_full), with no twist and no wrap along that side.
+    /// [`Self::distinct`],
     /// verifying, checkpoints, backtracking and the recurrence engine cannot share a scan, and are
     /// errors. So is a supply that demands a copy of each of `rectangles` or `bars`.
     ///
@@ -51,12 +52,41 @@ impl Problem {
         &self,
         side: Side,
         options: &Options,
+        visit: impl FnMut(u64, Outcome) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let axis_of_rows = if self.board.lattice() == Lattice::Cube {
+            1
+        } else {
+            0
+        };
+        match side {
+            Side::Rows => self.count_along(axis_of_rows, options, visit),
+            Side::Cols => self.count_along(axis_of_rows + 1, options, visit),
+        }
+    }
+
+    /// As [`Self::count_each_length`], for each number of layers of a box of cubes.
+    pub fn count_each_layer(
+        &self,
+        options: &Options,
+        visit: impl FnMut(u64, Outcome) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let lattice = self.board.lattice();
+        if lattice != Lattice::Cube {
+            return Err(Lattice::Cube.in_place_of(lattice, "a layer"));
+        }
+        self.count_along(0, options, visit)
+    }
+
+    fn count_along(
+        &self,
+        axis: usize,
+        options: &Options,
         mut visit: impl FnMut(u64, Outcome) -> ControlFlow<()>,
     ) -> Result<()> {
-        let lengthwise = match side {
-            Side::Rows => Symmetry::IDENTITY,
-            Side::Cols => Symmetry::TRANSPOSE,
-        };
+        let mut symmetries = self.board.lattice().symmetries();
+        let lengthwise = symmetries.find(|symmetry| symmetry.axis_of_rows() == axis);
+        let lengthwise = lengthwise.expect("any side of a size can be brought to the top");
         let instance = self.instance(options)?.transformed(lengthwise);
         if !self.can_share_scan(&instance, options) {
             return Err(Error::input(
@@ -80,7 +110,8 @@ impl Problem {
 
     fn can_share_scan(&self, instance: &Instance, options: &Options) -> bool {
         let is_dp = matches!(options.engine, Engine::Auto | Engine::Memo | Engine::Split);
-        let has_alike_rows = instance.is_rectangle() && instance.cols() > 0 && !instance.wrap_rows;
+        let has_free_ends = !instance.wrap_rows && instance.twist == Twist::None;
+        let has_alike_rows = instance.is_rectangle() && instance.cols() > 0 && has_free_ends;
         let is_one_scan = !self.distinct && !options.verify && options.checkpoint.is_none();
         let has_one_supply = !self.tiles.demands_more_with_length();
         is_dp && has_alike_rows && is_one_scan && has_one_supply
@@ -118,15 +149,37 @@ pub struct Recurrence {
 }
 
 impl Recurrence {
-    /// Fails on a torus, on tiles in limited supply, and on the families `rectangles` and `bars`.
+    /// For the boards `n`x`cols` of the tiles' lattice, which must be flat. Fails on a wrap other
+    /// than a cylinder, on tiles in limited supply, and on the families `rectangles` and `bars`.
     pub fn find(cols: u64, tiles: &TileSet, wrap: Wrap, options: &Options) -> Result<Self> {
+        if tiles.lattice() == Lattice::Cube {
+            return Err(Error::input(
+                "a strip of cubes has two sides across; give both, as in `Recurrence::find_solid`",
+            ));
+        }
+        let strip = Board::parallelogram(tiles.lattice(), u64::MAX, cols)?;
+        Self::of_strip(strip, tiles, wrap, options)
+    }
+
+    /// The same for the boxes of `n` layers, each of `rows` by `cols` cubes.
+    pub fn find_solid(rows: u64, cols: u64, tiles: &TileSet, options: &Options) -> Result<Self> {
+        let strip = Board::cuboid(u64::MAX, rows, cols)?;
+        Self::of_strip(strip, tiles, Wrap::Flat, options)
+    }
+
+    fn of_strip(strip: Board, tiles: &TileSet, wrap: Wrap, options: &Options) -> Result<Self> {
         if tiles.has_open_family() {
             return Err(Error::input(
                 "a recurrence and the tiles `rectangles` or `bars` cannot be combined, since a \
                  strip has no end of them; list the sizes that are wanted",
             ));
         }
-        let mut problem = Problem::new(Board::rectangle(u64::MAX, cols), tiles.clone());
+        if wrap.twist() != Twist::None {
+            return Err(Error::input(
+                "a recurrence and `Problem::wrap` with a twist cannot be combined; a cylinder has one",
+            ));
+        }
+        let mut problem = Problem::new(strip, tiles.clone());
         problem.wrap = wrap;
         let instance = problem.instance(options)?;
         if instance.has_supply() {

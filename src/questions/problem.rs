@@ -5,14 +5,14 @@ use std::str::FromStr;
 
 use crate::arith::{Ring, Track};
 use crate::error::{Error, Result};
-use crate::grid::Board;
-use crate::model::{Family, Instance, Shape, Shortcut, Tile, TileSet};
+use crate::grid::{Board, Figure, Lattice};
+use crate::model::{Family, Instance, Shape, Shortcut, Tile, TileSet, Twist};
 use crate::run::{Engine, Options};
 use crate::solve::not_a_strip;
 use crate::store::Fingerprint;
 
-/// Which edges of the board are joined. A tile may not overlap itself, and placements at different
-/// positions differ even when they cover the same cells.
+/// Which edges of a board of squares are joined. A tile may not overlap itself, and placements at
+/// different positions differ even when they cover the same cells.
 ///
 /// ```
 /// use tilecount::{Board, Problem, TileSet, Wrap};
@@ -31,6 +31,20 @@ pub enum Wrap {
     Cylinder,
     /// The left and the right, and the top and the bottom. This squares the number of states.
     Torus,
+    /// The left and the right, upside down. The tiles must be the same upside down too. It has as
+    /// many states as a torus.
+    Mobius,
+    /// As [`Self::Mobius`], and the top and the bottom as they are.
+    Klein,
+}
+
+impl Wrap {
+    pub(super) fn twist(self) -> Twist {
+        match self {
+            Self::Flat | Self::Cylinder | Self::Torus => Twist::None,
+            Self::Mobius | Self::Klein => Twist::Sides,
+        }
+    }
 }
 
 /// What to sort the tilings by.
@@ -57,14 +71,21 @@ pub enum By {
 impl FromStr for By {
     type Err = Error;
 
-    /// Reads `total`, a tile or a family.
+    /// Reads `total`, or a tile or a family of squares.
     fn from_str(text: &str) -> Result<Self> {
+        Self::parse_on(Lattice::Square, text)
+    }
+}
+
+impl By {
+    /// Reads `total`, or a tile or a family of this lattice.
+    pub fn parse_on(lattice: Lattice, text: &str) -> Result<Self> {
         if text.eq_ignore_ascii_case("total") {
             Ok(Self::Total)
-        } else if let Ok(shape) = text.parse() {
+        } else if let Ok(shape) = Shape::parse_on(lattice, text) {
             Ok(Self::Tile(shape))
         } else {
-            text.parse().map(Self::Family)
+            Family::parse_on(lattice, text).map(Self::Family)
         }
     }
 }
@@ -123,7 +144,7 @@ impl Problem {
             return Ok(());
         }
         // The holes of a board may leave regions that are strips.
-        let whole = instance.with_board(Board::rectangle(self.board.rows(), self.board.cols()));
+        let whole = instance.with_board(instance.board.strip(instance.board.rows()));
         if self.distinct || !whole.grants(Shortcut::Strip) {
             return Err(not_a_strip());
         }
@@ -140,7 +161,9 @@ impl Problem {
     /// # Ok::<(), tilecount::Error>(())
     /// ```
     pub fn why_no_tiling(&self) -> Option<String> {
-        self.instance(&Options::default()).ok()?.why_no_tiling()
+        self.instance(&Options::default())
+            .ok()?
+            .why_no_tiling(&self.board)
     }
 
     /// A cryptographic hash that the problem shares with its turned and mirrored images. Problems
@@ -171,19 +194,33 @@ impl Problem {
 
     pub(super) fn instance(&self, options: &Options) -> Result<Instance> {
         self.check_settings(options)?;
-        let mut tiles = self.tiles.resolve(&self.board)?;
+        let mut tiles = self.tiles.resolve(&self.room_for_tiles())?;
         for tile in &mut tiles {
             tile.weight = if self.counts_copies_of(tile) { 1 } else { 0 };
         }
         self.check_tile_counted(&tiles)?;
-        Ok(Instance {
-            board: self.board.clone(),
+        let instance = Instance {
+            board: self.board.figure().clone(),
             tiles,
-            wrap_rows: self.wrap == Wrap::Torus,
+            wrap_rows: matches!(self.wrap, Wrap::Torus | Wrap::Klein),
             wrap_cols: self.wrap != Wrap::Flat,
+            twist: self.wrap.twist(),
             fold: None,
             track: self.track(),
-        })
+        };
+        instance.check_tiles_can_go_round()?;
+        Ok(instance)
+    }
+
+    /// The box that decides which squares and rectangles fit. With a twist, one may go round twice,
+    /// in rows that are apart.
+    fn room_for_tiles(&self) -> Figure {
+        let board = self.board.figure();
+        if self.wrap.twist() == Twist::None {
+            return board.strip(board.rows());
+        }
+        let twice_round = board.cols().saturating_mul(2);
+        Figure::rectangle(board.rows(), board.rows().clamp(board.cols(), twice_round))
     }
 
     fn track(&self) -> Track {
@@ -213,6 +250,12 @@ impl Problem {
         {
             return Err(Error::input("`Problem::modulus` must be from 1 to 2^63"));
         }
+        let lattice = self.board.lattice();
+        if lattice != Lattice::Square && self.wrap != Wrap::Flat {
+            return Err(Error::input(format!(
+                "`Problem::wrap` and `lattice` {lattice} cannot be combined; only squares wrap"
+            )));
+        }
         if self.distinct && self.wrap != Wrap::Flat {
             return Err(Error::input(
                 "`Problem::distinct` and `Problem::wrap` cannot be combined",
@@ -229,9 +272,13 @@ impl Problem {
     /// A shape that is too large for the board may be missing from the tiles, since a range of
     /// squares stops there.
     fn check_tile_counted(&self, tiles: &[Tile]) -> Result<()> {
+        let board = self.board.figure();
         let (name, fits): (&dyn Display, _) = match &self.by {
-            Some(By::Tile(shape)) => (shape, shape.is_within(&self.board)),
-            Some(By::Family(family)) => (family, family.has_member_within(&self.board)?),
+            Some(By::Tile(shape)) => {
+                shape.check_is_of(board.lattice())?;
+                (shape, shape.is_within(board))
+            }
+            Some(By::Family(family)) => (family, family.has_member_within(board)?),
             Some(By::Total) | None => return Ok(()),
         };
         if fits && tiles.iter().all(|tile| tile.weight == 0) {

@@ -7,7 +7,7 @@ use rand::rngs::ChaCha20Rng;
 
 use super::problem::Problem;
 use crate::error::{Error, Result};
-use crate::grid::Cell;
+use crate::grid::{Board, Cell, Lattice, Point};
 use crate::model::{Instance, Placed, Tile};
 use crate::run::{Engine, Options};
 use crate::solve::Solver;
@@ -19,22 +19,66 @@ const PATIENCE: Duration = Duration::from_secs(2);
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Piece {
-    /// The cells that it covers, in row-major order.
+    /// The cells that it covers, in the order of the board's drawing. For cubes, see
+    /// [`Self::points`].
     pub cells: Vec<Cell>,
     /// Its name, as [`TileSet::names`](crate::TileSet::names) gives it.
     pub name: String,
+    /// Of each cell, if they are cubes.
+    layers: Vec<usize>,
 }
 
-/// `names` are by tile.
-fn pieces(tiling: Vec<Placed>, names: &[String]) -> Vec<Piece> {
-    let mut pieces = Vec::with_capacity(tiling.len());
-    for Placed { tile, mut cells } in tiling {
-        cells.sort_unstable();
-        let name = names[tile].clone();
-        pieces.push(Piece { cells, name });
+impl Piece {
+    /// Its cells, each with its layer.
+    pub fn points(&self) -> impl Iterator<Item = Point> {
+        let layers = self.layers.iter().copied().chain(std::iter::repeat(0));
+        let cells = layers.zip(&self.cells);
+        cells.map(|(layer, &(row, col))| (layer, row, col))
     }
-    pieces.sort_unstable();
-    pieces
+}
+
+/// Turns the tilings that engines find into pieces.
+struct Presenter {
+    board: Board,
+    /// By tile.
+    names: Vec<String>,
+}
+
+impl Presenter {
+    fn new(board: &Board, instance: &Instance) -> Self {
+        Self {
+            board: board.clone(),
+            names: instance.tiles.iter().map(Tile::name).collect(),
+        }
+    }
+
+    fn pieces(&self, mut tiling: Vec<Placed>) -> Vec<Piece> {
+        for placed in &mut tiling {
+            placed.cells.sort_unstable();
+        }
+        tiling.sort_unstable_by_key(|placed| placed.cells[0]);
+        tiling
+            .into_iter()
+            .map(|placed| self.piece(placed))
+            .collect()
+    }
+
+    fn piece(&self, Placed { tile, mut cells }: Placed) -> Piece {
+        let mut layers = Vec::new();
+        for cell in &mut cells {
+            let (layer, row, col) = self.board.position(*cell);
+            *cell = (row, col);
+            if self.board.lattice() == Lattice::Cube {
+                layers.push(layer);
+            }
+        }
+        let name = self.names[tile].clone();
+        Piece {
+            cells,
+            name,
+            layers,
+        }
+    }
 }
 
 impl Problem {
@@ -57,12 +101,12 @@ impl Problem {
         options: &Options,
     ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
         let instance = self.plain_instance(options)?;
-        let names: Vec<_> = instance.tiles.iter().map(Tile::name).collect();
+        let presenter = Presenter::new(&self.board, &instance);
         let sampler = Solver::new(options).into_sampler(&instance)?;
         let mut random = ChaCha20Rng::seed_from_u64(seed);
         Ok(std::iter::from_fn(move || {
             let tiling = sampler.as_ref()?.draw(&mut random);
-            Some(tiling.map(|tiling| pieces(tiling, &names)))
+            Some(tiling.map(|tiling| presenter.pieces(tiling)))
         }))
     }
 
@@ -80,7 +124,7 @@ impl Problem {
         options: &Options,
     ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
         let instance = self.plain_instance(options)?;
-        let names: Vec<_> = instance.tiles.iter().map(Tile::name).collect();
+        let presenter = Presenter::new(&self.board, &instance);
         let solver = Solver::new(options);
         let mut lister = None;
         if !self.is_soon_shown_impossible(options) {
@@ -91,8 +135,15 @@ impl Problem {
             if !matches!(next, Ok(Some(_))) {
                 lister = None;
             }
-            Some(next.transpose()?.map(|tiling| pieces(tiling, &names)))
+            Some(next.transpose()?.map(|tiling| presenter.pieces(tiling)))
         }))
+    }
+
+    /// The tiling that backtracking finds first, with no look by a DP before it.
+    pub(crate) fn search(&self, options: &Options) -> Result<Option<Vec<Piece>>> {
+        let instance = self.plain_instance(options)?;
+        let tiling = Solver::new(options).into_lister(&instance)?.next_tiling()?;
+        Ok(tiling.map(|tiling| Presenter::new(&self.board, &instance).pieces(tiling)))
     }
 
     /// A search can take for ever to find nothing, where a DP takes a moment.

@@ -2,29 +2,42 @@
 
 use tilecount::{Board, Result};
 
+use super::canvas::{Canvas, Cells, marks};
 use super::colour::{COVERED, WHITE};
 use super::picture::{Borders, OBSTACLE_MARK, PAPER_MARK, Picture};
 
 impl Picture {
-    /// As in the board's drawing, one covered cell stands for a board with none.
     pub fn of_board(board: &Board) -> Result<Self> {
-        let (rows, cols) = match (board.rows() as usize, board.cols() as usize) {
-            (0, _) | (_, 0) => (1, 1),
-            size => size,
-        };
-        let mut picture = Self::blank(rows, cols, Borders::Outlined)?;
-        picture.is_board = true;
-        let covered = picture.add_region(COVERED, OBSTACLE_MARK);
-        // Two regions that alternate put an outline around every free cell.
-        let free = [WHITE; 2].map(|colour| picture.add_region(colour, PAPER_MARK));
-        for (row, col) in picture.cells() {
-            let region = if board.is_free((row, col)) {
-                free[(row + col) % 2]
-            } else {
-                covered
-            };
-            picture.set((row, col), region);
+        // As in the board's drawing, one covered cell stands for a board with none.
+        if marks(board).next().is_none() {
+            let mut lone_cell = Board::rectangle(1, 1);
+            lone_cell.remove(0..=0, 0..=0)?;
+            return Self::of_board(&lone_cell);
         }
+        let mut picture = Self::of_covered_cells(board)?;
+        picture.is_board = true;
+        // Regions that take turns put an outline around every free cell.
+        let regions = [WHITE; 3].map(|colour| picture.add_region(colour, PAPER_MARK));
+        let cells = picture.kind_of_cells();
+        for (point @ (_, row, col), _) in marks(board).filter(|&(_, mark)| mark != OBSTACLE_MARK) {
+            let turn = match cells {
+                Cells::Hexagons { .. } => col % 3,
+                _ => (row + col) % 2,
+            };
+            for cell in cells.of_point(point) {
+                picture.set(cell, regions[turn]);
+            }
+        }
+        Ok(picture)
+    }
+
+    /// With the free cells left as paper.
+    pub(super) fn of_covered_cells(board: &Board) -> Result<Self> {
+        let canvas = Canvas::of_board(board);
+        let mut picture = Self::blank(canvas, Borders::Outlined)?;
+        let covered = marks(board).filter(|&(_, mark)| mark == OBSTACLE_MARK);
+        let covered = covered.flat_map(|(point, _)| canvas.cells.of_point(point));
+        picture.paint(covered, COVERED, OBSTACLE_MARK);
         Ok(picture)
     }
 }

@@ -2,6 +2,7 @@
 
 use tilecount::{Bitboard, Cell, Result, distances};
 
+use super::canvas::Canvas;
 use super::colour::{Colour, INK, mix};
 use super::picture::{Borders, OBSTACLE_MARK, Picture};
 
@@ -26,7 +27,8 @@ impl Picture {
         goal: Option<Cell>,
         path: &[Cell],
     ) -> Result<Self> {
-        let mut picture = Self::blank(open.rows(), open.cols(), Borders::Bare)?;
+        let canvas = Canvas::of_squares(open.rows(), open.cols());
+        let mut picture = Self::blank(canvas, Borders::Bare)?;
         let walls = picture.cells().filter(|&cell| !open.contains(cell));
         picture.paint(walls, INK, OBSTACLE_MARK);
         picture.shade_by_distance(open, starts);

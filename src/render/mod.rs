@@ -2,6 +2,7 @@
 //!
 //! Each scene becomes a [`Picture`], and each output is made from one, so neither knows the other.
 
+mod canvas;
 mod colour;
 mod picture;
 pub mod plot;
@@ -14,8 +15,11 @@ mod sheet;
 
 // Outputs.
 mod png;
+mod polygons;
+mod raster;
 mod svg;
 mod terminal;
 
+pub use canvas::Canvas;
 pub use picture::Picture;
 pub use terminal::TextStyle;

@@ -2,14 +2,15 @@
 
 use tilecount::{Cell, Error, ErrorKind, Result};
 
+use super::canvas::{Canvas, Cells};
 use super::colour::{Colour, WHITE};
 
-/// At four bytes to a cell, a gibibyte.
-const MOST_CELLS: u64 = 1 << 28;
 /// Pictures are scaled up to about this many pixels across, which most screens can show whole.
 const PIXELS_ACROSS: usize = 960;
 /// Pixels to a cell, at most, so that a tiny board does not fill the screen.
 const LARGEST_SCALE: usize = 40;
+/// Likewise to the width of a hexagon or a triangle, which covers less of it.
+const LARGEST_SLANTED_SCALE: usize = 56;
 /// The least scale at which there are outlines: they are then one pixel wide.
 const LEAST_OUTLINED_SCALE: usize = 6;
 /// A picture of this many cells would be too large at that scale, so it goes without outlines.
@@ -23,6 +24,8 @@ pub(super) type RegionId = u32;
 /// The region of every cell that has been given no other, and of all that is beyond the edges.
 pub(super) const PAPER: RegionId = 0;
 pub(super) const PAPER_MARK: char = '.';
+/// For paper that lies beside a board, and is no part of its drawing.
+pub(super) const BLANK_MARK: char = ' ';
 /// For a wall, or a cell that is covered from the start.
 pub(super) const OBSTACLE_MARK: char = '#';
 
@@ -43,6 +46,7 @@ pub(super) enum Borders {
 pub struct Picture {
     rows: usize,
     cols: usize,
+    kind_of_cells: Cells,
     /// The region of each cell, row by row.
     cells: Vec<RegionId>,
     regions: Vec<Region>,
@@ -52,27 +56,23 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn check_size(rows: u64, cols: u64) -> Result<()> {
-        // Even with no cells, a picture has its rows or its columns to write.
-        if rows.max(1).saturating_mul(cols.max(1)) > MOST_CELLS {
-            let message = format!("a picture of {rows}x{cols} is past the limit of 2^28 cells");
-            return Err(Error::new(ErrorKind::Size, message));
-        }
-        Ok(())
-    }
-
     /// All paper.
-    pub(super) fn blank(rows: usize, cols: usize, borders: Borders) -> Result<Self> {
-        Self::check_size(rows as u64, cols as u64)?;
+    pub(super) fn blank(canvas: Canvas, borders: Borders) -> Result<Self> {
+        canvas.check_size()?;
+        let (rows, cols) = (canvas.rows as usize, canvas.cols as usize);
         let cells = bytemuck::allocation::try_zeroed_vec(rows * cols)
             .map_err(|()| Error::new(ErrorKind::Memory, "not enough memory for the picture"))?;
         let paper = Region {
             colour: WHITE,
-            mark: PAPER_MARK,
+            mark: match canvas.cells {
+                Cells::Squares => PAPER_MARK,
+                _ => BLANK_MARK,
+            },
         };
         Ok(Self {
             rows,
             cols,
+            kind_of_cells: canvas.cells,
             cells,
             regions: vec![paper],
             borders,
@@ -86,6 +86,17 @@ impl Picture {
 
     pub(super) fn cols(&self) -> usize {
         self.cols
+    }
+
+    pub(super) fn kind_of_cells(&self) -> Cells {
+        self.kind_of_cells
+    }
+
+    pub(super) fn canvas(&self) -> Canvas {
+        Canvas {
+            cells: self.kind_of_cells,
+            ..Canvas::of_squares(self.rows, self.cols)
+        }
     }
 
     /// In reading order.
@@ -133,7 +144,19 @@ impl Picture {
     }
 
     pub(super) fn pixels(&self) -> Pixels {
-        let scale = self.scale();
+        let (size, scale) = if self.canvas().is_slanted() {
+            let size = self.extent();
+            let scale = (PIXELS_ACROSS as f64 / size[0].max(size[1])) as usize;
+            (
+                size,
+                scale.clamp(LEAST_OUTLINED_SCALE, LARGEST_SLANTED_SCALE),
+            )
+        } else {
+            (
+                [self.cols as f64, self.rows as f64],
+                self.scale_of_squares(),
+            )
+        };
         let outline = match self.borders {
             Borders::Outlined if scale >= LEAST_OUTLINED_SCALE => {
                 1 + (scale - LEAST_OUTLINED_SCALE) / SCALE_PER_OUTLINE_PIXEL
@@ -141,16 +164,17 @@ impl Picture {
             _ => 0,
         };
         // No image format takes a size of 0.
-        let across = |cells: usize| (cells * scale + outline).max(1);
+        let across = |length: f64| ((length * scale as f64).ceil() as usize + outline).max(1);
+        let [width, height] = size.map(across);
         Pixels {
             scale,
             outline,
-            width: across(self.cols),
-            height: across(self.rows),
+            width,
+            height,
         }
     }
 
-    fn scale(&self) -> usize {
+    fn scale_of_squares(&self) -> usize {
         let needs_room_for_outlines =
             self.borders == Borders::Outlined && self.cells.len() < CELLS_TOO_MANY_TO_OUTLINE;
         let least = if needs_room_for_outlines {
@@ -166,7 +190,7 @@ impl Picture {
 /// A picture's measurements in pixels.
 #[derive(Clone, Copy)]
 pub(super) struct Pixels {
-    /// The side of a cell.
+    /// The width of a cell.
     pub scale: usize,
     /// The width of the outlines, which is 0 if there are none.
     pub outline: usize,

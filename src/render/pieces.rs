@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use tilecount::{Bitboard, Board, Cell, Piece, Result};
+use tilecount::{Bitboard, Board, Cell, Lattice, Piece, Result};
 
-use super::colour::{BLACK, COVERED, Colour, WHITE, mix};
-use super::picture::{Borders, OBSTACLE_MARK, Picture};
+use super::canvas::{Canvas, Cells};
+use super::colour::{BLACK, Colour, WHITE, mix};
+use super::picture::{Borders, Picture};
 
 /// There is no X, which is a covered cell in a board's file.
 const LETTERS: &str = "ABCDEFGHIJKLMNOPQRSTUVWYZabcdefghijklmnopqrstuvwyz0123456789";
@@ -34,37 +35,44 @@ const DARKER_PERCENT: usize = 22;
 
 impl Picture {
     /// Pieces of one tile share a colour. If there is only one tile, those that lie the same way
-    /// do.
+    /// do. But only its colour shows which cells of two layers are one piece, so solids differ.
     pub fn of_tiling(board: &Board, pieces: &[Piece]) -> Result<Self> {
-        let rows = board.rows() as usize;
-        let cols = board.cols() as usize;
-        let mut picture = Self::blank(rows, cols, Borders::Outlined)?;
-        let covered = picture.cells().filter(|&cell| !board.is_free(cell));
-        picture.paint(covered, COVERED, OBSTACLE_MARK);
-
+        let mut picture = Self::of_covered_cells(board)?;
         let has_one_tile = pieces.iter().all(|piece| piece.name == pieces[0].name);
-        let kind_of = if has_one_tile {
-            Kind::by_orientation
-        } else {
-            Kind::by_tile
+        let cells = picture.kind_of_cells();
+        let kind_of = |piece| {
+            if has_one_tile {
+                Kind::by_orientation(piece, cells)
+            } else {
+                Kind::by_tile(piece)
+            }
         };
         // Collecting would first make a list with a kind for each piece.
         let mut kinds = BTreeSet::new();
         kinds.extend(pieces.iter().map(kind_of));
         let kinds = Vec::from_iter(kinds);
-        for piece in pieces {
+        let has_alike_solids = board.lattice() == Lattice::Cube && kinds.len() < pieces.len();
+        for (number, piece) in pieces.iter().enumerate() {
             let rank = kinds.binary_search(&kind_of(piece)).unwrap_or(0);
-            picture.add_piece(&piece.cells, nth_colour(rank));
+            let colour = nth_colour(if has_alike_solids { number } else { rank });
+            picture.add_piece(&cells_of(piece, cells), colour);
         }
         Ok(picture)
     }
 
-    /// The pieces take turns through the palette, from its second colour and without the grey.
     pub fn of_composition(large: &Bitboard, pieces: &[Vec<Cell>]) -> Result<Self> {
-        let mut picture = Self::blank(large.rows(), large.cols(), Borders::Outlined)?;
-        let [colours @ .., _grey] = PALETTE;
-        for (cells, colour) in pieces.iter().zip(colours.into_iter().cycle().skip(1)) {
+        let canvas = Canvas::of_squares(large.rows(), large.cols());
+        let mut picture = Self::blank(canvas, Borders::Outlined)?;
+        for (cells, colour) in pieces.iter().zip(colours_in_turn()) {
             picture.add_piece(cells, colour);
+        }
+        Ok(picture)
+    }
+
+    pub fn of_composed_board(large: &Board, pieces: &[Piece]) -> Result<Self> {
+        let mut picture = Self::of_covered_cells(large)?;
+        for (piece, colour) in pieces.iter().zip(colours_in_turn()) {
+            picture.add_piece(&cells_of(piece, picture.kind_of_cells()), colour);
         }
         Ok(picture)
     }
@@ -78,7 +86,7 @@ impl Picture {
     fn letter_for(&self, cells: &[Cell]) -> char {
         let taken: BTreeSet<char> = cells
             .iter()
-            .flat_map(|&cell| neighbours(cell))
+            .flat_map(|&cell| self.kind_of_cells().neighbours(cell))
             .map(|cell| self.region_at(cell).mark)
             .collect();
         let last_region = self.regions().last();
@@ -99,6 +107,8 @@ struct Kind<'a> {
     name: &'a str,
     /// Of the piece's cells from its first, if its orientation matters.
     offsets: Vec<Cell>,
+    /// Likewise, which way its first triangle points.
+    starts_point_up: bool,
 }
 
 impl<'a> Kind<'a> {
@@ -107,15 +117,17 @@ impl<'a> Kind<'a> {
             area: piece.cells.len(),
             name: &piece.name,
             offsets: Vec::new(),
+            starts_point_up: false,
         }
     }
 
-    fn by_orientation(piece: &'a Piece) -> Self {
+    fn by_orientation(piece: &'a Piece, cells: Cells) -> Self {
         let (first_row, first_col) = piece.cells[0];
         // No cell is above the first. One to its left wraps, which still tells kinds apart.
         let offset = |&(row, col): &Cell| (row - first_row, col.wrapping_sub(first_col));
         Self {
             offsets: piece.cells.iter().map(offset).collect(),
+            starts_point_up: cells.is_leading(piece.cells[0]),
             ..Self::by_tile(piece)
         }
     }
@@ -131,11 +143,13 @@ fn nth_colour(index: usize) -> Colour {
     }
 }
 
-fn neighbours((row, col): Cell) -> [Cell; 4] {
-    [
-        (row.wrapping_sub(1), col),
-        (row + 1, col),
-        (row, col.wrapping_sub(1)),
-        (row, col + 1),
-    ]
+/// The palette over and over, from its second colour and without the grey.
+fn colours_in_turn() -> impl Iterator<Item = Colour> {
+    let [colours @ .., _grey] = PALETTE;
+    colours.into_iter().cycle().skip(1)
+}
+
+fn cells_of(piece: &Piece, cells: Cells) -> Vec<Cell> {
+    let points = piece.points();
+    points.flat_map(|point| cells.of_point(point)).collect()
 }

@@ -2,8 +2,10 @@
 
 use std::io::{self, Write};
 
+use super::canvas::Cells;
 use super::colour::{Colour, INK};
 use super::picture::{Picture, Pixels};
+use super::raster::Raster;
 
 /// A larger image is compressed for speed rather than for size.
 const MOST_PIXELS_TO_COMPRESS_WELL: usize = 1 << 22;
@@ -18,15 +20,22 @@ impl Picture {
         let mut encoder = encoder(pixels, out);
         if self.is_board {
             let (rows, cols) = (self.rows(), self.cols());
-            let size = format!("{rows}x{cols} in {}x{}", pixels.height, pixels.width);
+            let size = match self.kind_of_cells() {
+                Cells::Squares => format!("{rows}x{cols} in {}x{}", pixels.height, pixels.width),
+                _ => "not of squares".into(),
+            };
             encoder.add_text_chunk(BOARD_SIZE_KEYWORD.into(), size)?;
         }
         let mut writer = encoder.write_header()?;
         let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
         let mut line = Vec::new();
+        let mut raster = self.canvas().is_slanted().then(|| Raster::new(self));
         for y in 0..pixels.height {
-            // Below the outline at the top of a cell, each line is like the one before.
-            if y % pixels.scale <= pixels.outline {
+            // Below the outline at the top of a square, each line is like the one before.
+            let is_new = y % pixels.scale <= pixels.outline;
+            if let Some(raster) = &mut raster {
+                raster.draw_line(y, &mut line);
+            } else if is_new {
                 self.draw_line(y, pixels, &mut line);
             }
             stream.write_all(line.as_flattened())?;

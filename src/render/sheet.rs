@@ -2,10 +2,9 @@
 
 use tilecount::{Cell, Result};
 
+use super::canvas::{Canvas, Cells};
 use super::picture::{Borders, PAPER, Picture, RegionId};
 
-/// The cells of paper between two pictures.
-const GAP: usize = 1;
 /// A sheet is about this wide to ...
 const ASPECT_WIDTH: usize = 3;
 /// ... this high, like a screen.
@@ -18,25 +17,15 @@ impl Picture {
         if count == 1 {
             return Ok(pictures.remove(0));
         }
-        let (rows, cols) = (pictures[0].rows(), pictures[0].cols());
-        let (height, width) = (rows + GAP, cols + GAP);
-        let (sheet_rows, sheet_cols) = Self::size_of_sheet(count, rows, cols);
-        let across = pictures_across(count, height, width);
-
-        let mut sheet = Self::blank(sheet_rows, sheet_cols, Borders::Outlined)?;
+        let canvas = pictures[0].canvas();
+        let (height, width) = canvas.steps();
+        let across = canvas.copies_across(count);
+        let mut sheet = Self::blank(canvas.sheet(count), Borders::Outlined)?;
         for (index, picture) in pictures.iter().enumerate() {
             let corner = (index / across * height, index % across * width);
             sheet.paste(picture, corner);
         }
         Ok(sheet)
-    }
-
-    /// The rows and columns of a sheet of `count` pictures, which must be at least 1.
-    pub fn size_of_sheet(count: usize, rows: usize, cols: usize) -> (usize, usize) {
-        let (height, width) = (rows + GAP, cols + GAP);
-        let across = pictures_across(count, height, width);
-        let down = count.div_ceil(across);
-        (down * height - GAP, across * width - GAP)
     }
 
     fn paste(&mut self, picture: &Self, (top, left): Cell) {
@@ -58,8 +47,40 @@ impl Picture {
     }
 }
 
-/// With `count / across` pictures down, this gives the sheet its aspect. The sizes include the gap.
-fn pictures_across(count: usize, height: usize, width: usize) -> usize {
-    let across_squared = count * height * ASPECT_WIDTH / width / ASPECT_HEIGHT;
-    across_squared.isqrt().clamp(1, count)
+impl Canvas {
+    /// That of a sheet of `count` pictures like this, which must be at least 1.
+    pub fn sheet(self, count: usize) -> Self {
+        let (height, width) = self.steps();
+        let across = self.copies_across(count);
+        let down = count.div_ceil(across);
+        Self {
+            rows: self.rows + ((down - 1) * height) as u64,
+            cols: self.cols + ((across - 1) * width) as u64,
+            ..self
+        }
+    }
+
+    /// The rows and the columns from one picture to the next.
+    fn steps(self) -> (usize, usize) {
+        let (rows, cols) = (self.rows as usize, self.cols as usize);
+        match self.cells {
+            Cells::Squares => (rows + 1, cols + 1),
+            // More paper than there is between layers.
+            Cells::Layers { .. } => (rows + 2, cols + 3),
+            // Even steps keep the cells of all the pictures in step.
+            Cells::Hexagons { .. } | Cells::Triangles { .. } => (
+                (rows + 1).next_multiple_of(2),
+                (cols + 2).next_multiple_of(2),
+            ),
+        }
+    }
+
+    /// With `count / across` pictures down, this gives the sheet its aspect.
+    fn copies_across(self, count: usize) -> usize {
+        let (height, width) = self.steps();
+        // A slanted column is about half as wide as a row is high.
+        let width = if self.is_slanted() { width / 2 } else { width };
+        let across_squared = count * height * ASPECT_WIDTH / width / ASPECT_HEIGHT;
+        across_squared.isqrt().clamp(1, count)
+    }
 }

@@ -4,50 +4,72 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
-use tilecount::{Error, ErrorKind, Result};
-
-use super::colour::{Colour, INK};
+use super::colour::{Colour, INK, WHITE};
 use super::picture::Picture;
+use super::polygons::Vertex;
 
-/// A file may take tens of bytes for each cell, so this many can fill over 100 MB.
-const MOST_CELLS: u64 = 1 << 22;
 /// libxml2 refuses an attribute of 10 MB. This is far less, since each colour holds as much.
 const MOST_PATH_BYTES: usize = 32 << 10;
 
 impl Picture {
-    pub fn check_svg_size(rows: u64, cols: u64) -> Result<()> {
-        if rows.saturating_mul(cols) > MOST_CELLS {
-            let message = "an SVG is past its limit of 2^22 cells; write a PNG";
-            return Err(Error::new(ErrorKind::Size, message));
-        }
-        Ok(())
-    }
-
     pub fn write_svg(&self, out: &mut dyn Write) -> io::Result<()> {
         let pixels = self.pixels();
         let stroke = pixels.outline as f64 / pixels.scale as f64;
+        let is_slanted = self.canvas().is_slanted();
+        let (size, rendering) = if is_slanted {
+            (self.extent(), "geometricPrecision")
+        } else {
+            ([self.cols() as f64, self.rows() as f64], "crispEdges")
+        };
         writeln!(
             out,
-            "<svg height=\"{}\" shape-rendering=\"crispEdges\" viewBox=\"{}\" width=\"{}\" \
+            "<svg height=\"{}\" shape-rendering=\"{rendering}\" viewBox=\"{}\" width=\"{}\" \
              xmlns=\"http://www.w3.org/2000/svg\">",
             pixels.height,
-            self.bounds(stroke),
+            bounds(size, stroke),
             pixels.width,
         )?;
-        self.write_fills(out)?;
-        if pixels.outline > 0 {
-            self.write_outlines(stroke, out)?;
+        if is_slanted {
+            self.write_polygons(stroke, out)?;
+            self.write_sides(stroke, out)?;
+        } else {
+            self.write_fills(out)?;
+            if pixels.outline > 0 {
+                self.write_outlines(stroke, out)?;
+            }
         }
         writeln!(out, "</svg>")
     }
 
-    /// The cells, and the half of the outermost stroke that lies beyond them.
-    fn bounds(&self, stroke: f64) -> String {
-        // Negating would write "-0.0000" when there is no stroke.
-        let corner = 0.0 - stroke / 2.0;
-        let width = self.cols() as f64 + stroke;
-        let height = self.rows() as f64 + stroke;
-        format!("{corner:.4} {corner:.4} {width:.4} {height:.4}")
+    fn write_polygons(&self, stroke: f64, out: &mut dyn Write) -> io::Result<()> {
+        let [width, height] = self.extent();
+        let paper = hex(WHITE);
+        writeln!(
+            out,
+            "<rect fill=\"{paper}\" height=\"{height:.3}\" width=\"{width}\"/>"
+        )?;
+        let mut fills: BTreeMap<Colour, Paths> = BTreeMap::new();
+        for (polygon, colour) in (0..self.rows()).flat_map(|row| self.band(row).polygons) {
+            // A thin stroke hides the seams between the cells of a piece.
+            let filled = || {
+                let (colour, seam) = (hex(colour), stroke / 2.0);
+                Paths::new(format!(
+                    "fill=\"{colour}\" stroke=\"{colour}\" stroke-linejoin=\"round\" \
+                     stroke-width=\"{seam:.4}\""
+                ))
+            };
+            let paths = fills.entry(colour).or_insert_with(filled);
+            paths.add(format_args!("M{}z", through(&polygon)), out)?;
+        }
+        fills.values_mut().try_for_each(|paths| paths.flush(out))
+    }
+
+    fn write_sides(&self, stroke: f64, out: &mut dyn Write) -> io::Result<()> {
+        let mut paths = Paths::of_ink("round", stroke);
+        for side in (0..self.rows()).flat_map(|row| self.band(row).outlines) {
+            paths.add(format_args!("M{}", through(&side)), out)?;
+        }
+        paths.flush(out)
     }
 
     /// For each colour, a rectangle for each run of it along a row.
@@ -70,10 +92,7 @@ impl Picture {
     }
 
     fn write_outlines(&self, stroke: f64, out: &mut dyn Write) -> io::Result<()> {
-        let mut paths = Paths::new(format!(
-            "fill=\"none\" stroke=\"{}\" stroke-linecap=\"square\" stroke-width=\"{stroke:.4}\"",
-            hex(INK)
-        ));
+        let mut paths = Paths::of_ink("square", stroke);
         for row in 0..=self.rows() {
             let above = row.wrapping_sub(1);
             let is_edge = |col| self.id_at((row, col)) != self.id_at((above, col));
@@ -92,6 +111,23 @@ impl Picture {
     }
 }
 
+/// The cells, and the half of the outermost stroke that lies beyond them.
+fn bounds([width, height]: [f64; 2], stroke: f64) -> String {
+    // Negating would write "-0.0000" when there is no stroke.
+    let corner = 0.0 - stroke / 2.0;
+    let width = width + stroke;
+    let height = height + stroke;
+    format!("{corner:.4} {corner:.4} {width:.4} {height:.4}")
+}
+
+fn through(vertices: &[Vertex]) -> String {
+    let spelt: Vec<_> = vertices
+        .iter()
+        .map(|[x, y]| format!("{x} {y:.3}"))
+        .collect();
+    spelt.join(" ")
+}
+
 /// Figures of one style, written out as a path whenever they are enough for one.
 struct Paths {
     style: String,
@@ -102,6 +138,13 @@ impl Paths {
     fn new(style: String) -> Self {
         let figures = String::new();
         Self { style, figures }
+    }
+
+    fn of_ink(caps: &str, stroke: f64) -> Self {
+        Self::new(format!(
+            "fill=\"none\" stroke=\"{}\" stroke-linecap=\"{caps}\" stroke-width=\"{stroke:.4}\"",
+            hex(INK)
+        ))
     }
 
     fn add(&mut self, figure: fmt::Arguments, out: &mut dyn Write) -> io::Result<()> {

@@ -2,7 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::picture::{OBSTACLE_MARK, PAPER_MARK, Picture};
+use tilecount::Cell;
+
+use super::canvas::Cells;
+use super::picture::{BLANK_MARK, OBSTACLE_MARK, PAPER_MARK, Picture};
 
 const RESET: &str = "\x1b[0m";
 const BOLD_GREEN: &str = "\x1b[1;32m";
@@ -39,24 +42,38 @@ impl Picture {
     fn write_plain(&self, out: &mut dyn Write) -> io::Result<()> {
         for row in 0..self.rows() {
             let line: String = (0..self.cols())
-                .map(|col| self.region_at((row, col)).mark)
+                .map(|col| self.mark_at((row, col)))
                 .collect();
-            writeln!(out, "{line}")?;
+            writeln!(out, "{}", line.trim_end_matches(BLANK_MARK))?;
         }
         Ok(())
     }
 
-    /// A cell is two characters wide, which is about square.
+    /// A hexagon has its mark in the first of its two columns.
+    fn mark_at(&self, cell: Cell) -> char {
+        match self.kind_of_cells() {
+            cells @ Cells::Hexagons { .. } if !cells.is_leading(cell) => BLANK_MARK,
+            _ => self.region_at(cell).mark,
+        }
+    }
+
+    /// A square is two characters wide, which is about right. So is a hexagon as it is.
     fn write_coloured(&self, out: &mut dyn Write) -> io::Result<()> {
         let backgrounds = self.backgrounds();
+        let width = if self.canvas().is_slanted() { 1 } else { 2 };
         for row in 0..self.rows() {
             for col in 0..self.cols() {
                 let background = backgrounds[self.id_at((row, col)) as usize];
+                let mut shown = BLANK_MARK;
                 match self.region_at((row, col)).mark {
-                    PAPER_MARK => write!(out, "{RESET}  ")?,
-                    OBSTACLE_MARK => write!(out, "\x1b[48;5;{OBSTACLE_BACKGROUND}m  ")?,
-                    letter => write!(out, "\x1b[38;5;{LETTER_COLOUR};48;5;{background}m{letter} ")?,
+                    PAPER_MARK | BLANK_MARK => write!(out, "{RESET}")?,
+                    OBSTACLE_MARK => write!(out, "\x1b[48;5;{OBSTACLE_BACKGROUND}m")?,
+                    _ => {
+                        write!(out, "\x1b[38;5;{LETTER_COLOUR};48;5;{background}m")?;
+                        shown = self.mark_at((row, col));
+                    }
                 }
+                write!(out, "{shown:width$}")?;
             }
             writeln!(out, "{RESET}")?;
         }

@@ -51,13 +51,15 @@ impl Solver {
         let Some(checkpoint) = &mut self.driver.checkpoint else {
             return Stored::Nothing;
         };
-        let names: Vec<_> = Symmetry::all()
-            .map(|orientation| part_name(request, orientation))
+        let orientations: Vec<_> = request.region.board.symmetries().collect();
+        let names: Vec<_> = orientations
+            .iter()
+            .map(|&orientation| part_name(request, orientation))
             .collect();
         if let Some(tally) = names.iter().find_map(|part| checkpoint.finished(part)) {
             return Stored::Finished(tally.clone());
         }
-        for (part, orientation) in names.iter().zip(Symmetry::all()) {
+        for (part, orientation) in names.iter().zip(orientations) {
             if let Some(begun) = checkpoint.begun(part) {
                 let snapshot = checkpoint.take_snapshot(part);
                 return Stored::Begun {

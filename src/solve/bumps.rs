@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::{first_release, orientation};
 use crate::cover::Span;
 use crate::error::Result;
-use crate::grid::{Cell, Symmetry};
+use crate::grid::{Cell, Lattice, Symmetry};
 use crate::model::Instance;
 
 /// A board whose narrow side is no more than this is counted before a closer guess could pay.
@@ -26,11 +26,10 @@ const COST_OF_A_SHORT_COUNT: f64 = 1.0;
 /// The orientation that promises least work, and the best that scans in another direction.
 pub(super) fn best_two(instance: &Instance) -> Result<[Symmetry; 2]> {
     if !is_worth_a_look(instance) {
-        let [best, next_best, ..] = orientation::best_first(instance);
-        return Ok([best, next_best]);
+        return Ok(orientation::best_two(instance));
     }
     let mut ranked = Vec::new();
-    for symmetry in Symmetry::all() {
+    for symmetry in instance.board.symmetries() {
         ranked.push((
             work_of_all_passes(&instance.transformed(symmetry))?,
             symmetry,
@@ -46,7 +45,9 @@ pub(super) fn best_two(instance: &Instance) -> Result<[Symmetry; 2]> {
 fn is_worth_a_look(instance: &Instance) -> bool {
     let is_flat = !instance.wrap_rows && !instance.wrap_cols && instance.fold.is_none();
     let is_wide = instance.rows().min(instance.cols()) > MOST_COLS_WITHOUT_LOOK;
-    if instance.is_rectangle() || !is_flat || !is_wide {
+    // In a layer of cubes, bumps that share no cell may well overlap in their columns.
+    let has_layers = instance.lattice() == Lattice::Cube;
+    if instance.is_rectangle() || !is_flat || !is_wide || has_layers {
         return false;
     }
     let placements = instance.board.free_cells() * instance.images().count() as u128;

@@ -14,7 +14,6 @@ use crate::engines::RowByRow;
 use crate::engines::split::{SplitScan, TableUse};
 use crate::engines::strip::{FirstTerms, Series};
 use crate::error::Result;
-use crate::grid::Board;
 use crate::model::Instance;
 use crate::run::{Control, Share};
 use crate::store::Purpose;
@@ -54,7 +53,7 @@ impl Solver {
     ) -> Result<()> {
         let course_height = instance.course_height();
         let courses = instance.board.rows() / course_height;
-        let whole_courses = Board::rectangle(courses * course_height, instance.board.cols());
+        let whole_courses = instance.board.strip(courses * course_height);
         let whole_courses = instance.with_board(whole_courses);
         let rewrite = Rewrite::all_that_help(&whole_courses);
         let thinned = rewrite.thinned(&whole_courses);
@@ -82,7 +81,7 @@ impl Solver {
         let longest = instance.rows();
         for length in 1..=longest {
             self.limits.control.check()?;
-            let board = Board::rectangle(length as u64, instance.board.cols());
+            let board = instance.board.strip(length as u64);
             let share = Share::WHOLE.nth(length - 1, longest);
             let tally = self.count(&instance.with_board(board), ring, purpose, share)?;
             if visit(length, tally, self.report()).is_break() {
@@ -104,7 +103,7 @@ impl Solver {
         // Rows to spare, so that no state is dropped for being near the end.
         let spare_rows = (instance.reach() as u64).saturating_add(ROWS_OF_LOOKAHEAD);
         let rows = instance.board.rows().saturating_add(spare_rows);
-        let longer = instance.with_board(Board::rectangle(rows, instance.board.cols()));
+        let longer = instance.with_board(instance.board.strip(rows));
         let route = self.router.choose(Request {
             region: &longer,
             ring,
@@ -152,7 +151,7 @@ impl Solver {
     ) -> Result<Vec<UBig>> {
         // Long enough for every tile of the strip to fit.
         let rows = needed.max(strip.reach()) as u64;
-        let start = strip.with_board(Board::rectangle(rows, strip.board.cols()));
+        let start = strip.with_board(strip.board.strip(rows));
         let mut terms = vec![ring.reduce(UBig::ONE)];
         let scale = Scale::of(&start);
         self.scan_each_length(&start, scale, ring, Purpose::Check, &mut |_, tally, _| {

@@ -3,8 +3,8 @@
 //! What a seed draws depends on the orientation, so draws must always be routed by this guess.
 
 use crate::cover::MOST_COLS;
-use crate::grid::{Bitboard, Symmetry, flood};
-use crate::model::{Instance, Shape};
+use crate::grid::{Bitboard, Lattice, Symmetry, flood};
+use crate::model::{Instance, Shape, Twist};
 
 /// The turns and flips that make a scan go down, leftwards, rightwards and up. On a tie, the
 /// earlier is taken.
@@ -25,20 +25,72 @@ const COST_OF_FIRST_LINE: f64 = 0.2;
 /// Work is compared in steps of about 2%, so that noise does not decide.
 const STEPS_PER_E_FOLD: f64 = 50.0;
 
-/// The orientations, from that which promises least work to that which promises most.
-pub(super) fn best_first(instance: &Instance) -> [Symmetry; 4] {
+/// The orientation that promises least work, and the best that scans in another direction.
+pub(super) fn best_two(instance: &Instance) -> [Symmetry; 2] {
+    let ranked = match instance.lattice() {
+        Lattice::Square => ranked_on_squares(instance),
+        _ => ranked_by_images(instance),
+    };
+    [ranked[0], ranked[1]]
+}
+
+/// One for each direction of the lattice, best first, by a look at each image of the board.
+fn ranked_by_images(instance: &Instance) -> Vec<Symmetry> {
+    let board = &instance.board;
+    let mut motions: Vec<_> = board
+        .symmetries()
+        .map(|symmetry| board.motion(symmetry))
+        .collect();
+    // Fewer tiles cross the cut if stacks are shallow, and keys are shorter if they are few.
+    motions.sort_by_key(|motion| (motion.sides[2], motion.sides[1]));
+    let mut directions: Vec<Symmetry> = Vec::new();
+    for symmetry in motions.iter().map(|motion| motion.symmetry) {
+        if !directions
+            .iter()
+            .any(|known| known.has_same_top_as(symmetry))
+        {
+            directions.push(symmetry);
+        }
+    }
+    directions.sort_by_cached_key(|&symmetry| cost_of_image(instance, symmetry));
+    directions
+}
+
+fn cost_of_image(instance: &Instance, symmetry: Symmetry) -> Cost {
+    let board = instance.board.transformed(symmetry);
+    let cells_in = |words: &[u64]| words.iter().map(|word| u64::from(word.count_ones())).sum();
+    let crossings: Vec<u64> = match board.pattern() {
+        Some(free) => (0..free.rows())
+            .map(|row| cells_in(free.row(row)))
+            .collect(),
+        None => vec![board.cols()],
+    };
+    let heights = instance
+        .images()
+        .map(|(_, image)| image.0.motion(symmetry).sides[0]);
+    let axis = Axis {
+        crossings: &crossings,
+        width: board.cols(),
+        reach: heights.max().unwrap_or(1),
+        wraps: false,
+    };
+    axis.cost(crossings.iter())
+}
+
+/// Squares have neighbours straight down and across, so their crossings are known more closely.
+fn ranked_on_squares(instance: &Instance) -> Vec<Symmetry> {
     let crossings = Crossings::of(instance);
     let vertical = Axis {
         crossings: &crossings.by_row,
         width: instance.board.cols(),
         reach: longest(instance, Shape::rows),
-        wraps: instance.wrap_rows,
+        wraps: instance.wrap_rows || instance.twist != Twist::None,
     };
     let horizontal = Axis {
         crossings: &crossings.by_col,
         width: instance.board.rows(),
         reach: longest(instance, Shape::cols),
-        wraps: instance.wrap_cols,
+        wraps: instance.wrap_cols || instance.twist != Twist::None,
     };
     let costs = [
         vertical.cost(vertical.crossings.iter()),
@@ -48,7 +100,7 @@ pub(super) fn best_first(instance: &Instance) -> [Symmetry; 4] {
     ];
     let mut order = [0, 1, 2, 3];
     order.sort_by_key(|&index| costs[index]);
-    order.map(|index| ORIENTATIONS[index])
+    order.map(|index| ORIENTATIONS[index]).into()
 }
 
 fn longest(instance: &Instance, side: fn(&Shape) -> u64) -> u64 {
@@ -99,6 +151,7 @@ struct Axis<'a> {
     width: u64,
     /// The longest that a tile is along the axis.
     reach: u64,
+    /// Whether a state has two lines in it, as with a twist it has along either axis.
     wraps: bool,
 }
 

@@ -3,10 +3,9 @@
 //! What a seed draws depends on the regions and their order, so those depend on the instance alone.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::grid::{Bitboard, Board, Cell};
+use crate::grid::{Cell, Figure, Lattice, Vector, bounds};
 use crate::model::{Instance, Shape, Shortcut};
 use crate::run::{Limits, Reservation, bytes_of};
 
@@ -31,9 +30,9 @@ pub(super) struct Regions {
 }
 
 pub(super) struct Region {
-    pub board: Board,
+    pub board: Figure,
     /// The top left corner of each of its copies.
-    pub corners: Vec<Cell>,
+    pub corners: Vec<Vector>,
 }
 
 /// A free cell, and the least cell of its region. Both are numbered in row-major order.
@@ -49,7 +48,7 @@ impl Regions {
         if instance.board.free_cells() > 0 {
             list.push(Region {
                 board: instance.board.clone(),
-                corners: vec![(0, 0)],
+                corners: vec![[0; 3]],
             });
         }
         Self {
@@ -119,13 +118,13 @@ impl Regions {
         const BYTES_PER_REGION: u64 = 256;
 
         let mut reservation = limits.budget.reserve_nothing();
-        let mut corners_by_board: BTreeMap<(usize, Board), Vec<Cell>> = BTreeMap::new();
+        let mut corners_by_board: BTreeMap<(usize, Figure), Vec<Vector>> = BTreeMap::new();
         for region in members.chunk_by(|a, b| a.root == b.root) {
             let (corner, free) = cut_out(region, instance)?;
-            let board_bytes = size_of_val(free.words()) as u64;
-            let corners = corners_by_board
-                .entry((region.len(), free.into()))
-                .or_default();
+            let board_bytes = free
+                .pattern()
+                .map_or(0, |free| size_of_val(free.words()) as u64);
+            let corners = corners_by_board.entry((region.len(), free)).or_default();
             if corners.is_empty() {
                 limits.control.check()?;
                 reservation.grow(board_bytes + BYTES_PER_REGION)?;
@@ -147,36 +146,26 @@ fn number((row, col): Cell, instance: &Instance) -> u32 {
     (row * instance.cols() + col) as u32
 }
 
-/// The top left corner of the least rectangle around a region, and the region's cells within it.
-fn cut_out(region: &[Member], instance: &Instance) -> Result<(Cell, Bitboard)> {
+/// The corner of the least box around a region, and the region's cells within it.
+fn cut_out(region: &[Member], instance: &Instance) -> Result<(Vector, Figure)> {
     let cols = instance.cols();
+    let stacks = instance.board.stacks();
     let cell = |member: &Member| (member.cell as usize / cols, member.cell as usize % cols);
-    let cells = region.iter().map(cell);
-    let rows = extent(
-        cells.clone().map(|(row, _)| row),
-        instance.rows(),
-        instance.wrap_rows,
-    );
-    let cols = extent(cells.clone().map(|(_, col)| col), cols, instance.wrap_cols);
-    let mut free = Bitboard::new(rows.len(), cols.len())?;
-    for (row, col) in cells {
-        free.insert((row - rows.start, col - cols.start));
+    let cells = region.iter().map(|member| stacks.coordinates(cell(member)));
+    let (mut corner, mut sides) = bounds(instance.lattice(), cells.clone());
+    // An axis that wraps cannot be shortened.
+    for (axis, wraps) in [instance.wrap_rows, instance.wrap_cols]
+        .into_iter()
+        .enumerate()
+    {
+        if wraps {
+            corner[axis] = 0;
+            sides[axis] = instance.board.sides()[axis];
+        }
     }
-    Ok(((rows.start, cols.start), free))
-}
-
-/// The least range that holds the positions. An axis that wraps cannot be shortened.
-fn extent(positions: impl Iterator<Item = usize>, length: usize, wraps: bool) -> Range<usize> {
-    if wraps {
-        return 0..length;
-    }
-    let mut start = length;
-    let mut end = 0;
-    for position in positions {
-        start = start.min(position);
-        end = end.max(position + 1);
-    }
-    start..end
+    let within_box = cells.map(|cell| std::array::from_fn(|axis| cell[axis] - corner[axis]));
+    let free = Figure::full(instance.lattice(), sides).with_cells(within_box)?;
+    Ok((corner, free))
 }
 
 /// A disjoint-set forest of the cells, in which the least of each set is its root.
@@ -277,5 +266,6 @@ fn images_that_link(instance: &Instance) -> Vec<&Shape> {
 }
 
 fn is_thick_rectangle(image: &Shape) -> bool {
-    image.is_rectangle() && image.rows() > 1 && image.cols() > 1
+    let is_of_squares = image.lattice() == Lattice::Square;
+    is_of_squares && image.is_rectangle() && image.rows() > 1 && image.cols() > 1
 }

@@ -86,7 +86,9 @@ impl Rewrite {
     /// The region as it is scanned in this orientation.
     pub fn apply(self, region: &Instance, orientation: Symmetry) -> Instance {
         let turned = Cow::Owned(self.thinned(region).transformed(orientation));
-        step(turned, self.opens_ends, Instance::open_ended).into_owned()
+        step(turned, self.opens_ends, Instance::open_ended)
+            .into_owned()
+            .interleaved()
     }
 }
 

@@ -14,8 +14,8 @@ use crate::engines::backtrack::Listing;
 use crate::engines::memo::RowGraphs;
 use crate::engines::split::{AllTables, TableUse};
 use crate::error::Result;
-use crate::grid::{Cell, Symmetry};
-use crate::model::{Instance, Placed};
+use crate::grid::{Cell, Motion, Stacks, Vector};
+use crate::model::{Instance, Placed, Twist};
 use crate::run::{Limits, Reservation, Share};
 use crate::store::Purpose;
 
@@ -30,7 +30,7 @@ struct RankedRegion {
     ranking: Box<dyn Ranking>,
     count: UBig,
     way_back: WayBack,
-    corners: Vec<Cell>,
+    corners: Vec<Vector>,
 }
 
 /// Finds each tiling of a board in turn.
@@ -41,11 +41,14 @@ pub(crate) struct Lister {
     _tiling: Reservation,
 }
 
-/// From the cells of a region as it was scanned, to those of the region as it was given.
+/// From the cells of a region as it was scanned, to those of the whole board.
 struct WayBack {
-    symmetry: Symmetry,
+    twist: Twist,
     scanned_rows: usize,
-    scanned_cols: usize,
+    scanned_stacks: Stacks,
+    /// What turned the region.
+    motion: Motion,
+    board_stacks: Stacks,
 }
 
 fn request(region: &Instance, goal: Goal) -> Request<'_> {
@@ -79,7 +82,7 @@ impl Solver {
             ranked.push(RankedRegion {
                 ranking,
                 count,
-                way_back: WayBack::new(route, &scanned),
+                way_back: WayBack::new(route, &unturned, &scanned, instance),
                 corners: region.corners,
             });
         }
@@ -93,7 +96,7 @@ impl Solver {
     /// Room for one tiling, with as many pieces as the smallest tiles allow.
     fn reserve_tiling(&self, instance: &Instance) -> Result<Reservation> {
         /// As it is found and as it is handed over, with the allocations for its cells and name.
-        const BYTES_PER_PIECE: u128 = 176;
+        const BYTES_PER_PIECE: u128 = 200;
 
         let cells = instance.board.free_cells();
         let mut pieces = 0;
@@ -140,7 +143,7 @@ impl Solver {
         Ok(Lister {
             _tiling: self.reserve_tiling(instance)?,
             listing: Listing::new(&scanned, &self.limits)?,
-            way_back: WayBack::new(route, &scanned),
+            way_back: WayBack::new(route, instance, &scanned, instance),
             solver: self,
         })
     }
@@ -170,28 +173,32 @@ impl Lister {
             .run(&mut self.listing, Share::WHOLE, None)?;
         let mut tiling = self.listing.take_tiling();
         if let Some(tiling) = &mut tiling {
-            self.way_back.apply(tiling, (0, 0));
+            self.way_back.apply(tiling, [0; 3]);
         }
         Ok(tiling)
     }
 }
 
 impl WayBack {
-    fn new(route: Route, scanned: &Instance) -> Self {
+    fn new(route: Route, region: &Instance, scanned: &Instance, whole: &Instance) -> Self {
         Self {
-            symmetry: route.orientation.inverse(),
+            twist: scanned.twist,
             scanned_rows: scanned.rows(),
-            scanned_cols: scanned.cols(),
+            scanned_stacks: scanned.board.stacks(),
+            motion: region.board.motion(route.orientation),
+            board_stacks: whole.board.stacks(),
         }
     }
 
-    /// Also moves the tiling to the copy of the region that has this top left corner.
-    fn apply(&self, tiling: &mut [Placed], (top, left): Cell) {
+    /// Also moves the tiling to the copy of the region that has this corner.
+    fn apply(&self, tiling: &mut [Placed], corner: Vector) {
+        let unturned = self.motion.undoing();
         for cell in tiling.iter_mut().flat_map(|placed| &mut placed.cells) {
-            let (row, col) = self
-                .symmetry
-                .apply(*cell, self.scanned_rows, self.scanned_cols);
-            *cell = (top + row, left + col);
+            let (place, col) = *cell;
+            let row = self.twist.row_of_board(place, self.scanned_rows);
+            let in_region = unturned(self.scanned_stacks.coordinates((row, col)));
+            let on_board = std::array::from_fn(|axis| corner[axis] + in_region[axis]);
+            *cell = self.board_stacks.cell(on_board);
         }
     }
 }

@@ -6,7 +6,7 @@ use super::first_release;
 use crate::cover::{Anchors, Cover, Placing, rows_to_halfway};
 use crate::engines::split::{Ending, Scheme, Split, TableUse};
 use crate::error::{ErrorKind, Result};
-use crate::grid::Board;
+use crate::grid::Figure;
 use crate::model::{Instance, Shape, Shortcut, Supply};
 use crate::run::{Budget, Cpu, Limits};
 
@@ -15,7 +15,7 @@ const MOST_CELLS_WITHOUT_TRIAL: usize = 20;
 /// Nor does the rest of a trial pay, if the strip foretells fewer states than this.
 const LEAST_STATES_FOR_TRIAL: f64 = 50_000.0;
 /// By this width, the ratios between the schemes have all but settled.
-const MOST_TRIAL_COLS: usize = 10;
+const MOST_TRIAL_WIDTH: u64 = 10;
 /// A candidate whose plans need more than this on the strip is out of the running.
 const MOST_TRIAL_BYTES: u64 = 32 << 20;
 
@@ -100,8 +100,9 @@ pub(super) fn with_middle_anchors(instance: &Instance) -> Scheme {
 /// A rectangle half as wide, and just long enough to reach most of its states.
 fn narrow_strip(instance: &Instance) -> Instance {
     let rows = instance.rows().min(3 * instance.reach());
-    let cols = instance.cols().div_ceil(2).min(MOST_TRIAL_COLS);
-    let mut strip = instance.with_board(Board::rectangle(rows as u64, cols as u64));
+    let [_, width, depth] = instance.board.sides();
+    let sides = [rows as u64, width.div_ceil(2).min(MOST_TRIAL_WIDTH), depth];
+    let mut strip = instance.with_board(Figure::full(instance.lattice(), sides));
     for tile in &mut strip.tiles {
         tile.supply = Supply::ANY;
     }

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use tilecount::{Error, Result};
 
-use super::definition::{Attempt, Case, Sweep};
+use super::case::Case;
+use super::definition::{Attempt, Sweep};
 use super::failures::Failures;
 use super::kept::KeptRows;
 use super::writer::RowWriter;

@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use tilecount::{Board, Options, Outcome, Problem, Result, Side};
+use tilecount::{Board, Options, Outcome, Problem, Result};
 
+use super::case::Case;
 use super::columns::Columns;
 use super::dealing::shard_of_rank;
 use super::fingerprint::fingerprint;
@@ -35,16 +36,6 @@ pub struct Sweep {
     /// The files of all the cases.
     pub checkpoints: HashSet<PathBuf>,
     loader: Mutex<Loader>,
-}
-
-/// What must be known of a case to decide where and with which others it is counted.
-#[derive(Clone, Copy)]
-pub struct Case {
-    pub number: usize,
-    pub rows: u64,
-    pub cols: u64,
-    /// Whether the board has cells, and all of them are free.
-    pub is_plain: bool,
 }
 
 /// A case that has been tried.
@@ -147,47 +138,6 @@ impl Sweep {
                 row: Place { index, total },
             });
         }
-    }
-}
-
-impl Case {
-    fn new(number: usize, board: &Board) -> Self {
-        let cells = u128::from(board.rows()) * u128::from(board.cols());
-        Self {
-            number,
-            rows: board.rows(),
-            cols: board.cols(),
-            is_plain: cells > 0 && board.free_cells() == cells,
-        }
-    }
-
-    /// A case that hit a limit while it was checked. It gets its row when it is tried again.
-    fn past_a_limit(number: usize) -> Self {
-        Self {
-            number,
-            rows: 0,
-            cols: 0,
-            is_plain: false,
-        }
-    }
-
-    /// The shorter side, in which a count's cost is exponential.
-    pub fn width(&self) -> u64 {
-        self.rows.min(self.cols)
-    }
-
-    /// A square counts as tall.
-    pub fn long_side(&self) -> Side {
-        if self.rows >= self.cols {
-            Side::Rows
-        } else {
-            Side::Cols
-        }
-    }
-
-    /// The longer side.
-    pub fn length(&self) -> u64 {
-        self.rows.max(self.cols)
     }
 }
 

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use tilecount::Result;
 
+use super::case::Case;
 use super::chart::Chart;
 use super::collector::Collector;
-use super::definition::{Case, Sweep};
+use super::definition::Sweep;
 use super::encoding::Encoding;
 use super::failures::Failures;
 use super::kept::KeptRows;

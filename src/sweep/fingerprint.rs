@@ -59,6 +59,9 @@ fn spell_options(template: &CountArgs, parameters: &Parameters) -> String {
         ("pieces", json!(setup.tiles.pieces)),
         ("threshold", json!(setup.board.threshold)),
         ("remove", json!(setup.board.remove)),
+        ("lattice", json!(setup.lattice.lattice)),
+        ("cubes", json!(setup.tiles.cubes)),
+        ("triangles", json!(setup.tiles.triangles)),
     ];
     for (name, value) in later_options {
         if !value.is_null() && value != json!([]) {

@@ -43,6 +43,7 @@ mod definition;
 // Counting it.
 mod title;
 
+mod case;
 mod chart;
 mod failures;
 mod resume;

@@ -10,7 +10,8 @@ use std::time::Instant;
 use tilecount::{Error, ErrorKind, Monitor, Options, Outcome, Problem, Result, Side, Wrap};
 
 use super::braces::has_braces;
-use super::definition::{Attempt, Case, Sweep};
+use super::case::{Case, LongSide};
+use super::definition::{Attempt, Sweep};
 use super::lock::locked;
 use super::tasks::{Schedule, Task};
 use crate::args::CountArgs;
@@ -195,12 +196,12 @@ impl<'a> Runner<'a> {
             return 0;
         };
         // Where the left and right edges are joined, fewer columns are no prefix of more.
-        let joins_the_ends = problem.wrap != Wrap::Flat && side == Side::Cols;
+        let joins_the_ends = problem.wrap != Wrap::Flat && side == LongSide::Flat(Side::Cols);
         if joins_the_ends || self.is_abandoned() {
             return 0;
         }
         let mut reached = 0;
-        let _ = problem.count_each_length(side, &options, |length, outcome| {
+        let visit = |length, outcome: Outcome| {
             while reached < cases.len() && cases[reached].length() == length {
                 deliver(Attempt {
                     case: cases[reached].number,
@@ -216,7 +217,11 @@ impl<'a> Runner<'a> {
             } else {
                 ControlFlow::Continue(())
             }
-        });
+        };
+        let _ = match side {
+            LongSide::Layers => problem.count_each_layer(&options, visit),
+            LongSide::Flat(side) => problem.count_each_length(side, &options, visit),
+        };
         reached
     }
 

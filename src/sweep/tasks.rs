@@ -4,7 +4,8 @@
 use hashbrown::HashMap;
 use tilecount::{Board, Result};
 
-use super::definition::{Case, Sweep};
+use super::case::Case;
+use super::definition::Sweep;
 use crate::args::{BoardArgs, CountArgs};
 
 /// Fewer lengths than this are counted faster one by one, with every shortcut.
@@ -55,6 +56,8 @@ struct Kind {
     /// With the board left out.
     args: CountArgs,
     width: u64,
+    /// A size may imply the lattice.
+    has_layers: bool,
 }
 
 impl Schedule {
@@ -71,8 +74,12 @@ impl Schedule {
         for &case in cases {
             let mut args = sweep.args(case.number)?;
             args.problem.setup.board = BoardArgs::default();
-            let width = case.width();
-            kinds.entry(Kind { args, width }).or_default().push(case);
+            let kind = Kind {
+                args,
+                width: case.width(),
+                has_layers: case.size.layers.is_some(),
+            };
+            kinds.entry(kind).or_default().push(case);
         }
         let mut schedule = Self::default();
         for cases in kinds.into_values() {
@@ -95,23 +102,23 @@ impl Schedule {
         let (plain, others): (Vec<_>, Vec<_>) = different.iter().partition(|case| case.is_plain);
         self.add_singles(&others);
 
-        let Some(&longest) = plain.last() else {
-            return;
-        };
-        let lies_alike = |case: &&Case| case.long_side() == longest.long_side();
-        let (along, across): (Vec<_>, Vec<_>) = plain.iter().partition(lies_alike);
-        if !across.is_empty() && is_same_when_turned(longest, sweep) {
-            self.add_strip(&plain);
-        } else {
-            self.add_strip(&along);
-            self.add_strip(&across);
+        let mut strips: HashMap<_, Vec<Case>> = HashMap::new();
+        for &case in &plain {
+            let lie = (case.long_side(), case.cross_section());
+            strips.entry(lie).or_default().push(case);
+        }
+        if strips.len() > 1 && is_same_when_turned(plain[plain.len() - 1], sweep) {
+            return self.add_strip(&plain);
+        }
+        for strip in strips.values() {
+            self.add_strip(strip);
         }
     }
 
     /// The first of each set of cases that have one answer. The others become its twins.
     fn without_twins(&mut self, cases: &[Case], sweep: &Sweep) -> Vec<Case> {
         let is_slow_to_turn = |case: &Case| {
-            !case.is_plain && case.rows.saturating_mul(case.cols) > MOST_CELLS_TO_TURN
+            !case.is_plain && case.width().saturating_mul(case.length()) > MOST_CELLS_TO_TURN
         };
         if cases.len() == 1 || cases.iter().any(is_slow_to_turn) {
             return cases.to_vec();
@@ -150,12 +157,19 @@ impl Schedule {
     }
 }
 
-/// Whether a plain board has the same answer with its rows and columns exchanged.
+/// Whether a plain board is flat, and has the same answer with its rows and columns exchanged.
 fn is_same_when_turned(case: Case, sweep: &Sweep) -> bool {
+    if case.size.layers.is_some() {
+        return false;
+    }
     let Ok((mut problem, _)) = sweep.load(case.number) else {
         return false;
     };
     let as_given = problem.canonical_name().ok();
-    problem.board = Board::rectangle(case.cols, case.rows);
+    let lattice = problem.board.lattice();
+    let Ok(turned) = Board::parallelogram(lattice, case.size.cols, case.size.rows) else {
+        return false;
+    };
+    problem.board = turned;
     as_given.is_some() && as_given == problem.canonical_name().ok()
 }

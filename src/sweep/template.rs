@@ -53,8 +53,7 @@ pub struct AlwaysEmpty(Option<Vec<(usize, String)>>);
 impl AlwaysEmpty {
     pub fn look_at(&mut self, args: &CountArgs) {
         let setup = &args.problem.setup;
-        let lists = setup.tiles.squares.iter().chain(&setup.tiles.tiles);
-        let entries = lists.flat_map(|list| list.split(','));
+        let entries = setup.tiles.lists().flat_map(|list| list.split(','));
         let others = setup.board.remove.iter().chain(&args.problem.by);
         let numbered = entries.chain(others.map(String::as_str)).enumerate();
         let empty = numbered.filter(|(_, text)| has_empty_range(text));
@@ -78,11 +77,14 @@ fn texts(args: &mut CountArgs) -> Vec<&mut String> {
     let mut texts = vec![&mut setup.board.name];
     texts.extend(&mut setup.board.remove);
     texts.extend(&mut setup.tiles.squares);
+    texts.extend(&mut setup.tiles.cubes);
+    texts.extend(&mut setup.tiles.triangles);
     texts.extend(&mut setup.tiles.tiles);
     texts.extend(&mut setup.tiles.tile_file);
     texts.extend(&mut setup.tiles.pieces);
     texts.extend(&mut setup.board.free);
     texts.extend(&mut setup.board.threshold);
+    texts.extend(&mut setup.lattice.lattice);
     texts.extend(&mut setup.wrap);
     texts.extend(&mut setup.tiles.orient);
     texts.extend(&mut args.problem.modulus);

@@ -1,6 +1,7 @@
 //! What a sweep counts, in words.
 
 use super::braces;
+use crate::args::values::TIMES;
 use crate::args::{ProblemArgs, SetupArgs, TileArgs};
 
 /// Such as `Tilings of the n × n board by squares of sides 1, 2`.
@@ -12,6 +13,7 @@ pub fn in_words(problem: &ProblemArgs) -> String {
     }
     title += &format!(" by {}", tiles(&setup.tiles));
     let conditions = [
+        (setup.lattice.lattice.as_ref()).map(|kind| format!("on the {} lattice", plain(kind))),
         (setup.tiles.orient.as_ref()).map(|how| format!("orientation {}", plain(how))),
         (setup.wrap.as_ref()).map(|how| format!("wrapping {}", plain(how))),
         by(problem),
@@ -58,6 +60,7 @@ fn board(name: &str) -> String {
     match name.to_ascii_lowercase().split_once(':') {
         Some(("aztec", _)) => format!("Aztec diamond of order {}", size_in(name)),
         Some(("staircase", _)) => format!("staircase of {} steps", size_in(name)),
+        Some((shape @ ("triangle" | "hexagon"), _)) => format!("{shape} of side {}", size_in(name)),
         _ => match sides(name) {
             Some(sides) => format!("{sides} board"),
             None => format!("board {}", plain(name)),
@@ -75,21 +78,28 @@ fn sides(size: &str) -> Option<String> {
         let digits = braces::replace(side, |_| Ok("0".into()));
         digits.is_ok_and(|digits| digits.parse::<u128>().is_ok())
     };
+    if is_number(size) {
+        return Some(plain(size));
+    }
     // A parameter's name may have an x too.
-    let marks = size.match_indices(['x', 'X', '×']);
+    let marks = size.match_indices(TIMES);
     let mut splits = marks.map(|(at, mark)| (&size[..at], &size[at + mark.len()..]));
-    let (rows, cols) = splits.find(|(rows, cols)| is_number(rows) && is_number(cols))?;
-    Some(format!("{} × {}", plain(rows), plain(cols)))
+    let (first, rest) = splits.find(|(first, _)| is_number(first))?;
+    Some(format!("{} × {}", plain(first), sides(rest)?))
 }
 
 fn tiles(args: &TileArgs) -> String {
-    let squares = args
-        .squares
-        .iter()
-        .map(|sides| match plain(sides).as_str() {
-            "all" => "squares of any side".into(),
-            sides => format!("squares of sides {sides}"),
-        });
+    let by_side = [
+        ("squares", &args.squares),
+        ("cubes", &args.cubes),
+        ("triangles", &args.triangles),
+    ];
+    let squares = by_side.into_iter().flat_map(|(shapes, lists)| {
+        lists.iter().map(move |sides| match plain(sides).as_str() {
+            "all" => format!("{shapes} of any side"),
+            sides => format!("{shapes} of sides {sides}"),
+        })
+    });
     let listed = args.tiles.iter().map(|list| plain(list));
     let files = args.tile_file.iter().chain(&args.pieces);
     let in_files = files.map(|path| format!("the shapes in {}", plain(path)));

@@ -136,8 +136,7 @@ impl Router {
         let [best, next_best] = if is_count && !self.wants_search() {
             bumps::best_two(request.region)?
         } else {
-            let [best, next_best, ..] = orientation::best_first(request.region);
-            [best, next_best]
+            orientation::best_two(request.region)
         };
         Ok(match request.purpose {
             Purpose::Count => best,

@@ -8,7 +8,7 @@ use super::super::solver::Solver;
 use super::support::{count, narrow_then_wide, request, tracked, with};
 use crate::arith::{Ring, Tally, Track};
 use crate::error::ErrorKind;
-use crate::grid::{Bitboard, Symmetry};
+use crate::grid::{Bitboard, Lattice};
 use crate::model::Instance;
 use crate::run::{Engine, Monitor, Options, Share};
 use crate::store::{Fingerprint, Purpose};
@@ -102,7 +102,7 @@ fn a_scan_that_meets_another_goes_on_from_every_step() {
 fn a_board_with_holes_goes_on_whichever_way_it_was_turned() {
     let board = Bitboard::from_fn(15, 12, |row, col| (3 * row + 5 * col * col) % 23 != 4);
     let instance = Instance::on(board.unwrap().into(), "1x1,2x2");
-    for symmetry in Symmetry::all() {
+    for symmetry in Lattice::Square.symmetries() {
         let turned = instance.transformed(symmetry);
         check(&turned, Ring::Exact, with(Engine::Split));
     }

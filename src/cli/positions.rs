@@ -1,0 +1,19 @@
+//! The cells of a piece in JSON.
+
+use serde::{Serialize, Serializer};
+use tilecount::{Lattice, Piece};
+
+/// A list of `[row, col]`, or for cubes of `[layer, row, col]`.
+pub struct Positions<'a> {
+    pub piece: &'a Piece,
+    pub lattice: Lattice,
+}
+
+impl Serialize for Positions<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.lattice {
+            Lattice::Cube => serializer.collect_seq(self.piece.points()),
+            _ => serializer.collect_seq(&self.piece.cells),
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Figures turned and flipped.
+
+use super::figure::bounds;
+use super::{Figure, Lattice, Symmetry, Vector};
+
+/// On a slanted lattice, the image of a long figure may lie along the diagonal of a far larger box.
+/// One of this many cells is still made in a moment.
+const MOST_CELLS_OF_A_LARGER_BOX: u128 = 1 << 22;
+
+/// A symmetry, followed by the shift that brings one figure's image into a box of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Motion {
+    pub symmetry: Symmetry,
+    /// Of the image's box.
+    pub sides: [u64; 3],
+    lattice: Lattice,
+    /// Of that box, before the shift.
+    corner: Vector,
+}
+
+impl Motion {
+    pub fn apply(&self, cell: Vector) -> Vector {
+        let image = turned(self.lattice, self.symmetry, cell);
+        std::array::from_fn(|axis| image[axis] - self.corner[axis])
+    }
+
+    /// What takes each cell of the image back to the figure.
+    pub fn undoing(self) -> impl Fn(Vector) -> Vector {
+        let inverse = self.symmetry.inverse();
+        move |cell| {
+            let unshifted = std::array::from_fn(|axis| cell[axis] + self.corner[axis]);
+            turned(self.lattice, inverse, unshifted)
+        }
+    }
+
+    /// The box of the image.
+    fn full(&self) -> Figure {
+        Figure::full(self.lattice, self.sides)
+    }
+}
+
+fn turned(lattice: Lattice, symmetry: Symmetry, cell: Vector) -> Vector {
+    let geometry = lattice.geometry();
+    geometry.cell_with_centre(symmetry.of_vector(geometry.centre(cell)))
+}
+
+impl Figure {
+    /// The lattice's symmetries, but for those whose image of this figure would be too large to
+    /// hold. Any that keeps the figure is among them.
+    pub fn symmetries(&self) -> impl Iterator<Item = Symmetry> {
+        let most_cells = self.volume().max(MOST_CELLS_OF_A_LARGER_BOX);
+        self.lattice().symmetries().filter(move |&symmetry| {
+            self.keeps_box(symmetry) || self.motion(symmetry).full().volume() <= most_cells
+        })
+    }
+
+    /// Whether the image of a box is a box. If so, the image of a figure keeps its margins.
+    fn keeps_box(&self, symmetry: Symmetry) -> bool {
+        symmetry.keeps_third_axis() || !self.lattice().is_slanted()
+    }
+
+    pub fn motion(&self, symmetry: Symmetry) -> Motion {
+        let lattice = self.lattice();
+        let image = |cell| turned(lattice, symmetry, cell);
+        let (corner, sides) = if self.keeps_box(symmetry) {
+            let (corner, _) = bounds(lattice, self.corners().map(image));
+            (corner, symmetry.reordered(self.sides()))
+        } else if self.pattern().is_none() {
+            bounds(lattice, self.corners().map(image))
+        } else {
+            bounds(lattice, self.cells().map(image))
+        };
+        Motion {
+            symmetry,
+            sides,
+            lattice,
+            corner,
+        }
+    }
+
+    /// The cells at the corners of the box, of which an empty box has none.
+    pub(super) fn corners(&self) -> impl Iterator<Item = Vector> + use<> {
+        let ends = self.sides().map(|side| [0, i128::from(side) - 1]);
+        let corners = if self.volume() == 0 { 0 } else { 8 };
+        (0..corners).map(move |corner| std::array::from_fn(|axis| ends[axis][corner >> axis & 1]))
+    }
+
+    /// The symmetry must be among [`Self::symmetries`], unless the figure is as small as a tile.
+    pub fn transformed(&self, symmetry: Symmetry) -> Self {
+        if self.lattice() == Lattice::Square {
+            let (rows, cols) = symmetry.size(self.rows(), self.cols());
+            return match self.pattern() {
+                Some(free) => free.transformed(symmetry).into(),
+                None => Self::rectangle(rows, cols),
+            };
+        }
+        let motion = self.motion(symmetry);
+        let full = motion.full();
+        if full.volume() == self.free_cells() {
+            return full;
+        }
+        let image = full.with_cells(self.cells().map(|cell| motion.apply(cell)));
+        image.expect("the image is small enough to hold")
+    }
+}

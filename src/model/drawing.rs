@@ -1,0 +1,91 @@
+//! A shape drawn on one line: `/` ends a row and, on the cube lattice, `//` a layer.
+
+use super::Shape;
+use crate::error::{Error, Result};
+use crate::grid::{Bitboard, Board, Chart, Drawn, Lattice, OutOfStep};
+
+/// The ways to mark a cell, unless it is a triangle.
+const CELL_MARKS: &str = "#*Xx";
+const TRIANGLE_MARKS: &str = "^vV";
+const GAP: char = '.';
+
+/// The lattice that the text is a drawing for, taking it to be `expected` if it can be.
+pub(super) fn lattice_of_drawing(text: &str, expected: Lattice) -> Option<Lattice> {
+    let is_made_of = |marks: &str| {
+        let is_known = |mark| marks.contains(mark) || mark == GAP || mark == '/';
+        text.chars().all(is_known)
+    };
+    // A lone X or V is more likely to mean a pentomino than one cell.
+    let has_squares = is_made_of(CELL_MARKS) && !text.eq_ignore_ascii_case("x");
+    let has_triangles = is_made_of(TRIANGLE_MARKS);
+    match expected {
+        Lattice::Triangle if has_triangles => Some(expected),
+        Lattice::Triangle => has_squares.then_some(Lattice::Square),
+        _ if has_squares => Some(expected),
+        _ => (has_triangles && text.contains('^')).then_some(Lattice::Triangle),
+    }
+}
+
+impl Shape {
+    /// Every mark but `.` is a cell.
+    pub(super) fn from_drawing(lattice: Lattice, text: &str) -> Result<Self> {
+        let mut layers = vec![text];
+        if lattice == Lattice::Cube {
+            layers = text.split("//").collect();
+        }
+        let mut cells = Vec::new();
+        for (layer, rows) in layers.into_iter().enumerate() {
+            for (row, marks) in rows.split('/').enumerate() {
+                let marks = marks.chars().enumerate().filter(|&(_, mark)| mark != GAP);
+                cells.extend(marks.map(|(col, mark)| Drawn {
+                    position: (layer, row, col),
+                    points_up: mark == '^',
+                }));
+            }
+        }
+        let out_of_step = |OutOfStep((_, row, col))| {
+            let cause = OutOfStep::cause(lattice);
+            Error::input(format!("the cell {row},{col} {cause}"))
+        };
+        let shape = Self::of_drawn(lattice, &cells, out_of_step);
+        shape.map_err(|error| Error::new(error.kind(), format!("'{text}': {error}")))
+    }
+
+    pub(crate) fn of_drawn(
+        lattice: Lattice,
+        cells: &[Drawn],
+        out_of_step: impl FnOnce(OutOfStep) -> Error,
+    ) -> Result<Self> {
+        let chart = Chart::of_drawing(lattice, cells).map_err(out_of_step)?;
+        let cells = cells.iter().filter_map(|cell| chart.cell_at(cell.position));
+        Self::of_cells(lattice, cells)
+    }
+
+    /// Its drawing on one line, which [`Self::parse_on`] reads. Fails past
+    /// [`Bitboard::MAX_CELLS`].
+    ///
+    /// ```
+    /// use tilecount::{Lattice, Shape};
+    /// assert_eq!(Shape::parse_on(Lattice::Cube, "2x1x2")?.drawing()?, "##//##");
+    /// # Ok::<(), tilecount::Error>(())
+    /// ```
+    pub fn drawing(&self) -> Result<String> {
+        Bitboard::check_size(self.rows() as usize, self.cols() as usize)?;
+        let board = Board::from(self.clone());
+        let mark_at = |position| match board.mark_at(position) {
+            Some('.') => '#',
+            Some(triangle @ ('^' | 'v')) => triangle,
+            _ => GAP,
+        };
+        let row = |layer, row| -> String {
+            let cols = 0..board.cols() as usize;
+            cols.map(|col| mark_at((layer, row, col))).collect()
+        };
+        let layer = |layer| {
+            let rows = (0..board.rows() as usize).map(|number| row(layer, number));
+            rows.collect::<Vec<_>>().join("/")
+        };
+        let layers: Vec<_> = (0..board.layers() as usize).map(layer).collect();
+        Ok(layers.join("//"))
+    }
+}

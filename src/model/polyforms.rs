@@ -1,0 +1,76 @@
+//! Every connected shape of one area.
+
+use std::collections::BTreeSet;
+
+use super::Shape;
+use crate::error::{Error, Result};
+use crate::grid::Lattice;
+
+/// What a lattice's shapes are called after their area, as in `7-ominoes`.
+pub(super) fn suffix(lattice: Lattice) -> &'static str {
+    match lattice {
+        Lattice::Square => "ominoes",
+        Lattice::Hex => "hexes",
+        Lattice::Triangle => "iamonds",
+        Lattice::Cube => "cubes",
+    }
+}
+
+/// These areas have 36,000 to 163,000 fixed shapes. Each further cell gives three to seven times as
+/// many, and all are made before any limit of memory or time applies.
+fn most_area(lattice: Lattice) -> u64 {
+    match lattice {
+        Lattice::Square => 10,
+        Lattice::Hex => 9,
+        Lattice::Triangle => 12,
+        Lattice::Cube => 8,
+    }
+}
+
+/// Every fixed one.
+pub(super) fn of_area(lattice: Lattice, area: u64) -> Result<BTreeSet<Shape>> {
+    let suffix = suffix(lattice);
+    if area == 0 {
+        return Err(Error::input(format!("poly{suffix} cannot have 0 cells")));
+    }
+    let most = most_area(lattice);
+    if area > most {
+        return Err(Error::size(format!(
+            "{area}-{suffix} are past the limit of {most} cells for a family; \
+             draw the shapes that are wanted"
+        )));
+    }
+    // A triangle's neighbour points the other way.
+    let single_cells = lattice.neighbours([0; 3]).chain([[0; 3]]);
+    let single_cells = single_cells.map(|cell| Shape::of_cells(lattice, [cell].into_iter()));
+    let mut shapes: BTreeSet<_> = single_cells.collect::<Result<_>>()?;
+    for _ in 1..area {
+        let mut larger = BTreeSet::new();
+        for shape in &shapes {
+            larger.extend(grown(shape)?);
+        }
+        shapes = larger;
+    }
+    Ok(shapes)
+}
+
+/// The shapes made by adding one cell beside this one's.
+fn grown(shape: &Shape) -> Result<Vec<Shape>> {
+    let lattice = shape.lattice();
+    let cells: Vec<_> = shape.0.cells().collect();
+    let beside = cells.iter().flat_map(|&cell| lattice.neighbours(cell));
+    let outside = beside.filter(|&cell| !shape.0.has(cell));
+    let with = |added| Shape::of_cells(lattice, cells.iter().copied().chain([added]));
+    outside.map(with).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_family_has_the_known_number_of_fixed_polyominoes() {
+        let sizes = [3, 4, 5, 6, 7, 8].map(|area| of_area(Lattice::Square, area).unwrap().len());
+        assert_eq!(sizes, [6, 19, 63, 216, 760, 2725]);
+    }
+}

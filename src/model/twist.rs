@@ -1,0 +1,148 @@
+//! Möbius strips and Klein bottles: boards with two edges that are joined upside down.
+//!
+//! Across a twisted seam at the sides, row `r` from the top meets row `r` from the bottom. So a
+//! scan down such a board takes its rows from both ends in turn, which keeps each tile's rows near
+//! each other. A state is then about as large as on a torus, in either direction.
+
+use std::collections::BTreeMap;
+
+use super::{Instance, Shape, Supply};
+use crate::error::{Error, Result};
+use crate::grid::{Cell, Symmetry};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Twist {
+    None,
+    /// The right edge joins the left upside down.
+    Sides,
+    /// The bottom edge joins the top from right to left.
+    Ends,
+    /// As `Sides`, with the board's rows in the order first, last, second, and so on. Such an
+    /// instance is only scanned.
+    Interleaved,
+}
+
+impl Twist {
+    pub(super) fn transformed(self, symmetry: Symmetry) -> Self {
+        assert!(self != Self::Interleaved, "rows are interleaved last");
+        match self {
+            Self::Sides if symmetry.transpose => Self::Ends,
+            Self::Ends if symmetry.transpose => Self::Sides,
+            _ => self,
+        }
+    }
+
+    pub(super) fn in_fingerprint(self) -> &'static str {
+        match self {
+            Self::None => "",
+            Self::Sides => " twisted sides",
+            Self::Ends => " twisted ends",
+            Self::Interleaved => " interleaved",
+        }
+    }
+
+    /// The most rows that a placement of this height may span.
+    pub(super) fn reach(self, height: u64) -> u64 {
+        match self {
+            Self::None | Self::Ends => height,
+            Self::Sides => u64::MAX,
+            Self::Interleaved => height.saturating_mul(2),
+        }
+    }
+
+    /// Away from the ends, each row of a rectangle has the placements of that this many before it.
+    pub fn period(self) -> usize {
+        match self {
+            Self::Interleaved => 2,
+            Self::None | Self::Sides | Self::Ends => 1,
+        }
+    }
+
+    /// The row of the board that the instance has in this place.
+    pub fn row_of_board(self, place: usize, rows: usize) -> usize {
+        match self {
+            Self::Interleaved if place.is_multiple_of(2) => place / 2,
+            Self::Interleaved => rows - 1 - place / 2,
+            Self::None | Self::Sides | Self::Ends => place,
+        }
+    }
+
+    /// The instance's cell at a position that may be past the bottom or the right edge.
+    pub(super) fn cell_at(self, (down, across): Cell, rows: usize, cols: usize) -> Cell {
+        let after_laps = |position: usize, length: usize, laps: usize| match laps % 2 {
+            0 => position % length,
+            _ => length - 1 - position % length,
+        };
+        let row = after_laps(down, rows, across / cols);
+        match self {
+            Self::None => (down % rows, across % cols),
+            Self::Ends => (down % rows, after_laps(across, cols, down / rows)),
+            Self::Sides => (row, across % cols),
+            Self::Interleaved => ((2 * row).min(2 * (rows - 1 - row) + 1), across % cols),
+        }
+    }
+}
+
+impl Instance {
+    /// The instance as a scan must take it.
+    pub fn interleaved(mut self) -> Self {
+        if self.twist != Twist::Sides {
+            return self;
+        }
+        self.twist = Twist::Interleaved;
+        if let Some(free) = self.board.pattern() {
+            let mut reordered = free.clone();
+            for place in 0..free.rows() {
+                let row = self.twist.row_of_board(place, free.rows());
+                reordered.row_mut(place).copy_from_slice(free.row(row));
+            }
+            self.board = reordered.into();
+        }
+        self
+    }
+
+    /// With twisted sides, the tops from which an image may have a cell in this row of the instance.
+    pub(super) fn tops_from_both_ends(&self, place: usize, image: &Shape) -> Vec<usize> {
+        let rows = self.rows();
+        let row = self.twist.row_of_board(place, rows);
+        let mut tops = Vec::new();
+        for row in [row, rows - 1 - row] {
+            let rises = 0..rows.min(image.rows() as usize);
+            // From above the first row, this is the top that a Klein bottle has there.
+            tops.extend(rises.map(|rise| (row + rows - rise) % rows));
+        }
+        let allowed = self.tops(image);
+        tops.retain(|top| allowed.contains(top));
+        tops.sort_unstable();
+        tops.dedup();
+        tops
+    }
+
+    /// A tile that goes round a twisted board comes back upside down, and must still be that tile.
+    /// If neither is limited, another that counts the same will do.
+    pub fn check_tiles_can_go_round(&self) -> Result<()> {
+        if self.twist == Twist::None {
+            return Ok(());
+        }
+        let owners: BTreeMap<_, _> = self.images().map(|(tile, image)| (image, tile)).collect();
+        for (image, &owner) in &owners {
+            let tile = &self.tiles[owner];
+            let will_do = |&other: &usize| {
+                let both_are_unlimited =
+                    [tile.supply, self.tiles[other].supply] == [Supply::ANY; 2];
+                other == owner || both_are_unlimited && self.tiles[other].weight == tile.weight
+            };
+            if !owners
+                .get(&image.transformed(Symmetry::FLIP_ROWS))
+                .is_some_and(will_do)
+            {
+                return Err(Error::input(format!(
+                    "`Problem::wrap` with a twist and this `TileSet::orient` cannot be combined: \
+                     {} comes round upside down, as another tile; let the tiles flip",
+                    tile.name()
+                )));
+            }
+        }
+        Ok(())
+    }
+}
