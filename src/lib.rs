@@ -1,4 +1,4 @@
-//! Counts the tilings of a board by squares or any polyominoes, exactly.
+//! Counts the tilings of a board by squares, any polyominoes, or shapes of other lattices, exactly.
 //!
 //! ```
 //! use tilecount::{Board, Problem, TileSet};
@@ -69,6 +69,7 @@ pub use run::{Engine, Monitor, Options};
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/compose.md")]
+#[doc = include_str!("../docs/lattices.md")]
 #[doc = include_str!("../docs/mazes.md")]
 #[doc = include_str!("../docs/questions.md")]
 struct Manual;

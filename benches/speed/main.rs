@@ -2,6 +2,7 @@
 
 mod compose;
 mod counting;
+mod lattices;
 mod machine;
 mod mazes;
 mod stopping;
@@ -18,6 +19,7 @@ criterion_group!(
     counting::lengths,
     counting::questions,
     counting::shards,
+    lattices::lattices,
     machine::ceilings,
     compose::composition,
     mazes::mazes,

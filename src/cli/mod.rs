@@ -36,7 +36,7 @@ Examples:
 Exit codes: 0 an answer; 1 a failed read, write or verification; 2 bad usage or input;
 3 a memory, time or size limit; 130 and 143 after SIGINT and SIGTERM.";
 
-/// Counts tilings of boards by squares and polyominoes, exactly and fast
+/// Counts tilings of boards by squares, polyominoes and other polyforms, exactly and fast
 #[derive(Parser)]
 #[command(name = "tilecount", version, after_help = EXAMPLES)]
 struct Cli {

@@ -53,10 +53,12 @@ impl Picture {
         let mut band = Band::default();
         for col in 0..self.cols() {
             let id = self.id_at((row, col));
-            let corners = self.corners((row, col));
-            if id == PAPER || corners.is_empty() {
+            if id == PAPER {
                 continue;
             }
+            let Some(corners) = self.corners((row, col)) else {
+                continue;
+            };
             let vertex = |&([across, thirds], _): &Corner| {
                 let x = (col + usize::from(across)) as f64 / 2.0;
                 let y = (3 * row + usize::from(thirds)) as f64 / 3.0 * ROW_HEIGHT;
@@ -80,13 +82,13 @@ impl Picture {
     }
 
     /// The second column of a hexagon has none.
-    fn corners(&self, cell: Cell) -> &'static [Corner] {
+    fn corners(&self, cell: Cell) -> Option<&'static [Corner]> {
         let cells = self.kind_of_cells();
         match (cells, cells.is_leading(cell)) {
-            (Cells::Hexagons { .. }, true) => &HEXAGON,
-            (Cells::Hexagons { .. }, false) => &[],
-            (_, true) => &POINT_UP,
-            (_, false) => &POINT_DOWN,
+            (Cells::Hexagons { .. }, true) => Some(&HEXAGON),
+            (Cells::Hexagons { .. }, false) => None,
+            (_, true) => Some(&POINT_UP),
+            (_, false) => Some(&POINT_DOWN),
         }
     }
 }

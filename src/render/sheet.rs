@@ -81,6 +81,13 @@ impl Canvas {
         // A slanted column is about half as wide as a row is high.
         let width = if self.is_slanted() { width / 2 } else { width };
         let across_squared = count * height * ASPECT_WIDTH / width / ASPECT_HEIGHT;
-        across_squared.isqrt().clamp(1, count)
+        let across = across_squared.isqrt();
+        // Slanted boards and layers are wide, and would often stand in one long column.
+        let is_one_long_column = across <= 1 && count > 2 && self.cells != Cells::Squares;
+        if is_one_long_column {
+            2
+        } else {
+            across.clamp(1, count)
+        }
     }
 }

@@ -71,8 +71,18 @@ pub fn images(cells: &[Cell], orient: Orient) -> BTreeSet<Vec<Cell>> {
 
 /// A cell past an edge that is joined comes back in at the other.
 fn wrapped(case: &Case, (row, col): Cell) -> Cell {
+    let is_upside_down = col / case.cols % 2 == 1;
+    let flipped = |row: usize| {
+        if is_upside_down {
+            case.rows - 1 - row
+        } else {
+            row
+        }
+    };
     match case.wrap {
         Wrap::Flat => (row, col),
+        Wrap::Mobius if row >= case.rows => (row, col),
+        Wrap::Mobius | Wrap::Klein => (flipped(row % case.rows), col % case.cols),
         Wrap::Torus => (row % case.rows, col % case.cols),
         _ => (row, col % case.cols),
     }

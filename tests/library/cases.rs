@@ -144,7 +144,7 @@ impl Holes {
 }
 
 /// An unlimited tile for each shape that is no image of an earlier one.
-fn distinct_tiles(shapes: Vec<Vec<Cell>>, orient: Orient) -> Vec<Tile> {
+pub fn distinct_tiles(shapes: Vec<Vec<Cell>>, orient: Orient) -> Vec<Tile> {
     let mut seen = BTreeSet::new();
     let mut tiles = Vec::new();
     for cells in shapes {

@@ -6,6 +6,7 @@ mod checkpoints;
 mod count;
 mod examples;
 mod files;
+mod lattices;
 mod limits;
 mod mazes;
 mod pieces;

@@ -8,8 +8,8 @@ use super::super::solver::Solver;
 use super::support::{count, narrow_then_wide, request, tracked, with};
 use crate::arith::{Ring, Tally, Track};
 use crate::error::ErrorKind;
-use crate::grid::{Bitboard, Lattice};
-use crate::model::Instance;
+use crate::grid::{Bitboard, Board, Lattice};
+use crate::model::{Instance, Twist};
 use crate::run::{Engine, Monitor, Options, Share};
 use crate::store::{Fingerprint, Purpose};
 
@@ -105,6 +105,35 @@ fn a_board_with_holes_goes_on_whichever_way_it_was_turned() {
     for symmetry in Lattice::Square.symmetries() {
         let turned = instance.transformed(symmetry);
         check(&turned, Ring::Exact, with(Engine::Split));
+    }
+}
+
+#[test]
+fn another_lattice_or_a_twist_goes_on_whichever_way_it_was_turned() {
+    let on = |lattice, name, tiles| {
+        let board = Board::parse_on(lattice, name).unwrap();
+        Instance::on(board.figure().clone(), tiles)
+    };
+    let klein = Instance {
+        wrap_rows: true,
+        wrap_cols: true,
+        twist: Twist::Sides,
+        ..Instance::parse("13x4", "domino")
+    };
+    for instance in [
+        on(Lattice::Hex, "hexagon:6,2,4", "monohex,dihex"),
+        on(Lattice::Triangle, "hexagon:5,3,4", "lozenge"),
+        on(Lattice::Cube, "3x2x12", "1x1x1,L3"),
+        klein,
+    ] {
+        // A step that is prime to the groups' orders takes some of each kind of symmetry.
+        for symmetry in instance.lattice().symmetries().step_by(5) {
+            check(
+                &instance.transformed(symmetry),
+                Ring::Exact,
+                with(Engine::Split),
+            );
+        }
     }
 }
 

@@ -1,0 +1,259 @@
+//! Hexagons, triangles, cubes and twisted boards.
+
+use serde_json::json;
+
+use crate::shell::Shell;
+
+#[test]
+fn published_counts_take_one_command() {
+    for (source, arguments, terms) in [
+        (
+            "A008793",
+            "hexagon:{n} --lattice triangle --tiles lozenge -p n=0..4",
+            "1, 2, 20, 980, 232848",
+        ),
+        (
+            "A066931",
+            "hexagon:{n} --lattice triangle --tiles lozenge --distinct -p n=1..4",
+            "1, 6, 113, 20174",
+        ),
+        (
+            "A039907",
+            "triangle:{n} --lattice hex --tiles dihex -p n=3..8",
+            "2, 6, 0, 0, 2196, 37004",
+        ),
+        (
+            "A286436",
+            "triangle:{n} --lattice triangle --triangles 1,2 --by .^./^v^ -p n=3,4",
+            "1, 3, 1, 7, 9, 4, 1",
+        ),
+        (
+            "A233505",
+            "2x2x{n} --tiles 1x1x2..3 -p n=0..7",
+            "1, 2, 9, 45, 201, 1062, 5564, 28859",
+        ),
+        ("A228267", "3x3x{n} --cubes all -p n=1..3", "1, 5, 10"),
+        (
+            "A162485",
+            "2x{n} --tiles domino --wrap klein -p n=1..6",
+            "4, 6, 16, 34, 84, 198",
+        ),
+        (
+            "A103997",
+            "{2n}x4 --tiles domino --wrap mobius -p n=1..3",
+            "7, 71, 769",
+        ),
+    ] {
+        let data = Shell::new().ok(&format!("tilecount sweep {arguments} --format data"));
+        assert_eq!(data, format!("{terms}\n"), "{source}");
+    }
+}
+
+#[test]
+fn what_belongs_to_another_lattice_is_refused() {
+    for (arguments, words) in [
+        (
+            "count 4x4 --lattice hex --tiles domino",
+            &["domino", "square", "--lattice"][..],
+        ),
+        ("count 4x4 --lattice hex --tiles 2x2", &["2x2", "square"]),
+        (
+            "count 4x4 --lattice triangle --tiles '##'",
+            &["square", "triangle"],
+        ),
+        ("count 4x4 --tiles '^v'", &["triangle", "--lattice"]),
+        ("count 4x4 --tiles soma", &["cube"]),
+        ("count 4x4 --cubes 1", &["--cubes", "--lattice"]),
+        ("count 2x2x2 --squares 1", &["--squares", "cube"]),
+        (
+            "count 2x2x2 --lattice hex --tiles dihex",
+            &["2x2x2", "cube"],
+        ),
+        (
+            "count hexagon:2 --tiles domino",
+            &["--lattice hex or triangle"],
+        ),
+        ("count aztec:2 --lattice hex --tiles dihex", &["square"]),
+        (
+            "count 2x2 --lattice hex --tiles dihex --wrap torus",
+            &["--wrap", "--lattice"],
+        ),
+        ("count 2x2 --lattice hex --tiles '##'", &["out of step"]),
+        (
+            "count 2x2 --lattice hex --tiles dihex --remove 0,1",
+            &["no cell"],
+        ),
+        (
+            "count 2x2x2 --tiles domino --remove 0,1",
+            &["LAYER,ROW,COL"],
+        ),
+        (
+            "count 4x4 --tiles L4 --orient rotate --wrap mobius",
+            &["--wrap", "--orient"],
+        ),
+        (
+            "recurrence --cols 2 --tiles domino --wrap mobius",
+            &["--wrap"],
+        ),
+        (
+            "recurrence --cols 2 --tiles domino --lattice cube",
+            &["--cols 2x3"],
+        ),
+    ] {
+        Shell::new().refuses(&format!("tilecount {arguments}"), 2, words);
+    }
+}
+
+#[test]
+fn a_drawing_as_people_save_it_is_the_same_board() {
+    let shell = Shell::new();
+    for (lattice, clean, saved) in [
+        (
+            "hex",
+            " . .\n. # .\n . .\n",
+            "\u{feff}Ring\r\n\r\n    . .  \r\n   . X .\r\n    . .\r\n\r\n",
+        ),
+        ("triangle", "v#v\n", "vXV"),
+        (
+            "cube",
+            "..\n.#\n--\n#.\n..\n",
+            "Box\n\n. .\n. #\n\n\n  .\n. .\n",
+        ),
+        (
+            "cube",
+            "..\n.#\n--\n#.\n..\n",
+            "0,0\n0,1\n\n---\n\n1,0\n0,0\n---\n",
+        ),
+        (
+            "cube",
+            "..\n.#\n--\n#.\n..\n",
+            "[[[0, 0], [0, 1]], [[1, 0], [0, 0]]]",
+        ),
+    ] {
+        shell.write("board", saved);
+        assert_eq!(
+            shell.ok(&format!("tilecount board board --lattice {lattice}")),
+            clean
+        );
+    }
+}
+
+#[test]
+fn a_faulty_drawing_names_its_line() {
+    let shell = Shell::new();
+    for (lattice, text, words) in [
+        ("hex", ". . .\n . .\n . .\n", ["line 3", "out of step"]),
+        ("hex", " . .\n . . .\n  . .\n", ["line 1", "out of step"]),
+        ("hex", ".\t.\n", ["line 1", "table"]),
+        ("triangle", " ^\n^vv\n", ["line 2", "out of step"]),
+        ("triangle", "^v\n..\n", ["line 2", "'^' and 'v'"]),
+        ("cube", "..\n..\n\n..\n", ["line 4", "stray"]),
+        ("cube", "..\n\n..\n--\n..\n..\n", ["line 2", "'--'"]),
+        (
+            "cube",
+            "..\n\n..\n\n\n..\n\n..\n",
+            ["line 3", "after every row"],
+        ),
+        ("cube", "..\n--\n--\n..\n", ["line 3", "no row"]),
+        ("square", "^v^\n", ["line 1", "--lattice"]),
+    ] {
+        shell.write("board", text);
+        shell.refuses(
+            &format!("tilecount board board --lattice {lattice}"),
+            2,
+            &words,
+        );
+    }
+}
+
+#[test]
+fn pieces_read_back_from_their_drawings() {
+    let shell = Shell::new();
+    for (lattice, family) in [
+        ("hex", "tetrahexes"),
+        ("triangle", "hexiamonds"),
+        ("cube", "soma"),
+    ] {
+        shell.ok(&format!("tilecount pieces {family} | sed 's/.*:$//' > box"));
+        let drawings = |tiles: &str| {
+            let listed = shell.json(&format!(
+                "tilecount pieces {tiles} --lattice {lattice} --json"
+            ));
+            let tiles = listed["tiles"].as_array().unwrap().iter();
+            tiles
+                .map(|tile| tile["drawing"].to_string())
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(drawings("--pieces box"), drawings(family));
+    }
+    assert_eq!(
+        shell.ok("tilecount count 3x3x3 --distinct --pieces box"),
+        "240\n"
+    );
+    shell.write("tiles", "#\n--\n#\n\n##\n\n--\n#.\n");
+    let count = |tiles: &str| shell.ok(&format!("tilecount count 2x2x3 {tiles}"));
+    assert_eq!(count("--tile-file tiles"), count("--tiles domino,L3"));
+    shell.write("squashed", "##\n");
+    shell.refuses(
+        "tilecount pieces --pieces squashed --lattice hex",
+        2,
+        &["out of step"],
+    );
+}
+
+#[test]
+fn tilings_have_the_positions_of_the_drawing() {
+    let shell = Shell::new();
+    let solid = "2x1x2 --tiles 2x1x1 --orient fixed";
+    assert_eq!(shell.ok(&format!("tilecount show {solid}")), "AB AB\n");
+    let tiling = shell.json(&format!("tilecount show {solid} --json"));
+    assert_eq!(tiling["tiles"][1]["cells"], json!([[0, 0, 1], [1, 0, 1]]));
+    let hexagons = "triangle:2 --lattice hex --tiles dihex --remove 1,0";
+    assert_eq!(shell.ok(&format!("tilecount show {hexagons}")), " A\n# A\n");
+    let composed = shell.json(
+        "tilecount compose triangle:2 ^ --lattice triangle --copies 4 --orient rotate --json",
+    );
+    assert_eq!(
+        composed["pieces"],
+        json!([[[0, 1]], [[1, 0]], [[1, 1]], [[1, 2]]])
+    );
+    let counted = shell.json(&format!("tilecount count {solid} --json"));
+    assert_eq!(
+        (&counted["lattice"], &counted["layers"]),
+        (&json!("cube"), &json!(2))
+    );
+}
+
+#[test]
+fn pictures_have_real_hexagons_and_triangles() {
+    let shell = Shell::new();
+    for (board, corners, share_of_picture) in [
+        ("1x1 --lattice hex", 6, 0.75),
+        ("1x1 --lattice triangle", 3, 2.0 / 3.0),
+    ] {
+        let show = format!(
+            "tilecount show {board} --tiles 1-{}",
+            if corners == 6 { "hexes" } else { "iamonds" }
+        );
+        shell.ok(&format!("{show} -o a.svg && {show} -o a.png"));
+        let svg = shell.text("a.svg");
+        let polygon = svg
+            .split("d=\"M")
+            .nth(1)
+            .unwrap()
+            .split('z')
+            .next()
+            .unwrap();
+        assert_eq!(polygon.split(' ').count(), 2 * corners);
+
+        let bytes = std::io::Cursor::new(shell.read("a.png"));
+        let mut reader = png::Decoder::new(bytes).read_info().unwrap();
+        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+        reader.next_frame(&mut pixels).unwrap();
+        let drawn = pixels.chunks(3).filter(|pixel| **pixel != [255; 3]).count();
+        let share = drawn as f64 / (pixels.len() / 3) as f64;
+        assert!((share - share_of_picture).abs() < 0.05, "{share}");
+    }
+    shell.ok("tilecount board hexagon:2 --lattice hex -o board.png");
+    shell.refuses("tilecount board board.png", 2, &["another lattice"]);
+}
