@@ -1,7 +1,7 @@
 //! Boards and shapes never panic, and text reads the same with CRLF and a byte-order mark.
 #![no_main]
 
-use tilecount::{Bitboard, Board, Shape};
+use tilecount::{Bitboard, Board, Lattice, Shape};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -11,6 +11,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = Shape::read_pieces(bytes);
     for free in ["o é", "ab,10"] {
         let _ = Board::read(bytes, Some(free));
+    }
+    for lattice in [Lattice::Hex, Lattice::Triangle, Lattice::Cube] {
+        let _ = Shape::read_all_on(lattice, bytes);
+        let _ = Shape::read_pieces_on(lattice, bytes);
+        for free in [None, Some("o é")] {
+            let _ = Board::read_on(lattice, bytes, free);
+        }
     }
 
     let plain = board(bytes);

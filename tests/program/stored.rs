@@ -10,7 +10,7 @@ const BY_SPLIT: &str = "--engine split --mod 1000000007";
 const BY_MEMO: &str = "--engine memo";
 
 /// Each checkpoint that was saved during a scan, by version, with its count.
-const SCANS: [(u32, &str, &[&str]); 19] = [
+const SCANS: [(u32, &str, &[&str]); 23] = [
     (1, "split-limbs", &[LONG_BOARD, "--engine split"]),
     (
         1,
@@ -39,6 +39,24 @@ const SCANS: [(u32, &str, &[&str]); 19] = [
     (2, "open-ends", &["300x6 --tiles rectangles", BY_MEMO]),
     (2, "common-factor", &["1800x27 --squares 3,6,9", BY_MEMO]),
     (2, "bands", &["900x45 --squares 1,40", BY_MEMO]),
+    (2, "cube", &["2x3x900 --tiles 1x1x1,L3", BY_MEMO]),
+    (
+        2,
+        "hex",
+        &[
+            "hexagon:4,5,250 --lattice hex --tiles monohex,dihex",
+            BY_MEMO,
+        ],
+    ),
+    (
+        2,
+        "triangle",
+        &[
+            "900x7 --lattice triangle --tiles moniamond,lozenge",
+            BY_MEMO,
+        ],
+    ),
+    (2, "klein", &["900x4 --tiles 1x1,1x2 --wrap klein", BY_MEMO]),
 ];
 
 fn samples(version: u32) -> Shell {
