@@ -30,7 +30,7 @@ pub struct Args {
     /// A file ('#', '*' and 'X' are cells), a piece (T4), a size (2x3) or a drawing ('##/#.'); on
     /// the other lattices, also a named board
     large: String,
-    /// Likewise
+    /// A file, a piece, a size or a drawing
     small: String,
     /// The number of copies, or 'any' [default: 2]
     #[arg(long, value_name = "N")]

@@ -214,10 +214,12 @@ impl Cover {
         let is_near_halfway = row + ROWS_SEEN_AHEAD > instance.rows() / 2;
         let meets_the_stop = self.placing.stops_halfway && is_near_halfway;
         let is_unique = instance.fold.is_some() || meets_the_seam || meets_the_stop;
-        let any_alike = ANY_ROW - (row % instance.twist.period()) as u64;
-        let which_row = if is_unique { row as u64 } else { any_alike };
+        let which_row = if is_unique { row as u64 } else { ANY_ROW };
+        let phase = row % instance.twist.period();
         let rows_above = row - rows_seen.start;
-        let mut signature: Key = smallvec![rows_above as u64, rows_seen.len() as u64, which_row];
+        let mut signature: Key =
+            [rows_above, rows_seen.len(), phase].map(|rows| rows as u64)[..].into();
+        signature.push(which_row);
         if let Some(free) = instance.board.pattern() {
             for row in rows_seen {
                 signature.extend_from_slice(free.row(row));

@@ -85,10 +85,20 @@ impl<'a> Frame<'a> {
             }
             body = rest;
         }
-        let last_filled = body.iter().rposition(|line| !is_empty(line));
-        let rows = &body[..last_filled.map_or(0, |last| last + 1)];
-        frame.rows = single_spaced(body, is_empty).unwrap_or(rows.into());
+        frame.rows = rows_of(body, is_empty);
         frame
+    }
+
+    /// As [`Self::trimmed`], where two numbers are two cells, and never a size.
+    pub fn with_no_size_line(lines: &'a [Line<'a>], is_title: impl Fn(&Line) -> bool) -> Self {
+        let is_heading = |line: &&Line| is_empty(line) || is_title(line);
+        let (heading, body) = lines.split_at(lines.iter().take_while(is_heading).count());
+        let titles = heading.iter().filter(|line| !is_empty(line));
+        Self {
+            rows: rows_of(body, is_empty),
+            titles: titles.copied().collect(),
+            size_line: None,
+        }
     }
 
     /// Takes the words out of the titles above and below the rows. Their lines stay as empty rows,
@@ -190,6 +200,13 @@ pub(super) fn skipped_title(title: &Line) -> String {
 /// Whether the line is all filler: blank, or a spreadsheet's empty row.
 pub(super) fn is_empty(line: &Line) -> bool {
     line.text.chars().all(is_filler)
+}
+
+/// Without the empty lines at the end, or after every row.
+fn rows_of<'a>(body: &'a [Line<'a>], is_empty: fn(&Line) -> bool) -> Cow<'a, [Line<'a>]> {
+    let last_filled = body.iter().rposition(|line| !is_empty(line));
+    let rows = &body[..last_filled.map_or(0, |last| last + 1)];
+    single_spaced(body, is_empty).unwrap_or(rows.into())
 }
 
 /// The rows alone, if a line that `is_gap` comes after each of them.

@@ -2,14 +2,14 @@
 //!
 //! All the rows are read as one grid, so that the layers share their spacing and indentation.
 
-use super::cell::is_filler;
+use super::cell::{is_delimiter, is_filler, mark_of};
 use super::frame::{is_empty, skipped_title};
 use super::reader::{Legend, read_lines};
 use super::reading::Reading;
 use super::text::Line;
 use super::titles::is_title;
 use crate::error::Result;
-use crate::grid::{Figure, Lattice};
+use crate::grid::{Bitboard, Figure, Lattice};
 
 const ADVICE: &str = "put a line '--' between layers, and no empty line within one";
 
@@ -42,6 +42,9 @@ pub(super) fn read(lines: &[Line], legend: Legend) -> Result<Reading<Figure>> {
     let layers = layers_of(&body)?;
 
     let rows = layers.concat();
+    if let Some(heading) = rows.iter().find(|line| is_heading(line)) {
+        return Err(heading.fault(format!("a layer has no heading; {ADVICE}")));
+    }
     let mut grid = read_lines(&rows, legend)?;
     let titles = lines[..start].iter().filter(|line| is_row(line));
     grid.notes.splice(..0, titles.map(skipped_title));
@@ -55,6 +58,13 @@ pub(super) fn read(lines: &[Line], legend: Legend) -> Result<Reading<Figure>> {
     }
     if !body.iter().any(is_separator) {
         check_empty_lines_part_layers(&layers, &heights)?;
+    }
+
+    if layers.len() == 1 && has_layers_side_by_side(&rows[above_grid..], &grid.value) {
+        return Err(rows[above_grid].fault(
+            "these look like layers side by side; put them one below another, with a line '--' \
+             between, or else fill the gaps with marks",
+        ));
     }
 
     let places = (0..)
@@ -90,6 +100,18 @@ fn layers_of<'b, 'a>(body: &'b [Line<'a>]) -> Result<Vec<&'b [Line<'a>]>> {
         return Err(second.fault("the layer above has no row; write an empty layer out in full"));
     }
     Ok(body.split(is_separator).collect())
+}
+
+/// Whether blanks that are no mere separators leave a gap from top to bottom.
+fn has_layers_side_by_side(rows: &[Line], cells: &Bitboard) -> bool {
+    let has_gap = |row: &Line| {
+        let mut runs = row.text.trim().split(' ');
+        let is_no_single_cell = |run: &str| run.is_empty() || mark_of(run).is_none();
+        runs.clone().count() > 1 && runs.any(is_no_single_cell) && !row.text.contains(is_delimiter)
+    };
+    let is_empty = |col| (0..cells.rows()).all(|row| !cells.contains((row, col)));
+    let (_, mut cols) = cells.bounds();
+    rows.iter().all(has_gap) && cols.any(is_empty)
 }
 
 /// An empty line may also be a stray one, or follow every row.

@@ -6,10 +6,12 @@
 use std::collections::BTreeSet;
 
 use super::cell::{QUOTES, fields, is_filler, mark_of, value_of};
+use super::layers;
 use super::table::inside_quotes;
 use super::text::{self, Line, excerpt, offset_in, sample};
 use super::titles::is_one_word;
 use crate::error::{Error, Result};
+use crate::grid::Lattice;
 
 const OPENERS: [char; 3] = ['[', '(', '{'];
 const CLOSERS: [char; 3] = [']', ')', '}'];
@@ -23,8 +25,7 @@ const LONGEST_OPENING: usize = 256;
 pub(super) fn lines(text: &str) -> Result<Vec<Line<'_>>> {
     let mut lines = text::all_lines(text)?;
     blank_fences(&mut lines);
-    let has_list = |line: &Line| start_of_list(text, line).is_some();
-    if !sample(&lines).iter().any(has_list) {
+    if !has_list(text, &lines) {
         return Ok(lines);
     }
     let mut unwrapper = Unwrapper {
@@ -46,6 +47,30 @@ pub(super) fn lines(text: &str) -> Result<Vec<Line<'_>>> {
     let mut rows = unwrapper.rows;
     while rows.pop_if(|last| last.text.is_empty()).is_some() {}
     Ok(rows)
+}
+
+/// The lines of a file of tiles. Among cubes, a list of grids could be one solid or several flat
+/// tiles, and is refused.
+pub(super) fn lines_of_tiles(text: &str, lattice: Lattice) -> Result<Vec<Line<'_>>> {
+    let lines = lines(text)?;
+    if lattice != Lattice::Cube {
+        return Ok(lines);
+    }
+    let next_grid = text::skip_blank(&lines)
+        .array_windows()
+        .find(|[above, row]| above.is_blank() && !row.is_blank());
+    match next_grid {
+        Some([_, row]) if has_list(text, &text::all_lines(text)?) => Err(row.fault(
+            "this grid of a list may be another layer or another tile; draw the tiles with no \
+             brackets, with '--' between layers and an empty line between tiles",
+        )),
+        _ => Ok(layers::closed_up(&lines)),
+    }
+}
+
+fn has_list(text: &str, lines: &[Line]) -> bool {
+    let mut first_lines = sample(lines).iter();
+    first_lines.any(|line| start_of_list(text, line).is_some())
 }
 
 /// Empties the lines that open and close a block of code in Markdown.

@@ -43,8 +43,7 @@ pub(super) fn blocks<'a>(
             continue;
         }
         while let [first, rest @ ..] = rows {
-            // A lone `v` would look like a name.
-            if lattice == Lattice::Triangle && slanted::is_all_marks(first, "") {
+            if is_plainly_a_row(first, lattice) {
                 break;
             }
             if let Some(size) = size_line_of(first, rest) {
@@ -57,7 +56,9 @@ pub(super) fn blocks<'a>(
             rows = rest;
         }
         if !rows.is_empty() {
-            Frame::bare(rows).check_no_heading_within(Role::Pieces, |_| false)?;
+            if !lattice.is_slanted() {
+                Frame::bare(rows).check_no_heading_within(Role::Pieces, |_| false)?;
+            }
             let label = label.take();
             blocks.push(Block { label, rows });
         }
@@ -65,6 +66,16 @@ pub(super) fn blocks<'a>(
     match label {
         Some(label) => Err(label.fault("no piece follows this label")),
         None => Ok(blocks),
+    }
+}
+
+/// On these lattices a row may look like a size or a name: `2 2` is two hexagons, and `v` a triangle.
+fn is_plainly_a_row(line: &Line, lattice: Lattice) -> bool {
+    let cells = || fields(line.text);
+    match lattice {
+        Lattice::Hex => cells().count() > 1 && !cells().any(has_several_marks),
+        Lattice::Triangle => slanted::is_all_marks(line, ""),
+        Lattice::Square | Lattice::Cube => false,
     }
 }
 

@@ -39,7 +39,10 @@ impl Shape {
         let pieces = if picture::is_png(bytes) {
             Reading::without_notes(read_picture(bytes)?)
         } else {
-            read(&lists::lines(&text::decode(bytes)?)?, lattice)?
+            read(
+                &lists::lines_of_tiles(&text::decode(bytes)?, lattice)?,
+                lattice,
+            )?
         };
         if pieces.value.is_empty() {
             let skipped = pieces.notes.first().map(|note| format!(" ({note})"));
@@ -63,10 +66,6 @@ fn read_picture(bytes: &[u8]) -> Result<Vec<NamedShape>> {
 }
 
 pub(super) fn read(lines: &[Line], lattice: Lattice) -> Result<Reading<Vec<NamedShape>>> {
-    let lines = match lattice {
-        Lattice::Cube => &layers::closed_up(lines),
-        _ => lines,
-    };
     let mut notes = Vec::new();
     let blocks = blocks(lines, lattice, &mut notes)?;
     let layers = blocks.iter().flat_map(|block| block.layers(lattice));

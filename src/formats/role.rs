@@ -37,7 +37,8 @@ impl Role {
     pub fn how_to_give_several(self) -> &'static str {
         match self {
             Self::Board => {
-                "a file holds one board, below just its title or size; give several boards a file each"
+                "a file holds one board, below just its title or size; give several boards a file each, \
+                 or for layers of cubes set `lattice`"
             }
             Self::Shape => "if another shape starts here, give it on its own",
             Self::Pieces => "put an empty line before the size of a piece",

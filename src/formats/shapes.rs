@@ -31,7 +31,7 @@ impl Shape {
         Self::read_all_on(Lattice::Square, bytes)
     }
 
-    /// The same on any lattice, drawn as for [`Board::read_on`](crate::Board::read_on). Only `--`
+    /// The same on any lattice, drawn as for [`Board::read_on`](crate::Board::read_on). But only `--`
     /// parts the layers of a shape.
     pub fn read_all_on(lattice: Lattice, bytes: &[u8]) -> Result<Reading<Vec<Self>>> {
         check_is_no_picture(bytes, lattice)?;
@@ -43,10 +43,7 @@ impl Shape {
             });
         }
         let text = text::decode(bytes)?;
-        let mut lines = lists::lines(&text)?;
-        if lattice == Lattice::Cube {
-            lines = layers::closed_up(&lines);
-        }
+        let lines = lists::lines_of_tiles(&text, lattice)?;
         read_shapes(&lines, lattice).map_err(|error| point_to_pieces(error, &lines, lattice))
     }
 }

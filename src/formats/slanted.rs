@@ -17,7 +17,7 @@ const MOST_MARKS: usize = 1 << 24;
 /// No line of just these is a title.
 const MARKS: &str = "^vV.#Xx*";
 
-/// The marks of one drawing.
+/// The marks of one drawing, each list in reading order.
 struct Sketch<'a> {
     frame: Frame<'a>,
     wanted: Vec<Drawn>,
@@ -35,13 +35,26 @@ pub(super) fn read_board(
         ));
     }
     let sketch = Sketch::of(lines, lattice, legend)?;
-    let chart = Chart::of_drawing(lattice, &sketch.wanted);
+    // With no free cell, the first covered one sets the step.
+    let first_covered = sketch.others.first().map(|&position| Drawn {
+        position,
+        points_up: false,
+    });
+    let chart = match &sketch.wanted[..] {
+        [] => Chart::of_drawing(lattice, first_covered.as_slice()),
+        free => Chart::of_drawing(lattice, free),
+    };
     let chart = chart.map_err(|stray| out_of_step(&sketch.frame.rows, lattice, stray))?;
     let free = sketch
         .wanted
         .iter()
         .filter_map(|cell| chart.cell_at(cell.position));
-    // A mark between two hexagons is no cell, and so covers none.
+    // Marks may fill the gaps between hexagons. One that stands alone is meant as a cell.
+    let is_stray =
+        |&&position: &&Point| chart.cell_at(position).is_none() && sketch.is_alone(position);
+    if let Some(&stray) = sketch.others.iter().find(is_stray) {
+        return Err(out_of_step(&sketch.frame.rows, lattice, OutOfStep(stray)));
+    }
     let covered = sketch
         .others
         .iter()
@@ -80,10 +93,21 @@ pub(super) fn is_all_marks(line: &Line, named: &str) -> bool {
 }
 
 impl<'a> Sketch<'a> {
+    fn is_alone(&self, (layer, row, col): Point) -> bool {
+        let has_mark = |col| {
+            let position = (layer, row, col);
+            let wanted = self
+                .wanted
+                .binary_search_by_key(&position, |cell| cell.position);
+            wanted.is_ok() || self.others.binary_search(&position).is_ok()
+        };
+        !has_mark(col.wrapping_sub(1)) && !has_mark(col + 1)
+    }
+
     fn of(lines: &'a [Line<'a>], lattice: Lattice, legend: Legend) -> Result<Self> {
         let named = legend.named().unwrap_or_default();
         let is_title = |line: &Line| is_title(line) && !is_all_marks(line, named);
-        let frame = Frame::trimmed(lines, is_title);
+        let frame = Frame::with_no_size_line(lines, is_title);
         let role = match legend {
             Legend::Shape => Role::Shape,
             Legend::Board | Legend::Named(_) => Role::Board,
@@ -132,6 +156,7 @@ fn meaning(cell: &str, lattice: Lattice, legend: Legend) -> Meaning {
         (Lattice::Triangle, Legend::Board, '#' | 'X' | 'x') => Meaning::Outside,
         (Lattice::Triangle, ..) => Meaning::Unknown(NO_TRIANGLE),
         (_, Legend::Named(free), _) if free.contains(mark) => Meaning::Inside,
+        (_, _, '0' | '1') => legend.meaning(cell, Notation::Matrix),
         _ => legend.meaning(cell, Notation::Drawing),
     }
 }

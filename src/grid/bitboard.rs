@@ -115,7 +115,7 @@ impl Bitboard {
     }
 
     /// The cells in row-major order.
-    pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone + '_ {
         self.words.iter().enumerate().flat_map(|(index, &word)| {
             let (row, left) = self.start_of_word(index);
             ones(word).map(move |bit| (row, left + bit))

@@ -11,7 +11,7 @@ pub(crate) fn column_bit(col: usize) -> u64 {
 
 /// The positions of a word's set bits, rising.
 #[inline(always)]
-pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {
         let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
         word &= word.wrapping_sub(1);

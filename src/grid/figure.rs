@@ -153,10 +153,13 @@ impl Figure {
     pub fn cells(&self) -> impl Iterator<Item = Vector> + Clone {
         let cols = self.cols() as usize;
         // A box with no columns may still have any number of rows.
-        let rows = if cols == 0 { 0 } else { self.rows as usize };
-        let all = (0..rows).flat_map(move |row| (0..cols).map(move |col| (row, col)));
-        let free = all.filter(|&cell| self.is_free(cell));
-        free.map(|cell| self.stacks().coordinates(cell))
+        let is_full = self.free.is_none() && cols > 0;
+        let rows = if is_full { self.rows as usize } else { 0 };
+        let of_full = (0..rows).flat_map(move |row| (0..cols).map(move |col| (row, col)));
+        let of_pattern = self.free.iter().flat_map(Bitboard::cells);
+        of_full
+            .chain(of_pattern)
+            .map(|cell| self.stacks().coordinates(cell))
     }
 
     /// The free cells, unless all are.

@@ -5,7 +5,7 @@
 
 use super::axis::Axis;
 use super::{Instance, Shape, Shortcut};
-use crate::grid::Figure;
+use crate::grid::{Figure, Lattice};
 
 /// A rectangle, as several alike lines that no placement links.
 pub(crate) struct Lines {
@@ -15,10 +15,8 @@ pub(crate) struct Lines {
 
 impl Instance {
     pub fn as_lines(&self) -> Option<Lines> {
-        if !self.is_rectangle()
-            || !self.grants(Shortcut::Regions)
-            || !self.grants(Shortcut::Thinning)
-        {
+        let is_rectangle_of_squares = self.is_rectangle() && self.lattice() == Lattice::Square;
+        if !is_rectangle_of_squares || !self.grants(Shortcut::Regions) {
             return None;
         }
         Axis::BOTH.into_iter().find_map(|axis| self.lines(axis))

@@ -51,7 +51,7 @@ impl Board {
             _ => Err(Error::input(format!(
                 "'{text}' is not a size such as {}",
                 match lattice {
-                    Lattice::Square => "8x8, nor aztec:N or staircase:N",
+                    Lattice::Square => "8x8 or 3x4x5, nor aztec:N or staircase:N",
                     Lattice::Cube => "3x4x5",
                     Lattice::Hex | Lattice::Triangle => "4x6, nor triangle:N or hexagon:A,B,C",
                 }

@@ -47,7 +47,9 @@ const ON_CYLINDER: &[Shortcut] = &[
     Halfway,
     BothEnds,
 ];
+/// Turning the rows upside down is no symmetry here, and the rewrites know only squares.
 const ON_A_SLANT: &[Shortcut] = &[Trim, Regions, Strip, Foresight, MiddleAnchors, BothEnds];
+/// A row is a layer, so turning the rows upside down is a symmetry, as it is of squares.
 const OF_CUBES: &[Shortcut] = &[
     Trim,
     Regions,

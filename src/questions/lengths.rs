@@ -32,9 +32,9 @@ impl Problem {
     /// own is far cheaper, as it is for `rectangles`. The tiles are those of the whole board.
     ///
     /// The board must be [full](Board::is_full), with no twist and no wrap along that side.
-    /// [`Self::distinct`],
-    /// verifying, checkpoints, backtracking and the recurrence engine cannot share a scan, and are
-    /// errors. So is a supply that demands a copy of each of `rectangles` or `bars`.
+    /// [`Self::distinct`], verifying, checkpoints, backtracking and the recurrence engine cannot
+    /// share a scan, and are errors. So is a supply that demands a copy of each of `rectangles` or
+    /// `bars`.
     ///
     /// ```
     /// use std::ops::ControlFlow;

@@ -212,8 +212,8 @@ impl Problem {
         Ok(instance)
     }
 
-    /// The box that decides which squares and rectangles fit. With a twist, one may go round twice,
-    /// in rows that are apart.
+    /// The box that decides which squares and rectangles fit. With a twist, a square may go round
+    /// twice in rows that are apart, so the box is widened as far as such a square could be.
     fn room_for_tiles(&self) -> Figure {
         let board = self.board.figure();
         if self.wrap.twist() == Twist::None {

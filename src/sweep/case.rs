@@ -39,7 +39,7 @@ impl Case {
         let Size {
             layers, rows, cols, ..
         } = self.size;
-        if layers >= Some(rows.max(cols)) {
+        if layers.is_some_and(|layers| layers >= rows.max(cols)) {
             LongSide::Layers
         } else if rows >= cols {
             LongSide::Flat(Side::Rows)

@@ -113,6 +113,8 @@ fn a_drawing_as_people_save_it_is_the_same_board() {
             " . .\n. # .\n . .\n",
             "\u{feff}Ring\r\n\r\n    . .  \r\n   . X .\r\n    . .\r\n\r\n",
         ),
+        ("hex", " . .\n. # .\n . .\n", " 0 0\n0 1 0\n 0 0\n"),
+        ("hex", " . .\n. # .\n . .\n", "#.#.\n.###.\n#.#.\n"),
         ("triangle", "v#v\n", "vXV"),
         (
             "cube",
@@ -145,6 +147,9 @@ fn a_faulty_drawing_names_its_line() {
         ("hex", ". . .\n . .\n . .\n", ["line 3", "out of step"]),
         ("hex", " . .\n . . .\n  . .\n", ["line 1", "out of step"]),
         ("hex", ".\t.\n", ["line 1", "table"]),
+        ("hex", ". . .\n# # #\n. . .\n", ["line 2", "out of step"]),
+        ("cube", ".. ..\n.. ..\n", ["line 1", "side by side"]),
+        ("cube", "Top\n..\n--\nBase\n..\n", ["line 4", "heading"]),
         ("triangle", " ^\n^vv\n", ["line 2", "out of step"]),
         ("triangle", "^v\n..\n", ["line 2", "'^' and 'v'"]),
         ("cube", "..\n..\n\n..\n", ["line 4", "stray"]),
@@ -193,6 +198,19 @@ fn pieces_read_back_from_their_drawings() {
     shell.write("tiles", "#\n--\n#\n\n##\n\n--\n#.\n");
     let count = |tiles: &str| shell.ok(&format!("tilecount count 2x2x3 {tiles}"));
     assert_eq!(count("--tile-file tiles"), count("--tiles domino,L3"));
+    shell.write("listed", "[[[1,1],[1,0]],[[1,0],[0,0]]]");
+    for option in ["--tile-file", "--pieces"] {
+        shell.refuses(
+            &format!("tilecount count 2x2x2 {option} listed"),
+            2,
+            &["layer or another tile"],
+        );
+    }
+    shell.write("numbered", "2 2\n 1 1\n  3 3\n");
+    assert_eq!(
+        shell.ok("tilecount count 3x2 --lattice hex --pieces numbered"),
+        "3\n"
+    );
     shell.write("squashed", "##\n");
     shell.refuses(
         "tilecount pieces --pieces squashed --lattice hex",
