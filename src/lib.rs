@@ -15,6 +15,7 @@
 //! | Describe a board and its tiles | [`Board`], [`Bitboard`], [`TileSet`], [`Shape`] |
 //! | Tile with hexagons, triangles or cubes | [`Lattice`], [`Board::parse_on`], [`TileSet::parse_on`] |
 //! | Count: plainly, by number of tiles, up to symmetry, wrapped, modulo M | [`Problem`] |
+//! | Count packings, coloured tilings, or those that obey a rule | [`Problem::pack`], [`Weight`], [`Rule`] |
 //! | Limit, watch, verify or resume a count | [`Options`], [`Monitor`], [`Problem::estimate`] |
 //! | Spread a count over machines | [`Problem::count_shard`], [`Shard`] |
 //! | Count every length of a strip | [`Problem::count_each_length`], [`Recurrence`] |
@@ -62,8 +63,8 @@ pub use error::{Error, ErrorKind, Result};
 pub use formats::{Contest, Maze, Reading};
 pub use grid::{Bitboard, Board, Cell, Lattice, Point, Size};
 pub use maze::{distances, flood, nearest, shortest_path};
-pub use model::{Family, ListedTile, NamedShape, Orient, Shape, TileSet};
-pub use questions::{By, Estimate, Outcome, Piece, Problem, Recurrence, Shard, Side, Wrap};
+pub use model::{Family, ListedTile, NamedShape, Orient, Rule, Shape, TileSet};
+pub use questions::{By, Estimate, Outcome, Piece, Problem, Recurrence, Shard, Side, Weight, Wrap};
 pub use run::{Engine, Monitor, Options};
 
 #[cfg(doctest)]

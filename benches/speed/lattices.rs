@@ -31,9 +31,9 @@ const PAIRS: [Pair; 4] = [
     Pair {
         name: "triangle",
         lattice: Lattice::Triangle,
-        board: "20x20",
+        board: "16x16",
         tiles: "moniamond,lozenge",
-        flat_size: (20, 60),
+        flat_size: (16, 48),
         is_free: |_, col| col % 3 < 2,
         flat_tiles: "1x1,1x2,#.#,.#/#.",
     },

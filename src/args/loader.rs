@@ -5,10 +5,12 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use hashbrown::{HashMap, HashSet};
-use tilecount::{Board, By, Error, Family, Lattice, Options, Problem, Result, Shape, TileSet};
+use tilecount::{
+    Board, By, Error, Family, Lattice, Options, Problem, Result, Shape, TileSet, Weight,
+};
 
 use super::empty_ranges::EmptyRanges;
-use super::problem::{BoardArgs, CountArgs, ProblemArgs, SetupArgs, TileArgs};
+use super::problem::{BoardArgs, CountArgs, ProblemArgs, RuleArgs, SetupArgs, TileArgs};
 use super::removal::Removal;
 use super::values;
 use crate::console::errors::{bad_input, within};
@@ -52,20 +54,45 @@ impl Loader {
         // A slip in these is reported before a large board is read.
         let modulus = values::modulus(&args.modulus)?;
         let lattice = args.setup.lattice.for_board(&args.setup.board.name)?;
-        let by = match &args.by {
-            Some(family) if self.empty_ranges.skips(family) => Some(By::Family(Family::empty())),
-            by => values::by(by, lattice)?,
-        };
+        let by = self.counted(&args.by, lattice).map_err(within("--by"))?;
+        let sum = self.counted(&args.sum, lattice).map_err(within("--sum"))?;
 
         let mut problem = self.plain_problem(&args.setup)?;
         problem.modulus = modulus;
         problem.by = by;
         problem.fewest = args.fewest;
+        problem.most = args.most;
+        problem.sum = sum;
         problem.distinct = args.distinct;
         Ok(problem)
     }
 
-    /// A board and its tiles, with no special question asked of them.
+    fn counted(&self, value: &Option<String>, lattice: Lattice) -> Result<Option<By>> {
+        let parse = |text: &str| {
+            if self.empty_ranges.skips(text) {
+                return Ok(By::Family(Family::empty()));
+            }
+            By::parse_on(lattice, text)
+        };
+        value.as_deref().map(parse).transpose()
+    }
+
+    pub fn add_rules(&self, args: &RuleArgs, problem: &mut Problem) -> Result<()> {
+        problem.pack = args.pack;
+        for name in args.rule.iter().flat_map(|list| list.split(',')) {
+            problem.rules.push(name.parse().map_err(within("--rule"))?);
+        }
+        for text in args.weight.iter().flat_map(|list| list.split(',')) {
+            let (tiles, _) = text.split_once('=').unwrap_or_default();
+            if !self.empty_ranges.skips(tiles) {
+                let weight = Weight::parse_on(problem.board.lattice(), text);
+                problem.weights.push(weight.map_err(within("--weight"))?);
+            }
+        }
+        Ok(())
+    }
+
+    /// A board, its tiles and their rules, with no special question asked of them.
     pub fn plain_problem(&mut self, args: &SetupArgs) -> Result<Problem> {
         let lattice = args.lattice.for_board(&args.board.name)?;
         let tiles = self.tiles(&args.tiles, lattice)?;
@@ -74,6 +101,7 @@ impl Loader {
         self.remark_on_supplies(&tiles, &board);
         let mut problem = Problem::new(board, tiles);
         problem.wrap = wrap;
+        self.add_rules(&args.rules, &mut problem)?;
         Ok(problem)
     }
 

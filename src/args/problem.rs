@@ -3,7 +3,7 @@
 //! | Group | Adds | Taken by |
 //! |---|---|---|
 //! | [`TileArgs`] | the tiles | `pieces`, `recurrence` |
-//! | [`SetupArgs`] | [`BoardArgs`] and [`LatticeArg`], which `board` takes alone | `show` |
+//! | [`SetupArgs`] | [`BoardArgs`] and [`LatticeArg`], which `board` takes alone; [`RuleArgs`], which `recurrence` takes too | `show` |
 //! | [`ProblemArgs`] | the question | `compare` |
 //! | [`CountArgs`] | the method and the limits | `count`, `sweep` |
 
@@ -76,6 +76,20 @@ pub struct BoardArgs {
 }
 
 #[derive(clap::Args, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct RuleArgs {
+    /// Let cells stay empty
+    #[arg(long, help_heading = "Rules")]
+    pub pack: bool,
+    /// maximal (a packing with no room for another tile), tatami (no four corners meet), fault-free
+    /// (every grid line cuts a tile), fault-free-rows or fault-free-cols; it may repeat
+    #[arg(long, value_name = "RULE", help_heading = "Rules")]
+    pub rule: Vec<String>,
+    /// A tile, a family or 'total' comes in N colours; it may repeat, and the later holds
+    #[arg(long, value_name = "TILE=N", help_heading = "Rules")]
+    pub weight: Vec<String>,
+}
+
+#[derive(clap::Args, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SetupArgs {
     #[command(flatten)]
     pub tiles: TileArgs,
@@ -87,6 +101,8 @@ pub struct SetupArgs {
     /// and the top and bottom) or none
     #[arg(long, value_name = "HOW", help_heading = "Board")]
     pub wrap: Option<String>,
+    #[command(flatten)]
+    pub rules: RuleArgs,
 }
 
 #[derive(clap::Args, Clone, Debug, PartialEq, Eq, Hash)]
@@ -102,6 +118,12 @@ pub struct ProblemArgs {
     /// Print only the least K that has a tiling
     #[arg(long, help_heading = "Questions")]
     pub fewest: bool,
+    /// Print only the greatest
+    #[arg(long, help_heading = "Questions")]
+    pub most: bool,
+    /// Print the copies of a tile, of a family, or of all tiles ('total'), added up over all tilings
+    #[arg(long, value_name = "TILE", help_heading = "Questions")]
+    pub sum: Option<String>,
     /// Count up to turns and flips
     #[arg(long, help_heading = "Questions")]
     pub distinct: bool,
@@ -160,7 +182,12 @@ impl TileArgs {
 impl ProblemArgs {
     /// Whether the answer is lines of `K COUNT`, and not a single number.
     pub fn has_k(&self) -> bool {
-        self.by.is_some() || self.fewest
+        self.by.is_some() || self.has_one_k()
+    }
+
+    /// Whether it is at most one such line.
+    pub fn has_one_k(&self) -> bool {
+        self.fewest || self.most
     }
 }
 

@@ -1,9 +1,9 @@
 //! Reads the values of single options.
 
-use tilecount::{By, Lattice, Orient, Result, Wrap};
+use tilecount::{Orient, Result, Wrap};
 
 use super::formula;
-use crate::console::errors::{bad_input, within};
+use crate::console::errors::bad_input;
 
 /// What may stand between the sides of a size.
 pub const TIMES: [char; 3] = ['x', 'X', '×'];
@@ -50,11 +50,6 @@ pub fn modulus(value: &Option<String>) -> Result<Option<u64>> {
 pub fn threshold(value: &Option<String>) -> Result<Option<u8>> {
     let parse = |text: &str| text.parse().ok().filter(|&grey| grey > 0);
     parse_option("--threshold", value, "a grey from 1 to 255", parse)
-}
-
-pub fn by(value: &Option<String>, lattice: Lattice) -> Result<Option<By>> {
-    let by = value.as_deref().map(|text| By::parse_on(lattice, text));
-    by.transpose().map_err(within("--by"))
 }
 
 fn parse_orient(text: &str) -> Option<Orient> {

@@ -81,6 +81,35 @@ impl Layout {
         }
     }
 
+    /// As [`Self::add`], this many times over.
+    #[inline(never)]
+    pub fn add_times(self, sum: &mut [u64], addend: &[u64], weight: u32, times: u64) {
+        let counts = match self.track {
+            Track::Plain => sum,
+            Track::Every => &mut sum[weight as usize * self.limbs..],
+            Track::Least => {
+                let (count, ours) = sum.split_at_mut(self.limbs);
+                let theirs = addend[self.limbs] + u64::from(weight);
+                if ours[0] == UNREACHED || theirs < ours[0] {
+                    count.fill(0);
+                    ours[0] = theirs;
+                } else if theirs > ours[0] {
+                    return;
+                }
+                count
+            }
+        };
+        let mut carry = 0;
+        for (sum, &addend) in counts.iter_mut().zip(addend) {
+            let total = u128::from(addend) * u128::from(times) + u128::from(*sum) + carry;
+            (*sum, carry) = match self.ring {
+                Ring::Modulo(modulus) => ((total % u128::from(modulus)) as u64, 0),
+                Ring::Exact | Ring::Bound => (total as u64, total >> LIMB_BITS),
+            };
+        }
+        debug_assert_eq!(carry, 0);
+    }
+
     /// Keeps the lighter of the two, or adds their counts if they weigh the same.
     #[inline(always)]
     fn add_least(self, sum: &mut [u64], addend: &[u64], weight: u32) {

@@ -26,6 +26,7 @@ pub struct Question {
     free_cells: u128,
     tiles: Vec<String>,
     modulus: Option<String>,
+    /// Or the most.
     fewest: bool,
     /// Whether `--json` was given.
     pub json: bool,
@@ -73,7 +74,7 @@ impl Question {
             free_cells: board.free_cells(),
             tiles: problem.tiles.names(board)?,
             modulus: problem.modulus.map(|modulus| modulus.to_string()),
-            fewest: problem.fewest,
+            fewest: problem.fewest || problem.most,
             json: false,
         })
     }
@@ -137,7 +138,7 @@ impl Question {
         }
     }
 
-    /// `--by` leaves out counts of 0, which a modulus can make. `--fewest` keeps them.
+    /// `--by` leaves out counts of 0, which a modulus can make. `--fewest` and `--most` keep them.
     fn why_no_lines(&self) -> &'static str {
         if self.modulus.is_some() && !self.fewest {
             "every count is 0 by this modulus"

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use tilecount::{Board, IBig, Lattice, Recurrence, Result, Wrap};
+use tilecount::{Board, IBig, Lattice, Problem, Recurrence, Result, Wrap};
 
-use crate::args::{LatticeArg, Limits, Loader, TileArgs, values};
+use crate::args::{LatticeArg, Limits, Loader, RuleArgs, TileArgs, values};
 use crate::console::errors::bad_input;
 use crate::console::progress::Progress;
 use crate::console::{output, watchdog};
@@ -23,6 +23,7 @@ Examples:
   tilecount recurrence --cols 4 --tiles domino
   tilecount recurrence --cols 6 --squares 1,2 --json
   tilecount recurrence --cols 3 --tiles domino --step 2 --oeis
+  tilecount recurrence --cols 3 --tiles monomino,domino --rule tatami
   tilecount recurrence --cols 2x2 --tiles 1x1x2";
 
 /// Find and prove the linear recurrence of the counts on strips of one width
@@ -43,6 +44,8 @@ pub struct Args {
     #[arg(long, value_name = "N", help_heading = "Strip", default_value = "1")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=MOST_STEP))]
     step: u64,
+    #[command(flatten)]
+    rules: RuleArgs,
     /// Print the formula, the generating function and the signature as the OEIS has them
     #[arg(long, help_heading = "Output", conflicts_with_all = ["json", "modulus"])]
     oeis: bool,
@@ -75,26 +78,22 @@ fn parse_width(text: &str) -> std::result::Result<Width, std::num::ParseIntError
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         let options = self.limits.enforce()?;
-        let Width { rows, cols } = self.cols;
         let stretch = self.stretch()?;
         let mut loader = Loader::default();
         let tiles = loader.tiles(&self.tiles, stretch.lattice())?;
         loader.remark_on_supplies(&tiles, &stretch);
         let wrap = values::wrap(&self.wrap)?;
-        if rows.is_some() && wrap != Wrap::Flat {
+        if self.cols.rows.is_some() && wrap != Wrap::Flat {
             return Err(bad_input(
                 "--wrap and a --cols of cubes cannot be combined; only squares wrap",
             ));
         }
         let modulus = values::modulus(&self.modulus)?;
+        let mut problem = Problem::new(stretch, tiles);
+        problem.wrap = wrap;
+        loader.add_rules(&self.rules, &mut problem)?;
 
-        let find = || {
-            let of_all_lengths = match rows {
-                Some(rows) => Recurrence::find_solid(rows, cols, &tiles, &options)?,
-                None => Recurrence::find(cols, &tiles, wrap, &options)?,
-            };
-            of_all_lengths.step_by(self.step, &options)
-        };
+        let find = || Recurrence::of(&problem, &options)?.step_by(self.step, &options);
         let recurrence = progress.watch(&options.monitor, find)?;
 
         let answer = Answer::new(&self, recurrence, modulus);
@@ -116,6 +115,9 @@ impl Args {
             (Some(_), Some(lattice)) => Err(bad_input(format!(
                 "--cols with two sides and --lattice {lattice} cannot be combined; only cubes have layers"
             ))),
+            (None, Some(Lattice::Cube)) => Err(bad_input(
+                "a strip of cubes has two sides across; give both, as in --cols 2x3",
+            )),
             (None, lattice) => Board::parallelogram(lattice.unwrap_or_default(), cols, cols),
         }
     }

@@ -28,7 +28,7 @@ Examples:
   tilecount show 6x10 --tiles pentominoes:1 --seed 1 -o pentominoes.svg
   tilecount show 3x4 --tiles domino --all --json";
 
-/// Draw a tiling chosen uniformly at random, or list them all
+/// Draw a tiling chosen uniformly at random (or by weight), or list them all
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {

@@ -1,11 +1,16 @@
 //! The library's messages name settings as its API does. A user of the program knows them as flags.
 
-const FLAG_OF_SETTING: [(&str, &str); 19] = [
+const FLAG_OF_SETTING: [(&str, &str); 23] = [
     ("`Problem::modulus`", "--mod"),
     ("`Problem::distinct`", "--distinct"),
     ("`Problem::wrap`", "--wrap"),
     ("`Problem::by`", "--by"),
     ("`Problem::fewest`", "--fewest"),
+    ("`Problem::most`", "--most"),
+    ("`Problem::sum`", "--sum"),
+    ("`Problem::pack`", "--pack"),
+    ("`Problem::rules`", "--rule"),
+    ("`Problem::weights`", "--weight"),
     ("`Problem::count_shard`", "--shard"),
     ("`Options::memory`", "--memory"),
     ("`Options::verify`", "--verify"),
@@ -16,7 +21,6 @@ const FLAG_OF_SETTING: [(&str, &str); 19] = [
     ("`Wrap::Torus`", "--wrap torus"),
     ("`Shape::read_pieces`", "--pieces"),
     ("`TileSet::orient`", "--orient"),
-    ("`Recurrence::find_solid`", "--cols 2x3"),
     ("`lattice`", "--lattice"),
     ("`free`", "--free"),
     ("`threshold`", "--threshold"),

@@ -5,15 +5,17 @@ use smallvec::smallvec;
 use super::anchor::{Anchors, Middles};
 use super::compiler::Compiler;
 use super::counter::{Counter, most_to_count};
-use super::keys::{ANY_LENGTH, Key, flip_bit, set_bits, words_for};
-use super::layer::Layer;
+use super::goal::Goal;
+use super::keys::{ANY_LENGTH, Key, flip_bit, key_of, set_bits, union, words_for};
+use super::layer::{Layer, Move};
+use super::marks::{MarkBit, MarkPlanes};
 use super::span::{CutSide, Span};
 use super::walk::{Meeting, SiteOrder, Walk};
 use super::window::{Lines, MOST_COLS, MOST_ROWS, Window};
 use crate::arith::Track;
 use crate::error::{Error, Result};
 use crate::grid::Cell;
-use crate::model::{Instance, Placed, Shortcut};
+use crate::model::{Demand, Instance, Placed, Shortcut};
 use crate::run::Limits;
 
 /// A pass of `split` spans two rows, and looks ahead to a third.
@@ -27,6 +29,12 @@ pub(crate) struct Cover {
     window: Window,
     /// By tile. They follow the window's lines in a key.
     counters: Vec<Option<Counter>>,
+    /// If one tile is chosen, whether it has been. No side owns the bit.
+    chosen_bit: Option<usize>,
+    mark_planes: MarkPlanes,
+    /// The bits that may be set many times.
+    repeatable: Key,
+    goal: Goal,
     order: SiteOrder,
     placing: Placing,
     /// With middle anchors.
@@ -66,13 +74,22 @@ impl Cover {
     /// For a scan of up to two rows of one side at a time.
     pub fn by_spans(instance: &Instance, placing: Placing) -> Result<Self> {
         check_size(instance, MOST_ROWS)?;
-        Self::new(instance, 2, SiteOrder::LeftToRight, placing)
+        let mut cover = Self::new(instance, 2, SiteOrder::LeftToRight, placing)?;
+        // The side that ends first has no stop for a mark with a cell on the other.
+        let last_marks = cover.sliding_marks(instance.rows());
+        let untested = cover.key_of_demanded(last_marks.iter());
+        cover.goal.set = union(&cover.goal.set, &untested).collect();
+        Ok(cover)
     }
 
-    /// For a strip, of which only the first row is ever compiled, so that it may be of any length.
+    /// For a strip, of which only one row is ever compiled, so that it may be of any length.
     pub fn of_strip(instance: &Instance) -> Result<Self> {
         check_size(instance, u64::MAX)?;
-        Self::new(instance, 1, SiteOrder::LeftToRight, Placing::default())
+        let order = SiteOrder::LeftToRight;
+        if instance.rules.is_empty() {
+            return Self::new(instance, 1, order, Placing::default());
+        }
+        Self::new(&instance.endless(), 1, order, Placing::default())
     }
 
     fn new(
@@ -82,18 +99,32 @@ impl Cover {
         placing: Placing,
     ) -> Result<Self> {
         let middles = (placing.anchors == Anchors::Middle).then(|| Middles::of(instance));
-        let lines = Lines::new(instance, layer_rows, middles)?;
+        let mark_planes = MarkPlanes::new(instance)?;
+        let lines = Lines::new(instance, layer_rows, middles, mark_planes.room)?;
         let mut bits = lines.bits();
         let mut counters = Vec::new();
         for tile in &instance.tiles {
             let most = most_to_count(instance, tile);
             counters.push(most.map(|most| Counter::after(&mut bits, most)));
         }
+        let chosen_bit = instance.chooses_one.then_some(bits);
+        let words = words_for(chosen_bit.map_or(bits, |bit| bit + 1));
+
+        let lasting_marks = mark_planes.lasting(instance, lines);
+        let lasting = || lasting_marks.iter().map(|one| one.bit);
+        let repeatable = lines.bits_of_planes(|plane| mark_planes.is_repeatable(plane));
         Ok(Self {
             instance: instance.clone(),
             reach: instance.reach(),
-            window: Window::new(lines, words_for(bits)),
+            window: Window::new(lines, words),
             counters,
+            chosen_bit,
+            repeatable: key_of(repeatable.chain(lasting()), words),
+            goal: Goal {
+                clear: key_of(lines.bits_of_planes(|plane| plane == 0), words),
+                set: key_of(lasting(), words),
+            },
+            mark_planes,
             order,
             placing,
             middles,
@@ -110,6 +141,31 @@ impl Cover {
 
     pub(super) fn counter(&self, tile: usize) -> Option<Counter> {
         self.counters[tile]
+    }
+
+    pub(super) fn chosen_bit(&self) -> Option<usize> {
+        self.chosen_bit
+    }
+
+    pub(super) fn goal(&self) -> &Goal {
+        &self.goal
+    }
+
+    /// Those that a key has when its window starts at row `base`.
+    pub(super) fn sliding_marks(&self, base: usize) -> Vec<MarkBit> {
+        let lines = self.lines();
+        let homes = lines.rows_with_lines(base);
+        self.mark_planes.sliding(&self.instance, lines, base, homes)
+    }
+
+    pub(super) fn lasting_marks(&self) -> Vec<MarkBit> {
+        self.mark_planes.lasting(&self.instance, self.lines())
+    }
+
+    /// Those of the marks that must be set at least once.
+    fn key_of_demanded<'a>(&self, marks: impl Iterator<Item = &'a MarkBit>) -> Key {
+        let demanded = marks.filter(|one| one.demand() == Demand::AtLeastOnce);
+        key_of(demanded.map(|one| one.bit), self.words())
     }
 
     /// Whether a site may be left open, for a later tile to cover.
@@ -156,13 +212,46 @@ impl Cover {
         smallvec![0; self.words()]
     }
 
+    /// The row that stands for every row of a strip. It is so far down that it has all the marks.
+    pub fn steady_row(&self) -> usize {
+        self.rows_of_marks()
+    }
+
+    /// The state of a strip that starts at [`Self::steady_row`]. What lies above asks for no mark.
+    pub fn start_of_strip(&self) -> Key {
+        let row = self.steady_row();
+        let marks = self.sliding_marks(row);
+        self.key_of_demanded(marks.iter().filter(|one| one.mark.cells[0].0 < row))
+    }
+
+    /// More than the rows that a sliding mark spans with its home, or 0 if there are none.
+    fn rows_of_marks(&self) -> usize {
+        match self.mark_planes.room.rows_to_home {
+            0 => 0,
+            rows_to_home => self.reach + rows_to_home,
+        }
+    }
+
+    /// Whether a finished tiling is anything but the state before any move.
+    pub fn has_marks(&self) -> bool {
+        !self.instance.rules.is_empty()
+    }
+
+    /// Whether a half has no room for a claim on it.
+    #[inline(always)]
+    pub fn collide(&self, half: &[u64], claim: &[u64]) -> bool {
+        let shared = half.iter().zip(claim).map(|(half, claim)| half & claim);
+        let mut words = shared.zip(&self.repeatable[..]);
+        words.any(|(shared, repeatable)| shared & !repeatable != 0)
+    }
+
     /// The bits that one side of a cut owns. Neither side owns those of the counters.
     pub fn side_bits(&self, cut: usize, side: CutSide) -> Key {
         self.window.side_bits(cut, side)
     }
 
     /// All bits but those of the counters.
-    pub fn cell_bits(&self) -> Key {
+    pub fn profile_bits(&self) -> Key {
         self.side_bits(self.instance.cols(), CutSide::Left)
     }
 
@@ -190,18 +279,6 @@ impl Cover {
         }
     }
 
-    /// Whether a state between two rows is a finished tiling of the rows above.
-    pub fn accepts(&self, key: &[u64]) -> bool {
-        if self.window.has_covered_cell(key) {
-            return false;
-        }
-        let mut supplies = self.counters.iter().zip(&self.instance.tiles);
-        supplies.all(|(counter, tile)| {
-            let used = counter.map_or(0, |counter| counter.read(key));
-            used >= tile.supply.least
-        })
-    }
-
     /// All that the layers near a row depend on. Rows with equal signatures share their layers.
     pub fn signature(&self, row: usize) -> Key {
         const ANY_ROW: u64 = u64::MAX;
@@ -209,7 +286,9 @@ impl Cover {
         let instance = &self.instance;
         let lines = self.window.lines;
         let rows_ahead = self.reach + lines.tail_rows + ROWS_SEEN_AHEAD + self.placing.foresight;
-        let rows_seen = lines.rows_from(row, row.saturating_add(rows_ahead));
+        let rows_of_marks = self.rows_of_marks();
+        let end = row.saturating_add(rows_ahead + rows_of_marks);
+        let rows_seen = lines.rows_from(row.saturating_sub(rows_of_marks), end);
         let meets_the_seam = instance.wrap_rows && row < self.reach;
         let is_near_halfway = row + ROWS_SEEN_AHEAD > instance.rows() / 2;
         let meets_the_stop = self.placing.stops_halfway && is_near_halfway;
@@ -244,37 +323,36 @@ impl Cover {
         (cells as u128 / least_area) as usize
     }
 
-    /// The tile and the cells of a move of the layer whose window starts at row `base`.
-    pub fn placed(&self, layer: &Layer, number: usize, base: usize) -> Placed {
+    /// The bits of the longest count that there could be.
+    pub fn most_bits_of_count(&self) -> f64 {
+        self.instance.most_bits_of_count()
+    }
+
+    /// The tile and the cells of a move of the layer whose window starts at row `base`, if it
+    /// places one.
+    pub fn placed(&self, layer: &Layer, number: usize, base: usize) -> Option<Placed> {
+        let tile = layer.moves()[number].tile;
         let bits = layer.sets::<ANY_LENGTH>(number);
-        Placed {
-            tile: layer.moves()[number].tile as usize,
+        (tile != Move::NO_TILE.tile).then(|| Placed {
+            tile: tile as usize,
             cells: self.window.lines.cells(bits, base),
-        }
+        })
     }
 
     pub fn row_layer(&self, row: usize, limits: &Limits) -> Result<Layer> {
         let walk = Walk::along_row(row, self.instance.cols(), self.order);
-        self.compiler(&walk, limits).layer()
+        Compiler::new(self, &walk, limits)?.layer()
     }
 
     pub fn span_layer(&self, span: Span, limits: &Limits) -> Result<Layer> {
         let walk = Walk::towards_cut(span, self.instance.rows(), self.instance.cols());
-        let compiler = self.compiler(&walk, limits);
+        let compiler = Compiler::new(self, &walk, limits)?;
         let layer = compiler.layer()?;
         if !self.leaves_dents() && self.placing.foresight == 0 {
             return Ok(layer);
         }
         // A half is tried on the layer of its next row, which is the first row of its foresight.
         layer.with_outlook(compiler.outlook(self.placing.foresight.saturating_sub(1))?)
-    }
-
-    fn compiler<'a>(&'a self, walk: &'a Walk, limits: &'a Limits) -> Compiler<'a> {
-        Compiler {
-            cover: self,
-            walk,
-            limits,
-        }
     }
 }
 

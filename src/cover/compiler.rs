@@ -5,71 +5,112 @@ use std::ops::Range;
 
 use super::compiled::Cover;
 use super::counter::Counter;
-use super::keys::{Key, flip_bit};
+use super::keys::{Key, key_of, set_bit, union};
 use super::layer::{Layer, Move};
+use super::marks::{MarkBit, MoveBits};
 use super::outlook::Outlook;
+use super::sites::{Site, SiteKind, sites};
 use super::walk::{Meeting, Walk};
 use crate::error::Result;
 use crate::grid::Cell;
-use crate::model::Placement;
-use crate::run::{Limits, bytes_of};
+use crate::model::{Demand, Placement};
+use crate::run::{Limits, Reservation, bytes_of};
 
 /// Cells of placements and words of their keys: under a millisecond of work.
 const CELLS_BETWEEN_CHECKS: usize = 1 << 16;
 
 pub(super) struct Compiler<'a> {
-    pub cover: &'a Cover,
-    pub walk: &'a Walk,
-    pub limits: &'a Limits,
+    cover: &'a Cover,
+    walk: &'a Walk,
+    limits: &'a Limits,
+    /// All that the keys of the walk have.
+    marks: Vec<MarkBit>,
+    sites: Vec<Site>,
+    _reservation: Reservation,
 }
 
-/// Things made from placements, each with a key, that have yet to be filed under their cells.
+/// Things made from placements, each with its bits, that have yet to be filed under their cells.
 struct Unfiled<T> {
     items: Vec<Item<T>>,
     /// Side by side.
     keys: Vec<u64>,
 }
 
+impl<T> Unfiled<T> {
+    fn push(&mut self, position: usize, made: T, keys: impl Iterator<Item = u64>) {
+        self.items.push(Item {
+            position,
+            offset: self.keys.len(),
+            made,
+        });
+        self.keys.extend(keys);
+    }
+}
+
 struct Item<T> {
     /// Its cell's place in a walk.
     position: usize,
-    /// Where its key starts.
+    /// Where its keys start.
     offset: usize,
     made: T,
 }
 
-impl Compiler<'_> {
-    /// Each open cell of the walk is a site. Each placement is a move of the site at its anchor.
+impl<'a> Compiler<'a> {
+    pub fn new(cover: &'a Cover, walk: &'a Walk, limits: &'a Limits) -> Result<Self> {
+        let mut marks = cover.sliding_marks(walk.base());
+        let sites = sites(cover, walk, &marks);
+        marks.extend(cover.lasting_marks());
+        let bytes = marks.iter().map(MarkBit::bytes).sum();
+        Ok(Self {
+            _reservation: limits.budget.reserve(bytes)?,
+            cover,
+            walk,
+            limits,
+            marks,
+            sites,
+        })
+    }
+
+    /// Each placement is a move of the site at its anchor.
     pub fn layer(&self) -> Result<Layer> {
         let Self { cover, walk, .. } = *self;
         let rows = cover.lines().rows_from(walk.base(), walk.rows().end);
-        let mut moves = self.gather(rows, |placement| {
-            let Meeting::At(position) = cover.meeting(walk, placement.cells) else {
-                return None;
-            };
-            let (made, bits) = self.as_move(placement);
-            Some((position, made, bits))
+        let mut moves = self.gather(rows, |placement, moves| {
+            if let Meeting::At(position) = cover.meeting(walk, placement.cells) {
+                self.add_moves(placement, position, moves);
+            }
         })?;
         moves
             .items
             .sort_unstable_by_key(|item| (item.position, item.offset));
 
         let words = cover.words();
-        let sites = self.open_cells(walk).count();
-        let dents = if cover.leaves_dents() { sites } else { 0 };
-        let most_moves = moves.items.len() + dents;
-        let mut layer = Layer::with_capacity(words, sites, most_moves, &self.limits.budget)?;
+        let has_empty_move = |site: &&Site| match site.kind {
+            SiteKind::Cell => cover.leaves_dents(),
+            SiteKind::Stop(demand) => demand == Demand::AtMostOnce,
+        };
+        let most_moves = moves.items.len() + self.sites.iter().filter(has_empty_move).count();
+        let budget = &self.limits.budget;
+        let mut layer = Layer::with_capacity(words, self.sites.len(), most_moves, budget)?;
         let no_bits = cover.empty_key();
         let mut unfiled = moves.items.iter().peekable();
-        for (position, cell) in self.open_cells(walk) {
-            layer.push_site(self.bit(cell));
-            while let Some(next) = unfiled.next_if(|item| item.position == position) {
-                // A cell is covered exactly once, so the bits that are set must all be clear.
-                let bits = &moves.keys[next.offset..][..words];
-                layer.push_move(next.made, bits, bits);
-            }
-            if cover.leaves_dents() {
-                layer.push_move(Move::LEAVE_DENT, &no_bits, &no_bits);
+        for site in &self.sites {
+            layer.push_site(site.bit);
+            match site.kind {
+                SiteKind::Cell => {
+                    while let Some(next) = unfiled.next_if(|item| item.position == site.position) {
+                        let (needs_clear, rest) = moves.keys[next.offset..].split_at(words);
+                        layer.push_move(next.made, needs_clear, &rest[..words]);
+                    }
+                    if cover.leaves_dents() {
+                        layer.push_move(Move::NO_TILE, &no_bits, &no_bits);
+                    }
+                }
+                SiteKind::Stop(Demand::AtMostOnce) => {
+                    let own_bit = key_of([site.bit].into_iter(), words);
+                    layer.push_move(Move::NO_TILE, &own_bit, &own_bit);
+                }
+                SiteKind::Stop(Demand::AtLeastOnce) => {}
             }
         }
         Ok(layer)
@@ -80,35 +121,35 @@ impl Compiler<'_> {
         let Self { cover, walk, .. } = *self;
         let window = cover.lines().rows_in_window(walk.base());
         let in_view = walk.over_rows(window.start..window.end.min(walk.rows().end + rows_beyond));
-        let site_positions: Vec<_> = self
-            .open_cells(walk)
-            .map(|(position, _)| position)
-            .collect();
-        let site_at = |position| site_positions.partition_point(|&earlier| earlier < position);
+        // A cell's site comes after any stops that share its position.
+        let site_at = |position| self.sites.partition_point(|site| site.position <= position) - 1;
 
-        let mut fillers = self.gather(in_view.rows(), |placement| {
+        let mut fillers = self.gather(in_view.rows(), |placement, fillers| {
             let last_site = match cover.meeting(walk, placement.cells) {
-                Meeting::Before => return None,
+                Meeting::Before => return,
                 Meeting::At(position) => site_at(position),
                 Meeting::After => usize::MAX,
             };
             let cells = placement.cells.iter().copied();
-            let first = cells
-                .clone()
-                .filter_map(|cell| in_view.position(cell))
-                .min()?;
+            let positions = cells.clone().filter_map(|cell| in_view.position(cell));
             let in_window = cells.filter(|(row, _)| window.contains(row));
-            Some((first, last_site, self.bits(in_window)))
+            if let Some(first) = positions.min()
+                && let Some(bits) = self.bits_of(placement, in_window)
+            {
+                fillers.push(first, last_site, bits.exclusive.into_iter());
+            }
         })?;
         let latest_first = |item: &Item<usize>| (item.position, Reverse(item.made), item.offset);
         fillers.items.sort_unstable_by_key(latest_first);
 
-        let spots: Vec<_> = self.open_cells(&in_view).collect();
+        let cells_in_view = in_view.cells().enumerate();
+        let is_open = |&(_, cell): &(usize, Cell)| cover.instance().is_open(cell);
+        let spots: Vec<_> = cells_in_view.filter(is_open).collect();
         let rows_behind = walk.rows().start.saturating_sub(window.start);
         let offset = rows_behind * walk.width();
-        let due_at = |position: &usize| spots.partition_point(|spot| spot.0 < position + offset);
-        let end = walk.rows().len() * walk.width();
-        let due = site_positions.iter().chain([&end]).map(due_at).collect();
+        let due_at = |position: usize| spots.partition_point(|spot| spot.0 < position + offset);
+        let site_positions = self.sites.iter().map(|site| site.position);
+        let due = site_positions.chain([walk.len()]).map(due_at).collect();
         let mut outlook = Outlook::new(cover.words(), due);
         let mut unfiled = fillers.items.iter().peekable();
         for &(position, cell) in &spots {
@@ -120,73 +161,87 @@ impl Compiler<'_> {
         Ok(outlook)
     }
 
-    /// What `make` makes of the placements whose first cells are in these rows.
+    /// What `add` makes of the placements whose first cells are in these rows.
     fn gather<T>(
         &self,
         rows: Range<usize>,
-        mut make: impl FnMut(&Placement) -> Option<(usize, T, Key)>,
+        mut add: impl FnMut(&Placement, &mut Unfiled<T>),
     ) -> Result<Unfiled<T>> {
-        let mut items = Vec::new();
-        let mut keys = Vec::new();
+        let mut unfiled = Unfiled {
+            items: Vec::new(),
+            keys: Vec::new(),
+        };
         let mut reservation = self.limits.budget.reserve_nothing();
         let mut cells_unchecked = 0;
         for row in rows {
             self.cover.instance().placements(row, |placement| {
-                cells_unchecked += placement.cells.len() + self.cover.words();
+                let cells_compared = placement.cells.len() * (1 + self.marks.len());
+                cells_unchecked += cells_compared + self.cover.words();
                 if cells_unchecked > CELLS_BETWEEN_CHECKS {
                     cells_unchecked = 0;
                     self.limits.control.check()?;
                 }
-                let Some((position, made, key)) = make(&placement) else {
-                    return Ok(());
-                };
-                items.push(Item {
-                    position,
-                    offset: keys.len(),
-                    made,
-                });
-                keys.extend_from_slice(&key);
-                reservation.resize(bytes_of(&items) + bytes_of(&keys))
+                add(&placement, &mut unfiled);
+                reservation.resize(bytes_of(&unfiled.items) + bytes_of(&unfiled.keys))
             })?;
         }
-        Ok(Unfiled { items, keys })
-    }
-
-    /// Each with its place in the walk.
-    fn open_cells(&self, walk: &Walk) -> impl Iterator<Item = (usize, Cell)> {
-        let cells = walk.cells().enumerate();
-        cells.filter(|&(_, cell)| self.cover.instance().is_open(cell))
+        Ok(unfiled)
     }
 
     fn bit(&self, cell: Cell) -> usize {
         self.cover.lines().bit(self.walk.base(), cell)
     }
 
-    fn bits(&self, cells: impl Iterator<Item = Cell>) -> Key {
-        let mut bits = self.cover.empty_key();
-        for cell in cells {
-            flip_bit(&mut bits, self.bit(cell));
+    /// Of some of a placement's cells, and of its marks. `None` if it breaks a rule on its own.
+    fn bits_of(
+        &self,
+        placement: &Placement,
+        cells: impl Iterator<Item = Cell>,
+    ) -> Option<MoveBits> {
+        let bits = MoveBits {
+            exclusive: key_of(cells.map(|cell| self.bit(cell)), self.cover.words()),
+            repeatable: Key::from_elem(0, self.cover.words()),
+        };
+        if self.cover.instance().tiles[placement.tile].is_blank {
+            return Some(bits);
         }
-        bits
+        bits.with_marks(&self.marks, placement)
     }
 
-    /// A placement as a move, and its bits.
-    fn as_move(&self, placement: &Placement) -> (Move, Key) {
-        let mut bits = self.bits(placement.cells.iter().copied());
+    /// The ways to make a placement, each with the bits that must be clear and those that it sets.
+    fn add_moves(&self, placement: &Placement, position: usize, moves: &mut Unfiled<Move>) {
+        let Some(mut bits) = self.bits_of(placement, placement.cells.iter().copied()) else {
+            return;
+        };
         let mut counter = self.cover.counter(placement.tile);
         // A tile that may be used once is as good as one more cell, which is quicker to test.
         if let Some(bit) = counter.and_then(Counter::single_bit)
             && placement.copies == 1
         {
-            flip_bit(&mut bits, bit);
+            set_bit(&mut bits.exclusive, bit);
             counter = None;
         }
-        let made = Move {
-            tile: placement.tile as u32,
-            weight: self.cover.instance().tiles[placement.tile].weight * placement.copies,
-            copies: placement.copies,
-            counter,
+        let mut add = |weight, bits: &MoveBits| {
+            let made = Move {
+                tile: placement.tile as u32,
+                weight,
+                // A tiling that a fold keeps has one colour for each orbit.
+                colours: self.cover.instance().tiles[placement.tile].colours,
+                copies: placement.copies,
+                counter,
+            };
+            let sets = union(&bits.exclusive, &bits.repeatable);
+            moves.push(position, made, bits.exclusive.iter().copied().chain(sets));
         };
-        (made, bits)
+
+        let weight = self.cover.instance().tiles[placement.tile].weight * placement.copies;
+        let Some(chosen_bit) = self.cover.chosen_bit() else {
+            return add(weight, &bits);
+        };
+        add(0, &bits);
+        set_bit(&mut bits.exclusive, chosen_bit);
+        for _ in 0..weight {
+            add(0, &bits);
+        }
     }
 }

@@ -66,6 +66,10 @@ pub(crate) fn refuse_if_wide_and_hopeless(instance: &Instance, limits: &Limits) 
 
 /// Fails if the rows from `row` on need far more memory than the budget.
 fn refuse_if_hopeless(instance: &Instance, row: usize, limits: &Limits) -> Result<()> {
+    // Tiles in two bands are then not free of each other.
+    if instance.rules.keep_tiles_apart() {
+        return Ok(());
+    }
     let digits = digits_of_states(instance, row, limits)?;
     let bytes = LEAST_BYTES_PER_STATE * 10_f64.powf(digits);
     if bytes < MARGIN * limits.budget.limit() as f64 {

@@ -51,6 +51,18 @@ pub(super) fn flip_bit(key: &mut [u64], bit: usize) {
     key[bit / 64] ^= 1 << (bit % 64);
 }
 
+pub(super) fn set_bit(key: &mut [u64], bit: usize) {
+    key[bit / 64] |= 1 << (bit % 64);
+}
+
+pub(super) fn key_of(bits: impl Iterator<Item = usize>, words: usize) -> Key {
+    let mut key = Key::from_elem(0, words);
+    for bit in bits {
+        set_bit(&mut key, bit);
+    }
+    key
+}
+
 /// The bits that are set, rising.
 pub(super) fn set_bits(key: &[u64]) -> impl Iterator<Item = usize> {
     let words = key.iter().enumerate();

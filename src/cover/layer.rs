@@ -37,16 +37,19 @@ struct Site {
 pub(crate) struct Move {
     pub tile: u32,
     pub weight: u32,
+    /// The number of ways to make it. It is never 0.
+    pub colours: u64,
     /// What it adds to its counter.
     pub(super) copies: u32,
     pub(super) counter: Option<Counter>,
 }
 
 impl Move {
-    /// It places no tile, so its `tile` means nothing.
-    pub(super) const LEAVE_DENT: Self = Self {
+    /// It leaves a dent or passes a stop, so its `tile` means nothing.
+    pub(super) const NO_TILE: Self = Self {
         tile: u32::MAX,
         weight: 0,
+        colours: 1,
         copies: 0,
         counter: None,
     };
@@ -264,6 +267,7 @@ mod tests {
         let plain = Move {
             tile: 0,
             weight: 0,
+            colours: 1,
             copies: 1,
             counter: None,
         };

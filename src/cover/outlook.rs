@@ -1,7 +1,7 @@
 //! Finds dead states, by a search for tiles that could still cover the nearest cells.
 //!
 //! The search sees one side of the cut. It takes the other to be as empty as the key says, and
-//! ignores supplies, so it may keep a dead state but never drops a live one.
+//! ignores supplies and the marks that must be set, so it may keep a dead state but never drops a live one.
 
 use std::ops::Range;
 
@@ -13,7 +13,7 @@ use crate::run::bytes_of;
 pub(crate) struct Outlook {
     words: usize,
     spots: Vec<Spot>,
-    /// For each filler, a key of its cells.
+    /// For each filler, a key of the bits that it must have to itself.
     fillers: Vec<u64>,
     /// For each filler, the last site at which a state can wait and still have it placed.
     last_sites: Vec<usize>,

@@ -91,6 +91,27 @@ impl Walk {
         self.forwards.len() + self.backwards.len()
     }
 
+    pub fn len(&self) -> usize {
+        self.rows.len() * self.width()
+    }
+
+    /// Whether the column is on the walk's side of the cut.
+    pub fn owns(&self, col: usize) -> bool {
+        self.forwards.contains(&col) || self.backwards.contains(&col)
+    }
+
+    /// Whether it scans the last row of the board, which the other side of the cut has done.
+    pub fn is_last_of_two_sides(&self, board_rows: usize) -> bool {
+        let other_side = self.span.done.on(self.span.side.other());
+        !self.rows.is_empty() && self.rows.end == board_rows && other_side >= board_rows
+    }
+
+    /// The first place at which the scan has passed all these cells, if the walk gets that far.
+    pub fn position_after(&self, cells: impl IntoIterator<Item = Cell>) -> Option<usize> {
+        let mut unscanned = cells.into_iter().filter(|&cell| !self.was_scanned(cell));
+        unscanned.try_fold(0, |after, cell| Some(after.max(self.position(cell)? + 1)))
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         let cols = || self.forwards.clone().chain(self.backwards.clone().rev());
         let row_of_cells = move |row| cols().map(move |col| (row, col));

@@ -4,11 +4,11 @@
 //! it, then the ways into a node divide its ranks among them, and a rank leads back along one path.
 //! The order of those ways decides what a seed draws, so it must never change.
 
-use std::borrow::Borrow;
+use std::borrow::{Borrow, Cow};
 
 use dashu_int::UBig;
 
-use crate::cover::Graph;
+use crate::cover::{Graph, Layer};
 use crate::error::Result;
 use crate::model::Placed;
 use crate::run::{BYTES_PER_INTEGER_WORD, Budget, Limits, Reservation};
@@ -55,7 +55,12 @@ enum WayIn {
 }
 
 impl CountedGraph {
-    pub fn new(graph: Graph, input_counts: Vec<UBig>, budget: &Budget) -> Result<Self> {
+    pub fn new(
+        graph: Graph,
+        layer: &Layer,
+        input_counts: Vec<UBig>,
+        budget: &Budget,
+    ) -> Result<Self> {
         let counts = graph.nodes() + input_counts.len();
         let reservation = budget.reserve((counts * bytes_per_count(&input_counts)) as u64)?;
         let mut node_counts = vec![UBig::ZERO; graph.nodes()];
@@ -65,7 +70,8 @@ impl CountedGraph {
         for node in 0..graph.inner() {
             let (done, later) = node_counts.split_at_mut(node + 1);
             for edge in graph.edges(node) {
-                later[edge.target as usize - done.len()] += &done[node];
+                let ways = ways_through(layer, edge.by_move as usize, &done[node]);
+                later[edge.target as usize - done.len()] += &*ways;
             }
         }
         Ok(Self {
@@ -90,13 +96,20 @@ impl CountedGraph {
     }
 
     /// Follows `rank` back from an exit. It becomes the rank among the ways to the path's input.
-    pub fn walk_back(&self, exit: usize, rank: &mut UBig) -> Path {
+    pub fn walk_back(&self, layer: &Layer, exit: usize, rank: &mut UBig) -> Path {
         let mut node = self.graph.inner() + exit;
         let mut moves = Vec::new();
         loop {
-            match pick(self.edges_into(node).chain(self.inputs_at(node)), rank) {
+            match pick(
+                self.edges_into(layer, node).chain(self.inputs_at(node)),
+                rank,
+            ) {
                 WayIn::Input(input) => return Path { input, moves },
                 WayIn::Edge { source, by_move } => {
+                    if layer.moves()[by_move].colours > 1 {
+                        // The quotient is the tile's colour, which is not shown.
+                        *rank %= &self.node_counts[source];
+                    }
                     moves.push(by_move);
                     node = source;
                 }
@@ -105,22 +118,44 @@ impl CountedGraph {
     }
 
     /// The nearest sources come first, since a search for them is soonest over.
-    fn edges_into(&self, node: usize) -> impl Iterator<Item = (WayIn, &UBig)> {
+    fn edges_into(
+        &self,
+        layer: &Layer,
+        node: usize,
+    ) -> impl Iterator<Item = (WayIn, Cow<'_, UBig>)> {
         let sources = (0..node.min(self.graph.inner())).rev();
         sources.flat_map(move |source| {
             let edges = self.graph.edges(source).iter();
             let arriving = edges.filter(move |edge| edge.target as usize == node);
             arriving.map(move |edge| {
                 let by_move = edge.by_move as usize;
-                (WayIn::Edge { source, by_move }, &self.node_counts[source])
+                let ways = ways_through(layer, by_move, &self.node_counts[source]);
+                (WayIn::Edge { source, by_move }, ways)
             })
         })
     }
 
-    fn inputs_at(&self, node: usize) -> impl Iterator<Item = (WayIn, &UBig)> {
+    fn inputs_at(&self, node: usize) -> impl Iterator<Item = (WayIn, Cow<'_, UBig>)> {
         let inputs = self.graph.inputs().iter().enumerate();
         let here = inputs.filter(move |&(_, &at)| at as usize == node);
-        here.map(|(input, _)| (WayIn::Input(input), &self.input_counts[input]))
+        here.map(|(input, _)| {
+            (
+                WayIn::Input(input),
+                Cow::Borrowed(&self.input_counts[input]),
+            )
+        })
+    }
+}
+
+/// The ways to reach a state and then make this move.
+pub(super) fn ways_through<'a>(
+    layer: &Layer,
+    by_move: usize,
+    ways_before: &'a UBig,
+) -> Cow<'a, UBig> {
+    match layer.moves()[by_move].colours {
+        1 => Cow::Borrowed(ways_before),
+        colours => Cow::Owned(ways_before * colours),
     }
 }
 

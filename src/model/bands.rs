@@ -2,8 +2,8 @@
 //!
 //! A tile that is more than half as high as the board crosses the middle rows wherever it lies. If
 //! no outline can change between some rows, they are alike in every tiling, and one of them will
-//! do. A single cell that is unlimited and weighs nothing does not count as a tile here, since it
-//! fills whatever is left in just one way.
+//! do. A single cell that is unlimited, weightless and of one colour does not count as a tile here,
+//! since it fills whatever is left in just one way.
 
 use std::ops::Range;
 
@@ -46,7 +46,8 @@ impl Instance {
     fn images_but_filler(&self) -> impl Iterator<Item = &Shape> {
         let can_fill = |(tile, image): (usize, &Shape)| {
             let tile = &self.tiles[tile];
-            image.area() == 1 && tile.supply == Supply::ANY && tile.weight == 0
+            let counts_for_nothing = tile.weight == 0 && tile.colours == 1;
+            image.area() == 1 && tile.supply == Supply::ANY && counts_for_nothing
         };
         // With a second such tile, there would be many ways to fill what is left.
         let filler = self.images().position(can_fill);

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Shape, Supply, Tile, Twist};
+use super::{Rules, Shape, Supply, Tile, Twist};
 use crate::arith::Track;
 use crate::grid::{Cell, Figure, Lattice, Motion, Symmetry};
 use crate::store::Fingerprint;
@@ -22,6 +22,10 @@ pub(crate) struct Instance {
     /// then stands for the orbit.
     pub fold: Option<Motion>,
     pub track: Track,
+    pub rules: Rules,
+    /// Count each tiling once for each unit of its weight, as if one tile that weighs were chosen.
+    /// The track is then plain.
+    pub chooses_one: bool,
 }
 
 impl Instance {
@@ -35,6 +39,8 @@ impl Instance {
             twist: Twist::None,
             fold: None,
             track: Track::Plain,
+            rules: Rules::default(),
+            chooses_one: false,
         }
     }
 
@@ -75,6 +81,16 @@ impl Instance {
         }
     }
 
+    /// A strip as wide as the board, with no end, and with just the images that fit the board.
+    pub fn endless(&self) -> Self {
+        let alone =
+            |(tile, image): (usize, &Shape)| self.tiles[tile].with_images(vec![image.clone()]);
+        self.with(
+            self.board.strip(u64::MAX),
+            self.images().map(alone).collect(),
+        )
+    }
+
     pub fn lattice(&self) -> Lattice {
         self.board.lattice()
     }
@@ -88,6 +104,21 @@ impl Instance {
         self.tiles.iter().any(|tile| tile.supply != Supply::ANY)
     }
 
+    pub fn has_colours(&self) -> bool {
+        self.tiles.iter().any(|tile| tile.colours > 1)
+    }
+
+    /// The count is below 2 to this power, since a tiling is known from which cell of which image
+    /// lies on each cell of the board, and in which colour.
+    pub fn most_bits_of_count(&self) -> f64 {
+        let ways =
+            |(tile, image): (usize, &Shape)| image.area() as f64 * self.tiles[tile].colours as f64;
+        let ways_per_cell = self.images().map(ways).sum::<f64>() + 1.0;
+        let cells = self.board.free_cells() as f64;
+        let choices = if self.chooses_one { cells + 1.0 } else { 1.0 };
+        cells * ways_per_cell.log2() + choices.log2()
+    }
+
     /// A name for the problem that is the same in every release. Checkpoints and shards rely on
     /// it, so a new field may add to the text only when it is not at its default.
     pub fn fingerprint(&self) -> Fingerprint {
@@ -99,6 +130,8 @@ impl Instance {
             twist,
             fold,
             track,
+            rules,
+            chooses_one,
         } = self;
         let board = describe_cells(board);
         let fold = fold.map_or(Symmetry::IDENTITY, |fold| fold.symmetry);
@@ -106,10 +139,22 @@ impl Instance {
         let track = *track as u8;
         let mut text = format!("{board} {wrap_rows} {wrap_cols} {fold} {track}");
         text += twist.in_fingerprint();
+        // Writing to a string cannot fail.
+        for condition in rules.conditions() {
+            let _ = write!(text, " {}", condition.rule());
+        }
+        if *chooses_one {
+            text += " one chosen";
+        }
         for tile in tiles {
             let Supply { least, most } = tile.supply;
-            // Writing to a string cannot fail.
             let _ = write!(text, "\n{least} {most} {}", tile.weight);
+            if tile.colours != 1 {
+                let _ = write!(text, " in {} colours", tile.colours);
+            }
+            if tile.is_blank {
+                text += " blank";
+            }
             for image in &tile.images {
                 let _ = write!(text, " {}", describe_cells(&image.0));
             }
@@ -132,7 +177,8 @@ impl Instance {
             wrap_rows,
             wrap_cols,
             twist: self.twist.transformed(symmetry),
-            track: self.track,
+            rules: self.rules.transformed(symmetry),
+            ..*self
         }
     }
 
@@ -153,7 +199,7 @@ impl Instance {
         });
         let least = images.min_by(|a, b| {
             let edges = |image: &Self| (image.wrap_rows, image.wrap_cols, image.twist);
-            let by_edges = edges(a).cmp(&edges(b));
+            let by_edges = edges(a).cmp(&edges(b)).then(a.rules.cmp(&b.rules));
             let [ours, theirs] = [a, b].map(|image| image.tiles.iter().map(Tile::essence));
             by_edges.then_with(|| ours.cmp(theirs))
         });
@@ -164,7 +210,7 @@ impl Instance {
     pub fn images(&self) -> impl Iterator<Item = (usize, &Shape)> {
         let tiles = self.tiles.iter().enumerate();
         tiles
-            .filter(|(_, tile)| tile.supply.most > 0)
+            .filter(|(_, tile)| tile.supply.most > 0 && tile.colours > 0)
             .flat_map(|(index, tile)| tile.images.iter().map(move |image| (index, image)))
             .filter(|(_, image)| self.may_fit(image))
     }
@@ -209,7 +255,7 @@ impl Instance {
     }
 
     /// The least cell of this one's orbit under the fold.
-    pub(super) fn representative(&self, cell: Cell) -> Cell {
+    pub fn representative(&self, cell: Cell) -> Cell {
         let Some(fold) = self.fold else { return cell };
         let mut least = cell;
         let mut image = cell;
@@ -220,6 +266,22 @@ impl Instance {
             }
             least = least.min(image);
         }
+    }
+
+    /// Whether the fold takes these cells, which are in row-major order, to no lesser ones.
+    pub(super) fn is_least_of_its_images(&self, cells: &[Cell]) -> bool {
+        self.other_images(cells).all(|image| *cells < *image)
+    }
+
+    /// Where the fold takes these cells, again and again until they are back. All are sorted.
+    pub(super) fn other_images(&self, cells: &[Cell]) -> impl Iterator<Item = Vec<Cell>> {
+        let image_of = move |earlier: &[Cell]| {
+            let fold = self.fold.as_ref()?;
+            let mut image: Vec<_> = earlier.iter().map(|&cell| self.moved(cell, fold)).collect();
+            image.sort_unstable();
+            (image != cells).then_some(image)
+        };
+        std::iter::successors(image_of(cells), move |earlier| image_of(earlier))
     }
 
     pub(super) fn moved(&self, cell: Cell, fold: &Motion) -> Cell {

@@ -1,4 +1,4 @@
-//! Shapes, the catalogue, tile sets, their placements on a board, and easier instances with the same
+//! Shapes, the catalogue, tile sets, their placements on a board, rules, and easier instances with the same
 //! counts.
 
 mod area;
@@ -19,6 +19,7 @@ mod open_family;
 mod parse;
 mod placement;
 mod polyforms;
+mod rule;
 mod set;
 mod shape;
 mod shortcut;
@@ -32,6 +33,8 @@ pub(crate) use instance::Instance;
 pub(crate) use lines::Lines;
 use open_family::OpenFamily;
 pub(crate) use placement::{Placed, Placement};
+pub use rule::Rule;
+pub(crate) use rule::{Condition, Demand, Mark, Rules};
 pub use set::{ListedTile, TileSet};
 pub use shape::{NamedShape, Orient, Shape};
 pub(crate) use shortcut::Shortcut;

@@ -59,6 +59,7 @@ impl Instance {
         let board = stretched(&self.board, family);
         Some(Self {
             track: self.track,
+            chooses_one: self.chooses_one,
             ..Self::plain(board, junction_tiles(family, weight))
         })
     }

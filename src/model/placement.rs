@@ -14,6 +14,15 @@ pub(crate) struct Placement<'a> {
     pub copies: u32,
     /// In row-major order.
     pub cells: &'a [Cell],
+    /// The cells of each tile of the orbit, one tile after another.
+    orbit: &'a [Cell],
+}
+
+impl<'a> Placement<'a> {
+    /// The cells of each of its tiles on the whole board, in row-major order.
+    pub fn pieces(&self) -> impl Iterator<Item = &'a [Cell]> + use<'a> {
+        self.orbit.chunks(self.orbit.len() / self.copies as usize)
+    }
 }
 
 /// One tile of a tiling, as an engine reports it.
@@ -29,20 +38,44 @@ impl Instance {
         row: usize,
         mut visit: impl FnMut(Placement) -> Result<()>,
     ) -> Result<()> {
+        let mut representatives = Vec::new();
+        self.unfolded_placements(row, |tile, cells| {
+            if self.fold.is_none() {
+                return visit(Placement {
+                    tile,
+                    copies: 1,
+                    cells,
+                    orbit: cells,
+                });
+            }
+            let Some(orbit) = self.orbit_of(cells) else {
+                return Ok(());
+            };
+            representatives.clear();
+            representatives.extend(cells.iter().map(|&cell| self.representative(cell)));
+            representatives.sort_unstable();
+            representatives.dedup();
+            visit(Placement {
+                tile,
+                copies: (orbit.len() / cells.len()) as u32,
+                cells: &representatives,
+                orbit: &orbit,
+            })
+        })
+    }
+
+    /// The same as if there were no fold, each as its tile and its cells.
+    pub(super) fn unfolded_placements(
+        &self,
+        row: usize,
+        mut visit: impl FnMut(usize, &[Cell]) -> Result<()>,
+    ) -> Result<()> {
         let mut cells = Vec::new();
         for (tile, image) in self.images() {
             for top in self.tops_that_may_start_in(row, image) {
                 for left in self.lefts(image) {
-                    let fits = self.lay(image, (top, left), &mut cells);
-                    if !fits || cells[0].0 != row {
-                        continue;
-                    }
-                    if let Some(copies) = self.fold_orbit(&mut cells) {
-                        visit(Placement {
-                            tile,
-                            copies,
-                            cells: &cells,
-                        })?;
+                    if self.lay(image, (top, left), &mut cells) && cells[0].0 == row {
+                        visit(tile, &cells)?;
                     }
                 }
             }
@@ -121,34 +154,18 @@ impl Instance {
         self.twist.cell_at((row, col), self.rows(), self.cols())
     }
 
-    /// Cuts a placement down to representatives, and gives the size of its orbit under the fold.
-    /// `None` if the orbit overlaps itself, or if a lesser member stands for it.
-    fn fold_orbit(&self, cells: &mut Vec<Cell>) -> Option<u32> {
-        let Some(fold) = self.fold else {
-            return Some(1);
-        };
-        let mut member = cells.clone();
-        let mut size = 1;
-        loop {
-            for cell in &mut member {
-                *cell = self.moved(*cell, &fold);
-            }
-            member.sort_unstable();
-            if member == *cells {
-                break;
-            }
-            let overlaps = member.iter().any(|cell| cells.binary_search(cell).is_ok());
-            if overlaps || member < *cells {
+    /// These cells, and those of each of their images under the fold. `None` if the images overlap,
+    /// or if a lesser one stands for them.
+    fn orbit_of(&self, cells: &[Cell]) -> Option<Vec<Cell>> {
+        let mut orbit = cells.to_vec();
+        for image in self.other_images(cells) {
+            let overlaps = image.iter().any(|cell| cells.binary_search(cell).is_ok());
+            if overlaps || *image < *cells {
                 return None;
             }
-            size += 1;
+            orbit.extend(image);
         }
-        for cell in cells.iter_mut() {
-            *cell = self.representative(*cell);
-        }
-        cells.sort_unstable();
-        cells.dedup();
-        Some(size)
+        Some(orbit)
     }
 }
 

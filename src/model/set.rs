@@ -167,6 +167,20 @@ impl TileSet {
         self.entries.iter().any(Entry::is_open_family)
     }
 
+    /// Whether a large enough board would have a tile with this image.
+    pub(crate) fn could_have(&self, shape: &Shape) -> bool {
+        let images = shape.images(self.orient);
+        let has_one = |entry: &Entry| images.iter().any(|image| entry.shapes.has(image));
+        self.entries.iter().any(has_one)
+    }
+
+    /// Whether it leaves out tiles that are too large for the board.
+    pub(crate) fn is_cut_to_board(&self) -> bool {
+        let is_cut =
+            |shapes: &Shapes| shapes.depends_on_board() || matches!(shapes, Shapes::BySide(_));
+        self.entries.iter().any(|entry| is_cut(&entry.shapes))
+    }
+
     /// Whether a longer board must use tiles that a shorter one need not.
     pub(crate) fn demands_more_with_length(&self) -> bool {
         let demands = |entry: &Entry| entry.is_open_family() && entry.supply.least > 0;

@@ -62,7 +62,11 @@ const OF_CUBES: &[Shortcut] = &[
 ];
 const WITH_WEIGHTS: &[Shortcut] = &[Trim, Regions, Thinning, OpenEnds, Foresight, MiddleAnchors];
 const WITH_SUPPLIES: &[Shortcut] = &[Trim, Thinning, OpenEnds, Foresight, MiddleAnchors];
+const WITH_A_CHOICE: &[Shortcut] = &[Trim, Thinning, OpenEnds, Foresight, MiddleAnchors, BothEnds];
 
+/// A thinned tile keeps its weight, which may be its former area. Up to this many cells, the
+/// weights of a pass cannot overflow.
+const MOST_CELLS_TO_THIN_HEAVY_TILES: u128 = 1 << 31;
 /// The search for dead states recurses once for each tile that it places near the scan. A board
 /// whose tiles reach over more cells than this could overflow the stack.
 const MOST_CELLS_IN_REACH: usize = 512;
@@ -78,9 +82,11 @@ impl Instance {
             twist,
             fold,
             track,
+            rules,
+            chooses_one,
         } = self;
         // Each of these grants only what it lists.
-        let features: [(bool, &[Shortcut]); 8] = [
+        let features: [(bool, &[Shortcut]); 9] = [
             (board.lattice().is_slanted(), ON_A_SLANT),
             (board.lattice() == Lattice::Cube, OF_CUBES),
             (*twist != Twist::None, &[BothEnds]),
@@ -89,9 +95,11 @@ impl Instance {
             (fold.is_some(), &[Thinning]),
             (*track != Track::Plain, WITH_WEIGHTS),
             (self.has_supply(), WITH_SUPPLIES),
+            (*chooses_one, WITH_A_CHOICE),
         ];
         let mut present = features.iter().filter(|(is_present, _)| *is_present);
         present.all(|(_, granted)| granted.contains(&shortcut))
+            && (rules.conditions()).all(|rule| rule.grants().contains(&shortcut))
             && self.tiles_grant(shortcut)
             && self.board_grants(shortcut)
     }
@@ -118,12 +126,12 @@ impl Instance {
         self.board.transformed(Symmetry::FLIP_ROWS) == self.board
     }
 
-    /// Whether each image is allowed upside down, and by as many tiles.
+    /// Whether each image is allowed upside down, and by as many tiles of as many colours.
     fn images_come_in_mirror_pairs(&self) -> bool {
         let sorted_images = |symmetry| {
             let mut images: Vec<_> = self
                 .images()
-                .map(|(_, image)| image.transformed(symmetry))
+                .map(|(tile, image)| (image.transformed(symmetry), self.tiles[tile].colours))
                 .collect();
             images.sort_unstable();
             images
@@ -133,7 +141,12 @@ impl Instance {
 
     fn tiles_grant(&self, shortcut: Shortcut) -> bool {
         match shortcut {
-            Trim | Regions | Strip | Thinning | OpenEnds | Foresight | BothEnds => true,
+            Trim | Regions | Strip | Foresight | BothEnds => true,
+            Thinning => {
+                self.board.free_cells() <= MOST_CELLS_TO_THIN_HEAVY_TILES
+                    || self.tiles.iter().all(|tile| tile.weight <= 1)
+            }
+            OpenEnds => !self.has_colours(),
             MiddleAnchors => self.images().all(|(_, image)| image.has_no_empty_row()),
             Halfway => self.images_come_in_mirror_pairs(),
             Mirror => self.states_name_their_tiles(),
@@ -141,11 +154,14 @@ impl Instance {
     }
 
     /// When the only image that spans rows is one rectangle two rows high, a state between two
-    /// rows names the very tiles that straddle the line, and reads the same from below.
+    /// rows names the very tiles that straddle the line, and reads the same from below. Both
+    /// halves then have those tiles, so they must be of one colour.
     fn states_name_their_tiles(&self) -> bool {
         let tall_images = self.images().filter(|(_, image)| image.rows() > 1);
         match tall_images.collect::<Vec<_>>()[..] {
-            [(_, image)] => image.rows() == 2 && image.is_rectangle(),
+            [(tile, image)] => {
+                image.rows() == 2 && image.is_rectangle() && self.tiles[tile].colours == 1
+            }
             _ => false,
         }
     }

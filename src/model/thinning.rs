@@ -80,14 +80,15 @@ impl Thinning {
 /// The images of one tile must have one area, which thinning may undo. So each becomes a tile of
 /// its own, unless a supply binds them together.
 fn tiles_for(tile: &Tile, mut images: Vec<Shape>) -> Option<Vec<Tile>> {
-    let with_images = |images| Tile::new(images, None, tile.supply).weighing(tile.weight);
     if images.is_empty() {
         return (tile.supply.least == 0).then(Vec::new);
     }
     if images.iter().all(|image| image.area() == images[0].area()) {
         images.sort();
-        return Some(vec![with_images(images)]);
+        return Some(vec![tile.with_images(images)]);
     }
-    let one_each = images.into_iter().map(|image| with_images(vec![image]));
+    let one_each = images
+        .into_iter()
+        .map(|image| tile.with_images(vec![image]));
     (tile.supply == Supply::ANY).then(|| one_each.collect())
 }

@@ -4,8 +4,8 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Shape, catalogue};
-use crate::grid::Symmetry;
+use super::{Orient, Shape, catalogue};
+use crate::grid::{Lattice, Symmetry};
 
 /// How many copies of a tile a tiling has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,6 +49,10 @@ pub(crate) struct Tile {
     pub supply: Supply,
     /// What a copy adds to a tiling's weight.
     pub weight: u32,
+    /// What a copy multiplies the count by.
+    pub colours: u64,
+    /// Whether it stands for a cell that a packing leaves empty.
+    pub is_blank: bool,
     /// The name that the user asked for it by.
     name: Option<Arc<str>>,
 }
@@ -60,7 +64,27 @@ impl Tile {
             images,
             supply,
             weight: 0,
+            colours: 1,
+            is_blank: false,
             name,
+        }
+    }
+
+    /// The tile that makes a packing an exact cover.
+    pub fn blank(lattice: Lattice) -> Self {
+        let cell = Shape::regular(lattice, 1).expect("one cell is within every limit");
+        Self {
+            is_blank: true,
+            ..Self::new(cell.images(Orient::Free), None, Supply::ANY)
+        }
+    }
+
+    /// A nameless tile that counts as this one does.
+    pub(super) fn with_images(&self, images: Vec<Shape>) -> Self {
+        Self {
+            images,
+            name: None,
+            ..*self
         }
     }
 
@@ -108,7 +132,12 @@ impl Tile {
 
     /// All but its name.
     pub(super) fn essence(&self) -> impl Ord {
-        (&self.images, self.supply, self.weight)
+        (&self.images, self.supply, self.worth())
+    }
+
+    /// All that a copy does to a tiling's count, beside covering cells.
+    pub(super) fn worth(&self) -> impl Ord + use<> {
+        (self.weight, self.colours, self.is_blank)
     }
 }
 

@@ -130,7 +130,7 @@ impl Instance {
             let will_do = |&other: &usize| {
                 let both_are_unlimited =
                     [tile.supply, self.tiles[other].supply] == [Supply::ANY; 2];
-                other == owner || both_are_unlimited && self.tiles[other].weight == tile.weight
+                other == owner || both_are_unlimited && self.tiles[other].worth() == tile.worth()
             };
             if !owners
                 .get(&image.transformed(Symmetry::FLIP_ROWS))

@@ -62,11 +62,15 @@ impl Problem {
         share: Share,
         solver: &mut Solver,
     ) -> Result<Tally> {
-        // A bound on all tilings is a bound on the distinct ones.
-        if self.distinct && ring != Ring::Bound {
-            distinct::count(instance, ring, purpose, share, solver)
-        } else {
-            solver.count(instance, ring, purpose, share)
+        // A bound on all tilings is a bound on the distinct ones, and on those of any weight.
+        if ring == Ring::Bound {
+            return solver.count(instance, ring, purpose, share);
         }
+        let by_weight = if self.distinct {
+            distinct::count(instance, ring, purpose, share, solver)?
+        } else {
+            solver.count(instance, ring, purpose, share)?
+        };
+        self.by_copies(by_weight, instance.board.free_cells())
     }
 }

@@ -57,6 +57,7 @@ pub(super) fn folds(instance: &Instance) -> Vec<Instance> {
         let motion = board.motion(symmetry);
         if motion.sides == board.sides()
             && board.transformed(symmetry) == *board
+            && trimmed.rules.transformed(symmetry) == trimmed.rules
             && let Some(tiles) = tile_orbits(&trimmed.tiles, symmetry)
         {
             folds.push(Instance {
@@ -72,12 +73,12 @@ pub(super) fn folds(instance: &Instance) -> Vec<Instance> {
 /// Tiles that the symmetry turns into each other, as one tile. A tiling that it keeps has equally
 /// many of each, so their supplies add up. `None` if it does not keep the tile set.
 fn tile_orbits(tiles: &[Tile], symmetry: Symmetry) -> Option<Vec<Tile>> {
-    let least_images = tiles.iter().map(|tile| &tile.images[0]);
+    let least_images = tiles.iter().map(|tile| (&tile.images[0], tile.is_blank));
     let by_least_image: BTreeMap<_, usize> = least_images.zip(0..).collect();
     let mut successors = Vec::with_capacity(tiles.len());
     for tile in tiles {
         let turned = tile.transformed(symmetry);
-        let successor = *by_least_image.get(&turned.images[0])?;
+        let successor = *by_least_image.get(&(&turned.images[0], turned.is_blank))?;
         if !tiles[successor].matches(&turned) {
             return None;
         }

@@ -22,11 +22,11 @@ use crate::solve::Report;
 #[non_exhaustive]
 pub struct Outcome {
     /// The number of tilings; with [`Problem::fewest`](crate::Problem::fewest), of those with the
-    /// fewest tiles.
+    /// fewest tiles, and likewise with the most. With [`Problem::sum`](crate::Problem::sum), it is
+    /// that sum.
     pub count: UBig,
     /// With [`Problem::by`](crate::Problem::by), each number of tiles whose count is not 0, rising.
-    /// With [`Problem::fewest`](crate::Problem::fewest), the least number that has a tiling, even
-    /// if the modulus makes its count 0.
+    /// With the fewest or the most, the one such number, even if the modulus makes its count 0.
     pub by: Option<Vec<(u64, UBig)>>,
     /// The engine that did the main part of the work.
     pub engine: Engine,

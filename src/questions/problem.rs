@@ -1,12 +1,10 @@
 //! What to count.
 
-use std::fmt::Display;
-use std::str::FromStr;
-
-use crate::arith::{Ring, Track};
-use crate::error::{Error, Result};
-use crate::grid::{Board, Figure, Lattice};
-use crate::model::{Family, Instance, Shape, Shortcut, Tile, TileSet, Twist};
+use super::selection::{By, Weight};
+use crate::arith::Ring;
+use crate::error::Result;
+use crate::grid::Board;
+use crate::model::{Instance, Rule, Shortcut, TileSet, Twist};
 use crate::run::{Engine, Options};
 use crate::solve::not_a_strip;
 use crate::store::Fingerprint;
@@ -47,49 +45,6 @@ impl Wrap {
     }
 }
 
-/// What to sort the tilings by.
-///
-/// ```
-/// use tilecount::{Board, By, Options, Problem, TileSet};
-/// let mut problem = Problem::new(Board::rectangle(3, 3), TileSet::squares([1, 2])?);
-/// problem.by = Some(By::Tile("2x2".parse()?));
-/// assert_eq!(problem.count_with(&Options::default())?.by, Some(vec![(0, 1_u8.into()), (1, 4_u8.into())]));
-/// # Ok::<(), tilecount::Error>(())
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum By {
-    /// The number of tiles.
-    Total,
-    /// The number of copies of this tile. If it fits the board, it must be one of the problem's.
-    Tile(Shape),
-    /// The number of tiles that are in this family, in any way that they may lie. If a member fits
-    /// the board, the problem must have such a tile.
-    Family(Family),
-}
-
-impl FromStr for By {
-    type Err = Error;
-
-    /// Reads `total`, or a tile or a family of squares.
-    fn from_str(text: &str) -> Result<Self> {
-        Self::parse_on(Lattice::Square, text)
-    }
-}
-
-impl By {
-    /// Reads `total`, or a tile or a family of this lattice.
-    pub fn parse_on(lattice: Lattice, text: &str) -> Result<Self> {
-        if text.eq_ignore_ascii_case("total") {
-            Ok(Self::Total)
-        } else if let Ok(shape) = Shape::parse_on(lattice, text) {
-            Ok(Self::Tile(shape))
-        } else {
-            Family::parse_on(lattice, text).map(Self::Family)
-        }
-    }
-}
-
 /// A board, its tiles, and the question asked of them.
 ///
 /// ```
@@ -110,15 +65,26 @@ pub struct Problem {
     pub tiles: TileSet,
     /// Which edges are joined.
     pub wrap: Wrap,
-    /// Count up to the turns and flips that keep the free cells, the tile set, and the tile counted
-    /// by [`Self::by`]. It costs up to twice a plain count, and does not combine with
-    /// [`Self::wrap`].
+    /// Let cells stay empty. An empty cell is no tile.
+    pub pack: bool,
+    /// Only the tilings that obey all of these count.
+    pub rules: Vec<Rule>,
+    /// Of two that name one tile, the later holds.
+    pub weights: Vec<Weight>,
+    /// Count up to the turns and flips that keep the free cells, the tile set, the rules, the
+    /// weights, and the tiles that are counted. It costs up to twice a plain count, and does not
+    /// combine with [`Self::wrap`].
     pub distinct: bool,
     /// Give a count for each number of tiles. It costs about a plain count for each such number.
     pub by: Option<By>,
     /// Count only the tilings with the least such number (of all tiles, by default), at a few times
     /// a plain count.
     pub fewest: bool,
+    /// Likewise with the greatest.
+    pub most: bool,
+    /// Give the copies of these tiles, added up over all tilings, at two or three times a plain
+    /// count. It does not combine with the three before.
+    pub sum: Option<By>,
     /// Count modulo this number, from 1 to 2^63.
     pub modulus: Option<u64>,
 }
@@ -130,9 +96,14 @@ impl Problem {
             board,
             tiles,
             wrap: Wrap::Flat,
+            pack: false,
+            rules: Vec::new(),
+            weights: Vec::new(),
             distinct: false,
             by: None,
             fewest: false,
+            most: false,
+            sum: None,
             modulus: None,
         }
     }
@@ -189,103 +160,10 @@ impl Problem {
 
     /// Of all but the modulus. `instance` must be this problem's.
     pub(super) fn fingerprint(&self, instance: &Instance) -> Fingerprint {
-        Fingerprint::of(format!("{} {}", instance.fingerprint(), self.distinct))
-    }
-
-    pub(super) fn instance(&self, options: &Options) -> Result<Instance> {
-        self.check_settings(options)?;
-        let mut tiles = self.tiles.resolve(&self.room_for_tiles())?;
-        for tile in &mut tiles {
-            tile.weight = if self.counts_copies_of(tile) { 1 } else { 0 };
+        let mut text = format!("{} {}", instance.fingerprint(), self.distinct);
+        if self.most {
+            text += " most";
         }
-        self.check_tile_counted(&tiles)?;
-        let instance = Instance {
-            board: self.board.figure().clone(),
-            tiles,
-            wrap_rows: matches!(self.wrap, Wrap::Torus | Wrap::Klein),
-            wrap_cols: self.wrap != Wrap::Flat,
-            twist: self.wrap.twist(),
-            fold: None,
-            track: self.track(),
-        };
-        instance.check_tiles_can_go_round()?;
-        Ok(instance)
-    }
-
-    /// The box that decides which squares and rectangles fit. With a twist, a square may go round
-    /// twice in rows that are apart, so the box is widened as far as such a square could be.
-    fn room_for_tiles(&self) -> Figure {
-        let board = self.board.figure();
-        if self.wrap.twist() == Twist::None {
-            return board.strip(board.rows());
-        }
-        let twice_round = board.cols().saturating_mul(2);
-        Figure::rectangle(board.rows(), board.rows().clamp(board.cols(), twice_round))
-    }
-
-    fn track(&self) -> Track {
-        if self.fewest {
-            Track::Least
-        } else if self.by.is_some() {
-            Track::Every
-        } else {
-            Track::Plain
-        }
-    }
-
-    fn counts_copies_of(&self, tile: &Tile) -> bool {
-        match &self.by {
-            Some(By::Tile(shape)) => tile.images.contains(shape),
-            Some(By::Family(family)) => tile.images.iter().any(|image| family.has(image)),
-            Some(By::Total) => true,
-            None => self.fewest,
-        }
-    }
-
-    fn check_settings(&self, options: &Options) -> Result<()> {
-        let moduli = 1..=Ring::MOST_MODULUS;
-        if self
-            .modulus
-            .is_some_and(|modulus| !moduli.contains(&modulus))
-        {
-            return Err(Error::input("`Problem::modulus` must be from 1 to 2^63"));
-        }
-        let lattice = self.board.lattice();
-        if lattice != Lattice::Square && self.wrap != Wrap::Flat {
-            return Err(Error::input(format!(
-                "`Problem::wrap` and `lattice` {lattice} cannot be combined; only squares wrap"
-            )));
-        }
-        if self.distinct && self.wrap != Wrap::Flat {
-            return Err(Error::input(
-                "`Problem::distinct` and `Problem::wrap` cannot be combined",
-            ));
-        }
-        if options.checkpoint.is_some() && options.engine == Engine::Backtrack {
-            return Err(Error::input(
-                "`Options::checkpoint` and `Engine::Backtrack` cannot be combined; use another engine",
-            ));
-        }
-        Ok(())
-    }
-
-    /// A shape that is too large for the board may be missing from the tiles, since a range of
-    /// squares stops there.
-    fn check_tile_counted(&self, tiles: &[Tile]) -> Result<()> {
-        let board = self.board.figure();
-        let (name, fits): (&dyn Display, _) = match &self.by {
-            Some(By::Tile(shape)) => {
-                shape.check_is_of(board.lattice())?;
-                (shape, shape.is_within(board))
-            }
-            Some(By::Family(family)) => (family, family.has_member_within(board)?),
-            Some(By::Total) | None => return Ok(()),
-        };
-        if fits && tiles.iter().all(|tile| tile.weight == 0) {
-            return Err(Error::input(format!(
-                "`Problem::by` {name} names none of the tiles; give one of them, or 'total'"
-            )));
-        }
-        Ok(())
+        Fingerprint::of(text)
     }
 }

@@ -1,7 +1,8 @@
-//! The tilings themselves: drawn uniformly at random, or listed.
+//! The tilings themselves: drawn at random, or listed.
 
 use std::time::Duration;
 
+use dashu_int::UBig;
 use rand::SeedableRng;
 use rand::rngs::ChaCha20Rng;
 
@@ -37,18 +38,38 @@ impl Piece {
     }
 }
 
+/// Gives `None` when there are no more.
+type NextTiling = Box<dyn FnMut() -> Result<Option<Vec<Placed>>> + Send + Sync>;
+
+/// A search would go through all the tilings that break a rule, too.
+fn by_rank(mut instance: Instance, options: &Options) -> Result<NextTiling> {
+    for tile in &mut instance.tiles {
+        tile.colours = tile.colours.min(1);
+    }
+    let Some(sampler) = Solver::new(options).into_sampler(&instance)? else {
+        return Ok(Box::new(|| Ok(None)));
+    };
+    let mut listed = UBig::ZERO;
+    Ok(Box::new(move || {
+        let tiling = sampler.nth(listed.clone());
+        listed += 1_u8;
+        tiling
+    }))
+}
+
 /// Turns the tilings that engines find into pieces.
 struct Presenter {
     board: Board,
-    /// By tile.
-    names: Vec<String>,
+    /// By tile. A blank has none, and is no piece.
+    names: Vec<Option<String>>,
 }
 
 impl Presenter {
     fn new(board: &Board, instance: &Instance) -> Self {
+        let name = |tile: &Tile| (!tile.is_blank).then(|| tile.name());
         Self {
             board: board.clone(),
-            names: instance.tiles.iter().map(Tile::name).collect(),
+            names: instance.tiles.iter().map(name).collect(),
         }
     }
 
@@ -59,11 +80,12 @@ impl Presenter {
         tiling.sort_unstable_by_key(|placed| placed.cells[0]);
         tiling
             .into_iter()
-            .map(|placed| self.piece(placed))
+            .filter_map(|placed| self.piece(placed))
             .collect()
     }
 
-    fn piece(&self, Placed { tile, mut cells }: Placed) -> Piece {
+    fn piece(&self, Placed { tile, mut cells }: Placed) -> Option<Piece> {
+        let name = self.names[tile].clone()?;
         let mut layers = Vec::new();
         for cell in &mut cells {
             let (layer, row, col) = self.board.position(*cell);
@@ -72,21 +94,21 @@ impl Presenter {
                 layers.push(layer);
             }
         }
-        let name = self.names[tile].clone();
-        Piece {
+        Some(Piece {
             cells,
             name,
             layers,
-        }
+        })
     }
 }
 
 impl Problem {
-    /// An endless run of independent, exactly uniform tilings, or an empty one if there is no
-    /// tiling. A seed gives the same run on every machine.
+    /// An endless run of independent tilings, or an empty one if there is no tiling. They are
+    /// exactly uniform, or in proportion to their weights. A seed gives the same run on every
+    /// machine.
     ///
-    /// It takes a few times as long as a count, and a count's memory for each row. Only the board,
-    /// the tiles and [`Self::wrap`] may be set.
+    /// It takes a few times as long as a count, and a count's memory for each row. The problem must
+    /// ask for nothing but the exact count.
     ///
     /// ```
     /// use tilecount::{Board, Options, Problem, TileSet};
@@ -110,8 +132,8 @@ impl Problem {
         }))
     }
 
-    /// Each tiling once, found by backtracking as it is asked for, in little memory. Only the
-    /// board, the tiles and [`Self::wrap`] may be set.
+    /// Each tiling once, whatever its weight, as it is asked for. That takes little memory; under a
+    /// rule, as much as [`Self::samples`]. The problem must ask for nothing but the exact count.
     ///
     /// ```
     /// use tilecount::{Board, Options, Problem, TileSet};
@@ -125,18 +147,27 @@ impl Problem {
     ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
         let instance = self.plain_instance(options)?;
         let presenter = Presenter::new(&self.board, &instance);
+        let mut next = if instance.rules.is_empty() {
+            self.by_search(&instance, options)?
+        } else {
+            by_rank(instance, options)?
+        };
+        let mut has_failed = false;
+        let until_failure = std::iter::from_fn(move || {
+            let tiling = (!has_failed).then(&mut next)?.transpose()?;
+            has_failed = tiling.is_err();
+            Some(tiling.map(|tiling| presenter.pieces(tiling)))
+        });
+        Ok(until_failure.fuse())
+    }
+
+    fn by_search(&self, instance: &Instance, options: &Options) -> Result<NextTiling> {
         let solver = Solver::new(options);
-        let mut lister = None;
-        if !self.is_soon_shown_impossible(options) {
-            lister = Some(solver.into_lister(&instance)?);
+        if self.is_soon_shown_impossible(options) {
+            return Ok(Box::new(|| Ok(None)));
         }
-        Ok(std::iter::from_fn(move || {
-            let next = lister.as_mut()?.next_tiling();
-            if !matches!(next, Ok(Some(_))) {
-                lister = None;
-            }
-            Some(next.transpose()?.map(|tiling| presenter.pieces(tiling)))
-        }))
+        let mut lister = solver.into_lister(instance)?;
+        Ok(Box::new(move || lister.next_tiling()))
     }
 
     /// The tiling that backtracking finds first, with no look by a DP before it.
@@ -161,9 +192,10 @@ impl Problem {
     }
 
     fn plain_instance(&self, options: &Options) -> Result<Instance> {
-        if self.distinct || self.by.is_some() || self.fewest || self.modulus.is_some() {
+        let counts_copies = self.by.is_some() || self.fewest || self.most || self.sum.is_some();
+        if self.distinct || counts_copies || self.modulus.is_some() {
             return Err(Error::input(
-                "tilings cannot be drawn or listed with distinct, by, fewest or a modulus",
+                "tilings cannot be drawn or listed with distinct, by, fewest, most, sum or a modulus",
             ));
         }
         self.instance(options)

@@ -47,7 +47,8 @@ fn is_worth_a_look(instance: &Instance) -> bool {
     let is_wide = instance.rows().min(instance.cols()) > MOST_COLS_WITHOUT_LOOK;
     // In a layer of cubes, bumps that share no cell may well overlap in their columns.
     let has_layers = instance.lattice() == Lattice::Cube;
-    if instance.is_rectangle() || !is_flat || !is_wide || has_layers {
+    let has_marks = !instance.rules.is_empty();
+    if instance.is_rectangle() || !is_flat || !is_wide || has_layers || has_marks {
         return false;
     }
     let placements = instance.board.free_cells() * instance.images().count() as u128;

@@ -159,10 +159,6 @@ impl Solver {
     }
 }
 
-/// A tiling is known from which cell of which image lies on each cell of the board.
 fn bound_by_formula(instance: &Instance) -> Tally {
-    let cells_of_images: u128 = instance.images().map(|(_, image)| image.area()).sum();
-    let bits_per_cell = (cells_of_images as f64 + 1.0).log2();
-    let bits = instance.board.free_cells() as f64 * bits_per_cell;
-    Tally::weightless(UBig::ONE << (bits as usize + 1))
+    Tally::weightless(UBig::ONE << (instance.most_bits_of_count() as usize + 1))
 }

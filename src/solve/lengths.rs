@@ -51,6 +51,9 @@ impl Solver {
         purpose: Purpose,
         visit: Visit,
     ) -> Result<()> {
+        if !self.router.suits_one_scan(instance)? {
+            return self.count_lengths_apart(instance, ring, purpose, visit);
+        }
         let course_height = instance.course_height();
         let courses = instance.board.rows() / course_height;
         let whole_courses = instance.board.strip(courses * course_height);

@@ -93,6 +93,9 @@ fn rough_bits_of_count(line: &Instance) -> f64 {
     let areas = line.images().map(|(_, image)| image.area());
     let least_area = areas.min().unwrap_or(1);
     let bits_per_tile = (line.images().count().max(1) as f64).log2();
-    let bits_per_cell = (bits_per_tile / least_area as f64).min(1.0);
+    let most_colours = line.tiles.iter().map(|tile| tile.colours).max();
+    let bits_of_colour = (most_colours.unwrap_or(1).max(1) as f64).log2();
+    let bits_per_cell =
+        (bits_per_tile / least_area as f64).min(1.0) + bits_of_colour / least_area as f64;
     bits_per_cell * line.board.free_cells() as f64
 }

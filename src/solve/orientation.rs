@@ -71,7 +71,7 @@ fn cost_of_image(instance: &Instance, symmetry: Symmetry) -> Cost {
     let axis = Axis {
         crossings: &crossings,
         width: board.cols(),
-        reach: heights.max().unwrap_or(1),
+        reach: instance.rules.depth_of_states(heights.max().unwrap_or(1)),
         wraps: false,
     };
     axis.cost(crossings.iter())
@@ -80,16 +80,19 @@ fn cost_of_image(instance: &Instance, symmetry: Symmetry) -> Cost {
 /// Squares have neighbours straight down and across, so their crossings are known more closely.
 fn ranked_on_squares(instance: &Instance) -> Vec<Symmetry> {
     let crossings = Crossings::of(instance);
+    let turned_rules = instance.rules.transformed(Symmetry::TRANSPOSE);
     let vertical = Axis {
         crossings: &crossings.by_row,
         width: instance.board.cols(),
-        reach: longest(instance, Shape::rows),
+        reach: instance
+            .rules
+            .depth_of_states(longest(instance, Shape::rows)),
         wraps: instance.wrap_rows || instance.twist != Twist::None,
     };
     let horizontal = Axis {
         crossings: &crossings.by_col,
         width: instance.board.rows(),
-        reach: longest(instance, Shape::cols),
+        reach: turned_rules.depth_of_states(longest(instance, Shape::cols)),
         wraps: instance.wrap_cols || instance.twist != Twist::None,
     };
     let costs = [
@@ -149,7 +152,7 @@ fn has_gaps(cells: &Bitboard) -> bool {
 struct Axis<'a> {
     crossings: &'a [u64],
     width: u64,
-    /// The longest that a tile is along the axis.
+    /// The longest that a tile is along the axis, or more under a rule.
     reach: u64,
     /// Whether a state has two lines in it, as with a twist it has along either axis.
     wraps: bool,

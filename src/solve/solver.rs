@@ -111,7 +111,8 @@ impl Solver {
     pub(super) fn regions_to_count(&self, instance: &Instance) -> Result<Option<Regions>> {
         let tests_sides = !self.router.wants_search();
         let forbids = |it: &Instance| it.area_forbids() || tests_sides && it.sides_forbid();
-        if forbids(instance) {
+        let has_no_choice = instance.chooses_one && instance.board.free_cells() == 0;
+        if has_no_choice || forbids(instance) {
             return Ok(None);
         }
         let regions = self.regions_if_there_is_room(instance)?;
@@ -122,13 +123,14 @@ impl Solver {
         Ok(Some(regions))
     }
 
-    /// If there is no room to find the regions, the whole board may still fit.
+    /// If there is no room to find the regions, the whole board may still fit. But a rule needs it
+    /// trimmed.
     fn regions_if_there_is_room(&self, instance: &Instance) -> Result<Regions> {
         if self.router.wants_whole(instance) {
             return Ok(Regions::whole(instance));
         }
         match Regions::of(instance, &self.limits) {
-            Err(error) if error.kind() == ErrorKind::Memory => {
+            Err(error) if error.kind() == ErrorKind::Memory && instance.rules.is_empty() => {
                 let mut whole = Regions::whole(instance);
                 whole.refusal = Some(error);
                 Ok(whole)

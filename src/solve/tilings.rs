@@ -1,7 +1,7 @@
-//! The tilings themselves: drawn uniformly at random, or listed.
+//! The tilings themselves: drawn at random, or listed.
 
 use dashu_int::UBig;
-use dashu_int::ops::BitTest;
+use dashu_int::ops::{BitTest, DivRemAssign};
 use rand::Rng;
 
 use super::regions::Regions;
@@ -151,11 +151,22 @@ impl Solver {
 
 impl Sampler {
     pub fn draw(&self, random: &mut impl Rng) -> Result<Vec<Placed>> {
+        self.tiling(|count| random_below(count, random))
+    }
+
+    /// The tiling of this rank, whose digits are its ranks in the regions. `None` past the last.
+    pub fn nth(&self, mut rank: UBig) -> Result<Option<Vec<Placed>>> {
+        let tiling = self.tiling(|count| rank.div_rem_assign(count))?;
+        Ok(rank.is_zero().then_some(tiling))
+    }
+
+    /// `rank_below` gives each region's rank, from its count.
+    fn tiling(&self, mut rank_below: impl FnMut(&UBig) -> UBig) -> Result<Vec<Placed>> {
         let mut tiling = Vec::new();
         for region in &self.regions {
             for &corner in &region.corners {
                 self.limits.control.check()?;
-                let rank = random_below(&region.count, random);
+                let rank = rank_below(&region.count);
                 let mut of_region = region.ranking.tiling(rank, &self.limits)?;
                 region.way_back.apply(&mut of_region, corner);
                 tiling.append(&mut of_region);

@@ -16,6 +16,8 @@ use crate::run::{Budget, Limits};
 const LEAST_STRIP_ROWS: u64 = 1000;
 /// Modulo a prime, the recurrence beats a scan once there are this many rows for each state.
 const ROWS_PER_STRIP_STATE: u64 = 256;
+/// With more states than this, `split` counts each length apart before `memo` has counted all.
+pub(super) const MOST_STATES_TO_SHARE_BY_MEMO: usize = 20_000;
 /// Limbs are taken with no closer look if even a crude bound on their table is below this.
 const SMALL_TABLE_BYTES: f64 = 1e9;
 /// Past this size, limbs must be faster than primes by a factor, to be worth their memory.

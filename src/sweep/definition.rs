@@ -142,7 +142,7 @@ impl Sweep {
 }
 
 fn rows_by_k(problem: &ProblemArgs) -> RowsByK {
-    if problem.fewest {
+    if problem.has_one_k() {
         RowsByK::One
     } else if problem.by.is_some() {
         RowsByK::Each

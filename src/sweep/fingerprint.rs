@@ -62,9 +62,14 @@ fn spell_options(template: &CountArgs, parameters: &Parameters) -> String {
         ("lattice", json!(setup.lattice.lattice)),
         ("cubes", json!(setup.tiles.cubes)),
         ("triangles", json!(setup.tiles.triangles)),
+        ("pack", json!(setup.rules.pack)),
+        ("rule", json!(setup.rules.rule)),
+        ("weight", json!(setup.rules.weight)),
+        ("most", json!(problem.most)),
+        ("sum", json!(problem.sum)),
     ];
     for (name, value) in later_options {
-        if !value.is_null() && value != json!([]) {
+        if ![json!(null), json!([]), json!(false)].contains(&value) {
             all.push(json!([name, value]));
         }
     }

@@ -29,8 +29,8 @@ impl From<Encoding> for Format {
 #[derive(clap::Args, Clone, Copy, Default, PartialEq, Eq)]
 #[command(next_help_heading = "Sequences (--format data or bfile)")]
 pub struct SequenceArgs {
-    /// What a case gives: its count; with --fewest its K, or -1 if there is no tiling; with --by
-    /// its row of counts [default: count, or row]
+    /// What a case gives: its count; with --fewest or --most its K, or -1 if there is no tiling;
+    /// with --by its row of counts [default: count, or row]
     #[arg(long)]
     value: Option<Value>,
     /// Number the terms of a bfile from N [default: as the one parameter, or else from 0]
@@ -114,17 +114,17 @@ impl SequenceArgs {
     fn terms(self, rows: RowsByK) -> Result<Terms> {
         match (rows, self.value) {
             (RowsByK::None | RowsByK::Each, Some(Value::K)) => Err(bad_input(
-                "--value k needs --fewest, which gives a case one K",
+                "--value k needs --fewest or --most, which give a case one K",
             )),
             (RowsByK::None | RowsByK::One, Some(Value::Row)) => Err(bad_input(
-                "--value row needs --by, and cannot be combined with --fewest",
+                "--value row needs --by, and cannot be combined with --fewest or --most",
             )),
             (RowsByK::Each, Some(Value::Count)) => Err(bad_input(
                 "--value count and --by cannot be combined: a case has a row of counts",
             )),
             (RowsByK::OneSoFar, None) => Err(bad_input(
-                "this --format needs --value: count or k for shards of --fewest, and row for \
-                 shards of --by",
+                "this --format needs --value: count or k for shards of --fewest or --most, and \
+                 row for shards of --by",
             )),
             (RowsByK::Each, _) | (_, Some(Value::Row)) => Ok(Terms::CountForEachK),
             (_, Some(Value::K)) => Ok(Terms::K),

@@ -158,7 +158,7 @@ fn is_from(sweep: &Sweep, row: &Row) -> bool {
 /// Whether the run may have stopped between two rows of this case, its last.
 fn may_lack_rows(rows: &[Row], sweep: &Sweep) -> bool {
     let problem = &sweep.template.problem;
-    let has_one_row_per_case = problem.by.is_none() || problem.fewest;
+    let has_one_row_per_case = problem.by.is_none() || problem.has_one_k();
     if has_one_row_per_case {
         return false;
     }

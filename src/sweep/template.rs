@@ -54,8 +54,11 @@ impl AlwaysEmpty {
     pub fn look_at(&mut self, args: &CountArgs) {
         let setup = &args.problem.setup;
         let entries = setup.tiles.lists().flat_map(|list| list.split(','));
-        let others = setup.board.remove.iter().chain(&args.problem.by);
-        let numbered = entries.chain(others.map(String::as_str)).enumerate();
+        let weights = setup.rules.weight.iter().flat_map(|list| list.split(','));
+        let weighted = weights.map(|weight| weight.split_once('=').unwrap_or_default().0);
+        let counted = args.problem.by.iter().chain(&args.problem.sum);
+        let others = setup.board.remove.iter().chain(counted).map(String::as_str);
+        let numbered = entries.chain(weighted).chain(others).enumerate();
         let empty = numbered.filter(|(_, text)| has_empty_range(text));
         let empty: Vec<_> = empty.map(|(place, text)| (place, text.into())).collect();
         match &mut self.0 {
@@ -86,9 +89,12 @@ fn texts(args: &mut CountArgs) -> Vec<&mut String> {
     texts.extend(&mut setup.board.threshold);
     texts.extend(&mut setup.lattice.lattice);
     texts.extend(&mut setup.wrap);
+    texts.extend(&mut setup.rules.rule);
+    texts.extend(&mut setup.rules.weight);
     texts.extend(&mut setup.tiles.orient);
     texts.extend(&mut args.problem.modulus);
     texts.extend(&mut args.problem.by);
+    texts.extend(&mut args.problem.sum);
     texts.extend(&mut args.engine);
     texts.extend(&mut args.checkpoint);
     texts.extend(&mut args.limits.threads);

@@ -2,12 +2,15 @@
 
 use super::braces;
 use crate::args::values::TIMES;
-use crate::args::{ProblemArgs, SetupArgs, TileArgs};
+use crate::args::{ProblemArgs, RuleArgs, SetupArgs, TileArgs};
 
 /// Such as `Tilings of the n × n board by squares of sides 1, 2`.
 pub fn in_words(problem: &ProblemArgs) -> String {
     let setup = &problem.setup;
-    let mut title = format!("Tilings of the {}", board(&setup.board.name));
+    let RuleArgs { pack, rule, weight } = &setup.rules;
+    let is_packing = *pack || rule.iter().any(|rule| rule.eq_ignore_ascii_case("maximal"));
+    let kind = if is_packing { "Packings" } else { "Tilings" };
+    let mut title = format!("{kind} of the {}", board(&setup.board.name));
     if !setup.board.remove.is_empty() {
         title += " with cells removed";
     }
@@ -16,6 +19,8 @@ pub fn in_words(problem: &ProblemArgs) -> String {
         (setup.lattice.lattice.as_ref()).map(|kind| format!("on the {} lattice", plain(kind))),
         (setup.tiles.orient.as_ref()).map(|how| format!("orientation {}", plain(how))),
         (setup.wrap.as_ref()).map(|how| format!("wrapping {}", plain(how))),
+        (!rule.is_empty()).then(|| plain(&rule.join(","))),
+        (!weight.is_empty()).then(|| format!("with weights {}", plain(&weight.join(",")))),
         by(problem),
         problem.distinct.then(|| "up to symmetry".into()),
         (problem.modulus.as_ref()).map(|modulus| format!("modulo {}", plain(modulus))),
@@ -27,17 +32,22 @@ pub fn in_words(problem: &ProblemArgs) -> String {
 }
 
 fn by(problem: &ProblemArgs) -> Option<String> {
-    let counted = match problem.by.as_deref() {
+    let counted = match problem.by.as_deref().or(problem.sum.as_deref()) {
         Some(name) if !name.eq_ignore_ascii_case("total") => plain(name),
         _ => "tiles".into(),
     };
-    if problem.fewest {
-        return Some(format!("with the fewest {counted}"));
-    }
-    problem
-        .by
-        .is_some()
-        .then(|| format!("by number of {counted}"))
+    let question = if problem.fewest {
+        "with the fewest"
+    } else if problem.most {
+        "with the most"
+    } else if problem.sum.is_some() {
+        "adding up their"
+    } else if problem.by.is_some() {
+        "by number of"
+    } else {
+        return None;
+    };
+    Some(format!("{question} {counted}"))
 }
 
 /// Such as `{n}x{n}, squares 1,2`. Plots of release 0.1 have this title, and may be resumed.

@@ -17,7 +17,7 @@ const FAR: usize = 999;
 
 /// Symmetries are numbered. The first four are the turns, and the rest flip before they turn.
 const TURNS: usize = 4;
-const SYMMETRIES: usize = 8;
+pub const SYMMETRIES: usize = 8;
 
 /// Where a symmetry of that square takes a cell.
 pub fn moved((row, col): Cell, symmetry: usize) -> Cell {
@@ -89,7 +89,7 @@ fn wrapped(case: &Case, (row, col): Cell) -> Cell {
 }
 
 /// Every way to lay a tile on free cells without its overlapping itself.
-fn placements(case: &Case) -> Vec<Piece> {
+pub fn placements(case: &Case) -> Vec<Piece> {
     let mut found = Vec::new();
     for (index, tile) in case.tiles.iter().enumerate() {
         for image in images(&tile.cells, case.orient) {
@@ -190,7 +190,7 @@ fn tiles_under(case: &Case, marked: Option<usize>, symmetry: usize) -> BTreeSet<
 }
 
 /// The cells of each piece, once a symmetry has been applied to the whole board of `free` cells.
-fn tiling_under(tiling: &Tiling, free: &[Cell], symmetry: usize) -> BTreeSet<Vec<Cell>> {
+pub fn tiling_under(tiling: &Tiling, free: &[Cell], symmetry: usize) -> BTreeSet<Vec<Cell>> {
     let corner = corner(free, symmetry);
     tiling
         .iter()

@@ -15,6 +15,8 @@ mod pinned;
 mod questions;
 mod readers;
 mod rewriting;
+mod rule_book;
+mod rules;
 mod space;
 mod tilings;
 mod twists;

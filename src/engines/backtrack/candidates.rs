@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use super::judge::Judge;
 use crate::error::{Error, Result};
 use crate::grid::Cell;
 use crate::model::{Instance, Placement};
@@ -24,6 +25,8 @@ pub(super) struct Bits {
 pub(super) struct Candidate {
     pub tile: u32,
     pub copies: u32,
+    /// Its number among the instance's placements, which come in another order.
+    placement: u32,
     /// The word of its first cell. Most candidates that do not fit fail on this one.
     pub head: Bits,
     /// Its other words.
@@ -35,6 +38,7 @@ pub(super) struct Candidates {
     first_of_cell: Vec<u32>,
     list: Vec<Candidate>,
     other_words: Vec<Bits>,
+    judge: Option<Judge>,
     reservation: Reservation,
 }
 
@@ -56,6 +60,7 @@ impl Candidates {
             first_of_cell: Vec::with_capacity(cells + 1),
             list: Vec::new(),
             other_words: Vec::new(),
+            judge: Judge::of(instance, &limits.budget),
             reservation: limits.budget.reserve_nothing(),
         };
         // A board with no columns may still have any number of rows.
@@ -73,7 +78,14 @@ impl Candidates {
         let mut by_column = Vec::new();
         instance.placements(row, |placement| {
             let (_, first_col) = placement.cells[0];
-            by_column.push((first_col, self.candidate(&placement, instance.cols())));
+            let place = self.list.len() + by_column.len();
+            by_column.push((
+                first_col,
+                self.candidate(&placement, place, instance.cols()),
+            ));
+            if let Some(judge) = &mut self.judge {
+                judge.add(&placement)?;
+            }
             if self.list.len() + by_column.len() + self.other_words.len() >= MOST_ITEMS {
                 return Err(too_large());
             }
@@ -94,7 +106,7 @@ impl Candidates {
         self.reservation.resize(self.bytes())
     }
 
-    fn candidate(&mut self, placement: &Placement, cols: usize) -> Candidate {
+    fn candidate(&mut self, placement: &Placement, place: usize, cols: usize) -> Candidate {
         let number = |&(row, col): &Cell| row * cols + col;
         let bits = |cells: &[Cell]| Bits {
             word: (number(&cells[0]) / 64) as u32,
@@ -108,6 +120,7 @@ impl Candidates {
         Candidate {
             tile: placement.tile as u32,
             copies: placement.copies,
+            placement: place as u32,
             head,
             rest: start..self.other_words.len() as u32,
         }
@@ -130,6 +143,14 @@ impl Candidates {
     #[inline(always)]
     pub fn of_cell(&self, cell: usize) -> Range<u32> {
         self.first_of_cell[cell]..self.first_of_cell[cell + 1]
+    }
+
+    /// Whether these candidates, which cover the board, obey the rules.
+    #[inline(always)]
+    pub fn obey_rules(&self, numbers: impl Iterator<Item = u32>) -> bool {
+        let placements = numbers.map(|number| self.get(number).placement);
+        let judge = self.judge.as_ref();
+        judge.is_none_or(|judge| judge.allows(placements))
     }
 
     /// All the candidates that share this one's first cell.

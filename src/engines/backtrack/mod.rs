@@ -4,6 +4,7 @@
 //! can check the engines that do.
 
 mod candidates;
+mod judge;
 mod scans;
 mod search;
 

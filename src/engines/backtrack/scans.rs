@@ -19,6 +19,9 @@ pub(crate) struct Counting {
     track: Track,
     /// By weight. A search that adds one at a time cannot overflow these.
     counts: Vec<u128>,
+    chooses_one: bool,
+    /// In place of the counts, if a tiling may count for more than one.
+    weighted: Option<Tally>,
 }
 
 impl Counting {
@@ -27,11 +30,13 @@ impl Counting {
             search: Search::new(instance, limits)?,
             track: instance.track,
             counts: vec![0],
+            chooses_one: instance.chooses_one,
+            weighted: (instance.has_colours() || instance.chooses_one).then(Tally::default),
         })
     }
 
     pub fn tally(&self) -> Tally {
-        let mut tally = Tally::default();
+        let mut tally = self.weighted.clone().unwrap_or_default();
         for (weight, &count) in (0..).zip(&self.counts) {
             if count > 0 {
                 tally.add(weight, &count.into());
@@ -46,6 +51,14 @@ impl Counting {
             Track::Plain => 0,
             Track::Every | Track::Least => self.search.weight() as usize,
         };
+        if let Some(tally) = &mut self.weighted {
+            let choices = if self.chooses_one {
+                self.search.weight()
+            } else {
+                1
+            };
+            return tally.add(weight as u64, &(self.search.colourings() * choices));
+        }
         if weight >= self.counts.len() {
             self.counts.resize(weight + 1, 0);
         }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use dashu_int::UBig;
 use rand::{Rng, RngExt};
 
 use super::candidates::{Bits, Candidates};
@@ -34,6 +35,7 @@ struct Stock {
     used: u64,
     supply: Supply,
     weight: u64,
+    colours: u64,
 }
 
 /// A candidate that is on the board.
@@ -68,6 +70,7 @@ impl Search {
             used: 0,
             supply: tile.supply,
             weight: tile.weight.into(),
+            colours: tile.colours,
         });
         let mut search = Self {
             reservation: limits.budget.reserve(bytes_of(&open) + deepest_stack)?,
@@ -97,7 +100,7 @@ impl Search {
         let mut untried = std::mem::replace(&mut self.untried, RETREAT);
         loop {
             let Some(mut candidates) = untried else {
-                if self.has_used_enough() {
+                if self.has_used_enough() && self.candidates.obey_rules(self.on_board()) {
                     return Stop::AtTiling;
                 }
                 untried = RETREAT;
@@ -123,6 +126,19 @@ impl Search {
     pub(super) fn weight(&self) -> u64 {
         let stocks = self.stocks.iter();
         stocks.map(|stock| stock.used * stock.weight).sum()
+    }
+
+    /// The ways to colour the tiles on the board. The tiles of an orbit have one colour.
+    pub(super) fn colourings(&self) -> UBig {
+        let stock_of = |number| &self.stocks[self.candidates.get(number).tile as usize];
+        let colours = self.on_board().map(|number| stock_of(number).colours);
+        colours.fold(UBig::ONE, |product, factor| product * factor)
+    }
+
+    /// The candidates that are on the board.
+    #[inline(always)]
+    fn on_board(&self) -> impl Iterator<Item = u32> {
+        self.stack.iter().map(|level| level.candidate)
     }
 
     pub(super) fn placed(&self) -> Vec<Placed> {

@@ -105,6 +105,7 @@ mod tests {
                 hash: hash(&key),
                 value: &one_way,
                 weight: weight as u32,
+                colours: 1,
             };
             queue.push(table, &key, arrival);
             if queue.is_full() {

@@ -96,7 +96,11 @@ impl Repeat {
             for edge in graph.edges(node) {
                 let nodes_between = edge.target as usize - node - 1;
                 let sum = &mut later[nodes_between * stride..][..stride];
-                after.add(sum, value, layer.moves()[edge.by_move as usize].weight);
+                let made = &layer.moves()[edge.by_move as usize];
+                match made.colours {
+                    1 => after.add(sum, value, made.weight),
+                    colours => after.add_times(sum, value, made.weight, colours),
+                }
             }
         }
         states.resize_values(stride, budget)?;

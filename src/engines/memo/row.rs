@@ -237,6 +237,7 @@ impl RowCrossing<'_> {
                     hash: hash(successor),
                     value,
                     weight: layer.moves()[by_move].weight,
+                    colours: layer.moves()[by_move].colours,
                 };
                 send(next_site - site - 1, successor, arrival)
             },

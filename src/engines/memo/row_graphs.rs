@@ -59,7 +59,8 @@ impl Between {
         let layer = cover.row_layer(row, limits)?;
         let watch = |growth: Growth| watch.check(cover, row, growth.nodes, limits);
         let graph = Graph::unroll(&layer, &self.keys, limits, watch)?;
-        let graph = CountedGraph::new(graph, std::mem::take(&mut self.counts), &limits.budget)?;
+        let counts = std::mem::take(&mut self.counts);
+        let graph = CountedGraph::new(graph, &layer, counts, &limits.budget)?;
         self.keys = graph.exit_keys();
         cover.slide_all(&mut self.keys, row);
         self.counts = graph.exit_counts().to_vec();
@@ -117,9 +118,9 @@ impl RowGraphs {
         tiling: &mut Vec<Placed>,
     ) -> usize {
         for (index, Row { layer, graph }) in rows.iter().enumerate().rev() {
-            let path = graph.walk_back(exit, rank);
+            let path = graph.walk_back(layer, exit, rank);
             for number in path.moves {
-                tiling.push(self.cover.placed(layer, number, top + index));
+                tiling.extend(self.cover.placed(layer, number, top + index));
             }
             // A row's inputs are the exits of the row before.
             exit = path.input;

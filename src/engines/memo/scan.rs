@@ -92,7 +92,8 @@ impl<'a> Memo<'a> {
         let mut weight_gained = 0;
         for site in 0..layer.end() {
             let moves = &layer.moves()[layer.moves_at(site)];
-            gain_bits += (moves.len().max(1) as f64).log2();
+            let ways: f64 = moves.iter().map(|one| one.colours as f64).sum();
+            gain_bits += ways.max(1.0).log2();
             let heaviest = moves.iter().map(|one| one.weight).max();
             weight_gained += heaviest.unwrap_or(0) as usize;
         }

@@ -24,6 +24,7 @@ pub(super) struct Arrival<'a> {
     pub value: &'a [u64],
     /// Of the move that it comes by.
     pub weight: u32,
+    pub colours: u64,
 }
 
 impl Table {
@@ -68,15 +69,22 @@ impl Table {
             let pairs = candidate.iter().zip(key);
             pairs.fold(0, |differences, (a, b)| differences | a ^ b) == 0
         };
-        match self.index.find_or_file(arrival.hash, fresh, has_key) {
-            Some(number) => {
-                let (_, sum) = self.states.get_mut::<N>(number);
-                layout.add(sum, arrival.value, arrival.weight);
+        let Arrival {
+            value,
+            weight,
+            colours,
+            ..
+        } = arrival;
+        match (
+            self.index.find_or_file(arrival.hash, fresh, has_key),
+            colours,
+        ) {
+            (Some(number), 1) => layout.add(self.states.get_mut::<N>(number).1, value, weight),
+            (None, 1) => layout.add_to_zero(self.states.push::<N>(key)?, value, weight),
+            (Some(number), _) => {
+                layout.add_times(self.states.value_mut(number), value, weight, colours);
             }
-            None => {
-                let zero = self.states.push::<N>(key)?;
-                layout.add_to_zero(zero, arrival.value, arrival.weight);
-            }
+            (None, _) => layout.add_times(self.states.push::<N>(key)?, value, weight, colours),
         }
         Ok(())
     }
@@ -113,6 +121,7 @@ mod tests {
             hash: 0,
             value: &one_way,
             weight: 0,
+            colours: 1,
         };
         for key in [[1, 1], [1, 2], [2, 1], [1, 2]] {
             table.add::<2>(&key, arrival, layout).unwrap();

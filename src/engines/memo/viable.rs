@@ -14,7 +14,7 @@ const MOST_BYTES: u64 = 128 << 20;
 const SHARE_OF_BUDGET: u64 = 8;
 
 pub(super) struct Viable {
-    cell_bits: Key,
+    profile_bits: Key,
     rows: Vec<LiveRow>,
     _reservation: Reservation,
 }
@@ -36,7 +36,7 @@ struct ReachedRow {
 
 struct Finder<'a> {
     cover: &'a Cover,
-    cell_bits: Key,
+    profile_bits: Key,
     reservation: Reservation,
     limits: &'a Limits,
 }
@@ -49,7 +49,7 @@ impl Viable {
         }
         let finder = Finder {
             cover,
-            cell_bits: cover.cell_bits(),
+            profile_bits: cover.profile_bits(),
             reservation: limits.budget.reserve_nothing(),
             limits,
         };
@@ -64,7 +64,7 @@ impl Viable {
         key: &[u64],
         scratch: &mut [u64],
     ) -> impl Iterator<Item = usize> + use<'a, N> {
-        for ((profile, word), cells) in scratch.iter_mut().zip(key).zip(&self.cell_bits[..]) {
+        for ((profile, word), cells) in scratch.iter_mut().zip(key).zip(&self.profile_bits[..]) {
             *profile = word & cells;
         }
         let row = &self.rows[row];
@@ -101,8 +101,7 @@ impl Finder<'_> {
         let Some(reached) = self.scan_down::<N>()? else {
             return Ok(None);
         };
-        let mut finished = KeySet::new(self.cover.words());
-        finished.intern::<N>(&self.cover.empty_key());
+        let finished = self.finished::<N>(&reached);
         let mut rows: Vec<LiveRow> = Vec::new();
         for (row, reached) in reached.into_iter().enumerate().rev() {
             self.limits.control.check()?;
@@ -113,10 +112,26 @@ impl Finder<'_> {
         self.reservation
             .resize(rows.iter().map(LiveRow::bytes).sum())?;
         Ok(Some(Viable {
-            cell_bits: self.cell_bits,
+            profile_bits: self.profile_bits,
             rows,
             _reservation: self.reservation,
         }))
+    }
+
+    /// The profiles after the last row that are tilings.
+    fn finished<const N: usize>(&self, reached: &[ReachedRow]) -> KeySet {
+        let mut finished = KeySet::new(self.cover.words());
+        let Some(ReachedRow { layer, waiting }) = reached.last() else {
+            return finished;
+        };
+        let mut through = waiting[layer.end()].flat().to_vec();
+        self.cover.slide_all(&mut through, reached.len() - 1);
+        for profile in through.chunks_exact(self.cover.words()) {
+            if self.cover.accepts_profile(profile) {
+                finished.intern::<N>(profile);
+            }
+        }
+        finished
     }
 
     /// `None` if the profiles are too many.
@@ -199,7 +214,7 @@ impl Finder<'_> {
 
     #[inline(always)]
     fn clear_counters(&self, key: &mut [u64]) {
-        for (word, cells) in key.iter_mut().zip(&self.cell_bits) {
+        for (word, cells) in key.iter_mut().zip(&self.profile_bits) {
             *word &= cells;
         }
     }

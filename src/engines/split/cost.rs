@@ -155,6 +155,10 @@ impl Costs {
             }
 
             magnitude.advance(&frontier, &pass);
+            // With very many colours, one pass may gain more than a float holds.
+            if !magnitude.bits.is_finite() {
+                magnitude.bits = planner.cover().most_bits_of_count();
+            }
             frontier = pass.after.clone();
             if frontier.is_empty() {
                 break;

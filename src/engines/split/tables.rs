@@ -11,7 +11,7 @@ use super::engine::Split;
 use super::replay::{State, Table};
 use crate::arith::Track;
 use crate::arith::vector::Arithmetic;
-use crate::cover::{Cover, Graph, Key, Layer, RowsDone, Span, overlap, union};
+use crate::cover::{Cover, Graph, Key, Layer, RowsDone, Span, union};
 use crate::engines::ranking::{CountedGraph, Ranking, pick};
 use crate::engines::scan::{Effort, Scan, Status};
 use crate::error::Result;
@@ -103,12 +103,12 @@ impl Ranking for Tables {
         let mut state = pick(self.endings(), &mut rank);
         let mut after = &self.last;
         for pass in self.passes.iter().rev() {
-            let sources = pass.states_that_may_lead_to(state, after);
+            let sources = pass.states_that_may_lead_to(state, after, &self.cover);
             let graph = pass.counted_graph(&sources, limits)?;
             let exit = self.exit_that_became(state, after, &graph, pass.span);
-            let path = graph.walk_back(exit, &mut rank);
+            let path = graph.walk_back(&pass.layer, exit, &mut rank);
             for number in path.moves {
-                tiling.push(self.cover.placed(&pass.layer, number, pass.span.base()));
+                tiling.extend(self.cover.placed(&pass.layer, number, pass.span.base()));
             }
             state = sources.states[path.input];
             after = &pass.before;
@@ -119,7 +119,7 @@ impl Ranking for Tables {
 
 impl Tables {
     fn endings(&self) -> impl Iterator<Item = (State<'_>, UBig)> {
-        let finished = self.last.finished_states(&self.cover);
+        let finished = self.last.finished_states(&self.cover).into_iter();
         finished.map(|state| (state, self.last.count(state, ONLY_ENTRY)))
     }
 
@@ -152,7 +152,7 @@ struct Sources<'a> {
 
 impl KeptPass {
     /// The states before the pass whose passive half is the active half of `state` after it.
-    fn states_that_may_lead_to(&self, state: State, after: &Table) -> Sources<'_> {
+    fn states_that_may_lead_to(&self, state: State, after: &Table, cover: &Cover) -> Sources<'_> {
         let frontier = self.before.frontier();
         let group = after.frontier().active_of(state.link);
         let mut sources = Sources {
@@ -162,7 +162,7 @@ impl KeptPass {
         for link in frontier.links_of_passive(group) {
             let claim = frontier.claim_of(link);
             for (active, half) in frontier.active_halves(link).enumerate() {
-                if overlap(half, claim) {
+                if cover.collide(half, claim) {
                     continue;
                 }
                 sources.keys.extend(union(half, claim));
@@ -180,6 +180,6 @@ impl KeptPass {
         let graph = Graph::unroll(&self.layer, &sources.keys, limits, |_| Ok(()))?;
         let count = |&state: &State| self.before.count(state, ONLY_ENTRY);
         let counts = sources.states.iter().map(count).collect();
-        CountedGraph::new(graph, counts, &limits.budget)
+        CountedGraph::new(graph, &self.layer, counts, &limits.budget)
     }
 }

@@ -4,32 +4,26 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::ControlFlow;
 
 use dashu_int::UBig;
-use hashbrown::HashMap;
 
+use super::matrix::{Entry, Row, lumped, transposed, with_start_and_goal, without_dead_states};
 use crate::arith::gcd;
 use crate::cover::{ANY_LENGTH, Cover, Graph, Growth, GrowthWatch, KeySet, Layer};
+use crate::engines::ranking::ways_through;
 use crate::engines::scan::Effort;
 use crate::error::Result;
-use crate::run::{Control, Limits, Reservation};
+use crate::run::{Limits, Reservation};
 
 /// While it is made smaller, the matrix is held with its transpose and with its merged rows.
 const COPIES_HELD: usize = 3;
 /// A row's graph has far fewer nodes than this for each site and each state between rows.
 const MOST_NODES_PER_SITE_AND_STATE: usize = 8;
 
-/// The number of ways to go to one state.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Entry {
-    pub state: u32,
-    pub ways: UBig,
-}
-
-/// The entries of one row that are not zero.
-type Row = Vec<Entry>;
-
-/// State 0 is the empty one. So the count for `n` rows is the entry at (0, 0) of the `n`th power.
+/// The count for `n` rows, from 1 on, is the entry of the `n`th power from state 0 to the goal.
 pub(crate) struct Automaton {
     rows: Vec<Row>,
+    /// State 0 again, which is the empty one. Under a rule it is state 1, and nothing leads from
+    /// there, or back to 0.
+    goal: usize,
     effort: Effort,
     _reservation: Reservation,
 }
@@ -39,7 +33,7 @@ impl Automaton {
     pub fn new(cover: &Cover, most_states: Option<usize>, limits: &Limits) -> Result<Option<Self>> {
         let mut explorer = Explorer {
             cover,
-            layer: cover.row_layer(0, limits)?,
+            layer: cover.row_layer(cover.steady_row(), limits)?,
             most_states: most_states.unwrap_or(usize::MAX),
             states: KeySet::new(cover.words()),
             rows: Vec::new(),
@@ -48,7 +42,9 @@ impl Automaton {
             reservation: limits.budget.reserve_nothing(),
             limits,
         };
-        explorer.states.intern::<ANY_LENGTH>(&cover.empty_key());
+        explorer
+            .states
+            .intern::<ANY_LENGTH>(&cover.start_of_strip());
         while explorer.rows.len() < explorer.states.len() {
             if explorer.follow_new_states()?.is_break() {
                 return Ok(None);
@@ -58,17 +54,28 @@ impl Automaton {
             peak_states: explorer.states.len() as u64,
             work: explorer.entries as u64,
         };
-        let mut rows = without_dead_states(&explorer.rows);
-        drop(explorer.rows);
-        // The entry at (0, 0) is the same for the transpose, so states merge by their pasts as well
-        // as by their futures.
+        let mut rows = explorer.rows;
+        let mut goal = 0;
+        if cover.has_marks() {
+            let is_finished: Vec<_> = explorer
+                .states
+                .iter()
+                .map(|key| cover.accepts(key))
+                .collect();
+            rows = with_start_and_goal(rows, &is_finished);
+            goal = 1;
+        }
+        rows = without_dead_states(&rows, goal);
+        // The transpose has the same paths backwards, so states merge by their pasts as well as by
+        // their futures.
         for _ in 0..2 {
-            rows = transposed(&lumped(&rows, &limits.control)?);
+            rows = transposed(&lumped(&rows, goal, &limits.control)?);
         }
         let entries: usize = rows.iter().map(Vec::len).sum();
         explorer.reservation.resize(Self::bytes_for(entries))?;
         Ok(Some(Self {
             rows,
+            goal,
             effort,
             _reservation: explorer.reservation,
         }))
@@ -83,6 +90,10 @@ impl Automaton {
         &self.rows
     }
 
+    pub(super) fn goal(&self) -> usize {
+        self.goal
+    }
+
     pub fn states(&self) -> usize {
         self.rows.len()
     }
@@ -94,6 +105,9 @@ impl Automaton {
     /// Whether no strip of this many rows has a tiling, since all ways from the empty state back to
     /// it are multiples of a length that does not divide theirs.
     pub fn rules_out(&self, rows: u64) -> bool {
+        if self.goal != 0 {
+            return self.rows[0].is_empty();
+        }
         let mut depths = vec![None; self.states()];
         depths[0] = Some(0_u64);
         let mut period = 0;
@@ -156,7 +170,7 @@ impl Explorer<'_> {
             return Ok(ControlFlow::Break(()));
         };
         let mut exits = graph.exit_keys().flat().to_vec();
-        self.cover.slide_all(&mut exits, 0);
+        self.cover.slide_all(&mut exits, self.cover.steady_row());
         let exits = exits.chunks_exact(self.cover.words());
         let intern = |key| self.states.intern::<ANY_LENGTH>(key) as u32;
         let state_of_exit: Vec<u32> = exits.map(intern).collect();
@@ -165,7 +179,7 @@ impl Explorer<'_> {
         }
         for &node in graph.inputs() {
             self.limits.control.check()?;
-            let row = paths_from(node, &graph, &state_of_exit);
+            let row = paths_from(node, &graph, &self.layer, &state_of_exit);
             self.entries += row.len();
             self.rows.push(row);
             self.reservation
@@ -188,7 +202,7 @@ impl Explorer<'_> {
 }
 
 /// The number of paths from one node to each state.
-fn paths_from(start: u32, graph: &Graph, state_of_exit: &[u32]) -> Row {
+fn paths_from(start: u32, graph: &Graph, layer: &Layer, state_of_exit: &[u32]) -> Row {
     let mut row = Row::new();
     // The lowest node is taken first, when all the paths into it are known.
     let mut reached = BTreeMap::from([(start, UBig::ONE)]);
@@ -200,88 +214,9 @@ fn paths_from(start: u32, graph: &Graph, state_of_exit: &[u32]) -> Row {
             continue;
         }
         for edge in graph.edges(node) {
-            *reached.entry(edge.target).or_default() += &ways;
+            *reached.entry(edge.target).or_default() +=
+                &*ways_through(layer, edge.by_move as usize, &ways);
         }
     }
     row
-}
-
-fn transposed(rows: &[Row]) -> Vec<Row> {
-    let mut columns = vec![Row::new(); rows.len()];
-    for (source, row) in (0..).zip(rows) {
-        for entry in row {
-            columns[entry.state as usize].push(Entry {
-                state: source,
-                ways: entry.ways.clone(),
-            });
-        }
-    }
-    columns
-}
-
-/// Keeps only the states that lead back to the empty one, which a search backwards from it finds.
-fn without_dead_states(rows: &[Row]) -> Vec<Row> {
-    let sources = transposed(rows);
-    let mut live = vec![0];
-    let mut new_numbers = vec![None; rows.len()];
-    new_numbers[0] = Some(0);
-    let mut searched = 0;
-    while let Some(&state) = live.get(searched) {
-        for source in &sources[state as usize] {
-            let new_number = &mut new_numbers[source.state as usize];
-            if new_number.is_none() {
-                *new_number = Some(live.len() as u32);
-                live.push(source.state);
-            }
-        }
-        searched += 1;
-    }
-    let new_row = |&state: &u32| renamed(&rows[state as usize], |target| new_numbers[target]);
-    live.iter().map(new_row).collect()
-}
-
-/// One state for each class of states that have equally many ways into every class.
-///
-/// The classes start as the empty state and all the others, and are split until they are so.
-fn lumped(rows: &[Row], control: &Control) -> Result<Vec<Row>> {
-    let mut classes = vec![1; rows.len()];
-    classes[0] = 0;
-    loop {
-        control.check()?;
-        let mut new_classes: HashMap<(u32, Row), u32> = HashMap::new();
-        let mut refined = Vec::with_capacity(rows.len());
-        for (row, &class) in rows.iter().zip(&classes) {
-            let ways_into_classes = renamed(row, |target| Some(classes[target]));
-            let fresh = new_classes.len() as u32;
-            refined.push(
-                *new_classes
-                    .entry((class, ways_into_classes))
-                    .or_insert(fresh),
-            );
-        }
-        if refined == classes {
-            let mut lumped = vec![Row::new(); new_classes.len()];
-            for ((_, row), class) in new_classes {
-                lumped[class as usize] = row;
-            }
-            return Ok(lumped);
-        }
-        classes = refined;
-    }
-}
-
-/// A row with its states renamed or dropped, by rising state, and with equal ones summed.
-fn renamed(row: &Row, new_name: impl Fn(usize) -> Option<u32>) -> Row {
-    let mut entries: Vec<(u32, &UBig)> = Vec::with_capacity(row.len());
-    for entry in row {
-        if let Some(state) = new_name(entry.state as usize) {
-            entries.push((state, &entry.ways));
-        }
-    }
-    entries.sort_unstable_by_key(|&(state, _)| state);
-    let summed = |equal: &[(u32, &UBig)]| Entry {
-        state: equal[0].0,
-        ways: equal.iter().map(|&(_, ways)| ways).sum(),
-    };
-    entries.chunk_by(|a, b| a.0 == b.0).map(summed).collect()
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use dashu_int::UBig;
 
-use super::automaton::{Automaton, Entry};
+use super::automaton::Automaton;
 use super::dot::dot;
+use super::matrix::Entry;
 use crate::arith::Ring;
 use crate::engines::scan::{Effort, Scan, Status};
 use crate::error::Result;
@@ -18,7 +19,7 @@ const WORDS_OF_OVERHEAD: usize = 4;
 pub(crate) struct FirstTerms<'a> {
     matrix: Matrix<'a>,
     needed: usize,
-    /// For each state, the ways from it to the empty one in as many rows as there are terms.
+    /// For each state, the ways from it to the goal in as many rows as there are terms.
     pub(super) ways: Vec<UBig>,
     pub(super) terms: Vec<UBig>,
     reservation: Reservation,
@@ -35,6 +36,8 @@ enum Matrix<'a> {
 impl<'a> FirstTerms<'a> {
     pub fn new(automaton: &'a Automaton, ring: Ring, budget: &Budget) -> Self {
         let mut ways = vec![UBig::ZERO; automaton.states()];
+        ways[automaton.goal()] = ring.reduce(UBig::ONE);
+        // The strip of no rows has its one tiling under any rule.
         ways[0] = ring.reduce(UBig::ONE);
         Self {
             matrix: Matrix::new(automaton, ring),

@@ -1,6 +1,7 @@
 //! The factor by which a strip's counts grow with each row: its matrix's largest eigenvalue.
 
-use super::automaton::{Automaton, Entry};
+use super::automaton::Automaton;
+use super::matrix::{Entry, Row, transposed};
 use crate::error::Result;
 use crate::run::Control;
 
@@ -8,40 +9,82 @@ use crate::run::Control;
 const MOST_ITERATIONS: usize = 1_000_000;
 /// A few roundings of an `f64`. Those of a row's sum grow as the root of its length.
 const RELATIVE_ERROR: f64 = 4e-15;
-/// Keeps the scale above 0 when the empty state has no way to itself yet.
+/// Keeps the scale above 0 when the first state has no way to itself yet.
 const LEAST_SCALE: f64 = 1e-3;
 
+/// For each state, its targets and the ways to each.
+type Floats = Vec<Vec<(usize, f64)>>;
+
 impl Automaton {
-    /// By power iteration. The eigenvalue lies between the least and the greatest factor by which
-    /// an item of the vector grows, so the iteration ends when those meet.
+    /// Under a rule, not every state leads to every other. The part that grows fastest decides.
     pub fn growth(&self, control: &Control) -> Result<f64> {
-        let as_float = |entry: &Entry| (entry.state as usize, entry.ways.to_f64().value());
-        let rows = self.rows().iter();
-        let rows: Vec<Vec<_>> = rows.map(|row| row.iter().map(as_float).collect()).collect();
-        let tolerance = RELATIVE_ERROR * (rows.len() as f64).sqrt();
-        let mut vector = vec![1.0; rows.len()];
-        let mut growth = 0.0;
-        for _ in 0..MOST_ITERATIONS {
-            control.check()?;
-            let product = |&(state, ways): &(usize, f64)| ways * vector[state];
-            let image: Vec<f64> = rows
-                .iter()
-                .map(|row| row.iter().map(product).sum())
-                .collect();
-            let factors = image.iter().zip(&vector).map(|(new, old)| new / old);
-            let least = factors.clone().fold(f64::MAX, f64::min);
-            let greatest = factors.fold(0.0, f64::max);
-            growth = least.midpoint(greatest);
-            if greatest - least <= tolerance * greatest || greatest.is_infinite() {
-                break;
-            }
-            // Mixing in the old vector damps the rotation of a strip that can be tiled only at
-            // some lengths.
-            let scale = image[0] / vector[0] + LEAST_SCALE;
-            for (old, new) in vector.iter_mut().zip(image) {
-                *old = old.midpoint(new / scale);
+        let rows = self.rows();
+        let sources = transposed(rows);
+        let mut is_left = vec![true; rows.len()];
+        let mut growth: f64 = 0.0;
+        while let Some(first) = is_left.iter().position(|&is_left| is_left) {
+            let onwards = reached_from(first, rows, &is_left);
+            let is_in_part = reached_from(first, &sources, &onwards);
+            let part: Vec<_> = (0..rows.len()).filter(|&state| is_in_part[state]).collect();
+            growth = growth.max(largest_eigenvalue(&among(&part, rows), control)?);
+            for state in part {
+                is_left[state] = false;
             }
         }
         Ok(growth)
     }
+}
+
+/// By state, whether a path through allowed states leads there.
+fn reached_from(start: usize, rows: &[Row], is_allowed: &[bool]) -> Vec<bool> {
+    let mut is_reached = vec![false; rows.len()];
+    let mut unvisited = vec![start];
+    while let Some(state) = unvisited.pop() {
+        if is_allowed[state] && !is_reached[state] {
+            is_reached[state] = true;
+            unvisited.extend(rows[state].iter().map(|entry| entry.state as usize));
+        }
+    }
+    is_reached
+}
+
+/// The matrix of just these states, which are rising.
+fn among(states: &[usize], rows: &[Row]) -> Floats {
+    let as_float = |entry: &Entry| {
+        let target = states.binary_search(&(entry.state as usize)).ok()?;
+        Some((target, entry.ways.to_f64().value()))
+    };
+    let row_of = |&state: &usize| rows[state].iter().filter_map(as_float).collect();
+    states.iter().map(row_of).collect()
+}
+
+/// By power iteration, where every state leads to every other. The eigenvalue lies between the least
+/// and the greatest factor by which an item of the vector grows, so the iteration ends when those
+/// meet.
+fn largest_eigenvalue(rows: &Floats, control: &Control) -> Result<f64> {
+    let tolerance = RELATIVE_ERROR * (rows.len() as f64).sqrt();
+    let mut vector = vec![1.0; rows.len()];
+    let mut growth = 0.0;
+    for _ in 0..MOST_ITERATIONS {
+        control.check()?;
+        let product = |&(state, ways): &(usize, f64)| ways * vector[state];
+        let image: Vec<f64> = rows
+            .iter()
+            .map(|row| row.iter().map(product).sum())
+            .collect();
+        let factors = image.iter().zip(&vector).map(|(new, old)| new / old);
+        let least = factors.clone().fold(f64::MAX, f64::min);
+        let greatest = factors.fold(0.0, f64::max);
+        growth = least.midpoint(greatest);
+        if greatest - least <= tolerance * greatest || greatest.is_infinite() {
+            break;
+        }
+        // Mixing in the old vector damps the rotation of a strip that can be tiled only at
+        // some lengths.
+        let scale = image[0] / vector[0] + LEAST_SCALE;
+        for (old, new) in vector.iter_mut().zip(image) {
+            *old = old.midpoint(new / scale);
+        }
+    }
+    Ok(growth)
 }

@@ -8,6 +8,7 @@ mod dot;
 mod far_term;
 mod first_terms;
 mod growth;
+mod matrix;
 mod scan;
 mod series;
 mod shortest;

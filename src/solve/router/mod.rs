@@ -84,6 +84,10 @@ impl Router {
             return Err(not_a_strip());
         }
         refuse_if_wide_and_hopeless(instance, &self.limits)?;
+        // `split` drops a state that a rule lets go no further, though it may end a shorter board.
+        if matches!(request.goal, Goal::EachLength(_)) && !instance.rules.is_empty() {
+            return Ok(memo(request, instance));
+        }
         match engine {
             Engine::Recurrence => return Ok(strip(request)),
             Engine::Memo => return Ok(memo(request, instance)),
@@ -108,7 +112,7 @@ impl Router {
             Goal::Forecast => tuning::rows_to_foretell_count(instance),
             _ => first_release::trial_rows(instance),
         };
-        if self.has_few_states(instance, trial_rows)? {
+        if self.has_at_most(FEW_STATES, instance, trial_rows)? {
             return Ok(memo(request, instance));
         }
         self.split(request, instance)
@@ -166,8 +170,24 @@ impl Router {
         request.purpose == Purpose::Check || self.prepared.scheme_at_hand(instance).is_some()
     }
 
+    /// Whether one scan should give the count of every length.
+    pub fn suits_one_scan(&self, strip: &Instance) -> Result<bool> {
+        if strip.rules.is_empty() {
+            return Ok(true);
+        }
+        // Under a rule that scan is by `memo`.
+        match self.asked {
+            Engine::Auto => {
+                refuse_if_wide_and_hopeless(strip, &self.limits)?;
+                let rows = first_release::trial_rows(strip);
+                self.has_at_most(tuning::MOST_STATES_TO_SHARE_BY_MEMO, strip, rows)
+            }
+            asked => Ok(asked == Engine::Memo),
+        }
+    }
+
     /// Runs `memo` on the first rows, with counts that cost nothing.
-    fn has_few_states(&self, instance: &Instance, rows: usize) -> Result<bool> {
+    fn has_at_most(&self, states: usize, instance: &Instance, rows: usize) -> Result<bool> {
         let weightless = Instance {
             track: Track::Plain,
             ..instance.clone()
@@ -175,7 +195,7 @@ impl Router {
         let cover = Cover::by_rows(&weightless, SiteOrder::LeftToRight)?;
         let mut trial = Memo::new(&cover, Ring::Modulo(1), &self.limits.budget)?;
         trial.stop_after(rows);
-        trial.give_up_past(Some(FEW_STATES));
+        trial.give_up_past(Some(states));
         let status = Driver::unseen(&self.limits).run(&mut trial, Share::WHOLE, None)?;
         Ok(status == Status::Finished)
     }
@@ -200,7 +220,7 @@ impl Router {
 pub(crate) fn not_a_strip() -> Error {
     Error::input(
         "`Engine::Recurrence` counts only a plain rectangle or cylinder, with no supply, \
-         `Problem::by`, `Problem::fewest` or `Problem::distinct`",
+         `Problem::by`, `Problem::fewest`, `Problem::most`, `Problem::sum` or `Problem::distinct`",
     )
 }
 

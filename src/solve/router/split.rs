@@ -2,7 +2,7 @@
 
 use super::{Router, memo, table_use};
 use crate::arith::Ring;
-use crate::cover::{Cover, SiteOrder};
+use crate::cover::{Cover, Placing, SiteOrder};
 use crate::engines::split::{Ending, Scheme};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Instance, Shortcut};
@@ -17,7 +17,7 @@ const MEMO_WORDS_BESIDE_KEY: u64 = 2;
 
 impl Router {
     pub(super) fn split(&mut self, request: Request, instance: &Instance) -> Result<Method> {
-        let scheme = match (request.goal, request.purpose) {
+        let mut scheme = match (request.goal, request.purpose) {
             (Goal::Draw, _) => first_release::whole_scheme(instance),
             (Goal::EachLength(rows), _) => first_release::row_by_row_scheme(instance, rows),
             (_, Purpose::Check) => tuning::checking_scheme(instance),
@@ -26,6 +26,10 @@ impl Router {
                 None => self.prepared.lightest_scheme(instance)?,
             },
         };
+        // Nearly all states are then dead, so no scan can do without.
+        if instance.rules.keep_tiles_apart() && instance.grants(Shortcut::Foresight) {
+            scheme.foresight = Placing::MOST_FORESIGHT;
+        }
         self.split_or_leaner(request, instance, scheme)
     }
 

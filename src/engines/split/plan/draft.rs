@@ -6,6 +6,7 @@ use super::exits::Exits;
 use super::frontier::{Frontier, Group, Halves};
 use super::inputs::{Inputs, PerMember};
 use super::linking;
+use super::multiples::most_sums;
 use super::recorder::{BARRED, Recorder, Recording};
 use super::tape::Tape;
 use crate::cover::{
@@ -43,7 +44,7 @@ impl Draft<'_> {
     pub fn plan(&self, watch: &mut GrowthWatch) -> Result<(Vec<Tape>, Frontier)> {
         let Self { cover, limits, .. } = *self;
         let budget = &limits.budget;
-        let inputs = Inputs::of(self.before, cover.words(), budget)?;
+        let inputs = Inputs::of(self.before, cover, budget)?;
         let is_silent = self.silent_moves();
         let watch = |growth: Growth| watch.check(cover, self.span.base(), growth.nodes, limits);
         let graph = Graph::unroll_skipping(
@@ -61,14 +62,15 @@ impl Draft<'_> {
         self.link(recordings, exits)
     }
 
-    /// By move, whether a tape need not know of it: it weighs nothing, needs no counter, and stays
-    /// on its own side, so that every passive half has room for it.
+    /// By move, whether a tape need not know of it: it leaves the count as it is, needs no counter,
+    /// and stays on its own side, so that every passive half has room for it.
     fn silent_moves(&self) -> Vec<bool> {
         let other_side = self.cover.side_bits(self.span.cut, self.span.side.other());
         let mut is_silent = Vec::with_capacity(self.layer.moves().len());
         for (number, one) in self.layer.moves().iter().enumerate() {
             let crosses_cut = overlap(self.layer.needs_clear::<ANY_LENGTH>(number), &other_side);
-            is_silent.push(one.weight == 0 && !one.has_counter() && !crosses_cut);
+            let keeps_count = one.weight == 0 && one.colours == 1;
+            is_silent.push(keeps_count && !one.has_counter() && !crosses_cut);
         }
         is_silent
     }
@@ -107,9 +109,12 @@ impl Draft<'_> {
         let threads = self.cpu.threads_for(worth_waking);
         let mut workers: Vec<_> = (0..threads).map(new_worker).collect();
         let next_group = AtomicUsize::new(0);
+        let colours: Vec<_> = self.layer.moves().iter().map(|one| one.colours).collect();
+        let most_sums = most_sums(&graph, &colours)?;
         self.cpu.in_parallel(&mut workers, |recorded| {
-            let _reservation = self.limits.budget.reserve(Recorder::bytes_for(&graph))?;
-            let mut recorder = Recorder::new(&graph, self.cover.track());
+            let bytes = Recorder::bytes_for(&graph, most_sums);
+            let _reservation = self.limits.budget.reserve(bytes)?;
+            let mut recorder = Recorder::new(&graph, &colours, most_sums, self.cover.track());
             loop {
                 let number = next_group.fetch_add(1, Relaxed);
                 let Some(group) = groups.get(number) else {

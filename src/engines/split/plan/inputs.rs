@@ -1,7 +1,7 @@
 //! The keys that a pass starts from: each active half, with each of its claims laid on.
 
 use super::frontier::{Frontier, Link};
-use crate::cover::{DEAD, Graph, overlap, union};
+use crate::cover::{Cover, DEAD, Graph, union};
 use crate::error::Result;
 use crate::run::{Budget, Reservation, bytes_of};
 
@@ -29,10 +29,11 @@ pub(super) struct Inputs {
 }
 
 impl Inputs {
-    pub fn of(frontier: &Frontier, words: usize, budget: &Budget) -> Result<Self> {
+    pub fn of(frontier: &Frontier, cover: &Cover, budget: &Budget) -> Result<Self> {
         /// What unrolling keeps for each input, until the graph is made.
         const UNROLLING_BYTES: usize = 2 * size_of::<usize>();
 
+        let words = cover.words();
         let members: usize = frontier
             .claimed_groups()
             .map(|(group, _)| group.members)
@@ -44,7 +45,7 @@ impl Inputs {
         let mut starts = vec![0];
         for (group, claim) in frontier.claimed_groups() {
             for half in group.keys.chunks_exact(words) {
-                if overlap(half, claim) {
+                if cover.collide(half, claim) {
                     numbers.push(DEAD);
                 } else {
                     numbers.push((keys.len() / words) as u32);

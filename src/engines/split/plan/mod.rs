@@ -13,6 +13,7 @@ mod inputs;
 mod linking;
 mod locality;
 mod matching;
+mod multiples;
 mod pass;
 mod planner;
 mod recorder;
@@ -22,7 +23,7 @@ mod slots;
 mod symbols;
 mod tape;
 
-pub(super) use frontier::{Frontier, Link};
+pub(super) use frontier::{Frontier, Group, Link};
 pub(super) use matching::{Matching, Row};
 pub(super) use pass::Pass;
 pub(super) use planner::Planner;

@@ -5,6 +5,7 @@
 //! node only hands on a symbol. Each later one is a merge, and is recorded as a sum.
 
 use super::locality;
+use super::multiples::multiply;
 use super::slots::SlotAssigner;
 use super::symbols::{SymbolSum, Symbols};
 use super::tape::{Load, Tape};
@@ -39,6 +40,8 @@ struct Arrival {
 /// One thread's means to record tapes on one graph.
 pub(super) struct Recorder<'a> {
     graph: &'a Graph,
+    /// By move.
+    colours: &'a [u64],
     track: Track,
     /// By node. Only those of marked nodes mean anything.
     values: Vec<Value>,
@@ -53,21 +56,22 @@ pub(super) struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
-    /// The most that a recorder takes, since a node is at most one load and an edge one sum.
-    pub fn bytes_for(graph: &Graph) -> u64 {
+    /// The most that a recorder takes, since a node is at most one load.
+    pub fn bytes_for(graph: &Graph, most_sums: usize) -> u64 {
         let per_symbol = size_of::<f64>() + size_of::<u32>();
         let per_node = size_of::<Value>() + 1;
-        let per_edge = size_of::<SymbolSum>() + per_symbol;
-        (graph.nodes() * per_node + graph.edge_count() * per_edge) as u64
+        let per_sum = size_of::<SymbolSum>() + per_symbol;
+        (graph.nodes() * per_node + most_sums * per_sum) as u64
     }
 
-    pub fn new(graph: &'a Graph, track: Track) -> Self {
+    pub fn new(graph: &'a Graph, colours: &'a [u64], most_sums: usize, track: Track) -> Self {
         Self {
             graph,
+            colours,
             track,
             values: vec![Value::default(); graph.nodes()],
             marks: vec![0; graph.nodes().div_ceil(64)],
-            sums: vec![SymbolSum::default(); graph.edge_count() + 1],
+            sums: vec![SymbolSum::default(); most_sums + 1],
             arrivals: Vec::new(),
             gains: Vec::new(),
             assigner: SlotAssigner::default(),
@@ -162,13 +166,23 @@ impl<'a> Recorder<'a> {
                     self.arrivals.push(Arrival { exit, value });
                     continue;
                 }
+                // Moves of one tile come together, and share a multiple.
+                let mut multiple = (1, value.symbol);
                 for edge in graph.edges(node) {
                     let weight = weights[edge.by_move as usize];
                     if weight == BARRED {
                         continue;
                     }
+                    let colours = self.colours[edge.by_move as usize];
+                    if colours == 1 {
+                        multiple = (1, value.symbol);
+                    } else if colours != multiple.0 {
+                        let unwritten = &mut sums[summed..];
+                        summed += multiply(value.symbol, colours, loaded + summed, unwritten);
+                        multiple = (colours, (loaded + summed - 1) as u32);
+                    }
                     let arriving = Value {
-                        symbol: value.symbol,
+                        symbol: multiple.1,
                         weight: value.weight + weight,
                     };
                     // Whether this is a merge is too irregular to branch on. So the sum is always

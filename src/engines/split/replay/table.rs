@@ -11,8 +11,8 @@ use super::blocks::{BlockStore, NewShelf, Shelf};
 use super::format::{COUNT_ENTRY, Format, SCORE_ENTRY, TOP_SCORE, power_above};
 use crate::arith::vector::{Arithmetic, Vector, join_limbs};
 use crate::arith::{Tally, Track};
-use crate::cover::Cover;
-use crate::engines::split::plan::{Frontier, Link};
+use crate::cover::{Cover, Key, union};
+use crate::engines::split::plan::{Frontier, Group, Link};
 use crate::error::Result;
 use crate::run::Budget;
 use crate::store::{SnapshotReader, SnapshotWriter, unfit_checkpoint};
@@ -136,21 +136,39 @@ impl Table {
         }
     }
 
-    /// The states that are finished tilings, when both sides are level. Both halves of such a state
-    /// are empty, and so come first in their groups. Its claim holds nothing but counters.
-    pub fn finished_states<'a>(&'a self, cover: &'a Cover) -> impl Iterator<Item = State<'a>> {
+    /// The states that are finished tilings, when both sides are level.
+    pub fn finished_states<'a>(&'a self, cover: &Cover) -> Vec<State<'a>> {
         let frontier = &*self.frontier;
-        let is_empty = |half: &[u64]| half.iter().all(|&word| word == 0);
-        (0..frontier.passive().len())
-            .filter(move |&group| is_empty(frontier.passive_half(group, 0)))
-            .flat_map(|group| frontier.links_of_passive(group))
-            .filter(move |link| frontier.active_halves(link).next().is_some_and(is_empty))
-            .filter(|link| cover.accepts(frontier.claim_of(link)))
-            .map(|link| State {
-                link,
-                active: 0,
-                passive: 0,
-            })
+        let bare_members = |group: &'a Group| -> Vec<(usize, &[u64])> {
+            let members = group.keys.chunks_exact(cover.words()).enumerate();
+            let bare = members.filter(|(_, half)| !cover.has_covered_cell(half));
+            bare.collect()
+        };
+        let mut finished = Vec::new();
+        for (number, group) in frontier.passive().iter().enumerate() {
+            let passives = bare_members(group);
+            if passives.is_empty() {
+                continue;
+            }
+            for link in frontier.links_of_passive(number) {
+                let claim = frontier.claim_of(link);
+                let mut actives = bare_members(&frontier.active()[frontier.active_of(link)]);
+                actives.retain(|(_, half)| !cover.collide(half, claim));
+                for (active, half) in actives {
+                    let claimed: Key = union(half, claim).collect();
+                    for &(passive, other_half) in &passives {
+                        if cover.accepts(&union(&claimed, other_half).collect::<Key>()) {
+                            finished.push(State {
+                                link,
+                                active,
+                                passive,
+                            });
+                        }
+                    }
+                }
+            }
+        }
+        finished
     }
 
     /// The tilings of the rows scanned so far, when both sides are level.

@@ -1,0 +1,48 @@
+//! A count times a move's colours, as sums on a tape.
+//!
+//! It is doubled and added to, once for each bit of the factor. So replay needs no product, and a
+//! tape's gain bounds its counts whatever the colours.
+
+use super::symbols::SymbolSum;
+use crate::cover::Graph;
+use crate::error::{Error, Result};
+
+/// Symbols are numbered in 31 bits, and as many again may be loaded.
+const MOST_SUMS: usize = 1 << 30;
+
+/// The most that a tape on this graph has. `colours` is by move.
+pub(super) fn most_sums(graph: &Graph, colours: &[u64]) -> Result<usize> {
+    let mut sums = graph.edge_count();
+    if colours.iter().any(|&factor| factor > 1) {
+        let edges = (0..graph.inner()).flat_map(|node| graph.edges(node));
+        let factors = edges.map(|edge| colours[edge.by_move as usize]);
+        sums += factors.map(sums_to_multiply_by).sum::<usize>();
+    }
+    if sums > MOST_SUMS {
+        return Err(Error::size("a row has more than the limit of 2^30 sums"));
+    }
+    Ok(sums)
+}
+
+fn sums_to_multiply_by(factor: u64) -> usize {
+    (factor.ilog2() + factor.count_ones() - 1) as usize
+}
+
+/// Writes the sums that make `factor` times a symbol, and returns their number. The first makes the
+/// symbol `next`, and the last the multiple. The factor must be more than 1.
+pub(super) fn multiply(symbol: u32, factor: u64, next: usize, sums: &mut [SymbolSum]) -> usize {
+    let mut written = 0;
+    let mut add = |a, b| {
+        sums[written] = SymbolSum { a, b, weight: 0 };
+        written += 1;
+        (next + written - 1) as u32
+    };
+    let mut multiple = symbol;
+    for bit in (0..factor.ilog2()).rev() {
+        multiple = add(multiple, multiple);
+        if factor >> bit & 1 == 1 {
+            multiple = add(multiple, symbol);
+        }
+    }
+    written
+}

@@ -1,0 +1,136 @@
+//! Fault-free: each line between two rows, or two columns, cuts a tile.
+//!
+//! Each line is a mark, which the tiles that it cuts set. The marks take the board to be trimmed,
+//! as every region is.
+
+use super::{Condition, Demand, Mark, Room, Rule};
+use crate::error::Result;
+use crate::grid::Cell;
+use crate::model::{Instance, Shortcut};
+
+const GRANTED: &[Shortcut] = &[Shortcut::Trim, Shortcut::Strip, Shortcut::Foresight];
+
+pub(super) struct RowLines;
+pub(super) struct ColLines;
+
+/// The row of a cell, or its column.
+type Coordinate = fn(Cell) -> usize;
+
+const ROW: Coordinate = |(row, _)| row;
+const COL: Coordinate = |(_, col)| col;
+
+/// Whether the piece has cells on both sides of the line that follows this row or column.
+fn is_cut(piece: &[Cell], coordinate: Coordinate, line: usize) -> bool {
+    let is_before = |&cell: &Cell| coordinate(cell) <= line;
+    piece.iter().any(is_before) && !piece.iter().all(is_before)
+}
+
+fn has_no_fault(pieces: &[&[Cell]], coordinate: Coordinate) -> bool {
+    let coordinates = || pieces.iter().copied().flatten().copied().map(coordinate);
+    let first = coordinates().min().unwrap_or(0);
+    let last = coordinates().max().unwrap_or(0);
+    (first..last).all(|line| pieces.iter().any(|piece| is_cut(piece, coordinate, line)))
+}
+
+impl Condition for RowLines {
+    fn rule(&self) -> Rule {
+        Rule::FaultFreeRows
+    }
+
+    fn holds(&self, _: &Instance, pieces: &[&[Cell]]) -> bool {
+        has_no_fault(pieces, ROW)
+    }
+
+    fn grants(&self) -> &'static [Shortcut] {
+        GRANTED
+    }
+
+    fn demand(&self) -> Demand {
+        Demand::AtLeastOnce
+    }
+
+    fn room(&self, _: &Instance) -> Result<Room> {
+        Ok(Room {
+            planes: 1,
+            rows_below: 0,
+        })
+    }
+
+    /// That of the line above the row. It ends only below the line, so that a scan which stops on
+    /// the line has not asked for it.
+    fn marks_ending_in(&self, instance: &Instance, row: usize) -> Vec<Mark> {
+        if row == 0 || is_image_of_another(instance, row) {
+            return Vec::new();
+        }
+        let last_col = instance.cols() - 1;
+        vec![Mark {
+            plane: 0,
+            col: 0,
+            cells: vec![(row - 1, 0), (row - 1, last_col), (row, 0)],
+        }]
+    }
+
+    fn times_set(&self, mark: &Mark, piece: &[Cell]) -> usize {
+        is_cut(piece, ROW, ROW(mark.cells[0])).into()
+    }
+
+    fn rows_remembered(&self, _: u64) -> u64 {
+        0
+    }
+}
+
+/// Whether the fold takes the line above this row to a higher one, or to one between columns.
+fn is_image_of_another(instance: &Instance, row: usize) -> bool {
+    let Some(fold) = &instance.fold else {
+        return false;
+    };
+    fold.symmetry.transpose || ROW(instance.moved((row, 0), fold)) + 1 < row
+}
+
+impl Condition for ColLines {
+    fn rule(&self) -> Rule {
+        Rule::FaultFreeCols
+    }
+
+    fn holds(&self, _: &Instance, pieces: &[&[Cell]]) -> bool {
+        has_no_fault(pieces, COL)
+    }
+
+    fn grants(&self) -> &'static [Shortcut] {
+        GRANTED
+    }
+
+    fn demand(&self) -> Demand {
+        Demand::AtLeastOnce
+    }
+
+    fn room(&self, _: &Instance) -> Result<Room> {
+        Ok(Room {
+            planes: 0,
+            rows_below: 0,
+        })
+    }
+
+    fn marks_ending_in(&self, _: &Instance, _: usize) -> Vec<Mark> {
+        Vec::new()
+    }
+
+    fn lasting_marks(&self, instance: &Instance) -> Vec<Mark> {
+        let line_after = |col| Mark {
+            plane: 0,
+            col,
+            cells: Vec::new(),
+        };
+        (0..instance.cols().saturating_sub(1))
+            .map(line_after)
+            .collect()
+    }
+
+    fn times_set(&self, mark: &Mark, piece: &[Cell]) -> usize {
+        is_cut(piece, COL, mark.col).into()
+    }
+
+    fn rows_remembered(&self, _: u64) -> u64 {
+        1
+    }
+}

@@ -1,0 +1,184 @@
+//! Rules: conditions on a whole tiling.
+//!
+//! Each is stated twice, in a file of its own. A search checks it on the finished tiling, from its
+//! definition. A DP sees it as [`Mark`]s, which tiles set as they are laid.
+
+mod fault_free;
+mod maximal;
+mod tatami;
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::{Instance, Shortcut};
+use crate::error::{Error, Result};
+use crate::grid::{Cell, Symmetry};
+
+/// A condition that a tiling must meet, to be counted or drawn. It parses from, and displays as,
+/// a name such as `fault-free-rows`.
+///
+/// All but [`Self::Maximal`] are for whole tilings of flat boards of squares.
+///
+/// ```
+/// use tilecount::{Board, Problem, Rule, TileSet};
+/// let mut problem = Problem::new(Board::rectangle(5, 6), TileSet::parse("domino")?);
+/// problem.rules.push(Rule::FaultFree);
+/// assert_eq!(problem.count()?, 6_u8.into());
+/// # Ok::<(), tilecount::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Rule {
+    /// No further tile can be added. Cells may stay empty, and the tiles must be unlimited.
+    Maximal,
+    /// Four edges of tiles meet at no point between four free cells.
+    Tatami,
+    /// Both [`Self::FaultFreeRows`] and [`Self::FaultFreeCols`].
+    FaultFree,
+    /// Each line between two rows, from the first that has a free cell to the last, cuts a tile.
+    FaultFreeRows,
+    /// Likewise each line between two columns.
+    FaultFreeCols,
+}
+
+/// Fingerprints rely on these names, and on their order.
+const NAMES: [(Rule, &str); 5] = [
+    (Rule::Maximal, "maximal"),
+    (Rule::Tatami, "tatami"),
+    (Rule::FaultFree, "fault-free"),
+    (Rule::FaultFreeRows, "fault-free-rows"),
+    (Rule::FaultFreeCols, "fault-free-cols"),
+];
+
+impl FromStr for Rule {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let mut rules = NAMES.into_iter();
+        let named = rules.find(|(_, name)| name.eq_ignore_ascii_case(text.trim()));
+        named.map(|(rule, _)| rule).ok_or_else(|| {
+            let names = NAMES.map(|(_, name)| name).join(", ");
+            Error::input(format!("'{text}' is no rule; give one of {names}"))
+        })
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let named = NAMES.into_iter().find(|(rule, _)| rule == self);
+        out.write_str(named.ok_or(fmt::Error)?.1)
+    }
+}
+
+/// The rules of an instance, each once.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Rules {
+    maximal: bool,
+    tatami: bool,
+    row_lines: bool,
+    col_lines: bool,
+}
+
+impl Rules {
+    pub fn of(rules: &[Rule]) -> Self {
+        let has = |rule| rules.contains(&rule);
+        Self {
+            maximal: has(Rule::Maximal),
+            tatami: has(Rule::Tatami),
+            row_lines: has(Rule::FaultFree) || has(Rule::FaultFreeRows),
+            col_lines: has(Rule::FaultFree) || has(Rule::FaultFreeCols),
+        }
+    }
+
+    pub fn conditions(self) -> impl Iterator<Item = &'static dyn Condition> {
+        let all: [(bool, &dyn Condition); 4] = [
+            (self.maximal, &maximal::Maximal),
+            (self.tatami, &tatami::Tatami),
+            (self.row_lines, &fault_free::RowLines),
+            (self.col_lines, &fault_free::ColLines),
+        ];
+        let present = all.into_iter().filter(|&(is_present, _)| is_present);
+        present.map(|(_, condition)| condition)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self == Self::default()
+    }
+
+    /// Whether some tiles may not lie together. Most ways to fill a row then lead nowhere.
+    pub fn keep_tiles_apart(self) -> bool {
+        let mut conditions = self.conditions();
+        conditions.any(|condition| condition.demand() == Demand::AtMostOnce)
+    }
+
+    /// The rows of cells that would make about as many states as tiles of this `height` do, under
+    /// these rules.
+    pub fn depth_of_states(self, height: u64) -> u64 {
+        let more = self.conditions().map(|rule| rule.rows_remembered(height));
+        more.fold(height, u64::saturating_add)
+    }
+
+    pub fn transformed(self, symmetry: Symmetry) -> Self {
+        let (row_lines, col_lines) = symmetry.size(self.row_lines, self.col_lines);
+        Self {
+            row_lines,
+            col_lines,
+            ..self
+        }
+    }
+}
+
+/// How often each mark of a condition must be set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Demand {
+    AtLeastOnce,
+    AtMostOnce,
+}
+
+/// One bit of a state, which stands for one place where a rule could be broken.
+pub(crate) struct Mark {
+    /// With the column, it tells the mark from the condition's others that end in the same row.
+    pub plane: usize,
+    pub col: usize,
+    /// In row-major order. Once a scan has passed these cells, no tile is left to set the mark.
+    pub cells: Vec<Cell>,
+}
+
+/// The room that a condition's marks take in a key.
+#[derive(Clone, Copy)]
+pub(crate) struct Room {
+    /// The most marks of one column that end in one row.
+    pub planes: usize,
+    /// The most rows by which a mark ends below a tile that sets it.
+    pub rows_below: usize,
+}
+
+/// A rule, or a part of one.
+pub(crate) trait Condition: Sync {
+    fn rule(&self) -> Rule;
+
+    /// The definition. `pieces` are the cells of each tile, in row-major order, with no blanks.
+    fn holds(&self, instance: &Instance, pieces: &[&[Cell]]) -> bool;
+
+    /// The shortcuts that stay right under it.
+    fn grants(&self) -> &'static [Shortcut];
+
+    fn demand(&self) -> Demand;
+
+    fn room(&self, instance: &Instance) -> Result<Room>;
+
+    /// The marks whose last cells are in this row. Under a fold, those that stand for their images.
+    fn marks_ending_in(&self, instance: &Instance, row: usize) -> Vec<Mark>;
+
+    /// The marks that a tile in any row may set, at most one for each column. They have no cells,
+    /// and must be set at least once.
+    fn lasting_marks(&self, _: &Instance) -> Vec<Mark> {
+        Vec::new()
+    }
+
+    /// How often a tile that has these cells sets the mark.
+    fn times_set(&self, mark: &Mark, piece: &[Cell]) -> usize;
+
+    /// A guess for the router: the marks cost about as much as tiles this much taller would.
+    fn rows_remembered(&self, height: u64) -> u64;
+}

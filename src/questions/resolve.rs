@@ -1,0 +1,151 @@
+//! From a problem to the instance that an engine counts, and from its tally back.
+
+use super::problem::{Problem, Wrap};
+use super::selection::{By, Weight};
+use crate::arith::{Tally, Track};
+use crate::error::{Error, Result};
+use crate::grid::Figure;
+use crate::model::{Instance, Rule, Rules, Tile, Twist};
+use crate::run::Options;
+
+/// The weights of a fold's 48 copies of such a tile still fit 32 bits.
+const MOST_AREA_FOR_THE_MOST: u128 = 1 << 26;
+
+impl Problem {
+    pub(super) fn instance(&self, options: &Options) -> Result<Instance> {
+        self.check_settings(options)?;
+        let instance = Instance {
+            board: self.board.figure().clone(),
+            tiles: self.resolved_tiles()?,
+            wrap_rows: matches!(self.wrap, Wrap::Torus | Wrap::Klein),
+            wrap_cols: self.wrap != Wrap::Flat,
+            twist: self.wrap.twist(),
+            fold: None,
+            track: self.track(),
+            rules: Rules::of(&self.rules),
+            chooses_one: self.sum.is_some(),
+        };
+        self.check_supplies(&instance)?;
+        instance.check_tiles_can_go_round()?;
+        if self.most {
+            return weighed_for_the_most(instance);
+        }
+        Ok(instance)
+    }
+
+    /// A tally by the number of tiles that was asked about, from one by the weights of an instance
+    /// that has this many cells.
+    pub(super) fn by_copies(&self, tally: Tally, free_cells: u128) -> Result<Tally> {
+        if !self.most {
+            return Ok(tally);
+        }
+        let mut by_copies = Tally::default();
+        for (&weight, count) in &tally.0 {
+            let copies = (free_cells - u128::from(weight)).try_into().map_err(|_| {
+                Error::size("the number of tiles in a tiling is past the limit of 2^64 - 1")
+            })?;
+            by_copies.add(copies, count);
+        }
+        Ok(by_copies)
+    }
+
+    fn resolved_tiles(&self) -> Result<Vec<Tile>> {
+        let mut tiles = self.tiles.resolve(&self.room_for_tiles())?;
+        if let Some((setting, counted)) = self.counted() {
+            self.check_counted(setting, counted, &tiles)?;
+            for tile in tiles.iter_mut().filter(|tile| counted.has(tile)) {
+                tile.weight = 1;
+            }
+        }
+        for weight in &self.weights {
+            self.check_weight(weight, &tiles)?;
+            for tile in tiles.iter_mut().filter(|tile| weight.tiles.has(tile)) {
+                tile.colours = weight.colours;
+            }
+        }
+        if self.pack || self.rules.contains(&Rule::Maximal) {
+            // Tiles are in order of area.
+            tiles.insert(0, Tile::blank(self.board.lattice()));
+        }
+        Ok(tiles)
+    }
+
+    /// The box that decides which squares and rectangles fit. With a twist, a square may go round
+    /// twice in rows that are apart, so the box is widened as far as such a square could be.
+    fn room_for_tiles(&self) -> Figure {
+        let board = self.board.figure();
+        if self.wrap.twist() == Twist::None {
+            return board.strip(board.rows());
+        }
+        let twice_round = board.cols().saturating_mul(2);
+        Figure::rectangle(board.rows(), board.rows().clamp(board.cols(), twice_round))
+    }
+
+    fn track(&self) -> Track {
+        if self.fewest || self.most {
+            Track::Least
+        } else if self.by.is_some() {
+            Track::Every
+        } else {
+            Track::Plain
+        }
+    }
+
+    /// The tiles whose copies are counted, if any are, and the setting that names them.
+    fn counted(&self) -> Option<(&str, &By)> {
+        match (&self.sum, &self.by) {
+            (Some(sum), _) => Some(("`Problem::sum`", sum)),
+            (None, Some(by)) => Some(("`Problem::by`", by)),
+            (None, None) => (self.fewest || self.most).then_some(("`Problem::by`", &By::Total)),
+        }
+    }
+
+    /// A shape that is too large for the board may be missing from the tiles, since a range of
+    /// squares stops there.
+    fn check_counted(&self, setting: &str, counted: &By, tiles: &[Tile]) -> Result<()> {
+        let fits = counted.names_a_shape_within(self.board.figure())?;
+        if fits && !tiles.iter().any(|tile| counted.has(tile)) {
+            return Err(names_no_tile(setting, counted));
+        }
+        Ok(())
+    }
+
+    fn check_weight(&self, weight: &Weight, tiles: &[Tile]) -> Result<()> {
+        let fits = weight.tiles.names_a_shape_within(self.board.figure())?;
+        let is_left_out_for_size = match &weight.tiles {
+            By::Total => true,
+            By::Tile(shape) => self.tiles.could_have(shape),
+            By::Family(_) => !fits && self.tiles.is_cut_to_board(),
+        };
+        if is_left_out_for_size || tiles.iter().any(|tile| weight.tiles.has(tile)) {
+            return Ok(());
+        }
+        Err(names_no_tile("`Problem::weights`", &weight.tiles))
+    }
+}
+
+fn names_no_tile(setting: &str, named: &By) -> Error {
+    Error::input(format!(
+        "{setting} {named} names none of the tiles; give one of them, or 'total'"
+    ))
+}
+
+/// Every tiling covers the same area. So if each tile weighs its area, less one if it is counted,
+/// the lightest tilings have the most counted tiles.
+fn weighed_for_the_most(mut instance: Instance) -> Result<Instance> {
+    let is_too_large = |area| area > MOST_AREA_FOR_THE_MOST;
+    if instance
+        .images()
+        .any(|(_, image)| is_too_large(image.area()))
+    {
+        return Err(Error::size(
+            "for `Problem::most`, a tile is past the limit of 2^26 cells",
+        ));
+    }
+    for tile in &mut instance.tiles {
+        // A larger tile has no place on the board.
+        let area = tile.area().min(MOST_AREA_FOR_THE_MOST) as u32;
+        tile.weight = area - tile.weight;
+    }
+    Ok(instance)
+}
