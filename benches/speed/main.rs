@@ -5,6 +5,7 @@ mod counting;
 mod lattices;
 mod machine;
 mod mazes;
+mod rules;
 mod stopping;
 mod timing;
 
@@ -20,6 +21,7 @@ criterion_group!(
     counting::questions,
     counting::shards,
     lattices::lattices,
+    rules::rules,
     machine::ceilings,
     compose::composition,
     mazes::mazes,

@@ -15,7 +15,7 @@ use super::window::{Lines, MOST_COLS, MOST_ROWS, Window};
 use crate::arith::Track;
 use crate::error::{Error, Result};
 use crate::grid::Cell;
-use crate::model::{Demand, Instance, Placed, Shortcut};
+use crate::model::{Demand, Instance, Placed, Placement, Shortcut};
 use crate::run::Limits;
 
 /// A pass of `split` spans two rows, and looks ahead to a third.
@@ -49,6 +49,8 @@ pub(crate) struct Placing {
     pub foresight: usize,
     /// Whether to place no tile whose middle is below the line that halves the board.
     pub stops_halfway: bool,
+    /// Whether the tiles that cross into the first row past the middle row or rows have one colour.
+    pub plain_past_middle: bool,
 }
 
 impl Placing {
@@ -173,6 +175,15 @@ impl Cover {
         self.middles.is_some()
     }
 
+    /// The ways to make a placement. A tiling that a fold keeps has one colour for each orbit.
+    pub(super) fn colours_of(&self, placement: &Placement) -> u64 {
+        let is_past_middle = |&(row, _): &Cell| row > self.rows() / 2;
+        if self.placing.plain_past_middle && placement.cells.iter().any(is_past_middle) {
+            return 1;
+        }
+        self.instance.tiles[placement.tile].colours
+    }
+
     /// When a walk places the tile that has these cells.
     pub(super) fn meeting(&self, walk: &Walk, cells: &[Cell]) -> Meeting {
         match self.middles {
@@ -291,7 +302,8 @@ impl Cover {
         let rows_seen = lines.rows_from(row.saturating_sub(rows_of_marks), end);
         let meets_the_seam = instance.wrap_rows && row < self.reach;
         let is_near_halfway = row + ROWS_SEEN_AHEAD > instance.rows() / 2;
-        let meets_the_stop = self.placing.stops_halfway && is_near_halfway;
+        let ends_halfway = self.placing.stops_halfway || self.placing.plain_past_middle;
+        let meets_the_stop = ends_halfway && is_near_halfway;
         let is_unique = instance.fold.is_some() || meets_the_seam || meets_the_stop;
         let which_row = if is_unique { row as u64 } else { ANY_ROW };
         let phase = row % instance.twist.period();

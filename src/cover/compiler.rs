@@ -8,7 +8,7 @@ use super::counter::Counter;
 use super::keys::{Key, key_of, set_bit, union};
 use super::layer::{Layer, Move};
 use super::marks::{MarkBit, MoveBits};
-use super::outlook::Outlook;
+use super::outlook::{Outlook, SearchOrder};
 use super::sites::{Site, SiteKind, sites};
 use super::walk::{Meeting, Walk};
 use crate::error::Result;
@@ -48,7 +48,7 @@ impl<T> Unfiled<T> {
 }
 
 struct Item<T> {
-    /// Its cell's place in a walk.
+    /// Its cell's place in a walk, or in a search.
     position: usize,
     /// Where its keys start.
     offset: usize,
@@ -121,6 +121,14 @@ impl<'a> Compiler<'a> {
         let Self { cover, walk, .. } = *self;
         let window = cover.lines().rows_in_window(walk.base());
         let in_view = walk.over_rows(window.start..window.end.min(walk.rows().end + rows_beyond));
+        let order = if cover.instance().rules.keep_tiles_apart() && walk.width() > 0 {
+            SearchOrder::ByCols {
+                rows: in_view.rows().len(),
+                cols: walk.width(),
+            }
+        } else {
+            SearchOrder::ByRows
+        };
         // A cell's site comes after any stops that share its position.
         let site_at = |position| self.sites.partition_point(|site| site.position <= position) - 1;
 
@@ -133,7 +141,7 @@ impl<'a> Compiler<'a> {
             let cells = placement.cells.iter().copied();
             let positions = cells.clone().filter_map(|cell| in_view.position(cell));
             let in_window = cells.filter(|(row, _)| window.contains(row));
-            if let Some(first) = positions.min()
+            if let Some(first) = positions.map(|position| order.turn(position)).min()
                 && let Some(bits) = self.bits_of(placement, in_window)
             {
                 fillers.push(first, last_site, bits.exclusive.into_iter());
@@ -144,17 +152,21 @@ impl<'a> Compiler<'a> {
 
         let cells_in_view = in_view.cells().enumerate();
         let is_open = |&(_, cell): &(usize, Cell)| cover.instance().is_open(cell);
-        let spots: Vec<_> = cells_in_view.filter(is_open).collect();
+        let in_turn = |(position, cell)| (order.turn(position), cell);
+        let mut spots: Vec<_> = cells_in_view.filter(is_open).map(in_turn).collect();
+        spots.sort_unstable();
         let rows_behind = walk.rows().start.saturating_sub(window.start);
         let offset = rows_behind * walk.width();
-        let due_at = |position: usize| spots.partition_point(|spot| spot.0 < position + offset);
+        let due_at = |position: usize| {
+            spots.partition_point(|spot| spot.0 < order.turns_due(position + offset))
+        };
         let site_positions = self.sites.iter().map(|site| site.position);
         let due = site_positions.chain([walk.len()]).map(due_at).collect();
         let mut outlook = Outlook::new(cover.words(), due);
         let mut unfiled = fillers.items.iter().peekable();
-        for &(position, cell) in &spots {
+        for &(turn, cell) in &spots {
             outlook.push_spot(self.bit(cell));
-            while let Some(next) = unfiled.next_if(|item| item.position == position) {
+            while let Some(next) = unfiled.next_if(|item| item.position == turn) {
                 outlook.push_filler(&fillers.keys[next.offset..][..cover.words()], next.made);
             }
         }
@@ -225,8 +237,7 @@ impl<'a> Compiler<'a> {
             let made = Move {
                 tile: placement.tile as u32,
                 weight,
-                // A tiling that a fold keeps has one colour for each orbit.
-                colours: self.cover.instance().tiles[placement.tile].colours,
+                colours: self.cover.colours_of(placement),
                 copies: placement.copies,
                 counter,
             };

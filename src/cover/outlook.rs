@@ -8,7 +8,35 @@ use std::ops::Range;
 use super::keys::{has_bit, length, overlap};
 use crate::run::bytes_of;
 
-/// The cells of one side, in the order of the walk, from the top of the window on.
+/// The order in which the search covers the cells in view.
+#[derive(Clone, Copy)]
+pub(super) enum SearchOrder {
+    /// That of the walk. A state must be able to fill the dents that are about to leave the window.
+    ByRows,
+    /// For a rule that keeps tiles apart, where a dead end shows some rows below its cause. A state
+    /// must be able to cover all the rows in view, in the columns that it has passed.
+    ByCols { rows: usize, cols: usize },
+}
+
+impl SearchOrder {
+    /// The turn of the cell that has this place in a walk over the view.
+    pub fn turn(self, position: usize) -> usize {
+        match self {
+            Self::ByRows => position,
+            Self::ByCols { rows, cols } => position % cols * rows + position / cols,
+        }
+    }
+
+    /// The turns that are due from a state that has come to this place.
+    pub fn turns_due(self, position: usize) -> usize {
+        match self {
+            Self::ByRows => position,
+            Self::ByCols { rows, cols } => position % cols * rows,
+        }
+    }
+}
+
+/// The cells of one side, in the order of the search, from the top of the window on.
 #[derive(Debug, Default)]
 pub(crate) struct Outlook {
     words: usize,

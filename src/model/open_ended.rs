@@ -55,12 +55,12 @@ impl Instance {
         if self.board.cols() > MOST_COLS || cells > MOST_CELLS {
             return None;
         }
-        let WholeFamily { family, weight } = self.whole_family()?;
-        let board = stretched(&self.board, family);
+        let whole = self.whole_family()?;
+        let board = stretched(&self.board, whole.family);
         Some(Self {
             track: self.track,
             chooses_one: self.chooses_one,
-            ..Self::plain(board, junction_tiles(family, weight))
+            ..Self::plain(board, junction_tiles(whole))
         })
     }
 }
@@ -153,15 +153,20 @@ impl Joins {
     }
 }
 
-fn junction_tiles(family: OpenFamily, weight: u32) -> Vec<Tile> {
+fn junction_tiles(whole: WholeFamily) -> Vec<Tile> {
+    let family = whole.family;
     let mut tiles = Vec::new();
     for joins in Joins::all().filter(|joins| joins.are_allowed(family)) {
         // A bar has one such junction, at its first cell, and a rectangle one, at its last corner.
         let stands_for_a_tile = !joins.up && !joins.left;
-        let weight = if stands_for_a_tile { weight } else { 0 };
         for up in ways_to_cover(joins.up, UP_ARM, UP_WALL) {
             for left in ways_to_cover(joins.left, LEFT_ARM, LEFT_WALL) {
-                tiles.push(joins.tile(up.into_iter().chain(left)).weighing(weight));
+                let mut tile = joins.tile(up.into_iter().chain(left));
+                if stands_for_a_tile {
+                    tile.weight = whole.weight;
+                    tile.colours = whole.colours;
+                }
+                tiles.push(tile);
             }
         }
         if stands_for_a_tile && family == OpenFamily::Rectangles {

@@ -3,8 +3,8 @@
 //! A shortcut is off unless every part of the instance grants it. So a new part gives right
 //! counts, if slow ones, until it says which shortcuts hold for it.
 
-use super::Twist;
 use super::instance::Instance;
+use super::{Tile, Twist};
 use crate::arith::Track;
 use crate::grid::{Lattice, Symmetry};
 
@@ -16,6 +16,8 @@ pub(crate) enum Shortcut {
     Regions,
     /// The ways to finish from a state on the middle line are the ways to reach that state.
     Mirror,
+    /// The same, though the tiles that cross that line have colours.
+    ColouredMirror,
     /// Every row is like every other, so that the counts obey a linear recurrence.
     Strip,
     /// Rows and columns that are copies of their neighbours in every tiling can be taken out, along
@@ -34,7 +36,8 @@ pub(crate) enum Shortcut {
 }
 
 use Shortcut::{
-    BothEnds, Foresight, Halfway, MiddleAnchors, Mirror, OpenEnds, Regions, Strip, Thinning, Trim,
+    BothEnds, ColouredMirror, Foresight, Halfway, MiddleAnchors, Mirror, OpenEnds, Regions, Strip,
+    Thinning, Trim,
 };
 
 const ON_CYLINDER: &[Shortcut] = &[
@@ -54,6 +57,7 @@ const OF_CUBES: &[Shortcut] = &[
     Trim,
     Regions,
     Mirror,
+    ColouredMirror,
     Strip,
     Foresight,
     MiddleAnchors,
@@ -107,7 +111,7 @@ impl Instance {
     fn board_grants(&self, shortcut: Shortcut) -> bool {
         match shortcut {
             Trim | Regions | Thinning | OpenEnds | BothEnds => true,
-            Strip => self.is_rectangle(),
+            Strip | ColouredMirror => self.is_rectangle(),
             Halfway => self.rows() >= 2 && (self.is_rectangle() || self.is_own_mirror_image()),
             Foresight | MiddleAnchors => {
                 self.cols().saturating_mul(self.reach()) <= MOST_CELLS_IN_REACH
@@ -141,28 +145,28 @@ impl Instance {
 
     fn tiles_grant(&self, shortcut: Shortcut) -> bool {
         match shortcut {
-            Trim | Regions | Strip | Foresight | BothEnds => true,
+            Trim | Regions | Strip | OpenEnds | Foresight | BothEnds => true,
             Thinning => {
                 self.board.free_cells() <= MOST_CELLS_TO_THIN_HEAVY_TILES
                     || self.tiles.iter().all(|tile| tile.weight <= 1)
             }
-            OpenEnds => !self.has_colours(),
             MiddleAnchors => self.images().all(|(_, image)| image.has_no_empty_row()),
             Halfway => self.images_come_in_mirror_pairs(),
-            Mirror => self.states_name_their_tiles(),
+            // Both halves have the tiles on the line, and would both give them colours.
+            Mirror => self
+                .tile_that_states_name()
+                .is_some_and(|tile| tile.colours == 1),
+            ColouredMirror => self.tile_that_states_name().is_some(),
         }
     }
 
     /// When the only image that spans rows is one rectangle two rows high, a state between two
-    /// rows names the very tiles that straddle the line, and reads the same from below. Both
-    /// halves then have those tiles, so they must be of one colour.
-    fn states_name_their_tiles(&self) -> bool {
+    /// rows names the very tiles that straddle the line, and reads the same from below.
+    fn tile_that_states_name(&self) -> Option<&Tile> {
         let tall_images = self.images().filter(|(_, image)| image.rows() > 1);
         match tall_images.collect::<Vec<_>>()[..] {
-            [(tile, image)] => {
-                image.rows() == 2 && image.is_rectangle() && self.tiles[tile].colours == 1
-            }
-            _ => false,
+            [(tile, image)] if image.rows() == 2 && image.is_rectangle() => Some(&self.tiles[tile]),
+            _ => None,
         }
     }
 }

@@ -88,10 +88,6 @@ impl Tile {
         }
     }
 
-    pub(super) fn weighing(self, weight: u32) -> Self {
-        Self { weight, ..self }
-    }
-
     pub fn area(&self) -> u128 {
         self.images[0].area()
     }

@@ -11,6 +11,7 @@ pub(crate) struct WholeFamily {
     pub(super) family: OpenFamily,
     /// Of each member.
     pub(super) weight: u32,
+    pub(super) colours: u64,
 }
 
 impl Instance {
@@ -26,7 +27,7 @@ impl Instance {
         // A family has a member of each height, so room for one more shows that this is none.
         let room = Room::on(&self.board, self.images().count() + 1);
         let mut sizes = BTreeSet::new();
-        let mut weights = BTreeSet::new();
+        let mut worths = BTreeSet::new();
         for (tile, image) in self.images() {
             if image.cols() > room.widest(image.rows()) {
                 continue;
@@ -35,7 +36,7 @@ impl Instance {
             if !is_new {
                 return None;
             }
-            weights.insert(self.tiles[tile].weight);
+            worths.insert((self.tiles[tile].weight, self.tiles[tile].colours));
         }
         let family = if sizes.iter().all(|&(rows, cols)| rows == 1 || cols == 1) {
             OpenFamily::Bars
@@ -43,8 +44,12 @@ impl Instance {
             OpenFamily::Rectangles
         };
         let is_whole = sizes.len() as u128 == room.members_of(family);
-        let weight = weights.pop_first()?;
-        (is_whole && weights.is_empty()).then_some(WholeFamily { family, weight })
+        let (weight, colours) = worths.pop_first()?;
+        (is_whole && worths.is_empty()).then_some(WholeFamily {
+            family,
+            weight,
+            colours,
+        })
     }
 
     /// Whether no tiling can break the tile's supply.

@@ -15,7 +15,7 @@ pub(super) const FEW_STATES: usize = 150;
 /// A subgroup of fewer halves would not repay a tape of its own.
 const LEAST_SUBGROUP: u32 = 64;
 /// On fewer rows than this, the frontier has not settled by the middle.
-const LEAST_ROWS_TO_MIRROR: usize = 8;
+pub(super) const LEAST_ROWS_TO_MIRROR: usize = 8;
 /// The cut is balanced on this many rows, so that choosing it is quick on any board.
 const ROWS_TO_BALANCE: usize = 1 << 12;
 

@@ -80,6 +80,11 @@ fn is_sound_scheme(scheme: Scheme, instance: &Instance) -> bool {
             let holds = instance.grants(Shortcut::Mirror) && scheme.anchors == Anchors::First;
             holds && scheme.level_from < instance.rows() / 2
         }
+        Ending::ColouredMirror => {
+            let holds =
+                instance.grants(Shortcut::ColouredMirror) && scheme.anchors == Anchors::First;
+            holds && scheme.level_from < instance.rows().saturating_sub(1) / 2
+        }
     };
     ends_level && scheme.cut <= instance.cols()
 }

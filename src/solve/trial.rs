@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::first_release;
+use super::first_release::{self, LEAST_ROWS_TO_MIRROR};
 use crate::cover::{Anchors, Cover, Placing, rows_to_halfway};
 use crate::engines::split::{Ending, Scheme, Split, TableUse};
 use crate::error::{ErrorKind, Result};
@@ -32,7 +32,14 @@ pub(super) fn lightest_scheme(
 ) -> Result<Scheme> {
     let plain = first_release::fastest_scheme(instance);
     let overhang = instance.cols().saturating_mul(instance.reach() - 1);
-    if plain.ending == Ending::Mirror || overhang <= MOST_CELLS_WITHOUT_TRIAL {
+    if plain.ending == Ending::Mirror {
+        return Ok(plain);
+    }
+    if instance.rows() >= LEAST_ROWS_TO_MIRROR && instance.grants(Shortcut::ColouredMirror) {
+        return Ok(with_coloured_mirror(instance));
+    }
+    // Such a rule always has its own foresight.
+    if overhang <= MOST_CELLS_WITHOUT_TRIAL || instance.rules.keep_tiles_apart() {
         return Ok(plain);
     }
     // With single cells to spare, no state is dead. A square's middle says more than its top does.
@@ -70,6 +77,14 @@ pub(super) fn lightest_scheme(
     }
     let lightest = candidates.iter().min_by(|(_, a), (_, b)| a.total_cmp(b));
     Ok(lightest.map_or(plain, |&(scheme, _)| scheme))
+}
+
+fn with_coloured_mirror(instance: &Instance) -> Scheme {
+    Scheme {
+        ending: Ending::ColouredMirror,
+        level_from: (instance.rows() - 1) / 2 - 1,
+        ..first_release::whole_scheme(instance)
+    }
 }
 
 pub(super) fn meeting_halfway(instance: &Instance) -> Scheme {

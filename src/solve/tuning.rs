@@ -9,7 +9,7 @@ use crate::cover::{MANY_COUNTER_VALUES, MOST_ROWS};
 use crate::engines::split::{Cost, Costs, Ending, LEAST_LIMB_BITS, Scheme, Split};
 use crate::engines::strip::ring_of_first_terms;
 use crate::error::Result;
-use crate::model::Instance;
+use crate::model::{Instance, Shape};
 use crate::run::{Budget, Limits};
 
 /// On a shorter strip, a scan is quick enough whatever the automaton.
@@ -27,6 +27,9 @@ const FACTOR_FOR_LARGE_LIMBS: f64 = 2.0;
 const LEAST_WORK_FOR_BOTH_ENDS: f64 = 2e6;
 /// Passes from both ends must be faster by this factor, to pay for reversing them and the join.
 const FACTOR_FOR_BOTH_ENDS: f64 = 1.15;
+/// The bits that colours may add in a pass of two rows. A limb has 31 to spare, and the tiles alone
+/// often take two thirds of those.
+const MOST_COLOUR_BITS_FOR_TWO_ROWS: f64 = 8.0;
 /// Nobody would give up time to save memory below this.
 const NEGLIGIBLE_BYTES: f64 = 16e6;
 /// Exact counts are put together from primes just below 2^31, of which this is the first.
@@ -63,6 +66,15 @@ pub(super) fn rows_to_foretell_count(instance: &Instance) -> usize {
     }
     // All rows are alike, so new states come only from counters, which may take a tile each.
     first_release::trial_rows(instance) + MANY_COUNTER_VALUES * instance.reach()
+}
+
+/// Whether passes should span one row. A limb must have spare bits for all that a pass gains.
+pub(super) fn colours_crowd_limbs(instance: &Instance) -> bool {
+    let bits_per_cell = |(tile, image): (usize, &Shape)| {
+        (instance.tiles[tile].colours as f64).log2() / image.area() as f64
+    };
+    let most_per_cell = instance.images().map(bits_per_cell).fold(0.0, f64::max);
+    most_per_cell * instance.cols() as f64 > MOST_COLOUR_BITS_FOR_TWO_ROWS
 }
 
 /// A scheme whose cut is not that of any count of the instance.

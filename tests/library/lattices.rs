@@ -7,8 +7,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use tilecount::Lattice::{Cube, Hex, Square, Triangle};
 use tilecount::{
-    Board, By, Engine, ErrorKind, Lattice, Options, Orient, Piece, Problem, Recurrence, Shape,
-    Shard, Side, TileSet, UBig, compose_board,
+    Board, By, Engine, ErrorKind, Lattice, Options, Orient, Piece, Problem, Recurrence, Rule,
+    Shape, Shard, Side, TileSet, UBig, Weight, compose_board,
 };
 
 use crate::cases::{UNLIMITED, moduli, orients, seeded, with};
@@ -219,6 +219,32 @@ proptest! {
             let outcome = problem.count_with(&with(engine)).unwrap();
             prop_assert_eq!(&outcome.count, &total, "{}", engine);
             prop_assert_eq!(outcome.by, (by || fewest).then(|| lines.clone()), "{}", engine);
+        }
+    }
+
+    #[test]
+    fn packings_match_a_listing(mut puzzle in puzzles(small_boards), is_maximal in any::<bool>()) {
+        puzzle.tiles.iter_mut().for_each(|(_, supply)| *supply = UNLIMITED);
+        let mut problem = problem(&puzzle);
+        problem.pack = true;
+        prop_assume!(problem.count().unwrap() < UBig::from(2000_u32));
+        let packings = puzzle.packings();
+        let lone_tiles: Vec<_> = packings.iter().filter(|packing| packing.len() == 1).flatten().collect();
+        let has_no_room = |packing: &&space::Tiling| {
+            let is_blocked = |spots| packing.iter().any(|(_, taken)| !taken.is_disjoint(spots));
+            lone_tiles.iter().all(|(_, spots)| is_blocked(spots))
+        };
+        let kept = packings.iter().filter(|packing| !is_maximal || has_no_room(packing));
+        let colourings: u64 = kept.map(|packing| 1 << copies(packing, 0)).sum();
+
+        problem.rules.extend(is_maximal.then_some(Rule::Maximal));
+        problem.weights.push(Weight::new(By::Tile(shape(puzzle.lattice, &puzzle.tiles[0].0)), 2));
+        let mut distinct = problem.clone();
+        distinct.distinct = true;
+        let classes = distinct.count_with(&with(Engine::Backtrack)).unwrap().count;
+        for engine in [Engine::Memo, Engine::Split] {
+            prop_assert_eq!(problem.count_with(&with(engine)).unwrap().count, colourings.into());
+            prop_assert_eq!(&distinct.count_with(&with(engine)).unwrap().count, &classes);
         }
     }
 

@@ -362,10 +362,14 @@ fn wide_boards_are_drawn_under_their_rules() {
 fn a_weight_is_the_counts_by_copies_times_its_powers() {
     for (size, tiles, tile, colours) in [
         ("14x14", "monomino,domino", "domino", 3),
+        ("13x11", "monomino,domino", "domino", 2),
         ("13x12", "monomino,domino", "monomino", 5),
         ("12x12", "1x1,2x2", "2x2", 1000),
         ("8x9", "monomino,domino", "domino", u64::MAX),
         ("9x9", "bars", "total", 2),
+        ("7x8", "rectangles", "total", 3),
+        ("5x5", "bars", "1x3", 2),
+        ("12x12", "trominoes", "L3", 2),
     ] {
         let mut by_copies = problem(size, tiles);
         by_copies.by = Some(tile.parse().unwrap());

@@ -126,6 +126,14 @@ pub struct Puzzle {
 
 impl Puzzle {
     pub fn tilings(&self) -> Vec<Tiling> {
+        self.listed(false)
+    }
+
+    pub fn packings(&self) -> Vec<Tiling> {
+        self.listed(true)
+    }
+
+    fn listed(&self, may_leave_gaps: bool) -> Vec<Tiling> {
         let mut placements: BTreeMap<Spot, Vec<(usize, Spots)>> = BTreeMap::new();
         for (tile, (spots, _)) in self.tiles.iter().enumerate() {
             for image in images(self.lattice, spots, self.orient) {
@@ -148,6 +156,9 @@ impl Puzzle {
                 finished.push(tiling);
                 continue;
             };
+            if may_leave_gaps {
+                partial.push((&open - &[*first].into(), tiling.clone()));
+            }
             for piece in placements.get(first).into_iter().flatten() {
                 if piece.1.is_subset(&open) {
                     partial.push((&open - &piece.1, &tiling | &[piece.clone()].into()));

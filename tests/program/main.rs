@@ -11,6 +11,7 @@ mod limits;
 mod mazes;
 mod pieces;
 mod puzzles;
+mod rules;
 mod sequences;
 mod shards;
 mod shell;

@@ -10,7 +10,7 @@ const BY_SPLIT: &str = "--engine split --mod 1000000007";
 const BY_MEMO: &str = "--engine memo";
 
 /// Each checkpoint that was saved during a scan, by version, with its count.
-const SCANS: [(u32, &str, &[&str]); 23] = [
+const SCANS: [(u32, &str, &[&str]); 28] = [
     (1, "split-limbs", &[LONG_BOARD, "--engine split"]),
     (
         1,
@@ -57,6 +57,27 @@ const SCANS: [(u32, &str, &[&str]); 23] = [
         ],
     ),
     (2, "klein", &["900x4 --tiles 1x1,1x2 --wrap klein", BY_MEMO]),
+    (
+        2,
+        "maximal",
+        &["1500x4 --tiles domino --rule maximal", BY_MEMO],
+    ),
+    (
+        2,
+        "tatami",
+        &["200x6 --tiles 1x1,1x2,L3 --rule tatami", BY_MEMO],
+    ),
+    (
+        2,
+        "fault-free",
+        &["300x8 --tiles domino --rule fault-free", BY_MEMO],
+    ),
+    (2, "sum", &["1500x8 --squares 1,2 --sum total", BY_MEMO]),
+    (
+        2,
+        "coloured-mirror",
+        &["6000x8 --squares 1,2 --weight 2x2=3", BY_SPLIT],
+    ),
 ];
 
 fn samples(version: u32) -> Shell {

@@ -74,7 +74,10 @@ impl Survey {
                 break;
             }
         }
-        let is_mirrored = planner.scheme().ending == Ending::Mirror;
+        let is_mirrored = matches!(
+            planner.scheme().ending,
+            Ending::Mirror | Ending::ColouredMirror
+        );
         self.can_end = !is_mirrored || frontier.is_empty() || at_middle == Some(frontier);
         self.took = started.elapsed();
         Ok(())

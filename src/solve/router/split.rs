@@ -30,6 +30,12 @@ impl Router {
         if instance.rules.keep_tiles_apart() && instance.grants(Shortcut::Foresight) {
             scheme.foresight = Placing::MOST_FORESIGHT;
         }
+        if request.ring == Ring::Exact
+            && request.goal != Goal::Draw
+            && tuning::colours_crowd_limbs(instance)
+        {
+            scheme.level_from = 0;
+        }
         self.split_or_leaner(request, instance, scheme)
     }
 

@@ -9,7 +9,7 @@ use super::support::{count, narrow_then_wide, request, tracked, with};
 use crate::arith::{Ring, Tally, Track};
 use crate::error::ErrorKind;
 use crate::grid::{Bitboard, Board, Lattice};
-use crate::model::{Instance, Twist};
+use crate::model::{Instance, Rule, Rules, Twist};
 use crate::run::{Engine, Monitor, Options, Share};
 use crate::store::{Fingerprint, Purpose};
 
@@ -133,6 +133,31 @@ fn another_lattice_or_a_twist_goes_on_whichever_way_it_was_turned() {
                 Ring::Exact,
                 with(Engine::Split),
             );
+        }
+    }
+}
+
+#[test]
+fn a_count_with_rules_or_colours_goes_on_from_every_step() {
+    let mut coloured = Instance::parse("14x6", "1x1,domino");
+    coloured.tiles[1].colours = 3;
+    let under = |rule| Instance {
+        rules: Rules::of(&[rule]),
+        ..coloured.clone()
+    };
+    let mut summed = Instance {
+        chooses_one: true,
+        ..coloured.clone()
+    };
+    summed.tiles[0].weight = 1;
+    for instance in [
+        under(Rule::Tatami),
+        under(Rule::FaultFree),
+        summed,
+        coloured,
+    ] {
+        for engine in [Engine::Memo, Engine::Split] {
+            check(&instance, Ring::Exact, with(engine));
         }
     }
 }

@@ -30,6 +30,9 @@ pub(crate) enum Ending {
     AfterRows(usize),
     /// It stops halfway, and the table is joined with its own mirror image.
     Mirror,
+    /// The same from the lines above and below the middle row or rows. The tiles that cross the
+    /// lower line are left without their colours, which they have from the table of the upper.
+    ColouredMirror,
     /// It stops after this many rows, which have every tile whose middle is not past halfway. That
     /// table is joined with the one that lacks the tiles centred there, turned upside down.
     Halfway(usize),
@@ -41,14 +44,16 @@ impl Scheme {
             anchors: self.anchors,
             foresight: self.foresight,
             stops_halfway: matches!(self.ending, Ending::Halfway(_)),
+            plain_past_middle: self.ending == Ending::ColouredMirror,
         }
     }
 
-    /// The rows to scan. Under [`Ending::Mirror`], they are the greater half of the board's.
+    /// The rows to scan. With a mirror, they are the greater half of the board's.
     pub fn rows_to_scan(self, board_rows: usize) -> usize {
         match self.ending {
             Ending::AfterRows(rows) | Ending::Halfway(rows) => rows,
             Ending::Mirror => board_rows.div_ceil(2),
+            Ending::ColouredMirror => board_rows / 2 + 1,
         }
     }
 
@@ -57,6 +62,7 @@ impl Scheme {
         match self.ending {
             Ending::AfterRows(_) => None,
             Ending::Mirror | Ending::Halfway(_) => Some(RowsDone::level(board_rows / 2)),
+            Ending::ColouredMirror => Some(RowsDone::level((board_rows - 1) / 2)),
         }
     }
 
