@@ -1,7 +1,8 @@
 //! Finds dead states, by a search for tiles that could still cover the nearest cells.
 //!
 //! The search sees one side of the cut. It takes the other to be as empty as the key says, and
-//! ignores supplies and the marks that must be set, so it may keep a dead state but never drops a live one.
+//! ignores supplies and the marks that must be set, so it may keep a dead state but never drops a
+//! live one.
 
 use std::ops::Range;
 

@@ -19,7 +19,8 @@ const IN_PARTS: &str = "this shape is not connected, and its parts were taken as
 const NAMED_PIECES: &str = "`Shape::read_pieces` reads a box of pieces with letters or labels";
 
 impl Shape {
-    /// Reads shapes separated by blank lines, each as for [`Bitboard::read`]. A PNG is one shape.
+    /// Reads shapes separated by blank lines, each as for
+    /// [`Bitboard::read`](crate::Bitboard::read). A PNG is one shape.
     /// One that is not connected gets a note.
     ///
     /// ```

@@ -1,5 +1,5 @@
-//! Shapes, the catalogue, tile sets, their placements on a board, rules, and easier instances with the same
-//! counts.
+//! Shapes, the catalogue, tile sets, their placements on a board, rules, and easier instances with
+//! the same counts.
 
 mod area;
 mod axis;

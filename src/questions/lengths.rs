@@ -25,7 +25,7 @@ impl Problem {
     /// it breaks. All come from one scan, at about the cost of the last, unless counting each on its
     /// own is far cheaper, as it is for `rectangles`. The tiles are those of the whole board.
     ///
-    /// The board must be [full](Board::is_full), with no twist and no wrap along that side.
+    /// The board must be [full](crate::Board::is_full), with no twist or wrap along that side.
     /// [`Self::distinct`], verifying, checkpoints, backtracking and the recurrence engine cannot
     /// share a scan, and are errors. So is a supply that demands a copy of each of `rectangles` or
     /// `bars`.

@@ -113,6 +113,11 @@ impl Recurrence {
             ));
         }
         let (series, growth) = Solver::new(options).series(&instance)?;
+        if !growth.is_finite() {
+            return Err(Error::size(
+                "the ways to tile one row are past the limit of 10^308 for a recurrence's growth",
+            ));
+        }
         Ok(Self::new(series, growth))
     }
 

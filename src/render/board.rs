@@ -4,7 +4,7 @@ use tilecount::{Board, Result};
 
 use super::canvas::{Canvas, Cells, marks};
 use super::colour::{COVERED, WHITE};
-use super::picture::{Borders, OBSTACLE_MARK, PAPER_MARK, Picture};
+use super::picture::{Borders, OBSTACLE_MARK, PAPER, PAPER_MARK, Picture};
 
 impl Picture {
     pub fn of_board(board: &Board) -> Result<Self> {
@@ -29,6 +29,17 @@ impl Picture {
             }
         }
         Ok(picture)
+    }
+
+    /// Tells the free cells that have no piece from the paper around the board.
+    pub(super) fn outline_empty_cells(&mut self, board: &Board) {
+        let empty = self.add_region(WHITE, PAPER_MARK);
+        let cells = self.kind_of_cells();
+        for cell in marks(board).flat_map(|(point, _)| cells.of_point(point)) {
+            if self.id_at(cell) == PAPER {
+                self.set(cell, empty);
+            }
+        }
     }
 
     /// With the free cells left as paper.

@@ -57,6 +57,10 @@ impl Picture {
             let colour = nth_colour(if has_alike_solids { number } else { rank });
             picture.add_piece(&cells_of(piece, cells), colour);
         }
+        let cells_covered: usize = pieces.iter().map(|piece| piece.cells.len()).sum();
+        if (cells_covered as u128) < board.free_cells() {
+            picture.outline_empty_cells(board);
+        }
         Ok(picture)
     }
 

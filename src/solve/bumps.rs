@@ -17,6 +17,8 @@ use crate::model::Instance;
 const MOST_COLS_WITHOUT_LOOK: usize = 10;
 /// With more placements than about this, the look would delay a refusal.
 const MOST_PLACEMENTS: u128 = 1 << 18;
+/// A place with no free cell is passed about this many times as fast as one with a placement.
+const EMPTY_PLACES_PER_PLACEMENT: u128 = 8;
 /// A tile of more cells than this has too many bumps, and they are too long to compare.
 const MOST_TILE_CELLS: u128 = 100;
 /// The cost of a state on the first line, where that on the last is one more. Counts lengthen down
@@ -51,7 +53,18 @@ fn is_worth_a_look(instance: &Instance) -> bool {
     if instance.is_rectangle() || !is_flat || !is_wide || has_layers || has_marks {
         return false;
     }
-    let placements = instance.board.free_cells() * instance.images().count() as u128;
+    // Tiles are tried all over the box, which a thin board on a slant hardly fills.
+    let board = &instance.board;
+    let boxes = board
+        .symmetries()
+        .map(|symmetry| board.motion(symmetry).sides);
+    let largest_box = boxes
+        .map(|sides| sides.map(u128::from).iter().product())
+        .max();
+    let cells = board
+        .free_cells()
+        .max(largest_box.unwrap_or(0) / EMPTY_PLACES_PER_PLACEMENT);
+    let placements = cells * instance.images().count() as u128;
     let has_small_tiles = instance
         .images()
         .all(|(_, image)| image.area() <= MOST_TILE_CELLS);

@@ -60,7 +60,7 @@ pub(super) fn plain_memo(instance: &Instance) -> MemoSettings {
 }
 
 /// It gives up as soon as `split` would be faster.
-pub(super) fn memo_on_trial(instance: &Instance) -> MemoSettings {
+fn memo_on_trial(instance: &Instance) -> MemoSettings {
     MemoSettings {
         most_states: Some(FEW_STATES),
         ..plain_memo(instance)

@@ -269,7 +269,7 @@ impl Solver {
         let words_per_term = match ring_of_first_terms(ring) {
             Ring::Modulo(_) => 1.0,
             Ring::Exact | Ring::Bound => {
-                let bits_per_row = automaton.growth(&self.limits.control)?.max(2.0).log2();
+                let bits_per_row = automaton.bits_per_row(&self.limits.control)?.max(1.0);
                 states * bits_per_row / 64.0 + WORDS_PER_INTEGER
             }
         };

@@ -16,8 +16,8 @@ use crate::run::{Budget, Limits};
 const LEAST_STRIP_ROWS: u64 = 1000;
 /// Modulo a prime, the recurrence beats a scan once there are this many rows for each state.
 const ROWS_PER_STRIP_STATE: u64 = 256;
-/// With more states than this, `split` counts each length apart before `memo` has counted all.
-pub(super) const MOST_STATES_TO_SHARE_BY_MEMO: usize = 20_000;
+/// Up to this many states, one scan by `memo` beats many by `split`: one for each length, or prime.
+pub(super) const MOST_STATES_BEFORE_MANY_SCANS: usize = 20_000;
 /// Limbs are taken with no closer look if even a crude bound on their table is below this.
 const SMALL_TABLE_BYTES: f64 = 1e9;
 /// Past this size, limbs must be faster than primes by a factor, to be worth their memory.
@@ -30,6 +30,8 @@ const FACTOR_FOR_BOTH_ENDS: f64 = 1.15;
 /// The bits that colours may add in a pass of two rows. A limb has 31 to spare, and the tiles alone
 /// often take two thirds of those.
 const MOST_COLOUR_BITS_FOR_TWO_ROWS: f64 = 8.0;
+/// Past this, even half a row gains too much for limbs, and `split` scans once for each prime.
+const MOST_COLOUR_BITS_FOR_LIMBS: f64 = 48.0;
 /// Nobody would give up time to save memory below this.
 const NEGLIGIBLE_BYTES: f64 = 16e6;
 /// Exact counts are put together from primes just below 2^31, of which this is the first.
@@ -70,11 +72,24 @@ pub(super) fn rows_to_foretell_count(instance: &Instance) -> usize {
 
 /// Whether passes should span one row. A limb must have spare bits for all that a pass gains.
 pub(super) fn colours_crowd_limbs(instance: &Instance) -> bool {
+    colour_bits_per_row(instance) > MOST_COLOUR_BITS_FOR_TWO_ROWS
+}
+
+/// The most states with which `memo` is the faster.
+pub(super) fn most_states_for_memo(instance: &Instance, ring: Ring) -> usize {
+    if ring == Ring::Exact && colour_bits_per_row(instance) > MOST_COLOUR_BITS_FOR_LIMBS {
+        MOST_STATES_BEFORE_MANY_SCANS
+    } else {
+        first_release::FEW_STATES
+    }
+}
+
+fn colour_bits_per_row(instance: &Instance) -> f64 {
     let bits_per_cell = |(tile, image): (usize, &Shape)| {
         (instance.tiles[tile].colours as f64).log2() / image.area() as f64
     };
     let most_per_cell = instance.images().map(bits_per_cell).fold(0.0, f64::max);
-    most_per_cell * instance.cols() as f64 > MOST_COLOUR_BITS_FOR_TWO_ROWS
+    most_per_cell * instance.cols() as f64
 }
 
 /// A scheme whose cut is not that of any count of the instance.

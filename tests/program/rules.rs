@@ -114,6 +114,26 @@ fn a_packing_is_drawn_with_its_empty_cells_blank() {
     let shell = Shell::new();
     let all = shell.ok("tilecount show 1x3 --tiles domino --pack --all");
     assert_eq!(all, "...\n\n.AA\n\nAA.\n");
+    let hexagons = "tilecount show 1x2 --lattice hex --tiles dihex:0 --pack";
+    assert_eq!(shell.ok(hexagons).trim_end(), ". .");
     let empty = shell.json("tilecount show 1x1 --tiles domino --rule maximal --json");
     assert_eq!(empty["tiles"].as_array().unwrap().len(), 0);
+}
+
+#[test]
+fn huge_weights_take_one_scan_and_give_no_false_growth() {
+    let shell = Shell::new();
+    let count = shell.json("tilecount count 20x8 --squares 1..3 --weight total=1000000000 --json");
+    assert_eq!(count["engine"], "memo");
+    let tiles = "--tiles 2x1 --orient fixed --weight total=18446744073709551615";
+    shell.refuses(
+        &format!("tilecount recurrence --cols 17 {tiles}"),
+        3,
+        &["10^308"],
+    );
+    let count = format!("tilecount count 4x17 {tiles}");
+    assert_eq!(
+        shell.ok(&format!("{count} --engine recurrence")),
+        shell.ok(&count)
+    );
 }

@@ -1,5 +1,8 @@
 //! The factor by which a strip's counts grow with each row: its matrix's largest eigenvalue.
 
+use dashu_int::UBig;
+use dashu_int::ops::BitTest;
+
 use super::automaton::Automaton;
 use super::matrix::{Entry, Row, transposed};
 use crate::error::Result;
@@ -16,6 +19,22 @@ const LEAST_SCALE: f64 = 1e-3;
 type Floats = Vec<Vec<(usize, f64)>>;
 
 impl Automaton {
+    /// The bits that a count gains with each row, or more if floats cannot hold the matrix.
+    pub fn bits_per_row(&self, control: &Control) -> Result<f64> {
+        /// So that a growth of 1, found a hair too high, gives no length at all.
+        const ROUNDING_MARGIN: f64 = 1.0 - 1e-12;
+
+        let growth = self.growth(control)?;
+        if growth.is_finite() {
+            return Ok((growth * ROUNDING_MARGIN).max(1.0).log2());
+        }
+        let ways_from = |row: &Row| row.iter().map(|entry| &entry.ways).sum::<UBig>();
+        let bits = self.rows().iter().map(|row| ways_from(row).bit_len());
+        Ok(bits.max().unwrap_or(0) as f64)
+    }
+
+    /// It is infinite if the ways through one row are too many for a float.
+    ///
     /// Under a rule, not every state leads to every other. The part that grows fastest decides.
     pub fn growth(&self, control: &Control) -> Result<f64> {
         let rows = self.rows();

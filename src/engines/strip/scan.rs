@@ -39,15 +39,12 @@ pub(crate) struct TermSize {
 impl TermSize {
     /// Fails if the budget could not hold it.
     pub fn of(automaton: &Automaton, rows: u64, limits: &Limits) -> Result<Self> {
-        /// So that a growth of 1, found a hair too high, gives no length at all.
-        const ROUNDING_MARGIN: f64 = 1.0 - 1e-12;
         /// Per state, a coefficient of half the term's length, and two of a square.
         const LENGTHS_PER_STATE: f64 = 1.5;
         /// The term, the scratch space of a multiplication, and the term in decimal.
         const LENGTHS_BESIDE: f64 = 12.0;
 
-        let growth = automaton.growth(&limits.control)? * ROUNDING_MARGIN;
-        let bits = rows as f64 * growth.max(1.0).log2();
+        let bits = rows as f64 * automaton.bits_per_row(&limits.control)?;
         let lengths = automaton.states() as f64 * LENGTHS_PER_STATE + LENGTHS_BESIDE;
         let bytes = bits / 8.0 * lengths;
         if limits.budget.has_room_for(bytes as u64) {

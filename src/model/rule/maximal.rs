@@ -9,8 +9,8 @@ use crate::error::{Error, Result};
 use crate::grid::Cell;
 use crate::model::{Instance, Shortcut};
 
-/// The cells of all the marks near the scan, which are listed for each row. These take 64 MiB.
-const MOST_CELLS_OF_MARKS: u128 = 1 << 22;
+/// The cells of the marks within a tile's reach. A window lists twice as many, in 64 MiB.
+const MOST_CELLS_OF_MARKS: u128 = 1 << 21;
 
 pub(super) struct Maximal;
 
@@ -54,10 +54,10 @@ impl Condition for Maximal {
         let areas: Vec<_> = of_tiles.map(|(_, image)| image.area()).collect();
         let total_area = areas.iter().copied().fold(0, u128::saturating_add);
         let cells_in_reach = instance.cols() as u128 * instance.reach() as u128;
-        if total_area.saturating_mul(cells_in_reach).saturating_mul(2) > MOST_CELLS_OF_MARKS {
+        if total_area.saturating_mul(cells_in_reach) > MOST_CELLS_OF_MARKS {
             return Err(Error::size(
                 "for `Problem::rules` maximal, the places of these tiles near one row are past \
-                 the limit of 2^22 cells",
+                 the limit of 2^21 cells",
             ));
         }
         // Across a seam, any cell of an image may be the last.

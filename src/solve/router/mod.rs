@@ -3,7 +3,7 @@
 mod split;
 
 use super::driver::Driver;
-use super::first_release::{self, FEW_STATES};
+use super::first_release;
 use super::prepared::Prepared;
 use super::rewrite::Rewrite;
 use super::route::{Goal, Method, Request, Route, TermSource};
@@ -104,15 +104,20 @@ impl Router {
         }
         // With few states, memo is done before split has planned. A count finds out by trying, and
         // the other goals by a trial.
+        let few_states = tuning::most_states_for_memo(instance, request.ring);
         let trial_rows = match request.goal {
             Goal::Count | Goal::Forecast if self.prefers_split(request, instance) => {
                 return self.split(request, instance);
             }
-            Goal::Count => return Ok(Method::Memo(first_release::memo_on_trial(instance))),
+            Goal::Count => {
+                let mut settings = first_release::plain_memo(instance);
+                settings.most_states = Some(few_states);
+                return Ok(Method::Memo(settings));
+            }
             Goal::Forecast => tuning::rows_to_foretell_count(instance),
             _ => first_release::trial_rows(instance),
         };
-        if self.has_at_most(FEW_STATES, instance, trial_rows)? {
+        if self.has_at_most(few_states, instance, trial_rows)? {
             return Ok(memo(request, instance));
         }
         self.split(request, instance)
@@ -180,7 +185,7 @@ impl Router {
             Engine::Auto => {
                 refuse_if_wide_and_hopeless(strip, &self.limits)?;
                 let rows = first_release::trial_rows(strip);
-                self.has_at_most(tuning::MOST_STATES_TO_SHARE_BY_MEMO, strip, rows)
+                self.has_at_most(tuning::MOST_STATES_BEFORE_MANY_SCANS, strip, rows)
             }
             asked => Ok(asked == Engine::Memo),
         }
