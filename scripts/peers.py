@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Time tilecount beside Graphillion and OxiDD, and check that all three agree.
+"""Time tilecount beside Graphillion, OxiDD and FLINT, and check that they agree.
 
 With the 1x1 square among the tiles, a tiling is a set of larger squares that do not overlap. That is the smallest
-encoding for a decision diagram. The peers are timed inside Python, and tilecount as a whole process.
+encoding for a decision diagram. FLINT gets the determinant that counts domino tilings. The peers are timed inside
+Python, and tilecount as a whole process.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import environment
 
@@ -30,8 +32,8 @@ class Case:
         ]
 
 
-def by_tilecount(case: Case) -> Callable[[], int]:
-    command = ["tilecount", "count", f"{case.side}x{case.side}", "--squares", f"1..{case.largest}"]
+def by_tilecount(side: int, *tiles: str) -> Callable[[], int]:
+    command = ["tilecount", "count", f"{side}x{side}", *tiles]
     return lambda: int(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
 
@@ -63,27 +65,52 @@ def by_oxidd(case: Case) -> Callable[[], int]:
     return count
 
 
+def dominoes_by_flint(side: int) -> Callable[[], int]:
+    """Kasteleyn's matrix of a square of even side: the vertical edges of every other column are negative."""
+    from flint import fmpz_mat
+
+    def number(row: int, col: int) -> int:
+        return (row * side + col) // 2
+
+    matrix = fmpz_mat(side * side // 2, side * side // 2)
+    for row in range(side):
+        for col in range(row % 2, side, 2):
+            for y, x in [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]:
+                if 0 <= y < side and 0 <= x < side:
+                    matrix[number(row, col), number(y, x)] = -1 if x == col and col % 2 else 1
+    return lambda: abs(int(matrix.det()))
+
+
 def timed(count: Callable[[], int]) -> tuple[int, float]:
     started = time.perf_counter()
     return count(), time.perf_counter() - started
+
+
+def compare(work: str, ours: tuple[int, float], peers: dict[str, Callable[[], Callable[[], int]]]) -> None:
+    expected, our_seconds = ours
+    line = f"{work}: tilecount {our_seconds:.3f} s"
+    for name, prepare in peers.items():
+        count, seconds = timed(prepare())
+        if count != expected:
+            sys.exit(f"{work}: {name} counts {count}, and tilecount {expected}")
+        line += f", {name} {seconds:.3f} s ({seconds / our_seconds:.1f}x)"
+    print(line, flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--small", action="store_true", help="use boards that take no time")
     is_small = parser.parse_args().small
-    environment.require("graphillion==2.1", "oxidd==0.13.0")
+    environment.require("graphillion==2.1", "oxidd==0.13.0", "python-flint==0.9.0")
     cases = [Case(8, 2), Case(6, 6)] if is_small else [Case(22, 2), Case(16, 3), Case(14, 14)]
+    side = 16 if is_small else 56
     # First, since starting a process is slow once the peers hold their memory.
-    results = [timed(by_tilecount(case)) for case in cases]
-    for case, (expected, ours) in zip(cases, results, strict=True):
-        line = f"{case.side}x{case.side} squares 1..{case.largest}: tilecount {ours:.3f} s"
-        for name, prepare in [("Graphillion", by_graphillion), ("OxiDD", by_oxidd)]:
-            count, theirs = timed(prepare(case))
-            if count != expected:
-                sys.exit(f"{case}: {name} counts {count}, and tilecount {expected}")
-            line += f", {name} {theirs:.3f} s ({theirs / ours:.1f}x)"
-        print(line, flush=True)
+    results = [timed(by_tilecount(case.side, "--squares", f"1..{case.largest}")) for case in cases]
+    dominoes = timed(by_tilecount(side, "--tiles", "domino"))
+    compare(f"{side}x{side} dominoes", dominoes, {"FLINT": partial(dominoes_by_flint, side)})
+    for case, ours in zip(cases, results, strict=True):
+        work = f"{case.side}x{case.side} squares 1..{case.largest}"
+        compare(work, ours, {"Graphillion": partial(by_graphillion, case), "OxiDD": partial(by_oxidd, case)})
 
 
 if __name__ == "__main__":

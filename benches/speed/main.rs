@@ -2,6 +2,7 @@
 
 mod compose;
 mod counting;
+mod dimers;
 mod lattices;
 mod machine;
 mod mazes;
@@ -20,6 +21,7 @@ criterion_group!(
     counting::lengths,
     counting::questions,
     counting::shards,
+    dimers::dimers,
     lattices::lattices,
     rules::rules,
     machine::ceilings,

@@ -133,7 +133,8 @@ pub struct ProblemArgs {
 pub struct CountArgs {
     #[command(flatten)]
     pub problem: ProblemArgs,
-    /// auto, split, memo, backtrack or recurrence; all give the same answer [default: auto]
+    /// auto, split, memo, backtrack, recurrence or determinant; all give the same answer
+    /// [default: auto]
     #[arg(long, value_name = "NAME", help_heading = "Method")]
     pub engine: Option<String>,
     /// Count again by another route, and exit 1 if the two differ

@@ -18,7 +18,7 @@ const EXAMPLES: &str = "\
 Examples:
   tilecount compare 8x8 --squares 1,2
   tilecount compare 14x14 --squares 1,2 --timeout 1
-  tilecount compare 18x18 --tiles domino --engines memo,split --json";
+  tilecount compare 18x18 --tiles domino --engines split,determinant --json";
 
 /// Time the engines against each other, and check that they agree
 #[derive(clap::Args)]
@@ -49,6 +49,11 @@ impl Args {
         let timeout = options.timeout.unwrap_or(DEFAULT_TIMEOUT);
         options.timeout = Some(timeout);
         problem.validate(&options)?;
+        if self.engines.contains(&Engine::Determinant) {
+            // Its refusal should not wait for the engines before it.
+            options.engine = Engine::Determinant;
+            problem.validate(&options)?;
+        }
 
         let mut trials = Vec::new();
         for &engine in &self.engines {

@@ -54,6 +54,7 @@ impl Trial {
     fn unit_of_work(&self) -> &'static str {
         match self.engine {
             Engine::Backtrack => "nodes",
+            Engine::Determinant => "equations",
             _ => "states",
         }
     }

@@ -1,6 +1,6 @@
 //! The library's messages name settings as its API does. A user of the program knows them as flags.
 
-const FLAG_OF_SETTING: [(&str, &str); 23] = [
+const FLAG_OF_SETTING: [(&str, &str); 24] = [
     ("`Problem::modulus`", "--mod"),
     ("`Problem::distinct`", "--distinct"),
     ("`Problem::wrap`", "--wrap"),
@@ -18,6 +18,7 @@ const FLAG_OF_SETTING: [(&str, &str); 23] = [
     ("`Engine::Split`", "--engine split"),
     ("`Engine::Backtrack`", "--engine backtrack"),
     ("`Engine::Recurrence`", "--engine recurrence"),
+    ("`Engine::Determinant`", "--engine determinant"),
     ("`Wrap::Torus`", "--wrap torus"),
     ("`Shape::read_pieces`", "--pieces"),
     ("`TileSet::orient`", "--orient"),

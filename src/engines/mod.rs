@@ -3,6 +3,7 @@
 //! No engine chooses another, looks at the options, or touches a file.
 
 pub(crate) mod backtrack;
+pub(crate) mod dimers;
 pub(crate) mod memo;
 mod ranking;
 mod scan;

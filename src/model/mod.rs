@@ -5,6 +5,7 @@ mod area;
 mod axis;
 mod bands;
 mod catalogue;
+mod dimers;
 mod drawing;
 mod entry;
 mod factor;

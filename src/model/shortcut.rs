@@ -33,11 +33,15 @@ pub(crate) enum Shortcut {
     Halfway,
     /// A state has one count, and a full board is one state, so a scan can also start from there.
     BothEnds,
+    /// The tilings are the perfect matchings of a planar graph, whatever their edges weigh.
+    Determinant,
+    /// They are also surfaces, which flips raise and lower, and all weigh the same.
+    Flips,
 }
 
 use Shortcut::{
-    BothEnds, ColouredMirror, Foresight, Halfway, MiddleAnchors, Mirror, OpenEnds, Regions, Strip,
-    Thinning, Trim,
+    BothEnds, ColouredMirror, Determinant, Flips, Foresight, Halfway, MiddleAnchors, Mirror,
+    OpenEnds, Regions, Strip, Thinning, Trim,
 };
 
 const ON_CYLINDER: &[Shortcut] = &[
@@ -49,9 +53,20 @@ const ON_CYLINDER: &[Shortcut] = &[
     MiddleAnchors,
     Halfway,
     BothEnds,
+    Determinant,
 ];
+const WITH_ROWS_JOINED: &[Shortcut] = &[Trim, Regions, Thinning, BothEnds, Determinant];
 /// Turning the rows upside down is no symmetry here, and the rewrites know only squares.
-const ON_A_SLANT: &[Shortcut] = &[Trim, Regions, Strip, Foresight, MiddleAnchors, BothEnds];
+const ON_A_SLANT: &[Shortcut] = &[
+    Trim,
+    Regions,
+    Strip,
+    Foresight,
+    MiddleAnchors,
+    BothEnds,
+    Determinant,
+    Flips,
+];
 /// A row is a layer, so turning the rows upside down is a symmetry, as it is of squares.
 const OF_CUBES: &[Shortcut] = &[
     Trim,
@@ -94,7 +109,7 @@ impl Instance {
             (board.lattice().is_slanted(), ON_A_SLANT),
             (board.lattice() == Lattice::Cube, OF_CUBES),
             (*twist != Twist::None, &[BothEnds]),
-            (*wrap_rows, &[Trim, Regions, Thinning, BothEnds]),
+            (*wrap_rows, WITH_ROWS_JOINED),
             (*wrap_cols, ON_CYLINDER),
             (fold.is_some(), &[Thinning]),
             (*track != Track::Plain, WITH_WEIGHTS),
@@ -111,6 +126,8 @@ impl Instance {
     fn board_grants(&self, shortcut: Shortcut) -> bool {
         match shortcut {
             Trim | Regions | Thinning | OpenEnds | BothEnds => true,
+            Determinant => !(self.wrap_rows && self.wrap_cols),
+            Flips => self.has_two_colours(),
             Strip | ColouredMirror => self.is_rectangle(),
             Halfway => self.rows() >= 2 && (self.is_rectangle() || self.is_own_mirror_image()),
             Foresight | MiddleAnchors => {
@@ -151,6 +168,8 @@ impl Instance {
                     || self.tiles.iter().all(|tile| tile.weight <= 1)
             }
             MiddleAnchors => self.images().all(|(_, image)| image.has_no_empty_row()),
+            Determinant => self.images().all(|(_, image)| image.is_dimer()),
+            Flips => self.tiles_grant(Determinant) && self.dimer_tilings_weigh_alike(),
             Halfway => self.images_come_in_mirror_pairs(),
             // Both halves have the tiles on the line, and would both give them colours.
             Mirror => self
@@ -158,6 +177,15 @@ impl Instance {
                 .is_some_and(|tile| tile.colours == 1),
             ColouredMirror => self.tile_that_states_name().is_some(),
         }
+    }
+
+    /// Every tiling of a region has as many lozenges of each kind.
+    fn dimer_tilings_weigh_alike(&self) -> bool {
+        let colours: Vec<_> = self
+            .images()
+            .map(|(tile, _)| self.tiles[tile].colours)
+            .collect();
+        self.lattice() == Lattice::Triangle || colours.windows(2).all(|pair| pair[0] == pair[1])
     }
 
     /// When the only image that spans rows is one rectangle two rows high, a state between two

@@ -79,6 +79,38 @@ impl Problem {
         )))
     }
 
+    /// Names what a determinant cannot count, whether or not it makes a difference on this board.
+    pub(super) fn check_is_of_dimers(&self, instance: &Instance) -> Result<()> {
+        let settings = [
+            ("`Problem::rules`", !self.rules.is_empty()),
+            ("`Problem::pack`", self.pack),
+            ("`Problem::by`", self.by.is_some()),
+            ("`Problem::fewest`", self.fewest),
+            ("`Problem::most`", self.most),
+            ("`Problem::sum`", self.sum.is_some()),
+            ("`Problem::distinct`", self.distinct),
+            (
+                "this `Problem::wrap`",
+                !matches!(self.wrap, Wrap::Flat | Wrap::Cylinder),
+            ),
+            ("a limited supply (:N)", instance.has_supply()),
+        ];
+        let setting = settings.into_iter().find(|&(_, is_given)| is_given);
+        let other_tile = instance
+            .tiles
+            .iter()
+            .find(|tile| !tile.images[0].is_dimer());
+        let other = match (setting, other_tile) {
+            (Some((setting, _)), _) => setting.into(),
+            (None, Some(tile)) => format!("the tile {}", tile.name()),
+            (None, None) => return Ok(()),
+        };
+        Err(Error::input(format!(
+            "`Engine::Determinant` and {other} cannot be combined; it counts the tilings of a flat \
+             board or a cylinder by dominoes, lozenges or dihexes"
+        )))
+    }
+
     /// It would be unclear whether a tile that has run out could be added to a packing.
     pub(super) fn check_supplies(&self, instance: &Instance) -> Result<()> {
         if !self.rules.contains(&Rule::Maximal) {

@@ -25,7 +25,7 @@ impl Problem {
     ///
     /// Time and memory are exponential in the board's narrow side. Time is linear in the long side
     /// with a modulus and quadratic without, except on long plain strips, where it is logarithmic
-    /// with a modulus.
+    /// with a modulus. Dominoes, lozenges and dihexes take polynomial time.
     pub fn count_with(&self, options: &Options) -> Result<Outcome> {
         let instance = self.instance(options)?;
         let ring = self.ring();

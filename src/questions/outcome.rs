@@ -34,7 +34,8 @@ pub struct Outcome {
     pub threads: usize,
     /// The most states held at once.
     pub peak_states: u64,
-    /// The nodes that backtracking visited, or the states that a DP stored.
+    /// The nodes that backtracking visited, the states that a DP stored, or the equations that a
+    /// determinant solved.
     pub work: u64,
     /// The time taken.
     pub elapsed: Duration,

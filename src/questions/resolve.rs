@@ -6,7 +6,7 @@ use crate::arith::{Tally, Track};
 use crate::error::{Error, Result};
 use crate::grid::Figure;
 use crate::model::{Instance, Rule, Rules, Tile, Twist};
-use crate::run::Options;
+use crate::run::{Engine, Options};
 
 /// The weights of a fold's 48 copies of such a tile still fit 32 bits.
 const MOST_AREA_FOR_THE_MOST: u128 = 1 << 26;
@@ -26,6 +26,9 @@ impl Problem {
             chooses_one: self.sum.is_some(),
         };
         self.check_supplies(&instance)?;
+        if options.engine == Engine::Determinant {
+            self.check_is_of_dimers(&instance)?;
+        }
         instance.check_tiles_can_go_round()?;
         if self.most {
             return weighed_for_the_most(instance);

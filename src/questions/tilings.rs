@@ -107,8 +107,9 @@ impl Problem {
     /// exactly uniform, or in proportion to their weights. A seed gives the same run on every
     /// machine.
     ///
-    /// It takes a few times as long as a count, and a count's memory for each row. The problem must
-    /// ask for nothing but the exact count.
+    /// It takes a few times as long as a count, and a count's memory for each row. Dominoes or
+    /// lozenges on a large flat board with no holes take polynomial time. The problem must ask for
+    /// nothing but the exact count.
     ///
     /// ```
     /// use tilecount::{Board, Options, Problem, TileSet};

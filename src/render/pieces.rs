@@ -35,13 +35,17 @@ const DARKER_PERCENT: usize = 22;
 
 impl Picture {
     /// Pieces of one tile share a colour. If there is only one tile, those that lie the same way
-    /// do. But only its colour shows which cells of two layers are one piece, so solids differ.
+    /// do; dominoes must also start on one colour of a chessboard, so that their frozen regions show.
+    /// But only its colour shows which cells of two layers are one piece, so solids differ.
     pub fn of_tiling(board: &Board, pieces: &[Piece]) -> Result<Self> {
         let mut picture = Self::of_covered_cells(board)?;
         let has_one_tile = pieces.iter().all(|piece| piece.name == pieces[0].name);
+        let has_only_dominoes = board.lattice() == Lattice::Square && pieces.iter().all(is_domino);
         let cells = picture.kind_of_cells();
         let kind_of = |piece| {
-            if has_one_tile {
+            if has_only_dominoes {
+                Kind::of_domino(piece, cells)
+            } else if has_one_tile {
                 Kind::by_orientation(piece, cells)
             } else {
                 Kind::by_tile(piece)
@@ -111,8 +115,8 @@ struct Kind<'a> {
     name: &'a str,
     /// Of the piece's cells from its first, if its orientation matters.
     offsets: Vec<Cell>,
-    /// Likewise, which way its first triangle points.
-    starts_point_up: bool,
+    /// Likewise, which way its first triangle points, or the colour of a domino's first square.
+    starts_dark: bool,
 }
 
 impl<'a> Kind<'a> {
@@ -121,7 +125,7 @@ impl<'a> Kind<'a> {
             area: piece.cells.len(),
             name: &piece.name,
             offsets: Vec::new(),
-            starts_point_up: false,
+            starts_dark: false,
         }
     }
 
@@ -131,10 +135,22 @@ impl<'a> Kind<'a> {
         let offset = |&(row, col): &Cell| (row - first_row, col.wrapping_sub(first_col));
         Self {
             offsets: piece.cells.iter().map(offset).collect(),
-            starts_point_up: cells.is_leading(piece.cells[0]),
+            starts_dark: cells.is_leading(piece.cells[0]),
             ..Self::by_tile(piece)
         }
     }
+
+    fn of_domino(piece: &'a Piece, cells: Cells) -> Self {
+        let (row, col) = piece.cells[0];
+        Self {
+            starts_dark: (row + col).is_multiple_of(2),
+            ..Self::by_orientation(piece, cells)
+        }
+    }
+}
+
+fn is_domino(piece: &Piece) -> bool {
+    matches!(piece.cells[..], [a, b] if a.0.abs_diff(b.0) + a.1.abs_diff(b.1) == 1)
 }
 
 fn nth_colour(index: usize) -> Colour {

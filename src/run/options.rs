@@ -29,6 +29,9 @@ pub enum Engine {
     Split,
     /// The linear recurrence of a plain strip, in time logarithmic in its length.
     Recurrence,
+    /// Kasteleyn's determinant, in polynomial time: for dominoes, lozenges or dihexes, on a flat
+    /// board or a cylinder.
+    Determinant,
 }
 
 impl fmt::Display for Engine {
@@ -39,6 +42,7 @@ impl fmt::Display for Engine {
             Self::Memo => "memo",
             Self::Split => "split",
             Self::Recurrence => "recurrence",
+            Self::Determinant => "determinant",
         })
     }
 }
@@ -53,13 +57,14 @@ impl FromStr for Engine {
             Self::Memo,
             Self::Split,
             Self::Recurrence,
+            Self::Determinant,
         ];
         for engine in engines {
             if engine.to_string().eq_ignore_ascii_case(name) {
                 return Ok(engine);
             }
         }
-        let known = "auto, split, memo, backtrack and recurrence";
+        let known = "auto, split, memo, backtrack, recurrence and determinant";
         Err(Error::input(format!("'{name}' is none of {known}")))
     }
 }

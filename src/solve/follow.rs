@@ -2,6 +2,7 @@
 
 use dashu_int::UBig;
 
+use super::dimer_cost::DimerCost;
 use super::driver::Driver;
 use super::route::{Goal, MemoSettings, Method, Numbers, Request, TermSource};
 use super::router::Setback;
@@ -10,6 +11,7 @@ use super::tuning;
 use crate::arith::{Ring, Tally, modular};
 use crate::cover::Cover;
 use crate::engines::backtrack::Counting;
+use crate::engines::dimers::{DeterminantScan, EquationOrder};
 use crate::engines::split::{BothEndsScan, Scheme, SplitScan, TableUse};
 use crate::engines::strip::{StripScan, ring_of_first_terms};
 use crate::engines::{Scan, Status};
@@ -70,6 +72,7 @@ impl Solver {
             Method::Backtrack => self.by_search(attempt),
             Method::Memo(settings) => self.by_memo(settings, attempt),
             Method::Strip { first_terms } => self.by_strip(first_terms, attempt),
+            Method::Determinant { order } => self.by_determinant(order, attempt),
             Method::Split { scheme, numbers } => match numbers {
                 Numbers::Formula => Ok(attempt.counted(bound_by_formula(attempt.instance))),
                 Numbers::Primes => match self.by_primes(scheme, &attempt) {
@@ -112,6 +115,23 @@ impl Solver {
             scan.use_first_terms(terms);
         }
         let tally = |scan: StripScan| Tally::weightless(scan.into_count());
+        attempt.drive(&mut self.driver, scan, tally)
+    }
+
+    fn by_determinant(&mut self, order: EquationOrder, mut attempt: Attempt) -> Result<Fate> {
+        let instance = attempt.instance;
+        let ring = attempt.request.ring;
+        if let Err(refusal) = DimerCost::of(instance, ring).refuse_if_endless() {
+            // A count of 0 takes no time.
+            instance.wrong_colours().ok_or(refusal)?;
+            return Ok(attempt.counted(Tally::default()));
+        }
+        let determinant = self.router.prepared.determinant(instance, order)?;
+        let mut scan = DeterminantScan::new(&determinant, ring, &self.cpu);
+        if let Some(snapshot) = attempt.snapshot.take() {
+            scan.restore(snapshot)?;
+        }
+        let tally = |scan: DeterminantScan| Tally::weightless(scan.into_count());
         attempt.drive(&mut self.driver, scan, tally)
     }
 

@@ -7,6 +7,7 @@ use dashu_int::ops::BitTest;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
+use super::dimer_cost::DimerCost;
 use super::driver::Driver;
 use super::first_release;
 use super::route::{Goal, MemoSettings, Method, Numbers, Request};
@@ -16,6 +17,7 @@ use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Track};
 use crate::cover::Cover;
 use crate::engines::backtrack::Search;
+use crate::engines::dimers::{BYTES_PER_CELL, DeterminantScan, EquationOrder};
 use crate::engines::memo::likely_repeat_bytes;
 use crate::engines::split::{Scheme, TableUse};
 use crate::engines::strip::{Automaton, TermSize, ring_of_first_terms};
@@ -82,6 +84,7 @@ impl Solver {
             Method::Backtrack => self.forecast_search(instance),
             Method::Memo(settings) => self.forecast_memo(instance, ring, settings),
             Method::Strip { .. } => self.forecast_strip(instance, ring),
+            Method::Determinant { order } => self.forecast_determinant(instance, ring, order),
             Method::Split { scheme, numbers } => {
                 self.forecast_split(instance, ring, scheme, numbers)
             }
@@ -105,6 +108,39 @@ impl Solver {
             bytes: search.bytes() as f64,
             seconds: (nodes * SECONDS_PER_NODE).min(f64::MAX),
         })
+    }
+
+    /// Its first step is timed, if that is quick.
+    fn forecast_determinant(
+        &mut self,
+        instance: &Instance,
+        ring: Ring,
+        order: EquationOrder,
+    ) -> Result<Forecast> {
+        const PATIENCE_SECONDS: f64 = 1.0;
+
+        let cost = DimerCost::of(instance, ring);
+        let threads = cost.primes().clamp(1.0, self.cpu.parallelism() as f64);
+        let to_set_up = instance.board.free_cells() as f64 * BYTES_PER_CELL as f64;
+        let per_thread = cost.unknowns().powi(2) * size_of::<u32>() as f64;
+        let mut forecast = Forecast {
+            engine: Engine::Determinant,
+            states: cost.unknowns(),
+            bytes: to_set_up.max(threads * per_thread),
+            seconds: cost.seconds_to_set_up() + cost.primes() * cost.seconds_per_prime() / threads,
+        };
+        let is_quick = cost.seconds_to_set_up() + cost.seconds_per_prime() < PATIENCE_SECONDS;
+        if is_quick && self.limits.budget.has_room_for(forecast.bytes as u64) {
+            let started = Instant::now();
+            let determinant = self.router.prepared.determinant(instance, order)?;
+            let mut scan = DeterminantScan::new(&determinant, ring, &self.cpu);
+            let set_up = started.elapsed();
+            scan.step(&self.limits)?;
+            let of_a_step = started.elapsed() - set_up;
+            forecast.seconds = set_up.as_secs_f64() + of_a_step.as_secs_f64() / scan.progress();
+            forecast.states = scan.effort().peak_states as f64;
+        }
+        Ok(forecast)
     }
 
     fn forecast_split(

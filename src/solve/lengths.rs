@@ -51,7 +51,7 @@ impl Solver {
         purpose: Purpose,
         visit: Visit,
     ) -> Result<()> {
-        if !self.router.suits_one_scan(instance)? {
+        if !self.router.suits_one_scan(instance, ring)? {
             return self.count_lengths_apart(instance, ring, purpose, visit);
         }
         let course_height = instance.course_height();
@@ -141,7 +141,9 @@ impl Solver {
                 let mut scan = SplitScan::new(split, arithmetic, ring, &self.limits.budget)?;
                 lengths.visit_all(&mut scan, &mut self.driver)
             }
-            Method::Backtrack | Method::Strip { .. } => unreachable!("lengths are routed to a DP"),
+            Method::Backtrack | Method::Strip { .. } | Method::Determinant { .. } => {
+                unreachable!("lengths are routed to a DP")
+            }
         }
     }
 

@@ -6,6 +6,7 @@
 mod attempts;
 mod bumps;
 mod count;
+mod dimer_cost;
 mod driver;
 mod first_release;
 mod follow;

@@ -1,10 +1,12 @@
-//! What is made in choosing a route and needed again in following it: a strip's automaton, and
-//! `split`'s plan. The last of each is kept, since a count by primes asks for it again and again.
+//! What is made in choosing a route and needed again in following it: a strip's automaton, a
+//! determinant's matrix, and `split`'s plan. The last of each is kept, since a count by primes asks
+//! for it again and again.
 
 use std::sync::Arc;
 
 use super::trial;
 use crate::cover::Cover;
+use crate::engines::dimers::{Determinant, EquationOrder};
 use crate::engines::split::{Scheme, Split, TableUse};
 use crate::engines::strip::Automaton;
 use crate::error::Result;
@@ -15,6 +17,8 @@ pub(super) struct Prepared {
     cpu: Arc<Cpu>,
     limits: Limits,
     automaton: Option<(Instance, Arc<Automaton>)>,
+    /// It is small, so it is kept while other regions are counted.
+    determinant: Option<(Instance, EquationOrder, Arc<Determinant>)>,
     plan: Option<Plan>,
 }
 
@@ -31,8 +35,30 @@ impl Prepared {
             cpu,
             limits,
             automaton: None,
+            determinant: None,
             plan: None,
         }
+    }
+
+    pub fn cpu(&self) -> Arc<Cpu> {
+        self.cpu.clone()
+    }
+
+    pub fn determinant(
+        &mut self,
+        instance: &Instance,
+        order: EquationOrder,
+    ) -> Result<Arc<Determinant>> {
+        self.keep_only_for(instance);
+        if let Some((made_for, made_in, determinant)) = &self.determinant
+            && (made_for, *made_in) == (instance, order)
+        {
+            return Ok(determinant.clone());
+        }
+        self.determinant = None;
+        let made = Arc::new(Determinant::of(instance, order, &self.limits)?);
+        self.determinant = Some((instance.clone(), order, made.clone()));
+        Ok(made)
     }
 
     /// `None` if it would have to be made, and has more states than `most_states`.

@@ -45,6 +45,7 @@ impl Router {
         let is_sound = match &mut method {
             Method::Backtrack => false,
             Method::Memo(_) => true,
+            Method::Determinant { .. } => instance.grants(Shortcut::Determinant),
             Method::Strip { .. } => instance.grants(Shortcut::Strip),
             Method::Split { scheme, .. } if !is_sound_scheme(*scheme, &instance) => false,
             Method::Split { scheme, numbers } => {

@@ -31,9 +31,10 @@ pub(super) struct Rewrite {
 
 impl Rewrite {
     pub fn choose(request: Request, engine: Engine) -> Self {
-        // The other goals need the region's own rows or tiles, and a search is the oracle.
+        // The other goals need the region's own rows or tiles, as a determinant does. A search is
+        // the oracle.
         let wants_total = matches!(request.goal, Goal::Count | Goal::Stage | Goal::Forecast);
-        if !wants_total || engine == Engine::Backtrack {
+        if !wants_total || matches!(engine, Engine::Backtrack | Engine::Determinant) {
             return Self::default();
         }
         let mut rewrite = Self::all_that_help(request.region);

@@ -8,6 +8,7 @@ use super::rewrite::Rewrite;
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Track};
 use crate::cover::SiteOrder;
+use crate::engines::dimers::EquationOrder;
 use crate::engines::split::Scheme;
 use crate::grid::Symmetry;
 use crate::model::Instance;
@@ -59,6 +60,7 @@ pub(super) enum Method {
     Memo(MemoSettings),
     Strip { first_terms: TermSource },
     Split { scheme: Scheme, numbers: Numbers },
+    Determinant { order: EquationOrder },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -113,6 +115,7 @@ impl Method {
             Self::Memo(_) => Engine::Memo,
             Self::Strip { .. } => Engine::Recurrence,
             Self::Split { .. } => Engine::Split,
+            Self::Determinant { .. } => Engine::Determinant,
         }
     }
 }

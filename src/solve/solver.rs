@@ -77,7 +77,7 @@ impl Solver {
             engine => engine,
         };
         let threads = match engine {
-            Engine::Split => self.cpu.threads(),
+            Engine::Split | Engine::Determinant => self.cpu.threads(),
             _ => 1,
         };
         Report {

@@ -5,32 +5,40 @@ use dashu_int::ops::{BitTest, DivRemAssign};
 use rand::Rng;
 
 use super::regions::Regions;
-use super::route::{Goal, Method, Request, Route};
+use super::route::{Goal, Method, Request};
 use super::solver::Solver;
 use crate::arith::Ring;
 use crate::cover::Cover;
 use crate::engines::Ranking;
 use crate::engines::backtrack::Listing;
+use crate::engines::dimers::{Coupling, NoCoupling};
 use crate::engines::memo::RowGraphs;
 use crate::engines::split::{AllTables, TableUse};
-use crate::error::Result;
-use crate::grid::{Cell, Motion, Stacks, Vector};
+use crate::error::{Error, ErrorKind, Result};
+use crate::grid::{Cell, Motion, Stacks, Symmetry, Vector};
 use crate::model::{Instance, Placed, Twist};
 use crate::run::{Limits, Reservation, Share};
 use crate::store::Purpose;
 
 /// Draws tilings of a whole board, each region on its own.
 pub(crate) struct Sampler {
-    regions: Vec<RankedRegion>,
+    regions: Vec<SampledRegion>,
     limits: Limits,
     _tiling: Reservation,
 }
 
-struct RankedRegion {
-    ranking: Box<dyn Ranking>,
-    count: UBig,
+struct SampledRegion {
+    source: Source,
     way_back: WayBack,
     corners: Vec<Vector>,
+}
+
+enum Source {
+    Ranks {
+        ranking: Box<dyn Ranking>,
+        count: UBig,
+    },
+    Coupling(Box<Coupling>),
 }
 
 /// Finds each tiling of a board in turn.
@@ -60,6 +68,14 @@ fn request(region: &Instance, goal: Goal) -> Request<'_> {
     }
 }
 
+fn blame_holes(error: Error) -> Error {
+    if error.kind() != ErrorKind::Memory {
+        return error;
+    }
+    let message = format!("{error}; with no holes, a board of this size could be drawn");
+    Error::new(ErrorKind::Memory, message)
+}
+
 impl Solver {
     /// `None` if the instance has no tiling.
     pub fn into_sampler(mut self, instance: &Instance) -> Result<Option<Sampler>> {
@@ -69,28 +85,58 @@ impl Solver {
         let _tiling = self.reserve_tiling(instance)?;
         // With no fallback for want of memory, since the draws depend on the regions.
         let regions = Regions::of(instance, &self.limits)?.list;
-        let mut ranked = Vec::new();
+        let mut sampled = Vec::new();
         for region in regions {
             let unturned = instance.with_board(region.board);
-            let route = self.router.choose(request(&unturned, Goal::Draw))?;
-            let scanned = route.scanned(&unturned);
-            let ranking = self.rank(&scanned, route.method)?;
-            let count = ranking.count();
-            if count.is_zero() {
+            let Some((source, way_back)) = self.source_of(&unturned, instance)? else {
                 return Ok(None);
-            }
-            ranked.push(RankedRegion {
-                ranking,
-                count,
-                way_back: WayBack::new(route, &unturned, &scanned, instance),
+            };
+            sampled.push(SampledRegion {
+                source,
+                way_back,
                 corners: region.corners,
             });
         }
         Ok(Some(Sampler {
-            regions: ranked,
+            regions: sampled,
             limits: self.limits,
             _tiling,
         }))
+    }
+
+    /// `None` if the region has no tiling.
+    fn source_of(
+        &mut self,
+        region: &Instance,
+        whole: &Instance,
+    ) -> Result<Option<(Source, WayBack)>> {
+        if !self.router.wants_coupling(region)? {
+            return self.ranks_of(region, whole);
+        }
+        match Coupling::of(region, &self.limits)? {
+            Ok(coupling) => {
+                let way_back = WayBack::new(Symmetry::IDENTITY, region, region, whole);
+                Ok(Some((Source::Coupling(Box::new(coupling)), way_back)))
+            }
+            Err(NoCoupling::NoTiling) => Ok(None),
+            Err(NoCoupling::HasHoles) => self.ranks_of(region, whole).map_err(blame_holes),
+        }
+    }
+
+    fn ranks_of(
+        &mut self,
+        region: &Instance,
+        whole: &Instance,
+    ) -> Result<Option<(Source, WayBack)>> {
+        let route = self.router.choose(request(region, Goal::Draw))?;
+        let scanned = route.scanned(region);
+        let ranking = self.rank(&scanned, route.method)?;
+        let count = ranking.count();
+        if count.is_zero() {
+            return Ok(None);
+        }
+        let way_back = WayBack::new(route.orientation, region, &scanned, whole);
+        Ok(Some((Source::Ranks { ranking, count }, way_back)))
     }
 
     /// Room for one tiling, with as many pieces as the smallest tiles allow.
@@ -133,7 +179,9 @@ impl Solver {
                 self.driver.run(&mut scan, Share::WHOLE, None)?;
                 Ok(Box::new(scan.into_ranking()))
             }
-            Method::Backtrack | Method::Strip { .. } => unreachable!("draws are routed to a DP"),
+            Method::Backtrack | Method::Strip { .. } | Method::Determinant { .. } => {
+                unreachable!("draws are routed to a DP")
+            }
         }
     }
 
@@ -143,7 +191,7 @@ impl Solver {
         Ok(Lister {
             _tiling: self.reserve_tiling(instance)?,
             listing: Listing::new(&scanned, &self.limits)?,
-            way_back: WayBack::new(route, instance, &scanned, instance),
+            way_back: WayBack::new(route.orientation, instance, &scanned, instance),
             solver: self,
         })
     }
@@ -151,23 +199,33 @@ impl Solver {
 
 impl Sampler {
     pub fn draw(&self, random: &mut impl Rng) -> Result<Vec<Placed>> {
-        self.tiling(|count| random_below(count, random))
+        self.tiling(|source| match source {
+            Source::Ranks { ranking, count } => {
+                ranking.tiling(random_below(count, random), &self.limits)
+            }
+            Source::Coupling(coupling) => coupling.draw(random, &self.limits.control),
+        })
     }
 
     /// The tiling of this rank, whose digits are its ranks in the regions. `None` past the last.
+    /// The instance must have a rule.
     pub fn nth(&self, mut rank: UBig) -> Result<Option<Vec<Placed>>> {
-        let tiling = self.tiling(|count| rank.div_rem_assign(count))?;
+        let tiling = self.tiling(|source| match source {
+            Source::Ranks { ranking, count } => {
+                ranking.tiling(rank.div_rem_assign(count), &self.limits)
+            }
+            Source::Coupling(_) => unreachable!("no rule grants flips"),
+        })?;
         Ok(rank.is_zero().then_some(tiling))
     }
 
-    /// `rank_below` gives each region's rank, from its count.
-    fn tiling(&self, mut rank_below: impl FnMut(&UBig) -> UBig) -> Result<Vec<Placed>> {
+    /// The whole board's, from one of each copy of each region.
+    fn tiling(&self, mut take: impl FnMut(&Source) -> Result<Vec<Placed>>) -> Result<Vec<Placed>> {
         let mut tiling = Vec::new();
         for region in &self.regions {
             for &corner in &region.corners {
                 self.limits.control.check()?;
-                let rank = rank_below(&region.count);
-                let mut of_region = region.ranking.tiling(rank, &self.limits)?;
+                let mut of_region = take(&region.source)?;
                 region.way_back.apply(&mut of_region, corner);
                 tiling.append(&mut of_region);
             }
@@ -191,12 +249,12 @@ impl Lister {
 }
 
 impl WayBack {
-    fn new(route: Route, region: &Instance, scanned: &Instance, whole: &Instance) -> Self {
+    fn new(orientation: Symmetry, region: &Instance, scanned: &Instance, whole: &Instance) -> Self {
         Self {
             twist: scanned.twist,
             scanned_rows: scanned.rows(),
             scanned_stacks: scanned.board.stacks(),
-            motion: region.board.motion(route.orientation),
+            motion: region.board.motion(orientation),
             board_stacks: whole.board.stacks(),
         }
     }

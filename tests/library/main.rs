@@ -4,6 +4,7 @@ mod boards;
 mod brute;
 mod cases;
 mod compose;
+mod dimers;
 mod engines;
 mod families;
 mod forms;

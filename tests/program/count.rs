@@ -165,3 +165,24 @@ fn a_closed_pipe_is_quiet_and_a_failed_write_is_not() {
         &["cannot write"],
     );
 }
+
+#[test]
+fn the_determinant_takes_only_dimers_in_the_plane() {
+    let shell = Shell::new();
+    for (options, word) in [
+        ("--tiles monomino", "monomino"),
+        ("--tiles 9x9", "9x9"),
+        ("--rule tatami", "--rule"),
+        ("--pack", "--pack"),
+        ("--wrap torus", "--wrap"),
+        ("--by total", "--by"),
+        ("--distinct", "--distinct"),
+        ("--lattice cube", "domino"),
+    ] {
+        let command = format!("tilecount count 3x3 --tiles domino --engine determinant {options}");
+        shell.refuses(&command, 2, &["--engine determinant", word]);
+    }
+    let compared =
+        shell.json("tilecount compare 8x8 --tiles domino --engines memo,determinant --json");
+    assert_eq!(compared["engines"][1]["count"], "12988816");
+}

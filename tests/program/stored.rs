@@ -10,7 +10,7 @@ const BY_SPLIT: &str = "--engine split --mod 1000000007";
 const BY_MEMO: &str = "--engine memo";
 
 /// Each checkpoint that was saved during a scan, by version, with its count.
-const SCANS: [(u32, &str, &[&str]); 28] = [
+const SCANS: [(u32, &str, &[&str]); 29] = [
     (1, "split-limbs", &[LONG_BOARD, "--engine split"]),
     (
         1,
@@ -78,6 +78,7 @@ const SCANS: [(u32, &str, &[&str]); 28] = [
         "coloured-mirror",
         &["6000x8 --squares 1,2 --weight 2x2=3", BY_SPLIT],
     ),
+    (2, "determinant", &["70x70 --tiles domino"]),
 ];
 
 fn samples(version: u32) -> Shell {
@@ -120,8 +121,8 @@ fn with_other_counts(checkpoint: &[u8]) -> Vec<u8> {
 #[test]
 fn the_saved_counts_are_really_used() {
     for (version, name, count) in SCANS {
-        // A bound stays one when it is changed a little. A strip's words are not all counts.
-        if name == "split-bound" || name.starts_with("strip") {
+        // A bound stays one when it is changed a little. The others' words are not all counts.
+        if name == "split-bound" || name == "determinant" || name.starts_with("strip") {
             continue;
         }
         let shell = samples(version);
@@ -188,4 +189,18 @@ fn a_sweep_with_exact_digits_beside_its_numbers_resumes() {
     let sweep = "tilecount sweep '{n}x1' --squares 1 -p n=1,9007199254740993 --json";
     shell.ok(&format!("{sweep} -o large-parameter.jsonl --resume"));
     assert_eq!(shell.text("large-parameter.jsonl"), stored);
+}
+
+#[test]
+fn a_seed_draws_a_large_board_as_it_always_has() {
+    for (board, checksum) in [
+        ("aztec:18 --tiles domino", "348463054 1332"),
+        (
+            "hexagon:14 --lattice triangle --tiles lozenge",
+            "3976285836 1386",
+        ),
+    ] {
+        let drawn = Shell::new().ok(&format!("tilecount show {board} --seed 1 | cksum"));
+        assert_eq!(drawn.trim_end(), checksum);
+    }
 }

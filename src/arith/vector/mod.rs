@@ -4,6 +4,7 @@
 //! inlined into. So each is `#[inline(always)]`, as is all that it calls, and none holds a closure.
 
 mod arithmetic;
+mod field;
 mod lanes;
 #[cfg(test)]
 mod levels;
@@ -11,6 +12,7 @@ mod limbs;
 mod transpose;
 
 pub(crate) use arithmetic::{Arithmetic, rescale};
+pub(crate) use field::{Factor, Field};
 pub(crate) use lanes::Vector;
 #[cfg(test)]
 pub(crate) use levels::simd_levels;

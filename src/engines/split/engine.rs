@@ -38,6 +38,22 @@ impl Split {
         self.survey.take(&mut self.planner, table_use, limits)
     }
 
+    /// Whether all the tables of a scan together have more states than this. It plans no further
+    /// than it must.
+    pub fn has_more_states_than(&mut self, most: u64, limits: &Limits) -> Result<bool> {
+        let mut frontier = self.planner.start();
+        let mut states = 0;
+        for span in self.planner.spans() {
+            limits.control.check()?;
+            frontier = self.planner.pass(span, &frontier, limits)?.after.clone();
+            states += frontier.states();
+            if states > most || frontier.is_empty() {
+                break;
+            }
+        }
+        Ok(states > most)
+    }
+
     pub fn survey(&self) -> &Survey {
         &self.survey
     }

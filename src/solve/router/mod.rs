@@ -1,5 +1,6 @@
 //! The one place where an engine is chosen. Counts, estimates, sweeps and draws all ask here.
 
+mod dimers;
 mod split;
 
 use super::driver::Driver;
@@ -58,6 +59,10 @@ impl Router {
 
     pub fn choose(&mut self, request: Request) -> Result<Route> {
         let rewrite = Rewrite::choose(request, self.engine_wanted(request));
+        // Tiles of two cells take polynomial time, however wide their board.
+        if let Some(route) = self.by_determinant(request, rewrite)? {
+            return Ok(route);
+        }
         // A ring is never thinned, so beside a thinned axis it would look costlier than it is.
         let has_ring = request.region.wrap_rows || request.region.wrap_cols;
         let thinned = (!has_ring).then(|| rewrite.thinned(request.region));
@@ -92,7 +97,7 @@ impl Router {
             Engine::Recurrence => return Ok(strip(request)),
             Engine::Memo => return Ok(memo(request, instance)),
             Engine::Split => return self.split(request, instance),
-            Engine::Auto | Engine::Backtrack => {}
+            Engine::Auto | Engine::Backtrack | Engine::Determinant => {}
         }
         // A long strip takes time logarithmic in its length, once its automaton is known.
         if self.is_worth_an_automaton(request, instance)? {
@@ -176,9 +181,9 @@ impl Router {
     }
 
     /// Whether one scan should give the count of every length.
-    pub fn suits_one_scan(&self, strip: &Instance) -> Result<bool> {
+    pub fn suits_one_scan(&self, strip: &Instance, ring: Ring) -> Result<bool> {
         if strip.rules.is_empty() {
-            return Ok(true);
+            return Ok(!self.has_quick_determinants(strip, ring));
         }
         // Under a rule that scan is by `memo`.
         match self.asked {

@@ -163,6 +163,13 @@ fn a_count_with_rules_or_colours_goes_on_from_every_step() {
 }
 
 #[test]
+fn a_determinant_goes_on_from_every_step() {
+    let mut options = with(Engine::Determinant);
+    options.threads = Some(1);
+    check(&Instance::parse("180x40", "domino"), Ring::Exact, options);
+}
+
+#[test]
 fn a_count_by_primes_goes_on_from_every_step() {
     let instance = Instance::parse("40x22", "1x1,2x2");
     let mut options = with(Engine::Split);

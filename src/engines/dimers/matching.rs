@@ -1,0 +1,65 @@
+//! One perfect matching of a graph whose cells have two colours.
+//!
+//! Each round grows a tree of alternating paths from every dark vertex that has no partner, all at
+//! once. A tree that reaches a light vertex with no partner exchanges the edges of that path.
+
+use super::graph::Graph;
+use crate::error::Result;
+use crate::run::Control;
+
+const NONE: u32 = u32::MAX;
+
+/// Each vertex's partner, or `None` if there is no perfect matching.
+pub(super) fn perfect_matching(
+    graph: &Graph,
+    is_dark: &[bool],
+    control: &Control,
+) -> Result<Option<Vec<u32>>> {
+    let mut roots: Vec<_> = graph.vertices().collect();
+    roots.retain(|&vertex| is_dark[vertex as usize]);
+    if 2 * roots.len() != is_dark.len() {
+        return Ok(None);
+    }
+    let mut partners = vec![NONE; is_dark.len()];
+    while !roots.is_empty() {
+        control.check()?;
+        let before = roots.len();
+        match_some(graph, &roots, &mut partners);
+        roots.retain(|&root| partners[root as usize] == NONE);
+        if roots.len() == before {
+            return Ok(None);
+        }
+    }
+    Ok(Some(partners))
+}
+
+/// Gives at least one of the roots a partner, if any can have one.
+fn match_some(graph: &Graph, roots: &[u32], partners: &mut [u32]) {
+    // By light vertex, the dark one from which a tree reached it.
+    let mut reached_from = vec![NONE; partners.len()];
+    // Dark vertices, each with its root.
+    let mut queue: Vec<_> = roots.iter().map(|&root| (root, root)).collect();
+    let mut visited = 0;
+    while let Some(&(dark, root)) = queue.get(visited) {
+        visited += 1;
+        for light in graph.neighbours(dark) {
+            let is_tree_done = partners[root as usize] != NONE;
+            if is_tree_done || reached_from[light as usize] != NONE {
+                continue;
+            }
+            reached_from[light as usize] = dark;
+            match partners[light as usize] {
+                NONE => exchange_path_to(light, &reached_from, partners),
+                partner => queue.push((partner, root)),
+            }
+        }
+    }
+}
+
+fn exchange_path_to(mut light: u32, reached_from: &[u32], partners: &mut [u32]) {
+    while light != NONE {
+        let dark = reached_from[light as usize];
+        partners[light as usize] = dark;
+        light = std::mem::replace(&mut partners[dark as usize], light);
+    }
+}

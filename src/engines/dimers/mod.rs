@@ -1,0 +1,20 @@
+//! Tiles of two cells, in polynomial time: dominoes, lozenges and dihexes.
+//!
+//! Their tilings are the perfect matchings of a planar `graph`. Once its `faces` have given each
+//! edge a sign, those are counted by the determinant of a `matrix` (Kasteleyn, 1961). The `scan`
+//! finds that by `elimination` modulo one prime after another. `coupling` draws a tiling, by
+//! `flips`.
+
+mod coupling;
+mod elimination;
+mod faces;
+mod flips;
+mod graph;
+mod matching;
+mod matrix;
+mod scan;
+
+pub(crate) use coupling::{Coupling, NoCoupling};
+pub(crate) use graph::BYTES_PER_CELL;
+pub(crate) use matrix::EquationOrder;
+pub(crate) use scan::{Determinant, DeterminantScan, narrow_prime};

@@ -1,0 +1,43 @@
+//! Dimers: tiles of two cells that share a side, in the plane.
+
+use super::{Instance, Shape};
+use crate::grid::Lattice;
+
+impl Shape {
+    pub(crate) fn is_dimer(&self) -> bool {
+        if self.area() != 2 || self.lattice() == Lattice::Cube {
+            return false;
+        }
+        let cells: Vec<_> = self.0.cells().collect();
+        self.lattice()
+            .neighbours(cells[0])
+            .any(|next| next == cells[1])
+    }
+}
+
+impl Instance {
+    /// Whether two colours can tell every cell from its neighbours, even across a seam.
+    pub fn has_two_colours(&self) -> bool {
+        let is_odd_ring = |wraps: bool, length: u64| wraps && !length.is_multiple_of(2);
+        self.lattice().geometry().is_dark([0; 3]).is_some()
+            && !is_odd_ring(self.wrap_rows, self.board.rows())
+            && !is_odd_ring(self.wrap_cols, self.board.cols())
+    }
+
+    /// About the most places at which dimers can cross a line of the scan.
+    pub fn dimer_width(&self) -> f64 {
+        let [_, stacks, depth] = self.board.sides();
+        let lines = if self.wrap_rows { 2.0 } else { 1.0 };
+        let Some(free) = self.board.pattern() else {
+            return lines * stacks as f64;
+        };
+        let crossings = |row: usize| {
+            let words = free.row(row - 1).iter().zip(free.row(row));
+            words
+                .map(|(above, below)| (above & below).count_ones())
+                .sum::<u32>()
+        };
+        let most = (1..free.rows()).map(crossings).max().unwrap_or(0);
+        lines * f64::from(most) / depth as f64
+    }
+}

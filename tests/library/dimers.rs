@@ -1,0 +1,203 @@
+//! Dominoes, lozenges and dihexes by a determinant, and their draws on large boards.
+
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use tilecount::Lattice::{Hex, Square, Triangle};
+use tilecount::{
+    Bitboard, Board, By, Cell, Engine, ErrorKind, Lattice, Options, Orient, Piece, Problem, Shape,
+    Shard, TileSet, UBig, Weight, Wrap,
+};
+
+use crate::cases::{moduli, problem, seeded, with};
+
+/// The tile of each direction.
+fn dimers(lattice: Lattice) -> &'static [&'static str] {
+    match lattice {
+        Hex => &["#.#", "#./.#", ".#/#."],
+        Triangle => &["^v", "v^", "^/v"],
+        _ => &["1x2", "2x1"],
+    }
+}
+
+fn named(lattice: Lattice, board: &str) -> Problem {
+    let tiles = TileSet::parse_on(lattice, dimers(lattice)[0]).unwrap();
+    Problem::new(Board::parse_on(lattice, board).unwrap(), tiles)
+}
+
+fn count(problem: &Problem, engine: Engine) -> UBig {
+    problem.count_with(&with(engine)).unwrap().count
+}
+
+/// A board less some tiles of one of its tilings, which leaves it one. Holes of one cell, and so of
+/// odd size, are taken out in pairs.
+fn holed_boards() -> impl Strategy<Value = Problem> {
+    let boards: &[(Lattice, &str)] = &[
+        (Square, "8x8"),
+        (Square, "7x6"),
+        (Square, "6x9"),
+        (Square, "4x5"),
+        (Square, "6x3"),
+        (Square, "7x2"),
+        (Square, "4x1"),
+        (Square, "2x14"),
+        (Square, "aztec:4"),
+        (Hex, "6x6"),
+        (Hex, "triangle:7"),
+        (Hex, "hexagon:4,3,2"),
+        (Triangle, "hexagon:4"),
+        (Triangle, "hexagon:5,2,3"),
+    ];
+    let indices = |most| prop::collection::vec(any::<Index>(), 0..most);
+    let parts = (select(boards), any::<(u64, bool)>(), indices(8), indices(4));
+    parts.prop_map(|((lattice, name), (seed, wraps), tiles, cells)| {
+        let mut problem = named(lattice, name);
+        let first = problem.samples(seed, &Options::default()).unwrap().next();
+        let tiling = first.map(Result::unwrap).unwrap_or_default();
+        let mut holes = Vec::new();
+        if !tiling.is_empty() {
+            holes.extend(
+                tiles
+                    .iter()
+                    .flat_map(|tile| tile.get(&tiling).cells.clone()),
+            );
+            for pair in cells.chunks_exact(2) {
+                holes.extend([0, 1].map(|end| pair[end].get(&tiling).cells[end]));
+            }
+        }
+        for (row, col) in holes {
+            let (row, col) = (row as u64, col as u64);
+            problem.board.remove(row..=row, col..=col).unwrap();
+        }
+        if wraps && lattice == Square {
+            problem.wrap = Wrap::Cylinder;
+        }
+        problem
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn a_determinant_agrees_with_the_dp(
+        mut problem in holed_boards(),
+        colours in prop::option::of(prop::collection::vec(select(&[0, 1, 2, 6, 7, u64::MAX][..]), 3)),
+        modulus in prop_oneof![moduli(), select(&[2, 3, 7, 1_000_000_007][..]).prop_map(Some)],
+    ) {
+        let lattice = problem.board.lattice();
+        if let Some(colours) = colours {
+            problem.tiles = TileSet::parse_on(lattice, &dimers(lattice).join(",")).unwrap();
+            problem.tiles.orient = Orient::Fixed;
+            for (name, colours) in dimers(lattice).iter().zip(colours) {
+                let tile = By::Tile(Shape::parse_on(lattice, name).unwrap());
+                problem.weights.push(Weight::new(tile, colours));
+            }
+        }
+        problem.modulus = modulus;
+        prop_assert_eq!(count(&problem, Engine::Determinant), count(&problem, Engine::Memo));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn shards_of_a_determinant_merge_with_those_of_the_dp(problem in holed_boards()) {
+        let shard = |index, engine| problem.count_shard(index, 2, &with(engine)).unwrap();
+        let merged = Shard::merge(&[shard(0, Engine::Determinant), shard(1, Engine::Split)]);
+        prop_assert_eq!(merged.unwrap().count, count(&problem, Engine::Memo));
+    }
+}
+
+#[test]
+fn islands_within_islands_and_their_bridges_have_the_right_signs() {
+    // Rings two cells wide, with moats between them, around a square.
+    let moat = |row: usize, col: usize| row.min(col).min(13 - row).min(13 - col) % 3 == 2;
+    let bridges: [&[Cell]; 5] = [
+        &[],
+        &[(2, 4), (2, 5)],
+        &[(2, 4), (11, 4)],
+        &[(2, 4), (7, 11), (5, 6), (8, 6)],
+        &[(2, 6), (2, 9), (5, 6), (6, 5), (7, 8), (8, 7)],
+    ];
+    for bridge in bridges {
+        for wrap in [Wrap::Flat, Wrap::Cylinder] {
+            let is_free = |row, col| !moat(row, col) || bridge.contains(&(row, col));
+            let mut problem = problem("1x1", "domino");
+            problem.board = Bitboard::from_fn(14, 14, is_free).unwrap().into();
+            problem.wrap = wrap;
+            let expected = count(&problem, Engine::Split);
+            assert!(!expected.is_zero());
+            assert_eq!(count(&problem, Engine::Determinant), expected, "{bridge:?}");
+        }
+    }
+}
+
+#[test]
+fn large_boards_have_their_known_counts_and_pass_their_checks() {
+    let mut verifying = Options::default();
+    verifying.verify = true;
+    let verified = |problem: Problem| {
+        let outcome = problem.count_with(&verifying).unwrap();
+        assert_eq!(outcome.engine, Engine::Determinant);
+        outcome.count
+    };
+    // Elkies, Kuperberg, Larsen and Propp, 1992.
+    assert_eq!(
+        verified(named(Square, "aztec:25")),
+        UBig::ONE << (25 * 26 / 2)
+    );
+    // MacMahon's product, for a hexagon of sides 18, 20 and 22.
+    let places = || (1..=18_u32).flat_map(|i| (1..=20).map(move |j| i + j - 1));
+    let above: UBig = places().map(|place| UBig::from(place + 22)).product();
+    let below: UBig = places().map(UBig::from).product();
+    assert_eq!(verified(named(Triangle, "hexagon:18,20,22")), above / below);
+    assert!(!verified(named(Hex, "30x30")).is_zero());
+    // Tiles that are made of blocks are dominoes too.
+    assert_eq!(
+        verified(problem("120x120", "3x6")),
+        verified(problem("40x40", "domino"))
+    );
+}
+
+#[test]
+fn a_count_past_all_patience_is_refused_unless_it_is_plainly_0() {
+    let mut huge = problem("9000x9000", "domino");
+    assert_eq!(huge.count().unwrap_err().kind(), ErrorKind::Size);
+    assert!(huge.estimate(&Options::default()).unwrap().seconds > 1e6);
+    let mut mutilated = problem("300x300", "domino");
+    for corner in [0, 299] {
+        mutilated
+            .board
+            .remove(corner..=corner, corner..=corner)
+            .unwrap();
+    }
+    assert!(mutilated.count().unwrap().is_zero());
+    huge.board = Board::rectangle(u64::MAX - 1, u64::MAX - 1);
+    assert_eq!(huge.count().unwrap_err().kind(), ErrorKind::Size);
+}
+
+#[test]
+fn a_large_board_is_drawn_with_its_corners_frozen() {
+    let draw = |problem: &Problem, seed| -> Vec<Piece> {
+        let mut draws = problem.samples(seed, &Options::default()).unwrap();
+        draws.next().unwrap().unwrap()
+    };
+    for (problem, corner) in [
+        (named(Square, "aztec:18"), Some([(0, 17), (0, 18)])),
+        (named(Triangle, "hexagon:14"), None),
+    ] {
+        let tiling = draw(&problem, 1);
+        let cells: BTreeSet<_> = tiling
+            .iter()
+            .flat_map(|piece| piece.cells.clone())
+            .collect();
+        assert_eq!(cells.len(), 2 * tiling.len());
+        assert_eq!(cells.len() as u128, problem.board.free_cells());
+        assert!(cells.iter().all(|&cell| problem.board.is_free(cell)));
+        assert!(corner.is_none_or(|corner| tiling[0].cells == corner));
+        assert_ne!(draw(&problem, 2), tiling);
+    }
+}
