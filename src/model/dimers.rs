@@ -1,6 +1,6 @@
 //! Dimers: tiles of two cells that share a side, in the plane.
 
-use super::{Instance, Shape};
+use super::{Instance, Shape, Shortcut};
 use crate::grid::Lattice;
 
 impl Shape {
@@ -22,6 +22,11 @@ impl Instance {
         self.lattice().geometry().is_dark([0; 3]).is_some()
             && !is_odd_ring(self.wrap_rows, self.board.rows())
             && !is_odd_ring(self.wrap_cols, self.board.cols())
+    }
+
+    /// Whether the tiles are dimers, and the board has more cells of one colour than of the other.
+    pub fn colours_forbid_dimers(&self) -> bool {
+        self.grants(Shortcut::Determinant) && self.wrong_colours().is_some()
     }
 
     /// About the most places at which dimers can cross a line of the scan.

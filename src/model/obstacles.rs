@@ -51,7 +51,7 @@ impl Instance {
 
     /// Coloured as a chessboard, each copy of a tile covers a fixed excess of one colour or the
     /// other. Together they must cover the board's.
-    pub fn wrong_colours(&self) -> Option<String> {
+    pub(super) fn wrong_colours(&self) -> Option<String> {
         if self.wrap_rows || self.wrap_cols {
             return None;
         }

@@ -1,8 +1,9 @@
 //! What dimers cost by a determinant and by a DP, from the size of their board alone.
 
 use crate::arith::Ring;
-use crate::engines::dimers::narrow_prime;
+use crate::engines::dimers::{BYTES_PER_CELL, narrow_prime};
 use crate::error::{Error, Result};
+use crate::grid::Lattice;
 use crate::model::Instance;
 
 // On one core.
@@ -22,6 +23,8 @@ pub(super) struct DimerCost {
     cells: f64,
     width: f64,
     has_two_colours: bool,
+    /// A parallelogram has just one tiling by lozenges.
+    is_frozen: bool,
     ring: Ring,
 }
 
@@ -32,6 +35,7 @@ impl DimerCost {
             cells: instance.board.free_cells() as f64,
             width: instance.dimer_width(),
             has_two_colours: instance.has_two_colours(),
+            is_frozen: instance.is_rectangle() && instance.lattice() == Lattice::Triangle,
             ring,
         }
     }
@@ -69,7 +73,19 @@ impl DimerCost {
 
     /// About half of the places on a line are crossed.
     pub fn states(&self) -> f64 {
+        if self.is_frozen {
+            return 1.0;
+        }
         self.width.exp2() / self.width.max(1.0).sqrt()
+    }
+
+    pub fn bytes_to_set_up(&self) -> f64 {
+        self.cells * BYTES_PER_CELL as f64
+    }
+
+    /// The least, with one word for each state.
+    pub fn bytes_by_scan(&self) -> f64 {
+        self.states() * size_of::<u64>() as f64
     }
 
     pub fn seconds_by_scan(&self) -> f64 {

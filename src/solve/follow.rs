@@ -121,11 +121,7 @@ impl Solver {
     fn by_determinant(&mut self, order: EquationOrder, mut attempt: Attempt) -> Result<Fate> {
         let instance = attempt.instance;
         let ring = attempt.request.ring;
-        if let Err(refusal) = DimerCost::of(instance, ring).refuse_if_endless() {
-            // A count of 0 takes no time.
-            instance.wrong_colours().ok_or(refusal)?;
-            return Ok(attempt.counted(Tally::default()));
-        }
+        DimerCost::of(instance, ring).refuse_if_endless()?;
         let determinant = self.router.prepared.determinant(instance, order)?;
         let mut scan = DeterminantScan::new(&determinant, ring, &self.cpu);
         if let Some(snapshot) = attempt.snapshot.take() {

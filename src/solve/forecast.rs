@@ -17,7 +17,7 @@ use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Track};
 use crate::cover::Cover;
 use crate::engines::backtrack::Search;
-use crate::engines::dimers::{BYTES_PER_CELL, DeterminantScan, EquationOrder};
+use crate::engines::dimers::{DeterminantScan, EquationOrder};
 use crate::engines::memo::likely_repeat_bytes;
 use crate::engines::split::{Scheme, TableUse};
 use crate::engines::strip::{Automaton, TermSize, ring_of_first_terms};
@@ -121,12 +121,11 @@ impl Solver {
 
         let cost = DimerCost::of(instance, ring);
         let threads = cost.primes().clamp(1.0, self.cpu.parallelism() as f64);
-        let to_set_up = instance.board.free_cells() as f64 * BYTES_PER_CELL as f64;
         let per_thread = cost.unknowns().powi(2) * size_of::<u32>() as f64;
         let mut forecast = Forecast {
             engine: Engine::Determinant,
             states: cost.unknowns(),
-            bytes: to_set_up.max(threads * per_thread),
+            bytes: cost.bytes_to_set_up().max(threads * per_thread),
             seconds: cost.seconds_to_set_up() + cost.primes() * cost.seconds_per_prime() / threads,
         };
         let is_quick = cost.seconds_to_set_up() + cost.seconds_per_prime() < PATIENCE_SECONDS;

@@ -106,11 +106,13 @@ impl Solver {
         Ok(scan)
     }
 
-    /// The regions to count, or `None` if the area or the sides of the board or of one of them rule
-    /// out a tiling.
+    /// The regions to count, or `None` if the area, sides or colours of the board or of one of them
+    /// rule out a tiling.
     pub(super) fn regions_to_count(&self, instance: &Instance) -> Result<Option<Regions>> {
-        let tests_sides = !self.router.wants_search();
-        let forbids = |it: &Instance| it.area_forbids() || tests_sides && it.sides_forbid();
+        let looks_closer = !self.router.wants_search();
+        let forbids = |it: &Instance| {
+            it.area_forbids() || looks_closer && (it.sides_forbid() || it.colours_forbid_dimers())
+        };
         let has_no_choice = instance.chooses_one && instance.board.free_cells() == 0;
         if has_no_choice || forbids(instance) {
             return Ok(None);

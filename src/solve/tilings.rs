@@ -16,7 +16,7 @@ use crate::engines::memo::RowGraphs;
 use crate::engines::split::{AllTables, TableUse};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::{Cell, Motion, Stacks, Symmetry, Vector};
-use crate::model::{Instance, Placed, Twist};
+use crate::model::{Instance, Placed, Shortcut, Twist};
 use crate::run::{Limits, Reservation, Share};
 use crate::store::Purpose;
 
@@ -68,12 +68,12 @@ fn request(region: &Instance, goal: Goal) -> Request<'_> {
     }
 }
 
-fn blame_holes(error: Error) -> Error {
+/// Dimers that are refused for memory could be drawn by coupling, were the board otherwise.
+fn with_remark(error: Error, remark: &str) -> Error {
     if error.kind() != ErrorKind::Memory {
         return error;
     }
-    let message = format!("{error}; with no holes, a board of this size could be drawn");
-    Error::new(ErrorKind::Memory, message)
+    Error::new(ErrorKind::Memory, format!("{error}; {remark}"))
 }
 
 impl Solver {
@@ -110,8 +110,13 @@ impl Solver {
         region: &Instance,
         whole: &Instance,
     ) -> Result<Option<(Source, WayBack)>> {
-        if !self.router.wants_coupling(region)? {
+        if !region.grants(Shortcut::Flips) {
             return self.ranks_of(region, whole);
+        }
+        if !self.router.wants_coupling(region)? {
+            let remark =
+                "a much wider board with no holes is drawn in another way, in little memory";
+            return (self.ranks_of(region, whole)).map_err(|error| with_remark(error, remark));
         }
         match Coupling::of(region, &self.limits)? {
             Ok(coupling) => {
@@ -119,7 +124,10 @@ impl Solver {
                 Ok(Some((Source::Coupling(Box::new(coupling)), way_back)))
             }
             Err(NoCoupling::NoTiling) => Ok(None),
-            Err(NoCoupling::HasHoles) => self.ranks_of(region, whole).map_err(blame_holes),
+            Err(NoCoupling::HasHoles) => {
+                let remark = "with no holes, a board of this size could be drawn";
+                (self.ranks_of(region, whole)).map_err(|error| with_remark(error, remark))
+            }
         }
     }
 

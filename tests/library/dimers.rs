@@ -119,8 +119,8 @@ fn islands_within_islands_and_their_bridges_have_the_right_signs() {
         &[],
         &[(2, 4), (2, 5)],
         &[(2, 4), (11, 4)],
-        &[(2, 4), (7, 11), (5, 6), (8, 6)],
-        &[(2, 6), (2, 9), (5, 6), (6, 5), (7, 8), (8, 7)],
+        &[(2, 4), (2, 7)],
+        &[(2, 4), (11, 4), (5, 6), (8, 6)],
     ];
     for bridge in bridges {
         for wrap in [Wrap::Flat, Wrap::Cylinder] {
@@ -167,14 +167,22 @@ fn a_count_past_all_patience_is_refused_unless_it_is_plainly_0() {
     let mut huge = problem("9000x9000", "domino");
     assert_eq!(huge.count().unwrap_err().kind(), ErrorKind::Size);
     assert!(huge.estimate(&Options::default()).unwrap().seconds > 1e6);
-    let mut mutilated = problem("300x300", "domino");
-    for corner in [0, 299] {
+    let mut mutilated = problem("1000x1000", "domino");
+    for corner in [0, 999] {
         mutilated
             .board
             .remove(corner..=corner, corner..=corner)
             .unwrap();
     }
-    assert!(mutilated.count().unwrap().is_zero());
+    let mut no_room_for_a_graph = Options::default();
+    no_room_for_a_graph.memory = Some(32 << 20);
+    assert!(
+        mutilated
+            .count_with(&no_room_for_a_graph)
+            .unwrap()
+            .count
+            .is_zero()
+    );
     huge.board = Board::rectangle(u64::MAX - 1, u64::MAX - 1);
     assert_eq!(huge.count().unwrap_err().kind(), ErrorKind::Size);
 }
@@ -200,4 +208,22 @@ fn a_large_board_is_drawn_with_its_corners_frozen() {
         assert!(corner.is_none_or(|corner| tiling[0].cells == corner));
         assert_ne!(draw(&problem, 2), tiling);
     }
+}
+
+#[test]
+fn auto_takes_whichever_engine_has_room_and_is_not_slow() {
+    let engine = |mut problem: Problem, mebibytes: u64| {
+        let mut options = Options::default();
+        options.memory = Some(mebibytes << 20);
+        problem.modulus = Some(1_000_000_007);
+        problem.count_with(&options).unwrap().engine
+    };
+    assert_eq!(engine(problem("900x16", "domino"), 64), Engine::Determinant);
+    assert_eq!(engine(problem("900x16", "domino"), 4), Engine::Split);
+    assert_ne!(engine(named(Triangle, "100x100"), 64), Engine::Determinant);
+
+    let mut band = problem("1x1", "domino");
+    let is_in_band = |row, col| (row..row + 12).contains(&col);
+    band.board = Bitboard::from_fn(1000, 1011, is_in_band).unwrap().into();
+    assert_eq!(engine(band, 16), Engine::Determinant);
 }

@@ -95,10 +95,14 @@ impl Matrix {
         matrix.add_equations(instance, &graph, &equations, unknown);
         matrix.take_out_common_factor();
         matrix.assign_slots();
-        if let Some(partners) = partners {
-            let partner = |&vertex: &u32| unknown(partners[vertex as usize]);
-            matrix.is_negated = matrix.is_negative(equations.iter().map(partner).collect());
-        }
+        matrix.is_negated = match partners {
+            Some(partners) => {
+                let partner = |&vertex: &u32| unknown(partners[vertex as usize]);
+                matrix.is_negative(equations.iter().map(partner).collect())
+            }
+            // It is a square when the equations are in the order of the unknowns.
+            None => is_odd(equations),
+        };
         drop(graph);
         let bytes = bytes_of(&matrix.terms) + bytes_of(&matrix.starts);
         matrix.reservation.resize(bytes)?;

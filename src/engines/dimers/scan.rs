@@ -237,28 +237,40 @@ impl Snapshot for DeterminantScan<'_> {
 mod tests {
     use super::*;
     use crate::arith::vector::simd_levels;
-    use crate::grid::Bitboard;
+    use crate::grid::{Bitboard, Figure, Lattice};
+
+    fn instances() -> Vec<Instance> {
+        let mut instances = Vec::new();
+        for cols in [3, 4, 5, 6, 7, 70] {
+            let board = Bitboard::from_fn(12, cols, |row, col| row % 5 != 4 || col % 9 > 1);
+            let mut cylinder = Instance::on(board.unwrap().into(), "domino");
+            cylinder.wrap_cols = true;
+            let hexagons = Figure::full(Lattice::Hex, [2, cols as u64, 1]);
+            instances.extend([cylinder, Instance::on(hexagons, "dihex")]);
+        }
+        instances
+    }
+
+    fn count(instance: &Instance, order: EquationOrder, cpu: &Cpu) -> UBig {
+        let limits = Limits::none();
+        let determinant = Determinant::of(instance, order, &limits).unwrap();
+        let mut scan = DeterminantScan::new(&determinant, Ring::Exact, cpu);
+        while scan.step(&limits).unwrap() != Status::Finished {}
+        scan.into_count()
+    }
 
     #[test]
     fn every_simd_level_and_both_orders_give_one_count() {
-        let limits = Limits::none();
-        let board = Bitboard::from_fn(12, 70, |row, col| (row + 1) % 5 != 0 || col % 9 > 1);
-        let mut instance = Instance::on(board.unwrap().into(), "domino");
-        instance.wrap_cols = true;
-        let mut counts = Vec::new();
-        for level in simd_levels() {
-            for order in [EquationOrder::RowByRow, EquationOrder::BackAndForth] {
+        for instance in instances() {
+            let expected = count(&instance, EquationOrder::RowByRow, &Cpu::new(Some(1)));
+            assert!(!expected.is_zero());
+            for level in simd_levels() {
                 let cpu = Cpu::with_simd(Some(2), level);
-                let determinant = Determinant::of(&instance, order, &limits).unwrap();
-                let mut scan = DeterminantScan::new(&determinant, Ring::Exact, &cpu);
-                while scan.step(&limits).unwrap() != Status::Finished {}
-                counts.push(scan.into_count());
+                assert_eq!(
+                    count(&instance, EquationOrder::BackAndForth, &cpu),
+                    expected
+                );
             }
         }
-        counts.dedup();
-        assert!(
-            matches!(&counts[..], [only] if !only.is_zero()),
-            "{counts:?}"
-        );
     }
 }

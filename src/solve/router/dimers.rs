@@ -5,10 +5,10 @@ use crate::arith::Ring;
 use crate::cover::{Cover, MOST_COLS, Placing};
 use crate::engines::dimers::EquationOrder;
 use crate::engines::split::Split;
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::grid::Lattice;
 use crate::model::{Instance, Shortcut};
-use crate::run::{Budget, Engine, Limits};
+use crate::run::{Budget, Engine, Limits, describe_bytes};
 use crate::solve::dimer_cost::DimerCost;
 use crate::solve::first_release::{self, FEW_STATES};
 use crate::solve::orientation;
@@ -29,40 +29,44 @@ const MOST_LOZENGE_STATES_TO_RANK: u64 = 1 << 22;
 const MOST_BYTES_TO_PLAN: u64 = 256 << 20;
 
 impl Router {
-    /// The route by a determinant, if that is asked for or would be fastest.
-    pub(super) fn by_determinant(
-        &self,
-        request: Request,
-        rewrite: Rewrite,
-    ) -> Result<Option<Route>> {
+    /// The route by a determinant, if the request allows one.
+    pub(super) fn by_determinant(&self, request: Request) -> Option<Route> {
         let engine = self.engine_wanted(request);
         let may_take_it = matches!(engine, Engine::Auto | Engine::Determinant);
         let wants_total = matches!(request.goal, Goal::Count | Goal::Forecast);
         if !may_take_it || !wants_total {
-            return Ok(None);
+            return None;
         }
+        let rewrite = Rewrite::choose(request, engine);
         let thinned = rewrite.thinned(request.region);
         if !thinned.grants(Shortcut::Determinant) {
-            return Ok(None);
+            return None;
         }
         let [orientation, _] = orientation::best_two(&thinned);
-        let instance = rewrite.apply(request.region, orientation);
-        if engine == Engine::Auto && !self.is_determinant_best(request, &instance)? {
-            return Ok(None);
-        }
         let order = match request.purpose {
             Purpose::Count => EquationOrder::RowByRow,
             Purpose::Check => EquationOrder::BackAndForth,
         };
-        Ok(Some(Route {
+        Some(Route {
             orientation,
             rewrite,
             method: Method::Determinant { order },
-        }))
+        })
     }
 
-    fn is_determinant_best(&self, request: Request, instance: &Instance) -> Result<bool> {
-        let cost = DimerCost::of(instance, request.ring);
+    /// The same, if another route has been refused for its size. Otherwise, the refusal.
+    pub(super) fn determinant_after(&self, refusal: Error, request: Request) -> Result<Route> {
+        let route = is_for_size(&refusal).then(|| self.by_determinant(request));
+        route.flatten().ok_or(refusal)
+    }
+
+    /// Whether a route by a determinant is asked for, or would be fastest.
+    pub(super) fn prefers_determinant(&self, request: Request, route: Route) -> Result<bool> {
+        let instance = route.scanned(request.region);
+        if self.engine_wanted(request) == Engine::Determinant {
+            return Ok(true);
+        }
+        let cost = DimerCost::of(&instance, request.ring);
         let suits_a_recurrence = match tuning::strip_worth(instance.board.rows(), request.ring) {
             StripWorth::Never => false,
             StripWorth::Within(states) => cost.states() <= states as f64,
@@ -71,18 +75,27 @@ impl Router {
         if suits_a_recurrence && instance.grants(Shortcut::Strip) {
             return Ok(false);
         }
+        if instance.board.cols() > MOST_COLS {
+            return Ok(true);
+        }
+        let fits = |bytes: f64| self.limits.budget.could_hold(bytes as u64);
+        let only_a_scan_fits = fits(cost.bytes_by_scan()) && !fits(cost.bytes_to_set_up());
         let patience = match request.purpose {
             Purpose::Count => 0.0,
             Purpose::Check => SECONDS_FOR_A_SCAN_TO_CHECK,
         };
-        if cost.seconds_by_scan() <= cost.seconds_by_determinant().max(patience) {
+        let is_scan_quicker = cost.seconds_by_scan() <= cost.seconds_by_determinant().max(patience);
+        if only_a_scan_fits || is_scan_quicker {
             return Ok(false);
         }
-        // Narrow corridors side by side have fewer states than their width suggests.
-        if instance.is_rectangle() || instance.board.cols() > MOST_COLS {
+        if instance.is_rectangle() {
             return Ok(cost.states() > FEW_STATES as f64);
         }
-        Ok(!self.has_at_most(FEW_STATES, instance, instance.rows())?)
+        // Corridors and frozen parts have fewer states than their width suggests.
+        match self.has_at_most(FEW_STATES, &instance, instance.rows()) {
+            Err(error) if is_for_size(&error) => Ok(true),
+            has_few_states => Ok(!has_few_states?),
+        }
     }
 
     /// Whether a determinant for each length of a strip is quicker than one scan for all.
@@ -97,9 +110,6 @@ impl Router {
 
     /// Whether a region that grants flips has too many states to be drawn by rank.
     pub fn wants_coupling(&self, region: &Instance) -> Result<bool> {
-        if !region.grants(Shortcut::Flips) {
-            return Ok(false);
-        }
         let most_states = match region.lattice() {
             Lattice::Square => MOST_DOMINO_STATES_TO_RANK,
             _ => MOST_LOZENGE_STATES_TO_RANK,
@@ -122,8 +132,17 @@ impl Router {
             split.has_more_states_than(most_states, &limits)
         };
         match plan() {
-            Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size) => Ok(true),
+            // With less room the plan proves nothing, and a seed's draws must not depend on that.
+            Err(error) if is_for_size(&error) && limits.budget.limit() < MOST_BYTES_TO_PLAN => {
+                let need = describe_bytes(MOST_BYTES_TO_PLAN as f64);
+                Err(self.limits.budget.refusal(&need))
+            }
+            Err(error) if is_for_size(&error) => Ok(true),
             planned => planned,
         }
     }
+}
+
+fn is_for_size(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size)
 }

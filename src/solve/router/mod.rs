@@ -58,11 +58,18 @@ impl Router {
     }
 
     pub fn choose(&mut self, request: Request) -> Result<Route> {
-        let rewrite = Rewrite::choose(request, self.engine_wanted(request));
         // Tiles of two cells take polynomial time, however wide their board.
-        if let Some(route) = self.by_determinant(request, rewrite)? {
+        if let Some(route) = self.by_determinant(request)
+            && self.prefers_determinant(request, route)?
+        {
             return Ok(route);
         }
+        self.by_the_ladder(request)
+            .or_else(|refusal| self.determinant_after(refusal, request))
+    }
+
+    fn by_the_ladder(&mut self, request: Request) -> Result<Route> {
+        let rewrite = Rewrite::choose(request, self.engine_wanted(request));
         // A ring is never thinned, so beside a thinned axis it would look costlier than it is.
         let has_ring = request.region.wrap_rows || request.region.wrap_cols;
         let thinned = (!has_ring).then(|| rewrite.thinned(request.region));
@@ -212,6 +219,20 @@ impl Router {
 
     /// The route to try next, or the error of the last if there is none.
     pub fn reroute(&mut self, request: Request, failed: Route, setback: Setback) -> Result<Route> {
+        match self.with_another_method(request, failed, setback) {
+            Err(refusal) if failed.method.engine() != Engine::Determinant => {
+                self.determinant_after(refusal, request)
+            }
+            rerouted => rerouted,
+        }
+    }
+
+    fn with_another_method(
+        &mut self,
+        request: Request,
+        failed: Route,
+        setback: Setback,
+    ) -> Result<Route> {
         let instance = failed.scanned(request.region);
         let method = match (setback, failed.method) {
             (Setback::TooManyStates, _) => self.split(request, &instance)?,
