@@ -12,6 +12,8 @@ const SECONDS_PER_EQUATION: f64 = 1.8e-7;
 /// For each unit of width, with the share of the eliminations that holes bring.
 const SECONDS_PER_EQUATION_AND_WIDTH: f64 = 1e-9;
 const SECONDS_TO_PLAN_A_SCAN: f64 = 2e-3;
+/// Where rows differ, each is planned anew, across its whole width.
+const SECONDS_TO_PLAN_A_PLACE: f64 = 2e-6;
 const SECONDS_PER_STATE_AND_WORD: f64 = 2e-10;
 
 const BITS_PER_PRIME: f64 = 31.0;
@@ -22,6 +24,7 @@ const SECONDS_PER_YEAR: f64 = 365.25 * 24.0 * 3600.0;
 pub(super) struct DimerCost {
     cells: f64,
     width: f64,
+    places_to_plan: f64,
     has_two_colours: bool,
     /// A parallelogram has just one tiling by lozenges.
     is_frozen: bool,
@@ -34,6 +37,11 @@ impl DimerCost {
         Self {
             cells: instance.board.free_cells() as f64,
             width: instance.dimer_width(),
+            places_to_plan: if instance.is_rectangle() {
+                0.0
+            } else {
+                instance.board.volume() as f64
+            },
             has_two_colours: instance.has_two_colours(),
             is_frozen: instance.is_rectangle() && instance.lattice() == Lattice::Triangle,
             ring,
@@ -93,7 +101,8 @@ impl DimerCost {
             Ring::Exact => 1.0 + self.cells * WORDS_PER_CELL,
             Ring::Modulo(_) | Ring::Bound => 1.0,
         };
-        SECONDS_TO_PLAN_A_SCAN + self.cells * self.states() * words * SECONDS_PER_STATE_AND_WORD
+        let planning = SECONDS_TO_PLAN_A_SCAN + self.places_to_plan * SECONDS_TO_PLAN_A_PLACE;
+        planning + self.cells * self.states() * words * SECONDS_PER_STATE_AND_WORD
     }
 
     /// A determinant takes little memory, so unlike a scan it is not refused for that.

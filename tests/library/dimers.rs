@@ -223,7 +223,7 @@ fn auto_takes_whichever_engine_has_room_and_is_not_slow() {
     assert_ne!(engine(named(Triangle, "100x100"), 64), Engine::Determinant);
 
     let mut band = problem("1x1", "domino");
-    let is_in_band = |row, col| (row..row + 12).contains(&col);
-    band.board = Bitboard::from_fn(1000, 1011, is_in_band).unwrap().into();
+    let is_in_band = |row: usize, col: usize| (row / 2..row / 2 + 6).contains(&(col / 2));
+    band.board = Bitboard::from_fn(1000, 1010, is_in_band).unwrap().into();
     assert_eq!(engine(band, 16), Engine::Determinant);
 }
