@@ -37,7 +37,9 @@ impl Router {
         if !may_take_it || !wants_total {
             return None;
         }
-        let rewrite = Rewrite::choose(request, engine);
+        // Tiles of blocks are dimers only once they are rewritten, also for a check.
+        let purpose = Purpose::Count;
+        let rewrite = Rewrite::choose(Request { purpose, ..request }, engine);
         let thinned = rewrite.thinned(request.region);
         if !thinned.grants(Shortcut::Determinant) {
             return None;
