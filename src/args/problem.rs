@@ -133,7 +133,7 @@ pub struct ProblemArgs {
 pub struct CountArgs {
     #[command(flatten)]
     pub problem: ProblemArgs,
-    /// auto, split, memo, backtrack, recurrence or determinant; all give the same answer
+    /// auto, split, memo, search, backtrack, recurrence or determinant; all give the same answer
     /// [default: auto]
     #[arg(long, value_name = "NAME", help_heading = "Method")]
     pub engine: Option<String>,

@@ -53,7 +53,7 @@ impl Trial {
 
     fn unit_of_work(&self) -> &'static str {
         match self.engine {
-            Engine::Backtrack => "nodes",
+            Engine::Backtrack | Engine::Search => "nodes",
             Engine::Determinant => "equations",
             _ => "states",
         }

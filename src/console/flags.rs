@@ -1,6 +1,6 @@
 //! The library's messages name settings as its API does. A user of the program knows them as flags.
 
-const FLAG_OF_SETTING: [(&str, &str); 24] = [
+const FLAG_OF_SETTING: [(&str, &str); 25] = [
     ("`Problem::modulus`", "--mod"),
     ("`Problem::distinct`", "--distinct"),
     ("`Problem::wrap`", "--wrap"),
@@ -16,6 +16,7 @@ const FLAG_OF_SETTING: [(&str, &str); 24] = [
     ("`Options::verify`", "--verify"),
     ("`Options::checkpoint`", "--checkpoint"),
     ("`Engine::Split`", "--engine split"),
+    ("`Engine::Search`", "--engine search"),
     ("`Engine::Backtrack`", "--engine backtrack"),
     ("`Engine::Recurrence`", "--engine recurrence"),
     ("`Engine::Determinant`", "--engine determinant"),

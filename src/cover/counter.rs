@@ -56,7 +56,7 @@ impl Counter {
 
 /// The most that the tile's counter must hold. `None` if no tiling can break its supply, or if the
 /// tile cannot be used at all.
-pub(super) fn most_to_count(instance: &Instance, tile: &Tile) -> Option<u64> {
+pub(crate) fn most_to_count(instance: &Instance, tile: &Tile) -> Option<u64> {
     let room = instance.board.free_cells() / tile.area();
     let room = u64::try_from(room).unwrap_or(u64::MAX);
     let most = tile.supply.most.min(room);

@@ -26,7 +26,7 @@ mod window;
 
 pub(crate) use anchor::{Anchors, rows_to_halfway};
 pub(crate) use compiled::{Cover, Placing};
-pub(crate) use counter::{MANY_COUNTER_VALUES, has_many_counters};
+pub(crate) use counter::{MANY_COUNTER_VALUES, has_many_counters, most_to_count};
 pub(crate) use counterpart::Counterparts;
 pub(crate) use graph::{DEAD, Graph};
 pub(crate) use hopeless::{GrowthWatch, refuse_if_wide_and_hopeless};

@@ -4,9 +4,11 @@
 
 pub(crate) mod backtrack;
 pub(crate) mod dimers;
+mod judge;
 pub(crate) mod memo;
 mod ranking;
 mod scan;
+pub(crate) mod search;
 pub(crate) mod split;
 pub(crate) mod strip;
 

@@ -1,7 +1,6 @@
-//! The quickest way to a count of 0: the tiles' areas cannot add up to the board's.
+//! What areas alone say: that there is no tiling, or that a tile has room for only so many copies.
 
-use super::Supply;
-use super::instance::Instance;
+use super::{Instance, Supply, Tile};
 use crate::arith::gcd;
 
 impl Instance {
@@ -32,5 +31,24 @@ impl Instance {
         }
         let free = self.board.free_cells();
         !(least..=most).contains(&free) || !(free - least).is_multiple_of(step)
+    }
+
+    /// The cells that are left when each tile has its least number of copies.
+    pub fn spare_area(&self) -> u128 {
+        let least_area = |tile: &Tile| tile.area().saturating_mul(tile.supply.least.into());
+        let owed = self.tiles.iter().map(least_area);
+        owed.fold(self.board.free_cells(), u128::saturating_sub)
+    }
+
+    /// The same tilings, with no supply of more copies than the other tiles leave room for.
+    pub fn with_tight_supplies(&self) -> Self {
+        let spare_area = self.spare_area();
+        let mut tight = self.clone();
+        for tile in &mut tight.tiles {
+            let spare_copies = u64::try_from(spare_area / tile.area()).unwrap_or(u64::MAX);
+            let room = tile.supply.least.saturating_add(spare_copies);
+            tile.supply.most = tile.supply.most.min(room);
+        }
+        tight
     }
 }

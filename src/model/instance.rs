@@ -276,9 +276,7 @@ impl Instance {
     /// Where the fold takes these cells, again and again until they are back. All are sorted.
     pub(super) fn other_images(&self, cells: &[Cell]) -> impl Iterator<Item = Vec<Cell>> {
         let image_of = move |earlier: &[Cell]| {
-            let fold = self.fold.as_ref()?;
-            let mut image: Vec<_> = earlier.iter().map(|&cell| self.moved(cell, fold)).collect();
-            image.sort_unstable();
+            let image = self.image_of(earlier, self.fold.as_ref()?);
             (image != cells).then_some(image)
         };
         std::iter::successors(image_of(cells), move |earlier| image_of(earlier))

@@ -12,6 +12,7 @@ mod factor;
 mod family;
 mod instance;
 mod joining;
+mod likeness;
 mod lines;
 mod names;
 mod obstacles;
@@ -31,6 +32,7 @@ mod whole_family;
 
 pub use family::Family;
 pub(crate) use instance::Instance;
+pub(crate) use likeness::Likeness;
 pub(crate) use lines::Lines;
 use open_family::OpenFamily;
 pub(crate) use placement::{Placed, Placement};

@@ -1,14 +1,11 @@
 //! Counts up to symmetry, by Burnside's lemma: the mean, over the symmetries of the problem, of the
 //! tilings that each one keeps.
 
-use std::collections::BTreeMap;
-
 use dashu_int::UBig;
 use num_modular::ModularUnaryOps;
 
 use crate::arith::{Ring, Tally, gcd};
 use crate::error::Result;
-use crate::grid::Symmetry;
 use crate::model::{Instance, Supply, Tile};
 use crate::run::Share;
 use crate::solve::Solver;
@@ -49,41 +46,19 @@ pub(super) fn count(
 pub(super) fn folds(instance: &Instance) -> Vec<Instance> {
     let trimmed = instance.with_board(instance.board.trimmed());
     let mut folds = vec![trimmed.clone()];
-    let board = &trimmed.board;
-    for symmetry in board
-        .symmetries()
-        .filter(|&symmetry| symmetry != Symmetry::IDENTITY)
-    {
-        let motion = board.motion(symmetry);
-        if motion.sides == board.sides()
-            && board.transformed(symmetry) == *board
-            && trimmed.rules.transformed(symmetry) == trimmed.rules
-            && let Some(tiles) = tile_orbits(&trimmed.tiles, symmetry)
-        {
-            folds.push(Instance {
-                tiles,
-                fold: Some(motion),
-                ..trimmed.clone()
-            });
-        }
+    for likeness in trimmed.likenesses() {
+        folds.push(Instance {
+            tiles: tile_orbits(&trimmed.tiles, &likeness.successors),
+            fold: Some(likeness.motion),
+            ..trimmed.clone()
+        });
     }
     folds
 }
 
-/// Tiles that the symmetry turns into each other, as one tile. A tiling that it keeps has equally
-/// many of each, so their supplies add up. `None` if it does not keep the tile set.
-fn tile_orbits(tiles: &[Tile], symmetry: Symmetry) -> Option<Vec<Tile>> {
-    let least_images = tiles.iter().map(|tile| (&tile.images[0], tile.is_blank));
-    let by_least_image: BTreeMap<_, usize> = least_images.zip(0..).collect();
-    let mut successors = Vec::with_capacity(tiles.len());
-    for tile in tiles {
-        let turned = tile.transformed(symmetry);
-        let successor = *by_least_image.get(&(&turned.images[0], turned.is_blank))?;
-        if !tiles[successor].matches(&turned) {
-            return None;
-        }
-        successors.push(successor);
-    }
+/// Tiles that a symmetry turns into each other, as one tile. A tiling that it keeps has equally
+/// many of each, so their supplies add up.
+fn tile_orbits(tiles: &[Tile], successors: &[usize]) -> Vec<Tile> {
     let mut orbits = Vec::new();
     for first in 0..tiles.len() {
         let next = |&index: &usize| Some(successors[index]).filter(|&next| next != first);
@@ -92,7 +67,7 @@ fn tile_orbits(tiles: &[Tile], symmetry: Symmetry) -> Option<Vec<Tile>> {
             orbits.push(merged(tiles, &members));
         }
     }
-    Some(orbits)
+    orbits
 }
 
 fn merged(tiles: &[Tile], members: &[usize]) -> Tile {

@@ -32,6 +32,9 @@ pub enum Engine {
     /// Kasteleyn's determinant, in polynomial time: for dominoes, lozenges or dihexes, on a flat
     /// board or a cylinder.
     Determinant,
+    /// A pruned depth-first search on all threads, for pieces that are each used a few times. It
+    /// takes boards of up to 1024 cells.
+    Search,
 }
 
 impl fmt::Display for Engine {
@@ -43,6 +46,7 @@ impl fmt::Display for Engine {
             Self::Split => "split",
             Self::Recurrence => "recurrence",
             Self::Determinant => "determinant",
+            Self::Search => "search",
         })
     }
 }
@@ -58,13 +62,14 @@ impl FromStr for Engine {
             Self::Split,
             Self::Recurrence,
             Self::Determinant,
+            Self::Search,
         ];
         for engine in engines {
             if engine.to_string().eq_ignore_ascii_case(name) {
                 return Ok(engine);
             }
         }
-        let known = "auto, split, memo, backtrack, recurrence and determinant";
+        let known = "auto, split, memo, search, backtrack, recurrence and determinant";
         Err(Error::input(format!("'{name}' is none of {known}")))
     }
 }

@@ -9,9 +9,10 @@ use super::router::Setback;
 use super::solver::Solver;
 use super::tuning;
 use crate::arith::{Ring, Tally, modular};
-use crate::cover::Cover;
+use crate::cover::{Cover, has_many_counters};
 use crate::engines::backtrack::Counting;
 use crate::engines::dimers::{DeterminantScan, EquationOrder};
+use crate::engines::search::{Pruning, SearchScan, Tree};
 use crate::engines::split::{BothEndsScan, Scheme, SplitScan, TableUse};
 use crate::engines::strip::{StripScan, ring_of_first_terms};
 use crate::engines::{Scan, Status};
@@ -19,6 +20,9 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::model::Instance;
 use crate::run::Share;
 use crate::store::{Part, SnapshotReader};
+
+/// If `memo` gives up, it is after about this share of the search's time.
+const SHARE_OF_TRIAL_AGAINST_SEARCH: f64 = 0.1;
 
 /// One try at a region, by one route.
 pub(super) struct Attempt<'a> {
@@ -69,7 +73,8 @@ fn set_back_if_out_of_memory(error: Error) -> Result<Fate> {
 impl Solver {
     pub(super) fn follow(&mut self, method: Method, attempt: Attempt) -> Result<Fate> {
         match method {
-            Method::Backtrack => self.by_search(attempt),
+            Method::Backtrack => self.by_backtracking(attempt),
+            Method::Search { pruning, branches } => self.by_search(pruning, branches, attempt),
             Method::Memo(settings) => self.by_memo(settings, attempt),
             Method::Strip { first_terms } => self.by_strip(first_terms, attempt),
             Method::Determinant { order } => self.by_determinant(order, attempt),
@@ -84,12 +89,29 @@ impl Solver {
         }
     }
 
-    fn by_search(&mut self, attempt: Attempt) -> Result<Fate> {
+    fn by_backtracking(&mut self, attempt: Attempt) -> Result<Fate> {
         let scan = Counting::new(attempt.instance, &self.limits)?;
         attempt.drive(&mut self.driver, scan, |scan| scan.tally())
     }
 
+    fn by_search(
+        &mut self,
+        pruning: Pruning,
+        branches: usize,
+        mut attempt: Attempt,
+    ) -> Result<Fate> {
+        let tree = Tree::new(attempt.instance, pruning, &self.limits)?;
+        let mut scan = SearchScan::new(&tree, branches, &self.cpu, &self.limits.budget)?;
+        if let Some(snapshot) = attempt.snapshot.take() {
+            scan.restore(snapshot)?;
+        }
+        attempt.drive(&mut self.driver, scan, |scan| scan.tally())
+    }
+
     fn by_memo(&mut self, settings: MemoSettings, mut attempt: Attempt) -> Result<Fate> {
+        if settings.most_states.is_some() && has_many_counters(attempt.instance) {
+            attempt.share = attempt.share.between(0.0, SHARE_OF_TRIAL_AGAINST_SEARCH);
+        }
         let cover = Cover::by_rows(attempt.instance, settings.order)?;
         let mut scan = self.memo_scan(&cover, attempt.request.ring, settings)?;
         if let Some(snapshot) = attempt.snapshot.take() {

@@ -1,22 +1,17 @@
 //! What a count would take, found from its route without following that to the end.
 
-use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use dashu_int::ops::BitTest;
-use rand::SeedableRng;
-use rand::rngs::ChaCha8Rng;
 
 use super::dimer_cost::DimerCost;
-use super::driver::Driver;
 use super::first_release;
-use super::route::{Goal, MemoSettings, Method, Numbers, Request};
+use super::route::{Goal, MemoSettings, Method, Numbers, Request, Route};
 use super::solver::Solver;
 use super::tuning;
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Track};
 use crate::cover::Cover;
-use crate::engines::backtrack::Search;
 use crate::engines::dimers::{DeterminantScan, EquationOrder};
 use crate::engines::memo::likely_repeat_bytes;
 use crate::engines::split::{Scheme, TableUse};
@@ -24,7 +19,7 @@ use crate::engines::strip::{Automaton, TermSize, ring_of_first_terms};
 use crate::engines::{Scan, Status};
 use crate::error::Result;
 use crate::model::Instance;
-use crate::run::{Engine, Share};
+use crate::run::Engine;
 use crate::store::Purpose;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -78,10 +73,20 @@ impl Solver {
 
     fn forecast_region(&mut self, request: Request) -> Result<Forecast> {
         let route = self.router.choose(request)?;
+        self.forecast_route(request, route)
+    }
+
+    pub(super) fn forecast_route(&mut self, request: Request, route: Route) -> Result<Forecast> {
         let instance = &route.scanned(request.region);
         let ring = request.ring;
         match route.method {
-            Method::Backtrack => self.forecast_search(instance),
+            Method::Backtrack => self.forecast_backtracking(instance),
+            Method::Search { pruning, branches } => {
+                self.forecast_search(instance, pruning, branches)
+            }
+            Method::Memo(settings) if settings.most_states.is_some() => {
+                self.forecast_trial(request, route, settings)
+            }
             Method::Memo(settings) => self.forecast_memo(instance, ring, settings),
             Method::Strip { .. } => self.forecast_strip(instance, ring),
             Method::Determinant { order } => self.forecast_determinant(instance, ring, order),
@@ -89,25 +94,6 @@ impl Solver {
                 self.forecast_split(instance, ring, scheme, numbers)
             }
         }
-    }
-
-    fn forecast_search(&self, instance: &Instance) -> Result<Forecast> {
-        const SECONDS_PER_NODE: f64 = 1.5e-8;
-        /// The descents together place about this many cells, which takes some milliseconds.
-        const CELLS_PLACED: u128 = 2_000_000;
-        const MOST_DESCENTS: u128 = 20_000;
-
-        let mut search = Search::new(instance, &self.limits)?;
-        let mut random = ChaCha8Rng::seed_from_u64(0);
-        let descents = (CELLS_PLACED / instance.board.free_cells()).clamp(1, MOST_DESCENTS);
-        let guesses = (0..descents).map(|_| search.guess_nodes(&mut random));
-        let nodes = guesses.sum::<f64>() / descents as f64;
-        Ok(Forecast {
-            engine: Engine::Backtrack,
-            states: 1.0,
-            bytes: search.bytes() as f64,
-            seconds: (nodes * SECONDS_PER_NODE).min(f64::MAX),
-        })
     }
 
     /// Its first step is timed, if that is quick.
@@ -187,15 +173,10 @@ impl Solver {
             Some(timed) => timed,
             None => self.plan_memo(instance, ring)?,
         };
-        // The states of one row are held with those of the next.
-        const TABLES_HELD: f64 = 2.0;
-        const INDEX_BYTES_PER_STATE: f64 = 6.0;
-        let words = cover.words() as f64 + scan.value_words;
-        let bytes_per_state = words * size_of::<u64>() as f64 + INDEX_BYTES_PER_STATE;
         Ok(Forecast {
             engine: Engine::Memo,
             states: scan.states,
-            bytes: TABLES_HELD * scan.states * bytes_per_state + scan.repeat_bytes,
+            bytes: memo_bytes(&cover, scan.states, scan.value_words) + scan.repeat_bytes,
             seconds: scan.seconds,
         })
     }
@@ -209,27 +190,20 @@ impl Solver {
         instance: &Instance,
     ) -> Result<Option<MemoScan>> {
         const MOST_STATES: usize = 20_000;
-        const PATIENCE_SECONDS: f64 = 0.5;
+        const PATIENCE: Duration = Duration::from_millis(500);
         /// With a supply, there is no cheaper way to learn the states than to make them.
-        const PATIENCE_SECONDS_WITH_SUPPLY: f64 = 10.0;
+        const PATIENCE_WITH_SUPPLY: Duration = Duration::from_secs(10);
         /// Hashing a state takes about as long as adding this many words.
         const WORDS_PER_HASH: f64 = 40.0;
 
-        let mut patience = PATIENCE_SECONDS_WITH_SUPPLY;
+        let mut patience = PATIENCE_WITH_SUPPLY;
         if !instance.has_supply() {
             settings.most_states = Some(MOST_STATES);
-            patience = PATIENCE_SECONDS;
+            patience = PATIENCE;
         }
         let started = Instant::now();
         let mut scan = self.memo_scan(cover, ring, settings)?;
-        let mut driver = Driver::unseen(&self.limits);
-        let status = driver.run_until(&mut scan, Share::WHOLE, None, |_| {
-            if started.elapsed().as_secs_f64() < patience {
-                ControlFlow::Continue(())
-            } else {
-                ControlFlow::Break(())
-            }
-        })?;
+        let status = self.run_for(patience, &mut scan)?;
         let scale = match status {
             Status::GaveUp => return Ok(None),
             Status::Finished => 1.0,
@@ -329,6 +303,16 @@ impl Solver {
             seconds: so_far + SECONDS_PER_WORD * (first_terms + far_term),
         })
     }
+}
+
+/// What `memo` takes for this many states.
+pub(super) fn memo_bytes(cover: &Cover, states: f64, value_words: f64) -> f64 {
+    /// The states of one row are held with those of the next.
+    const TABLES_HELD: f64 = 2.0;
+    const INDEX_BYTES_PER_STATE: f64 = 6.0;
+
+    let words = cover.words() as f64 + value_words;
+    TABLES_HELD * states * (words * size_of::<u64>() as f64 + INDEX_BYTES_PER_STATE)
 }
 
 /// A whole scan by `memo`, as it is expected to turn out.

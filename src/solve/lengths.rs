@@ -141,7 +141,7 @@ impl Solver {
                 let mut scan = SplitScan::new(split, arithmetic, ring, &self.limits.budget)?;
                 lengths.visit_all(&mut scan, &mut self.driver)
             }
-            Method::Backtrack | Method::Strip { .. } | Method::Determinant { .. } => {
+            _ => {
                 unreachable!("lengths are routed to a DP")
             }
         }

@@ -20,7 +20,7 @@ impl Solver {
     pub(super) fn as_lines(&self, instance: &Instance) -> Option<Lines> {
         // A count for every weight is a polynomial, whose high powers are too slow to take.
         let has_one_count = instance.track != Track::Every;
-        if !has_one_count || self.router.wants_search() || self.router.wants_whole(instance) {
+        if !has_one_count || self.router.wants_backtracking() || self.router.wants_whole(instance) {
             return None;
         }
         instance.as_lines()

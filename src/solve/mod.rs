@@ -11,6 +11,7 @@ mod driver;
 mod first_release;
 mod follow;
 mod forecast;
+mod forecast_search;
 mod lengths;
 mod lines;
 mod orientation;

@@ -44,7 +44,7 @@ impl Router {
         self.prepared.keep_only_for(&instance);
         let is_sound = match &mut method {
             Method::Backtrack => false,
-            Method::Memo(_) => true,
+            Method::Memo(_) | Method::Search { .. } => true,
             Method::Determinant { .. } => instance.grants(Shortcut::Determinant),
             Method::Strip { .. } => instance.grants(Shortcut::Strip),
             Method::Split { scheme, .. } if !is_sound_scheme(*scheme, &instance) => false,

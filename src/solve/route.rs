@@ -9,6 +9,7 @@ use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Track};
 use crate::cover::SiteOrder;
 use crate::engines::dimers::EquationOrder;
+use crate::engines::search::Pruning;
 use crate::engines::split::Scheme;
 use crate::grid::Symmetry;
 use crate::model::Instance;
@@ -61,6 +62,7 @@ pub(super) enum Method {
     Strip { first_terms: TermSource },
     Split { scheme: Scheme, numbers: Numbers },
     Determinant { order: EquationOrder },
+    Search { pruning: Pruning, branches: usize },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,6 +118,7 @@ impl Method {
             Self::Strip { .. } => Engine::Recurrence,
             Self::Split { .. } => Engine::Split,
             Self::Determinant { .. } => Engine::Determinant,
+            Self::Search { .. } => Engine::Search,
         }
     }
 }

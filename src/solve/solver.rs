@@ -77,7 +77,7 @@ impl Solver {
             engine => engine,
         };
         let threads = match engine {
-            Engine::Split | Engine::Determinant => self.cpu.threads(),
+            Engine::Split | Engine::Determinant | Engine::Search => self.cpu.threads(),
             _ => 1,
         };
         Report {
@@ -109,7 +109,7 @@ impl Solver {
     /// The regions to count, or `None` if the area, sides or colours of the board or of one of them
     /// rule out a tiling.
     pub(super) fn regions_to_count(&self, instance: &Instance) -> Result<Option<Regions>> {
-        let looks_closer = !self.router.wants_search();
+        let looks_closer = !self.router.wants_backtracking();
         let forbids = |it: &Instance| {
             it.area_forbids() || looks_closer && (it.sides_forbid() || it.colours_forbid_dimers())
         };

@@ -187,7 +187,7 @@ impl Solver {
                 self.driver.run(&mut scan, Share::WHOLE, None)?;
                 Ok(Box::new(scan.into_ranking()))
             }
-            Method::Backtrack | Method::Strip { .. } | Method::Determinant { .. } => {
+            _ => {
                 unreachable!("draws are routed to a DP")
             }
         }

@@ -12,6 +12,15 @@ use crate::brute;
 
 pub const UNLIMITED: RangeInclusive<u64> = 0..=u64::MAX;
 
+/// Those that take any small problem.
+pub const ENGINES: [Engine; 5] = [
+    Engine::Auto,
+    Engine::Backtrack,
+    Engine::Memo,
+    Engine::Search,
+    Engine::Split,
+];
+
 /// `PROPTEST_CASES` overrides the number of cases, for a longer hunt.
 pub fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig {

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use tilecount::{Board, By, Engine, ErrorKind, Options, Problem, Recurrence, TileSet, UBig, Wrap};
 
 use crate::brute;
-use crate::cases::{Case, Tile, moduli, plain, problem, seeded, with};
+use crate::cases::{Case, ENGINES, Tile, moduli, plain, problem, seeded, with};
 
 fn count(problem: &Problem, engine: Engine) -> UBig {
     problem.count_with(&with(engine)).unwrap().count
@@ -14,7 +14,7 @@ proptest! {
     #[test]
     fn every_engine_matches_a_listing(case in plain(1..=4, 1..=4)) {
         let expected = UBig::from(brute::tilings(&case).len());
-        for engine in [Engine::Auto, Engine::Backtrack, Engine::Memo, Engine::Split] {
+        for engine in ENGINES {
             prop_assert_eq!(count(&case.problem(), engine), expected.clone(), "{}", engine);
         }
     }

@@ -11,7 +11,7 @@ use tilecount::{
     Shape, Shard, Side, TileSet, UBig, Weight, compose_board,
 };
 
-use crate::cases::{UNLIMITED, moduli, orients, seeded, with};
+use crate::cases::{ENGINES, UNLIMITED, moduli, orients, seeded, with};
 use crate::space::{self, Puzzle, Spots, at_home, copies, drawing, images, motions, moved};
 
 /// Small enough to list, and mostly symmetric.
@@ -215,7 +215,7 @@ proptest! {
         let mut problem = problem(&puzzle);
         problem.by = by.then(|| By::Tile(shape(puzzle.lattice, &puzzle.tiles[0].0)));
         (problem.fewest, problem.distinct, problem.modulus) = (fewest, distinct, modulus);
-        for engine in [Engine::Auto, Engine::Backtrack, Engine::Memo, Engine::Split] {
+        for engine in ENGINES {
             let outcome = problem.count_with(&with(engine)).unwrap();
             prop_assert_eq!(&outcome.count, &total, "{}", engine);
             prop_assert_eq!(outcome.by, (by || fewest).then(|| lines.clone()), "{}", engine);

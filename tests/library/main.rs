@@ -18,6 +18,7 @@ mod readers;
 mod rewriting;
 mod rule_book;
 mod rules;
+mod search;
 mod space;
 mod tilings;
 mod twists;

@@ -10,7 +10,7 @@ use tilecount::{
 };
 
 use crate::brute::{self, Tiling};
-use crate::cases::{Case, moduli, plain, problem, seeded, shape, varied, with};
+use crate::cases::{Case, ENGINES, moduli, plain, problem, seeded, shape, varied, with};
 
 /// A count, and its counts by number of tiles.
 type Answer = (UBig, Option<Vec<(u64, UBig)>>);
@@ -86,7 +86,7 @@ impl Question {
 
     fn check(self, problem: &Problem, tilings: &[Tiling]) -> Result<(), TestCaseError> {
         let expected = self.answer_from(tilings);
-        for engine in [Engine::Auto, Engine::Backtrack, Engine::Memo, Engine::Split] {
+        for engine in ENGINES {
             let mut options = with(engine);
             options.verify = engine == Engine::Auto;
             prop_assert_eq!(&answer(problem, &options), &expected, "{}", engine);

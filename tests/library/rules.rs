@@ -201,7 +201,7 @@ proptest! {
             game.counts(counted)
         };
         let expected = question.answer(counts, modulus);
-        for engine in [Engine::Memo, Engine::Split, Engine::Backtrack] {
+        for engine in [Engine::Memo, Engine::Split, Engine::Backtrack, Engine::Search] {
             prop_assert_eq!(&answer(&problem, &with(engine)), &expected, "{}", engine);
         }
     }

@@ -8,7 +8,7 @@ use proptest::sample::select;
 use tilecount::{Engine, Options, Orient, TileSet, UBig, Wrap};
 
 use crate::brute;
-use crate::cases::{Case, distinct_tiles, problem, seeded, varied, with};
+use crate::cases::{Case, ENGINES, distinct_tiles, problem, seeded, varied, with};
 
 fn twisted(
     rows: RangeInclusive<usize>,
@@ -40,7 +40,7 @@ proptest! {
     ) {
         let listed = brute::tilings(&case);
         let problem = case.problem();
-        for engine in [Engine::Auto, Engine::Backtrack, Engine::Memo, Engine::Split] {
+        for engine in ENGINES {
             let count = problem.count_with(&with(engine)).unwrap().count;
             prop_assert_eq!(count, UBig::from(listed.len()), "{}", engine);
         }

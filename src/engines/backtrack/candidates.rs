@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::judge::Judge;
+use crate::engines::judge::Judge;
 use crate::error::{Error, Result};
 use crate::grid::Cell;
 use crate::model::{Instance, Placement};

@@ -4,7 +4,6 @@
 //! can check the engines that do.
 
 mod candidates;
-mod judge;
 mod scans;
 mod search;
 

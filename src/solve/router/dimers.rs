@@ -1,11 +1,11 @@
 //! When dominoes, lozenges and dihexes leave the DP: for a determinant, or for a draw by coupling.
 
-use super::Router;
+use super::{Router, is_for_size};
 use crate::arith::Ring;
 use crate::cover::{Cover, MOST_COLS, Placing};
 use crate::engines::dimers::EquationOrder;
 use crate::engines::split::Split;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::grid::Lattice;
 use crate::model::{Instance, Shortcut};
 use crate::run::{Budget, Engine, Limits, describe_bytes};
@@ -143,8 +143,4 @@ impl Router {
             planned => planned,
         }
     }
-}
-
-fn is_for_size(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size)
 }

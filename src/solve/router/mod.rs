@@ -1,13 +1,14 @@
 //! The one place where an engine is chosen. Counts, estimates, sweeps and draws all ask here.
 
 mod dimers;
+mod pieces;
 mod split;
 
 use super::driver::Driver;
 use super::first_release;
 use super::prepared::Prepared;
 use super::rewrite::Rewrite;
-use super::route::{Goal, Method, Request, Route, TermSource};
+use super::route::{Goal, MemoSettings, Method, Request, Route, TermSource};
 use super::tuning::{self, StripWorth};
 use super::{bumps, orientation};
 use crate::arith::{Ring, Track};
@@ -15,7 +16,7 @@ use crate::cover::{Cover, SiteOrder, has_many_counters, refuse_if_wide_and_hopel
 use crate::engines::Status;
 use crate::engines::memo::Memo;
 use crate::engines::split::TableUse;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::grid::Symmetry;
 use crate::model::{Instance, Shortcut};
 use crate::run::{Engine, Limits, Share};
@@ -53,7 +54,7 @@ impl Router {
     }
 
     /// Whether backtracking is asked for. It is the oracle, so it is spared no work.
-    pub fn wants_search(&self) -> bool {
+    pub fn wants_backtracking(&self) -> bool {
         self.asked == Engine::Backtrack
     }
 
@@ -88,7 +89,7 @@ impl Router {
     /// The ladder. The first rung that holds gives the engine.
     fn method(&mut self, request: Request, instance: &Instance) -> Result<Method> {
         let engine = self.engine_wanted(request);
-        // Only a search lists tilings. For a count it never wins, and is the thing to time against.
+        // Backtracking lists tilings. For a count it never wins, and is the thing to time against.
         if engine == Engine::Backtrack {
             return Ok(Method::Backtrack);
         }
@@ -98,11 +99,12 @@ impl Router {
         refuse_if_wide_and_hopeless(instance, &self.limits)?;
         // `split` drops a state that a rule lets go no further, though it may end a shorter board.
         if matches!(request.goal, Goal::EachLength(_)) && !instance.rules.is_empty() {
-            return Ok(memo(request, instance));
+            return Ok(Method::Memo(memo(request, instance)));
         }
         match engine {
             Engine::Recurrence => return Ok(strip(request)),
-            Engine::Memo => return Ok(memo(request, instance)),
+            Engine::Memo => return Ok(Method::Memo(memo(request, instance))),
+            Engine::Search => return self.search(request, instance),
             Engine::Split => return self.split(request, instance),
             Engine::Auto | Engine::Backtrack | Engine::Determinant => {}
         }
@@ -112,7 +114,7 @@ impl Router {
         }
         // Many limited tiles shatter split's groups.
         if has_many_counters(instance) && can_take_memo(request, instance) {
-            return Ok(memo(request, instance));
+            return self.method_for_pieces(request, instance);
         }
         // With few states, memo is done before split has planned. A count finds out by trying, and
         // the other goals by a trial.
@@ -130,7 +132,7 @@ impl Router {
             _ => first_release::trial_rows(instance),
         };
         if self.has_at_most(few_states, instance, trial_rows)? {
-            return Ok(memo(request, instance));
+            return Ok(Method::Memo(memo(request, instance)));
         }
         self.split(request, instance)
     }
@@ -154,7 +156,7 @@ impl Router {
             return Ok(Symmetry::IDENTITY);
         }
         let is_count = matches!(request.goal, Goal::Count | Goal::Forecast | Goal::Stage);
-        let [best, next_best] = if is_count && !self.wants_search() {
+        let [best, next_best] = if is_count && !self.wants_backtracking() {
             bumps::best_two(request.region)?
         } else {
             orientation::best_two(request.region)
@@ -234,6 +236,12 @@ impl Router {
         setback: Setback,
     ) -> Result<Route> {
         let instance = failed.scanned(request.region);
+        if failed.method.engine() == Engine::Memo
+            && has_many_counters(&instance)
+            && let Some(method) = self.search_after_memo(request, &instance)?
+        {
+            return Ok(Route { method, ..failed });
+        }
         let method = match (setback, failed.method) {
             (Setback::TooManyStates, _) => self.split(request, &instance)?,
             (Setback::OutOfMemory(error), Method::Split { scheme, numbers }) => {
@@ -275,7 +283,7 @@ fn can_take_memo(request: Request, instance: &Instance) -> bool {
     request.purpose == Purpose::Count || instance.cols() >= LEAST_COLS_FOR_BOTH_EDGES
 }
 
-fn memo(request: Request, instance: &Instance) -> Method {
+fn memo(request: Request, instance: &Instance) -> MemoSettings {
     let mut settings = first_release::plain_memo(instance);
     if request.purpose == Purpose::Check {
         settings.order = SiteOrder::FromBothEdges;
@@ -284,5 +292,9 @@ fn memo(request: Request, instance: &Instance) -> Method {
     if matches!(request.goal, Goal::EachLength(_)) {
         settings.avoids_dead_ends = false;
     }
-    Method::Memo(settings)
+    settings
+}
+
+fn is_for_size(error: &Error) -> bool {
+    matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size)
 }

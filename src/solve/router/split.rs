@@ -80,7 +80,7 @@ impl Router {
                 Some(bits) => Numbers::Limbs { bits },
                 None => {
                     self.prepared.take_split();
-                    return Ok(memo(request, instance));
+                    return Ok(Method::Memo(memo(request, instance)));
                 }
             },
         };
@@ -136,7 +136,7 @@ impl Router {
             return Err(refusal);
         }
         // Where groups are tiny, tapes and padding can take more room than a hash table would.
-        Ok(memo(request, instance))
+        Ok(Method::Memo(memo(request, instance)))
     }
 
     fn has_room_in_memo(&self, instance: &Instance, states: u64) -> Result<bool> {

@@ -78,6 +78,17 @@ fn a_dp_goes_on_from_every_step() {
 }
 
 #[test]
+fn a_search_goes_on_from_every_step() {
+    let pieces = tracked(
+        Instance::parse("5x6", "tetrominoes:0..2,X5:1,1x1"),
+        Track::Every,
+    );
+    let mut options = with(Engine::Search);
+    options.threads = Some(2);
+    check(&pieces, Ring::Exact, options);
+}
+
+#[test]
 fn a_scan_that_meets_another_goes_on_from_every_step() {
     let method = |instance: &Instance| {
         let router = &mut Solver::new(&with(Engine::Split)).router;

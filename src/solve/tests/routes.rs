@@ -90,7 +90,8 @@ fn a_forecast_names_the_engine_that_the_count_ends_with() {
         (Instance::parse("8x8", "1x1,2x2"), Engine::Memo),
         (Instance::parse("16x16", "1x1,2x2"), Engine::Split),
         (Instance::parse("9000x4", "domino"), Engine::Recurrence),
-        (Instance::parse("3x20", "pentominoes:1"), Engine::Memo),
+        (Instance::parse("3x20", "pentominoes:1"), Engine::Search),
+        (Instance::parse("4x20", "tetrominoes:4"), Engine::Memo),
         // The states pass the limit of memo only as the counter fills, late in the scan.
         (Instance::parse("900x1", "1x1,1x3,1x9:0..60"), Engine::Split),
         (narrow_then_wide(1000), Engine::Split),

@@ -1,0 +1,166 @@
+//! The search of one branch, which can be paused.
+
+use super::branch::Branch;
+use super::tree::{Node, Tree};
+use crate::grid::ones;
+
+/// What made the top of a branch.
+const NO_MOVE: u32 = u32::MAX;
+
+pub(super) struct Descent {
+    /// As in its branch.
+    pub times: u64,
+    /// By site, the cells from there on that are holes or under the branch's moves. The cell after
+    /// the last is open, and stops the look for an open one.
+    ground: Vec<u128>,
+    /// The nodes that have been made and not yet visited. The next is the last.
+    waiting: Vec<Waiting>,
+    /// The moves of the node that was visited last, with those of the branch.
+    pub moves: Vec<u32>,
+    /// Those that have been visited.
+    pub nodes: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Waiting {
+    node: Node,
+    /// The moves before the one that made it.
+    depth: u32,
+    by_move: u32,
+}
+
+pub(super) struct Child {
+    pub by_move: u32,
+    pub site: usize,
+}
+
+/// Why a descent stopped.
+pub(super) enum Stop {
+    AtTiling,
+    Paused,
+    Exhausted,
+}
+
+impl Descent {
+    pub fn new(tree: &Tree, branch: Branch) -> Self {
+        let mut ground = tree.holes.clone();
+        let mut stock = tree.fields.full();
+        for &number in &branch.moves {
+            let one = &tree.moves[number as usize];
+            stock -= one.spends;
+            one.cell_numbers().for_each(|cell| ground[cell] = 1);
+        }
+        // Each entry has its own cell so far, and takes in those of the next.
+        for site in (0..tree.end() as usize).rev() {
+            ground[site] |= ground[site + 1] << 1;
+        }
+        let start = Node {
+            site: 0,
+            covered: ground[0],
+            stock,
+        };
+        let top = Waiting {
+            node: at_open_cell(start, &ground),
+            depth: branch.moves.len() as u32,
+            by_move: NO_MOVE,
+        };
+        Self {
+            times: branch.times,
+            moves: branch.moves,
+            ground,
+            waiting: vec![top],
+            nodes: 0,
+        }
+    }
+
+    /// It must not have begun.
+    pub fn top_site(&self) -> usize {
+        self.waiting[0].node.site as usize
+    }
+
+    /// Those of the top of the branch. It must not have begun.
+    pub fn into_children(mut self, tree: &Tree) -> impl Iterator<Item = Child> + use<> {
+        let top = self.waiting.remove(0).node;
+        self.add_children(tree, &top);
+        self.waiting.into_iter().map(|child| Child {
+            by_move: child.by_move,
+            site: child.node.site as usize,
+        })
+    }
+
+    /// What it has still to search.
+    pub fn rest(&self) -> impl Iterator<Item = Branch> {
+        self.waiting.iter().map(|next| {
+            let mut moves = self.moves[..next.depth as usize].to_vec();
+            moves.extend(Some(next.by_move).filter(|&number| number != NO_MOVE));
+            let times = self.times;
+            Branch { moves, times }
+        })
+    }
+
+    /// Goes on to the next tiling, but pauses once it has visited `most_nodes` in all.
+    pub fn advance(&mut self, tree: &Tree, most_nodes: u64) -> Stop {
+        while self.nodes < most_nodes {
+            let Some(next) = self.waiting.pop() else {
+                return Stop::Exhausted;
+            };
+            self.nodes += 1;
+            if next.by_move != NO_MOVE {
+                self.moves.truncate(next.depth as usize);
+                self.moves.push(next.by_move);
+            }
+            if next.node.site != tree.end() {
+                self.add_children(tree, &next.node);
+            } else if tree.accepts(&self.moves, next.node.stock) {
+                return Stop::AtTiling;
+            }
+        }
+        Stop::Paused
+    }
+
+    #[inline(always)]
+    fn add_children(&mut self, tree: &Tree, parent: &Node) {
+        let depth = self.moves.len() as u32;
+        for set in tree.sets_at(parent.site) {
+            let first_move = tree.first_moves[set];
+            for place in ones(tree.fits.fitting(set, parent)) {
+                let by_move = first_move + place as u32;
+                let node = after(tree, parent, by_move, &self.ground);
+                // Pockets are too irregular to branch on, so the child is added and taken back.
+                let kept = self.waiting.len() + usize::from(!tree.pockets.are_in(&node));
+                self.waiting.push(Waiting {
+                    node,
+                    depth,
+                    by_move,
+                });
+                self.waiting.truncate(kept);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn after(tree: &Tree, node: &Node, number: u32, ground: &[u128]) -> Node {
+    let made = &tree.moves[number as usize];
+    let covered = node.covered | made.cells;
+    let stock = node.stock - made.spends;
+    let site = node.site;
+    let moved = Node {
+        site,
+        covered,
+        stock,
+    };
+    at_open_cell(moved, ground)
+}
+
+#[inline(always)]
+fn at_open_cell(mut node: Node, ground: &[u128]) -> Node {
+    while node.covered == u128::MAX {
+        node.site += u128::BITS;
+        node.covered = ground[node.site as usize];
+    }
+    let passed = node.covered.trailing_ones();
+    node.site += passed;
+    node.covered = node.covered >> passed | ground[node.site as usize];
+    node
+}

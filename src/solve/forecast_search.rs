@@ -1,0 +1,121 @@
+//! What a depth-first search would take: a guess at the size of its tree, times the cost of a node.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+
+use super::driver::Driver;
+use super::forecast::{Forecast, memo_bytes};
+use super::route::{MemoSettings, Request, Route};
+use super::router::Setback;
+use super::solver::Solver;
+use crate::cover::Cover;
+use crate::engines::backtrack::Search;
+use crate::engines::search::{Pruning, SearchScan, Tree};
+use crate::engines::{Scan, Status};
+use crate::error::{ErrorKind, Result};
+use crate::model::Instance;
+use crate::run::{Engine, Share};
+
+impl Solver {
+    pub(super) fn forecast_backtracking(&self, instance: &Instance) -> Result<Forecast> {
+        const SECONDS_PER_NODE: f64 = 1.5e-8;
+        /// The descents together place about this many cells, which takes some milliseconds.
+        const CELLS_PLACED: u128 = 2_000_000;
+        const MOST_DESCENTS: u128 = 20_000;
+
+        let mut search = Search::new(instance, &self.limits)?;
+        let mut random = ChaCha8Rng::seed_from_u64(0);
+        let descents = (CELLS_PLACED / instance.board.free_cells()).clamp(1, MOST_DESCENTS);
+        let guesses = (0..descents).map(|_| search.guess_nodes(&mut random));
+        let nodes = guesses.sum::<f64>() / descents as f64;
+        Ok(Forecast {
+            engine: Engine::Backtrack,
+            states: 1.0,
+            bytes: search.bytes() as f64,
+            seconds: (nodes * SECONDS_PER_NODE).min(f64::MAX),
+        })
+    }
+
+    /// The search is begun, to time its nodes.
+    pub(super) fn forecast_search(
+        &self,
+        instance: &Instance,
+        pruning: Pruning,
+        branches: usize,
+    ) -> Result<Forecast> {
+        /// It gives the size of a tree to within a tenth or so.
+        const SAMPLE_SIZE: usize = 2048;
+        const PATIENCE: Duration = Duration::from_millis(100);
+
+        let limits = &self.limits;
+        let tree = Tree::new(instance, pruning, limits)?;
+        let mut scan = SearchScan::new(&tree, branches, &self.cpu, &limits.budget)?;
+        let started = Instant::now();
+        let status = self.run_for(PATIENCE, &mut scan)?;
+        let mut seconds = started.elapsed().as_secs_f64();
+        if status == Status::Unfinished {
+            let nodes = tree.guess_nodes(SAMPLE_SIZE, &limits.control)?;
+            seconds *= (nodes / scan.effort().work.max(1) as f64).max(1.0);
+        }
+        Ok(Forecast {
+            engine: Engine::Search,
+            states: scan.effort().peak_states as f64,
+            bytes: limits.budget.reserved() as f64,
+            seconds: seconds.min(f64::MAX),
+        })
+    }
+
+    /// Of a route on which `memo` may give way to a search. If its trial is too long to wait for,
+    /// the search's time stands, since the count will take no longer.
+    pub(super) fn forecast_trial(
+        &mut self,
+        request: Request,
+        route: Route,
+        settings: MemoSettings,
+    ) -> Result<Forecast> {
+        /// A row of more states takes longer than anyone waits for an estimate.
+        const MOST_STATES: usize = 4_000_000;
+        const PATIENCE: Duration = Duration::from_secs(10);
+
+        let instance = route.scanned(request.region);
+        let cover = Cover::by_rows(&instance, settings.order)?;
+        let most_states = settings.most_states.min(Some(MOST_STATES));
+        let started = Instant::now();
+        let mut scan = self.memo_scan(&cover, request.ring, settings)?;
+        scan.give_up_past(most_states);
+        let has_passed = match self.run_for(PATIENCE, &mut scan) {
+            Err(error) if error.kind() == ErrorKind::Memory => false,
+            status => status? == Status::Finished,
+        };
+        let states = scan.effort().peak_states as f64;
+        let of_trial = Forecast {
+            engine: Engine::Memo,
+            states,
+            bytes: memo_bytes(&cover, states, scan.value_words() as f64),
+            seconds: started.elapsed().as_secs_f64(),
+        };
+        drop(scan);
+        if has_passed {
+            return Ok(of_trial);
+        }
+        let next = self
+            .router
+            .reroute(request, route, Setback::TooManyStates)?;
+        Ok(of_trial.then(self.forecast_route(request, next)?))
+    }
+
+    /// Steps a scan until it ends, or has run for this long.
+    pub(super) fn run_for(&self, patience: Duration, scan: &mut impl Scan) -> Result<Status> {
+        let started = Instant::now();
+        Driver::unseen(&self.limits).run_until(scan, Share::WHOLE, None, |_| {
+            if started.elapsed() < patience {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        })
+    }
+}
