@@ -64,7 +64,9 @@ pub use formats::{Contest, Maze, Reading};
 pub use grid::{Bitboard, Board, Cell, Lattice, Point, Size};
 pub use maze::{distances, flood, nearest, shortest_path};
 pub use model::{Family, ListedTile, NamedShape, Orient, Rule, Shape, TileSet};
-pub use questions::{By, Estimate, Outcome, Piece, Problem, Recurrence, Shard, Side, Weight, Wrap};
+pub use questions::{
+    By, Estimate, Outcome, Piece, Place, Problem, Recurrence, Shard, Side, Weight, Wrap,
+};
 pub use run::{Engine, Monitor, Options};
 
 #[cfg(doctest)]

@@ -101,6 +101,7 @@ impl Loader {
         self.remark_on_supplies(&tiles, &board);
         let mut problem = Problem::new(board, tiles);
         problem.wrap = wrap;
+        problem.places = args.places.on(lattice)?;
         self.add_rules(&args.rules, &mut problem)?;
         Ok(problem)
     }

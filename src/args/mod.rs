@@ -14,5 +14,7 @@ pub mod values;
 pub use empty_ranges::{EmptyRanges, has_empty_range};
 pub use limits::Limits;
 pub use loader::Loader;
-pub use problem::{BoardArgs, CountArgs, LatticeArg, ProblemArgs, RuleArgs, SetupArgs, TileArgs};
+pub use problem::{
+    BoardArgs, CountArgs, LatticeArg, PlaceArgs, ProblemArgs, RuleArgs, SetupArgs, TileArgs,
+};
 pub use shard::ShardArg;

@@ -3,13 +3,13 @@
 //! | Group | Adds | Taken by |
 //! |---|---|---|
 //! | [`TileArgs`] | the tiles | `pieces`, `recurrence` |
-//! | [`SetupArgs`] | [`BoardArgs`] and [`LatticeArg`], which `board` takes alone; [`RuleArgs`], which `recurrence` takes too | `show` |
+//! | [`SetupArgs`] | [`BoardArgs`], [`LatticeArg`] and [`PlaceArgs`], which `board` takes alone; [`RuleArgs`], which `recurrence` takes too | `show` |
 //! | [`ProblemArgs`] | the question | `compare` |
 //! | [`CountArgs`] | the method and the limits | `count`, `sweep` |
 
 use std::path::PathBuf;
 
-use tilecount::{Lattice, Options, Result};
+use tilecount::{Lattice, Options, Place, Result};
 
 use super::limits::Limits;
 use super::values::TIMES;
@@ -76,6 +76,14 @@ pub struct BoardArgs {
 }
 
 #[derive(clap::Args, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PlaceArgs {
+    /// Lay a tile as it is drawn, with its top left corner there, as in '##/#.@0,3'; it is taken
+    /// from the supply, and the option may repeat. For cubes it is DRAWING@LAYER,ROW,COL
+    #[arg(long, value_name = "DRAWING@ROW,COL", help_heading = "Board")]
+    pub place: Vec<String>,
+}
+
+#[derive(clap::Args, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct RuleArgs {
     /// Let cells stay empty
     #[arg(long, help_heading = "Rules")]
@@ -97,6 +105,8 @@ pub struct SetupArgs {
     pub board: BoardArgs,
     #[command(flatten)]
     pub lattice: LatticeArg,
+    #[command(flatten)]
+    pub places: PlaceArgs,
     /// cylinder (join the left and right edges), torus, mobius (join them upside down), klein (that,
     /// and the top and bottom) or none
     #[arg(long, value_name = "HOW", help_heading = "Board")]
@@ -164,6 +174,15 @@ impl LatticeArg {
             Lattice::Square
         };
         Ok(self.given()?.unwrap_or(implied))
+    }
+}
+
+impl PlaceArgs {
+    pub fn on(&self, lattice: Lattice) -> Result<Vec<Place>> {
+        let parse = |text: &String| {
+            Place::parse_on(lattice, text).map_err(within(format!("--place {text}")))
+        };
+        self.place.iter().map(parse).collect()
     }
 }
 

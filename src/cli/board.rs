@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tilecount::{Board, Lattice, Result};
+use tilecount::{Board, Lattice, Place, Problem, Result, TileSet};
 
-use crate::args::{BoardArgs, LatticeArg, Loader};
+use crate::args::{BoardArgs, LatticeArg, Loader, PlaceArgs};
 use crate::console::destination::{self, PICTURE_EXTENSIONS};
 use crate::console::output;
 use crate::render::{Canvas, Picture};
@@ -25,6 +25,8 @@ pub struct Args {
     board: BoardArgs,
     #[command(flatten)]
     lattice: LatticeArg,
+    #[command(flatten)]
+    places: PlaceArgs,
     /// Write a picture (.svg or .png)
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
@@ -40,6 +42,8 @@ impl Args {
         }
         let mut loader = Loader::default();
         let board = loader.board(&self.board, self.lattice.for_board(&self.board.name)?)?;
+        let places = self.places.on(board.lattice())?;
+        let board = covered_by(places, board)?;
         let canvas = Canvas::of_board(&board);
         canvas.check_size()?;
         if let Some(path) = &self.output {
@@ -55,6 +59,23 @@ impl Args {
             Ok(())
         }
     }
+}
+
+/// What is left of the board once these tiles are on it.
+fn covered_by(places: Vec<Place>, board: Board) -> Result<Board> {
+    let mut tiles = TileSet::on(board.lattice());
+    for place in &places {
+        tiles.add(place.shape.clone());
+    }
+    let mut problem = Problem::new(board, tiles);
+    problem.places = places;
+    for piece in problem.placed_pieces()? {
+        for (layer, row, col) in piece.points() {
+            let [layers, rows, cols] = [layer, row, col].map(|at| at as u64..=at as u64);
+            problem.board.remove_from_layers(layers, rows, cols)?;
+        }
+    }
+    Ok(problem.board)
 }
 
 fn print_json(board: &Board) -> Result<()> {

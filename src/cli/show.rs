@@ -155,6 +155,8 @@ impl Args {
 struct JsonPiece<'a> {
     name: &'a str,
     cells: Positions<'a>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    placed: bool,
 }
 
 /// Prints tilings: the first at once, and the others in batches if they come fast.
@@ -179,6 +181,7 @@ impl<W: Write> Printer<W> {
         let pieces = tiling.iter().map(|piece| JsonPiece {
             name: &piece.name,
             cells: Positions { piece, lattice },
+            placed: piece.is_placed,
         });
         serde_json::Serializer::new(&mut self.out).collect_seq(pieces)?;
         writeln!(self.out, "}}")?;

@@ -1,8 +1,9 @@
 //! The library's messages name settings as its API does. A user of the program knows them as flags.
 
-const FLAG_OF_SETTING: [(&str, &str); 25] = [
+const FLAG_OF_SETTING: [(&str, &str); 26] = [
     ("`Problem::modulus`", "--mod"),
     ("`Problem::distinct`", "--distinct"),
+    ("`Problem::places`", "--place"),
     ("`Problem::wrap`", "--wrap"),
     ("`Problem::by`", "--by"),
     ("`Problem::fewest`", "--fewest"),

@@ -304,7 +304,8 @@ impl Cover {
         let is_near_halfway = row + ROWS_SEEN_AHEAD > instance.rows() / 2;
         let ends_halfway = self.placing.stops_halfway || self.placing.plain_past_middle;
         let meets_the_stop = ends_halfway && is_near_halfway;
-        let is_unique = instance.fold.is_some() || meets_the_seam || meets_the_stop;
+        let rows_differ = instance.fold.is_some() || !instance.laid.is_empty();
+        let is_unique = rows_differ || meets_the_seam || meets_the_stop;
         let which_row = if is_unique { row as u64 } else { ANY_ROW };
         let phase = row % instance.twist.period();
         let rows_above = row - rows_seen.start;

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::ops::{Range, RangeInclusive};
 
-use super::{Bitboard, Cell, Chart, Figure, Lattice, Point};
+use super::{Bitboard, Cell, Chart, Figure, Lattice, Point, Vector};
 use crate::error::{Error, Result};
 
 /// The cells to be tiled.
@@ -190,6 +190,11 @@ impl Board {
     /// Where a cell of its figure is drawn.
     pub(crate) fn position(&self, cell: Cell) -> Point {
         self.chart.position(self.free.stacks().coordinates(cell))
+    }
+
+    /// The coordinates of what is drawn there, or would be if the lattice went on.
+    pub(crate) fn cell_at(&self, position: Point) -> Option<Vector> {
+        self.chart.cell_at(position)
     }
 
     fn write_row(&self, layer: usize, row: usize, out: &mut impl Write) -> fmt::Result {

@@ -180,10 +180,7 @@ impl Figure {
     }
 
     /// Covers some runs of columns, each in its row. Fails as [`Self::to_bitboard`] does.
-    pub(super) fn remove(
-        &mut self,
-        runs: impl Iterator<Item = (usize, Range<usize>)>,
-    ) -> Result<()> {
+    pub fn remove(&mut self, runs: impl Iterator<Item = (usize, Range<usize>)>) -> Result<()> {
         let mut free = match self.free.take() {
             Some(free) => free,
             None => self.to_bitboard()?,

@@ -2,7 +2,7 @@
 
 use super::Shape;
 use crate::error::{Error, Result};
-use crate::grid::{Bitboard, Board, Chart, Drawn, Lattice, OutOfStep};
+use crate::grid::{Bitboard, Board, Chart, Drawn, Lattice, OutOfStep, Point};
 
 /// The ways to mark a cell, unless it is a triangle.
 const CELL_MARKS: &str = "#*Xx";
@@ -26,23 +26,36 @@ pub(super) fn lattice_of_drawing(text: &str, expected: Lattice) -> Option<Lattic
     }
 }
 
+/// Every mark but `.` is a cell.
+fn cells_of_drawing(lattice: Lattice, text: &str) -> Vec<Drawn> {
+    let mut layers = vec![text];
+    if lattice == Lattice::Cube {
+        layers = text.split("//").collect();
+    }
+    let mut cells = Vec::new();
+    for (layer, rows) in layers.into_iter().enumerate() {
+        for (row, marks) in rows.split('/').enumerate() {
+            let marks = marks.chars().enumerate().filter(|&(_, mark)| mark != GAP);
+            cells.extend(marks.map(|(col, mark)| Drawn {
+                position: (layer, row, col),
+                points_up: mark == '^',
+            }));
+        }
+    }
+    cells
+}
+
+/// The empty layers, rows and columns that a tile's text starts with. A name or a size has none.
+pub(crate) fn margin_of_drawing(lattice: Lattice, text: &str) -> Point {
+    let cells = cells_of_drawing(lattice, text).into_iter();
+    let least = |a: Point, b: Point| (a.0.min(b.0), a.1.min(b.1), a.2.min(b.2));
+    let corner = cells.map(|cell| cell.position).reduce(least);
+    corner.unwrap_or_default()
+}
+
 impl Shape {
-    /// Every mark but `.` is a cell.
     pub(super) fn from_drawing(lattice: Lattice, text: &str) -> Result<Self> {
-        let mut layers = vec![text];
-        if lattice == Lattice::Cube {
-            layers = text.split("//").collect();
-        }
-        let mut cells = Vec::new();
-        for (layer, rows) in layers.into_iter().enumerate() {
-            for (row, marks) in rows.split('/').enumerate() {
-                let marks = marks.chars().enumerate().filter(|&(_, mark)| mark != GAP);
-                cells.extend(marks.map(|(col, mark)| Drawn {
-                    position: (layer, row, col),
-                    points_up: mark == '^',
-                }));
-            }
-        }
+        let cells = cells_of_drawing(lattice, text);
         let out_of_step = |OutOfStep((_, row, col))| {
             let cause = OutOfStep::cause(lattice);
             Error::input(format!("the cell {row},{col} {cause}"))

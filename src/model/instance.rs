@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::{Rules, Shape, Supply, Tile, Twist};
+use super::{Laid, Rules, Shape, Supply, Tile, Twist};
 use crate::arith::Track;
-use crate::grid::{Cell, Figure, Lattice, Motion, Symmetry};
+use crate::grid::{Cell, Figure, Lattice, Motion, Symmetry, Vector, bounds};
 use crate::store::Fingerprint;
 
 /// An exact-cover problem: what every engine counts.
@@ -26,6 +26,8 @@ pub(crate) struct Instance {
     /// Count each tiling once for each unit of its weight, as if one tile that weighs were chosen.
     /// The track is then plain.
     pub chooses_one: bool,
+    /// Sorted. Their cells are free, and their copies are part of the supplies.
+    pub laid: Vec<Laid>,
 }
 
 impl Instance {
@@ -41,6 +43,7 @@ impl Instance {
             track: Track::Plain,
             rules: Rules::default(),
             chooses_one: false,
+            laid: Vec::new(),
         }
     }
 
@@ -77,8 +80,36 @@ impl Instance {
             fold: self.fold.map(|fold| board.motion(fold.symmetry)),
             board,
             tiles,
+            laid: self.laid.clone(),
             ..*self
         }
+    }
+
+    /// The same question of a part of the board, which has this corner and all that is laid.
+    pub fn cut_to(&self, part: Figure, corner: Vector) -> Self {
+        let within_part = |cell| {
+            let on_board = self.board.stacks().coordinates(cell);
+            let in_part = std::array::from_fn(|axis| on_board[axis] - corner[axis]);
+            part.stacks().cell(in_part)
+        };
+        let moved = |laid: &Laid| laid.moved(laid.image.clone(), within_part);
+        Self {
+            laid: self.laid.iter().map(moved).collect(),
+            ..self.with_board(part)
+        }
+    }
+
+    /// Without the empty margins of a flat board, and the corner of what is left.
+    pub fn trimmed(&self) -> (Self, Vector) {
+        if self.is_rectangle() || !self.is_flat() {
+            return (self.clone(), [0; 3]);
+        }
+        let (corner, _) = bounds(self.lattice(), self.board.cells());
+        (self.cut_to(self.board.trimmed(), corner), corner)
+    }
+
+    pub fn is_flat(&self) -> bool {
+        !self.wrap_rows && !self.wrap_cols
     }
 
     /// A strip as wide as the board, with no end, and with just the images that fit the board.
@@ -132,6 +163,7 @@ impl Instance {
             track,
             rules,
             chooses_one,
+            laid,
         } = self;
         let board = describe_cells(board);
         let fold = fold.map_or(Symmetry::IDENTITY, |fold| fold.symmetry);
@@ -159,6 +191,12 @@ impl Instance {
                 let _ = write!(text, " {}", describe_cells(&image.0));
             }
         }
+        for Laid { cells, image } in laid {
+            let _ = write!(text, "\nlaid {}", describe_cells(&image.0));
+            for (row, col) in cells {
+                let _ = write!(text, " {row},{col}");
+            }
+        }
         Fingerprint::of(text)
     }
 
@@ -172,6 +210,7 @@ impl Instance {
         let board = self.board.transformed(symmetry);
         Self {
             fold: (self.fold).map(|fold| board.motion(fold.symmetry.seen_after(symmetry))),
+            laid: self.laid_after(symmetry, &board),
             board,
             tiles: tiles.collect(),
             wrap_rows,
@@ -201,7 +240,8 @@ impl Instance {
             let edges = |image: &Self| (image.wrap_rows, image.wrap_cols, image.twist);
             let by_edges = edges(a).cmp(&edges(b)).then(a.rules.cmp(&b.rules));
             let [ours, theirs] = [a, b].map(|image| image.tiles.iter().map(Tile::essence));
-            by_edges.then_with(|| ours.cmp(theirs))
+            let by_tiles = by_edges.then_with(|| ours.cmp(theirs));
+            by_tiles.then_with(|| a.laid.cmp(&b.laid))
         });
         least.expect("there is a least board")
     }
@@ -224,8 +264,8 @@ impl Instance {
         may_fit
     }
 
-    fn may_fit(&self, image: &Shape) -> bool {
-        if !self.wrap_rows && !self.wrap_cols {
+    pub(super) fn may_fit(&self, image: &Shape) -> bool {
+        if self.is_flat() {
             return image.is_within(&self.board);
         }
         // On a wrapped board a long shape may coil without meeting itself. A rectangle can do so

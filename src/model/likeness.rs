@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Instance, Tile};
 use crate::grid::{Cell, Motion, Symmetry};
 
-/// A motion that keeps the free cells, the rules and the tile set.
+/// A motion that keeps the free cells, the rules, the tile set and the tiles that are laid.
 pub(crate) struct Likeness {
     pub motion: Motion,
     /// By tile, the one that it turns into.
@@ -25,6 +25,9 @@ impl Instance {
         let motion = board.motion(symmetry);
         let keeps_board = motion.sides == board.sides() && board.transformed(symmetry) == *board;
         if !keeps_board || self.rules.transformed(symmetry) != self.rules {
+            return None;
+        }
+        if self.laid_after(symmetry, board) != self.laid {
             return None;
         }
         let successors = successors(&self.tiles, symmetry)?;

@@ -12,6 +12,7 @@ mod factor;
 mod family;
 mod instance;
 mod joining;
+mod laid;
 mod likeness;
 mod lines;
 mod names;
@@ -30,8 +31,10 @@ mod tile;
 mod twist;
 mod whole_family;
 
+pub(crate) use drawing::margin_of_drawing;
 pub use family::Family;
 pub(crate) use instance::Instance;
+pub(crate) use laid::Laid;
 pub(crate) use likeness::Likeness;
 pub(crate) use lines::Lines;
 use open_family::OpenFamily;

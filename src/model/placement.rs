@@ -26,6 +26,7 @@ impl<'a> Placement<'a> {
 }
 
 /// One tile of a tiling, as an engine reports it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Placed {
     pub tile: usize,
     pub cells: Vec<Cell>,
@@ -70,11 +71,20 @@ impl Instance {
         row: usize,
         mut visit: impl FnMut(usize, &[Cell]) -> Result<()>,
     ) -> Result<()> {
+        for Placed { tile, cells } in self.laid_pieces() {
+            if cells[0].0 == row && self.tiles[tile].colours > 0 {
+                visit(tile, &cells)?;
+            }
+        }
         let mut cells = Vec::new();
         for (tile, image) in self.images() {
+            if self.copies_laid(tile) == self.tiles[tile].supply.most {
+                continue;
+            }
             for top in self.tops_that_may_start_in(row, image) {
                 for left in self.lefts(image) {
-                    if self.lay(image, (top, left), &mut cells) && cells[0].0 == row {
+                    let starts_here = self.lay(image, (top, left), &mut cells) && cells[0].0 == row;
+                    if starts_here && !self.touches_laid(&cells) {
                         visit(tile, &cells)?;
                     }
                 }
@@ -90,11 +100,17 @@ impl Instance {
 
     /// The columns where the left edge of an image may go.
     pub fn lefts(&self, image: &Shape) -> impl Iterator<Item = usize> + use<> {
+        let depth = self.board.sides()[2] as usize;
+        let (stacks, places) = self.stacks_and_places(image);
+        stacks.flat_map(move |stack| places.clone().map(move |place| stack * depth + place))
+    }
+
+    /// The same, as the stacks and the places within one.
+    pub(super) fn stacks_and_places(&self, image: &Shape) -> (Range<usize>, Range<usize>) {
         let [_, width, depth] = self.board.sides().map(|side| side as usize);
         let [_, image_width, image_depth] = image.0.sides();
-        let places = starts(image_depth, depth, false);
         let stacks = starts(image_width, width, self.wrap_cols);
-        stacks.flat_map(move |stack| places.clone().map(move |place| stack * depth + place))
+        (stacks, starts(image_depth, depth, false))
     }
 
     /// `row` itself, and on a torus the rows from which an image hangs over the bottom edge. Such

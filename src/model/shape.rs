@@ -194,7 +194,7 @@ impl Shape {
     }
 
     /// Whether it is a rectangle or a brick, which goes by its size.
-    pub(super) fn has_size(&self) -> bool {
+    pub(crate) fn has_size(&self) -> bool {
         self.is_rectangle() && !self.lattice().is_slanted()
     }
 

@@ -103,9 +103,10 @@ impl Instance {
             track,
             rules,
             chooses_one,
+            laid,
         } = self;
         // Each of these grants only what it lists.
-        let features: [(bool, &[Shortcut]); 9] = [
+        let features: [(bool, &[Shortcut]); 10] = [
             (board.lattice().is_slanted(), ON_A_SLANT),
             (board.lattice() == Lattice::Cube, OF_CUBES),
             (*twist != Twist::None, &[BothEnds]),
@@ -115,6 +116,7 @@ impl Instance {
             (*track != Track::Plain, WITH_WEIGHTS),
             (self.has_supply(), WITH_SUPPLIES),
             (*chooses_one, WITH_A_CHOICE),
+            (!laid.is_empty(), &[Trim, Foresight, BothEnds]),
         ];
         let mut present = features.iter().filter(|(is_present, _)| *is_present);
         present.all(|(_, granted)| granted.contains(&shortcut))

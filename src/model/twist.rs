@@ -98,6 +98,11 @@ impl Instance {
             }
             self.board = reordered.into();
         }
+        let (rows, cols) = (self.rows(), self.cols());
+        let place_of = |cell| Twist::Interleaved.cell_at(cell, rows, cols);
+        for laid in &mut self.laid {
+            *laid = laid.moved(laid.image.clone(), place_of);
+        }
         self
     }
 

@@ -44,7 +44,7 @@ pub(super) fn count(
 
 /// For each symmetry of the instance, the identity first, the problem of the tilings that it keeps.
 pub(super) fn folds(instance: &Instance) -> Vec<Instance> {
-    let trimmed = instance.with_board(instance.board.trimmed());
+    let (trimmed, _) = instance.trimmed();
     let mut folds = vec![trimmed.clone()];
     for likeness in trimmed.likenesses() {
         folds.push(Instance {

@@ -25,7 +25,8 @@ impl Problem {
     /// it breaks. All come from one scan, at about the cost of the last, unless counting each on its
     /// own is far cheaper, as it is for `rectangles`. The tiles are those of the whole board.
     ///
-    /// The board must be [full](crate::Board::is_full), with no twist or wrap along that side.
+    /// The board must be [full](crate::Board::is_full), with no places, and no twist or wrap
+    /// along that side.
     /// [`Self::distinct`], verifying, checkpoints, backtracking and the recurrence engine cannot
     /// share a scan, and are errors. So is a supply that demands a copy of each of `rectangles` or
     /// `bars`.
@@ -110,7 +111,8 @@ impl Problem {
     fn can_share_scan(&self, instance: &Instance, options: &Options) -> bool {
         let is_dp = matches!(options.engine, Engine::Auto | Engine::Memo | Engine::Split);
         let has_free_ends = !instance.wrap_rows && instance.twist == Twist::None;
-        let has_alike_rows = instance.is_rectangle() && instance.cols() > 0 && has_free_ends;
+        let is_bare = instance.is_rectangle() && self.places.is_empty();
+        let has_alike_rows = is_bare && instance.cols() > 0 && has_free_ends;
         let is_one_scan = !self.distinct && !options.verify && options.checkpoint.is_none();
         let has_one_supply = !self.tiles.demands_more_with_length();
         is_dp && has_alike_rows && is_one_scan && has_one_supply

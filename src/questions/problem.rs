@@ -1,5 +1,6 @@
 //! What to count.
 
+use super::place::Place;
 use super::selection::{By, Weight};
 use crate::arith::Ring;
 use crate::error::Result;
@@ -63,6 +64,8 @@ pub struct Problem {
     pub board: Board,
     /// What to cover them with.
     pub tiles: TileSet,
+    /// Tiles that every tiling must have, each in its place.
+    pub places: Vec<Place>,
     /// Which edges are joined.
     pub wrap: Wrap,
     /// Let cells stay empty. An empty cell is no tile.
@@ -72,7 +75,7 @@ pub struct Problem {
     /// Of two that name one tile, the later holds.
     pub weights: Vec<Weight>,
     /// Count up to the turns and flips that keep the free cells, the tile set, the rules, the
-    /// weights, and the tiles that are counted. It costs up to twice a plain count, and does not
+    /// weights, the places, and the tiles that are counted. It costs up to twice a plain count, and does not
     /// combine with [`Self::wrap`].
     pub distinct: bool,
     /// Give a count for each number of tiles. It costs about a plain count for each such number.
@@ -95,6 +98,7 @@ impl Problem {
         Self {
             board,
             tiles,
+            places: Vec::new(),
             wrap: Wrap::Flat,
             pack: false,
             rules: Vec::new(),

@@ -88,6 +88,11 @@ impl Recurrence {
                 "a recurrence and `Problem::wrap` with a twist cannot be combined; a cylinder has one",
             ));
         }
+        if !problem.places.is_empty() {
+            return Err(Error::input(
+                "a recurrence and `Problem::places` cannot be combined; every row must be alike",
+            ));
+        }
         if !problem.board.is_full() {
             return Err(Error::input("a recurrence needs a board with no holes"));
         }

@@ -12,9 +12,19 @@ use crate::run::{Engine, Options};
 const MOST_AREA_FOR_THE_MOST: u128 = 1 << 26;
 
 impl Problem {
+    /// What the engines are given.
     pub(super) fn instance(&self, options: &Options) -> Result<Instance> {
+        let whole = self.whole_instance(options)?;
+        if whole.laid.is_empty() || !self.can_take_laid_for_holes(&whole) {
+            return Ok(whole);
+        }
+        whole.without_laid()
+    }
+
+    /// With the tile of each place laid on it.
+    pub(super) fn whole_instance(&self, options: &Options) -> Result<Instance> {
         self.check_settings(options)?;
-        let instance = Instance {
+        let mut instance = Instance {
             board: self.board.figure().clone(),
             tiles: self.resolved_tiles()?,
             wrap_rows: matches!(self.wrap, Wrap::Torus | Wrap::Klein),
@@ -24,7 +34,9 @@ impl Problem {
             track: self.track(),
             rules: Rules::of(&self.rules),
             chooses_one: self.sum.is_some(),
+            laid: Vec::new(),
         };
+        self.lay_places(&mut instance)?;
         self.check_supplies(&instance)?;
         if options.engine == Engine::Determinant {
             self.check_is_of_dimers(&instance)?;

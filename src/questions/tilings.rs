@@ -6,37 +6,15 @@ use dashu_int::UBig;
 use rand::SeedableRng;
 use rand::rngs::ChaCha20Rng;
 
+use super::pieces::{Piece, Presenter};
 use super::problem::Problem;
 use crate::error::{Error, Result};
-use crate::grid::{Board, Cell, Lattice, Point};
-use crate::model::{Instance, Placed, Tile};
+use crate::model::{Instance, Placed};
 use crate::run::{Engine, Options};
 use crate::solve::Solver;
 
 /// How long a DP may take to show that a search would find nothing.
 const PATIENCE: Duration = Duration::from_secs(2);
-
-/// One tile of a tiling. A tiling's pieces come in the order of their first cells.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub struct Piece {
-    /// The cells that it covers, in the order of the board's drawing. For cubes, see
-    /// [`Self::points`].
-    pub cells: Vec<Cell>,
-    /// Its name, as [`TileSet::names`](crate::TileSet::names) gives it.
-    pub name: String,
-    /// Of each cell, if they are cubes.
-    layers: Vec<usize>,
-}
-
-impl Piece {
-    /// Its cells, each with its layer.
-    pub fn points(&self) -> impl Iterator<Item = Point> {
-        let layers = self.layers.iter().copied().chain(std::iter::repeat(0));
-        let cells = layers.zip(&self.cells);
-        cells.map(|(layer, &(row, col))| (layer, row, col))
-    }
-}
 
 /// Gives `None` when there are no more.
 type NextTiling = Box<dyn FnMut() -> Result<Option<Vec<Placed>>> + Send + Sync>;
@@ -55,51 +33,6 @@ fn by_rank(mut instance: Instance, options: &Options) -> Result<NextTiling> {
         listed += 1_u8;
         tiling
     }))
-}
-
-/// Turns the tilings that engines find into pieces.
-struct Presenter {
-    board: Board,
-    /// By tile. A blank has none, and is no piece.
-    names: Vec<Option<String>>,
-}
-
-impl Presenter {
-    fn new(board: &Board, instance: &Instance) -> Self {
-        let name = |tile: &Tile| (!tile.is_blank).then(|| tile.name());
-        Self {
-            board: board.clone(),
-            names: instance.tiles.iter().map(name).collect(),
-        }
-    }
-
-    fn pieces(&self, mut tiling: Vec<Placed>) -> Vec<Piece> {
-        for placed in &mut tiling {
-            placed.cells.sort_unstable();
-        }
-        tiling.sort_unstable_by_key(|placed| placed.cells[0]);
-        tiling
-            .into_iter()
-            .filter_map(|placed| self.piece(placed))
-            .collect()
-    }
-
-    fn piece(&self, Placed { tile, mut cells }: Placed) -> Option<Piece> {
-        let name = self.names[tile].clone()?;
-        let mut layers = Vec::new();
-        for cell in &mut cells {
-            let (layer, row, col) = self.board.position(*cell);
-            *cell = (row, col);
-            if self.board.lattice() == Lattice::Cube {
-                layers.push(layer);
-            }
-        }
-        Some(Piece {
-            cells,
-            name,
-            layers,
-        })
-    }
 }
 
 impl Problem {
@@ -124,7 +57,7 @@ impl Problem {
         options: &Options,
     ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
         let instance = self.plain_instance(options)?;
-        let presenter = Presenter::new(&self.board, &instance);
+        let presenter = self.presenter()?;
         let sampler = Solver::new(options).into_sampler(&instance)?;
         let mut random = ChaCha20Rng::seed_from_u64(seed);
         Ok(std::iter::from_fn(move || {
@@ -147,7 +80,7 @@ impl Problem {
         options: &Options,
     ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
         let instance = self.plain_instance(options)?;
-        let presenter = Presenter::new(&self.board, &instance);
+        let presenter = self.presenter()?;
         let mut next = if instance.rules.is_empty() {
             self.by_search(&instance, options)?
         } else {
@@ -175,7 +108,18 @@ impl Problem {
     pub(crate) fn search(&self, options: &Options) -> Result<Option<Vec<Piece>>> {
         let instance = self.plain_instance(options)?;
         let tiling = Solver::new(options).into_lister(&instance)?.next_tiling()?;
-        Ok(tiling.map(|tiling| Presenter::new(&self.board, &instance).pieces(tiling)))
+        let presenter = self.presenter()?;
+        Ok(tiling.map(|tiling| presenter.pieces(tiling)))
+    }
+
+    /// The tiles of its [places](Self::places). Fails if one of them cannot be laid.
+    pub fn placed_pieces(&self) -> Result<Vec<Piece>> {
+        Ok(self.presenter()?.pieces(Vec::new()))
+    }
+
+    pub(super) fn presenter(&self) -> Result<Presenter> {
+        let whole = self.whole_instance(&Options::default())?;
+        Ok(Presenter::new(&self.board, &whole))
     }
 
     /// A search can take for ever to find nothing, where a DP takes a moment.

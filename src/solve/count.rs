@@ -29,7 +29,7 @@ impl Solver {
         let shares = shares_of(&regions.list, share);
         for (index, (region, share)) in regions.list.iter().zip(shares).enumerate() {
             let request = Request {
-                region: &instance.with_board(region.board.clone()),
+                region: &region.within(instance),
                 ring,
                 purpose,
                 goal: Goal::Count,

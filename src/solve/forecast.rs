@@ -61,7 +61,7 @@ impl Solver {
         };
         for region in &regions.list {
             let forecast = self.forecast_region(Request {
-                region: &instance.with_board(region.board.clone()),
+                region: &region.within(instance),
                 ring,
                 purpose,
                 goal: Goal::Forecast,

@@ -35,6 +35,12 @@ pub(super) struct Region {
     pub corners: Vec<Vector>,
 }
 
+impl Region {
+    pub fn within(&self, whole: &Instance) -> Instance {
+        whole.cut_to(self.board.clone(), self.corners[0])
+    }
+}
+
 /// A free cell, and the least cell of its region. Both are numbered in row-major order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Member {

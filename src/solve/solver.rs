@@ -118,7 +118,7 @@ impl Solver {
             return Ok(None);
         }
         let regions = self.regions_if_there_is_room(instance)?;
-        let is_ruled_out = |region: &Region| forbids(&instance.with_board(region.board.clone()));
+        let is_ruled_out = |region: &Region| forbids(&region.within(instance));
         if regions.list.iter().any(is_ruled_out) {
             return Ok(None);
         }

@@ -87,7 +87,7 @@ impl Solver {
         let regions = Regions::of(instance, &self.limits)?.list;
         let mut sampled = Vec::new();
         for region in regions {
-            let unturned = instance.with_board(region.board);
+            let unturned = region.within(instance);
             let Some((source, way_back)) = self.source_of(&unturned, instance)? else {
                 return Ok(None);
             };

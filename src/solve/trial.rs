@@ -118,6 +118,7 @@ fn narrow_strip(instance: &Instance) -> Instance {
     let [_, width, depth] = instance.board.sides();
     let sides = [rows as u64, width.div_ceil(2).min(MOST_TRIAL_WIDTH), depth];
     let mut strip = instance.with_board(Figure::full(instance.lattice(), sides));
+    strip.laid.clear();
     for tile in &mut strip.tiles {
         tile.supply = Supply::ANY;
     }

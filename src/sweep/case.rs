@@ -1,6 +1,6 @@
 //! What must be known of a case to decide where and with which others it is counted.
 
-use tilecount::{Board, Side, Size};
+use tilecount::{Problem, Side, Size};
 
 #[derive(Clone, Copy)]
 pub struct Case {
@@ -18,11 +18,12 @@ pub enum LongSide {
 }
 
 impl Case {
-    pub fn new(number: usize, board: &Board) -> Self {
+    pub fn new(number: usize, problem: &Problem) -> Self {
+        let board = &problem.board;
         Self {
             number,
             size: board.size(),
-            is_plain: board.is_full() && board.free_cells() > 0,
+            is_plain: board.is_full() && board.free_cells() > 0 && problem.places.is_empty(),
         }
     }
 

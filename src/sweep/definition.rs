@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use tilecount::{Board, Options, Outcome, Problem, Result};
+use tilecount::{Options, Outcome, Problem, Result};
 
 use super::case::Case;
 use super::columns::Columns;
@@ -166,7 +166,7 @@ fn check_cases(
         let args = template::fill(template, parameters, number).map_err(&in_case)?;
         always_empty.look_at(&args);
         match check_case(&args, loader, checkpoints) {
-            Ok(board) => cases.push(Case::new(number, &board)),
+            Ok(problem) => cases.push(Case::new(number, &problem)),
             Err(error) if is_limit(&error) => cases.push(Case::past_a_limit(number)),
             Err(error) => return Err(in_case(error)),
         }
@@ -175,12 +175,12 @@ fn check_cases(
     Ok(cases)
 }
 
-/// Returns the case's board, and adds its checkpoint to those that are taken.
+/// Returns the case's problem, and adds its checkpoint to those that are taken.
 fn check_case(
     args: &CountArgs,
     loader: &mut Loader,
     checkpoints: &mut HashSet<PathBuf>,
-) -> Result<Board> {
+) -> Result<Problem> {
     let (problem, options) = loader.count(args)?;
     problem.validate(&options)?;
     if let Some(path) = options.checkpoint {
@@ -191,7 +191,7 @@ fn check_case(
             ));
         }
     }
-    Ok(problem.board)
+    Ok(problem)
 }
 
 /// The cases that fall to a shard, in order of number.

@@ -67,6 +67,7 @@ fn spell_options(template: &CountArgs, parameters: &Parameters) -> String {
         ("weight", json!(setup.rules.weight)),
         ("most", json!(problem.most)),
         ("sum", json!(problem.sum)),
+        ("place", json!(setup.places.place)),
     ];
     for (name, value) in later_options {
         if ![json!(null), json!([]), json!(false)].contains(&value) {

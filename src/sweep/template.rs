@@ -88,6 +88,7 @@ fn texts(args: &mut CountArgs) -> Vec<&mut String> {
     texts.extend(&mut setup.board.free);
     texts.extend(&mut setup.board.threshold);
     texts.extend(&mut setup.lattice.lattice);
+    texts.extend(&mut setup.places.place);
     texts.extend(&mut setup.wrap);
     texts.extend(&mut setup.rules.rule);
     texts.extend(&mut setup.rules.weight);

@@ -70,7 +70,7 @@ pub fn images(cells: &[Cell], orient: Orient) -> BTreeSet<Vec<Cell>> {
 }
 
 /// A cell past an edge that is joined comes back in at the other.
-fn wrapped(case: &Case, (row, col): Cell) -> Cell {
+pub fn wrapped(case: &Case, (row, col): Cell) -> Cell {
     let is_upside_down = col / case.cols % 2 == 1;
     let flipped = |row: usize| {
         if is_upside_down {

@@ -13,6 +13,7 @@ mod long_runs;
 mod maze;
 mod pieces;
 mod pinned;
+mod places;
 mod questions;
 mod readers;
 mod rewriting;

@@ -82,7 +82,7 @@ fn add_single_cell(case: &mut Case) {
 }
 
 /// Few enough tilings to list.
-fn small_games() -> impl Strategy<Value = Game> {
+pub fn small_games() -> impl Strategy<Value = Game> {
     let any_size = prop_oneof![
         games(1..=4, 1..=4),
         games(4..=7, 1..=2),
@@ -111,7 +111,7 @@ fn strips(rows: RangeInclusive<usize>) -> impl Strategy<Value = Game> {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Question {
+pub enum Question {
     Count,
     ByCopies,
     Fewest,
@@ -119,13 +119,13 @@ enum Question {
     Sum,
 }
 
-fn questions() -> impl Strategy<Value = Question> {
+pub fn questions() -> impl Strategy<Value = Question> {
     use Question::{ByCopies, Count, Fewest, Most, Sum};
     select(&[Count, ByCopies, Fewest, Most, Sum][..])
 }
 
 impl Question {
-    fn ask(self, problem: &mut Problem, counted: By) {
+    pub fn ask(self, problem: &mut Problem, counted: By) {
         match self {
             Self::Count => {}
             Self::Sum => problem.sum = Some(counted),
@@ -136,7 +136,7 @@ impl Question {
     }
 
     /// The count, and the counts by copies.
-    fn answer(self, counts: BTreeMap<u64, UBig>, modulus: Option<u64>) -> Answer {
+    pub fn answer(self, counts: BTreeMap<u64, UBig>, modulus: Option<u64>) -> Answer {
         let reduced =
             |count: UBig| modulus.map_or(count.clone(), |modulus| (count % modulus).into());
         let mut rows: Vec<_> = counts.into_iter().collect();
@@ -160,9 +160,9 @@ impl Question {
     }
 }
 
-type Answer = (UBig, Option<Vec<(u64, UBig)>>);
+pub type Answer = (UBig, Option<Vec<(u64, UBig)>>);
 
-fn answer(problem: &Problem, options: &Options) -> Answer {
+pub fn answer(problem: &Problem, options: &Options) -> Answer {
     let outcome = problem.count_with(options).unwrap();
     (outcome.count, outcome.by)
 }

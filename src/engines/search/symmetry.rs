@@ -14,8 +14,7 @@ impl Tree {
     /// `None` if no symmetry keeps such a piece.
     pub(super) fn confined_roots(&self) -> Option<Vec<Branch>> {
         let instance = &self.instance;
-        let is_flat = !instance.wrap_rows && !instance.wrap_cols;
-        if self.pruning == Pruning::None || !is_flat || instance.fold.is_some() {
+        if self.pruning == Pruning::None || !instance.is_flat() || instance.fold.is_some() {
             return None;
         }
         let likenesses = instance.likenesses();

@@ -1,0 +1,134 @@
+//! Tiles that the user lays on the board.
+
+use std::fmt;
+use std::str::FromStr;
+
+use super::problem::Problem;
+use crate::arith::Track;
+use crate::error::{Error, Result};
+use crate::grid::{Board, Lattice, Point, Vector};
+use crate::model::{Instance, Laid, Rule, Shape, margin_of_drawing};
+
+/// A tile in a given place. Only the tilings that have it there are counted, drawn or listed. It is
+/// one of the problem's tiles, and counts as such: in its supply, its weight and the rules.
+///
+/// ```
+/// use tilecount::{Board, Problem, TileSet};
+/// let mut problem = Problem::new(Board::rectangle(2, 4), TileSet::parse("domino")?);
+/// problem.places.push("#/#@0,0".parse()?);
+/// assert_eq!(problem.count()?, 3_u8.into());
+/// # Ok::<(), tilecount::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// As it lies.
+    pub shape: Shape,
+    /// Where the top left corner of the shape's [drawing](Shape::drawing) is in the board's.
+    pub corner: Point,
+}
+
+impl Place {
+    /// The corner is a layer, a row and a column. Unless the cells are cubes, the layer is 0.
+    pub fn new(shape: Shape, corner: Point) -> Self {
+        Self { shape, corner }
+    }
+
+    /// Reads `DRAWING@ROW,COL`, or for cubes `DRAWING@LAYER,ROW,COL`. A name or a size may stand
+    /// for the drawing.
+    pub fn parse_on(lattice: Lattice, text: &str) -> Result<Self> {
+        let wrong_form = || {
+            Error::input(match lattice {
+                Lattice::Cube => "give DRAWING@LAYER,ROW,COL, such as '##/#.@0,1,2'",
+                _ => "give DRAWING@ROW,COL, such as '##/#.@0,3'",
+            })
+        };
+        let (drawing, position) = text.split_once('@').ok_or_else(wrong_form)?;
+        let drawing = drawing.trim();
+        let number = |part: &str| part.trim().parse::<u32>().ok().map(|it| it as usize);
+        let numbers: Vec<_> = position.split(',').map(number).collect();
+        let (layer, row, col) = match (lattice == Lattice::Cube, &numbers[..]) {
+            (true, &[Some(layer), Some(row), Some(col)]) => (layer, row, col),
+            (false, &[Some(row), Some(col)]) => (0, row, col),
+            _ => return Err(wrong_form()),
+        };
+        let shape = Shape::parse_on(lattice, drawing)?;
+        let (layers, rows, cols) = margin_of_drawing(lattice, drawing);
+        Ok(Self::new(shape, (layer + layers, row + rows, col + cols)))
+    }
+
+    /// The coordinates on the board of the shape's first cell, if a cell could be drawn there.
+    fn first_cell_on(&self, board: &Board) -> Option<Vector> {
+        let figure = &self.shape.0;
+        let first = figure.stacks().cell(figure.cells().next()?);
+        let (layer, row, col) = Board::from(self.shape.clone()).position(first);
+        let (layers, rows, cols) = self.corner;
+        let layer = layer.checked_add(layers)?;
+        board.cell_at((layer, row.checked_add(rows)?, col.checked_add(cols)?))
+    }
+}
+
+impl FromStr for Place {
+    type Err = Error;
+
+    /// Reads a place on a board of squares.
+    fn from_str(text: &str) -> Result<Self> {
+        Self::parse_on(Lattice::Square, text)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.shape.drawing() {
+            Ok(drawing) if !self.shape.has_size() => write!(out, "{drawing}@")?,
+            _ => write!(out, "{}@", self.shape)?,
+        }
+        let (layer, row, col) = self.corner;
+        if self.shape.lattice() == Lattice::Cube {
+            write!(out, "{layer},")?;
+        }
+        write!(out, "{row},{col}")
+    }
+}
+
+impl Problem {
+    pub(super) fn lay_places(&self, instance: &mut Instance) -> Result<()> {
+        for place in &self.places {
+            let in_place = |cause| Error::input(format!("`Problem::places` {place}: {cause}"));
+            place.shape.check_is_of(self.board.lattice())?;
+            let laid = self.laid(place, instance).map_err(in_place)?;
+            instance.laid.push(laid);
+        }
+        instance.laid.sort();
+        Ok(())
+    }
+
+    /// The error is the cause, in words.
+    fn laid(&self, place: &Place, instance: &Instance) -> std::result::Result<Laid, String> {
+        let image = place.shape.clone();
+        let first_cell = place.first_cell_on(&self.board);
+        let Some(cells) = first_cell.and_then(|first| instance.cells_under(&image, first)) else {
+            return Err("it does not lie on free cells of the board; they count from 0".into());
+        };
+        if instance.touches_laid(&cells) {
+            return Err("it overlaps another".into());
+        }
+        let Some(tile) = instance.tile_with_image(&image) else {
+            return Err("that is none of the tiles, as `TileSet::orient` lets them lie".into());
+        };
+        if instance.copies_laid(tile) >= instance.tiles[tile].supply.most {
+            return Err(format!("there is no copy left of {}", instance.tiles[tile]));
+        }
+        Ok(Laid { cells, image })
+    }
+
+    /// Whether the laid tiles could as well be holes. They could not where their edges, their
+    /// weights or their colours matter.
+    pub(super) fn can_take_laid_for_holes(&self, instance: &Instance) -> bool {
+        let edges_matter = self.distinct || self.rules.iter().any(|&rule| rule != Rule::Maximal);
+        let weights_matter = instance.track != Track::Plain || instance.chooses_one;
+        let mut laid = instance.laid_pieces();
+        let colours_matter = laid.any(|piece| instance.tiles[piece.tile].colours != 1);
+        !edges_matter && !weights_matter && !colours_matter
+    }
+}
