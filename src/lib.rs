@@ -20,6 +20,7 @@
 //! | Spread a count over machines | [`Problem::count_shard`], [`Shard`] |
 //! | Count every length of a strip | [`Problem::count_each_length`], [`Recurrence`] |
 //! | Draw or list tilings | [`Problem::samples`], [`Problem::tilings`] |
+//! | Solve a puzzle | [`Problem::solutions`], [`Place`] |
 //! | Make one shape from copies of another | [`compose()`] |
 //! | Explore a maze | [`Maze`], [`flood`], [`shortest_path`], [`distances`] |
 //! | Answer a contest's input | [`Contest`] |

@@ -7,7 +7,7 @@ use super::compiler::Compiler;
 use super::counter::{Counter, most_to_count};
 use super::goal::Goal;
 use super::keys::{ANY_LENGTH, Key, flip_bit, key_of, set_bits, union, words_for};
-use super::layer::{Layer, Move};
+use super::layer::Layer;
 use super::marks::{MarkBit, MarkPlanes};
 use super::span::{CutSide, Span};
 use super::walk::{Meeting, SiteOrder, Walk};
@@ -133,7 +133,7 @@ impl Cover {
         })
     }
 
-    pub(super) fn instance(&self) -> &Instance {
+    pub fn instance(&self) -> &Instance {
         &self.instance
     }
 
@@ -143,6 +143,24 @@ impl Cover {
 
     pub(super) fn counter(&self, tile: usize) -> Option<Counter> {
         self.counters[tile]
+    }
+
+    /// Whether a key counts the copies of this tile.
+    pub fn is_limited(&self, tile: usize) -> bool {
+        self.counters[tile].is_some()
+    }
+
+    /// It is 0 unless the tile is limited.
+    #[inline(always)]
+    pub fn copies_used(&self, tile: usize, key: &[u64]) -> u64 {
+        self.counters[tile].map_or(0, |counter| counter.read(key))
+    }
+
+    /// The bit of a cell, if a key has one when its window starts at row `base`.
+    pub fn bit_of(&self, cell: Cell, base: usize) -> Option<usize> {
+        let lines = self.lines();
+        let is_in_window = lines.rows_in_window(base).contains(&cell.0);
+        is_in_window.then(|| lines.bit(base, cell))
     }
 
     pub(super) fn chosen_bit(&self) -> Option<usize> {
@@ -344,10 +362,9 @@ impl Cover {
     /// The tile and the cells of a move of the layer whose window starts at row `base`, if it
     /// places one.
     pub fn placed(&self, layer: &Layer, number: usize, base: usize) -> Option<Placed> {
-        let tile = layer.moves()[number].tile;
         let bits = layer.sets::<ANY_LENGTH>(number);
-        (tile != Move::NO_TILE.tile).then(|| Placed {
-            tile: tile as usize,
+        Some(Placed {
+            tile: layer.moves()[number].tile()?,
             cells: self.window.lines.cells(bits, base),
         })
     }

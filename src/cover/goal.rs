@@ -30,9 +30,6 @@ impl Cover {
 
     fn has_used_enough(&self, key: &[u64]) -> bool {
         let mut tiles = self.instance().tiles.iter().enumerate();
-        tiles.all(|(number, tile)| {
-            let used = self.counter(number).map_or(0, |counter| counter.read(key));
-            used >= tile.supply.least
-        })
+        tiles.all(|(number, tile)| self.copies_used(number, key) >= tile.supply.least)
     }
 }

@@ -42,7 +42,7 @@ pub(crate) fn length<const N: usize>(words: usize) -> usize {
 }
 
 #[inline(always)]
-pub(super) fn has_bit(key: &[u64], bit: usize) -> bool {
+pub(crate) fn has_bit(key: &[u64], bit: usize) -> bool {
     key[bit / 64] >> (bit % 64) & 1 != 0
 }
 

@@ -54,6 +54,12 @@ impl Move {
         counter: None,
     };
 
+    /// The tile that it places, if it places one.
+    #[inline(always)]
+    pub fn tile(&self) -> Option<usize> {
+        (self.tile != Self::NO_TILE.tile).then_some(self.tile as usize)
+    }
+
     pub fn has_counter(&self) -> bool {
         self.counter.is_some()
     }

@@ -8,7 +8,8 @@ use std::borrow::{Borrow, Cow};
 
 use dashu_int::UBig;
 
-use crate::cover::{Graph, Layer};
+use super::lightest::Lightest;
+use crate::cover::{Edge, Graph, Layer};
 use crate::error::Result;
 use crate::model::Placed;
 use crate::run::{BYTES_PER_INTEGER_WORD, Budget, Limits, Reservation};
@@ -40,6 +41,8 @@ pub(super) struct CountedGraph {
     graph: Graph,
     input_counts: Vec<UBig>,
     node_counts: Vec<UBig>,
+    /// If only the lightest paths into each node are counted.
+    lightest: Option<Lightest>,
     reservation: Reservation,
 }
 
@@ -55,31 +58,60 @@ enum WayIn {
 }
 
 impl CountedGraph {
+    /// With `input_weights`, only the lightest paths are counted.
     pub fn new(
         graph: Graph,
         layer: &Layer,
         input_counts: Vec<UBig>,
+        input_weights: Option<Vec<u64>>,
         budget: &Budget,
     ) -> Result<Self> {
         let counts = graph.nodes() + input_counts.len();
-        let reservation = budget.reserve((counts * bytes_per_count(&input_counts)) as u64)?;
-        let mut node_counts = vec![UBig::ZERO; graph.nodes()];
-        for (&node, count) in graph.inputs().iter().zip(&input_counts) {
-            node_counts[node as usize] += count;
+        let bytes_of_weight = input_weights.as_ref().map_or(0, |_| size_of::<u64>());
+        let bytes = counts * (bytes_per_count(&input_counts) + bytes_of_weight);
+        let mut counted = Self {
+            reservation: budget.reserve(bytes as u64)?,
+            lightest: input_weights.map(|weights| Lightest::new(&graph, layer, weights)),
+            graph,
+            input_counts,
+            node_counts: Vec::new(),
+        };
+        counted.node_counts = counted.count_paths(layer);
+        Ok(counted)
+    }
+
+    fn count_paths(&self, layer: &Layer) -> Vec<UBig> {
+        let mut counts = vec![UBig::ZERO; self.graph.nodes()];
+        for (input, node) in self.inputs() {
+            counts[node] += &self.input_counts[input];
         }
-        for node in 0..graph.inner() {
-            let (done, later) = node_counts.split_at_mut(node + 1);
-            for edge in graph.edges(node) {
+        for node in 0..self.graph.inner() {
+            let (done, later) = counts.split_at_mut(node + 1);
+            for edge in self.edges(layer, node) {
                 let ways = ways_through(layer, edge.by_move as usize, &done[node]);
                 later[edge.target as usize - done.len()] += &*ways;
             }
         }
-        Ok(Self {
-            graph,
-            input_counts,
-            node_counts,
-            reservation,
-        })
+        counts
+    }
+
+    /// Those that count, each with its node.
+    fn inputs(&self) -> impl Iterator<Item = (usize, usize)> {
+        let nodes = self.graph.inputs().iter().map(|&node| node as usize);
+        let lightest = self.lightest.as_ref();
+        let counts = move |&(input, node): &_| lightest.is_none_or(|it| it.has_input(input, node));
+        nodes.enumerate().filter(counts)
+    }
+
+    /// Those from a node that count.
+    fn edges(&self, layer: &Layer, source: usize) -> impl Iterator<Item = &Edge> {
+        let lightest = self.lightest.as_ref();
+        let counts = move |edge: &&Edge| lightest.is_none_or(|it| it.has_edge(layer, source, edge));
+        self.graph.edges(source).iter().filter(counts)
+    }
+
+    pub fn exit_weights(&self) -> Option<Vec<u64>> {
+        Some(self.lightest.as_ref()?.of_exits(&self.graph).to_vec())
     }
 
     pub fn bytes(&self) -> u64 {
@@ -125,7 +157,7 @@ impl CountedGraph {
     ) -> impl Iterator<Item = (WayIn, Cow<'_, UBig>)> {
         let sources = (0..node.min(self.graph.inner())).rev();
         sources.flat_map(move |source| {
-            let edges = self.graph.edges(source).iter();
+            let edges = self.edges(layer, source);
             let arriving = edges.filter(move |edge| edge.target as usize == node);
             arriving.map(move |edge| {
                 let by_move = edge.by_move as usize;
@@ -136,8 +168,7 @@ impl CountedGraph {
     }
 
     fn inputs_at(&self, node: usize) -> impl Iterator<Item = (WayIn, Cow<'_, UBig>)> {
-        let inputs = self.graph.inputs().iter().enumerate();
-        let here = inputs.filter(move |&(_, &at)| at as usize == node);
+        let here = self.inputs().filter(move |&(_, at)| at == node);
         here.map(|(input, _)| {
             (
                 WayIn::Input(input),

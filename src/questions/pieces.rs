@@ -1,7 +1,7 @@
 //! The tilings that engines find, as the pieces that a user sees.
 
 use crate::grid::{Board, Cell, Lattice, Point};
-use crate::model::{Instance, Placed, Tile};
+use crate::model::{Instance, Placed, Tile, sort_tiling};
 
 /// One tile of a tiling. A tiling's pieces come in the order of their first cells.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -47,13 +47,16 @@ impl Presenter {
 
     /// With the laid tiles, which an engine may have taken for holes, and with all in order.
     pub fn completed(&self, mut tiling: Vec<Placed>) -> Vec<Placed> {
-        for placed in &mut tiling {
-            placed.cells.sort_unstable();
-        }
-        tiling.retain(|placed| !self.laid.contains(placed));
+        tiling.retain(|placed| !self.is_laid(placed));
         tiling.extend_from_slice(&self.laid);
-        tiling.sort_unstable_by_key(|placed| placed.cells[0]);
+        sort_tiling(&mut tiling);
         tiling
+    }
+
+    /// No other piece touches a laid one, so any one cell tells.
+    fn is_laid(&self, placed: &Placed) -> bool {
+        let mut laid = self.laid.iter();
+        laid.any(|laid| laid.cells.contains(&placed.cells[0]))
     }
 
     pub fn pieces(&self, tiling: Vec<Placed>) -> Vec<Piece> {
@@ -63,7 +66,7 @@ impl Presenter {
 
     fn piece(&self, placed: Placed) -> Option<Piece> {
         let name = self.names[placed.tile].clone()?;
-        let is_placed = self.laid.contains(&placed);
+        let is_placed = self.is_laid(&placed);
         let mut cells = placed.cells;
         let mut layers = Vec::new();
         for cell in &mut cells {

@@ -1,4 +1,4 @@
-//! The tilings themselves: drawn at random, or listed.
+//! The tilings themselves: drawn at random, listed, or found.
 
 use std::time::Duration;
 
@@ -8,10 +8,11 @@ use rand::rngs::ChaCha20Rng;
 
 use super::pieces::{Piece, Presenter};
 use super::problem::Problem;
-use crate::error::{Error, Result};
-use crate::model::{Instance, Placed};
+use crate::arith::Track;
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Classes, Instance, Placed, sort_tiling};
 use crate::run::{Engine, Options};
-use crate::solve::Solver;
+use crate::solve::{Solutions, Solver};
 
 /// How long a DP may take to show that a search would find nothing.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -19,7 +20,7 @@ const PATIENCE: Duration = Duration::from_secs(2);
 /// Gives `None` when there are no more.
 type NextTiling = Box<dyn FnMut() -> Result<Option<Vec<Placed>>> + Send + Sync>;
 
-/// A search would go through all the tilings that break a rule, too.
+/// A search would go through all the tilings that break a rule or weigh too much, too.
 fn by_rank(mut instance: Instance, options: &Options) -> Result<NextTiling> {
     for tile in &mut instance.tiles {
         tile.colours = tile.colours.min(1);
@@ -35,14 +36,28 @@ fn by_rank(mut instance: Instance, options: &Options) -> Result<NextTiling> {
     }))
 }
 
+/// What `next` gives, until that is nothing or an error.
+fn until_failure<T>(
+    mut next: impl FnMut() -> Result<Option<T>>,
+) -> impl Iterator<Item = Result<T>> {
+    let mut has_failed = false;
+    let results = std::iter::from_fn(move || {
+        let result = (!has_failed).then(&mut next)?.transpose()?;
+        has_failed = result.is_err();
+        Some(result)
+    });
+    results.fuse()
+}
+
 impl Problem {
     /// An endless run of independent tilings, or an empty one if there is no tiling. They are
     /// exactly uniform, or in proportion to their weights. A seed gives the same run on every
     /// machine.
     ///
     /// It takes a few times as long as a count, and a count's memory for each row. Dominoes or
-    /// lozenges on a large flat board with no holes take polynomial time. The problem must ask for
-    /// nothing but the exact count.
+    /// lozenges on a large flat board with no holes take polynomial time. With
+    /// [`Self::fewest`] or [`Self::most`] they are drawn from those tilings. The problem must ask no
+    /// other question.
     ///
     /// ```
     /// use tilecount::{Board, Options, Problem, TileSet};
@@ -56,6 +71,11 @@ impl Problem {
         seed: u64,
         options: &Options,
     ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
+        if self.distinct {
+            return Err(Error::input(
+                "a random draw and `Problem::distinct` cannot be combined; list the classes instead",
+            ));
+        }
         let instance = self.plain_instance(options)?;
         let presenter = self.presenter()?;
         let sampler = Solver::new(options).into_sampler(&instance)?;
@@ -67,7 +87,8 @@ impl Problem {
     }
 
     /// Each tiling once, whatever its weight, as it is asked for. That takes little memory; under a
-    /// rule, as much as [`Self::samples`]. The problem must ask for nothing but the exact count.
+    /// rule, or with [`Self::fewest`] or [`Self::most`], as much as [`Self::samples`]. With
+    /// [`Self::distinct`] it gives one of each class. The problem must ask no other question.
     ///
     /// ```
     /// use tilecount::{Board, Options, Problem, TileSet};
@@ -81,18 +102,62 @@ impl Problem {
     ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
         let instance = self.plain_instance(options)?;
         let presenter = self.presenter()?;
-        let mut next = if instance.rules.is_empty() {
+        let classes = self.distinct.then(|| Classes::of(&instance));
+        let mut next = if instance.rules.is_empty() && instance.track == Track::Plain {
             self.by_search(&instance, options)?
         } else {
             by_rank(instance, options)?
         };
-        let mut has_failed = false;
-        let until_failure = std::iter::from_fn(move || {
-            let tiling = (!has_failed).then(&mut next)?.transpose()?;
-            has_failed = tiling.is_err();
-            Some(tiling.map(|tiling| presenter.pieces(tiling)))
-        });
-        Ok(until_failure.fuse())
+        Ok(until_failure(move || {
+            while let Some(mut tiling) = next()? {
+                sort_tiling(&mut tiling);
+                if classes.as_ref().is_none_or(|it| it.is_least(&tiling)) {
+                    return Ok(Some(presenter.pieces(tiling)));
+                }
+            }
+            Ok(None)
+        }))
+    }
+
+    /// Each tiling once, as fast as one can be found: with no count, and no promise of which comes
+    /// first. The run ends only when it is proved that there are no more. Each is checked against
+    /// the problem before it is given. The questions that may be asked are those of
+    /// [`Self::tilings`].
+    ///
+    /// A seed gives the same run on any number of threads, unless memory is short. Another release
+    /// may give another.
+    ///
+    /// ```
+    /// use tilecount::{Board, Options, Problem, TileSet};
+    /// let problem = Problem::new(Board::rectangle(6, 10), TileSet::parse("pentominoes:1")?);
+    /// let solution = problem.solutions(7, &Options::default())?.next().unwrap()?;
+    /// assert_eq!(solution.len(), 12);
+    /// # Ok::<(), tilecount::Error>(())
+    /// ```
+    pub fn solutions(
+        &self,
+        seed: u64,
+        options: &Options,
+    ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
+        let instance = self.plain_instance(options)?;
+        let whole = self.whole_instance(options)?;
+        let presenter = Presenter::new(&self.board, &whole);
+        let mut solutions = None;
+        if instance.why_no_tiling(&self.board).is_none() {
+            let classes = self.distinct.then(|| Classes::of(&instance));
+            solutions = Some(Solutions::new(instance, classes, seed, options)?);
+        }
+        Ok(until_failure(move || {
+            let next = solutions.as_mut().map(Solutions::next_tiling).transpose()?;
+            let Some(tiling) = next.flatten().map(|it| presenter.completed(it)) else {
+                return Ok(None);
+            };
+            if !whole.is_tiled_by(&tiling)? {
+                let message = "a solution failed its check, which is a fault in tilecount";
+                return Err(Error::new(ErrorKind::Mismatch, message));
+            }
+            Ok(Some(presenter.pieces(tiling)))
+        }))
     }
 
     fn by_search(&self, instance: &Instance, options: &Options) -> Result<NextTiling> {
@@ -137,11 +202,19 @@ impl Problem {
     }
 
     fn plain_instance(&self, options: &Options) -> Result<Instance> {
-        let counts_copies = self.by.is_some() || self.fewest || self.most || self.sum.is_some();
-        if self.distinct || counts_copies || self.modulus.is_some() {
-            return Err(Error::input(
-                "tilings cannot be drawn or listed with distinct, by, fewest, most, sum or a modulus",
-            ));
+        let has_one_k = self.fewest || self.most;
+        let questions = [
+            ("`Problem::sum`", self.sum.is_some()),
+            ("`Problem::modulus`", self.modulus.is_some()),
+            (
+                "`Problem::by`, without `Problem::fewest` or `Problem::most`,",
+                self.by.is_some() && !has_one_k,
+            ),
+        ];
+        if let Some((question, _)) = questions.into_iter().find(|&(_, is_asked)| is_asked) {
+            return Err(Error::input(format!(
+                "{question} is for counts; it cannot be combined with drawing or listing tilings"
+            )));
         }
         self.instance(options)
     }

@@ -12,15 +12,18 @@ mod first_release;
 mod follow;
 mod forecast;
 mod forecast_search;
+mod given;
 mod lengths;
 mod lines;
 mod orientation;
 mod prepared;
+mod race;
 mod regions;
 mod resume;
 mod rewrite;
 mod route;
 mod router;
+mod solutions;
 mod solver;
 #[cfg(test)]
 mod tests;
@@ -31,4 +34,5 @@ pub(crate) mod verify;
 
 pub(crate) use forecast::Forecast;
 pub(crate) use router::not_a_strip;
+pub(crate) use solutions::Solutions;
 pub(crate) use solver::{Report, Solver};

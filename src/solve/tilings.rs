@@ -50,7 +50,7 @@ pub(crate) struct Lister {
 }
 
 /// From the cells of a region as it was scanned, to those of the whole board.
-struct WayBack {
+pub(super) struct WayBack {
     twist: Twist,
     scanned_rows: usize,
     scanned_stacks: Stacks,
@@ -148,7 +148,7 @@ impl Solver {
     }
 
     /// Room for one tiling, with as many pieces as the smallest tiles allow.
-    fn reserve_tiling(&self, instance: &Instance) -> Result<Reservation> {
+    pub(super) fn reserve_tiling(&self, instance: &Instance) -> Result<Reservation> {
         /// As it is found and as it is handed over, with the allocations for its cells and name.
         const BYTES_PER_PIECE: u128 = 200;
 
@@ -216,13 +216,13 @@ impl Sampler {
     }
 
     /// The tiling of this rank, whose digits are its ranks in the regions. `None` past the last.
-    /// The instance must have a rule.
+    /// The instance must have a rule or weights.
     pub fn nth(&self, mut rank: UBig) -> Result<Option<Vec<Placed>>> {
         let tiling = self.tiling(|source| match source {
             Source::Ranks { ranking, count } => {
                 ranking.tiling(rank.div_rem_assign(count), &self.limits)
             }
-            Source::Coupling(_) => unreachable!("no rule grants flips"),
+            Source::Coupling(_) => unreachable!("neither grants flips"),
         })?;
         Ok(rank.is_zero().then_some(tiling))
     }
@@ -257,7 +257,12 @@ impl Lister {
 }
 
 impl WayBack {
-    fn new(orientation: Symmetry, region: &Instance, scanned: &Instance, whole: &Instance) -> Self {
+    pub fn new(
+        orientation: Symmetry,
+        region: &Instance,
+        scanned: &Instance,
+        whole: &Instance,
+    ) -> Self {
         Self {
             twist: scanned.twist,
             scanned_rows: scanned.rows(),
@@ -268,7 +273,7 @@ impl WayBack {
     }
 
     /// Also moves the tiling to the copy of the region that has this corner.
-    fn apply(&self, tiling: &mut [Placed], corner: Vector) {
+    pub fn apply(&self, tiling: &mut [Placed], corner: Vector) {
         let unturned = self.motion.undoing();
         for cell in tiling.iter_mut().flat_map(|placed| &mut placed.cells) {
             let (place, col) = *cell;

@@ -2,6 +2,7 @@
 
 use super::search::{Search, Stop};
 use crate::arith::{Tally, Track};
+use crate::engines::finder::{Finder, Look};
 use crate::engines::scan::{Effort, Scan, Status};
 use crate::error::Result;
 use crate::model::{Instance, Placed};
@@ -90,6 +91,8 @@ impl Scan for Counting {
 pub(crate) struct Listing {
     search: Search,
     found: Option<Vec<Placed>>,
+    /// Each node tries about one placement of each.
+    images: u64,
 }
 
 impl Listing {
@@ -97,6 +100,7 @@ impl Listing {
         Ok(Self {
             search: Search::new(instance, limits)?,
             found: None,
+            images: instance.images().count() as u64,
         })
     }
 
@@ -122,5 +126,23 @@ impl Scan for Listing {
 
     fn effort(&self) -> Effort {
         effort_of(&self.search)
+    }
+}
+
+impl Finder for Listing {
+    fn look(&mut self, _: &Limits) -> Result<Look> {
+        Ok(match self.search.advance() {
+            Stop::AtTiling => Look::Listed(self.search.placed()),
+            Stop::Paused => Look::Nothing,
+            Stop::Exhausted => Look::NoMore,
+        })
+    }
+
+    fn work(&self) -> u64 {
+        /// In nanoseconds, roughly.
+        const WORK_PER_NODE: u64 = 20;
+        const WORK_PER_TRY: u64 = 3;
+
+        self.search.nodes() * (WORK_PER_NODE + WORK_PER_TRY * self.images)
     }
 }

@@ -3,6 +3,9 @@
 //! Each round grows a tree of alternating paths from every dark vertex that has no partner, all at
 //! once. A tree that reaches a light vertex with no partner exchanges the edges of that path.
 
+use rand::Rng;
+use rand::seq::IteratorRandom;
+
 use super::graph::Graph;
 use crate::error::Result;
 use crate::run::Control;
@@ -15,12 +18,37 @@ pub(super) fn perfect_matching(
     is_dark: &[bool],
     control: &Control,
 ) -> Result<Option<Vec<u32>>> {
+    completed(vec![NONE; is_dark.len()], graph, is_dark, control)
+}
+
+/// Each vertex in turn takes a neighbour that has no partner yet, if there is one.
+pub(super) fn random_matching(graph: &Graph, random: &mut impl Rng) -> Vec<u32> {
+    let mut partners = vec![NONE; graph.vertices().len()];
+    for vertex in graph.vertices() {
+        let is_single = |&other: &u32| partners[other as usize] == NONE;
+        if is_single(&vertex)
+            && let Some(other) = graph.neighbours(vertex).filter(is_single).choose(random)
+        {
+            partners[vertex as usize] = other;
+            partners[other as usize] = vertex;
+        }
+    }
+    partners
+}
+
+/// A perfect matching from any matching, or `None` if there is none.
+pub(super) fn completed(
+    mut partners: Vec<u32>,
+    graph: &Graph,
+    is_dark: &[bool],
+    control: &Control,
+) -> Result<Option<Vec<u32>>> {
     let mut roots: Vec<_> = graph.vertices().collect();
     roots.retain(|&vertex| is_dark[vertex as usize]);
     if 2 * roots.len() != is_dark.len() {
         return Ok(None);
     }
-    let mut partners = vec![NONE; is_dark.len()];
+    roots.retain(|&root| partners[root as usize] == NONE);
     while !roots.is_empty() {
         control.check()?;
         let before = roots.len();

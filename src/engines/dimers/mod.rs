@@ -8,6 +8,7 @@
 mod coupling;
 mod elimination;
 mod faces;
+mod finder;
 mod flips;
 mod graph;
 mod matching;
@@ -15,6 +16,7 @@ mod matrix;
 mod scan;
 
 pub(crate) use coupling::{Coupling, NoCoupling};
+pub(crate) use finder::Matcher;
 pub(crate) use graph::BYTES_PER_CELL;
 pub(crate) use matrix::EquationOrder;
 pub(crate) use scan::{Determinant, DeterminantScan, narrow_prime};

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use dashu_int::UBig;
 
+use crate::arith::Track;
 use crate::cover::{Cover, Graph, Growth, GrowthWatch, Layer};
 use crate::engines::ranking::{CountedGraph, Ranking, bytes_per_count, pick};
 use crate::engines::scan::{Effort, Scan, Status};
@@ -50,6 +51,8 @@ struct Between {
     row: usize,
     keys: Vec<u64>,
     counts: Vec<UBig>,
+    /// If only the lightest tilings are ranked, the least weight of each.
+    weights: Option<Vec<u64>>,
 }
 
 impl Between {
@@ -60,7 +63,8 @@ impl Between {
         let watch = |growth: Growth| watch.check(cover, row, growth.nodes, limits);
         let graph = Graph::unroll(&layer, &self.keys, limits, watch)?;
         let counts = std::mem::take(&mut self.counts);
-        let graph = CountedGraph::new(graph, &layer, counts, &limits.budget)?;
+        let graph = CountedGraph::new(graph, &layer, counts, self.weights.take(), &limits.budget)?;
+        self.weights = graph.exit_weights();
         self.keys = graph.exit_keys();
         cover.slide_all(&mut self.keys, row);
         self.counts = graph.exit_counts().to_vec();
@@ -69,7 +73,8 @@ impl Between {
     }
 
     fn bytes(&self) -> u64 {
-        bytes_of(&self.keys) + (self.counts.len() * bytes_per_count(&self.counts)) as u64
+        let of_counts = self.counts.len() * bytes_per_count(&self.counts);
+        bytes_of(&self.keys) + of_counts as u64 + self.weights.as_ref().map_or(0, bytes_of)
     }
 }
 
@@ -84,6 +89,7 @@ impl RowGraphs {
                 row: 0,
                 keys: cover.empty_key().to_vec(),
                 counts: vec![UBig::ONE],
+                weights: (cover.track() == Track::Least).then(|| vec![0]),
             },
             watch: GrowthWatch::default(),
             cover,
@@ -132,7 +138,11 @@ impl RowGraphs {
     fn endings(&self) -> impl Iterator<Item = (usize, &UBig)> {
         let keys = self.last.keys.chunks_exact(self.cover.words()).enumerate();
         let finished = keys.filter(|(_, key)| self.cover.accepts(key));
-        finished.map(|(exit, _)| (exit, &self.last.counts[exit]))
+        let exits = finished.map(|(exit, _)| exit);
+        let weight = |exit: usize| self.last.weights.as_ref().map(|weights| weights[exit]);
+        let least = exits.clone().filter_map(weight).min();
+        let lightest = exits.filter(move |&exit| weight(exit) == least);
+        lightest.map(|exit| (exit, &self.last.counts[exit]))
     }
 }
 

@@ -9,6 +9,7 @@
 mod branch;
 mod descent;
 mod fits;
+mod listing;
 mod pockets;
 mod scan;
 mod size;
@@ -16,5 +17,6 @@ mod stock;
 mod symmetry;
 mod tree;
 
+pub(crate) use listing::SearchListing;
 pub(crate) use scan::SearchScan;
 pub(crate) use tree::{Pruning, Tree};

@@ -180,6 +180,6 @@ impl KeptPass {
         let graph = Graph::unroll(&self.layer, &sources.keys, limits, |_| Ok(()))?;
         let count = |&state: &State| self.before.count(state, ONLY_ENTRY);
         let counts = sources.states.iter().map(count).collect();
-        CountedGraph::new(graph, &self.layer, counts, &limits.budget)
+        CountedGraph::new(graph, &self.layer, counts, None, &limits.budget)
     }
 }

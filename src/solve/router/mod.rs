@@ -101,6 +101,10 @@ impl Router {
         if matches!(request.goal, Goal::EachLength(_)) && !instance.rules.is_empty() {
             return Ok(Method::Memo(memo(request, instance)));
         }
+        // Only `memo` ranks the lightest tilings.
+        if request.goal == Goal::Draw && instance.track == Track::Least {
+            return Ok(Method::Memo(memo(request, instance)));
+        }
         match engine {
             Engine::Recurrence => return Ok(strip(request)),
             Engine::Memo => return Ok(Method::Memo(memo(request, instance))),
@@ -295,6 +299,6 @@ fn memo(request: Request, instance: &Instance) -> MemoSettings {
     settings
 }
 
-fn is_for_size(error: &Error) -> bool {
+pub(super) fn is_for_size(error: &Error) -> bool {
     matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size)
 }

@@ -1,0 +1,109 @@
+//! The layer of each row, and what each of its moves does to the outline of the open cells.
+
+use std::sync::Arc;
+
+use crate::cover::{Cover, Key, Layer, has_bit};
+use crate::error::Result;
+use crate::grid::Cell;
+use crate::model::{Instance, Placed};
+use crate::run::{Limits, Reservation, bytes_of};
+
+/// The rows are compiled as a pass first comes to them, and are kept.
+#[derive(Clone)]
+pub(super) struct Rows {
+    pub cover: Arc<Cover>,
+    compiled: Vec<Arc<Row>>,
+}
+
+pub(super) struct Row {
+    pub layer: Layer,
+    signature: Key,
+    /// By move.
+    borders: Vec<Border>,
+    _reservation: Reservation,
+}
+
+/// The sides around a move's cells.
+#[derive(Default)]
+struct Border {
+    /// Those that always touch something, less all the others.
+    least_gain: i32,
+    /// For each side that may touch a tile, the bit of the cell beyond it.
+    beyond: Vec<u32>,
+}
+
+impl Rows {
+    pub fn new(cover: Cover) -> Self {
+        Self {
+            cover: Arc::new(cover),
+            compiled: Vec::new(),
+        }
+    }
+
+    /// The row must have been reached.
+    pub fn get(&self, row: usize) -> &Row {
+        &self.compiled[row]
+    }
+
+    /// Compiles the row if it is new, and gives the number of moves that this made.
+    pub fn reach(&mut self, row: usize, limits: &Limits) -> Result<usize> {
+        if row < self.compiled.len() {
+            return Ok(0);
+        }
+        let signature = self.cover.signature(row);
+        if let Some(same) = self.compiled.last().filter(|it| it.signature == signature) {
+            self.compiled.push(same.clone());
+            return Ok(0);
+        }
+        let layer = self.cover.row_layer(row, limits)?;
+        let mut reservation = limits.budget.reserve_nothing();
+        let mut borders = Vec::new();
+        for number in 0..layer.moves().len() {
+            limits.control.check()?;
+            let placed = self.cover.placed(&layer, number, row);
+            let border = placed.map_or_else(Border::default, |it| self.border(&it.cells, row));
+            reservation.grow(size_of::<Border>() as u64 + bytes_of(&border.beyond))?;
+            borders.push(border);
+        }
+        let moves = borders.len();
+        self.compiled.push(Arc::new(Row {
+            layer,
+            signature,
+            borders,
+            _reservation: reservation,
+        }));
+        Ok(moves)
+    }
+
+    /// A seam is taken for an edge.
+    fn border(&self, cells: &[Cell], base: usize) -> Border {
+        let Instance { board, .. } = self.cover.instance();
+        let stacks = board.stacks();
+        let around = |&cell: &Cell| board.lattice().neighbours(stacks.coordinates(cell));
+        let mut border = Border::default();
+        for beyond in cells.iter().flat_map(around) {
+            if !board.has(beyond) || beyond[0] < base as i128 {
+                border.least_gain += 1;
+            } else if cells.binary_search(&stacks.cell(beyond)).is_err() {
+                border.least_gain -= 1;
+                let bit = self.cover.bit_of(stacks.cell(beyond), base);
+                border.beyond.extend(bit.map(|bit| bit as u32));
+            }
+        }
+        border
+    }
+
+    pub fn placed(&self, row: usize, number: usize) -> Option<Placed> {
+        self.cover.placed(&self.get(row).layer, number, row)
+    }
+}
+
+impl Row {
+    /// The sides by which a move shortens the outline of the cells that a state leaves open.
+    #[inline(always)]
+    pub fn shortening(&self, number: usize, key: &[u64]) -> i32 {
+        let border = &self.borders[number];
+        let touches = |&bit: &u32| i32::from(has_bit(key, bit as usize));
+        border.least_gain + 2 * border.beyond.iter().map(touches).sum::<i32>()
+    }
+}

@@ -1,0 +1,67 @@
+//! Tilings that are images of each other, under the turns and flips that keep their instance.
+
+use super::{Instance, Likeness, Placed};
+use crate::grid::{Cell, Stacks, Vector};
+
+/// The least tiling of each class stands for it.
+pub(crate) struct Classes {
+    /// Of the board without its margins.
+    likenesses: Vec<Likeness>,
+    corner: Vector,
+    stacks: Stacks,
+}
+
+impl Classes {
+    /// The board must be flat.
+    pub fn of(instance: &Instance) -> Self {
+        let (trimmed, corner) = instance.trimmed();
+        Self {
+            likenesses: trimmed.likenesses(),
+            corner,
+            stacks: instance.board.stacks(),
+        }
+    }
+
+    /// The tiling must be [sorted](sort_tiling), as the result is.
+    pub fn least_image(&self, tiling: Vec<Placed>) -> Vec<Placed> {
+        let least_other = self.other_images(&tiling).min();
+        least_other.into_iter().fold(tiling, Ord::min)
+    }
+
+    /// The tiling must be [sorted](sort_tiling).
+    pub fn is_least(&self, tiling: &[Placed]) -> bool {
+        self.other_images(tiling).all(|image| *tiling <= *image)
+    }
+
+    fn other_images(&self, tiling: &[Placed]) -> impl Iterator<Item = Vec<Placed>> {
+        self.likenesses.iter().map(move |likeness| {
+            let image_of = |piece: &Placed| Placed {
+                tile: likeness.successors[piece.tile],
+                cells: piece
+                    .cells
+                    .iter()
+                    .map(|&it| self.moved(it, likeness))
+                    .collect(),
+            };
+            let mut image: Vec<_> = tiling.iter().map(image_of).collect();
+            sort_tiling(&mut image);
+            image
+        })
+    }
+
+    fn moved(&self, cell: Cell, likeness: &Likeness) -> Cell {
+        let on_board = self.stacks.coordinates(cell);
+        let trimmed = std::array::from_fn(|axis| on_board[axis] - self.corner[axis]);
+        let image = likeness.motion.apply(trimmed);
+        self.stacks
+            .cell(std::array::from_fn(|axis| image[axis] + self.corner[axis]))
+    }
+}
+
+/// Puts the cells of each piece in row-major order, and the pieces in that of their first cells.
+pub(crate) fn sort_tiling(tiling: &mut [Placed]) {
+    for placed in &mut *tiling {
+        placed.cells.sort_unstable();
+    }
+    tiling.sort_unstable_by_key(|placed| placed.cells[0]);
+}
