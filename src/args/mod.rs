@@ -2,6 +2,7 @@
 //!
 //! Most values stay text until they are used, so that a sweep can put its parameters in them.
 
+mod choice;
 mod empty_ranges;
 pub mod formula;
 mod limits;
@@ -11,6 +12,7 @@ mod removal;
 mod shard;
 pub mod values;
 
+pub use choice::{ChoiceArgs, seed_or_random};
 pub use empty_ranges::{EmptyRanges, has_empty_range};
 pub use limits::Limits;
 pub use loader::Loader;

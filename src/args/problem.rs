@@ -3,7 +3,7 @@
 //! | Group | Adds | Taken by |
 //! |---|---|---|
 //! | [`TileArgs`] | the tiles | `pieces`, `recurrence` |
-//! | [`SetupArgs`] | [`BoardArgs`], [`LatticeArg`] and [`PlaceArgs`], which `board` takes alone; [`RuleArgs`], which `recurrence` takes too | `show` |
+//! | [`SetupArgs`] | [`BoardArgs`], [`LatticeArg`] and [`PlaceArgs`], which `board` takes alone; [`RuleArgs`], which `recurrence` takes too | `show`, `solve` |
 //! | [`ProblemArgs`] | the question | `compare` |
 //! | [`CountArgs`] | the method and the limits | `count`, `sweep` |
 

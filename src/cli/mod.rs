@@ -5,17 +5,20 @@ mod compare;
 mod comparison;
 mod compose;
 mod count;
+mod gallery;
 mod judge;
 mod manual;
 mod maze;
 mod maze_ends;
 mod maze_solution;
 mod merge;
+mod pages;
 mod pieces;
 mod positions;
 mod question;
 mod recurrence;
 mod show;
+mod solve;
 mod sweep;
 
 use std::ffi::OsString;
@@ -30,7 +33,8 @@ const EXAMPLES: &str = "\
 Examples:
   tilecount count 8x8 --tiles domino
   tilecount count 24x24 --squares 1,2
-  tilecount show 6x10 --tiles pentominoes:1
+  tilecount show 12x20 --squares all
+  tilecount solve 6x10 --tiles pentominoes:1
   tilecount sweep '{w}x{w}' --squares all -p w=0..12 --format bfile
 
 Exit codes: 0 an answer; 1 a failed read, write or verification; 2 bad usage or input;
@@ -58,6 +62,7 @@ enum Command {
     Count(count::Args),
     Recurrence(recurrence::Args),
     Show(show::Args),
+    Solve(solve::Args),
     Board(board::Args),
     Pieces(pieces::Args),
     Compare(compare::Args),
@@ -92,6 +97,7 @@ impl Cli {
             Command::Count(args) => args.run(progress),
             Command::Recurrence(args) => args.run(progress),
             Command::Show(args) => args.run(progress),
+            Command::Solve(args) => args.run(),
             Command::Board(args) => args.run(),
             Command::Pieces(args) => args.run(),
             Command::Compare(args) => args.run(progress),

@@ -28,3 +28,13 @@ pub fn with_advice_to_resume(error: Error, checkpoint: Option<&Path>) -> Error {
         _ => error,
     }
 }
+
+/// Adds the advice, if the error is for want of time or memory.
+pub fn with_advice_at_limit(error: Error, advice: &str) -> Error {
+    match error.kind() {
+        ErrorKind::Memory | ErrorKind::Timeout => {
+            Error::new(error.kind(), format!("{error}; {advice}"))
+        }
+        _ => error,
+    }
+}

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use bytesize::ByteSize;
 use tilecount::{Error, ErrorKind, Monitor, Options};
 
-use super::errors::with_advice_to_resume;
+use super::errors::{with_advice_at_limit, with_advice_to_resume};
 use super::output::note;
 use super::{allocator, exit, progress, signals};
 
@@ -46,6 +46,7 @@ struct Watch {
     writes: u64,
     /// A file that is half written.
     scratch: Option<PathBuf>,
+    advice: Option<&'static str>,
 }
 
 /// The clock starts now.
@@ -56,6 +57,11 @@ pub fn limit_time(limit: Duration) {
 /// For when the answer is known, and must not be cut short because its reader is slow.
 pub fn stop_the_clock() {
     watch().time = None;
+}
+
+/// It is added to the message, if the program is ended for want of time or memory.
+pub fn advise_at_limit(advice: &'static str) {
+    watch().advice = Some(advice);
 }
 
 /// Of several limits, such as those of a sweep's cases, the greatest holds.
@@ -187,6 +193,9 @@ impl Watch {
             let _ = std::fs::remove_file(scratch);
         }
         progress::clear();
-        exit::with(&error)
+        match self.advice {
+            Some(advice) => exit::with(&with_advice_at_limit(error, advice)),
+            None => exit::with(&error),
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! An empty board as a picture.
 
-use tilecount::{Board, Result};
+use tilecount::{Board, Piece, Result};
 
 use super::canvas::{Canvas, Cells, marks};
-use super::colour::{COVERED, WHITE};
+use super::colour::{COVERED, EMPTY, WHITE};
 use super::picture::{Borders, OBSTACLE_MARK, PAPER, PAPER_MARK, Picture};
 
 impl Picture {
@@ -32,8 +32,12 @@ impl Picture {
     }
 
     /// Tells the free cells that have no piece from the paper around the board.
-    pub(super) fn outline_empty_cells(&mut self, board: &Board) {
-        let empty = self.add_region(WHITE, PAPER_MARK);
+    pub(super) fn outline_empty_cells(&mut self, board: &Board, pieces: &[Piece]) {
+        let cells_covered: usize = pieces.iter().map(|piece| piece.cells.len()).sum();
+        if cells_covered as u128 == board.free_cells() {
+            return;
+        }
+        let empty = self.add_region(EMPTY, PAPER_MARK);
         let cells = self.kind_of_cells();
         for cell in marks(board).flat_map(|(point, _)| cells.of_point(point)) {
             if self.id_at(cell) == PAPER {

@@ -114,6 +114,17 @@ impl Cells {
         }
     }
 
+    /// Of those that may touch this one, the cells that share a side with it.
+    pub fn sides(self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let past_point = match self {
+            Self::Triangles { .. } if self.is_leading(cell) => Some(cell.0.wrapping_sub(1)),
+            Self::Triangles { .. } => Some(cell.0 + 1),
+            _ => None,
+        };
+        let neighbours = self.neighbours(cell);
+        neighbours.filter(move |&(row, _)| Some(row) != past_point)
+    }
+
     /// The cells of the grid that may touch this one. Those before row or column 0 wrap round.
     pub fn neighbours(self, (row, col): Cell) -> impl Iterator<Item = Cell> {
         let in_plane = [

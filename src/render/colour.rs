@@ -9,6 +9,44 @@ pub const BLACK: Colour = [0, 0, 0];
 pub const INK: Colour = [38, 42, 54];
 /// For the cells of a board that are not to be tiled. It is dark enough to be read back as such.
 pub const COVERED: Colour = [96, 102, 116];
+/// For the free cells that a packing leaves empty.
+pub const EMPTY: Colour = [240, 240, 240];
+
+/// One for each pentomino. The last is grey.
+const PALETTE: [Colour; 12] = [
+    [250, 226, 160],
+    [112, 178, 222],
+    [238, 134, 112],
+    [134, 200, 146],
+    [182, 152, 216],
+    [247, 178, 92],
+    [104, 204, 200],
+    [240, 164, 196],
+    [196, 212, 108],
+    [132, 146, 222],
+    [204, 164, 132],
+    [196, 204, 214],
+];
+/// When the palette runs out it comes round again, first mixed with this much white ...
+const PALER_PERCENT: usize = 45;
+/// ... and then with this much black.
+const DARKER_PERCENT: usize = 22;
+
+pub fn nth_colour(index: usize) -> Colour {
+    let colour = PALETTE[index % PALETTE.len()];
+    let round = index / PALETTE.len();
+    match round % 3 {
+        0 => colour,
+        1 => mix(colour, WHITE, PALER_PERCENT, 100),
+        _ => mix(colour, BLACK, DARKER_PERCENT, 100),
+    }
+}
+
+/// The palette over and over, from its second colour and without the grey.
+pub fn colours_in_turn() -> impl Iterator<Item = Colour> {
+    let [colours @ .., _grey] = PALETTE;
+    colours.into_iter().cycle().skip(1)
+}
 
 /// The colour that is `part / whole` of the way from one to the other.
 pub fn mix(from: Colour, to: Colour, part: usize, whole: usize) -> Colour {

@@ -4,11 +4,15 @@
 
 mod canvas;
 mod colour;
+mod labels;
 mod picture;
 pub mod plot;
 
 // Scenes.
 mod board;
+mod edges;
+mod legend;
+mod letters;
 mod maze;
 mod pieces;
 mod sheet;
@@ -21,5 +25,7 @@ mod svg;
 mod terminal;
 
 pub use canvas::Canvas;
+pub use letters::Letters;
 pub use picture::Picture;
+pub use sheet::Sheets;
 pub use terminal::TextStyle;

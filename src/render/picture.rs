@@ -4,9 +4,12 @@ use tilecount::{Cell, Error, ErrorKind, Result};
 
 use super::canvas::{Canvas, Cells};
 use super::colour::{Colour, WHITE};
+use super::labels::Label;
 
 /// Pictures are scaled up to about this many pixels across, which most screens can show whole.
 const PIXELS_ACROSS: usize = 960;
+/// A page of tilings is for zooming into, or for printing.
+const PIXELS_ACROSS_PAGE: usize = 1920;
 /// Pixels to a cell, at most, so that a tiny board does not fill the screen.
 const LARGEST_SCALE: usize = 40;
 /// Likewise to the width of a hexagon or a triangle, which covers less of it.
@@ -28,6 +31,8 @@ pub(super) const PAPER_MARK: char = '.';
 pub(super) const BLANK_MARK: char = ' ';
 /// For a wall, or a cell that is covered from the start.
 pub(super) const OBSTACLE_MARK: char = '#';
+/// For a piece that is never written as text, and so needs no letter.
+pub(super) const PIECE_MARK: char = '*';
 
 #[derive(Clone, Copy)]
 pub(super) struct Region {
@@ -53,6 +58,11 @@ pub struct Picture {
     borders: Borders,
     /// Whether it is a bare board, which can be read back.
     pub(super) is_board: bool,
+    /// Whether it has several tilings, or is one of several pages.
+    pub(super) is_page: bool,
+    pub(super) labels: Vec<Label>,
+    /// A region of paper that has no outline, past a seam that a piece crosses.
+    opening: Option<RegionId>,
 }
 
 impl Picture {
@@ -77,6 +87,9 @@ impl Picture {
             regions: vec![paper],
             borders,
             is_board: false,
+            is_page: false,
+            labels: Vec::new(),
+            opening: None,
         })
     }
 
@@ -143,10 +156,27 @@ impl Picture {
         self.regions[self.id_at(cell) as usize]
     }
 
+    pub(super) fn is_piece_at(&self, cell: Cell) -> bool {
+        self.region_at(cell).mark == PIECE_MARK
+    }
+
+    /// Leaves out the outline around a cell of paper.
+    pub(super) fn open_at(&mut self, cell: Cell) {
+        let opening = (self.opening).unwrap_or_else(|| self.add_region(WHITE, BLANK_MARK));
+        self.opening = Some(opening);
+        self.set(cell, opening);
+    }
+
+    /// Whether an outline runs between two cells.
+    pub(super) fn are_apart(&self, one: Cell, other: Cell) -> bool {
+        let [one, other] = [one, other].map(|cell| Some(self.id_at(cell)));
+        one != other && one != self.opening && other != self.opening
+    }
+
     pub(super) fn pixels(&self) -> Pixels {
         let (size, scale) = if self.canvas().is_slanted() {
             let size = self.extent();
-            let scale = (PIXELS_ACROSS as f64 / size[0].max(size[1])) as usize;
+            let scale = (self.pixels_across() as f64 / size[0].max(size[1])) as usize;
             (
                 size,
                 scale.clamp(LEAST_OUTLINED_SCALE, LARGEST_SLANTED_SCALE),
@@ -174,6 +204,14 @@ impl Picture {
         }
     }
 
+    fn pixels_across(&self) -> usize {
+        if self.is_page {
+            PIXELS_ACROSS_PAGE
+        } else {
+            PIXELS_ACROSS
+        }
+    }
+
     fn scale_of_squares(&self) -> usize {
         let needs_room_for_outlines =
             self.borders == Borders::Outlined && self.cells.len() < CELLS_TOO_MANY_TO_OUTLINE;
@@ -183,7 +221,7 @@ impl Picture {
             1
         };
         let longer_side = self.rows.max(self.cols).max(1);
-        (PIXELS_ACROSS / longer_side).clamp(least, LARGEST_SCALE)
+        (self.pixels_across() / longer_side).clamp(least, LARGEST_SCALE)
     }
 }
 

@@ -1,9 +1,11 @@
 //! A picture as PNG, written a row of pixels at a time.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::canvas::Cells;
 use super::colour::{Colour, INK};
+use super::labels::Lettering;
 use super::picture::{Picture, Pixels};
 use super::raster::Raster;
 
@@ -28,6 +30,7 @@ impl Picture {
         }
         let mut writer = encoder.write_header()?;
         let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
+        let lettering = self.lettering(pixels);
         let mut line = Vec::new();
         let mut raster = self.canvas().is_slanted().then(|| Raster::new(self));
         for y in 0..pixels.height {
@@ -38,7 +41,7 @@ impl Picture {
             } else if is_new {
                 self.draw_line(y, pixels, &mut line);
             }
-            stream.write_all(line.as_flattened())?;
+            stream.write_all(with_lettering(&line, y, &lettering).as_flattened())?;
         }
         stream.finish()?;
         writer.finish()?;
@@ -60,12 +63,25 @@ impl Picture {
 
     /// Whether another region lies an outline's width up or left of a pixel.
     fn is_on_outline(&self, row: Position, col: Position) -> bool {
-        let here = self.id_at((row.cell, col.cell));
-        let above = self.id_at((row.cell_behind, col.cell));
-        let left = self.id_at((row.cell, col.cell_behind));
-        let above_left = self.id_at((row.cell_behind, col.cell_behind));
-        above != here || left != here || above_left != here
+        let above = (row.cell_behind, col.cell);
+        let left = (row.cell, col.cell_behind);
+        let above_left = (row.cell_behind, col.cell_behind);
+        let is_apart = |other| self.are_apart((row.cell, col.cell), other);
+        [above, left, above_left].into_iter().any(is_apart)
     }
+}
+
+/// Line `y`, with its part of each label. They are in order from the top, and equally high.
+fn with_lettering<'a>(line: &'a [Colour], y: usize, all: &[Lettering]) -> Cow<'a, [Colour]> {
+    let mut line = Cow::Borrowed(line);
+    let not_above = &all[all.partition_point(|label| label.lines().end <= y)..];
+    for label in not_above
+        .iter()
+        .take_while(|label| label.lines().contains(&y))
+    {
+        label.draw(y, line.to_mut());
+    }
+    line
 }
 
 /// Where a pixel falls among the rows of cells, or among the columns.

@@ -1,86 +1,153 @@
-//! Several pictures as one.
+//! Tilings side by side on pages, with a margin, and with numbers if there are several.
 
-use tilecount::{Cell, Result};
+use tilecount::{Board, Cell, Piece, Result, Wrap};
 
 use super::canvas::{Canvas, Cells};
-use super::picture::{Borders, PAPER, Picture, RegionId};
+use super::labels::Label;
+use super::legend::Legend;
+use super::letters::Letters;
+use super::picture::{Borders, PAPER, Picture, Region};
 
-/// A sheet is about this wide to ...
+/// A page is about this wide to ...
 const ASPECT_WIDTH: usize = 3;
 /// ... this high, like a screen.
 const ASPECT_HEIGHT: usize = 2;
+/// On a page of more cells, the names of the pieces would be too small to read.
+const CELLS_PER_PAGE: usize = 8192;
+const LEAST_PER_PAGE: usize = 6;
+const MOST_PER_PAGE: usize = 100;
+/// The gap around a board is this part of its mean side, and from 1 cell to the most.
+const SIDES_PER_GAP: u64 = 12;
+const MOST_GAP: u64 = 8;
 
-impl Picture {
-    /// One or more pictures of one size, side by side in rows.
-    pub fn sheet(mut pictures: Vec<Self>) -> Result<Self> {
-        let count = pictures.len();
-        if count == 1 {
-            return Ok(pictures.remove(0));
+/// Draws page after page, on which a piece keeps its colour and its letter.
+pub struct Sheets<'a> {
+    board: &'a Board,
+    wrap: Wrap,
+    legend: Option<Legend>,
+    letters: Letters,
+    tilings_drawn: usize,
+}
+
+/// Where the pictures of one page go. All measures are in rows and columns.
+struct Layout {
+    canvas: Canvas,
+    across: usize,
+    /// Of the first picture.
+    corner: Cell,
+    /// From one picture to the next.
+    steps: Cell,
+}
+
+impl<'a> Sheets<'a> {
+    pub fn new(board: &'a Board, wrap: Wrap) -> Self {
+        Self {
+            board,
+            wrap,
+            legend: None,
+            letters: Letters::default(),
+            tilings_drawn: 0,
         }
-        let canvas = pictures[0].canvas();
-        let (height, width) = canvas.steps();
-        let across = canvas.copies_across(count);
-        let mut sheet = Self::blank(canvas.sheet(count), Borders::Outlined)?;
-        for (index, picture) in pictures.iter().enumerate() {
-            let corner = (index / across * height, index % across * width);
-            sheet.paste(picture, corner);
-        }
-        Ok(sheet)
     }
 
-    fn paste(&mut self, picture: &Self, (top, left): Cell) {
-        let new_ids = self.add_regions_of(picture);
+    /// There must be at least one tiling.
+    pub fn next_page(&mut self, tilings: &[Vec<Piece>]) -> Result<Picture> {
+        let board = self.board;
+        let legend = self
+            .legend
+            .get_or_insert_with(|| Legend::new(board, tilings));
+        legend.learn(tilings);
+        let is_numbered = self.tilings_drawn + tilings.len() > 1;
+        let layout = Layout::new(Canvas::of_board(board), tilings.len(), is_numbered);
+        let mut page = Picture::blank(layout.canvas, Borders::Outlined)?;
+        page.is_page = is_numbered;
+        for (index, pieces) in tilings.iter().enumerate() {
+            self.letters.learn(pieces);
+            self.tilings_drawn += 1;
+            let mut picture = Picture::of_coloured_tiling(board, pieces, legend, &self.letters)?;
+            picture.blank_the_outside(self.wrap);
+            let corner @ (top, left) = layout.corner_of(index);
+            if is_numbered {
+                let rows = top - layout.corner.0.div_ceil(2)..top;
+                let number = self.tilings_drawn.to_string();
+                page.labels
+                    .push(Label::caption(rows, left..left + picture.cols(), number));
+            }
+            page.paste(picture, corner, self.wrap);
+        }
+        Ok(page)
+    }
+}
+
+impl Picture {
+    fn paste(&mut self, picture: Self, corner @ (top, left): Cell, wrap: Wrap) {
+        let add = |region: &Region| self.add_region(region.colour, region.mark);
+        let new_ids: Vec<_> = picture.regions().iter().map(add).collect();
         for (row, col) in picture.cells() {
             let id = picture.id_at((row, col));
             if id != PAPER {
                 self.set((top + row, left + col), new_ids[id as usize]);
             }
         }
-    }
-
-    fn add_regions_of(&mut self, picture: &Self) -> Vec<RegionId> {
-        let mut ids = Vec::new();
-        for region in picture.regions() {
-            ids.push(self.add_region(region.colour, region.mark));
+        for (row, col) in picture.openings(wrap) {
+            self.open_at((top.wrapping_add(row), left.wrapping_add(col)));
         }
-        ids
+        let labels = picture.labels.into_iter();
+        self.labels
+            .extend(labels.map(|label| label.moved_by(corner)));
     }
 }
 
 impl Canvas {
-    /// That of a sheet of `count` pictures like this, which must be at least 1.
-    pub fn sheet(self, count: usize) -> Self {
+    /// The pictures like this that fill a page, in whole rows.
+    pub fn copies_per_page(self) -> usize {
         let (height, width) = self.steps();
-        let across = self.copies_across(count);
-        let down = count.div_ceil(across);
-        Self {
-            rows: self.rows + ((down - 1) * height) as u64,
-            cols: self.cols + ((across - 1) * width) as u64,
-            ..self
+        let room = CELLS_PER_PAGE / height.saturating_mul(self.in_squares(width));
+        let room = room.clamp(LEAST_PER_PAGE, MOST_PER_PAGE);
+        let fills_its_rows = |count: &usize| count.is_multiple_of(self.copies_across(*count));
+        (LEAST_PER_PAGE..=room)
+            .rfind(fills_its_rows)
+            .unwrap_or(room)
+    }
+
+    /// That of the first page of `count` pictures like this, less its margin if it has only one.
+    pub fn first_page(self, count: usize) -> Self {
+        match count {
+            ..=1 => self,
+            _ => Layout::new(self, count.min(self.copies_per_page()), true).canvas,
         }
     }
 
-    /// The rows and the columns from one picture to the next.
-    fn steps(self) -> (usize, usize) {
-        let (rows, cols) = (self.rows as usize, self.cols as usize);
+    fn gap(self) -> usize {
+        let mean_side = self.rows.saturating_mul(self.cols).isqrt();
+        (mean_side / SIDES_PER_GAP).clamp(1, MOST_GAP) as usize
+    }
+
+    /// The rows and the columns from one picture to the next. The rows leave room for a number.
+    fn steps(self) -> Cell {
+        let height = self.rows as usize + 2 * self.gap();
+        let width = self.cols as usize + self.gap();
         match self.cells {
-            Cells::Squares => (rows + 1, cols + 1),
+            Cells::Squares => (height, width),
             // More paper than there is between layers.
-            Cells::Layers { .. } => (rows + 2, cols + 3),
+            Cells::Layers { .. } => (height, width + 2),
             // Even steps keep the cells of all the pictures in step.
             Cells::Hexagons { .. } | Cells::Triangles { .. } => (
-                (rows + 1).next_multiple_of(2),
-                (cols + 2).next_multiple_of(2),
+                height.next_multiple_of(2),
+                (width + self.gap()).next_multiple_of(2),
             ),
         }
     }
 
-    /// With `count / across` pictures down, this gives the sheet its aspect.
+    /// A slanted column is about half as wide as a row is high.
+    fn in_squares(self, cols: usize) -> usize {
+        if self.is_slanted() { cols / 2 } else { cols }
+    }
+
+    /// With `count / across` pictures down, this gives the page its aspect.
     fn copies_across(self, count: usize) -> usize {
         let (height, width) = self.steps();
-        // A slanted column is about half as wide as a row is high.
-        let width = if self.is_slanted() { width / 2 } else { width };
-        let across_squared = count * height * ASPECT_WIDTH / width / ASPECT_HEIGHT;
+        let across_squared = count * height * ASPECT_WIDTH / self.in_squares(width) / ASPECT_HEIGHT;
         let across = across_squared.isqrt();
         // Slanted boards and layers are wide, and would often stand in one long column.
         let is_one_long_column = across <= 1 && count > 2 && self.cells != Cells::Squares;
@@ -89,5 +156,37 @@ impl Canvas {
         } else {
             across.clamp(1, count)
         }
+    }
+}
+
+impl Layout {
+    fn new(one: Canvas, count: usize, is_numbered: bool) -> Self {
+        let gap = one.gap();
+        let top = if is_numbered { 2 * gap } else { gap };
+        // On a slanted lattice, row plus column must stay even.
+        let left = if one.is_slanted() {
+            2 * gap + top % 2
+        } else {
+            gap
+        };
+        let steps = one.steps();
+        let across = one.copies_across(count);
+        let down = count.div_ceil(across);
+        Self {
+            canvas: Canvas {
+                rows: one.rows + (top + (down - 1) * steps.0 + gap) as u64,
+                cols: one.cols + (left + (across - 1) * steps.1 + left) as u64,
+                ..one
+            },
+            across,
+            corner: (top, left),
+            steps,
+        }
+    }
+
+    fn corner_of(&self, index: usize) -> Cell {
+        let top = self.corner.0 + index / self.across * self.steps.0;
+        let left = self.corner.1 + index % self.across * self.steps.1;
+        (top, left)
     }
 }

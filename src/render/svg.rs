@@ -5,7 +5,7 @@ use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
 use super::colour::{Colour, INK, WHITE};
-use super::picture::Picture;
+use super::picture::{Picture, Pixels};
 use super::polygons::Vertex;
 
 /// libxml2 refuses an attribute of 10 MB. This is far less, since each colour holds as much.
@@ -38,7 +38,38 @@ impl Picture {
                 self.write_outlines(stroke, out)?;
             }
         }
+        self.write_labels(pixels, out)?;
         writeln!(out, "</svg>")
+    }
+
+    /// They are measured in pixels, since some viewers draw tiny type badly even when it is scaled up.
+    fn write_labels(&self, pixels: Pixels, out: &mut dyn Write) -> io::Result<()> {
+        /// A font of this part of a line's height is as wide as that of a PNG ...
+        const FONT_SIZE: f64 = 0.75;
+        /// ... and has the middle of its capitals this far above their base.
+        const HALF_CAPITAL: f64 = 0.27;
+
+        let lettering = self.lettering(pixels);
+        let Some(height) = lettering.first().map(|first| first.height() as f64) else {
+            return Ok(());
+        };
+        writeln!(
+            out,
+            "<g font-family=\"monospace\" font-size=\"{}\" text-anchor=\"middle\" \
+             transform=\"scale({:.8})\">",
+            FONT_SIZE * height,
+            1.0 / pixels.scale as f64,
+        )?;
+        for label in lettering {
+            let [x, middle] = label.centre;
+            let y = middle + HALF_CAPITAL * height;
+            let (fill, text) = (hex(label.colour), escaped(label.text));
+            writeln!(
+                out,
+                "<text fill=\"{fill}\" x=\"{x:.1}\" y=\"{y:.1}\">{text}</text>"
+            )?;
+        }
+        writeln!(out, "</g>")
     }
 
     fn write_polygons(&self, stroke: f64, out: &mut dyn Write) -> io::Result<()> {
@@ -95,14 +126,14 @@ impl Picture {
         let mut paths = Paths::of_ink("square", stroke);
         for row in 0..=self.rows() {
             let above = row.wrapping_sub(1);
-            let is_edge = |col| self.id_at((row, col)) != self.id_at((above, col));
+            let is_edge = |col| self.are_apart((row, col), (above, col));
             for Run { start, length, .. } in stretches(self.cols(), is_edge) {
                 paths.add(format_args!("M{start} {row}h{length}"), out)?;
             }
         }
         for col in 0..=self.cols() {
             let left = col.wrapping_sub(1);
-            let is_edge = |row| self.id_at((row, col)) != self.id_at((row, left));
+            let is_edge = |row| self.are_apart((row, col), (row, left));
             for Run { start, length, .. } in stretches(self.rows(), is_edge) {
                 paths.add(format_args!("M{col} {start}v{length}"), out)?;
             }
@@ -118,6 +149,13 @@ fn bounds([width, height]: [f64; 2], stroke: f64) -> String {
     let width = width + stroke;
     let height = height + stroke;
     format!("{corner:.4} {corner:.4} {width:.4} {height:.4}")
+}
+
+/// As XML's text, which cannot have some characters at all.
+fn escaped(text: &str) -> String {
+    let is_barred = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
+    let text = text.replace(is_barred, "\u{fffd}").replace('&', "&amp;");
+    text.replace('<', "&lt;").replace('>', "&gt;")
 }
 
 fn through(vertices: &[Vertex]) -> String {

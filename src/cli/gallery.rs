@@ -1,0 +1,186 @@
+//! The output of `show` and `solve`: tilings as text, as JSON, or on the pages of a picture.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use serde::{Serialize, Serializer};
+use tilecount::{Lattice, Piece, Problem, Result};
+
+use super::pages::Pages;
+use super::positions::Positions;
+use crate::console::destination::{self, PICTURE_EXTENSIONS};
+use crate::console::output::{self, STDOUT_NAME, cannot_write};
+use crate::console::watchdog;
+use crate::render::{Canvas, Letters, Picture, TextStyle};
+
+/// Tilings may come slowly, and none should wait longer than this to be seen.
+const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
+/// The next may be hours away even after a quick one, so this many are not kept waiting at all.
+const TILINGS_FLUSHED_AT_ONCE: u64 = 1000;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputArgs {
+    /// Write a picture (.svg or .png); several tilings go side by side, and many go on to further
+    /// pages, as FILE-2.svg
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print a line of JSON per tiling
+    #[arg(long)]
+    json: bool,
+}
+
+/// How the pieces of a tiling get their letters in text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lettering {
+    InTurn,
+    ByName,
+}
+
+pub struct Gallery<'a> {
+    problem: &'a Problem,
+    pages: Option<Pages<'a>>,
+    form: Option<Form>,
+}
+
+enum Form {
+    Json,
+    Text(Lettering, Letters),
+}
+
+impl OutputArgs {
+    /// To be called before any input is read.
+    pub fn check_name(&self) -> Result<()> {
+        let check = |path| destination::check_extension(path, &PICTURE_EXTENSIONS);
+        self.output.as_deref().map_or(Ok(()), check)
+    }
+
+    /// Fails, before any work, if so many tilings could not be shown.
+    pub fn gallery<'a>(
+        &self,
+        problem: &'a Problem,
+        tilings: usize,
+        inputs: Vec<String>,
+        lettering: Lettering,
+    ) -> Result<Gallery<'a>> {
+        Canvas::of_board(&problem.board).check_size()?;
+        let pages = |path| Pages::new(path, problem, tilings, inputs);
+        let form = if self.json {
+            Some(Form::Json)
+        } else {
+            self.output
+                .is_none()
+                .then(|| Form::Text(lettering, Letters::default()))
+        };
+        Ok(Gallery {
+            problem,
+            pages: self.output.clone().map(pages).transpose()?,
+            form,
+        })
+    }
+}
+
+impl Gallery<'_> {
+    /// The tilings that come before an error are shown all the same.
+    pub fn show(mut self, tilings: impl Iterator<Item = Result<Vec<Piece>>>) -> Result<()> {
+        let shown = self.show_each(tilings);
+        if shown.is_err() {
+            watchdog::stop_the_clock();
+        }
+        let saved = self.pages.map_or(Ok(()), Pages::finish);
+        if shown? == 0 {
+            let reason = self.problem.why_no_tiling().map(|it| format!(": {it}"));
+            output::note(format!("there is no tiling{}", reason.unwrap_or_default()));
+        }
+        saved
+    }
+
+    /// Gives their number.
+    fn show_each(&mut self, tilings: impl Iterator<Item = Result<Vec<Piece>>>) -> Result<u64> {
+        let board = &self.problem.board;
+        let mut printer = Printer::new(output::stdout());
+        let mut shown = 0;
+        for tiling in tilings {
+            let tiling = tiling?;
+            shown += 1;
+            let printed = match &mut self.form {
+                None => Ok(()),
+                Some(Form::Json) => printer.print_json(&tiling, board.lattice()),
+                Some(Form::Text(lettering, letters)) => {
+                    if *lettering == Lettering::ByName {
+                        letters.learn(&tiling);
+                    }
+                    printer.print_picture(&Picture::of_tiling(board, &tiling, letters)?)
+                }
+            };
+            printed.map_err(cannot_write(STDOUT_NAME))?;
+            if let Some(pages) = &mut self.pages {
+                pages.add(tiling)?;
+            }
+        }
+        printer.flush().map_err(cannot_write(STDOUT_NAME))?;
+        Ok(shown)
+    }
+}
+
+#[derive(Serialize)]
+struct JsonPiece<'a> {
+    name: &'a str,
+    cells: Positions<'a>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    placed: bool,
+}
+
+/// Prints tilings: the first ones at once, and the others in batches if they come fast.
+struct Printer<W> {
+    out: W,
+    style: TextStyle,
+    printed: u64,
+    last_flush: Instant,
+}
+
+impl<W: Write> Printer<W> {
+    fn new(out: W) -> Self {
+        Self {
+            out,
+            style: output::text_style(),
+            printed: 0,
+            last_flush: Instant::now(),
+        }
+    }
+
+    fn print_json(&mut self, tiling: &[Piece], lattice: Lattice) -> io::Result<()> {
+        write!(self.out, "{{\"tiles\":")?;
+        let pieces = tiling.iter().map(|piece| JsonPiece {
+            name: &piece.name,
+            cells: Positions { piece, lattice },
+            placed: piece.is_placed,
+        });
+        serde_json::Serializer::new(&mut self.out).collect_seq(pieces)?;
+        writeln!(self.out, "}}")?;
+        self.end_tiling()
+    }
+
+    fn print_picture(&mut self, picture: &Picture) -> io::Result<()> {
+        if self.printed > 0 {
+            writeln!(self.out)?;
+        }
+        picture.write_text(self.style, &mut self.out)?;
+        self.end_tiling()
+    }
+
+    fn end_tiling(&mut self) -> io::Result<()> {
+        self.printed += 1;
+        if self.printed <= TILINGS_FLUSHED_AT_ONCE || self.last_flush.elapsed() > FLUSH_INTERVAL {
+            self.flush()?;
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()?;
+        self.last_flush = Instant::now();
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! The letters that stand for pieces.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tilecount::Piece;
+
+/// There is no X, which is a covered cell in a board's file.
+const IN_TURN: &str = "ABCDEFGHIJKLMNOPQRSTUVWYZabcdefghijklmnopqrstuvwyz0123456789";
+/// For a piece whose neighbours have all the letters.
+const NO_LETTER: char = '?';
+/// So many are never kept for one name, which leaves enough for the neighbours of other pieces.
+const LEAST_IN_TURN: usize = 16;
+/// From here on, a letter may take two columns of a terminal.
+const FIRST_WIDE_LETTER: char = '\u{1100}';
+
+/// A name may have a letter of its own. All other pieces take the other letters in turn.
+#[derive(Default)]
+pub struct Letters {
+    of_names: BTreeMap<String, char>,
+    kept: BTreeSet<char>,
+}
+
+impl Letters {
+    /// Keeps a letter for each new name that has just one piece here: its initial, if that is free.
+    /// Larger pieces choose first, so `L5` is `L` and `L4` is `l`.
+    pub fn learn(&mut self, pieces: &[Piece]) {
+        let mut copies: BTreeMap<(usize, &str), usize> = BTreeMap::new();
+        for piece in pieces.iter().filter(|piece| self.of(piece).is_none()) {
+            *copies.entry((piece.cells.len(), &piece.name)).or_default() += 1;
+        }
+        let single = copies.into_iter().rev().filter(|&(_, copies)| copies == 1);
+        let names: Vec<_> = single.map(|((_, name), _)| name).collect();
+        for name in &names {
+            self.keep(name, initial(name));
+        }
+        for name in &names {
+            self.keep(
+                name,
+                initial(name).map(|letter| letter.to_ascii_lowercase()),
+            );
+        }
+        for name in names {
+            let has_spare = self.free().count() > LEAST_IN_TURN;
+            let spare = self.free().next().filter(|_| has_spare);
+            self.keep(name, spare);
+        }
+    }
+
+    /// Does nothing if the name has a letter, or the letter a name.
+    fn keep(&mut self, name: &str, letter: Option<char>) {
+        if let Some(letter) = letter
+            && !self.of_names.contains_key(name)
+            && self.kept.insert(letter)
+        {
+            self.of_names.insert(name.into(), letter);
+        }
+    }
+
+    fn free(&self) -> impl Iterator<Item = char> {
+        IN_TURN.chars().filter(|letter| !self.kept.contains(letter))
+    }
+
+    pub(super) fn of(&self, piece: &Piece) -> Option<char> {
+        self.of_names.get(&piece.name).copied()
+    }
+
+    /// The first after `last` that no name has, and that is not taken.
+    pub(super) fn in_turn(&self, last: char, taken: &BTreeSet<char>) -> char {
+        let (passed, ahead) = IN_TURN.split_at(IN_TURN.find(last).map_or(0, |index| index + 1));
+        let mut letters = ahead.chars().chain(passed.chars());
+        let is_free = |letter: &char| !taken.contains(letter) && !self.kept.contains(letter);
+        letters.find(is_free).unwrap_or(NO_LETTER)
+    }
+}
+
+/// Whether a tile has no other name than its drawing.
+pub(super) fn is_drawing(name: &str) -> bool {
+    name.contains(['#', '^', '/'])
+}
+
+fn initial(name: &str) -> Option<char> {
+    match name {
+        // A family has these by their sizes, but puzzlers know them by their letters.
+        "1x3" | "1x4" | "1x5" | "1x1x4" | "1x1x5" => return Some('I'),
+        "2x2" | "1x2x2" => return Some('O'),
+        _ if is_drawing(name) => return None,
+        _ => {}
+    }
+    let first = name.chars().next()?;
+    let is_size = first.is_ascii_digit() && name.contains('x');
+    (first.is_alphanumeric() && first < FIRST_WIDE_LETTER && !is_size).then_some(first)
+}
