@@ -75,6 +75,7 @@ pub use run::{Engine, Monitor, Options};
 #[doc = include_str!("../docs/compose.md")]
 #[doc = include_str!("../docs/lattices.md")]
 #[doc = include_str!("../docs/mazes.md")]
+#[doc = include_str!("../docs/puzzles.md")]
 #[doc = include_str!("../docs/questions.md")]
 #[doc = include_str!("../docs/rules.md")]
 struct Manual;

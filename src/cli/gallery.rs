@@ -11,7 +11,6 @@ use super::pages::Pages;
 use super::positions::Positions;
 use crate::console::destination::{self, PICTURE_EXTENSIONS};
 use crate::console::output::{self, STDOUT_NAME, cannot_write};
-use crate::console::watchdog;
 use crate::render::{Canvas, Letters, Picture, TextStyle};
 
 /// Tilings may come slowly, and none should wait longer than this to be seen.
@@ -85,9 +84,6 @@ impl Gallery<'_> {
     /// The tilings that come before an error are shown all the same.
     pub fn show(mut self, tilings: impl Iterator<Item = Result<Vec<Piece>>>) -> Result<()> {
         let shown = self.show_each(tilings);
-        if shown.is_err() {
-            watchdog::stop_the_clock();
-        }
         let saved = self.pages.map_or(Ok(()), Pages::finish);
         if shown? == 0 {
             let reason = self.problem.why_no_tiling().map(|it| format!(": {it}"));

@@ -69,16 +69,23 @@ impl Instance {
             }
         }
         let excess = colour_excess(&self.board)?;
-        (!base.abs_diff(excess).is_multiple_of(step)).then(|| match self.lattice() {
-            Lattice::Triangle => format!(
-                "the board has {excess} more triangles that point one way than the other, which \
-                 these tiles cannot match"
-            ),
+        if base.abs_diff(excess).is_multiple_of(step) {
+            return None;
+        }
+        let (more, than) = match excess {
+            0 => ("as many".into(), "as"),
+            _ => (format!("{excess} more"), "than"),
+        };
+        let imbalance = match self.lattice() {
+            Lattice::Triangle => {
+                format!("the board has {more} triangles that point one way {than} the other")
+            }
             _ => format!(
-                "coloured as a chessboard, the board has {excess} more cells of one colour than of \
-                 the other, which these tiles cannot match"
+                "coloured as a chessboard, the board has {more} cells of one colour {than} of the \
+                 other"
             ),
-        })
+        };
+        Some(format!("{imbalance}, which these tiles cannot match"))
     }
 
     fn cell_with_no_tile(&self, drawn: &Board) -> Option<String> {

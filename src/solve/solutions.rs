@@ -21,8 +21,10 @@ use crate::store::Purpose;
 /// A list that has got this far is quick, and finds by chance are not worth remembering it for.
 const MOST_LISTED_BESIDE_CHANCE: u64 = 4096;
 /// In rough nanoseconds: how long a tiling as light as the areas allow is looked for, before the
-/// least weight is found by a count.
-const WORK_ON_THE_BOUND: u64 = 500_000_000;
+/// least weight is found by a count ...
+const WORK_ON_THE_BOUND: u128 = 500_000_000;
+/// ... and on a huge board, long enough for a few narrow passes.
+const WORK_ON_THE_BOUND_PER_CELL: u128 = 10_000;
 /// With no tiling by this time, a count is tried, since it is quicker to show that there is none ...
 const FIRST_DOUBT: Duration = Duration::from_millis(250);
 /// ... and again whenever the time has grown by this factor, for that part of it.
@@ -100,7 +102,9 @@ impl Solutions {
     fn hunt_the_lightest(&mut self, seed: u64) -> Result<()> {
         let bound = self.instance.least_weight_by_area();
         self.hunt = Some(Hunt::new(&self.instance, bound, seed));
-        let is_hopeful = |hunt: &Hunt| hunt.race.work() < WORK_ON_THE_BOUND;
+        let cells = self.instance.board.free_cells();
+        let patience = WORK_ON_THE_BOUND.max(WORK_ON_THE_BOUND_PER_CELL.saturating_mul(cells));
+        let is_hopeful = |hunt: &Hunt| u128::from(hunt.race.work()) < patience;
         while self.ready.is_empty() && self.hunt.as_ref().is_some_and(is_hopeful) {
             self.run_round()?;
         }

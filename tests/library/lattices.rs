@@ -256,6 +256,14 @@ proptest! {
         let all: BTreeSet<BTreeSet<_>> = puzzle.tilings().into_iter().map(cells_alone).collect();
         let listed = problem.tilings(&options).unwrap().map(|tiling| parts(&puzzle, &tiling.unwrap()));
         prop_assert_eq!(&listed.collect::<BTreeSet<_>>(), &all);
+        let solved = problem.solutions(1, &options).unwrap();
+        let solved: Vec<_> = solved.map(|tiling| parts(&puzzle, &tiling.unwrap())).collect();
+        prop_assert_eq!(solved.len(), all.len());
+        prop_assert_eq!(&BTreeSet::from_iter(solved), &all);
+        let mut distinct = problem.clone();
+        distinct.distinct = true;
+        let classes = distinct.solutions(1, &options).unwrap().map(Result::unwrap).count();
+        prop_assert_eq!(UBig::from(classes), distinct.count().unwrap());
         let drawn = problem.samples(1, &options).unwrap().next();
         prop_assert!(drawn.map_or(all.is_empty(), |tiling| all.contains(&parts(&puzzle, &tiling.unwrap()))));
         prop_assert!(all.is_empty() || problem.why_no_tiling().is_none());

@@ -20,6 +20,7 @@ mod rewriting;
 mod rule_book;
 mod rules;
 mod search;
+mod solutions;
 mod space;
 mod tilings;
 mod twists;

@@ -56,10 +56,13 @@ proptest! {
         let (places, twins): (Vec<_>, Vec<_>) = laid.iter().map(|it| place_of(&game, it)).unzip();
 
         let mut counts: BTreeMap<u64, UBig> = BTreeMap::new();
+        let mut with_them = 0;
         for tiling in tilings.iter().filter(|it| laid.iter().all(|piece| it.contains(piece))) {
+            with_them += 1;
             *counts.entry(tiling.len() as u64).or_default() += game.colourings(tiling);
         }
-        counts.values_mut().for_each(|count| *count /= twins.iter().product::<u64>());
+        let ways_to_lay: u64 = twins.iter().product();
+        counts.values_mut().for_each(|count| *count /= ways_to_lay);
         let expected = question.answer(counts, None);
 
         let mut problem = game.problem();
@@ -68,6 +71,8 @@ proptest! {
         let placed = drawn.into_iter().filter(|piece| piece.is_placed);
         laid.sort_by(|a, b| a.1.cmp(&b.1));
         prop_assert!(placed.map(|piece| piece.cells).eq(laid.into_iter().map(|piece| piece.1)));
+        let solutions = problem.solutions(1, &Options::default()).unwrap();
+        prop_assert_eq!(solutions.map(Result::unwrap).count() as u64 * ways_to_lay, with_them);
         question.ask(&mut problem, By::Total);
         for engine in ENGINES {
             prop_assert_eq!(&answer(&problem, &with(engine)), &expected, "{}", engine);

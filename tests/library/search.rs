@@ -85,7 +85,7 @@ fn a_check_of_a_search_agrees() {
 #[test]
 fn a_problem_past_the_limits_is_refused() {
     for (size, tiles) in [
-        ("40x40", "2x2"),
+        ("40x40", "L3,1x1"),
         ("20x20", "10x10:1,1x1"),
         ("20x20", "1x1:300,1x2"),
     ] {

@@ -75,16 +75,19 @@ struct Exchange<'a> {
     expected: &'a str,
 }
 
-/// A transcript is fenced as `console`, and each of its commands follows `$ `.
+/// A transcript is fenced as `console`, and each of its commands follows `$ `. A backslash
+/// continues one on the next line.
 fn exchanges(page: &str) -> Vec<Exchange<'_>> {
     let mut exchanges = Vec::new();
     for after_fence in page.split("```console").skip(1) {
         let (transcript, _) = after_fence.split_once("\n```").unwrap();
         for exchange in transcript.split("\n$ ").skip(1) {
-            let (command, expected) = exchange.split_once('\n').unwrap_or((exchange, ""));
+            let mut line_ends = exchange.match_indices('\n').map(|(at, _)| at);
+            let end = line_ends.find(|&at| !exchange[..at].ends_with('\\'));
+            let (command, expected) = exchange.split_at(end.unwrap_or(exchange.len()));
             exchanges.push(Exchange {
                 command,
-                expected: expected.trim_end(),
+                expected: expected.strip_prefix('\n').unwrap_or_default().trim_end(),
             });
         }
     }

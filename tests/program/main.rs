@@ -15,5 +15,6 @@ mod rules;
 mod sequences;
 mod shards;
 mod shell;
+mod solve;
 mod stored;
 mod sweep;

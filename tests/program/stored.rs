@@ -10,7 +10,7 @@ const BY_SPLIT: &str = "--engine split --mod 1000000007";
 const BY_MEMO: &str = "--engine memo";
 
 /// Each checkpoint that was saved during a scan, by version, with its count.
-const SCANS: [(u32, &str, &[&str]); 29] = [
+const SCANS: [(u32, &str, &[&str]); 31] = [
     (1, "split-limbs", &[LONG_BOARD, "--engine split"]),
     (
         1,
@@ -79,6 +79,15 @@ const SCANS: [(u32, &str, &[&str]); 29] = [
         &["6000x8 --squares 1,2 --weight 2x2=3", BY_SPLIT],
     ),
     (2, "determinant", &["70x70 --tiles domino"]),
+    (2, "search", &["6x10 --tiles pentominoes:1"]),
+    (
+        2,
+        "placed",
+        &[
+            "900x6 --tiles 1x1,1x2,L3 --rule tatami --place L3@2,3",
+            BY_MEMO,
+        ],
+    ),
 ];
 
 fn samples(version: u32) -> Shell {
@@ -122,7 +131,7 @@ fn with_other_counts(checkpoint: &[u8]) -> Vec<u8> {
 fn the_saved_counts_are_really_used() {
     for (version, name, count) in SCANS {
         // A bound stays one when it is changed a little. The others' words are not all counts.
-        if name == "split-bound" || name == "determinant" || name.starts_with("strip") {
+        if ["split-bound", "determinant", "search"].contains(&name) || name.starts_with("strip") {
             continue;
         }
         let shell = samples(version);

@@ -20,10 +20,11 @@ const NOISE: f64 = 0.3;
 const ARRIVALS_PER_STATE: usize = 3;
 /// About a millisecond of work.
 const STATES_BETWEEN_CHECKS: usize = 1024;
-/// In nanoseconds, roughly: to sort and hash an arrival, to test a word of a move, to compile one.
+/// In nanoseconds, roughly: to sort and hash an arrival, to test a word of a move, and to compile a
+/// cell of one.
 const WORK_PER_ARRIVAL: usize = 60;
 const WORK_PER_WORD: usize = 1;
-const WORK_TO_COMPILE_MOVE: usize = 1000;
+const WORK_TO_COMPILE_CELL: usize = 200;
 
 pub(super) struct Pass {
     width: usize,
@@ -123,7 +124,7 @@ impl Pass {
     /// Enters a row, does one of its sites, or leaves it.
     pub fn step(&mut self, course: &mut Course, limits: &Limits) -> Result<()> {
         let Some(site) = self.site else {
-            course.work += (WORK_TO_COMPILE_MOVE * course.rows.reach(self.row, limits)?) as u64;
+            course.work += (WORK_TO_COMPILE_CELL * course.rows.reach(self.row, limits)?) as u64;
             self.enter(&course.rows.get(self.row).layer);
             return Ok(());
         };

@@ -45,7 +45,7 @@ impl Rows {
         &self.compiled[row]
     }
 
-    /// Compiles the row if it is new, and gives the number of moves that this made.
+    /// Compiles the row if it is new, and gives the cells of the moves that this made.
     pub fn reach(&mut self, row: usize, limits: &Limits) -> Result<usize> {
         if row < self.compiled.len() {
             return Ok(0);
@@ -58,21 +58,23 @@ impl Rows {
         let layer = self.cover.row_layer(row, limits)?;
         let mut reservation = limits.budget.reserve_nothing();
         let mut borders = Vec::new();
+        let mut all_cells = 0;
         for number in 0..layer.moves().len() {
             limits.control.check()?;
             let placed = self.cover.placed(&layer, number, row);
-            let border = placed.map_or_else(Border::default, |it| self.border(&it.cells, row));
+            let cells = placed.map(|placed| placed.cells).unwrap_or_default();
+            all_cells += cells.len();
+            let border = self.border(&cells, row);
             reservation.grow(size_of::<Border>() as u64 + bytes_of(&border.beyond))?;
             borders.push(border);
         }
-        let moves = borders.len();
         self.compiled.push(Arc::new(Row {
             layer,
             signature,
             borders,
             _reservation: reservation,
         }));
-        Ok(moves)
+        Ok(all_cells)
     }
 
     /// A seam is taken for an edge.
