@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Time tilecount beside Graphillion, OxiDD and FLINT, and check that they agree.
+"""Time tilecount beside Graphillion, OxiDD, FLINT and xcover, and check that they agree.
 
 With the 1x1 square among the tiles, a tiling is a set of larger squares that do not overlap. That is the smallest
-encoding for a decision diagram. FLINT gets the determinant that counts domino tilings. The peers are timed inside
-Python, and tilecount as a whole process.
+encoding for a decision diagram. FLINT gets the determinant that counts domino tilings. xcover gets the piece
+puzzles of puzzles.py. The peers are timed inside Python, and tilecount as a whole process.
 """
 
 import argparse
@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import environment
+import puzzles
 
 
 @dataclass
@@ -101,12 +102,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--small", action="store_true", help="use boards that take no time")
     is_small = parser.parse_args().small
-    environment.require("graphillion==2.1", "oxidd==0.13.0", "python-flint==0.9.0")
+    environment.require("graphillion==2.1", "oxidd==0.13.0", "python-flint==0.9.0", "xcover==0.2.6")
     cases = [Case(8, 2), Case(6, 6)] if is_small else [Case(22, 2), Case(16, 3), Case(14, 14)]
     side = 16 if is_small else 56
     # First, since starting a process is slow once the peers hold their memory.
     results = [timed(by_tilecount(case.side, "--squares", f"1..{case.largest}")) for case in cases]
     dominoes = timed(by_tilecount(side, "--tiles", "domino"))
+    puzzles.compare(puzzles.SMALL if is_small else puzzles.LARGE)
     compare(f"{side}x{side} dominoes", dominoes, {"FLINT": partial(dominoes_by_flint, side)})
     for case, ours in zip(cases, results, strict=True):
         work = f"{case.side}x{case.side} squares 1..{case.largest}"

@@ -112,9 +112,6 @@ pub fn lengths(criterion: &mut Criterion) {
 }
 
 pub fn questions(criterion: &mut Criterion) {
-    let one_of_each = TileSet::parse("pentominoes:1").unwrap();
-    let pentominoes = Problem::new("6x10".parse().unwrap(), one_of_each);
-
     let plain = squares("20x20", "1,2");
     let mut by = plain.clone();
     by.by = Some(By::Tile("2x2".parse().unwrap()));
@@ -129,7 +126,6 @@ pub fn questions(criterion: &mut Criterion) {
     let mut group = group(criterion, "questions");
     let options = Options::default();
     for (name, problem, answer) in [
-        ("pentominoes", &pentominoes, Answer::Known(9356)),
         ("plain", &plain, Answer::Verified),
         ("by", &by, Answer::Verified),
         ("fewest", &fewest, Answer::Known(1)),

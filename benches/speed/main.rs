@@ -6,6 +6,7 @@ mod dimers;
 mod lattices;
 mod machine;
 mod mazes;
+mod puzzles;
 mod rules;
 mod stopping;
 mod timing;
@@ -23,6 +24,7 @@ criterion_group!(
     counting::shards,
     dimers::dimers,
     lattices::lattices,
+    puzzles::puzzles,
     rules::rules,
     machine::ceilings,
     compose::composition,
