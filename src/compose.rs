@@ -93,12 +93,14 @@ pub fn compose_board(
         ),
         ..options.clone()
     };
-    match problem.search(&briefly) {
+    match problem.first_by_backtracking(&briefly) {
         Err(error) if error.kind() == ErrorKind::Timeout => {}
         answer => return answer,
     }
     match any_tiling(&problem, &limits.what_is_left_of(options)) {
-        Err(error) if is_too_large(&error) => problem.search(&limits.what_is_left_of(options)),
+        Err(error) if is_too_large(&error) => {
+            problem.first_by_backtracking(&limits.what_is_left_of(options))
+        }
         answer => answer,
     }
 }

@@ -3,6 +3,7 @@
 use rand::TryRng;
 use tilecount::{By, Problem, Result};
 
+use super::own_names::spelled_out;
 use crate::console::errors::{bad_input, within};
 
 #[derive(clap::Args)]
@@ -24,8 +25,10 @@ pub struct ChoiceArgs {
 
 impl ChoiceArgs {
     pub fn narrow(&self, problem: &mut Problem) -> Result<()> {
-        let parse = |text| By::parse_on(problem.board.lattice(), text).map_err(within("--by"));
-        problem.by = self.by.as_deref().map(parse).transpose()?;
+        let tiles = &problem.tiles;
+        let parse = |text| By::parse_on(tiles.lattice(), &spelled_out(text, tiles)?);
+        let by = self.by.as_deref().map(parse).transpose();
+        problem.by = by.map_err(within("--by"))?;
         problem.distinct = self.distinct;
         problem.fewest = self.fewest;
         problem.most = self.most;

@@ -10,6 +10,7 @@ use tilecount::{
 };
 
 use super::empty_ranges::EmptyRanges;
+use super::own_names::{spelled_out, spelled_out_before};
 use super::problem::{BoardArgs, CountArgs, ProblemArgs, RuleArgs, SetupArgs, TileArgs};
 use super::removal::Removal;
 use super::values;
@@ -54,8 +55,9 @@ impl Loader {
         // A slip in these is reported before a large board is read.
         let modulus = values::modulus(&args.modulus)?;
         let lattice = args.setup.lattice.for_board(&args.setup.board.name)?;
-        let by = self.counted(&args.by, lattice).map_err(within("--by"))?;
-        let sum = self.counted(&args.sum, lattice).map_err(within("--sum"))?;
+        let tiles = self.tiles(&args.setup.tiles, lattice)?;
+        let by = self.counted(&args.by, &tiles).map_err(within("--by"))?;
+        let sum = self.counted(&args.sum, &tiles).map_err(within("--sum"))?;
 
         let mut problem = self.plain_problem(&args.setup)?;
         problem.modulus = modulus;
@@ -67,12 +69,12 @@ impl Loader {
         Ok(problem)
     }
 
-    fn counted(&self, value: &Option<String>, lattice: Lattice) -> Result<Option<By>> {
+    fn counted(&self, value: &Option<String>, tiles: &TileSet) -> Result<Option<By>> {
         let parse = |text: &str| {
             if self.empty_ranges.skips(text) {
                 return Ok(By::Family(Family::empty()));
             }
-            By::parse_on(lattice, text)
+            By::parse_on(tiles.lattice(), &spelled_out(text, tiles)?)
         };
         value.as_deref().map(parse).transpose()
     }
@@ -85,7 +87,8 @@ impl Loader {
         for text in args.weight.iter().flat_map(|list| list.split(',')) {
             let (tiles, _) = text.split_once('=').unwrap_or_default();
             if !self.empty_ranges.skips(tiles) {
-                let weight = Weight::parse_on(problem.board.lattice(), text);
+                let text = spelled_out_before('=', text, &problem.tiles);
+                let weight = text.and_then(|it| Weight::parse_on(problem.board.lattice(), &it));
                 problem.weights.push(weight.map_err(within("--weight"))?);
             }
         }
@@ -101,7 +104,7 @@ impl Loader {
         self.remark_on_supplies(&tiles, &board);
         let mut problem = Problem::new(board, tiles);
         problem.wrap = wrap;
-        problem.places = args.places.on(lattice)?;
+        problem.places = args.places.among(&problem.tiles)?;
         self.add_rules(&args.rules, &mut problem)?;
         Ok(problem)
     }

@@ -7,6 +7,7 @@ mod empty_ranges;
 pub mod formula;
 mod limits;
 mod loader;
+mod own_names;
 mod problem;
 mod removal;
 mod shard;

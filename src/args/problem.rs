@@ -9,9 +9,10 @@
 
 use std::path::PathBuf;
 
-use tilecount::{Lattice, Options, Place, Result};
+use tilecount::{Lattice, Options, Place, Result, TileSet};
 
 use super::limits::Limits;
+use super::own_names::spelled_out_before;
 use super::values::TIMES;
 use crate::console::errors::within;
 
@@ -178,9 +179,11 @@ impl LatticeArg {
 }
 
 impl PlaceArgs {
-    pub fn on(&self, lattice: Lattice) -> Result<Vec<Place>> {
+    pub fn among(&self, tiles: &TileSet) -> Result<Vec<Place>> {
         let parse = |text: &String| {
-            Place::parse_on(lattice, text).map_err(within(format!("--place {text}")))
+            let spelled = spelled_out_before('@', text, tiles);
+            let place = spelled.and_then(|it| Place::parse_on(tiles.lattice(), &it));
+            place.map_err(within(format!("--place {text}")))
         };
         self.place.iter().map(parse).collect()
     }

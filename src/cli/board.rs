@@ -42,7 +42,7 @@ impl Args {
         }
         let mut loader = Loader::default();
         let board = loader.board(&self.board, self.lattice.for_board(&self.board.name)?)?;
-        let places = self.places.on(board.lattice())?;
+        let places = self.places.among(&TileSet::on(board.lattice()))?;
         let board = covered_by(places, board)?;
         let canvas = Canvas::of_board(&board);
         canvas.check_size()?;

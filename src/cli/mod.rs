@@ -97,7 +97,7 @@ impl Cli {
             Command::Count(args) => args.run(progress),
             Command::Recurrence(args) => args.run(progress),
             Command::Show(args) => args.run(progress),
-            Command::Solve(args) => args.run(),
+            Command::Solve(args) => args.run(progress),
             Command::Board(args) => args.run(),
             Command::Pieces(args) => args.run(),
             Command::Compare(args) => args.run(progress),

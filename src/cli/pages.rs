@@ -79,6 +79,10 @@ impl<'a> Pages<'a> {
                 "the picture has {pages} pages, from {first} to {last}"
             ));
         }
+        let next = self.path_of(self.written + 1);
+        if self.written > 0 && next.exists() {
+            note(format!("{} is no page of this picture", next.display()));
+        }
         Ok(())
     }
 

@@ -7,6 +7,7 @@ use tilecount::Result;
 use super::gallery::{Lettering, OutputArgs};
 use crate::args::{ChoiceArgs, Limits, Loader, SetupArgs, seed_or_random};
 use crate::console::output::note;
+use crate::console::progress::Progress;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,7 +47,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, progress: Progress) -> Result<()> {
         self.output.check_name()?;
         let options = self.limits.enforce()?;
         let mut loader = Loader::default();
@@ -54,12 +55,18 @@ impl Args {
         self.choice.narrow(&mut problem)?;
         let number = self.number.get();
         let gallery = (self.output).gallery(&problem, number, loader.paths(), Lettering::ByName)?;
+        // A whole list has no need to vary.
+        let seed = seed_or_random(self.seed.or(self.all.then_some(0)))?;
+        // Once there is output, that is the sign of life.
+        let solutions = progress.clock(|| {
+            let mut solutions = problem.solutions(seed, &options)?.peekable();
+            solutions.peek();
+            Result::Ok(solutions)
+        })?;
         if self.all {
-            // A whole list has no need to vary.
-            return gallery.show(problem.solutions(self.seed.unwrap_or(0), &options)?);
+            return gallery.show(solutions);
         }
 
-        let solutions = problem.solutions(seed_or_random(self.seed)?, &options)?;
         let mut found = 0;
         gallery.show(solutions.take(number).inspect(|_| found += 1))?;
         if (1..number).contains(&found) {

@@ -42,6 +42,17 @@ impl Progress {
 
     /// Runs `work` while the bar follows `fraction_done`, from 0 to 1.
     pub fn follow<T>(self, fraction_done: impl Fn() -> f64 + Send, work: impl FnOnce() -> T) -> T {
+        let draw = move |seconds| draw_bar(fraction_done().clamp(0.0, 1.0), seconds);
+        self.beside(draw, work)
+    }
+
+    /// Runs `work`, of which nothing tells how far it has got, while the time gone is shown.
+    pub fn clock<T>(self, work: impl FnOnce() -> T) -> T {
+        self.beside(draw_clock, work)
+    }
+
+    /// `draw` is given the seconds gone.
+    fn beside<T>(self, draw: impl Fn(f64) + Send, work: impl FnOnce() -> T) -> T {
         if self == Self::Hidden {
             return work();
         }
@@ -49,8 +60,8 @@ impl Progress {
         let (working, hang_up) = mpsc::channel();
         std::thread::scope(|scope| {
             // If no thread can be had, the work does without its bar.
-            let draw = move || draw_until(&hang_up, fraction_done);
-            let _ = std::thread::Builder::new().spawn_scoped(scope, draw);
+            let keep_drawing = move || draw_until(&hang_up, draw);
+            let _ = std::thread::Builder::new().spawn_scoped(scope, keep_drawing);
             let result = work();
             drop(working);
             result
@@ -78,12 +89,11 @@ fn bar_on_screen() -> MutexGuard<'static, Option<ProgressBar>> {
     BAR_ON_SCREEN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn draw_until(hang_up: &Receiver<()>, fraction_done: impl Fn() -> f64) {
+fn draw_until(hang_up: &Receiver<()>, draw: impl Fn(f64)) {
     let started = Instant::now();
     let mut wait = FIRST_DRAW_DELAY;
     while hang_up.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-        let done = fraction_done().clamp(0.0, 1.0);
-        draw(done, started.elapsed().as_secs_f64());
+        draw(started.elapsed().as_secs_f64());
         wait = REDRAW_INTERVAL;
     }
     if let Some(bar) = bar_on_screen().take() {
@@ -91,7 +101,14 @@ fn draw_until(hang_up: &Receiver<()>, fraction_done: impl Fn() -> f64) {
     }
 }
 
-fn draw(done: f64, seconds_gone: f64) {
+fn draw_clock(seconds_gone: f64) {
+    let mut on_screen = bar_on_screen();
+    let spinner = on_screen.get_or_insert_with(ProgressBar::new_spinner);
+    spinner.set_message(format!("{} gone", describe_seconds(seconds_gone)));
+    spinner.tick();
+}
+
+fn draw_bar(done: f64, seconds_gone: f64) {
     let gone = describe_seconds(seconds_gone);
     let left = if done > 0.0 {
         describe_seconds((seconds_gone / done - seconds_gone).ceil())

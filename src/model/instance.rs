@@ -322,9 +322,9 @@ impl Instance {
         std::iter::successors(image_of(cells), move |earlier| image_of(earlier))
     }
 
-    pub(super) fn moved(&self, cell: Cell, fold: &Motion) -> Cell {
+    pub(super) fn moved(&self, cell: Cell, motion: &Motion) -> Cell {
         let stacks = self.board.stacks();
-        stacks.cell(fold.apply(stacks.coordinates(cell)))
+        stacks.cell(motion.apply(stacks.coordinates(cell)))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Plain reasons why an instance has no tiling, for a user who is surprised by a count of 0.
 
-use super::{Instance, Placement};
+use super::{Instance, Placement, Tile};
 use crate::arith::gcd;
 use crate::grid::{Board, Figure, Lattice, Vector};
 
@@ -25,8 +25,15 @@ impl Instance {
             let name = tile.name();
             return Some(format!("{name} must be used, but does not fit the board"));
         }
-        let has_no_tile = self.board.free_cells() > 0 && !may_fit.contains(&true);
-        has_no_tile.then(|| "no tile fits the board".into())
+        if self.board.free_cells() == 0 || may_fit.contains(&true) {
+            return None;
+        }
+        let is_barred = |tile: &Tile| tile.supply.most == 0 || tile.colours == 0;
+        Some(if self.tiles.iter().any(is_barred) {
+            "no tile that may be used fits the board".into()
+        } else {
+            "no tile fits the board".into()
+        })
     }
 
     fn wrong_area(&self) -> Option<String> {

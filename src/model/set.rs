@@ -111,6 +111,23 @@ impl TileSet {
             .collect())
     }
 
+    /// The shape that was added under this name, as it lay then. Fails if unlike tiles have it.
+    pub fn shape_named(&self, name: &str) -> Result<Option<Shape>> {
+        let mut named = self.entries.iter().filter_map(|entry| match &entry.shapes {
+            Shapes::One(shape, Some(given)) if **given == *name => Some(shape),
+            _ => None,
+        });
+        let Some(first) = named.next() else {
+            return Ok(None);
+        };
+        let images = first.images(self.orient);
+        if named.any(|other| !images.contains(other)) {
+            let message = format!("unlike pieces have the name '{name}'; give a drawing");
+            return Err(Error::input(message));
+        }
+        Ok(Some(first.clone()))
+    }
+
     /// Remarks, for the user's eyes, on supplies that were added up or replaced. Fails as
     /// [`Self::names`] does.
     ///

@@ -7,7 +7,7 @@ use super::problem::Problem;
 use crate::arith::Track;
 use crate::error::{Error, Result};
 use crate::grid::{Board, Lattice, Point, Vector};
-use crate::model::{Instance, Laid, Rule, Shape, margin_of_drawing};
+use crate::model::{Instance, Laid, Orient, Rule, Shape, margin_of_drawing};
 
 /// A tile in a given place. Only the tilings that have it there are counted, drawn or listed. It is
 /// one of the problem's tiles, and counts as such: in its supply, its weight and the rules.
@@ -108,13 +108,22 @@ impl Problem {
         let image = place.shape.clone();
         let first_cell = place.first_cell_on(&self.board);
         let Some(cells) = first_cell.and_then(|first| instance.cells_under(&image, first)) else {
-            return Err("it does not lie on free cells of the board; they count from 0".into());
+            let cells = match instance.lattice() {
+                Lattice::Triangle => "free cells of the board that point as it is drawn",
+                _ => "free cells of the board",
+            };
+            return Err(format!("it does not lie on {cells}; they count from 0"));
         };
         if instance.touches_laid(&cells) {
             return Err("it overlaps another".into());
         }
         let Some(tile) = instance.tile_with_image(&image) else {
-            return Err("that is none of the tiles, as `TileSet::orient` lets them lie".into());
+            let is_a_tile = |it: &Shape| instance.tile_with_image(it).is_some();
+            return Err(if image.images(Orient::Free).iter().any(is_a_tile) {
+                "`TileSet::orient` does not let that tile lie so".into()
+            } else {
+                "that is none of the tiles".into()
+            });
         };
         if instance.copies_laid(tile) >= instance.tiles[tile].supply.most {
             return Err(format!("there is no copy left of {}", instance.tiles[tile]));

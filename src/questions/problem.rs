@@ -136,9 +136,12 @@ impl Problem {
     /// # Ok::<(), tilecount::Error>(())
     /// ```
     pub fn why_no_tiling(&self) -> Option<String> {
-        self.instance(&Options::default())
-            .ok()?
-            .why_no_tiling(&self.board)
+        let instance = self.instance(&Options::default()).ok()?;
+        let reason = instance.why_no_tiling(&self.board)?;
+        if instance.laid.len() < self.places.len() {
+            return Some(format!("leaving out what is placed, {reason}"));
+        }
+        Some(reason)
     }
 
     /// A cryptographic hash that the problem shares with its turned and mirrored images. Problems

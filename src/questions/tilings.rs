@@ -20,7 +20,8 @@ const PATIENCE: Duration = Duration::from_secs(2);
 /// Gives `None` when there are no more.
 type NextTiling = Box<dyn FnMut() -> Result<Option<Vec<Placed>>> + Send + Sync>;
 
-/// A search would go through all the tilings that break a rule or weigh too much, too.
+/// Lists the tilings by their ranks in a count. Backtracking would also go through all those that
+/// break a rule or weigh too much.
 fn by_rank(mut instance: Instance, options: &Options) -> Result<NextTiling> {
     for tile in &mut instance.tiles {
         tile.colours = tile.colours.min(1);
@@ -76,7 +77,7 @@ impl Problem {
                 "a random draw and `Problem::distinct` cannot be combined; list the classes instead",
             ));
         }
-        let instance = self.plain_instance(options)?;
+        let instance = self.instance_to_tile(options)?;
         let presenter = self.presenter()?;
         let sampler = Solver::new(options).into_sampler(&instance)?;
         let mut random = ChaCha20Rng::seed_from_u64(seed);
@@ -100,11 +101,11 @@ impl Problem {
         &self,
         options: &Options,
     ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
-        let instance = self.plain_instance(options)?;
+        let instance = self.instance_to_tile(options)?;
         let presenter = self.presenter()?;
         let classes = self.distinct.then(|| Classes::of(&instance));
         let mut next = if instance.rules.is_empty() && instance.track == Track::Plain {
-            self.by_search(&instance, options)?
+            self.by_backtracking(&instance, options)?
         } else {
             by_rank(instance, options)?
         };
@@ -139,7 +140,7 @@ impl Problem {
         seed: u64,
         options: &Options,
     ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
-        let instance = self.plain_instance(options)?;
+        let instance = self.instance_to_tile(options)?;
         let whole = self.whole_instance(options)?;
         let presenter = Presenter::new(&self.board, &whole);
         let mut solutions = None;
@@ -160,7 +161,7 @@ impl Problem {
         }))
     }
 
-    fn by_search(&self, instance: &Instance, options: &Options) -> Result<NextTiling> {
+    fn by_backtracking(&self, instance: &Instance, options: &Options) -> Result<NextTiling> {
         let solver = Solver::new(options);
         if self.is_soon_shown_impossible(options) {
             return Ok(Box::new(|| Ok(None)));
@@ -170,8 +171,8 @@ impl Problem {
     }
 
     /// The tiling that backtracking finds first, with no look by a DP before it.
-    pub(crate) fn search(&self, options: &Options) -> Result<Option<Vec<Piece>>> {
-        let instance = self.plain_instance(options)?;
+    pub(crate) fn first_by_backtracking(&self, options: &Options) -> Result<Option<Vec<Piece>>> {
+        let instance = self.instance_to_tile(options)?;
         let tiling = Solver::new(options).into_lister(&instance)?.next_tiling()?;
         let presenter = self.presenter()?;
         Ok(tiling.map(|tiling| presenter.pieces(tiling)))
@@ -201,7 +202,7 @@ impl Problem {
         outcome.is_ok_and(|outcome| outcome.count.is_zero())
     }
 
-    fn plain_instance(&self, options: &Options) -> Result<Instance> {
+    fn instance_to_tile(&self, options: &Options) -> Result<Instance> {
         let has_one_k = self.fewest || self.most;
         let questions = [
             ("`Problem::sum`", self.sum.is_some()),

@@ -9,6 +9,8 @@ pub const BLACK: Colour = [0, 0, 0];
 pub const INK: Colour = [38, 42, 54];
 /// For the cells of a board that are not to be tiled. It is dark enough to be read back as such.
 pub const COVERED: Colour = [96, 102, 116];
+/// For the pieces that the user has placed. It is far from that of a hole, and from the palette.
+pub const PLACED: Colour = [140, 20, 60];
 /// For the free cells that a packing leaves empty.
 pub const EMPTY: Colour = [240, 240, 240];
 

@@ -5,14 +5,14 @@ use std::collections::BTreeSet;
 use tilecount::{Bitboard, Board, Cell, Piece, Result};
 
 use super::canvas::{Canvas, Cells};
-use super::colour::{BLACK, COVERED, Colour, INK, WHITE, colours_in_turn, mix};
+use super::colour::{BLACK, Colour, INK, PLACED, WHITE, colours_in_turn, mix};
 use super::labels::Label;
 use super::legend::Legend;
 use super::letters::{Letters, is_drawing};
 use super::picture::{Borders, PAPER_MARK, PIECE_MARK, Picture, Region};
 
-/// A placed piece is mixed with this much of the colour of a hole, since it is as good as one.
-const PLACED_PERCENT: usize = 65;
+/// A placed piece keeps just enough of its own colour to be known from layer to layer.
+const PLACED_PERCENT: usize = 75;
 /// Copies of a tile that touch take these in turn: a colour to mix theirs with, and how much.
 const SHADES: [(Colour, usize); 4] = [(WHITE, 0), (WHITE, 30), (BLACK, 11), (WHITE, 52)];
 
@@ -39,7 +39,7 @@ impl Picture {
         for (piece, mut colour) in pieces.iter().zip(legend.colours(pieces)) {
             let cells = cells_of(piece, picture.kind_of_cells());
             if piece.is_placed {
-                colour = mix(colour, COVERED, PLACED_PERCENT, 100);
+                colour = mix(colour, PLACED, PLACED_PERCENT, 100);
             }
             if legend.tells_tiles_apart() {
                 colour = picture.shade_unlike_neighbours(colour, &cells);

@@ -12,7 +12,7 @@ use super::route::{MemoSettings, Request, Route};
 use super::router::Setback;
 use super::solver::Solver;
 use crate::cover::Cover;
-use crate::engines::backtrack::Search;
+use crate::engines::backtrack::Backtracker;
 use crate::engines::search::{Pruning, SearchScan, Tree};
 use crate::engines::{Scan, Status};
 use crate::error::{ErrorKind, Result};
@@ -26,7 +26,7 @@ impl Solver {
         const CELLS_PLACED: u128 = 2_000_000;
         const MOST_DESCENTS: u128 = 20_000;
 
-        let mut search = Search::new(instance, &self.limits)?;
+        let mut search = Backtracker::new(instance, &self.limits)?;
         let mut random = ChaCha8Rng::seed_from_u64(0);
         let descents = (CELLS_PLACED / instance.board.free_cells()).clamp(1, MOST_DESCENTS);
         let guesses = (0..descents).map(|_| search.guess_nodes(&mut random));

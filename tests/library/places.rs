@@ -157,5 +157,10 @@ fn a_place_that_cannot_be_is_refused_with_its_cause() {
     let tiles = TileSet::parse_on(Lattice::Triangle, "lozenge").unwrap();
     let board = Board::parse_on(Lattice::Triangle, "triangle:3").unwrap();
     let out_of_step = with_places(Problem::new(board, tiles), &["v^@1,1"]);
-    assert!(out_of_step.count().is_err());
+    let refusal = out_of_step.count().unwrap_err();
+    assert!(refusal.to_string().contains("point"), "{refusal}");
+    let mut upright = with_places(problem("4x4", "domino"), &["#/#@0,0"]);
+    upright.tiles.orient = tilecount::Orient::Fixed;
+    let refusal = upright.count().unwrap_err();
+    assert!(refusal.to_string().contains("orient"), "{refusal}");
 }

@@ -102,6 +102,25 @@ fn every_command_takes_places() {
 }
 
 #[test]
+fn other_options_know_a_piece_by_its_own_name() {
+    let shell = Shell::new();
+    shell.write("box", "T:\n##\n#\n\nL3:\n####\n");
+    let count = |options: String| {
+        shell.ok(&format!(
+            "tilecount count 4x4 --pieces box --pack {options}"
+        ))
+    };
+    for option in ["--place '{}@1,0'", "--sum '{}'", "--weight '{}=3'"] {
+        for (name, drawing) in [("T", "##/#."), ("L3", "####")] {
+            let [by_name, drawn] = [name, drawing].map(|it| count(option.replace("{}", it)));
+            assert_eq!(by_name, drawn, "{option} {name}");
+        }
+    }
+    let too_large = "tilecount solve 2x4 --pieces box --place L3@0,0";
+    shell.refuses(too_large, 0, &["leaving out what is placed"]);
+}
+
+#[test]
 fn many_tilings_are_numbered_on_from_page_to_page() {
     let shell = Shell::new();
     let run = shell.run("tilecount show 4x6 --tiles domino --all -o all.svg");
@@ -109,6 +128,9 @@ fn many_tilings_are_numbered_on_from_page_to_page() {
     let pages = ["all.svg", "all-2.svg", "all-3.svg"].map(|name| shell.text(name));
     let numbers = pages.iter().flat_map(|page| labels(page));
     assert!(numbers.eq((1..=281).map(|number| number.to_string())));
+
+    let shorter = shell.run("tilecount show 4x6 --tiles domino -o all.svg");
+    assert!(shorter.err.contains("all-2.svg is no page"), "{shorter:?}");
 
     shell.write("input-2.svg", "##\n");
     let over_input = "tilecount show 4x6 --tile-file input-2.svg --all -o input.svg";
@@ -141,7 +163,13 @@ fn the_outside_holes_and_placed_pieces_all_look_different() {
     let at = |row: usize, col: usize| cells[row + 1][col + 1];
     assert_eq!([cells[0][2], cells[2][0], at(0, 0)], [WHITE; 3]);
     let (hole, placed, found) = (at(1, 2), at(2, 0), at(0, 1));
-    assert_eq!(BTreeSet::from([WHITE, hole, placed, found]).len(), 4);
+    let looks = [WHITE, hole, placed, found];
+    for (index, one) in looks.iter().enumerate() {
+        for other in &looks[..index] {
+            let apart: u32 = (0..3).map(|it| one[it].abs_diff(other[it]) as u32).sum();
+            assert!(apart >= 100, "{one:?} is like {other:?}");
+        }
+    }
     assert_ne!(at(0, 1), at(0, 2), "copies that touch");
     assert_eq!(at(0, 1), at(0, 3));
 }

@@ -3,9 +3,9 @@
 //! It takes its placements from the model and uses no [`Cover`](crate::cover::Cover), so that it
 //! can check the engines that do.
 
+mod backtracker;
 mod candidates;
 mod scans;
-mod search;
 
+pub(crate) use backtracker::Backtracker;
 pub(crate) use scans::{Counting, Listing};
-pub(crate) use search::Search;

@@ -1,6 +1,6 @@
 //! The two uses of a search: to count all tilings, and to find the next one.
 
-use super::search::{Search, Stop};
+use super::backtracker::{Backtracker, Stop};
 use crate::arith::{Tally, Track};
 use crate::engines::finder::{Finder, Look};
 use crate::engines::scan::{Effort, Scan, Status};
@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::model::{Instance, Placed};
 use crate::run::Limits;
 
-fn effort_of(search: &Search) -> Effort {
+fn effort_of(search: &Backtracker) -> Effort {
     Effort {
         peak_states: 1,
         work: search.nodes(),
@@ -16,7 +16,7 @@ fn effort_of(search: &Search) -> Effort {
 }
 
 pub(crate) struct Counting {
-    search: Search,
+    search: Backtracker,
     track: Track,
     /// By weight. A search that adds one at a time cannot overflow these.
     counts: Vec<u128>,
@@ -28,7 +28,7 @@ pub(crate) struct Counting {
 impl Counting {
     pub fn new(instance: &Instance, limits: &Limits) -> Result<Self> {
         Ok(Self {
-            search: Search::new(instance, limits)?,
+            search: Backtracker::new(instance, limits)?,
             track: instance.track,
             counts: vec![0],
             chooses_one: instance.chooses_one,
@@ -89,7 +89,7 @@ impl Scan for Counting {
 
 /// A scan that finishes at each tiling, and can then be run again.
 pub(crate) struct Listing {
-    search: Search,
+    search: Backtracker,
     found: Option<Vec<Placed>>,
     /// Each node tries about one placement of each.
     images: u64,
@@ -98,7 +98,7 @@ pub(crate) struct Listing {
 impl Listing {
     pub fn new(instance: &Instance, limits: &Limits) -> Result<Self> {
         Ok(Self {
-            search: Search::new(instance, limits)?,
+            search: Backtracker::new(instance, limits)?,
             found: None,
             images: instance.images().count() as u64,
         })

@@ -17,7 +17,7 @@ const NODES_BETWEEN_PAUSES: u64 = 1 << 16;
 const LEVELS_IN_PROGRESS: usize = 24;
 
 /// Its stack is on the heap, so that a long board cannot overflow anything.
-pub(crate) struct Search {
+pub(crate) struct Backtracker {
     cols: usize,
     candidates: Candidates,
     /// A bit for each cell that is still to be covered.
@@ -56,7 +56,7 @@ pub(super) enum Stop {
 /// With nothing left to try, the search takes back its last candidate.
 const RETREAT: Option<Range<u32>> = Some(0..0);
 
-impl Search {
+impl Backtracker {
     pub fn new(instance: &Instance, limits: &Limits) -> Result<Self> {
         let candidates = Candidates::new(instance, limits)?;
         let cols = instance.cols();
