@@ -27,7 +27,7 @@ pub enum ErrorKind {
     Io,
     /// Two routes to one count disagree.
     Mismatch,
-    /// The work does not fit the memory budget.
+    /// The work does not fit the memory budget, or the room in the scratch folder.
     Memory,
     /// The time limit passed.
     Timeout,

@@ -68,6 +68,8 @@ pub struct Effort {
     pub work: Option<u64>,
     /// Only an estimate has this.
     pub memory_bytes: Option<u64>,
+    /// Only an estimate with a scratch folder has this.
+    pub disk_bytes: Option<u64>,
 }
 
 impl Record {
@@ -105,7 +107,7 @@ impl Record {
                 threads: Some(outcome.threads),
                 peak_states: Some(outcome.peak_states),
                 work: Some(outcome.work),
-                memory_bytes: None,
+                ..Effort::default()
             },
         }
     }
@@ -123,6 +125,7 @@ impl Record {
                 peak_states: Some(estimate.peak_states),
                 work: None,
                 memory_bytes: Some(estimate.bytes),
+                disk_bytes: options.scratch.is_some().then_some(estimate.disk_bytes),
             },
         }
     }

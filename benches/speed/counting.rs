@@ -167,3 +167,20 @@ pub fn shards(criterion: &mut Criterion) {
         }
     }
 }
+
+/// A table of 0.8 GB, in memory and through a file.
+pub fn scratch(criterion: &mut Criterion) {
+    let mut problem = squares("40x40", "1,2");
+    problem.modulus = Some(1_000_000_007);
+    let expected = LazyCell::new(|| verified(&problem));
+    let mut on_disk = Options::default();
+    on_disk.memory = Some(256 << 20);
+    on_disk.scratch = Some(env!("CARGO_TARGET_TMPDIR").into());
+    let mut group = group(criterion, "scratch");
+    for (name, options) in [("memory", Options::default()), ("disk", on_disk)] {
+        group.bench_function(name, |bencher| {
+            let expected = LazyCell::force(&expected);
+            bencher.iter(|| assert_eq!(&problem.count_with(&options).unwrap().count, expected));
+        });
+    }
+}

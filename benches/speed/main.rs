@@ -22,6 +22,7 @@ criterion_group!(
     counting::lengths,
     counting::questions,
     counting::shards,
+    counting::scratch,
     dimers::dimers,
     lattices::lattices,
     puzzles::puzzles,

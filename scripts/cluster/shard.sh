@@ -27,6 +27,17 @@ keep_to_allocation() {
     if ((mebibytes > 0)) && ! is_given --memory; then job+=(--memory "$((mebibytes * 9 / 10))MiB"); fi
 }
 
+# The first of this machine's folders for temporary files that is on a disk. A count uses it only if it must.
+add_scratch() {
+    local candidate
+    for candidate in "${SLURM_TMPDIR:-}" "${TMPDIR:-}" /tmp /var/tmp; do
+        if [[ -d $candidate && -w $candidate && $(stat -f -c %T -- "$candidate" 2> /dev/null) != tmpfs ]]; then
+            job+=("--scratch=$candidate")
+            return
+        fi
+    done
+}
+
 # Runs the program, and sets $status. A signal asks it to save and stop, and sets $signal.
 run() {
     local name child
@@ -74,6 +85,7 @@ fi
 shard=$folder/shard-$index checkpoint=$folder/checkpoint-$index signal=
 if $is_slurm_task; then stored_before=$(stored_work); fi
 is_given --quiet || is_given -q || job+=(--quiet)
+is_given --scratch || add_scratch
 job+=(--shard "$index/$shards")
 mkdir -p "$folder"
 

@@ -154,6 +154,9 @@ pub struct CountArgs {
     /// Save progress in FILE now and then, and on SIGINT or SIGTERM; go on from it if it exists
     #[arg(long, value_name = "FILE", help_heading = "Method")]
     pub checkpoint: Option<String>,
+    /// Let a table that does not fit --memory lie in a file in this folder
+    #[arg(long, value_name = "DIR", help_heading = "Method")]
+    pub scratch: Option<PathBuf>,
     #[command(flatten)]
     pub limits: Limits,
 }
@@ -225,6 +228,7 @@ impl CountArgs {
         options.engine = self.engine_name().parse().map_err(within("--engine"))?;
         options.verify = self.verify;
         options.checkpoint = self.checkpoint.as_ref().map(PathBuf::from);
+        options.scratch = self.scratch.clone();
         Ok(options)
     }
 }

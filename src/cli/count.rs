@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use bytesize::ByteSize;
-use tilecount::{Error, Options, Problem, Result};
+use tilecount::{Engine, Error, Options, Problem, Result};
 
 use super::question::Question;
 use crate::args::{CountArgs, Loader, ShardArg};
@@ -94,7 +94,13 @@ fn estimate(
     let budget = options.memory_limit();
     if estimate.bytes > budget {
         let budget = ByteSize(budget);
-        note(format!("this would not fit the memory budget of {budget}"));
+        let advice = match (estimate.engine, &options.scratch) {
+            (Engine::Split, None) => "; add --scratch DIR for the cost with its table on disk",
+            _ => "",
+        };
+        note(format!(
+            "this would not fit the memory budget of {budget}{advice}"
+        ));
     }
     question.print_estimate(&Record::of_estimate(&estimate, options))
 }

@@ -56,6 +56,8 @@ struct JsonAnswer<'a> {
     peak_states: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     memory_bytes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    disk_bytes: Option<u64>,
     seconds: f64,
     #[serde(flatten)]
     exact: Map<String, Value>,
@@ -162,6 +164,7 @@ impl Question {
             threads: record.effort.threads,
             peak_states: record.effort.peak_states,
             memory_bytes: record.effort.memory_bytes,
+            disk_bytes: record.effort.disk_bytes,
             seconds: record.seconds,
             exact: self.exact_fields(record),
         })
@@ -176,6 +179,7 @@ impl Question {
             ("free_cells", self.free_cells),
             ("peak_states", or_zero(record.effort.peak_states)),
             ("memory_bytes", or_zero(record.effort.memory_bytes)),
+            ("disk_bytes", or_zero(record.effort.disk_bytes)),
         ]);
         let by = || record.by.iter().flatten();
         if by().any(|&(copies, _)| json::would_be_rounded(copies.into())) {
@@ -205,6 +209,9 @@ fn write_costs(record: &Record, out: &mut dyn Write) -> io::Result<()> {
     }
     if let Some(bytes) = record.effort.memory_bytes {
         writeln!(out, "memory  {}", ByteSize(bytes))?;
+    }
+    if let Some(bytes) = record.effort.disk_bytes {
+        writeln!(out, "disk    {}", ByteSize(bytes))?;
     }
     writeln!(out, "time    {}", describe_seconds(record.seconds))
 }

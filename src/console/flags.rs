@@ -1,6 +1,6 @@
 //! The library's messages name settings as its API does. A user of the program knows them as flags.
 
-const FLAG_OF_SETTING: [(&str, &str); 26] = [
+const FLAG_OF_SETTING: [(&str, &str); 27] = [
     ("`Problem::modulus`", "--mod"),
     ("`Problem::distinct`", "--distinct"),
     ("`Problem::places`", "--place"),
@@ -16,6 +16,7 @@ const FLAG_OF_SETTING: [(&str, &str); 26] = [
     ("`Options::memory`", "--memory"),
     ("`Options::verify`", "--verify"),
     ("`Options::checkpoint`", "--checkpoint"),
+    ("`Options::scratch`", "--scratch"),
     ("`Engine::Split`", "--engine split"),
     ("`Engine::Search`", "--engine search"),
     ("`Engine::Backtrack`", "--engine backtrack"),

@@ -11,7 +11,7 @@ use super::unroll::Growth;
 use super::walk::SiteOrder;
 use crate::error::{ErrorKind, Result};
 use crate::model::{Instance, Supply, Tile};
-use crate::run::{Limits, describe_bytes};
+use crate::run::{Limits, Scratch, describe_bytes};
 
 /// Looking at bands costs milliseconds, so it waits until a scan has this many states...
 const MANY_STATES: usize = 1 << 18;
@@ -72,7 +72,8 @@ fn refuse_if_hopeless(instance: &Instance, row: usize, limits: &Limits) -> Resul
     }
     let digits = digits_of_states(instance, row, limits)?;
     let bytes = LEAST_BYTES_PER_STATE * 10_f64.powf(digits);
-    if bytes < MARGIN * limits.budget.limit() as f64 {
+    let on_disk = limits.scratch.as_ref().map_or(Ok(0), Scratch::free_bytes)?;
+    if bytes < MARGIN * limits.budget.limit().max(on_disk) as f64 {
         return Ok(());
     }
     let bytes = if bytes.is_finite() {

@@ -5,7 +5,7 @@ use crate::arith::Ring;
 use crate::error::{Error, Result};
 use crate::grid::Lattice;
 use crate::model::{Instance, Rule};
-use crate::run::{Engine, Options};
+use crate::run::{Engine, Options, Scratch};
 
 impl Problem {
     pub(super) fn check_settings(&self, options: &Options) -> Result<()> {
@@ -26,6 +26,9 @@ impl Problem {
             return Err(Error::input(
                 "`Options::checkpoint` and `Engine::Backtrack` cannot be combined; use another engine",
             ));
+        }
+        if let Some(folder) = &options.scratch {
+            Scratch::new(folder).check()?;
         }
         self.check_questions()?;
         self.rules

@@ -31,6 +31,8 @@ pub struct Estimate {
     pub peak_states: u64,
     /// The most memory in use at once.
     pub bytes: u64,
+    /// The most room taken in [`Options::scratch`]. It is 0 if that is not given, or not needed.
+    pub disk_bytes: u64,
     /// The time. For backtracking it can be astronomical.
     pub seconds: f64,
 }
@@ -57,6 +59,7 @@ impl Problem {
             engine,
             peak_states: sum.states as u64,
             bytes: (sum.bytes + BASE_BYTES) as u64,
+            disk_bytes: sum.disk_bytes as u64,
             seconds: sum.seconds,
         })
     }

@@ -64,11 +64,13 @@ impl Budget {
     pub fn could_hold(&self, bytes: u64) -> bool {
         // Small work does not pay for asking the system how much it has.
         let surely_free = OVERHEAD.min(self.0.asked.unwrap_or(u64::MAX) / 2);
-        if bytes <= surely_free {
-            return true;
-        }
+        bytes <= surely_free || bytes <= self.room()
+    }
+
+    /// The most that can be reserved in all.
+    pub fn room(&self) -> u64 {
         let limit = self.limit();
-        bytes <= limit - OVERHEAD.min(limit / 2)
+        limit - OVERHEAD.min(limit / 2)
     }
 
     /// Whether `bytes` would fit beside all that is reserved now.

@@ -1,14 +1,16 @@
-//! The two limits that nearly all long work must heed.
+//! The limits that nearly all long work must heed.
 
 use super::budget::Budget;
 use super::control::Control;
 use super::options::Options;
+use super::scratch::Scratch;
 
 /// Clones share one clock and one ledger.
 #[derive(Clone)]
 pub(crate) struct Limits {
     pub control: Control,
     pub budget: Budget,
+    pub scratch: Option<Scratch>,
 }
 
 impl Limits {
@@ -17,6 +19,16 @@ impl Limits {
         Self {
             control: Control::new(options),
             budget: Budget::new(options.memory),
+            scratch: options.scratch.as_deref().map(Scratch::new),
+        }
+    }
+
+    /// For a trial, which has the same clock and a small ledger of its own.
+    pub fn of_trial(&self, most_bytes: u64) -> Self {
+        Self {
+            control: self.control.clone(),
+            budget: Budget::new(Some(most_bytes.min(self.budget.limit()))),
+            scratch: None,
         }
     }
 

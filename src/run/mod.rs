@@ -10,6 +10,7 @@ mod machine;
 mod monitor;
 mod options;
 mod progress;
+mod scratch;
 
 pub(crate) use budget::{BYTES_PER_INTEGER_WORD, Budget, Reservation, bytes_of, describe_bytes};
 pub(crate) use control::Control;
@@ -18,3 +19,4 @@ pub(crate) use limits::Limits;
 pub use monitor::Monitor;
 pub use options::{Engine, Options};
 pub(crate) use progress::Share;
+pub(crate) use scratch::Scratch;

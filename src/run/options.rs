@@ -99,6 +99,9 @@ pub struct Options {
     pub verify: bool,
     /// A file to save progress in, and to go on from if it exists.
     pub checkpoint: Option<PathBuf>,
+    /// A folder in which a count's table may lie, if it does not fit the memory. Nothing is left
+    /// there, however the process ends.
+    pub scratch: Option<PathBuf>,
     /// Lets another thread watch and stop the run.
     pub monitor: Monitor,
 }

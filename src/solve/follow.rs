@@ -13,12 +13,12 @@ use crate::cover::{Cover, has_many_counters};
 use crate::engines::backtrack::Counting;
 use crate::engines::dimers::{DeterminantScan, EquationOrder};
 use crate::engines::search::{Pruning, SearchScan, Tree};
-use crate::engines::split::{BothEndsScan, Scheme, SplitScan, TableUse};
+use crate::engines::split::{BothEndsScan, Counts, Scheme, SplitScan, TableUse};
 use crate::engines::strip::{StripScan, ring_of_first_terms};
 use crate::engines::{Scan, Status};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::Instance;
-use crate::run::Share;
+use crate::run::{Limits, Share};
 use crate::store::{Part, SnapshotReader};
 
 /// If `memo` gives up, it is after about this share of the search's time.
@@ -60,6 +60,18 @@ impl Attempt<'_> {
             Ok(_) => Ok(self.counted(tally(scan))),
             Err(error) => set_back_if_out_of_memory(error),
         }
+    }
+
+    fn drive_split(
+        mut self,
+        driver: &mut Driver,
+        mut scan: SplitScan<impl Counts>,
+        limits: &Limits,
+    ) -> Result<Fate> {
+        if let Some(mut snapshot) = self.snapshot.take() {
+            scan.restore(&mut snapshot, limits)?;
+        }
+        self.drive(driver, scan, SplitScan::into_tally)
     }
 }
 
@@ -159,19 +171,28 @@ impl Solver {
         let arithmetic = arithmetic.expect("a route's numbers suit its ring");
         let prepared = &mut self.router.prepared;
         let split = prepared.split(attempt.instance, scheme, TableUse::Made)?;
-        let mut scan = SplitScan::new(split, arithmetic, ring, &self.limits.budget)?;
-        let snapshot = attempt.snapshot.take();
+        let budget = &self.limits.budget;
         if let Numbers::LimbsFromBothEnds { turn, .. } = numbers {
-            let mut scan = BothEndsScan::new(scan, turn);
-            if let Some(mut snapshot) = snapshot {
+            let mut scan =
+                BothEndsScan::new(SplitScan::new(split, arithmetic, ring, budget)?, turn);
+            if let Some(mut snapshot) = attempt.snapshot.take() {
                 scan.restore(&mut snapshot, &self.limits)?;
             }
             return attempt.drive(&mut self.driver, scan, BothEndsScan::into_tally);
         }
-        if let Some(mut snapshot) = snapshot {
-            scan.restore(&mut snapshot, &self.limits)?;
+        let disk_need = tuning::disk_need(split, arithmetic, &self.limits)?;
+        match disk_need.zip(self.limits.scratch.as_ref()) {
+            Some((need, scratch)) if scheme.suits_disk() => {
+                let disk = split.disk(need, scratch, budget)?;
+                let scan =
+                    SplitScan::new(split, arithmetic, ring, budget)?.on_disk(disk, budget)?;
+                attempt.drive_split(&mut self.driver, scan, &self.limits)
+            }
+            _ => {
+                let scan = SplitScan::new(split, arithmetic, ring, budget)?;
+                attempt.drive_split(&mut self.driver, scan, &self.limits)
+            }
         }
-        attempt.drive(&mut self.driver, scan, |scan| scan.tally())
     }
 
     /// The bound and each prime are parts of their own, which the plan at hand will serve.

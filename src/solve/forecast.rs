@@ -22,11 +22,15 @@ use crate::model::Instance;
 use crate::run::Engine;
 use crate::store::Purpose;
 
+/// Written and read back, by a fast solid-state disk. The disk at hand is not timed.
+const DISK_BYTES_PER_SECOND: f64 = 2e9;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Forecast {
     pub engine: Engine,
     pub states: f64,
     pub bytes: f64,
+    pub disk_bytes: f64,
     pub seconds: f64,
 }
 
@@ -37,6 +41,7 @@ impl Forecast {
             engine: self.engine.max(other.engine),
             states: self.states.max(other.states),
             bytes: self.bytes.max(other.bytes),
+            disk_bytes: self.disk_bytes.max(other.disk_bytes),
             seconds: self.seconds + other.seconds,
         }
     }
@@ -113,6 +118,7 @@ impl Solver {
             states: cost.unknowns(),
             bytes: cost.bytes_to_set_up().max(threads * per_thread),
             seconds: cost.seconds_to_set_up() + cost.primes() * cost.seconds_per_prime() / threads,
+            ..Forecast::default()
         };
         let is_quick = cost.seconds_to_set_up() + cost.seconds_per_prime() < PATIENCE_SECONDS;
         if is_quick && self.limits.budget.has_room_for(forecast.bytes as u64) {
@@ -140,25 +146,28 @@ impl Solver {
             .router
             .prepared
             .split(instance, scheme, TableUse::Sized)?;
-        let cost = match numbers.arithmetic(ring, instance.track) {
-            Some(arithmetic) => {
-                let costs = split.costs(&[arithmetic], limits)?;
-                match numbers {
-                    Numbers::LimbsFromBothEnds { bits, turn } => costs.with_turn(bits, turn),
-                    _ => costs.of(arithmetic),
-                }
-            }
-            None => {
-                let per_prime = tuning::arithmetic_per_prime(split, instance.track, &limits.budget);
-                tuning::cost_of_primes(split.costs(&[per_prime], limits)?, per_prime)
-            }
+        let arithmetic =
+            tuning::arithmetic_of_scans(numbers, split, ring, instance.track, &limits.budget);
+        let costs = split.costs(&[arithmetic], limits)?;
+        let cost = match numbers {
+            Numbers::LimbsFromBothEnds { bits, turn } => costs.with_turn(bits, turn),
+            Numbers::Primes | Numbers::Formula => tuning::cost_of_primes(costs, arithmetic),
+            _ => costs.of(arithmetic),
         };
-        Ok(Forecast {
+        let mut forecast = Forecast {
             engine: Engine::Split,
             states: split.survey().most_states as f64,
-            bytes: cost.bytes + split.plan_bytes() as f64,
+            bytes: cost.bytes,
+            disk_bytes: 0.0,
             seconds: split.survey().took.as_secs_f64() + split.seconds(cost),
-        })
+        };
+        if let Some(need) = tuning::disk_need(split, arithmetic, limits)? {
+            forecast.bytes = need.memory_bytes as f64;
+            forecast.disk_bytes = need.disk_bytes as f64;
+            forecast.seconds += cost.bytes_moved() / DISK_BYTES_PER_SECOND;
+        }
+        forecast.bytes += split.plan_bytes() as f64;
+        Ok(forecast)
     }
 
     /// Small work is begun and timed. The states of larger work are found by planning it.
@@ -178,6 +187,7 @@ impl Solver {
             states: scan.states,
             bytes: memo_bytes(&cover, scan.states, scan.value_words) + scan.repeat_bytes,
             seconds: scan.seconds,
+            ..Forecast::default()
         })
     }
 
@@ -301,6 +311,7 @@ impl Solver {
             states,
             bytes,
             seconds: so_far + SECONDS_PER_WORD * (first_terms + far_term),
+            ..Forecast::default()
         })
     }
 }

@@ -36,6 +36,7 @@ impl Solver {
             states: 1.0,
             bytes: search.bytes() as f64,
             seconds: (nodes * SECONDS_PER_NODE).min(f64::MAX),
+            ..Forecast::default()
         })
     }
 
@@ -65,6 +66,7 @@ impl Solver {
             states: scan.effort().peak_states as f64,
             bytes: limits.budget.reserved() as f64,
             seconds: seconds.min(f64::MAX),
+            ..Forecast::default()
         })
     }
 
@@ -96,6 +98,7 @@ impl Solver {
             states,
             bytes: memo_bytes(&cover, states, scan.value_words() as f64),
             seconds: started.elapsed().as_secs_f64(),
+            ..Forecast::default()
         };
         drop(scan);
         if has_passed {

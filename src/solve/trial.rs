@@ -8,7 +8,7 @@ use crate::engines::split::{Ending, Scheme, Split, TableUse};
 use crate::error::{ErrorKind, Result};
 use crate::grid::Figure;
 use crate::model::{Instance, Shape, Shortcut, Supply};
-use crate::run::{Budget, Cpu, Limits};
+use crate::run::{Cpu, Limits};
 
 /// A board whose tiles overhang the scan by no more cells than this is counted before a trial ends.
 const MOST_CELLS_WITHOUT_TRIAL: usize = 20;
@@ -127,10 +127,7 @@ fn narrow_strip(instance: &Instance) -> Instance {
 
 /// Infinite if the plan is too large for a trial.
 fn most_states(strip: &Instance, scheme: Scheme, cpu: &Arc<Cpu>, limits: &Limits) -> Result<f64> {
-    let limits = Limits {
-        control: limits.control.clone(),
-        budget: Budget::new(Some(MOST_TRIAL_BYTES.min(limits.budget.limit()))),
-    };
+    let limits = limits.of_trial(MOST_TRIAL_BYTES);
     let survey = || -> Result<u64> {
         let cover = Cover::by_spans(strip, scheme.placing())?;
         let mut split = Split::new(cover, scheme, cpu.clone(), &limits.budget)?;

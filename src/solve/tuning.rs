@@ -6,7 +6,7 @@ use super::route::Numbers;
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Track};
 use crate::cover::{MANY_COUNTER_VALUES, MOST_ROWS};
-use crate::engines::split::{Cost, Costs, Ending, LEAST_LIMB_BITS, Scheme, Split};
+use crate::engines::split::{Cost, Costs, DiskNeed, Ending, LEAST_LIMB_BITS, Scheme, Split};
 use crate::engines::strip::ring_of_first_terms;
 use crate::error::Result;
 use crate::model::{Instance, Shape};
@@ -192,6 +192,35 @@ pub(super) fn arithmetic_per_prime(split: &Split, track: Track, budget: &Budget)
     let numbers = residues(split, FIRST_PRIME, track, budget);
     let arithmetic = numbers.arithmetic(Ring::Modulo(FIRST_PRIME), track);
     arithmetic.expect("these residues were chosen for this modulus")
+}
+
+/// That of the one scan that these numbers take, or else of the scan for each prime.
+pub(super) fn arithmetic_of_scans(
+    numbers: Numbers,
+    split: &Split,
+    ring: Ring,
+    track: Track,
+    budget: &Budget,
+) -> Arithmetic {
+    let of_one_scan = numbers.arithmetic(ring, track);
+    of_one_scan.unwrap_or_else(|| arithmetic_per_prime(split, track, budget))
+}
+
+/// What a scan takes on disk. `None` if it fits the memory, or if there is no scratch folder.
+pub(super) fn disk_need(
+    split: &mut Split,
+    arithmetic: Arithmetic,
+    limits: &Limits,
+) -> Result<Option<DiskNeed>> {
+    if limits.scratch.is_none() {
+        return Ok(None);
+    }
+    let cost = split.costs(&[arithmetic], limits)?.of(arithmetic);
+    let fits = limits
+        .budget
+        .could_hold(split.plan_bytes() + cost.bytes as u64);
+    let free_bytes = limits.budget.room().saturating_sub(split.plan_bytes());
+    Ok((!fits || split.has_outgrown_memory).then(|| DiskNeed::of(cost, free_bytes)))
 }
 
 /// A scan for each prime, and one for the bound.

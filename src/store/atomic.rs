@@ -3,7 +3,7 @@
 //! The program compiles this file too, so it imports nothing from the library.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind};
 use std::path::{Path, PathBuf};
 
 /// A fixed ending, so that kills during saves do not leave a pile of large files.
@@ -41,7 +41,7 @@ impl OutputFile {
     /// failure or a kill at any moment, it holds either all of its old contents or all of the new.
     pub fn replace(
         &mut self,
-        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+        write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
     ) -> io::Result<&File> {
         let old = fs::metadata(&self.path).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
@@ -152,7 +152,7 @@ fn is_another_name(path: &Path) -> bool {
 
 fn write_buffered(
     file: File,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
 ) -> io::Result<File> {
     let mut out = BufWriter::with_capacity(BUFFER_BYTES, file);
     write(&mut out)?;

@@ -1,8 +1,9 @@
 //! The state of a scan between two steps, as the 64-bit words of a checkpoint.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 
+use crc32fast::Hasher;
 use dashu_int::{IBig, Sign, UBig};
 
 use crate::error::{Error, ErrorKind, Result};
@@ -24,20 +25,41 @@ pub(crate) fn unfit_checkpoint() -> Error {
 
 /// Writes bytes, and at the end their checksum.
 pub(crate) struct SnapshotWriter<'a> {
-    file: &'a mut dyn Write,
-    checksum: crc32fast::Hasher,
+    file: &'a mut BufWriter<File>,
+    position: u64,
+    /// The start and the checksum of the stretch that is being written, and of the others.
+    stretch: (u64, Hasher),
+    other_stretches: Vec<(u64, Hasher)>,
 }
 
 impl<'a> SnapshotWriter<'a> {
-    pub(super) fn new(file: &'a mut dyn Write) -> Self {
+    pub(super) fn new(file: &'a mut BufWriter<File>) -> Self {
         Self {
             file,
-            checksum: crc32fast::Hasher::new(),
+            position: 0,
+            stretch: (0, Hasher::new()),
+            other_stretches: Vec::new(),
         }
     }
 
+    pub fn position(&self) -> u64 {
+        self.position
+    }
+
+    /// Bytes may be written in any order, if each is written once and the last is written last.
+    pub fn go_to(&mut self, position: u64) -> io::Result<()> {
+        if position != self.position {
+            self.position = self.file.seek(SeekFrom::Start(position))?;
+            let ended = std::mem::replace(&mut self.stretch, (position, Hasher::new()));
+            self.other_stretches.push(ended);
+        }
+        Ok(())
+    }
+
     pub(super) fn bytes(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.checksum.update(bytes);
+        let (_, checksum) = &mut self.stretch;
+        checksum.update(bytes);
+        self.position += bytes.len() as u64;
         self.file.write_all(bytes)
     }
 
@@ -69,7 +91,14 @@ impl<'a> SnapshotWriter<'a> {
     }
 
     pub(super) fn finish(self) -> io::Result<()> {
-        self.file.write_all(&self.checksum.finalize().to_le_bytes())
+        let mut stretches = self.other_stretches;
+        stretches.push(self.stretch);
+        stretches.sort_by_key(|&(start, _)| start);
+        let mut checksum = Hasher::new();
+        for (_, of_stretch) in &stretches {
+            checksum.combine(of_stretch);
+        }
+        self.file.write_all(&checksum.finalize().to_le_bytes())
     }
 }
 
@@ -77,6 +106,16 @@ impl<'a> SnapshotWriter<'a> {
 pub(crate) struct SnapshotReader(pub(super) io::Take<BufReader<File>>);
 
 impl SnapshotReader {
+    pub fn position(&mut self) -> Result<u64> {
+        self.0.stream_position().map_err(cannot_read)
+    }
+
+    pub fn go_to(&mut self, position: u64) -> Result<()> {
+        // Unlike a plain seek, this keeps what is in the buffer.
+        let distance = position as i64 - self.position()? as i64;
+        self.0.seek_relative(distance).map_err(cannot_read)
+    }
+
     /// Fails unless the file still has as many words as the product of `factors`. Sizes that were
     /// read from it must pass this before anything is allocated for them.
     pub fn expect(&self, factors: &[usize]) -> Result<()> {
@@ -91,10 +130,7 @@ impl SnapshotReader {
     pub fn fill(&mut self, words: &mut [u64]) -> Result<()> {
         self.expect(&[words.len()])?;
         let read = self.0.read_exact(bytemuck::cast_slice_mut(words));
-        read.map_err(|error| {
-            let message = format!("cannot read the checkpoint: {error}");
-            Error::new(ErrorKind::Io, message)
-        })
+        read.map_err(cannot_read)
     }
 
     pub fn words<const N: usize>(&mut self) -> Result<[u64; N]> {
@@ -129,4 +165,9 @@ impl SnapshotReader {
             magnitude
         })
     }
+}
+
+fn cannot_read(error: io::Error) -> Error {
+    let message = format!("cannot read the checkpoint: {error}");
+    Error::new(ErrorKind::Io, message)
 }

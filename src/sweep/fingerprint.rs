@@ -1,7 +1,8 @@
 //! The `job` column: a name for all that decides a sweep's rows.
 //!
 //! `--resume` and `merge` compare it with what a file holds, so it must be the same in every
-//! release. The limits and the checkpoint are left out, since they may change between runs.
+//! release. The limits, the checkpoint and the scratch folder are left out, since they may change
+//! between runs.
 
 use serde_json::json;
 use sha2::{Digest, Sha256};

@@ -259,6 +259,8 @@ impl<'a> Runner<'a> {
             .map(|bytes| bytes.saturating_sub(self.bytes_held));
         if let Share::OneOf { workers } = share {
             options.threads = Some(1);
+            // All of the memory is to be tried before the disk.
+            options.scratch = None;
             options.memory = Some(options.memory_limit() / workers as u64);
         }
         Ok((problem, options))

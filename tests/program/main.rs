@@ -12,6 +12,7 @@ mod mazes;
 mod pieces;
 mod puzzles;
 mod rules;
+mod scratch;
 mod sequences;
 mod shards;
 mod shell;

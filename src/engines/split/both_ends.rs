@@ -9,7 +9,7 @@ use std::sync::Arc;
 use dashu_int::UBig;
 
 use super::plan::{Frontier, Pass};
-use super::replay::{Table, inner_product};
+use super::replay::{Counts, Table, inner_product};
 use super::scan::SplitScan;
 use super::survey::WIDE;
 use crate::arith::Tally;
@@ -142,7 +142,7 @@ impl Backward {
             .table
             .take()
             .expect("a scan that failed is not used again");
-        self.table = Some(replayer.replay(&reversed, table, limits)?);
+        self.table = Some(table.replay(&reversed, replayer, limits)?);
         self.states_made += before.states();
         Ok(true)
     }

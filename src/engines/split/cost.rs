@@ -1,10 +1,10 @@
 //! What a planned scan will cost in a given arithmetic.
 
 use super::magnitude::Magnitude;
-use super::plan::{Pass, Planner};
+use super::plan::{Frontier, Pass, Planner};
 use super::replay::{Format, seconds_per_sum};
 use super::survey::WIDE;
-use crate::arith::vector::Arithmetic;
+use crate::arith::vector::{Arithmetic, Vector};
 use crate::error::Result;
 use crate::run::{Cpu, Limits};
 
@@ -25,6 +25,11 @@ pub(crate) struct Cost {
     vectors_moved: f64,
     /// The most memory in use at once, apart from the plan.
     pub bytes: f64,
+    /// The blocks of the largest table, and the most blocks at once if the tables lie on disk.
+    pub(super) table_bytes: f64,
+    pub(super) disk_bytes: f64,
+    /// The most that the threads take beside the tables.
+    pub(super) thread_bytes: f64,
 }
 
 /// The costs of one scan in some arithmetics.
@@ -54,6 +59,7 @@ impl Cost {
             work: self.work + per_plane.work * planes,
             vectors_moved: self.vectors_moved + per_plane.vectors_moved * planes,
             bytes: self.bytes.max(per_plane.bytes * planes),
+            ..self
         }
     }
 
@@ -73,6 +79,23 @@ impl Cost {
         let table_bytes = tables * patches * format.bytes_per_patch() as f64;
         let thread_bytes = threads as f64 * format.bytes_per_thread(pass) as f64;
         self.bytes = self.bytes.max(table_bytes + thread_bytes);
+        self.thread_bytes = self.thread_bytes.max(thread_bytes);
+    }
+
+    /// Adds the room that the same pass takes on disk.
+    fn add_on_disk(&mut self, before: &Frontier, pass: &Pass, format: &Format, tables: f64) {
+        let lanes = format.lanes();
+        let bytes_per_patch = (format.blocks_per_patch() * lanes * size_of::<Vector>()) as f64;
+        let of_table = pass.after.patches(lanes) as f64 * bytes_per_patch;
+        self.table_bytes = self.table_bytes.max(of_table);
+        let of_pass = pass.most_patches_in_order(before, lanes) as f64 * bytes_per_patch;
+        let of_other_tables = (tables - 1.0) * self.table_bytes;
+        self.disk_bytes = self.disk_bytes.max(of_pass + of_other_tables);
+    }
+
+    /// What is written and read back, if the tables lie on disk.
+    pub fn bytes_moved(self) -> f64 {
+        self.vectors_moved * size_of::<Vector>() as f64
     }
 
     /// This many scans, one after another in the same memory.
@@ -80,7 +103,7 @@ impl Cost {
         Self {
             work: self.work * scans,
             vectors_moved: self.vectors_moved * scans,
-            bytes: self.bytes,
+            ..self
         }
     }
 
@@ -101,7 +124,7 @@ impl Costs {
     pub(super) fn has(&self, wanted: Arithmetic) -> bool {
         self.scans
             .iter()
-            .any(|&(arithmetic, _)| arithmetic == wanted)
+            .any(|&(arithmetic, _)| costs_alike(arithmetic, wanted))
     }
 
     /// The arithmetic must be one of those that were asked about.
@@ -109,7 +132,7 @@ impl Costs {
         let scan = self
             .scans
             .iter()
-            .find(|&&(arithmetic, _)| arithmetic == wanted);
+            .find(|&&(arithmetic, _)| costs_alike(arithmetic, wanted));
         scan.expect("this arithmetic was asked about").1
     }
 
@@ -152,6 +175,7 @@ impl Costs {
                 let planes = planes_for(longest_bits, arithmetic);
                 let format = Format::new(arithmetic, track, planes, track.depth(weights));
                 scan.add(&pass, &format, tables, threads);
+                scan.add_on_disk(&frontier, &pass, &format, tables);
             }
 
             magnitude.advance(&frontier, &pass);
@@ -172,6 +196,11 @@ impl Costs {
             count_bits: magnitude.bits.max(0.0) * factors,
         })
     }
+}
+
+fn costs_alike(one: Arithmetic, other: Arithmetic) -> bool {
+    use Arithmetic::{Narrow, Wide};
+    matches!((one, other), (Narrow(_), Narrow(_)) | (Wide(_), Wide(_))) || one == other
 }
 
 pub(super) fn planes_for(count_bits: f64, arithmetic: Arithmetic) -> usize {

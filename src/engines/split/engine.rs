@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use super::cost::{Cost, Costs};
 use super::plan::{Planner, Scheme};
-use super::replay::Replayer;
+use super::replay::{Disk, DiskNeed, Replayer};
 use super::survey::{Survey, TableUse};
 use crate::arith::vector::Arithmetic;
 use crate::cover::Cover;
 use crate::error::Result;
-use crate::run::{Budget, Cpu, Limits};
+use crate::run::{Budget, Cpu, Limits, Scratch};
 
 /// With fewer bits than this in a limb, its carry could be longer than the next limb.
 pub(crate) const LEAST_LIMB_BITS: u32 = 32;
@@ -21,6 +21,10 @@ pub(crate) struct Split {
     pub(super) replayer: Replayer,
     survey: Survey,
     costs: Costs,
+    /// Whether a scan has run out of memory, though its costs said that it would fit.
+    pub has_outgrown_memory: bool,
+    /// It is kept from scan to scan, so that no other count takes its room between two primes.
+    disk: Option<Disk>,
 }
 
 impl Split {
@@ -31,6 +35,8 @@ impl Split {
             replayer: Replayer::new(cpu),
             survey: Survey::default(),
             costs: Costs::default(),
+            has_outgrown_memory: false,
+            disk: None,
         })
     }
 
@@ -72,9 +78,22 @@ impl Split {
         self.planner.expect_table_of(bytes);
     }
 
-    /// Frees the pages that are otherwise kept for the next scan.
+    /// Frees the pages and the file that are otherwise kept for the next scan.
     pub fn release_tables(&mut self) {
         self.replayer.release_memory();
+        self.disk = None;
+    }
+
+    /// The file of the last scan if that is large enough, or else a new one.
+    pub fn disk(&mut self, need: DiskNeed, scratch: &Scratch, budget: &Budget) -> Result<Disk> {
+        if let Some(disk) = &self.disk
+            && disk.need.table_bytes >= need.table_bytes
+        {
+            return Ok(disk.clone());
+        }
+        self.release_tables();
+        self.expect_table_of(need.memory_bytes);
+        Ok(self.disk.insert(Disk::open(need, scratch, budget)?).clone())
     }
 
     /// The most bits that a limb can have, or `None` if counts grow too fast for limbs.

@@ -18,6 +18,9 @@ pub(crate) use both_ends::BothEndsScan;
 pub(crate) use cost::{Cost, Costs};
 pub(crate) use engine::{LEAST_LIMB_BITS, Split};
 pub(crate) use plan::{Ending, Scheme};
+pub(crate) use replay::{Counts, DiskNeed};
+#[cfg(test)]
+pub(crate) use replay::{Disk, Medium};
 pub(crate) use scan::SplitScan;
 pub(crate) use survey::TableUse;
 pub(crate) use tables::AllTables;

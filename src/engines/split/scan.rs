@@ -7,7 +7,7 @@ use dashu_int::UBig;
 
 use super::engine::Split;
 use super::plan::{Ending, Frontier, Matching, Pass};
-use super::replay::Table;
+use super::replay::{Counts, Disk, DiskTable, Table};
 use super::survey::WIDE;
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Tally, Track};
@@ -18,16 +18,16 @@ use crate::run::{Budget, Limits};
 use crate::store::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
 
 /// A step is one pass. If the scan ends in a join, the last step is all that comes after the middle.
-pub(crate) struct SplitScan<'a> {
+pub(crate) struct SplitScan<'a, T = Table> {
     pub(super) split: &'a mut Split,
     ring: Ring,
     /// `None` only after a pass has failed, having used it up.
-    table: Option<Table>,
+    table: Option<T>,
     done: RowsDone,
     passes_done: usize,
     work_done: f64,
-    /// The count, once a join has given it.
-    joined: Option<UBig>,
+    /// Once the scan has finished.
+    result: Option<Tally>,
     effort: Effort,
 }
 
@@ -57,10 +57,27 @@ impl<'a> SplitScan<'a> {
             done: RowsDone::level(0),
             passes_done: 0,
             work_done: 0.0,
-            joined: None,
+            result: None,
         })
     }
 
+    /// The same scan, with its tables in a file from now on.
+    pub fn on_disk(self, disk: Disk, budget: &Budget) -> Result<SplitScan<'a, DiskTable>> {
+        let moved = self.table.map(|table| DiskTable::new(table, disk, budget));
+        Ok(SplitScan {
+            table: moved.transpose()?,
+            split: self.split,
+            ring: self.ring,
+            done: self.done,
+            passes_done: self.passes_done,
+            work_done: self.work_done,
+            result: self.result,
+            effort: self.effort,
+        })
+    }
+}
+
+impl<T: Counts> SplitScan<'_, T> {
     /// Goes on from what [`Snapshot::write`] wrote. The file holds only the counts, so the passes
     /// are followed up to there to find their frontier.
     pub fn restore(&mut self, saved: &mut SnapshotReader, limits: &Limits) -> Result<()> {
@@ -77,14 +94,9 @@ impl<'a> SplitScan<'a> {
         Ok(())
     }
 
-    /// The tilings of the rows that are done, when both sides are level.
-    pub fn tally(&self) -> Tally {
-        let cover = self.split.planner.cover();
-        let tally = match &self.joined {
-            Some(count) => Tally::weightless(count.clone()),
-            None => self.table().tally(cover),
-        };
-        tally.settled(self.ring, cover.track())
+    pub fn into_tally(self) -> Tally {
+        let tally = self.result.expect("the scan has finished");
+        tally.settled(self.ring, self.split.planner.cover().track())
     }
 
     pub(super) fn passes_done(&self) -> usize {
@@ -95,7 +107,7 @@ impl<'a> SplitScan<'a> {
         self.work_done
     }
 
-    pub(super) fn table(&self) -> &Table {
+    pub(super) fn table(&self) -> &T {
         self.table
             .as_ref()
             .expect("a scan that failed is not used again")
@@ -111,9 +123,10 @@ impl<'a> SplitScan<'a> {
         self.split.scheme().middle(board_rows) == Some(self.done)
     }
 
-    fn status(&self) -> Status {
+    /// Whether the table itself has the count.
+    fn has_last_table(&self) -> bool {
         let has_reached_end = self.has_scanned_all() && !self.is_at_middle();
-        Status::finished_if(has_reached_end || self.table().frontier().is_empty())
+        has_reached_end || self.table().frontier().is_empty()
     }
 
     /// The plan of the next pass, which from now on counts as done.
@@ -127,21 +140,21 @@ impl<'a> SplitScan<'a> {
     }
 
     /// Takes a table through the next pass, in its own memory.
-    fn advance(&mut self, table: Table, limits: &Limits) -> Result<Table> {
+    fn advance(&mut self, table: T, limits: &Limits) -> Result<T> {
         let pass = self.next_pass(table.frontier(), limits)?;
         self.effort.work += pass.after.states();
-        self.split.replayer.replay(&pass, table, limits)
+        table.replay(&pass, &mut self.split.replayer, limits)
     }
 
     /// The count of the whole board, from the table of its lesser half.
-    fn meet_in_middle(&mut self, lesser: &Table, limits: &Limits) -> Result<UBig> {
+    fn meet_in_middle(&mut self, lesser: &T, limits: &Limits) -> Result<UBig> {
         let passes = self.split.planner.spans().count();
         if self.passes_done == passes {
             return self.join_mirrored([lesser, lesser], limits);
         }
         // A copy of the table takes the tiles that are centred between the halves.
         let pass = self.next_pass(lesser.frontier(), limits)?;
-        let mut greater = self.split.replayer.replay_beside(&pass, lesser, limits)?;
+        let mut greater = lesser.replay_beside(&pass, &mut self.split.replayer, limits)?;
         while self.passes_done < passes {
             greater = self.advance(greater, limits)?;
         }
@@ -149,7 +162,9 @@ impl<'a> SplitScan<'a> {
             return Ok(UBig::ZERO);
         }
         match self.split.scheme().ending {
-            Ending::Halfway(_) => self.join_halfway([lesser, &greater], limits),
+            Ending::Halfway(_) => lesser.in_memory(|lesser| {
+                greater.in_memory(|greater| self.join_halfway([lesser, greater], limits))
+            }),
             _ => self.join_mirrored([lesser, &greater], limits),
         }
     }
@@ -167,7 +182,7 @@ impl<'a> SplitScan<'a> {
         self.split.replayer.join_halfway(&matching, tables, limits)
     }
 
-    fn join_mirrored(&mut self, tables: [&Table; 2], limits: &Limits) -> Result<UBig> {
+    fn join_mirrored(&mut self, tables: [&T; 2], limits: &Limits) -> Result<UBig> {
         let no_rows = Span {
             rows: 0,
             ..self.split.scheme().span_after(self.done)
@@ -176,27 +191,27 @@ impl<'a> SplitScan<'a> {
             .split
             .planner
             .pass(no_rows, tables[1].frontier(), limits)?;
-        self.split.replayer.join_mirrored(&loads, tables, limits)
+        T::join_mirrored(tables, &loads, &mut self.split.replayer, limits)
     }
 }
 
-impl Scan for SplitScan<'_> {
+impl<T: Counts> Scan for SplitScan<'_, T> {
     fn step(&mut self, limits: &Limits) -> Result<Status> {
         // A checkpoint may have been saved after the last pass.
-        if self.status() == Status::Finished {
-            return Ok(Status::Finished);
+        if !self.has_last_table() {
+            let table = self.table.take().expect("the table has just been read");
+            if self.is_at_middle() {
+                self.result = Some(Tally::weightless(self.meet_in_middle(&table, limits)?));
+                self.table = Some(table);
+                return Ok(Status::Finished);
+            }
+            self.table = Some(self.advance(table, limits)?);
         }
-        let table = self
-            .table
-            .take()
-            .expect("the status was read from the table");
-        if self.is_at_middle() {
-            self.joined = Some(self.meet_in_middle(&table, limits)?);
-            self.table = Some(table);
-            return Ok(Status::Finished);
+        if self.has_last_table() {
+            let cover = self.split.planner.cover();
+            self.result = Some(self.table().in_memory(|table| Ok(table.tally(cover)))?);
         }
-        self.table = Some(self.advance(table, limits)?);
-        Ok(self.status())
+        Ok(Status::finished_if(self.result.is_some()))
     }
 
     fn progress(&self) -> f64 {
@@ -220,11 +235,13 @@ impl Scan for SplitScan<'_> {
 
 impl RowByRow for SplitScan<'_> {
     fn tally_of_rows_done(&self) -> Option<Tally> {
-        self.done.is_level().then(|| self.tally())
+        let cover = self.split.planner.cover();
+        let tally = self.done.is_level().then(|| self.table().tally(cover))?;
+        Some(tally.settled(self.ring, cover.track()))
     }
 }
 
-impl Snapshot for SplitScan<'_> {
+impl<T: Counts> Snapshot for SplitScan<'_, T> {
     fn bytes(&self) -> u64 {
         self.table().bytes()
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::plan::{Ending, Frontier, Pass, Planner};
+use super::plan::{Ending, Frontier, Pass, Planner, Scheme};
 use super::replay::Format;
 use crate::arith::Track;
 use crate::arith::vector::Arithmetic;
@@ -37,6 +37,8 @@ pub(crate) struct Survey {
     pub total_gain_bits: f64,
     /// False if the scheme ends in a mirror, but the two tables would be laid out differently.
     pub can_end: bool,
+    /// Whether it ended for want of room for a plan, as opposed to a table.
+    pub has_failed_to_plan: bool,
     pub took: Duration,
     /// The patches of the largest table, and the work of all passes, in a wide arithmetic.
     pub(super) most_patches: usize,
@@ -60,12 +62,13 @@ impl Survey {
         let mut at_middle = None;
         for span in planner.spans() {
             limits.control.check()?;
-            let pass = planner.pass(span, &frontier, limits)?;
+            let pass = planner.pass(span, &frontier, limits);
+            let pass = pass.inspect_err(|_| self.has_failed_to_plan = true)?;
             frontier = pass.after.clone();
             self.record(pass, span, planner.cover().sites_per_row());
             if table_use == TableUse::Made {
                 let bytes = least_table_bytes(&frontier, planner.cover().track());
-                limits.budget.ensure_room_for(bytes)?;
+                ensure_room_for_table(bytes, planner.scheme(), limits)?;
             }
             if Some(span.done_after()) == middle {
                 at_middle = Some(frontier.clone());
@@ -126,6 +129,13 @@ impl Survey {
 
 pub(super) fn gain_bits(gain: f64) -> f64 {
     (gain * GAIN_MARGIN).log2()
+}
+
+fn ensure_room_for_table(bytes: u64, scheme: Scheme, limits: &Limits) -> Result<()> {
+    match (limits.budget.ensure_room_for(bytes), &limits.scratch) {
+        (Err(_), Some(scratch)) if scheme.suits_disk() => scratch.ensure_room_for(bytes),
+        (in_memory, _) => in_memory,
+    }
 }
 
 fn least_table_bytes(frontier: &Frontier, track: Track) -> u64 {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use dashu_int::UBig;
 
 use super::engine::Split;
-use super::replay::{State, Table};
+use super::replay::{Counts, State, Table};
 use crate::arith::Track;
 use crate::arith::vector::Arithmetic;
 use crate::cover::{Cover, Graph, Key, Layer, RowsDone, Span, union};
@@ -72,7 +72,7 @@ impl Scan for AllTables {
         } = &mut self.split;
         let span = planner.scheme().span_after(self.done);
         let pass = planner.pass(span, self.last.frontier(), limits)?;
-        let after = replayer.replay_beside(&pass, &self.last, limits)?;
+        let after = self.last.replay_beside(&pass, replayer, limits)?;
         self.passes.push(KeptPass {
             span,
             layer: planner.layer(span, limits)?,

@@ -8,7 +8,7 @@ use crate::engines::split::Split;
 use crate::error::{Error, Result};
 use crate::grid::Lattice;
 use crate::model::{Instance, Shortcut};
-use crate::run::{Budget, Engine, Limits, describe_bytes};
+use crate::run::{Engine, describe_bytes};
 use crate::solve::dimer_cost::DimerCost;
 use crate::solve::first_release::{self, FEW_STATES};
 use crate::solve::orientation;
@@ -123,10 +123,7 @@ impl Router {
         if scanned.rows() as f64 * most_per_row <= most_states as f64 {
             return Ok(false);
         }
-        let limits = Limits {
-            control: self.limits.control.clone(),
-            budget: Budget::new(Some(MOST_BYTES_TO_PLAN.min(self.limits.budget.limit()))),
-        };
+        let limits = self.limits.of_trial(MOST_BYTES_TO_PLAN);
         let plan = || {
             let cover = Cover::by_spans(&scanned, Placing::default())?;
             let scheme = first_release::whole_scheme(&scanned);

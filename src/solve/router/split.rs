@@ -84,6 +84,13 @@ impl Router {
                 }
             },
         };
+        if !scheme.suits_disk() {
+            let (ring, track, budget) = (request.ring, instance.track, &self.limits.budget);
+            let arithmetic = tuning::arithmetic_of_scans(numbers, split, ring, track, budget);
+            if tuning::disk_need(split, arithmetic, &self.limits)?.is_some() {
+                return Err(budget.refusal("more for two tables"));
+            }
+        }
         Ok(Method::Split { scheme, numbers })
     }
 
@@ -114,6 +121,15 @@ impl Router {
         }
     }
 
+    /// Whether scans that ran out of memory can go to the disk, as they then will.
+    pub(super) fn turns_to_disk(&mut self) -> bool {
+        let Some(split) = self.prepared.last_split() else {
+            return false;
+        };
+        let can_turn = self.limits.scratch.is_some() && split.scheme().suits_disk();
+        can_turn && !std::mem::replace(&mut split.has_outgrown_memory, true)
+    }
+
     /// What may fit in memory where this scheme did not, or else the refusal.
     pub(super) fn leaner_method(
         &mut self,
@@ -123,11 +139,17 @@ impl Router {
         refusal: Error,
     ) -> Result<Method> {
         let plan = self.prepared.take_split();
-        let states = plan.map_or(0, |split| split.survey().most_states);
+        let states = plan.as_ref().map_or(0, |split| split.survey().most_states);
+        let is_for_table = plan.is_some_and(|split| !split.survey().has_failed_to_plan);
         // Meeting halfway holds two tables at once, and a whole scan only one.
         if matches!(failed.ending, Ending::Halfway(_)) {
             return self.split_or_leaner(request, instance, trial::with_middle_anchors(instance));
         }
+        let can_use_disk = is_for_table && matches!(request.goal, Goal::Count | Goal::Stage);
+        let refusal = match self.limits.scratch {
+            None if can_use_disk => with_advice_to_use_disk(refusal),
+            _ => refusal,
+        };
         // A seed's draws must not depend on the budget, and a stage leaves this to its count.
         if request.goal != Goal::Count || self.engine_wanted(request) != Engine::Auto {
             return Err(refusal);
@@ -145,4 +167,9 @@ impl Router {
         let bytes = states.saturating_mul(bytes_per_state);
         Ok(self.limits.budget.has_room_for(bytes))
     }
+}
+
+fn with_advice_to_use_disk(refusal: Error) -> Error {
+    let message = format!("{refusal}; with `Options::scratch`, the table can lie on disk");
+    Error::new(refusal.kind(), message)
 }

@@ -1,6 +1,7 @@
 //! Tests that need a hand on the route, the SIMD level or the driver.
 
 mod arithmetic;
+mod disk;
 mod ranks;
 mod resuming;
 mod rewriting;

@@ -1,5 +1,6 @@
 //! Counts that are stopped after every step. One that saved nothing would never end.
 
+use std::iter::{once, repeat};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -21,16 +22,13 @@ struct Ending {
     runs: usize,
 }
 
-/// The first run has the `first` options, and all others the `later` ones.
-fn count_a_step_at_a_time(
+fn count_a_step_at_a_time<'a>(
     instance: &Instance,
     ring: Ring,
-    first: &Options,
-    later: &Options,
+    options_of_each_run: impl Iterator<Item = &'a Options>,
 ) -> Ending {
     let folder = tempfile::tempdir().unwrap();
-    for runs in 1..MOST_RUNS {
-        let mut options = if runs == 1 { first } else { later }.clone();
+    for (runs, mut options) in (1..MOST_RUNS).zip(options_of_each_run.cloned()) {
         options.checkpoint = Some(folder.path().join("saved"));
         let stop = Arc::new(AtomicBool::new(false));
         options.monitor = Monitor::with_stop_flag(stop.clone());
@@ -53,7 +51,7 @@ fn count_a_step_at_a_time(
 }
 
 fn check(instance: &Instance, ring: Ring, options: Options) -> Ending {
-    let ending = count_a_step_at_a_time(instance, ring, &options, &options);
+    let ending = count_a_step_at_a_time(instance, ring, repeat(&options));
     let expected = count(Solver::new(&Options::default()), instance, ring);
     assert_eq!(ending.tally, expected, "{instance:?} in {ring}");
     assert!(ending.runs > 5, "it was stopped only {} times", ending.runs);
@@ -193,6 +191,27 @@ fn a_count_by_primes_goes_on_from_every_step() {
 }
 
 #[test]
+fn a_table_goes_on_from_memory_to_disk_and_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let in_memory = with(Engine::Split);
+    let mut on_disk = with(Engine::Split);
+    on_disk.memory = Some(2 << 20);
+    on_disk.scratch = Some(folder.path().into());
+    let by_weight = tracked(Instance::parse("16x15", "1x1,2x2"), Track::Every);
+    for (instance, ring) in [
+        (Instance::parse("27x26", "1x1,2x2"), Ring::Modulo(1000)),
+        (by_weight, Ring::Modulo(1 << 40)),
+    ] {
+        let expected = count(Solver::new(&in_memory), &instance, ring);
+        let forecast = Solver::new(&on_disk).forecast(&instance, ring, Purpose::Count);
+        assert!(forecast.unwrap().disk_bytes > 0.0);
+        let in_turn = [&in_memory, &on_disk, &on_disk].into_iter().cycle();
+        let ending = count_a_step_at_a_time(&instance, ring, in_turn);
+        assert_eq!(ending.tally, expected);
+    }
+}
+
+#[test]
 fn a_rewritten_count_goes_on_from_every_step() {
     let instances = [
         Instance::parse("9x8", "rectangles"),
@@ -231,8 +250,7 @@ fn memo_is_not_given_up_once_it_is_asked_for() {
     let ending = count_a_step_at_a_time(
         &narrow_then_wide(30),
         Ring::Exact,
-        &on_trial,
-        &with(Engine::Memo),
+        once(&on_trial).chain(repeat(&with(Engine::Memo))),
     );
     assert_eq!(ending.engine, Engine::Memo);
 }

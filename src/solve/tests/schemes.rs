@@ -7,53 +7,14 @@ use rand::{RngExt, SeedableRng};
 
 use super::super::solver::Solver;
 use super::super::{first_release, trial};
-use super::support::{count, tracked, with};
+use super::support::{arithmetic_for, count, random_instance, with};
 use crate::arith::vector::Arithmetic;
-use crate::arith::{Ring, Tally, Track};
+use crate::arith::{Ring, Tally};
 use crate::cover::Anchors;
 use crate::engines::split::{BothEndsScan, Scheme, SplitScan, TableUse};
 use crate::engines::{Scan, Status};
-use crate::grid::Bitboard;
 use crate::model::{Instance, Shortcut};
 use crate::run::{Engine, Options};
-
-const TILE_SETS: [&str; 14] = [
-    "domino",
-    "1x1,2x2,3x3",
-    "trominoes",
-    "tetrominoes",
-    "L4,domino",
-    "T4,1x1",
-    "1x1,1x4",
-    "P5,L3",
-    "U5,X5,1x1",
-    "L3,1x1:0..2",
-    "domino,L3:2",
-    "I5,V5,domino,1x1:1..3",
-    "#.#,L3,domino",
-    "#./.#,#./../.#,1x1",
-];
-
-fn random_instance(random: &mut ChaCha8Rng) -> Instance {
-    let rows = random.random_range(1..=8);
-    let cols = random.random_range(1..=6);
-    let share_of_holes = *[0.0, 0.0, 0.08, 0.2].choose(random).unwrap();
-    let board = Bitboard::from_fn(rows, cols, |_, _| !random.random_bool(share_of_holes));
-    let mut board = board.unwrap();
-    if random.random_bool(0.5) {
-        let top_half = board.clone();
-        let is_free = |row: usize, col| top_half.contains((row.min(rows - 1 - row), col));
-        board = Bitboard::from_fn(rows, cols, is_free).unwrap();
-    }
-    let mut instance = Instance::on(board.into(), TILE_SETS.choose(random).unwrap());
-    if random.random_bool(0.2) {
-        // Tiles that may not turn have no symmetry for a scheme to lean on.
-        instance.tiles[0].images.truncate(1);
-    }
-    instance.wrap_cols = cols <= 4 && random.random_bool(0.3);
-    let tracks = [Track::Plain, Track::Plain, Track::Every, Track::Least];
-    tracked(instance, *tracks.choose(random).unwrap())
-}
 
 fn count_by(instance: &Instance, scheme: Scheme, ring: Ring) -> Tally {
     let Solver { router, limits, .. } = &mut Solver::new(&Options::default());
@@ -62,17 +23,10 @@ fn count_by(instance: &Instance, scheme: Scheme, ring: Ring) -> Tally {
         .split(instance, scheme, TableUse::Made)
         .unwrap();
     assert!(split.survey().can_end);
-    let arithmetic = match ring {
-        Ring::Modulo(modulus) if modulus < 1 << 31 => Arithmetic::Narrow(modulus as u32),
-        Ring::Modulo(modulus) => Arithmetic::Wide(modulus),
-        Ring::Bound => Arithmetic::Float,
-        Ring::Exact => Arithmetic::Limbs {
-            bits: split.limb_bits().unwrap(),
-        },
-    };
+    let arithmetic = arithmetic_for(ring, split);
     let mut scan = SplitScan::new(split, arithmetic, ring, &limits.budget).unwrap();
     while scan.step(limits).unwrap() != Status::Finished {}
-    scan.tally()
+    scan.into_tally()
 }
 
 /// Tries a scheme with a random cut on each random instance that allows it.

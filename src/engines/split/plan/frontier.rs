@@ -8,6 +8,7 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
+use super::band::Band;
 use crate::error::Result;
 use crate::run::{Budget, Reservation, bytes_of};
 
@@ -181,6 +182,34 @@ impl Frontier {
         Self::new(halves, &links.map(exchanged).collect::<Vec<_>>(), budget)
     }
 
+    /// The states whose halves lie in these two bands. The groups keep their numbers, so a pass's
+    /// tapes serve it too. It says only where counts lie, so it has no keys.
+    pub fn excerpt(&self, active: &Band, passive: &Band, budget: &Budget) -> Result<Self> {
+        let cut_to = |band: &Band, groups: &[Group]| -> Vec<Group> {
+            let cut = |(number, group): (usize, &Group)| Group {
+                members: band.members(number, group.members).len(),
+                keys: Vec::new(),
+            };
+            groups.iter().enumerate().map(cut).collect()
+        };
+        let halves = Halves {
+            words: 0,
+            active: cut_to(active, self.active()),
+            passive: cut_to(passive, self.passive()),
+            claims: Vec::new(),
+            claimed: self.halves.claimed.clone(),
+        };
+        let has_states = |link: &&Link| {
+            halves.active[self.active_of(link)].members > 0
+                && halves.passive[link.passive()].members > 0
+        };
+        let ends = |&Link {
+                        claimed, passive, ..
+                    }: &Link| LinkEnds { claimed, passive };
+        let ends: Vec<_> = self.links.iter().filter(has_states).map(ends).collect();
+        Self::new(halves, &ends, budget)
+    }
+
     fn push_link(&mut self, LinkEnds { claimed, passive }: LinkEnds) {
         let active = self.halves.claimed[claimed as usize].active as usize;
         let active_members = self.halves.active[active].members;
@@ -237,6 +266,24 @@ impl Frontier {
 
     pub fn patches(&self, lanes: usize) -> usize {
         self.patches.get(lanes)
+    }
+
+    /// Those that a pass wrote for one batch of the group.
+    #[inline(always)]
+    pub fn patches_of_active_batch(&self, group: usize, lanes: usize) -> usize {
+        let links = self.links_of_active(group).iter();
+        links
+            .map(|link| link.passive_members().div_ceil(lanes))
+            .sum()
+    }
+
+    /// Those that the coming pass reads for one batch of the group.
+    #[inline(always)]
+    pub fn patches_of_passive_batch(&self, group: usize, lanes: usize) -> usize {
+        let links = self.links_of_passive(group);
+        links
+            .map(|link| link.active_members().div_ceil(lanes))
+            .sum()
     }
 
     pub fn active(&self) -> &[Group] {

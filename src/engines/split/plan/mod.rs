@@ -5,6 +5,7 @@
 //! exits into new halves and claims; `recorder` makes a tape for each passive group; and `linking`
 //! groups the new halves into the next frontier.
 
+mod band;
 mod draft;
 mod exits;
 mod frontier;
@@ -23,6 +24,7 @@ mod slots;
 mod symbols;
 mod tape;
 
+pub(super) use band::Band;
 pub(super) use frontier::{Frontier, Group, Link};
 pub(super) use matching::{Matching, Row};
 pub(super) use pass::Pass;

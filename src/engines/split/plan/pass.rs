@@ -44,6 +44,20 @@ impl Pass {
         work
     }
 
+    /// The most patches of the two tables together, if the groups are taken in their order and
+    /// each gives up its own patches.
+    pub fn most_patches_in_order(&self, before: &Frontier, lanes: usize) -> usize {
+        let mut patches = before.patches(lanes);
+        let mut most = patches;
+        for group in 0..self.tapes.len() {
+            let batches = self.members(group).div_ceil(lanes);
+            patches += batches * self.after.patches_of_active_batch(group, lanes);
+            patches -= batches * before.patches_of_passive_batch(group, lanes);
+            most = most.max(patches);
+        }
+        most
+    }
+
     /// No count after the pass exceeds the largest before it by more than this factor.
     pub fn gain(&self) -> f64 {
         self.tapes.iter().map(|tape| tape.gain).fold(1.0, f64::max)

@@ -48,6 +48,11 @@ impl Scheme {
         }
     }
 
+    /// Meeting halfway reads a table in no order.
+    pub fn suits_disk(self) -> bool {
+        !matches!(self.ending, Ending::Halfway(_))
+    }
+
     /// The rows to scan. With a mirror, they are the greater half of the board's.
     pub fn rows_to_scan(self, board_rows: usize) -> usize {
         match self.ending {

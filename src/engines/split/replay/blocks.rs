@@ -207,6 +207,12 @@ impl Shelf {
         &self.store
     }
 
+    /// Gives its blocks back to the store.
+    pub fn recycle(self) {
+        let mut blocks = (0..self.len()).map(|place| self.address(place)).collect();
+        self.store.give_back(&mut blocks);
+    }
+
     pub fn len(&self) -> usize {
         self.places.len()
     }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::blocks::{Address, BlockStore, Need, Shelf, Writer};
+use super::counts::Counts;
 use super::format::Format;
 use super::table::Table;
 use crate::arith::vector::Vector;
@@ -154,9 +155,9 @@ impl<'a, const LANES: usize> Inputs<'a, LANES> {
         let links = table.frontier().links_of_passive(batch.group);
         self.clear();
         self.depth = format.depth;
-        for link in links.clone() {
-            self.patches += link.active_members().div_ceil(LANES);
-        }
+        self.patches = table
+            .frontier()
+            .patches_of_passive_batch(batch.group, LANES);
         if self.patches == 0 {
             return;
         }

@@ -4,6 +4,7 @@
 //! lowest first; other arithmetics have one. The entries are one count, or a count for each weight,
 //! or a score and a count. Their number is the depth.
 
+use std::io;
 use std::ops::Range;
 
 use dashu_int::UBig;
@@ -11,7 +12,9 @@ use dashu_int::UBig;
 use super::blocks::{BlockStore, Shelf};
 use crate::arith::Track;
 use crate::arith::vector::{Arithmetic, Vector};
-use crate::engines::split::plan::Pass;
+use crate::engines::split::plan::{Frontier, Pass};
+use crate::error::Result;
+use crate::store::{SnapshotReader, SnapshotWriter, unfit_checkpoint};
 
 /// Under [`Track::Least`], the two entries.
 pub(super) const SCORE_ENTRY: usize = 0;
@@ -50,6 +53,21 @@ pub(super) struct NextFormat {
     pub float_factor: f32,
 }
 
+/// What only the counts themselves can tell of their format.
+#[derive(Default)]
+pub(super) struct Extent {
+    pub largest: u64,
+    /// The first and the last entry that is not all zeros.
+    live: Option<(usize, usize)>,
+}
+
+impl Extent {
+    pub fn note_live(&mut self, entry: usize) {
+        let (first, last) = self.live.unwrap_or((entry, entry));
+        self.live = Some((first.min(entry), last.max(entry)));
+    }
+}
+
 impl Format {
     pub fn new(arithmetic: Arithmetic, track: Track, planes: usize, depth: usize) -> Self {
         Self {
@@ -83,6 +101,11 @@ impl Format {
     #[inline(always)]
     pub(super) fn place(&self, patch: usize, plane: usize, entry: usize) -> usize {
         (patch * self.planes + plane) * self.depth + entry
+    }
+
+    /// Those of all the blocks of these patches.
+    pub(super) fn places(&self, patches: Range<usize>) -> Range<usize> {
+        self.place(patches.start, 0, 0)..self.place(patches.end, 0, 0)
     }
 
     /// The entries that are counts, and not scores.
@@ -136,6 +159,43 @@ impl Format {
             format,
             float_factor,
         }
+    }
+
+    pub(super) fn narrow_to(&mut self, extent: &Extent) {
+        self.largest = extent.largest;
+        if self.track == Track::Every {
+            // Even a table of zeros keeps one entry.
+            let (first, last) = extent.live.unwrap_or_default();
+            self.live = first..last + 1;
+        }
+    }
+
+    /// What a snapshot has before the blocks of a table.
+    pub(super) fn save(&self, frontier: &Frontier, out: &mut SnapshotWriter) -> io::Result<()> {
+        out.sizes([self.planes, self.depth, self.live.start, self.live.end])?;
+        out.words(&[self.lightest, self.largest, self.exponent.to_bits()])?;
+        out.words(&[frontier.checksum()])
+    }
+
+    /// What [`Self::save`] wrote, in this arithmetic. It fails unless all the blocks follow.
+    pub(super) fn restore(&self, frontier: &Frontier, saved: &mut SnapshotReader) -> Result<Self> {
+        let [planes, depth, live_start, live_end] = saved.sizes()?;
+        let [lightest, largest, exponent] = saved.words()?;
+        let [checksum] = saved.words()?;
+        let has_sound_shape = planes > 0 && live_start < live_end && live_end <= depth;
+        if checksum != frontier.checksum() || !has_sound_shape {
+            return Err(unfit_checkpoint());
+        }
+        saved.expect(&[frontier.patches(self.lanes()), planes, depth])?;
+        Ok(Self {
+            planes,
+            depth,
+            live: live_start..live_end,
+            lightest,
+            largest,
+            exponent: f64::from_bits(exponent),
+            ..*self
+        })
     }
 
     /// The power of two that lifts the floats as high as the pass's gain allows, which leaves the

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use dashu_int::UBig;
 
+use super::counts::Counts;
 use super::products::{Subtotal, total};
 use super::table::Table;
 use crate::arith::vector::Vector;

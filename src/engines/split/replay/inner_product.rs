@@ -3,6 +3,7 @@
 
 use dashu_int::UBig;
 
+use super::counts::Counts;
 use super::products::{Subtotal, total};
 use super::table::Table;
 use crate::arith::vector::Vector;

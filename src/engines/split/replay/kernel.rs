@@ -314,10 +314,7 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         writer: &mut Writer,
         seen: &mut [Seen],
     ) -> Result<()> {
-        let mut patches = 0;
-        for link in to.frontier.links_of_active(to.batch.group()) {
-            patches += link.passive_members().div_ceil(LANES);
-        }
+        let patches = to.frontier.patches_of_active_batch(to.batch.group(), LANES);
         writer.prepare(patches * self.depth)?;
         for (entry, seen) in seen[..self.depth].iter_mut().enumerate() {
             let stored = self.store_entry(to, entry, tape, slots, writer);

@@ -8,6 +8,7 @@
 use dashu_int::UBig;
 use fearless_simd::Simd;
 
+use super::counts::Counts;
 use super::feed::{Batch, Feed, Inputs, Source};
 use super::format::{Format, NextFormat};
 use super::kernel::{Kernel, PlaneIn, with_kernel};

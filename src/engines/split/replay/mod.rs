@@ -9,6 +9,8 @@
 //! | `kernel` | Sums whose slots are not checked | `Sums::new` checks them once |
 
 mod blocks;
+mod counts;
+mod disk;
 mod feed;
 mod format;
 mod halfway;
@@ -20,6 +22,10 @@ mod replayer;
 mod table;
 mod timing;
 
+pub(crate) use counts::Counts;
+#[cfg(test)]
+pub(crate) use disk::Medium;
+pub(crate) use disk::{Disk, DiskNeed, DiskTable};
 pub(super) use format::Format;
 pub(super) use inner_product::inner_product;
 pub(super) use replayer::Replayer;

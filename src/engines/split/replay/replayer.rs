@@ -6,8 +6,9 @@ use dashu_int::UBig;
 use fearless_simd::Simd;
 
 use super::blocks::{Address, BlockStore, NewShelf, Writer};
+use super::counts::Counts;
 use super::feed::{Batch, Feed, Inputs, Source};
-use super::format::{Format, NextFormat};
+use super::format::{Extent, Format, NextFormat};
 use super::kernel::{Kernel, PlaneIn, PlaneOut, Seen, with_kernel};
 use super::table::Table;
 use super::{halfway, mirror};
@@ -68,19 +69,37 @@ impl Replayer {
         Table::start(frontier, Format::least(arithmetic, track), store, budget)
     }
 
-    /// The table after the pass, made in the memory of the table before.
-    pub fn replay(&mut self, pass: &Pass, before: Table, limits: &Limits) -> Result<Table> {
-        self.run(pass, &Feed::new(Source::Given(before), pass), limits)
+    pub(super) fn replay_whole(
+        &mut self,
+        pass: &Pass,
+        before: Source,
+        limits: &Limits,
+    ) -> Result<Table> {
+        let feed = Feed::new(before, pass);
+        self.run(
+            pass,
+            &feed,
+            pass.after.clone(),
+            &mut Extent::default(),
+            limits,
+        )
     }
 
-    /// As [`Self::replay`], but the table before stays.
-    pub fn replay_beside(&mut self, pass: &Pass, before: &Table, limits: &Limits) -> Result<Table> {
-        self.run(pass, &Feed::new(Source::Lent(before), pass), limits)
+    /// Takes the table of one band through the pass, to the excerpt `after`. What its counts show
+    /// is added to `extent`.
+    pub(super) fn replay_excerpt(
+        &mut self,
+        pass: &Pass,
+        before: Table,
+        after: Arc<Frontier>,
+        extent: &mut Extent,
+        limits: &Limits,
+    ) -> Result<Table> {
+        let feed = Feed::new(Source::Given(before), pass);
+        self.run(pass, &feed, after, extent, limits)
     }
 
-    /// The sum, over the states of one frontier, of their counts in the two tables multiplied.
-    /// `loads` is a pass of no rows from that frontier.
-    pub fn join_mirrored(
+    pub(super) fn join_mirrored(
         &mut self,
         loads: &Pass,
         tables: [&Table; 2],
@@ -103,12 +122,19 @@ impl Replayer {
         halfway::join(matching, tables, &self.cpu, limits)
     }
 
-    fn run(&mut self, pass: &Pass, feed: &Feed, limits: &Limits) -> Result<Table> {
+    fn run(
+        &mut self,
+        pass: &Pass,
+        feed: &Feed,
+        after: Arc<Frontier>,
+        extent: &mut Extent,
+        limits: &Limits,
+    ) -> Result<Table> {
         let NextFormat {
             mut format,
             float_factor,
         } = feed.format().after(pass);
-        let blocks = pass.after.patches(format.lanes()) * format.blocks_per_patch();
+        let blocks = after.patches(format.lanes()) * format.blocks_per_patch();
         let store = feed.store();
         store.expect(blocks.saturating_sub(feed.reusable_blocks()))?;
         let shelf = NewShelf::new(store, blocks, &limits.budget)?;
@@ -118,6 +144,7 @@ impl Replayer {
         let task = Task {
             pass,
             feed,
+            after: &after,
             shelf: &shelf,
             format: &format,
             float_factor,
@@ -128,8 +155,9 @@ impl Replayer {
             workers,
             |worker| with_kernel!(simd, &format, kernel => task.work(kernel, worker)),
         )?;
-        note_what_was_seen(&mut format, workers);
-        Ok(Table::new(pass.after.clone(), format, shelf.finish()))
+        note_what_was_seen(extent, &format, workers);
+        format.narrow_to(extent);
+        Ok(Table::new(after, format, shelf.finish()))
     }
 
     fn threads_worth_waking(&self, pass: &Pass, format: &Format) -> usize {
@@ -173,26 +201,17 @@ impl Worker {
     }
 }
 
-/// Fills in what only the counts themselves could tell of their format.
-fn note_what_was_seen(format: &mut Format, workers: &[Worker]) {
+fn note_what_was_seen(extent: &mut Extent, format: &Format, workers: &[Worker]) {
     let lanes = format.lanes();
     let largest_lane = |vector: Vector| (0..lanes).map(|lane| vector.lane(lanes, lane)).max();
-    let mut largest = 0;
-    let mut live_entries = Vec::new();
     for entry in format.count_entries() {
         for seen in workers.iter().map(|worker| worker.seen[entry]) {
-            largest = largest.max(largest_lane(seen.in_top_plane).unwrap_or(0));
+            let largest = largest_lane(seen.in_top_plane).unwrap_or(0);
+            extent.largest = extent.largest.max(largest);
             if format.track == Track::Every && largest_lane(seen.in_any_plane) != Some(0) {
-                live_entries.push(entry);
+                extent.note_live(entry);
             }
         }
-    }
-    format.largest = largest;
-    if format.track == Track::Every {
-        // Even a table of zeros keeps one entry.
-        let first = live_entries.first().unwrap_or(&0);
-        let last = live_entries.last().unwrap_or(&0);
-        format.live = *first..last + 1;
     }
 }
 
@@ -200,7 +219,8 @@ fn note_what_was_seen(format: &mut Format, workers: &[Worker]) {
 struct Task<'a> {
     pass: &'a Pass,
     feed: &'a Feed<'a>,
-    /// The shelf and the format of the table after.
+    /// The frontier, the shelf and the format of the table after.
+    after: &'a Frontier,
     shelf: &'a NewShelf,
     format: &'a Format,
     float_factor: f32,
@@ -271,7 +291,7 @@ impl<'a> Task<'a> {
             self.blocks_to_prefetch(hand, plane),
         );
         let to = PlaneOut {
-            frontier: &self.pass.after,
+            frontier: self.after,
             format: self.format,
             batch,
             plane,

@@ -1,4 +1,4 @@
-//! The counts of a frontier's states.
+//! The counts of a frontier's states, in memory.
 //!
 //! In a block, each vector is one active half, and its lanes are passive halves.
 
@@ -8,14 +8,17 @@ use std::sync::Arc;
 use dashu_int::UBig;
 
 use super::blocks::{BlockStore, NewShelf, Shelf};
+use super::counts::Counts;
+use super::feed::Source;
 use super::format::{COUNT_ENTRY, Format, SCORE_ENTRY, TOP_SCORE, power_above};
+use super::replayer::Replayer;
 use crate::arith::vector::{Arithmetic, Vector, join_limbs};
 use crate::arith::{Tally, Track};
 use crate::cover::{Cover, Key, union};
-use crate::engines::split::plan::{Frontier, Group, Link};
+use crate::engines::split::plan::{Frontier, Group, Link, Pass};
 use crate::error::Result;
-use crate::run::Budget;
-use crate::store::{SnapshotReader, SnapshotWriter, unfit_checkpoint};
+use crate::run::{Budget, Limits};
+use crate::store::{SnapshotReader, SnapshotWriter};
 
 pub(crate) struct Table {
     frontier: Arc<Frontier>,
@@ -66,7 +69,7 @@ impl Table {
     }
 
     /// Calls `fill(place, block)` for each place of the shelf in turn.
-    fn filled(
+    pub(super) fn filled(
         frontier: Arc<Frontier>,
         format: Format,
         store: Arc<BlockStore>,
@@ -85,12 +88,9 @@ impl Table {
         Ok(Self::new(frontier, format, shelf.finish()))
     }
 
-    pub fn frontier(&self) -> &Arc<Frontier> {
-        &self.frontier
-    }
-
-    pub fn format(&self) -> &Format {
-        &self.format
+    /// Frees its blocks for other tables of the same scan.
+    pub(super) fn recycle(self) {
+        self.shelf.recycle();
     }
 
     pub(super) fn shelf(&self) -> &Shelf {
@@ -107,10 +107,6 @@ impl Table {
     pub fn start_beside(&self, frontier: Arc<Frontier>, budget: &Budget) -> Result<Self> {
         let format = Format::least(self.format.arithmetic, self.format.track);
         Self::start(frontier, format, self.shelf.store().clone(), budget)
-    }
-
-    pub fn bytes(&self) -> u64 {
-        self.frontier.patches(self.format.lanes()) as u64 * self.format.bytes_per_patch()
     }
 
     /// What one block holds for a state.
@@ -187,47 +183,55 @@ impl Table {
         }
         tally
     }
+}
 
-    pub fn save(&self, out: &mut SnapshotWriter) -> io::Result<()> {
-        let format = &self.format;
-        out.sizes([
-            format.planes,
-            format.depth,
-            format.live.start,
-            format.live.end,
-        ])?;
-        out.words(&[format.lightest, format.largest, format.exponent.to_bits()])?;
-        out.words(&[self.frontier.checksum()])?;
+impl Counts for Table {
+    #[inline(always)]
+    fn frontier(&self) -> &Arc<Frontier> {
+        &self.frontier
+    }
+
+    #[inline(always)]
+    fn format(&self) -> &Format {
+        &self.format
+    }
+
+    fn replay(self, pass: &Pass, replayer: &mut Replayer, limits: &Limits) -> Result<Self> {
+        replayer.replay_whole(pass, Source::Given(self), limits)
+    }
+
+    fn replay_beside(&self, pass: &Pass, replayer: &mut Replayer, limits: &Limits) -> Result<Self> {
+        replayer.replay_whole(pass, Source::Lent(self), limits)
+    }
+
+    fn join_mirrored(
+        tables: [&Self; 2],
+        loads: &Pass,
+        replayer: &mut Replayer,
+        limits: &Limits,
+    ) -> Result<UBig> {
+        replayer.join_mirrored(loads, tables, limits)
+    }
+
+    fn in_memory<T>(&self, look: impl FnOnce(&Table) -> Result<T>) -> Result<T> {
+        look(self)
+    }
+
+    fn save(&self, out: &mut SnapshotWriter) -> io::Result<()> {
+        self.format.save(&self.frontier, out)?;
         for place in 0..self.shelf.len() {
             out.words(bytemuck::cast_slice(self.shelf.block(place)))?;
         }
         Ok(())
     }
 
-    /// The table of `frontier` that [`Self::save`] wrote, in the arithmetic and store of this one.
-    pub fn restore(
+    fn restore(
         &self,
         frontier: Arc<Frontier>,
         saved: &mut SnapshotReader,
         budget: &Budget,
     ) -> Result<Self> {
-        let [planes, depth, live_start, live_end] = saved.sizes()?;
-        let [lightest, largest, exponent] = saved.words()?;
-        let [checksum] = saved.words()?;
-        let has_sound_shape = planes > 0 && live_start < live_end && live_end <= depth;
-        if checksum != frontier.checksum() || !has_sound_shape {
-            return Err(unfit_checkpoint());
-        }
-        saved.expect(&[frontier.patches(self.format.lanes()), planes, depth])?;
-        let format = Format {
-            planes,
-            depth,
-            live: live_start..live_end,
-            lightest,
-            largest,
-            exponent: f64::from_bits(exponent),
-            ..self.format
-        };
+        let format = self.format.restore(&frontier, saved)?;
         let store = self.shelf.store().clone();
         Self::filled(frontier, format, store, budget, |_, block| {
             saved.fill(bytemuck::cast_slice_mut(block))

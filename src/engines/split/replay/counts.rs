@@ -1,0 +1,55 @@
+//! What a scan needs of a table, whether that lies in memory or on disk.
+
+use std::io;
+use std::sync::Arc;
+
+use dashu_int::UBig;
+
+use super::format::Format;
+use super::replayer::Replayer;
+use super::table::Table;
+use crate::engines::split::plan::{Frontier, Pass};
+use crate::error::Result;
+use crate::run::{Budget, Limits};
+use crate::store::{SnapshotReader, SnapshotWriter};
+
+/// The counts of a frontier's states.
+pub(crate) trait Counts: Sized {
+    fn frontier(&self) -> &Arc<Frontier>;
+
+    fn format(&self) -> &Format;
+
+    /// The table after the pass, made in the room of this one.
+    fn replay(self, pass: &Pass, replayer: &mut Replayer, limits: &Limits) -> Result<Self>;
+
+    /// As [`Self::replay`], but this table stays.
+    fn replay_beside(&self, pass: &Pass, replayer: &mut Replayer, limits: &Limits) -> Result<Self>;
+
+    /// The sum, over the states of one frontier, of their counts in the two tables multiplied.
+    /// `loads` is a pass of no rows from that frontier.
+    fn join_mirrored(
+        tables: [&Self; 2],
+        loads: &Pass,
+        replayer: &mut Replayer,
+        limits: &Limits,
+    ) -> Result<UBig>;
+
+    /// Shows the whole table, for work that reads it in no order.
+    fn in_memory<T>(&self, look: impl FnOnce(&Table) -> Result<T>) -> Result<T>;
+
+    /// It writes the same wherever the table lies.
+    fn save(&self, out: &mut SnapshotWriter) -> io::Result<()>;
+
+    /// The table of `frontier` that [`Self::save`] wrote, in the arithmetic and store of this one.
+    fn restore(
+        &self,
+        frontier: Arc<Frontier>,
+        saved: &mut SnapshotReader,
+        budget: &Budget,
+    ) -> Result<Self>;
+
+    fn bytes(&self) -> u64 {
+        let format = self.format();
+        self.frontier().patches(format.lanes()) as u64 * format.bytes_per_patch()
+    }
+}

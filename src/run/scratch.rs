@@ -1,0 +1,75 @@
+//! The folder in which a table may lie when it does not fit the memory.
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use fs4::FileExt;
+
+use super::budget::describe_bytes;
+use crate::error::{Error, ErrorKind, Result};
+
+#[derive(Clone)]
+pub(crate) struct Scratch(Arc<Path>);
+
+impl Scratch {
+    pub fn new(folder: &Path) -> Self {
+        Self(folder.into())
+    }
+
+    /// Fails unless a file can be made there, so that a bad path shows before any work.
+    pub fn check(&self) -> Result<()> {
+        self.empty_file().map(drop).map_err(|error| {
+            let folder = self.0.display();
+            Error::input(format!("`Options::scratch` {folder}: {error}"))
+        })
+    }
+
+    pub fn free_bytes(&self) -> Result<u64> {
+        fs4::available_space(&self.0).map_err(|error| self.fault("cannot find room for", error))
+    }
+
+    pub fn ensure_room_for(&self, bytes: u64) -> Result<()> {
+        let free = self.free_bytes()?;
+        if bytes <= free {
+            return Ok(());
+        }
+        let cause = format!("{} is free", describe_bytes(free as f64));
+        Err(self.refusal(bytes, &cause))
+    }
+
+    /// A file with this much room set aside, so that no other count can take it meanwhile.
+    pub fn file(&self, bytes: u64) -> Result<File> {
+        self.ensure_room_for(bytes)?;
+        let file = self.empty_file();
+        let file = file.map_err(|error| self.fault("cannot make", error))?;
+        match file.allocate(bytes) {
+            // Not every file system can set room aside.
+            Err(error) if error.kind() != io::ErrorKind::Unsupported => {
+                Err(self.refusal(bytes, &error.to_string()))
+            }
+            _ => Ok(file),
+        }
+    }
+
+    /// It has no name, so the system frees it however the process ends.
+    fn empty_file(&self) -> io::Result<File> {
+        tempfile::tempfile_in(&self.0)
+    }
+
+    pub fn fault(&self, failure: &str, cause: io::Error) -> Error {
+        let folder = self.0.display();
+        let message = format!("{folder}: {failure} the table in `Options::scratch`: {cause}");
+        Error::new(ErrorKind::Io, message)
+    }
+
+    fn refusal(&self, bytes: u64, cause: &str) -> Error {
+        let message = format!(
+            "this needs at least {} of disk in {}, but {cause}; give `Options::scratch` a larger disk",
+            describe_bytes(bytes as f64),
+            self.0.display(),
+        );
+        Error::new(ErrorKind::Memory, message)
+    }
+}

@@ -1,0 +1,88 @@
+//! `--scratch`, with so little memory that small boards need it.
+
+use std::time::Duration;
+use std::{fs, thread};
+
+use crate::shell::Shell;
+
+const ON_DISK: &str = "--memory 4MiB --scratch disk";
+
+fn with_disk() -> Shell {
+    let shell = Shell::new();
+    shell.ok("mkdir disk");
+    shell
+}
+
+#[test]
+fn what_is_refused_for_memory_is_counted_on_disk() {
+    let shell = with_disk();
+    for problem in [
+        "28x28 --squares 1,2 --mod 1000000007 --verify",
+        "27x27 --squares 1,2",
+        "20x20 --squares 1,2 --by 2x2 --mod 1000003",
+        "26x26 --squares 1,2 --fewest --mod 7",
+        "14x14 --tiles trominoes,1x1 --mod 1000003",
+    ] {
+        let count = format!("tilecount count {problem}");
+        let problem_on_disk = format!("{count} {ON_DISK}");
+        shell.refuses(&format!("{count} --memory 4MiB"), 3, &["--scratch"]);
+        assert_eq!(shell.ok(&problem_on_disk), shell.ok(&count), "{problem}");
+    }
+    assert_eq!(shell.ok("ls -A disk"), "");
+}
+
+#[test]
+fn shards_share_a_folder_and_a_sweep_takes_it() {
+    let shell = with_disk();
+    let count = "tilecount count 28x28 --squares 1,2";
+    let shard = |index| format!("{count} {ON_DISK} --shard {index}/2 > {index}");
+    shell.ok(&format!("{} & {}; wait $!", shard(0), shard(1)));
+    assert_eq!(shell.ok("tilecount merge 0 1"), shell.ok(count));
+
+    let sweep = "tilecount sweep '{n}x28' --squares 1,2 --mod 1009 -p n=26..29 --format data";
+    assert_eq!(shell.ok(&format!("{sweep} {ON_DISK}")), shell.ok(sweep));
+}
+
+#[test]
+fn an_estimate_gives_the_disk_only_where_it_is_needed() {
+    let shell = with_disk();
+    let estimate = "tilecount count 30x30 --squares 1,2 --mod 1009 --estimate --json";
+    let bytes = |options: &str, field: &str| {
+        let answer = shell.json(&format!("{estimate} {options}"));
+        answer[field].as_u64()
+    };
+    assert_eq!(bytes("--memory 4MiB", "disk_bytes"), None);
+    assert_eq!(bytes("--scratch disk", "disk_bytes"), Some(0));
+    let table = 4 * bytes("", "peak_states").unwrap();
+    assert!((table..2 * table).contains(&bytes(ON_DISK, "disk_bytes").unwrap()));
+    assert!(bytes(ON_DISK, "memory_bytes") < bytes("", "memory_bytes"));
+}
+
+#[test]
+fn a_bad_folder_or_too_little_room_is_refused() {
+    let shell = with_disk();
+    let tiny = "tilecount count 2x2 --tiles domino --scratch";
+    shell.refuses(&format!("{tiny} nowhere"), 2, &["--scratch", "nowhere"]);
+    let count = format!("tilecount count 30x30 --squares 1,2 {ON_DISK}");
+    shell.refuses(&format!("ulimit -f 1000; {count}"), 3, &["of disk"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_count_that_is_killed_leaves_nothing() {
+    let shell = with_disk();
+    let folder = shell.path("disk").canonicalize().unwrap();
+    let mut child = shell.start(&format!("count 30x300 --squares 1,2 {ON_DISK}"));
+    let has_table_open = |pid| {
+        let open = fs::read_dir(format!("/proc/{pid}/fd")).unwrap().flatten();
+        let mut tables = open.filter(|file| fs::metadata(file.path()).is_ok_and(|it| it.len() > 0));
+        tables.any(|file| fs::read_link(file.path()).is_ok_and(|path| path.starts_with(&folder)))
+    };
+    while !has_table_open(child.id()) {
+        assert_eq!(child.try_wait().unwrap(), None);
+        thread::sleep(Duration::from_millis(5));
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(shell.ok("ls -A disk"), "");
+}
