@@ -89,9 +89,9 @@ await queue_is_empty
 expect 'a count 100%j/result' "${count[@]}"
 expect sweep/result "${sweep[@]}"
 
-"$here/slurm.sh" 2 'on disk' -- count 28x28 --squares 1,2 --memory 4MiB
+"$here/slurm.sh" 2 'on disk' -- count 29x29 --squares 1,2 --memory 12MiB
 await queue_is_empty
-expect 'on disk/result' count 28x28 --squares 1,2
+expect 'on disk/result' count 29x29 --squares 1,2
 
 long=(count 34x34 --squares '1,2')
 "$here/slurm.sh" 1 requeued --mem=500M -- "${long[@]}"

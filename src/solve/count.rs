@@ -35,6 +35,7 @@ impl Solver {
                 goal: Goal::Count,
             };
             let tally = self.count_region(request, share);
+            let tally = tally.map_err(|error| self.router.with_advice_to_use_disk(error));
             let tally = tally.map_err(|error| regions.explain(error))?;
             let multiplier = Multiplier {
                 ring,

@@ -206,21 +206,28 @@ pub(super) fn arithmetic_of_scans(
     of_one_scan.unwrap_or_else(|| arithmetic_per_prime(split, track, budget))
 }
 
-/// What a scan takes on disk. `None` if it fits the memory, or if there is no scratch folder.
+/// What a scan takes on disk. `None` if it fits the memory, if the disk would save none, or if
+/// there is no scratch folder.
 pub(super) fn disk_need(
     split: &mut Split,
     arithmetic: Arithmetic,
     limits: &Limits,
 ) -> Result<Option<DiskNeed>> {
+    /// Planning takes more room than a plan, by no known amount. So each shortfall leaves it more.
+    const SHRINKING_PER_SHORTFALL: u64 = 4;
+
     if limits.scratch.is_none() {
         return Ok(None);
     }
     let cost = split.costs(&[arithmetic], limits)?.of(arithmetic);
-    let fits = limits
-        .budget
-        .could_hold(split.plan_bytes() + cost.bytes as u64);
+    let in_memory = split.plan_bytes() + cost.bytes as u64;
     let free_bytes = limits.budget.room().saturating_sub(split.plan_bytes());
-    Ok((!fits || split.has_outgrown_memory).then(|| DiskNeed::of(cost, free_bytes)))
+    let need = DiskNeed::of(
+        cost,
+        free_bytes / SHRINKING_PER_SHORTFALL.pow(split.shortfalls),
+    );
+    let pays = !limits.budget.could_hold(in_memory) && need.memory_bytes < cost.bytes as u64;
+    Ok((pays || split.shortfalls > 0).then_some(need))
 }
 
 /// A scan for each prime, and one for the bound.

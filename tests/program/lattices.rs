@@ -247,7 +247,7 @@ fn pictures_have_real_hexagons_and_triangles() {
     let shell = Shell::new();
     for (board, corners, share_of_box) in [
         ("1x1 --lattice hex", 6, 0.75),
-        ("1x1 --lattice triangle", 3, 0.5),
+        ("1x1 --lattice triangle", 3, 2.0 / 3.0),
     ] {
         let show = format!(
             "tilecount show {board} --tiles 1-{}",
@@ -268,11 +268,13 @@ fn pictures_have_real_hexagons_and_triangles() {
         let mut reader = png::Decoder::new(bytes).read_info().unwrap();
         let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
         let width = reader.next_frame(&mut pixels).unwrap().width as usize;
-        let drawn_in = |row: &[u8]| row.chunks(3).filter(|pixel| **pixel != [255; 3]).count();
-        let mut rows: Vec<_> = pixels.chunks(3 * width).map(drawn_in).collect();
-        rows.retain(|&drawn| drawn > 0);
-        let bounding_box = rows.len() * rows.iter().max().unwrap();
-        let share = rows.iter().sum::<usize>() as f64 / bounding_box as f64;
+        let drawn = pixels
+            .chunks(3)
+            .enumerate()
+            .filter(|(_, it)| **it != [255; 3]);
+        let (rows, cols): (Vec<_>, Vec<_>) = drawn.map(|(at, _)| (at / width, at % width)).unzip();
+        let extent = |all: &[usize]| all.iter().max().unwrap() - all.iter().min().unwrap() + 1;
+        let share = rows.len() as f64 / (extent(&rows) * extent(&cols)) as f64;
         assert!((share - share_of_box).abs() < 0.05, "{share}");
     }
     shell.ok("tilecount board hexagon:2 --lattice hex -o board.png");

@@ -5,7 +5,7 @@ use std::{fs, thread};
 
 use crate::shell::Shell;
 
-const ON_DISK: &str = "--memory 4MiB --scratch disk";
+const ON_DISK: &str = "--memory 12MiB --scratch disk";
 
 fn with_disk() -> Shell {
     let shell = Shell::new();
@@ -17,29 +17,40 @@ fn with_disk() -> Shell {
 fn what_is_refused_for_memory_is_counted_on_disk() {
     let shell = with_disk();
     for problem in [
-        "28x28 --squares 1,2 --mod 1000000007 --verify",
-        "27x27 --squares 1,2",
+        "30x30 --squares 1,2 --mod 1000000007 --verify",
+        "29x29 --squares 1,2",
         "20x20 --squares 1,2 --by 2x2 --mod 1000003",
-        "26x26 --squares 1,2 --fewest --mod 7",
-        "14x14 --tiles trominoes,1x1 --mod 1000003",
+        "28x28 --squares 1,2 --fewest --mod 7",
+        "22x22 --squares 1..3 --mod 1009",
+        "20x20 --tiles 1x1,domino --mod 1009",
     ] {
         let count = format!("tilecount count {problem}");
         let problem_on_disk = format!("{count} {ON_DISK}");
-        shell.refuses(&format!("{count} --memory 4MiB"), 3, &["--scratch"]);
+        shell.refuses(&format!("{count} --memory 12MiB"), 3, &["--scratch"]);
         assert_eq!(shell.ok(&problem_on_disk), shell.ok(&count), "{problem}");
     }
     assert_eq!(shell.ok("ls -A disk"), "");
 }
 
 #[test]
+fn what_just_fits_the_memory_still_does_with_a_disk() {
+    let shell = with_disk();
+    let count = "tilecount count 16x15 --squares 1,2 --by 2x2 --mod 2^40 --memory 2MiB";
+    assert_eq!(
+        shell.ok(&format!("{count} --scratch disk")),
+        shell.ok(count)
+    );
+}
+
+#[test]
 fn shards_share_a_folder_and_a_sweep_takes_it() {
     let shell = with_disk();
-    let count = "tilecount count 28x28 --squares 1,2";
+    let count = "tilecount count 29x29 --squares 1,2";
     let shard = |index| format!("{count} {ON_DISK} --shard {index}/2 > {index}");
     shell.ok(&format!("{} & {}; wait $!", shard(0), shard(1)));
     assert_eq!(shell.ok("tilecount merge 0 1"), shell.ok(count));
 
-    let sweep = "tilecount sweep '{n}x28' --squares 1,2 --mod 1009 -p n=26..29 --format data";
+    let sweep = "tilecount sweep '{n}x30' --squares 1,2 --mod 1009 -p n=29..31 --format data";
     assert_eq!(shell.ok(&format!("{sweep} {ON_DISK}")), shell.ok(sweep));
 }
 
@@ -51,7 +62,7 @@ fn an_estimate_gives_the_disk_only_where_it_is_needed() {
         let answer = shell.json(&format!("{estimate} {options}"));
         answer[field].as_u64()
     };
-    assert_eq!(bytes("--memory 4MiB", "disk_bytes"), None);
+    assert_eq!(bytes("--memory 12MiB", "disk_bytes"), None);
     assert_eq!(bytes("--scratch disk", "disk_bytes"), Some(0));
     let table = 4 * bytes("", "peak_states").unwrap();
     assert!((table..2 * table).contains(&bytes(ON_DISK, "disk_bytes").unwrap()));

@@ -28,6 +28,8 @@ pub(crate) struct Cost {
     /// The blocks of the largest table, and the most blocks at once if the tables lie on disk.
     pub(super) table_bytes: f64,
     pub(super) disk_bytes: f64,
+    /// The blocks of the largest batch, which is the least that can be in memory.
+    pub(super) batch_bytes: f64,
     /// The most that the threads take beside the tables.
     pub(super) thread_bytes: f64,
 }
@@ -88,6 +90,8 @@ impl Cost {
         let bytes_per_patch = (format.blocks_per_patch() * lanes * size_of::<Vector>()) as f64;
         let of_table = pass.after.patches(lanes) as f64 * bytes_per_patch;
         self.table_bytes = self.table_bytes.max(of_table);
+        let of_batch = pass.most_patches_of_a_batch(before, lanes) as f64 * bytes_per_patch;
+        self.batch_bytes = self.batch_bytes.max(of_batch);
         let of_pass = pass.most_patches_in_order(before, lanes) as f64 * bytes_per_patch;
         let of_other_tables = (tables - 1.0) * self.table_bytes;
         self.disk_bytes = self.disk_bytes.max(of_pass + of_other_tables);

@@ -21,8 +21,8 @@ pub(crate) struct Split {
     pub(super) replayer: Replayer,
     survey: Survey,
     costs: Costs,
-    /// Whether a scan has run out of memory, though its costs said that it would fit.
-    pub has_outgrown_memory: bool,
+    /// How often a scan has run out of memory, though its costs said that it would fit.
+    pub shortfalls: u32,
     /// It is kept from scan to scan, so that no other count takes its room between two primes.
     disk: Option<Disk>,
 }
@@ -35,7 +35,7 @@ impl Split {
             replayer: Replayer::new(cpu),
             survey: Survey::default(),
             costs: Costs::default(),
-            has_outgrown_memory: false,
+            shortfalls: 0,
             disk: None,
         })
     }

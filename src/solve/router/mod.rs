@@ -36,6 +36,7 @@ pub(super) struct Router {
     asked: Engine,
     pub limits: Limits,
     pub prepared: Prepared,
+    had_no_room_for_table: bool,
 }
 
 impl Router {
@@ -44,6 +45,7 @@ impl Router {
             asked,
             limits,
             prepared,
+            had_no_room_for_table: false,
         }
     }
 

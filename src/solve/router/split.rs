@@ -121,13 +121,20 @@ impl Router {
         }
     }
 
-    /// Whether scans that ran out of memory can go to the disk, as they then will.
+    /// Whether a scan that ran out of memory is to be tried again: on disk, or with smaller bands.
     pub(super) fn turns_to_disk(&mut self) -> bool {
+        /// By then the bands are a small part of what is held.
+        const MOST_SHORTFALLS: u32 = 2;
+
         let Some(split) = self.prepared.last_split() else {
             return false;
         };
         let can_turn = self.limits.scratch.is_some() && split.scheme().suits_disk();
-        can_turn && !std::mem::replace(&mut split.has_outgrown_memory, true)
+        if !can_turn || split.shortfalls == MOST_SHORTFALLS {
+            return false;
+        }
+        split.shortfalls += 1;
+        true
     }
 
     /// What may fit in memory where this scheme did not, or else the refusal.
@@ -145,11 +152,8 @@ impl Router {
         if matches!(failed.ending, Ending::Halfway(_)) {
             return self.split_or_leaner(request, instance, trial::with_middle_anchors(instance));
         }
-        let can_use_disk = is_for_table && matches!(request.goal, Goal::Count | Goal::Stage);
-        let refusal = match self.limits.scratch {
-            None if can_use_disk => with_advice_to_use_disk(refusal),
-            _ => refusal,
-        };
+        self.had_no_room_for_table |=
+            is_for_table && matches!(request.goal, Goal::Count | Goal::Stage);
         // A seed's draws must not depend on the budget, and a stage leaves this to its count.
         if request.goal != Goal::Count || self.engine_wanted(request) != Engine::Auto {
             return Err(refusal);
@@ -167,9 +171,14 @@ impl Router {
         let bytes = states.saturating_mul(bytes_per_state);
         Ok(self.limits.budget.has_room_for(bytes))
     }
-}
 
-fn with_advice_to_use_disk(refusal: Error) -> Error {
-    let message = format!("{refusal}; with `Options::scratch`, the table can lie on disk");
-    Error::new(refusal.kind(), message)
+    /// Adds to the last route's refusal that a disk would have served an earlier one.
+    pub fn with_advice_to_use_disk(&mut self, refusal: Error) -> Error {
+        let would_help = std::mem::take(&mut self.had_no_room_for_table);
+        if !would_help || self.limits.scratch.is_some() || refusal.kind() != ErrorKind::Memory {
+            return refusal;
+        }
+        let message = format!("{refusal}; with `Options::scratch`, the table can lie on disk");
+        Error::new(refusal.kind(), message)
+    }
 }

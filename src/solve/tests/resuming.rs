@@ -194,14 +194,15 @@ fn a_count_by_primes_goes_on_from_every_step() {
 fn a_table_goes_on_from_memory_to_disk_and_back() {
     let folder = tempfile::tempdir().unwrap();
     let in_memory = with(Engine::Split);
-    let mut on_disk = with(Engine::Split);
-    on_disk.memory = Some(2 << 20);
-    on_disk.scratch = Some(folder.path().into());
-    let by_weight = tracked(Instance::parse("16x15", "1x1,2x2"), Track::Every);
-    for (instance, ring) in [
-        (Instance::parse("27x26", "1x1,2x2"), Ring::Modulo(1000)),
-        (by_weight, Ring::Modulo(1 << 40)),
+    let plain = Instance::parse("27x26", "1x1,2x2");
+    let by_weight = tracked(Instance::parse("18x18", "1x1,2x2"), Track::Every);
+    for (instance, ring, memory) in [
+        (plain, Ring::Modulo(1000), 4 << 20),
+        (by_weight, Ring::Modulo(1 << 40), 28 << 20),
     ] {
+        let mut on_disk = with(Engine::Split);
+        on_disk.memory = Some(memory);
+        on_disk.scratch = Some(folder.path().into());
         let expected = count(Solver::new(&in_memory), &instance, ring);
         let forecast = Solver::new(&on_disk).forecast(&instance, ring, Purpose::Count);
         assert!(forecast.unwrap().disk_bytes > 0.0);

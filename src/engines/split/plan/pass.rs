@@ -58,6 +58,15 @@ impl Pass {
         most
     }
 
+    /// The most that one batch reads, or writes.
+    pub fn most_patches_of_a_batch(&self, before: &Frontier, lanes: usize) -> usize {
+        let of_group = |group| {
+            let read = before.patches_of_passive_batch(group, lanes);
+            read.max(self.after.patches_of_active_batch(group, lanes))
+        };
+        (0..self.tapes.len()).map(of_group).max().unwrap_or(0)
+    }
+
     /// No count after the pass exceeds the largest before it by more than this factor.
     pub fn gain(&self) -> f64 {
         self.tapes.iter().map(|tape| tape.gain).fold(1.0, f64::max)

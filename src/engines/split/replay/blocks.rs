@@ -288,6 +288,13 @@ impl Writer<'_> {
         unsafe { std::slice::from_raw_parts_mut(start.as_ptr(), self.shelf.store.lanes) }
     }
 
+    /// Asks for the block that will be filled after so many others.
+    pub fn prefetch(&self, distance: usize) {
+        if let Some(block) = self.spare.iter().nth_back(distance) {
+            block.prefetch(self.shelf.store.lanes, Need::Later);
+        }
+    }
+
     /// Takes over some blocks of `from`, as spare ones.
     ///
     /// # Safety

@@ -19,7 +19,7 @@ const AMPLE_STRETCH_BYTES: f64 = 4e6;
 /// The largest block.
 const LEAST_PANEL_BYTES: usize = 1 << 10;
 /// A panel stays in the second-level cache between its checksum and its copy.
-const MOST_PANEL_BYTES: usize = 512 << 10;
+const MOST_PANEL_BYTES: usize = 256 << 10;
 /// What is known of a panel in memory, with its place in a stream and among the vacancies.
 const BYTES_TO_KNOW_PANEL: u64 = 96;
 
@@ -48,7 +48,7 @@ impl DiskNeed {
         // A table of N bands is N streams of N stretches.
         let ample = (cost.table_bytes * AMPLE_STRETCH_BYTES).sqrt();
         let band_bytes = (for_bands / BANDS_HELD).min(ample);
-        let band_bytes = band_bytes.max(LEAST_PANEL_BYTES as f64);
+        let band_bytes = band_bytes.max(cost.batch_bytes).max(1.0);
         // Two tables may be read at once, with a panel in memory for each stream.
         let streams = 2.0 * (cost.table_bytes / band_bytes).ceil();
         let panel_bytes =
@@ -75,7 +75,6 @@ fn bytes_to_know_panels(disk_bytes: u64, panel_bytes: usize) -> u64 {
 impl Disk {
     /// Fails if the folder has too little room.
     pub fn open(need: DiskNeed, scratch: &Scratch, budget: &Budget) -> Result<Self> {
-        budget.ensure_room_for(need.memory_bytes)?;
         let file = RandomAccessFile::try_new(scratch.file(need.disk_bytes)?);
         let file = file.map_err(|error| scratch.fault("cannot make", error))?;
         Self::on(Box::new(file), need, scratch, budget)

@@ -9,7 +9,7 @@ use super::need::Disk;
 use super::relay::relay;
 use super::stream::{Stream, StreamReader, StreamWriter};
 use crate::engines::split::plan::{Band, Frontier, Pass};
-use crate::engines::split::replay::blocks::{BlockStore, NewShelf};
+use crate::engines::split::replay::blocks::{BlockStore, Need, NewShelf};
 use crate::engines::split::replay::counts::Counts;
 use crate::engines::split::replay::format::{Extent, Format};
 use crate::engines::split::replay::replayer::Replayer;
@@ -17,6 +17,9 @@ use crate::engines::split::replay::table::Table;
 use crate::error::Result;
 use crate::run::{Budget, Limits, Reservation};
 use crate::store::{SnapshotReader, SnapshotWriter};
+
+/// Blocks lie scattered in memory, so each is asked for this many blocks ahead of its copying.
+const PREFETCH_DISTANCE: usize = 8;
 
 /// Clones share their panels.
 #[derive(Clone)]
@@ -247,9 +250,16 @@ impl Home {
     fn write(&self, table: Table) -> Result<Stream> {
         let _buffer = self.budget.reserve(self.disk.need.panel_bytes as u64)?;
         let mut writer = StreamWriter::new(&self.disk.file);
-        for_each_place(table.frontier(), table.format(), &Band::WHOLE, |place| {
-            writer.push(table.shelf().block(place))
-        })?;
+        let shelf = table.shelf();
+        let places = places_in_stream(table.frontier(), table.format(), &Band::WHOLE);
+        for (index, &place) in places.iter().enumerate() {
+            if let Some(&coming) = places.get(index + PREFETCH_DISTANCE) {
+                shelf
+                    .address(coming)
+                    .prefetch(self.store.lanes(), Need::Later);
+            }
+            writer.push(shelf.block(place))?;
+        }
         table.recycle();
         writer.finish()
     }
@@ -281,22 +291,19 @@ impl TableReader {
         let mut writer = shelf.writer();
         writer.prepare(places)?;
         for (band, stream) in &mut self.streams {
-            for_each_place(&excerpt, &format, band, |place| {
-                stream.read(writer.fill(place))
-            })?;
+            for place in places_in_stream(&excerpt, &format, band) {
+                writer.prefetch(PREFETCH_DISTANCE);
+                stream.read(writer.fill(place))?;
+            }
         }
         drop(writer);
         Ok(Table::new(excerpt, format, shelf.finish()))
     }
 }
 
-/// Visits the places of a band of the active side, in the order of its stream.
-fn for_each_place(
-    frontier: &Frontier,
-    format: &Format,
-    band: &Band,
-    mut visit: impl FnMut(usize) -> Result<()>,
-) -> Result<()> {
+/// The places of a band of the active side, in the order of its stream.
+fn places_in_stream(frontier: &Frontier, format: &Format, band: &Band) -> Vec<usize> {
+    let mut places = Vec::new();
     let lanes = format.lanes();
     let mut links_in_band = Vec::new();
     for (number, group) in frontier.passive().iter().enumerate() {
@@ -311,12 +318,12 @@ fn for_each_place(
             for (link, active_batches) in &links_in_band {
                 for active_batch in active_batches.clone() {
                     let patch = link.patch(lanes, active_batch, passive_batch);
-                    format.places(patch..patch + 1).try_for_each(&mut visit)?;
+                    places.extend(format.places(patch..patch + 1));
                 }
             }
         }
     }
-    Ok(())
+    places
 }
 
 /// For each place of the excerpt of a band of the active side, its place in the whole table.
