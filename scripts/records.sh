@@ -1,16 +1,23 @@
 #!/usr/bin/env bash
-# Recomputes and verifies each term that docs/records.md lists, and compares. All of them take about an hour and a half on
-# two cores, and up to 9 GiB.
-# Usage: records.sh [PATTERN]    Only the terms whose "BOARD SQUARES" matches, such as '^2.x.* 1..3'.
+# Runs the command of each term in docs/records.tsv again, and compares. All of them take hours, and up to 20 GiB.
+# Usage: records.sh [PATTERN]    Only the terms whose "SEQUENCE N" matches, such as '^A211348 2.$'.
 set -euo pipefail
 
-terms=$(sed -nE 's/^\| ([0-9]+x[0-9]+) \| ([^ ]+) \|.* ([0-9]+) \|$/\1 \2 \3/p' "$(dirname "$0")/../docs/records.md")
-grep -E -- "${1:-.}" <<< "$terms" | while read -r board squares listed; do
+pattern=${1:-.}
+confirmed=0
+while IFS=$'\t' read -r sequence n command _ _ _ listed; do
+    [[ "$sequence $n" =~ $pattern ]] || continue
     SECONDS=0
-    count=$(tilecount count "$board" --squares "$squares" --verify)
+    count=$(bash -c "$command" < /dev/null)
     if [[ $count != "$listed" ]]; then
-        echo "$board with squares $squares is $count, not the listed $listed" >&2
+        echo "$sequence($n) is $count, not the listed $listed" >&2
         exit 1
     fi
-    echo "$board with squares $squares is confirmed, in $SECONDS s"
-done
+    echo "$sequence($n) is confirmed, in $SECONDS s"
+    confirmed=$((confirmed + 1))
+done < <(tail -n +2 "$(dirname "$0")/../docs/records.tsv")
+
+if ((confirmed == 0)); then
+    echo "no term matches '$pattern'" >&2
+    exit 2
+fi
