@@ -25,7 +25,7 @@
 //! | Explore a maze | [`Maze`], [`flood`], [`shortest_path`], [`distances`] |
 //! | Answer a contest's input | [`Contest`] |
 //!
-//! Every answer is exact or an [`Error`]. The library never prints or exits. Counts are the big
+//! Every answer is exact or an [`Error`]. Only the module `cli` prints or exits. Counts are the big
 //! integers of the `dashu-int` crate, re-exported as [`UBig`] and [`IBig`]. Turn off the default
 //! feature `cli` to leave out the program's dependencies.
 
@@ -57,6 +57,26 @@ mod compose;
 mod maze;
 
 mod formats;
+
+// The program.
+#[cfg(feature = "cli")]
+mod majority;
+#[cfg(feature = "cli")]
+mod record;
+#[cfg(feature = "cli")]
+mod render;
+
+#[cfg(feature = "cli")]
+mod console;
+
+#[cfg(feature = "cli")]
+mod args;
+
+#[cfg(feature = "cli")]
+mod sweep;
+
+#[cfg(feature = "cli")]
+pub mod cli;
 
 pub use compose::{compose, compose_board};
 pub use dashu_int::{IBig, UBig};

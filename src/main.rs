@@ -1,25 +1,10 @@
-//! The `tilecount` program. It uses only the library's public interface.
+//! The `tilecount` program.
 
-// Each module imports only from those above it.
+use tilecount::cli;
 
-// Shared as source, so that they need not be promises of the library.
-#[path = "store/atomic.rs"]
-mod atomic;
-#[path = "run/huge_pages.rs"]
-mod huge_pages;
-
-mod majority;
-mod record;
-mod render;
-
-mod console;
-
-mod args;
-
-mod sweep;
-
-mod cli;
+#[global_allocator]
+static ALLOCATOR: cli::Allocator = cli::Allocator::new();
 
 fn main() {
-    cli::main();
+    cli::run(std::env::args_os());
 }

@@ -1,7 +1,7 @@
 //! What a count came to. Every command that reports a count, in any format, writes it from a
 //! [`Record`].
 
-use tilecount::{Error, ErrorKind, Estimate, Options, Outcome, Result};
+use crate::{Error, ErrorKind, Estimate, Options, Outcome, Result};
 
 /// Whether a count finished, or else which limit stopped it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,10 @@
 //! The options that say which tilings `show` and `solve` are to give.
 
 use rand::TryRng;
-use tilecount::{By, Problem, Result};
 
 use super::own_names::spelled_out;
 use crate::console::errors::{bad_input, within};
+use crate::{By, Problem, Result};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Tilings")]

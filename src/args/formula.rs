@@ -10,9 +10,8 @@
 //!
 //! `2n`, `2(n+1)`, `n(n+1)` and `(n+1)(n+2)` are products.
 
-use tilecount::{Error, Result};
-
 use crate::console::errors::bad_input;
+use crate::{Error, Result};
 
 /// Each pair of brackets is a level of recursion. No one writes nearly this many.
 const MOST_NESTING: usize = 32;

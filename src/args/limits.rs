@@ -3,15 +3,19 @@
 use std::time::Duration;
 
 use bytesize::ByteSize;
-use tilecount::{Options, Result};
 
 use super::values::parse_option;
 use crate::console::watchdog;
+use crate::{Options, Result};
 
 /// Anything less is most likely a size whose unit was forgotten.
 const LEAST_MEMORY_BYTES: u64 = 1 << 20;
 /// Some times what a thread's stack and heap take before it does any work.
 const BYTES_PER_THREAD: u64 = 256 << 10;
+
+const THREADS_FORM: &str = "a number from 1 up";
+const MEMORY_FORM: &str = "a size with a unit, such as 512MiB or 8GiB; at least 1MiB";
+const TIMEOUT_FORM: &str = "a time such as 90s, 500ms or 2h";
 
 #[derive(clap::Args, Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[command(next_help_heading = "Limits")]
@@ -39,25 +43,12 @@ impl Limits {
 
     /// The limit on memory holds for the whole process from now on.
     pub fn options(&self) -> Result<Options> {
-        let mut options = Options::default();
-        options.threads = parse_option(
-            "--threads",
-            &self.threads,
-            "a number from 1 up",
-            parse_threads,
-        )?;
-        options.memory = parse_option(
-            "--memory",
-            &self.memory,
-            "a size with a unit, such as 512MiB or 8GiB; at least 1MiB",
-            parse_memory,
-        )?;
-        options.timeout = parse_option(
-            "--timeout",
-            &self.timeout,
-            "a time such as 90s, 500ms or 2h",
-            parse_timeout,
-        )?;
+        let mut options = Options {
+            threads: parse_option("--threads", &self.threads, THREADS_FORM, parse_threads)?,
+            memory: parse_option("--memory", &self.memory, MEMORY_FORM, parse_memory)?,
+            timeout: parse_option("--timeout", &self.timeout, TIMEOUT_FORM, parse_timeout)?,
+            ..Options::default()
+        };
         if let Some(bytes) = options.memory {
             watchdog::limit_memory(bytes);
             let affordable = (bytes / BYTES_PER_THREAD) as usize;

@@ -5,9 +5,6 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use hashbrown::{HashMap, HashSet};
-use tilecount::{
-    Board, By, Error, Family, Lattice, Options, Problem, Result, Shape, TileSet, Weight,
-};
 
 use super::empty_ranges::EmptyRanges;
 use super::own_names::{spelled_out, spelled_out_before};
@@ -17,6 +14,7 @@ use super::values;
 use crate::console::errors::{bad_input, within};
 use crate::console::input::{self, Bytes};
 use crate::console::output::note;
+use crate::{Board, By, Error, Family, Lattice, Options, Problem, Result, Shape, TileSet, Weight};
 
 /// Reads each file once and remarks on it once, however many cases of a sweep name it.
 #[derive(Default)]

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use tilecount::{Result, Shape, TileSet};
+use crate::{Result, Shape, TileSet};
 
 /// The drawing of the piece with this name, or else the text as it is.
 pub fn spelled_out<'a>(text: &'a str, tiles: &TileSet) -> Result<Cow<'a, str>> {

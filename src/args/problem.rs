@@ -9,12 +9,11 @@
 
 use std::path::PathBuf;
 
-use tilecount::{Lattice, Options, Place, Result, TileSet};
-
 use super::limits::Limits;
 use super::own_names::spelled_out_before;
 use super::values::TIMES;
 use crate::console::errors::within;
+use crate::{Lattice, Options, Place, Result, TileSet};
 
 #[derive(clap::Args, Clone, Debug, PartialEq, Eq, Hash)]
 #[command(next_help_heading = "Tiles (these add up; :N or :A..B after an entry limits its supply)")]

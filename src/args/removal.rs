@@ -3,10 +3,9 @@
 
 use std::ops::RangeInclusive;
 
-use tilecount::{Board, Lattice, Result};
-
 use super::empty_ranges::ends_of_range;
 use crate::console::errors::bad_input;
+use crate::{Board, Lattice, Result};
 
 pub struct Removal {
     layers: RangeInclusive<u64>,
@@ -35,7 +34,7 @@ impl Removal {
     }
 }
 
-fn wrong_form(form: &str) -> tilecount::Error {
+fn wrong_form(form: &str) -> crate::Error {
     bad_input(format!("give {form}, and repeat --remove for more"))
 }
 

@@ -1,9 +1,8 @@
 //! Reads the values of single options.
 
-use tilecount::{Orient, Result, Wrap};
-
 use super::formula;
 use crate::console::errors::bad_input;
+use crate::{Orient, Result, Wrap};
 
 /// What may stand between the sides of a size.
 pub const TIMES: [char; 3] = ['x', 'X', '×'];

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use tilecount::{Board, Lattice, Place, Problem, Result, TileSet};
 
 use crate::args::{BoardArgs, LatticeArg, Loader, PlaceArgs};
 use crate::console::destination::{self, PICTURE_EXTENSIONS};
 use crate::console::output;
 use crate::render::{Canvas, Picture};
+use crate::{Board, Lattice, Place, Problem, Result, TileSet};
 
 const EXAMPLES: &str = "\
 Examples:

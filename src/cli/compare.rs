@@ -2,12 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use tilecount::{Engine, Monitor, Options, Problem, Result};
-
 use super::comparison::{Comparison, Trial};
 use crate::args::{Limits, Loader, ProblemArgs};
 use crate::console::output;
 use crate::console::progress::Progress;
+use crate::{Engine, Monitor, Options, Problem, Result};
 
 /// Without a limit, backtracking would not finish on most boards.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tilecount::{Engine, Error, ErrorKind, Outcome, Result};
 
 use crate::console::table::write_table;
 use crate::console::units::{describe_seconds, three_digits};
 use crate::record::{Record, Status};
+use crate::{Engine, Error, ErrorKind, Outcome, Result};
 
 const HEADINGS: [&str; 6] = ["engine", "status", "time", "work", "speed-up", "count"];
 
@@ -184,9 +184,8 @@ fn more_than(amount: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use tilecount::{Board, By, Options, Problem, TileSet, UBig};
-
     use super::*;
+    use crate::{Board, By, Options, Problem, TileSet, UBig};
 
     /// The 3x3 board with squares of sides 1 and 2, by the number of tiles.
     fn true_outcome() -> Outcome {

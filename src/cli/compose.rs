@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use tilecount::{Bitboard, Board, Lattice, Options, Orient, Result, Shape};
 
 use super::positions::Positions;
 use crate::args::{LatticeArg, Limits, values};
@@ -12,6 +11,7 @@ use crate::console::errors::bad_input;
 use crate::console::progress::Progress;
 use crate::console::{input, output};
 use crate::render::{Canvas, Picture};
+use crate::{Bitboard, Board, Lattice, Options, Orient, Result, Shape};
 
 /// As in UVa 12291, where the question comes from.
 const DEFAULT_COPIES: Copies = Copies::Exactly(2);
@@ -78,7 +78,7 @@ impl Args {
         let large = read_cells(&self.large)?;
         let small = read_shape(&self.small, Lattice::Square)?;
         self.check_picture_size(Canvas::of_squares(large.rows(), large.cols()))?;
-        let search = || tilecount::compose(&large, &small, copies, orient, &options);
+        let search = || crate::compose(&large, &small, copies, orient, &options);
         match progress.watch(&options.monitor, search)? {
             Some(pieces) => self.say_yes(&pieces, || Picture::of_composition(&large, &pieces)),
             None => self.say_no(),
@@ -95,7 +95,7 @@ impl Args {
         let large = read_large(&self.large, lattice)?;
         let small = read_shape(&self.small, lattice)?;
         self.check_picture_size(Canvas::of_board(&large))?;
-        let search = || tilecount::compose_board(&large, &small, copies, orient, &options);
+        let search = || crate::compose_board(&large, &small, copies, orient, &options);
         let Some(pieces) = progress.watch(&options.monitor, search)? else {
             return self.say_no();
         };

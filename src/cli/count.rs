@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use bytesize::ByteSize;
-use tilecount::{Engine, Error, Options, Problem, Result};
 
 use super::question::Question;
 use crate::args::{CountArgs, Loader, ShardArg};
@@ -12,6 +11,7 @@ use crate::console::output::{self, note};
 use crate::console::progress::Progress;
 use crate::console::watchdog;
 use crate::record::Record;
+use crate::{Engine, Error, Options, Problem, Result};
 
 const EXAMPLES: &str = "\
 Examples:

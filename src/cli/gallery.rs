@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use serde::{Serialize, Serializer};
-use tilecount::{Lattice, Piece, Problem, Result};
 
 use super::pages::Pages;
 use super::positions::Positions;
 use crate::console::destination::{self, PICTURE_EXTENSIONS};
 use crate::console::output::{self, STDOUT_NAME, cannot_write};
 use crate::render::{Canvas, Letters, Picture, TextStyle};
+use crate::{Lattice, Piece, Problem, Result};
 
 /// Tilings may come slowly, and none should wait longer than this to be seen.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(20);

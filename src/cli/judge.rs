@@ -2,13 +2,12 @@
 
 use std::io::Write;
 
-use tilecount::{Contest, Engine, Result};
-
 use crate::args::Limits;
 use crate::console::errors::within;
 use crate::console::input;
 use crate::console::output::{self, STDOUT_NAME, cannot_write};
 use crate::console::progress::Progress;
+use crate::{Contest, Engine, Result};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 
 use clap::Command;
 use clap_mangen::roff::{Roff, roman};
-use tilecount::Result;
 
+use crate::Result;
 use crate::console::output;
 
 /// With the indentation that `man` adds, this fills a terminal of 80 columns.

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use tilecount::{Maze, Result};
-
 use super::maze_ends::Ends;
 use super::maze_solution::Solution;
 use crate::args::{Limits, values};
 use crate::console::errors::within;
 use crate::console::{destination, input, output};
 use crate::render::Canvas;
+use crate::{Maze, Result};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,9 +1,8 @@
 //! Where a maze starts and ends: as `--from` and `--to` say, or else as its own marks do.
 
-use tilecount::{Cell, Maze, Result};
-
 use crate::console::errors::bad_input;
 use crate::console::output::note;
+use crate::{Cell, Maze, Result};
 
 /// A longer list would not help.
 const MOST_OPENINGS_NAMED: usize = 4;

@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 use serde_json::{Value, json};
-use tilecount::{Bitboard, Cell, Maze, Result, flood, nearest, shortest_path};
 
 use super::maze_ends::Ends;
 use crate::console::output::note;
 use crate::render::Picture;
+use crate::{Bitboard, Cell, Maze, Result, flood, nearest, shortest_path};
 
 /// Lines of box drawing, which may run along the edge of a cell as well as through it.
 const THIN_WALLS: [char; 6] = ['─', '│', '━', '┃', '═', '║'];

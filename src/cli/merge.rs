@@ -1,13 +1,12 @@
 //! `tilecount merge`.
 
-use tilecount::{Result, Shard};
-
 use super::question::Question;
 use crate::console::errors::{bad_input, within};
 use crate::console::input::{self, TextFile};
 use crate::majority::most_typical;
 use crate::record::Record;
 use crate::sweep::{self, Format, SequenceArgs};
+use crate::{Result, Shard};
 
 /// How the shard of a count begins.
 const COUNT_SHARD_OPENING: &str = "tilecount count";

@@ -1,5 +1,6 @@
-//! The command line: a file per command, which parses, calls the library and prints.
+//! The whole `tilecount` program, for a `main` to run.
 
+// There is a file for each command, which parses, calls the library and prints.
 mod board;
 mod compare;
 mod comparison;
@@ -24,8 +25,10 @@ mod sweep;
 use std::ffi::OsString;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use tilecount::Result;
 
+use crate::Result;
+
+pub use crate::console::allocator::Allocator;
 use crate::console::progress::Progress;
 use crate::console::{allocator, exit, output, signals};
 
@@ -75,11 +78,14 @@ enum Command {
     Man(manual::Man),
 }
 
-pub fn main() {
+/// Runs the program with these arguments, of which the first is its name. It prints, takes over the
+/// process's signals, and may end the process. If it returns, the exit code is to be 0.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) {
     allocator::install();
-    let matches = manual::with_examples_unwrapped(Cli::command()).try_get_matches();
+    let arguments = Vec::from_iter(arguments);
+    let matches = manual::with_examples_unwrapped(Cli::command()).try_get_matches_from(&arguments);
     let cli = matches.and_then(|matches| Cli::from_arg_matches(&matches));
-    let cli = cli.unwrap_or_else(|error| refuse(&error));
+    let cli = cli.unwrap_or_else(|error| refuse(&error, &arguments));
     signals::install();
     if let Err(error) = cli.run() {
         exit::with(&error);
@@ -113,9 +119,9 @@ impl Cli {
 }
 
 /// clap quotes the argument that it refuses, as it came.
-fn refuse(error: &clap::Error) -> ! {
-    let is_inert = |argument: OsString| !argument.to_string_lossy().contains(char::is_control);
-    if !error.use_stderr() || std::env::args_os().all(is_inert) {
+fn refuse(error: &clap::Error, arguments: &[OsString]) -> ! {
+    let is_inert = |argument: &OsString| !argument.to_string_lossy().contains(char::is_control);
+    if !error.use_stderr() || arguments.iter().all(is_inert) {
         error.exit();
     }
     for line in error.render().to_string().lines() {

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use tilecount::{Piece, Problem, Result};
-
 use crate::console::destination;
 use crate::console::errors::too_large;
 use crate::console::output::note;
 use crate::render::{Canvas, Sheets};
+use crate::{Piece, Problem, Result};
 
 /// `--all` may go on without end, and must not fill a folder ...
 const MOST_PAGES: usize = 100;

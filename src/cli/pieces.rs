@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::ops::RangeInclusive;
 
 use serde_json::{Value, json};
-use tilecount::{Board, ErrorKind, Lattice, ListedTile, Result, TileSet};
 
 use crate::args::{LatticeArg, Loader, TileArgs};
 use crate::console::output;
 use crate::render::Canvas;
+use crate::{Board, ErrorKind, Lattice, ListedTile, Result, TileSet};
 
 /// Drawings go side by side up to this width, which any terminal has.
 const LINE_WIDTH: usize = 80;

@@ -1,7 +1,8 @@
 //! The cells of a piece in JSON.
 
 use serde::{Serialize, Serializer};
-use tilecount::{Lattice, Piece};
+
+use crate::{Lattice, Piece};
 
 /// A list of `[row, col]`, or for cubes of `[layer, row, col]`.
 pub struct Positions<'a> {

@@ -5,12 +5,12 @@ use std::io::{self, Write};
 use bytesize::ByteSize;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use tilecount::{Lattice, Problem, Result};
 
 use crate::console::json;
 use crate::console::output::{self, note};
 use crate::console::units::describe_seconds;
 use crate::record::Record;
+use crate::{Lattice, Problem, Result};
 
 /// Enough for all the pentominoes.
 const MOST_TILES_DESCRIBED: usize = 12;

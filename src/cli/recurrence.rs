@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
-use tilecount::{Board, IBig, Lattice, Problem, Recurrence, Result, Wrap};
 
 use crate::args::{LatticeArg, Limits, Loader, RuleArgs, TileArgs, values};
 use crate::console::errors::bad_input;
 use crate::console::progress::Progress;
 use crate::console::{output, watchdog};
+use crate::{Board, IBig, Lattice, Problem, Recurrence, Result, Wrap};
 
 /// The significant digits of the growth rate in text: a few less than a float holds.
 const GROWTH_DIGITS: usize = 12;

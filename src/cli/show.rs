@@ -2,13 +2,12 @@
 
 use std::num::NonZeroUsize;
 
-use tilecount::{Options, Piece, Problem, Result};
-
 use super::gallery::{Lettering, OutputArgs};
 use crate::args::{ChoiceArgs, Limits, Loader, SetupArgs, seed_or_random};
 use crate::console::errors::{bad_input, with_advice_at_limit};
 use crate::console::progress::Progress;
 use crate::console::watchdog;
+use crate::{Options, Piece, Problem, Result};
 
 const ADVICE: &str = "if any tiling will do, 'tilecount solve' finds one with no count";
 

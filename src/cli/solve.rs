@@ -2,9 +2,8 @@
 
 use std::num::NonZeroUsize;
 
-use tilecount::Result;
-
 use super::gallery::{Lettering, OutputArgs};
+use crate::Result;
 use crate::args::{ChoiceArgs, Limits, Loader, SetupArgs, seed_or_random};
 use crate::console::output::note;
 use crate::console::progress::Progress;

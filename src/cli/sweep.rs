@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tilecount::Result;
-
+use crate::Result;
 use crate::args::{CountArgs, ShardArg};
 use crate::console::destination;
 use crate::console::errors::bad_input;

@@ -1,15 +1,28 @@
 //! The system's allocator, made to end the program with exit 3 where Rust would abort.
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
-#[global_allocator]
-static ALLOCATOR: Allocator = Allocator;
+/// The program by itself starts with less than this.
+const BYTES_AT_START: u64 = 6 << 20;
 
 static MOST_BYTES_AT_ONCE: AtomicUsize = AtomicUsize::new(usize::MAX);
 static HAS_FAILED: AtomicBool = AtomicBool::new(false);
+/// What the process held before the program began, if that runs within another, such as Python.
+static BYTES_OF_OTHERS: AtomicU64 = AtomicU64::new(0);
 
-struct Allocator;
+/// As the global allocator, it lets [`run`](crate::cli::run) end with exit 3 where Rust would abort
+/// for want of memory. Otherwise it is the system's.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Allocator;
+
+impl Allocator {
+    /// For a `static`.
+    pub const fn new() -> Self {
+        Self
+    }
+}
 
 // SAFETY: Each call goes to `System` as it came, or else fails, which any allocation may.
 unsafe impl GlobalAlloc for Allocator {
@@ -56,6 +69,7 @@ pub(super) fn refuse_more_than(bytes: u64) {
 
 /// Call it before any thread is started.
 pub fn install() {
+    BYTES_OF_OTHERS.store(resident_bytes().saturating_sub(BYTES_AT_START), Relaxed);
     #[cfg(unix)]
     exit_in_place_of_aborting();
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
@@ -88,7 +102,7 @@ fn share_one_arena_if_short_of_addresses() {
     use rustix::process::{Resource, getrlimit};
 
     if getrlimit(Resource::As).current.is_some() {
-        // SAFETY: It only changes a setting, and there is no other thread yet.
+        // SAFETY: It only changes a setting, under the allocator's own lock.
         unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
     }
 }
@@ -102,13 +116,14 @@ pub(super) fn release_free_memory() {
     }
 }
 
-/// The memory that the process holds, or 0 where that is not known.
+/// The memory that the program holds, or 0 where that is not known.
 pub fn resident_bytes() -> u64 {
     #[cfg(target_os = "linux")]
     if let Ok(sizes) = std::fs::read_to_string("/proc/self/statm")
         && let Some(Ok(pages)) = sizes.split(' ').nth(1).map(str::parse::<u64>)
     {
-        return pages * rustix::param::page_size() as u64;
+        let of_process = pages * rustix::param::page_size() as u64;
+        return of_process.saturating_sub(BYTES_OF_OTHERS.load(Relaxed));
     }
     0
 }

@@ -4,13 +4,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use tilecount::{Error, Result};
-
 use super::errors::bad_input;
 use super::input::STDIN;
 use super::output::to_file;
-use crate::atomic::{folder_of, followed};
 use crate::render::{Canvas, Picture};
+use crate::store::atomic::{folder_of, followed};
+use crate::{Error, Result};
 
 /// The kinds of file that [`save_picture`] writes.
 pub const PICTURE_EXTENSIONS: [&str; 2] = ["svg", "png"];
@@ -56,7 +55,7 @@ pub fn check_place(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
 pub fn is_same_file(first: &Path, second: &Path) -> bool {
     #[cfg(unix)]
     if let (Ok(first), Ok(second)) = (fs::metadata(first), fs::metadata(second)) {
-        return crate::atomic::identity(first) == crate::atomic::identity(second);
+        return crate::store::atomic::identity(first) == crate::store::atomic::identity(second);
     }
     place_of(first).is_some_and(|place| Some(place) == place_of(second))
 }

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use tilecount::{Error, ErrorKind};
+use crate::{Error, ErrorKind};
 
 pub fn bad_input(message: impl Into<String>) -> Error {
     Error::new(ErrorKind::Input, message)

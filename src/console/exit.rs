@@ -1,11 +1,11 @@
 //! How the program ends after an error.
 
 use signal_hook::low_level;
-use tilecount::{Error, ErrorKind};
 
 use super::output::note;
 use super::signals;
 use crate::record::is_limit;
+use crate::{Error, ErrorKind};
 
 const FAILURE: i32 = 1;
 /// The same as clap's for bad usage.

@@ -6,10 +6,9 @@ use std::ops::Deref;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use tilecount::{Error, ErrorKind, Options, Reading, Result};
-
 use super::errors::{bad_input, too_large, within};
 use super::output::note;
+use crate::{Error, ErrorKind, Options, Reading, Result};
 
 /// The path that stands for standard input.
 pub(super) const STDIN: &str = "-";
@@ -111,7 +110,7 @@ fn two_thirds_of_memory() -> u64 {
 
 /// Faulting in small pages would take longer than the reading itself.
 fn read_into_huge_pages(path: &str, length: u64) -> io::Result<Bytes> {
-    let mut bytes = crate::huge_pages::map(length as usize)?;
+    let mut bytes = crate::run::huge_pages::map(length as usize)?;
     File::open(path)?.read_exact(&mut bytes)?;
     Ok(Box::new(bytes))
 }

@@ -4,12 +4,11 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
-use tilecount::{Error, ErrorKind, Result};
-
 use super::flags::with_flags;
 use super::watchdog;
-use crate::atomic::OutputFile;
 use crate::render::TextStyle;
+use crate::store::atomic::OutputFile;
+use crate::{Error, ErrorKind, Result};
 
 /// What messages call standard output.
 pub const STDOUT_NAME: &str = "the output";

@@ -6,9 +6,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use tilecount::Monitor;
 
 use super::units::describe_seconds;
+use crate::Monitor;
 
 /// For shorter work, a bar would only flicker.
 const FIRST_DRAW_DELAY: Duration = Duration::from_secs(1);

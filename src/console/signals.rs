@@ -6,7 +6,8 @@ use std::sync::{Arc, LazyLock};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
-use tilecount::Monitor;
+
+use crate::Monitor;
 
 /// What the handlers share with the rest of the program.
 #[derive(Default)]

@@ -11,11 +11,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use bytesize::ByteSize;
-use tilecount::{Error, ErrorKind, Monitor, Options};
 
 use super::errors::{with_advice_at_limit, with_advice_to_resume};
 use super::output::note;
 use super::{allocator, exit, progress, signals};
+use crate::{Error, ErrorKind, Monitor, Options};
 
 /// The time that the work has to stop by itself. Freeing gigabytes takes as long again.
 const GRACE: Duration = Duration::from_millis(200);

@@ -1,10 +1,9 @@
 //! An empty board as a picture.
 
-use tilecount::{Board, Piece, Result};
-
 use super::canvas::{Canvas, Cells, marks};
 use super::colour::{COVERED, EMPTY, WHITE};
 use super::picture::{Borders, OBSTACLE_MARK, PAPER, PAPER_MARK, Picture};
+use crate::{Board, Piece, Result};
 
 impl Picture {
     pub fn of_board(board: &Board) -> Result<Self> {

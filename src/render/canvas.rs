@@ -1,6 +1,6 @@
 //! The size of a picture, the kind of its cells, and where a board's cells go in it.
 
-use tilecount::{Board, Cell, Error, ErrorKind, Lattice, Point, Result};
+use crate::{Board, Cell, Error, ErrorKind, Lattice, Point, Result};
 
 /// At four bytes to a cell, a gibibyte.
 const MOST_CELLS: u64 = 1 << 28;

@@ -1,9 +1,8 @@
 //! What a tiling's picture shows at the edges of its board: nothing outside, and open seams.
 
-use tilecount::{Cell, Wrap};
-
 use super::canvas::Cells;
 use super::picture::{OBSTACLE_MARK, PAPER, Picture};
+use crate::{Cell, Wrap};
 
 impl Picture {
     /// Makes paper of the covered cells that are no holes, since they lead to an edge that does not

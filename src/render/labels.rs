@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
-use tilecount::Cell;
 
 use super::canvas::Cells;
 use super::colour::{Colour, INK, mix};
 use super::picture::{Picture, Pixels};
 use super::polygons::ROW_HEIGHT;
+use crate::Cell;
 
 /// In pixels to a cell. Below the first, no piece has room for its name.
 const LEAST_SCALE_FOR_NAMES: usize = 14;

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tilecount::{Board, Cell, Lattice, Piece};
-
 use super::canvas::{Canvas, Cells};
 use super::colour::{Colour, nth_colour};
+use crate::{Board, Cell, Lattice, Piece};
 
 pub(super) struct Legend {
     cells: Cells,

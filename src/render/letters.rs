@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tilecount::Piece;
+use crate::Piece;
 
 /// There is no X, which is a covered cell in a board's file.
 const IN_TURN: &str = "ABCDEFGHIJKLMNOPQRSTUVWYZabcdefghijklmnopqrstuvwyz0123456789";

@@ -1,10 +1,9 @@
 //! A maze as a picture, coloured by distance from the start.
 
-use tilecount::{Bitboard, Cell, Result, distances};
-
 use super::canvas::Canvas;
 use super::colour::{Colour, INK, mix};
 use super::picture::{Borders, OBSTACLE_MARK, Picture};
+use crate::{Bitboard, Cell, Result, distances};
 
 const PATH: Colour = [226, 38, 60];
 const START: Colour = [0, 140, 60];

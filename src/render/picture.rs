@@ -1,10 +1,9 @@
 //! A grid of coloured regions, and its size in pixels.
 
-use tilecount::{Cell, Error, ErrorKind, Result};
-
 use super::canvas::{Canvas, Cells};
 use super::colour::{Colour, WHITE};
 use super::labels::Label;
+use crate::{Cell, Error, ErrorKind, Result};
 
 /// Pictures are scaled up to about this many pixels across, which most screens can show whole.
 const PIXELS_ACROSS: usize = 960;

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use tilecount::{Bitboard, Board, Cell, Piece, Result};
-
 use super::canvas::{Canvas, Cells};
 use super::colour::{BLACK, Colour, INK, PLACED, WHITE, colours_in_turn, mix};
 use super::labels::Label;
 use super::legend::Legend;
 use super::letters::{Letters, is_drawing};
 use super::picture::{Borders, PAPER_MARK, PIECE_MARK, Picture, Region};
+use crate::{Bitboard, Board, Cell, Piece, Result};
 
 /// A placed piece keeps just enough of its own colour to be known from layer to layer.
 const PLACED_PERCENT: usize = 75;

@@ -2,11 +2,10 @@
 //!
 //! The unit is two columns: the width of a cell.
 
-use tilecount::Cell;
-
 use super::canvas::Cells;
 use super::colour::Colour;
 use super::picture::{PAPER, Picture};
+use crate::Cell;
 
 /// Half the root of 3.
 pub(super) const ROW_HEIGHT: f64 = 0.866_025_403_784_438_6;

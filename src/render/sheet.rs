@@ -1,12 +1,11 @@
 //! Tilings side by side on pages, with a margin, and with numbers if there are several.
 
-use tilecount::{Board, Cell, Piece, Result, Wrap};
-
 use super::canvas::{Canvas, Cells};
 use super::labels::Label;
 use super::legend::Legend;
 use super::letters::Letters;
 use super::picture::{Borders, PAPER, Picture, Region};
+use crate::{Board, Cell, Piece, Result, Wrap};
 
 /// A page is about this wide to ...
 const ASPECT_WIDTH: usize = 3;

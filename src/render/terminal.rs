@@ -2,10 +2,9 @@
 
 use std::io::{self, Write};
 
-use tilecount::Cell;
-
 use super::canvas::Cells;
 use super::picture::{BLANK_MARK, OBSTACLE_MARK, PAPER_MARK, Picture};
+use crate::Cell;
 
 const RESET: &str = "\x1b[0m";
 const BOLD_GREEN: &str = "\x1b[1;32m";

@@ -1,6 +1,4 @@
 //! Large buffers that are quick to fill and to visit in no order.
-//!
-//! The program compiles this file too, so it imports nothing from the library.
 
 use std::io;
 

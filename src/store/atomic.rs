@@ -1,6 +1,4 @@
 //! The one way in which a file is written: by one process at a time, and whole or not at all.
-//!
-//! The program compiles this file too, so it imports nothing from the library.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind};

@@ -1,6 +1,6 @@
 //! What is kept in files between runs. `docs/clusters.md` has the formats.
 
-mod atomic;
+pub(crate) mod atomic;
 mod checkpoint;
 mod fingerprint;
 mod pace;

@@ -1,7 +1,6 @@
 //! Text with parameters in braces: `{n}` for a value as it stands, or a formula such as `{2(d-n)}`.
 
-use tilecount::Result;
-
+use crate::Result;
 use crate::args::formula::{self, Names};
 use crate::console::errors::{bad_input, within};
 

@@ -1,6 +1,6 @@
 //! What must be known of a case to decide where and with which others it is counted.
 
-use tilecount::{Problem, Side, Size};
+use crate::{Problem, Side, Size};
 
 #[derive(Clone, Copy)]
 pub struct Case {

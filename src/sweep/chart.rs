@@ -4,8 +4,6 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::{fs, io};
 
-use tilecount::{Result, UBig};
-
 use super::definition::Sweep;
 use super::kept::KeptRows;
 use super::parameters::Parameter;
@@ -14,6 +12,7 @@ use super::title;
 use crate::console::errors::bad_input;
 use crate::console::output;
 use crate::render::plot::{self, MOST_SERIES, Point, Series};
+use crate::{Result, UBig};
 
 /// All that a float can hold of a count.
 const FLOAT_DIGITS: usize = 17;

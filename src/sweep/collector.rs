@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use tilecount::{Error, Result};
-
 use super::case::Case;
 use super::definition::{Attempt, Sweep};
 use super::failures::Failures;
@@ -11,6 +9,7 @@ use super::kept::KeptRows;
 use super::writer::RowWriter;
 use crate::console::output::cannot_write;
 use crate::record::is_limit;
+use crate::{Error, Result};
 
 pub struct Collector<'a> {
     sweep: &'a Sweep,

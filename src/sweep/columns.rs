@@ -6,10 +6,9 @@
 //!
 //! The parameters and `k` are the row's *key*.
 
-use tilecount::Result;
-
 use super::row::Row;
 use super::tag::Tag;
+use crate::Result;
 use crate::console::errors::bad_input;
 use crate::record::{Effort, Record, Status};
 

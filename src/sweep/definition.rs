@@ -5,8 +5,6 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use tilecount::{Options, Outcome, Problem, Result};
-
 use super::case::Case;
 use super::columns::Columns;
 use super::dealing::shard_of_rank;
@@ -21,6 +19,7 @@ use super::triangle;
 use crate::args::{CountArgs, EmptyRanges, Loader, ProblemArgs, ShardArg, values};
 use crate::console::errors::bad_input;
 use crate::record::{Record, is_limit};
+use crate::{Options, Outcome, Problem, Result};
 
 pub struct Sweep {
     /// The options of `count`, with placeholders in them.

@@ -3,8 +3,6 @@
 use std::io::{self, BufWriter};
 use std::path::Path;
 
-use tilecount::Result;
-
 use super::case::Case;
 use super::chart::Chart;
 use super::collector::Collector;
@@ -15,9 +13,10 @@ use super::kept::KeptRows;
 use super::resume;
 use super::runner::Runner;
 use super::writer::RowWriter;
-use crate::atomic::OutputFile;
+use crate::Result;
 use crate::console::output::{self, STDOUT_NAME, cannot_write};
 use crate::console::progress::{self, Progress};
+use crate::store::atomic::OutputFile;
 
 /// Where the rows go.
 #[derive(Clone, Copy)]

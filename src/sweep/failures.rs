@@ -1,9 +1,8 @@
 //! The cases that hit a limit. A sweep goes on past them, and owns up at its end.
 
-use tilecount::{Error, Result};
-
 use super::row::Row;
 use crate::console::errors::too_large;
+use crate::{Error, Result};
 
 #[derive(Default)]
 pub struct Failures {

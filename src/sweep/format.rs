@@ -1,10 +1,9 @@
 //! The options that say how a sweep's rows are written.
 
-use tilecount::Result;
-
 use super::columns::Columns;
 use super::encoding::Encoding;
 use super::sequence::{Indices, Terms};
+use crate::Result;
 use crate::console::errors::bad_input;
 
 /// The value of `--format`.

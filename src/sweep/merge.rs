@@ -3,8 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
-use tilecount::{Error, Result};
-
 use super::columns::{Columns, TAG_COLUMN};
 use super::dealing::shard_of_rank;
 use super::encoding::Encoding;
@@ -20,6 +18,7 @@ use crate::console::errors::bad_input;
 use crate::console::input::TextFile;
 use crate::console::output::{self, STDOUT_NAME, cannot_write};
 use crate::majority::most_typical;
+use crate::{Error, Result};
 
 /// Enough to act on, in a message that stays readable.
 const MOST_MISSING_SHARDS_NAMED: usize = 20;

@@ -1,12 +1,12 @@
 //! A sweep's parameters, and the numbering of the cases that they make.
 
 use hashbrown::HashMap;
-use tilecount::{Error, Result};
 
 use super::braces::LONGEST_QUOTE;
 use super::value_list::{self, MOST_CASES, too_many_cases};
 use crate::args::formula::{continues_name, starts_name};
 use crate::console::errors::{bad_input, within};
+use crate::{Error, Result};
 
 pub struct Parameter {
     pub name: String,

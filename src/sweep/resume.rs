@@ -9,7 +9,6 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use tilecount::Result;
 
 use super::columns::Columns;
 use super::definition::Sweep;
@@ -18,9 +17,10 @@ use super::kept::KeptRows;
 use super::parameters::Numbering;
 use super::row::Row;
 use super::stored::{StoredFile, StoredLine};
-use crate::atomic::OutputFile;
+use crate::Result;
 use crate::console::errors::bad_input;
 use crate::console::input::cannot_read;
+use crate::store::atomic::OutputFile;
 
 /// A value, or what is wrong with the file.
 type Checked<T> = std::result::Result<T, String>;

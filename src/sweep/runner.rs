@@ -7,8 +7,6 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::Instant;
 
-use tilecount::{Error, ErrorKind, Monitor, Options, Outcome, Problem, Result, Side, Wrap};
-
 use super::braces::has_braces;
 use super::case::{Case, LongSide};
 use super::definition::{Attempt, Sweep};
@@ -17,6 +15,7 @@ use super::tasks::{Schedule, Task};
 use crate::args::CountArgs;
 use crate::console::{allocator, output, watchdog};
 use crate::record::is_limit;
+use crate::{Error, ErrorKind, Monitor, Options, Outcome, Problem, Result, Side, Wrap};
 
 /// Boards no wider than this gain little from threads of their own.
 const SMALL_WIDTH: u64 = 16;

@@ -2,11 +2,11 @@
 //! strip passes every shorter length on its way, so cases that differ only in length can share one.
 
 use hashbrown::HashMap;
-use tilecount::{Board, Result};
 
 use super::case::Case;
 use super::definition::Sweep;
 use crate::args::{BoardArgs, CountArgs};
+use crate::{Board, Result};
 
 /// Fewer lengths than this are counted faster one by one, with every shortcut.
 const LEAST_LENGTHS_TO_SHARE: usize = 4;

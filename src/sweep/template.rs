@@ -1,9 +1,8 @@
 //! The options of `count` with parameters in them, and the options that they give in each case.
 
-use tilecount::Result;
-
 use super::braces::{self, has_braces};
 use super::parameters::Parameters;
+use crate::Result;
 use crate::args::{CountArgs, has_empty_range};
 use crate::console::errors::bad_input;
 use crate::console::output::note;

@@ -2,9 +2,8 @@
 //! count modulo M cannot tell from the last that is not a multiple of M. So these are exact, and
 //! are reduced afterwards.
 
-use tilecount::{Outcome, Result};
-
 use crate::console::errors::too_large;
+use crate::{Outcome, Result};
 
 /// A row has a term for each K below its greatest, even if they are nearly all 0.
 const GREATEST_K: u64 = 1 << 24;

@@ -2,11 +2,10 @@
 
 use std::collections::HashSet;
 
-use tilecount::{Error, Result};
-
 use super::braces;
 use crate::args::formula::Names;
 use crate::console::errors::{bad_input, too_large};
+use crate::{Error, Result};
 
 /// Every case is checked, and kept in memory, before the first is counted.
 pub const MOST_CASES: usize = 1_000_000;
