@@ -15,6 +15,16 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    shortage: Option<Shortage>,
+}
+
+/// What an error of [`ErrorKind::Memory`] had no room for, where that decides what comes next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shortage {
+    /// A table that a disk might hold.
+    Table,
+    /// The table's file. No leaner route is tried, since its refusal would hide this one.
+    Disk,
 }
 
 /// The class of an [`Error`].
@@ -43,12 +53,31 @@ impl Error {
         Self {
             kind,
             message: message.into(),
+            shortage: None,
         }
     }
 
     /// The class of the error.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    pub(crate) fn shortage(&self) -> Option<Shortage> {
+        self.shortage
+    }
+
+    /// An error of another kind stays as it is.
+    pub(crate) fn for_want_of(mut self, shortage: Shortage) -> Self {
+        if self.kind == ErrorKind::Memory {
+            self.shortage = Some(shortage);
+        }
+        self
+    }
+
+    /// With a further clause in its message.
+    pub(crate) fn and(mut self, clause: impl std::fmt::Display) -> Self {
+        self.message = format!("{}; {clause}", self.message);
+        self
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {

@@ -9,7 +9,7 @@ use super::compiled::Cover;
 use super::graph::Graph;
 use super::unroll::Growth;
 use super::walk::SiteOrder;
-use crate::error::{ErrorKind, Result};
+use crate::error::{ErrorKind, Result, Shortage};
 use crate::model::{Instance, Supply, Tile};
 use crate::run::{Limits, Scratch, describe_bytes};
 
@@ -23,6 +23,8 @@ const LONG_KEY_BITS: u128 = 1024;
 const MARGIN: f64 = 64.0;
 /// No engine stores a state in less than a 32-bit residue.
 const LEAST_BYTES_PER_STATE: f64 = 4.0;
+/// Past this, it would be idle to advise a disk.
+const BYTES_OF_LARGE_DISK: f64 = 1e14;
 /// Wider bands tell more and cost more. Large tiles need wide ones to fit at all.
 const BAND_WIDTHS: [usize; 10] = [3, 4, 5, 6, 8, 12, 20, 40, 80, 160];
 /// The bands of one width that are looked at, on a board whose bands differ.
@@ -76,13 +78,21 @@ fn refuse_if_hopeless(instance: &Instance, row: usize, limits: &Limits) -> Resul
     if bytes < MARGIN * limits.budget.limit().max(on_disk) as f64 {
         return Ok(());
     }
-    let bytes = if bytes.is_finite() {
+    let size = if bytes.is_finite() {
         describe_bytes(bytes)
     } else {
         format!("10^{digits:.0} bytes")
     };
-    let need = format!("10^{:.0} states, or {bytes}", digits.floor());
-    Err(limits.budget.refusal(&need))
+    let need = format!("10^{:.0} states, or {size}", digits.floor());
+    let refusal = limits.budget.refusal(&need);
+    Err(match limits.scratch {
+        Some(_) => refusal.and(format!(
+            "`Options::scratch` has only {} free",
+            describe_bytes(on_disk as f64)
+        )),
+        None if bytes < BYTES_OF_LARGE_DISK => refusal.for_want_of(Shortage::Table),
+        None => refusal,
+    })
 }
 
 /// The logarithm of the largest product of the bands' states, over the widths that can be tried.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use fs4::FileExt;
 
 use super::budget::describe_bytes;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, Shortage};
 
 #[derive(Clone)]
 pub(crate) struct Scratch(Arc<Path>);
@@ -35,7 +35,8 @@ impl Scratch {
         if bytes <= free {
             return Ok(());
         }
-        let cause = format!("{} is free", describe_bytes(free as f64));
+        let free = describe_bytes(free as f64);
+        let cause = format!("{free} is free; give `Options::scratch` a larger disk");
         Err(self.refusal(bytes, &cause))
     }
 
@@ -47,7 +48,8 @@ impl Scratch {
         match file.allocate(bytes) {
             // Not every file system can set room aside.
             Err(error) if error.kind() != io::ErrorKind::Unsupported => {
-                Err(self.refusal(bytes, &error.to_string()))
+                let cause = format!("the system refuses such a file: {error}");
+                Err(self.refusal(bytes, &cause))
             }
             _ => Ok(file),
         }
@@ -66,10 +68,10 @@ impl Scratch {
 
     fn refusal(&self, bytes: u64, cause: &str) -> Error {
         let message = format!(
-            "this needs at least {} of disk in {}, but {cause}; give `Options::scratch` a larger disk",
+            "this needs at least {} of disk in {}, but {cause}",
             describe_bytes(bytes as f64),
             self.0.display(),
         );
-        Error::new(ErrorKind::Memory, message)
+        Error::new(ErrorKind::Memory, message).for_want_of(Shortage::Disk)
     }
 }

@@ -16,7 +16,7 @@ use crate::engines::search::{Pruning, SearchScan, Tree};
 use crate::engines::split::{BothEndsScan, Counts, Scheme, SplitScan, TableUse};
 use crate::engines::strip::{StripScan, ring_of_first_terms};
 use crate::engines::{Scan, Status};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, Shortage};
 use crate::model::Instance;
 use crate::run::{Limits, Share};
 use crate::store::{Part, SnapshotReader};
@@ -66,19 +66,37 @@ impl Attempt<'_> {
         mut self,
         driver: &mut Driver,
         mut scan: SplitScan<impl Counts>,
+        scheme: Scheme,
         limits: &Limits,
     ) -> Result<Fate> {
         if let Some(mut snapshot) = self.snapshot.take() {
-            scan.restore(&mut snapshot, limits)?;
+            scan.restore(&mut snapshot, limits).map_err(|error| {
+                if scheme.suits_disk() {
+                    error.for_want_of(Shortage::Table)
+                } else {
+                    with_advice_to_start_afresh(error)
+                }
+            })?;
         }
         self.drive(driver, scan, SplitScan::into_tally)
     }
 }
 
 fn set_back_if_out_of_memory(error: Error) -> Result<Fate> {
+    if error.kind() == ErrorKind::Memory && error.shortage() != Some(Shortage::Disk) {
+        return Ok(Fate::SetBack(Setback::OutOfMemory(error)));
+    }
+    Err(error)
+}
+
+/// For a saved scan that has two tables at once.
+fn with_advice_to_start_afresh(error: Error) -> Error {
     match error.kind() {
-        ErrorKind::Memory => Ok(Fate::SetBack(Setback::OutOfMemory(error))),
-        _ => Err(error),
+        ErrorKind::Memory => error.and(
+            "the checkpoint's scan cannot go on from a disk, but a count with a new checkpoint may \
+             need less memory",
+        ),
+        _ => error,
     }
 }
 
@@ -176,7 +194,8 @@ impl Solver {
             let mut scan =
                 BothEndsScan::new(SplitScan::new(split, arithmetic, ring, budget)?, turn);
             if let Some(mut snapshot) = attempt.snapshot.take() {
-                scan.restore(&mut snapshot, &self.limits)?;
+                let restored = scan.restore(&mut snapshot, &self.limits);
+                restored.map_err(with_advice_to_start_afresh)?;
             }
             return attempt.drive(&mut self.driver, scan, BothEndsScan::into_tally);
         }
@@ -186,11 +205,11 @@ impl Solver {
                 let disk = split.disk(need, scratch, budget)?;
                 let scan =
                     SplitScan::new(split, arithmetic, ring, budget)?.on_disk(disk, budget)?;
-                attempt.drive_split(&mut self.driver, scan, &self.limits)
+                attempt.drive_split(&mut self.driver, scan, scheme, &self.limits)
             }
             _ => {
                 let scan = SplitScan::new(split, arithmetic, ring, budget)?;
-                attempt.drive_split(&mut self.driver, scan, &self.limits)
+                attempt.drive_split(&mut self.driver, scan, scheme, &self.limits)
             }
         }
     }

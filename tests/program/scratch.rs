@@ -76,6 +76,20 @@ fn a_bad_folder_or_too_little_room_is_refused() {
     shell.refuses(&format!("{tiny} nowhere"), 2, &["--scratch", "nowhere"]);
     let count = format!("tilecount count 30x30 --squares 1,2 {ON_DISK}");
     shell.refuses(&format!("ulimit -f 1000; {count}"), 3, &["of disk"]);
+    // Here `memo` might seem worth a try, and its refusal would name only the memory.
+    let by = "tilecount count 22x22 --squares 1,2 --by 2x2 --memory 24MiB --scratch disk";
+    shell.refuses(&format!("ulimit -f 4000; {by}"), 3, &["of disk"]);
+}
+
+#[test]
+fn an_early_refusal_names_the_disk_unless_none_could_do() {
+    let shell = with_disk();
+    let count = |side| format!("tilecount count {side}x{side} --squares 1,2 --memory 100MiB");
+    shell.refuses(&count(52), 3, &["states", "with --scratch"]);
+    let on_disk = format!("{} --scratch disk", count(200));
+    shell.refuses(&on_disk, 3, &["states", "--scratch has only"]);
+    let message = shell.ok(&format!("! {} 2>&1", count(200)));
+    assert!(!message.contains("--scratch"), "{message}");
 }
 
 #[test]

@@ -253,7 +253,7 @@ impl Router {
             (Setback::OutOfMemory(error), Method::Split { scheme, numbers }) => {
                 match self.leaner_numbers(numbers) {
                     Some(numbers) => Method::Split { scheme, numbers },
-                    None if self.turns_to_disk() => failed.method,
+                    None if self.try_turning_to_disk() => failed.method,
                     None => self.leaner_method(request, &instance, scheme, error)?,
                 }
             }

@@ -4,7 +4,7 @@ use super::{Router, memo, table_use};
 use crate::arith::Ring;
 use crate::cover::{Cover, Placing, SiteOrder};
 use crate::engines::split::{Ending, Scheme};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result, Shortage};
 use crate::model::{Instance, Shortcut};
 use crate::run::Engine;
 use crate::solve::first_release;
@@ -84,6 +84,7 @@ impl Router {
                 }
             },
         };
+        // Where only a disk would do, this refusal makes `leaner_method` take a scheme that suits one.
         if !scheme.suits_disk() {
             let (ring, track, budget) = (request.ring, instance.track, &self.limits.budget);
             let arithmetic = tuning::arithmetic_of_scans(numbers, split, ring, track, budget);
@@ -121,8 +122,9 @@ impl Router {
         }
     }
 
-    /// Whether a scan that ran out of memory is to be tried again: on disk, or with smaller bands.
-    pub(super) fn turns_to_disk(&mut self) -> bool {
+    /// Sends the next try at a scan that ran out of memory to the disk, or gives it smaller bands.
+    /// Returns false if there is no such try left.
+    pub(super) fn try_turning_to_disk(&mut self) -> bool {
         /// By then the bands are a small part of what is held.
         const MOST_SHORTFALLS: u32 = 2;
 
@@ -172,13 +174,14 @@ impl Router {
         Ok(self.limits.budget.has_room_for(bytes))
     }
 
-    /// Adds to the last route's refusal that a disk would have served an earlier one.
+    /// Adds to the last route's refusal that a disk would have served an earlier one. The next
+    /// region starts with no such history.
     pub fn with_advice_to_use_disk(&mut self, refusal: Error) -> Error {
-        let would_help = std::mem::take(&mut self.had_no_room_for_table);
+        let would_help = std::mem::take(&mut self.had_no_room_for_table)
+            || refusal.shortage() == Some(Shortage::Table);
         if !would_help || self.limits.scratch.is_some() || refusal.kind() != ErrorKind::Memory {
             return refusal;
         }
-        let message = format!("{refusal}; with `Options::scratch`, the table can lie on disk");
-        Error::new(refusal.kind(), message)
+        refusal.and("with `Options::scratch`, the table can lie on disk")
     }
 }

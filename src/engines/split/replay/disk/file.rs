@@ -104,7 +104,12 @@ impl Panel {
         counts.resize(self.vectors, Vector::ZERO);
         let bytes = bytemuck::cast_slice_mut(counts);
         let read = self.file.medium.read(self.offset, bytes);
-        read.map_err(|error| self.unreadable(error))?;
+        read.map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => {
+                self.unreadable(io::Error::other("the file was cut short"))
+            }
+            _ => self.unreadable(error),
+        })?;
         if crc32fast::hash(bytes) != self.checksum {
             let cause = "a checksum fails, so the disk or the memory is faulty";
             return Err(self.unreadable(io::Error::other(cause)));

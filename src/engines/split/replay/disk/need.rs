@@ -9,7 +9,7 @@ use crate::engines::split::cost::Cost;
 use crate::error::Result;
 use crate::run::{Budget, Reservation, Scratch};
 
-/// One is being read, one replayed and one written. The buffers of the streams take up to a fourth.
+/// One is being read, one replayed and one written. The streams' buffers take the room of another.
 const BANDS_HELD: f64 = 4.0;
 /// The bands take this share of the memory that is free. The rest is for planning.
 const SHARE_OF_MEMORY: f64 = 0.5;
