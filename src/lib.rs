@@ -70,8 +70,13 @@ mod render;
 mod console;
 
 #[cfg(feature = "cli")]
+mod host;
+
+#[cfg(feature = "cli")]
 mod args;
 
+#[cfg(feature = "cli")]
+mod commands;
 #[cfg(feature = "cli")]
 mod sweep;
 

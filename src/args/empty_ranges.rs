@@ -3,10 +3,9 @@
 use super::values::TIMES;
 
 /// What becomes of them.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum EmptyRanges {
     /// In a single count, one is most likely a slip.
-    #[default]
     Refused,
     /// In a sweep, `2..{n}` starts out empty.
     Skipped,

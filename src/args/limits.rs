@@ -6,6 +6,7 @@ use bytesize::ByteSize;
 
 use super::values::parse_option;
 use crate::console::watchdog;
+use crate::host::{Host, console};
 use crate::{Options, Result};
 
 /// Anything less is most likely a size whose unit was forgotten.
@@ -32,17 +33,16 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// As [`Self::options`], and the time limit too holds for the whole process from now on.
+    /// For the program: the limits hold for the whole process from now on.
     pub fn enforce(&self) -> Result<Options> {
-        let options = self.options()?;
+        let options = self.options(&*console())?;
         if let Some(timeout) = options.timeout {
             watchdog::limit_time(timeout);
         }
         Ok(options)
     }
 
-    /// The limit on memory holds for the whole process from now on.
-    pub fn options(&self) -> Result<Options> {
+    pub fn options(&self, host: &dyn Host) -> Result<Options> {
         let mut options = Options {
             threads: parse_option("--threads", &self.threads, THREADS_FORM, parse_threads)?,
             memory: parse_option("--memory", &self.memory, MEMORY_FORM, parse_memory)?,
@@ -50,10 +50,10 @@ impl Limits {
             ..Options::default()
         };
         if let Some(bytes) = options.memory {
-            watchdog::limit_memory(bytes);
             let affordable = (bytes / BYTES_PER_THREAD) as usize;
             options.threads = options.threads.map(|threads| threads.min(affordable));
         }
+        host.adopt(&mut options);
         Ok(options)
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
@@ -13,12 +14,12 @@ use super::removal::Removal;
 use super::values;
 use crate::console::errors::{bad_input, within};
 use crate::console::input::{self, Bytes};
-use crate::console::output::note;
+use crate::host::Host;
 use crate::{Board, By, Error, Family, Lattice, Options, Problem, Result, Shape, TileSet, Weight};
 
 /// Reads each file once and remarks on it once, however many cases of a sweep name it.
-#[derive(Default)]
 pub struct Loader {
+    host: Arc<dyn Host>,
     empty_ranges: EmptyRanges,
     files: BTreeMap<String, Bytes>,
     boards: HashMap<BoardFile, Board>,
@@ -36,15 +37,26 @@ struct BoardFile {
 }
 
 impl Loader {
-    pub fn new(empty_ranges: EmptyRanges) -> Self {
+    pub fn new(host: Arc<dyn Host>) -> Self {
         Self {
-            empty_ranges,
-            ..Self::default()
+            host,
+            empty_ranges: EmptyRanges::Refused,
+            files: BTreeMap::new(),
+            boards: HashMap::new(),
+            tile_sets: HashMap::new(),
+            notes_shown: HashSet::new(),
+        }
+    }
+
+    pub fn for_sweep(host: Arc<dyn Host>) -> Self {
+        Self {
+            empty_ranges: EmptyRanges::Skipped,
+            ..Self::new(host)
         }
     }
 
     pub fn count(&mut self, args: &CountArgs) -> Result<(Problem, Options)> {
-        let options = args.options()?;
+        let options = args.options(&*self.host)?;
         let problem = self.problem(&args.problem)?;
         Ok((problem, options))
     }
@@ -124,9 +136,9 @@ impl Loader {
         }
     }
 
-    fn note_once(&mut self, remark: String) {
+    pub fn note_once(&mut self, remark: String) {
         if self.notes_shown.insert(remark.clone()) {
-            note(remark);
+            self.host.note(&remark);
         }
     }
 
@@ -163,7 +175,8 @@ impl Loader {
         }
         for argument in &args.tile_file {
             let (path, copies) = path_and_supply(argument).map_err(within("--tile-file"))?;
-            for shape in input::accept(path, Shape::read_all_on(lattice, self.file(path)?))? {
+            let shapes = Shape::read_all_on(lattice, self.file(path)?);
+            for shape in self.host.accept(path, shapes)? {
                 match &copies {
                     Some(copies) => tiles.add_limited(shape, copies.clone()),
                     None => tiles.add(shape),
@@ -172,7 +185,8 @@ impl Loader {
         }
         for argument in &args.pieces {
             let (path, copies) = path_and_supply(argument).map_err(within("--pieces"))?;
-            for piece in input::accept(path, Shape::read_pieces_on(lattice, self.file(path)?))? {
+            let pieces = Shape::read_pieces_on(lattice, self.file(path)?);
+            for piece in self.host.accept(path, pieces)? {
                 tiles.add_named(piece, copies.clone().unwrap_or(1..=1));
             }
         }
@@ -180,7 +194,8 @@ impl Loader {
     }
 
     pub fn board(&mut self, args: &BoardArgs, lattice: Lattice) -> Result<Board> {
-        let named = input::literal(&args.name, "a size", |name| Board::parse_on(lattice, name))?;
+        let parse = |name: &str| Board::parse_on(lattice, name);
+        let named = self.host.literal(&args.name, "a size", parse)?;
         let is_named = named.is_some();
         let whole = self.whole_board(args, named, lattice)?;
         if args.remove.is_empty() {
@@ -245,9 +260,9 @@ impl Loader {
             Some(threshold) => Board::read_picture(bytes, threshold),
             None => Board::read_on(file.lattice, bytes, file.free.as_deref()),
         };
-        let board = input::accept(&file.path, reading)?;
+        let board = self.host.accept(&file.path, reading)?;
         if board.free_cells() == 0 {
-            note(format!(
+            self.host.note(&format!(
                 "{} has no free cell, so it has one tiling, the empty one; \
                  if its marks mean something else, name the free ones with --free",
                 input::name(&file.path)
@@ -259,7 +274,7 @@ impl Loader {
 
     fn file(&mut self, path: &str) -> Result<&[u8]> {
         if !self.files.contains_key(path) {
-            self.files.insert(path.into(), input::read(path)?);
+            self.files.insert(path.into(), self.host.read(path)?);
         }
         Ok(&self.files[path])
     }

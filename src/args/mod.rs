@@ -14,7 +14,7 @@ mod shard;
 pub mod values;
 
 pub use choice::{ChoiceArgs, seed_or_random};
-pub use empty_ranges::{EmptyRanges, has_empty_range};
+pub use empty_ranges::has_empty_range;
 pub use limits::Limits;
 pub use loader::Loader;
 pub use problem::{

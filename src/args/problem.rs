@@ -13,6 +13,7 @@ use super::limits::Limits;
 use super::own_names::spelled_out_before;
 use super::values::TIMES;
 use crate::console::errors::within;
+use crate::host::Host;
 use crate::{Lattice, Options, Place, Result, TileSet};
 
 #[derive(clap::Args, Clone, Debug, PartialEq, Eq, Hash)]
@@ -222,8 +223,8 @@ impl CountArgs {
         self.engine.as_deref().unwrap_or("auto")
     }
 
-    pub fn options(&self) -> Result<Options> {
-        let mut options = self.limits.options()?;
+    pub fn options(&self, host: &dyn Host) -> Result<Options> {
+        let mut options = self.limits.options(host)?;
         options.engine = self.engine_name().parse().map_err(within("--engine"))?;
         options.verify = self.verify;
         options.checkpoint = self.checkpoint.as_ref().map(PathBuf::from);

@@ -7,6 +7,7 @@ use serde_json::json;
 use crate::args::{BoardArgs, LatticeArg, Loader, PlaceArgs};
 use crate::console::destination::{self, PICTURE_EXTENSIONS};
 use crate::console::output;
+use crate::host::console;
 use crate::render::{Canvas, Picture};
 use crate::{Board, Lattice, Place, Problem, Result, TileSet};
 
@@ -40,7 +41,7 @@ impl Args {
         if let Some(path) = &self.output {
             destination::check_extension(path, &PICTURE_EXTENSIONS)?;
         }
-        let mut loader = Loader::default();
+        let mut loader = Loader::new(console());
         let board = loader.board(&self.board, self.lattice.for_board(&self.board.name)?)?;
         let places = self.places.among(&TileSet::on(board.lattice()))?;
         let board = covered_by(places, board)?;

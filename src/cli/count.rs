@@ -10,6 +10,7 @@ use crate::console::errors::with_advice_to_resume;
 use crate::console::output::{self, note};
 use crate::console::progress::Progress;
 use crate::console::watchdog;
+use crate::host::console;
 use crate::record::Record;
 use crate::{Engine, Error, Options, Problem, Result};
 
@@ -51,7 +52,7 @@ struct Output {
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         self.count.limits.enforce()?;
-        let (problem, mut options) = Loader::default().count(&self.count)?;
+        let (problem, mut options) = Loader::new(console()).count(&self.count)?;
         let mut question = Question::new(&problem)?;
         question.json = self.output.json;
         if progress == Progress::Shown {

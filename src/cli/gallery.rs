@@ -10,7 +10,7 @@ use super::pages::Pages;
 use super::positions::Positions;
 use crate::console::destination::{self, PICTURE_EXTENSIONS};
 use crate::console::output::{self, STDOUT_NAME, cannot_write};
-use crate::render::{Canvas, Letters, Picture, TextStyle};
+use crate::render::{Canvas, Lettering, Letters, Picture, TextStyle};
 use crate::{Lattice, Piece, Problem, Result};
 
 /// Tilings may come slowly, and none should wait longer than this to be seen.
@@ -28,13 +28,6 @@ pub struct OutputArgs {
     /// Print a line of JSON per tiling
     #[arg(long)]
     json: bool,
-}
-
-/// How the pieces of a tiling get their letters in text.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Lettering {
-    InTurn,
-    ByName,
 }
 
 pub struct Gallery<'a> {

@@ -7,6 +7,7 @@ use crate::console::errors::within;
 use crate::console::input;
 use crate::console::output::{self, STDOUT_NAME, cannot_write};
 use crate::console::progress::Progress;
+use crate::host::console;
 use crate::{Contest, Engine, Result};
 
 const EXAMPLES: &str = "\
@@ -65,7 +66,7 @@ impl Args {
         out.flush().map_err(cannot_write(STDOUT_NAME))?;
 
         let notes = solved.map_err(within(input::name(&self.file)))?;
-        input::show_notes(&self.file, &notes);
+        console().show_notes(&self.file, &notes);
         Ok(())
     }
 }

@@ -3,15 +3,12 @@
 // There is a file for each command, which parses, calls the library and prints.
 mod board;
 mod compare;
-mod comparison;
 mod compose;
 mod count;
 mod gallery;
 mod judge;
 mod manual;
 mod maze;
-mod maze_ends;
-mod maze_solution;
 mod merge;
 mod pages;
 mod pieces;

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::args::{LatticeArg, Loader, TileArgs};
 use crate::console::output;
+use crate::host::console;
 use crate::render::Canvas;
 use crate::{Board, ErrorKind, Lattice, ListedTile, Result, TileSet};
 
@@ -57,7 +58,7 @@ impl Args {
         if self.tiles.is_empty() {
             return TileSet::catalogue_on(lattice).list();
         }
-        let mut loader = Loader::default();
+        let mut loader = Loader::new(console());
         let tiles = loader.tiles(&self.tiles, lattice)?;
         let listed = tiles.list()?;
         loader.remark_on_supplies(&tiles, &roomy_board(lattice)?);

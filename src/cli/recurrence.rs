@@ -4,16 +4,15 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::args::{LatticeArg, Limits, Loader, RuleArgs, TileArgs, values};
-use crate::console::errors::bad_input;
+use crate::args::{Limits, Loader, values};
+use crate::commands::StripArgs;
 use crate::console::progress::Progress;
 use crate::console::{output, watchdog};
-use crate::{Board, IBig, Lattice, Problem, Recurrence, Result, Wrap};
+use crate::host::console;
+use crate::{IBig, Recurrence, Result};
 
 /// The significant digits of the growth rate in text: a few less than a float holds.
 const GROWTH_DIGITS: usize = 12;
-/// The library's bound, checked here too so that a slip is refused before any work.
-const MOST_STEP: u64 = 1000;
 /// What stands between a coefficient and its factor.
 const TIMES_FOR_THE_EYE: &str = " ";
 const TIMES_IN_THE_OEIS: &str = "*";
@@ -31,21 +30,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    tiles: TileArgs,
-    /// The width of the strip; for cubes, the size of a layer, such as 2x3
-    #[arg(long, value_name = "W", help_heading = "Strip", value_parser = parse_width)]
-    cols: Width,
-    #[command(flatten)]
-    lattice: LatticeArg,
-    /// cylinder (join the left and right edges) or none
-    #[arg(long, value_name = "HOW", help_heading = "Strip")]
-    wrap: Option<String>,
-    /// Take every Nth length: a(n) is then the count on N*n rows
-    #[arg(long, value_name = "N", help_heading = "Strip", default_value = "1")]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..=MOST_STEP))]
-    step: u64,
-    #[command(flatten)]
-    rules: RuleArgs,
+    strip: StripArgs,
     /// Print the formula, the generating function and the signature as the OEIS has them
     #[arg(long, help_heading = "Output", conflicts_with_all = ["json", "modulus"])]
     oeis: bool,
@@ -59,44 +44,15 @@ pub struct Args {
     limits: Limits,
 }
 
-/// The value of `--cols`.
-#[derive(Clone, Copy)]
-struct Width {
-    /// Of a layer of cubes.
-    rows: Option<u64>,
-    cols: u64,
-}
-
-fn parse_width(text: &str) -> std::result::Result<Width, std::num::ParseIntError> {
-    let (rows, cols) = match text.split_once(values::TIMES) {
-        Some((rows, cols)) => (Some(rows.parse()?), cols.parse()?),
-        None => (None, text.parse()?),
-    };
-    Ok(Width { rows, cols })
-}
-
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         let options = self.limits.enforce()?;
-        let stretch = self.stretch()?;
-        let mut loader = Loader::default();
-        let tiles = loader.tiles(&self.tiles, stretch.lattice())?;
-        loader.remark_on_supplies(&tiles, &stretch);
-        let wrap = values::wrap(&self.wrap)?;
-        if self.cols.rows.is_some() && wrap != Wrap::Flat {
-            return Err(bad_input(
-                "--wrap and a --cols of cubes cannot be combined; only squares wrap",
-            ));
-        }
         let modulus = values::modulus(&self.modulus)?;
-        let mut problem = Problem::new(stretch, tiles);
-        problem.wrap = wrap;
-        loader.add_rules(&self.rules, &mut problem)?;
-
-        let find = || Recurrence::of(&problem, &options)?.step_by(self.step, &options);
+        let problem = self.strip.problem(&mut Loader::new(console()))?;
+        let find = || self.strip.recurrence(&problem, &options);
         let recurrence = progress.watch(&options.monitor, find)?;
 
-        let answer = Answer::new(&self, recurrence, modulus);
+        let answer = Answer::new(&self.strip, recurrence, modulus);
         watchdog::stop_the_clock();
         if self.json {
             output::print_json(&answer)
@@ -104,21 +60,6 @@ impl Args {
             output::to_stdout(|out| answer.write_for_oeis(out))
         } else {
             output::to_stdout(|out| answer.write_text(out))
-        }
-    }
-
-    /// A piece of the strip that is as long as it is wide.
-    fn stretch(&self) -> Result<Board> {
-        let Width { rows, cols } = self.cols;
-        match (rows, self.lattice.given()?) {
-            (Some(rows), None | Some(Lattice::Cube)) => Board::cuboid(rows.max(cols), rows, cols),
-            (Some(_), Some(lattice)) => Err(bad_input(format!(
-                "--cols with two sides and --lattice {lattice} cannot be combined; only cubes have layers"
-            ))),
-            (None, Some(Lattice::Cube)) => Err(bad_input(
-                "a strip of cubes has two sides across; give both, as in --cols 2x3",
-            )),
-            (None, lattice) => Board::parallelogram(lattice.unwrap_or_default(), cols, cols),
         }
     }
 }
@@ -141,7 +82,7 @@ struct Answer {
 }
 
 impl Answer {
-    fn new(args: &Args, recurrence: Recurrence, modulus: Option<u64>) -> Self {
+    fn new(args: &StripArgs, recurrence: Recurrence, modulus: Option<u64>) -> Self {
         Self {
             cols: args.cols.cols,
             rows: args.cols.rows,

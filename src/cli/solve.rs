@@ -1,12 +1,13 @@
 //! `tilecount solve`.
 
-use std::num::NonZeroUsize;
-
-use super::gallery::{Lettering, OutputArgs};
+use super::gallery::OutputArgs;
 use crate::Result;
-use crate::args::{ChoiceArgs, Limits, Loader, SetupArgs, seed_or_random};
+use crate::args::{Limits, Loader};
+use crate::commands::SolveArgs;
 use crate::console::output::note;
 use crate::console::progress::Progress;
+use crate::host::console;
+use crate::render::Lettering;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -21,24 +22,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    setup: SetupArgs,
-    /// Repeat a search: the same seed gives the same tilings
-    #[arg(long, value_name = "N", help_heading = "Tilings")]
-    seed: Option<u64>,
-    /// Find this many different ones
-    #[arg(
-        long,
-        value_name = "N",
-        conflicts_with = "all",
-        help_heading = "Tilings",
-        default_value = "1"
-    )]
-    number: NonZeroUsize,
-    /// List each tiling once
-    #[arg(long, help_heading = "Tilings")]
-    all: bool,
-    #[command(flatten)]
-    choice: ChoiceArgs,
+    solve: SolveArgs,
     #[command(flatten)]
     output: OutputArgs,
     #[command(flatten)]
@@ -49,25 +33,15 @@ impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         self.output.check_name()?;
         let options = self.limits.enforce()?;
-        let mut loader = Loader::default();
-        let mut problem = loader.plain_problem(&self.setup)?;
-        self.choice.narrow(&mut problem)?;
-        let number = self.number.get();
+        let mut loader = Loader::new(console());
+        let problem = self.solve.problem(&mut loader)?;
+        let number = self.solve.number.get();
         let gallery = (self.output).gallery(&problem, number, loader.paths(), Lettering::ByName)?;
-        // A whole list has no need to vary.
-        let seed = seed_or_random(self.seed.or(self.all.then_some(0)))?;
         // Once there is output, that is the sign of life.
-        let solutions = progress.clock(|| {
-            let mut solutions = problem.solutions(seed, &options)?.peekable();
-            solutions.peek();
-            Result::Ok(solutions)
-        })?;
-        if self.all {
-            return gallery.show(solutions);
-        }
+        let solutions = progress.clock(|| self.solve.tilings(&problem, &options))?;
 
         let mut found = 0;
-        gallery.show(solutions.take(number).inspect(|_| found += 1))?;
+        gallery.show(solutions.inspect(|_| found += 1))?;
         if (1..number).contains(&found) {
             note(format!("that is all: {found} of the {number} asked for"));
         }

@@ -7,6 +7,7 @@ use crate::args::{CountArgs, ShardArg};
 use crate::console::destination;
 use crate::console::errors::bad_input;
 use crate::console::progress::Progress;
+use crate::host::console;
 use crate::sweep::{self, Chart, Destination, Format, Parameters, SequenceArgs, Sweep};
 
 // The parameter is not called n here, because clap turns "{n}" into a line break.
@@ -84,6 +85,7 @@ impl Args {
             self.format(),
             self.sequence,
             self.shard,
+            console(),
         )?;
         self.check_format(&sweep)?;
         self.check_files(&sweep)?;

@@ -1,17 +1,15 @@
-//! Files and standard input, and arguments that may be either a file or a literal.
+//! Reading files and standard input.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::ops::Deref;
-use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::errors::{bad_input, too_large, within};
-use super::output::note;
-use crate::{Error, ErrorKind, Options, Reading, Result};
+use super::errors::{bad_input, too_large};
+use crate::{Error, ErrorKind, Options, Result};
 
 /// The path that stands for standard input.
-pub(super) const STDIN: &str = "-";
+pub const STDIN: &str = "-";
 /// A matrix of 2^32 cells with a separator after each is a little smaller.
 const MOST_FILE_BYTES: u64 = 10 << 30;
 /// A stream's length cannot be known before it is read, so one that never ends must be cut off
@@ -133,40 +131,4 @@ pub fn cannot_read(path: &str) -> impl Fn(io::Error) -> Error {
 
 fn past_limit(path: &str, limit: &str) -> Error {
     too_large(format!("{} is past the limit of {limit}", name(path)))
-}
-
-/// What a reader made of a file, with its notes shown and the file named in any error.
-pub fn accept<T>(path: &str, reading: Result<Reading<T>>) -> Result<T> {
-    let reading = reading.map_err(within(name(path)))?;
-    show_notes(path, &reading.notes);
-    Ok(reading.value)
-}
-
-/// Shows what a reader had to say about a file.
-pub fn show_notes(path: &str, notes: &[String]) {
-    for remark in notes {
-        note(format!("{}: {remark}", name(path)));
-    }
-}
-
-/// The literal that the argument spells, or `None` if it names a file. `kind` says what a literal
-/// is, such as "a size".
-pub fn literal<T>(
-    argument: &str,
-    kind: &str,
-    parse: impl FnOnce(&str) -> Result<T>,
-) -> Result<Option<T>> {
-    let path = Path::new(argument);
-    match parse(argument) {
-        Ok(_) if path.is_file() => Err(bad_input(format!(
-            "'{argument}' is both {kind} and a file; for the file, write \"$PWD/{argument}\""
-        ))),
-        Ok(literal) => Ok(Some(literal)),
-        Err(_) if argument == STDIN || path.exists() => Ok(None),
-        // It is a literal, but one past a limit.
-        Err(error) if error.kind() != ErrorKind::Input => Err(error),
-        Err(error) => Err(bad_input(format!(
-            "there is no file '{argument}', and {error}"
-        ))),
-    }
 }

@@ -13,6 +13,13 @@ const LEAST_IN_TURN: usize = 16;
 /// From here on, a letter may take two columns of a terminal.
 const FIRST_WIDE_LETTER: char = '\u{1100}';
 
+/// How the pieces of a tiling get their letters in text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Lettering {
+    InTurn,
+    ByName,
+}
+
 /// A name may have a letter of its own. All other pieces take the other letters in turn.
 #[derive(Default)]
 pub struct Letters {

@@ -25,7 +25,7 @@ mod svg;
 mod terminal;
 
 pub use canvas::Canvas;
-pub use letters::Letters;
+pub use letters::{Lettering, Letters};
 pub use picture::Picture;
 pub use sheet::Sheets;
 pub use terminal::TextStyle;

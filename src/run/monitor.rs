@@ -71,6 +71,16 @@ impl Monitor {
         }
     }
 
+    /// For one of several runs that are stopped together. Its progress and its clock are its own.
+    #[cfg(feature = "cli")]
+    pub(crate) fn of_part(&self) -> Self {
+        Self {
+            stop: self.stop.clone(),
+            saves: self.saves.clone(),
+            ..Self::default()
+        }
+    }
+
     pub(super) fn restarted(&self) -> Option<Instant> {
         *self.restarted.lock().ok()?
     }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::case::Case;
 use super::columns::Columns;
@@ -16,8 +16,9 @@ use super::row::Row;
 use super::tag::{Place, Tag};
 use super::template::{self, AlwaysEmpty};
 use super::triangle;
-use crate::args::{CountArgs, EmptyRanges, Loader, ProblemArgs, ShardArg, values};
+use crate::args::{CountArgs, Loader, ProblemArgs, ShardArg, values};
 use crate::console::errors::bad_input;
+use crate::host::Host;
 use crate::record::{Record, is_limit};
 use crate::{Options, Outcome, Problem, Result};
 
@@ -34,6 +35,7 @@ pub struct Sweep {
     pub job: String,
     /// The files of all the cases.
     pub checkpoints: HashSet<PathBuf>,
+    pub host: Arc<dyn Host>,
     loader: Mutex<Loader>,
 }
 
@@ -54,6 +56,7 @@ impl Sweep {
         format: Format,
         sequence: SequenceArgs,
         shard: Option<ShardArg>,
+        host: Arc<dyn Host>,
     ) -> Result<Self> {
         let columns = Columns {
             parameters: parameters.names(),
@@ -67,7 +70,7 @@ impl Sweep {
             index: shard.index as usize,
             total: shard.shards as usize,
         });
-        let mut loader = Loader::new(EmptyRanges::Skipped);
+        let mut loader = Loader::for_sweep(host.clone());
         let mut checkpoints = HashSet::new();
         let mut cases = check_cases(&template, &parameters, &mut loader, &mut checkpoints)?;
         if let Some(shard) = shard {
@@ -82,6 +85,7 @@ impl Sweep {
             shard,
             cases,
             checkpoints,
+            host,
             loader: Mutex::new(loader),
         })
     }
@@ -170,7 +174,9 @@ fn check_cases(
             Err(error) => return Err(in_case(error)),
         }
     }
-    always_empty.remark();
+    for remark in always_empty.remarks() {
+        loader.note_once(remark);
+    }
     Ok(cases)
 }
 

@@ -13,7 +13,6 @@ use super::definition::{Attempt, Sweep};
 use super::lock::locked;
 use super::tasks::{Schedule, Task};
 use crate::args::CountArgs;
-use crate::console::{allocator, output, watchdog};
 use crate::record::is_limit;
 use crate::{Error, ErrorKind, Monitor, Options, Outcome, Problem, Result, Side, Wrap};
 
@@ -59,7 +58,7 @@ impl<'a> Runner<'a> {
             delivered: AtomicUsize::new(0),
             is_abandoned: AtomicBool::new(false),
             lone_case: Mutex::new(None),
-            bytes_held: allocator::resident_bytes().saturating_sub(BYTES_OF_PROGRAM),
+            bytes_held: sweep.host.bytes_held().saturating_sub(BYTES_OF_PROGRAM),
         }
     }
 
@@ -245,14 +244,15 @@ impl<'a> Runner<'a> {
         let result = problem.count_with(&options);
         *locked(&self.lone_case) = None;
         if let Some(failed_save) = options.monitor.take_failed_save() {
-            output::note(failed_save);
+            self.sweep.host.note(&failed_save.to_string());
         }
         result
     }
 
     fn prepare(&self, case: usize, share: Share) -> Result<(Problem, Options)> {
         let (problem, mut options) = self.sweep.load(case)?;
-        watchdog::save_before_stopping(&mut options);
+        options.monitor = options.monitor.of_part();
+        self.sweep.host.save_before_stopping(&mut options);
         options.memory = options
             .memory
             .map(|bytes| bytes.saturating_sub(self.bytes_held));

@@ -5,7 +5,6 @@ use super::parameters::Parameters;
 use crate::Result;
 use crate::args::{CountArgs, has_empty_range};
 use crate::console::errors::bad_input;
-use crate::console::output::note;
 
 /// The options of one case.
 pub fn fill(template: &CountArgs, parameters: &Parameters, case: usize) -> Result<CountArgs> {
@@ -66,10 +65,9 @@ impl AlwaysEmpty {
         }
     }
 
-    pub fn remark(self) {
-        for (_, text) in self.0.into_iter().flatten() {
-            note(format!("the range of {text} is empty in every case"));
-        }
+    pub fn remarks(self) -> impl Iterator<Item = String> {
+        let entries = self.0.into_iter().flatten();
+        entries.map(|(_, text)| format!("the range of {text} is empty in every case"))
     }
 }
 

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use serde_json::{Value, json};
 
 use super::maze_ends::Ends;
-use crate::console::output::note;
+use crate::host::Host;
 use crate::render::Picture;
 use crate::{Bitboard, Cell, Maze, Result, flood, nearest, shortest_path};
 
@@ -16,7 +16,7 @@ pub struct Solution<'a> {
     pub maze: Maze<'a>,
     ends: Ends,
     /// A shortest one from a start to a goal, if there is a goal and a way to it.
-    path: Option<Vec<Cell>>,
+    pub path: Option<Vec<Cell>>,
 }
 
 impl<'a> Solution<'a> {
@@ -26,7 +26,7 @@ impl<'a> Solution<'a> {
     }
 
     /// Replaces a path that leaves the outer wall between two cells that are inside it.
-    pub fn keep_inside(&mut self) {
+    pub fn keep_inside(&mut self, host: &dyn Host) {
         let Some(path @ [first, .., last]) = self.path.as_deref() else {
             return;
         };
@@ -42,26 +42,26 @@ impl<'a> Solution<'a> {
             return;
         }
         let steps = path.len() - 1;
-        note(format!(
+        host.note(&format!(
             "the path was kept inside the outer wall; --outside allows one of {steps} steps"
         ));
         self.path = find_path(&inside, &self.ends);
     }
 
     /// Names what may have been meant as floor, if there is no way to the goal.
-    pub fn remark_on_no_way(&self) {
+    pub fn remark_on_no_way(&self, host: &dyn Host) {
         if !self.has_goal() || self.path.is_some() {
             return;
         }
         let ends = self.ends.starts.len() + self.ends.goals.len();
         if self.maze.open().len() <= ends as u64 && !self.maze.is_picture() {
-            note("no cell was taken as floor; name the floor's characters with --free");
+            host.note("no cell was taken as floor; name the floor's characters with --free");
         }
         if THIN_WALLS
             .iter()
             .any(|&mark| !self.maze.find(mark).is_empty())
         {
-            note(
+            host.note(
                 "thin walls are not read: each character of box drawing is a whole cell of wall, \
                  so a way must be drawn with spaces",
             );
@@ -72,7 +72,7 @@ impl<'a> Solution<'a> {
         !self.ends.goals.is_empty()
     }
 
-    fn reached(&self) -> Bitboard {
+    pub fn reached(&self) -> Bitboard {
         flood(self.maze.open(), &self.ends.starts)
     }
 

@@ -1,7 +1,7 @@
 //! Where a maze starts and ends: as `--from` and `--to` say, or else as its own marks do.
 
 use crate::console::errors::bad_input;
-use crate::console::output::note;
+use crate::host::Host;
 use crate::{Cell, Maze, Result};
 
 /// A longer list would not help.
@@ -21,16 +21,17 @@ impl Ends {
         from: Option<&str>,
         to: Option<&str>,
         free: Option<&str>,
+        host: &dyn Host,
     ) -> Result<Self> {
-        let starts = find_starts(maze, from, free)?;
+        let starts = find_starts(maze, from, free, host)?;
         let goals = match to {
-            Some(place) => locate(maze, "--to", place)?,
-            None => marked_goal(maze),
+            Some(place) => locate(maze, "--to", place, host)?,
+            None => marked_goal(maze, host),
         };
         if !starts.is_empty() {
             return Ok(Self { starts, goals });
         }
-        Self::at_gaps(maze, goals).ok_or_else(|| {
+        Self::at_gaps(maze, goals, host).ok_or_else(|| {
             bad_input(format!(
                 "there is no start; give --from ROW,COL{}, or in text mark it with '*' or one 'S'",
                 hint_of_openings(maze)
@@ -39,7 +40,7 @@ impl Ends {
     }
 
     /// The two gaps in a picture's outer wall. Any `goals` that were named must be in one of them.
-    fn at_gaps(maze: &Maze, goals: Vec<Cell>) -> Option<Self> {
+    fn at_gaps(maze: &Maze, goals: Vec<Cell>, host: &dyn Host) -> Option<Self> {
         if !maze.is_picture() {
             return None;
         }
@@ -51,14 +52,19 @@ impl Ends {
             Some(_) => return None,
         };
         let ((from_row, from_col), (to_row, to_col)) = (starts[0], goals[0]);
-        note(format!(
+        host.note(&format!(
             "going from the gap at {from_row},{from_col} to the one at {to_row},{to_col}"
         ));
         Some(Self { starts, goals })
     }
 }
 
-fn find_starts(maze: &mut Maze, from: Option<&str>, free: Option<&str>) -> Result<Vec<Cell>> {
+fn find_starts(
+    maze: &mut Maze,
+    from: Option<&str>,
+    free: Option<&str>,
+    host: &dyn Host,
+) -> Result<Vec<Cell>> {
     let marked = maze.starts();
     let Some(place) = from else {
         return Ok(marked);
@@ -73,7 +79,7 @@ fn find_starts(maze: &mut Maze, from: Option<&str>, free: Option<&str>) -> Resul
             maze.set_open(star, false);
         }
     }
-    let starts = locate(maze, "--from", place)?;
+    let starts = locate(maze, "--from", place, host)?;
     if starts.len() > 1 {
         let cause = not_one_cell(starts.len());
         return Err(bad_input(format!("--from '{place}' {cause}")));
@@ -81,21 +87,23 @@ fn find_starts(maze: &mut Maze, from: Option<&str>, free: Option<&str>) -> Resul
     Ok(starts)
 }
 
-fn marked_goal(maze: &Maze) -> Vec<Cell> {
+fn marked_goal(maze: &Maze, host: &dyn Host) -> Vec<Cell> {
     let goal = maze.goal();
     if goal.is_none() && maze.find('E').len() > 1 && maze.is_marker('E') {
-        note("several cells have an 'E', so they were taken as walls; --to E goes to the nearest");
+        host.note(
+            "several cells have an 'E', so they were taken as walls; --to E goes to the nearest",
+        );
     }
     Vec::from_iter(goal)
 }
 
 /// The cells that an option names, by their character or as `ROW,COL`.
-fn locate(maze: &mut Maze, flag: &str, place: &str) -> Result<Vec<Cell>> {
+fn locate(maze: &mut Maze, flag: &str, place: &str, host: &dyn Host) -> Result<Vec<Cell>> {
     if let Some(cell) = parse_cell(place)
         && !maze.open().contains(cell)
         && maze.open_marker(cell)?
     {
-        note(format!(
+        host.note(&format!(
             "took what is at {place} as a marker, and not as a wall"
         ));
     }
