@@ -138,7 +138,7 @@ fn by_dp(
     Ok(tiling.map(|pieces| pieces.into_iter().map(|piece| piece.cells).collect()))
 }
 
-fn problem_of(large: Board, small: &Shape, orient: Orient) -> Problem {
+pub(crate) fn problem_of(large: Board, small: &Shape, orient: Orient) -> Problem {
     let mut tiles = TileSet::on(large.lattice());
     tiles.orient = orient;
     tiles.add(small.clone());

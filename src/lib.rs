@@ -24,6 +24,7 @@
 //! | Make one shape from copies of another | [`compose()`] |
 //! | Explore a maze | [`Maze`], [`flood`], [`shortest_path`], [`distances`] |
 //! | Answer a contest's input | [`Contest`] |
+//! | Ask in the words of the command line, as the Python package does | The module `call` |
 //!
 //! Every answer is exact or an [`Error`]. Only the module `cli` prints or exits. Counts are the big
 //! integers of the `dashu-int` crate, re-exported as [`UBig`] and [`IBig`]. Turn off the default
@@ -80,6 +81,8 @@ mod commands;
 #[cfg(feature = "cli")]
 mod sweep;
 
+#[cfg(feature = "cli")]
+pub mod call;
 #[cfg(feature = "cli")]
 pub mod cli;
 

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::args::{Limits, Loader, values};
+use crate::args::{Limits, Loader};
 use crate::commands::StripArgs;
 use crate::console::progress::Progress;
 use crate::console::{output, watchdog};
 use crate::host::console;
-use crate::{IBig, Recurrence, Result};
+use crate::{Recurrence, Result};
 
 /// The significant digits of the growth rate in text: a few less than a float holds.
 const GROWTH_DIGITS: usize = 12;
@@ -34,9 +34,6 @@ pub struct Args {
     /// Print the formula, the generating function and the signature as the OEIS has them
     #[arg(long, help_heading = "Output", conflicts_with_all = ["json", "modulus"])]
     oeis: bool,
-    /// Print the integers of the exact recurrence modulo M
-    #[arg(long = "mod", value_name = "M", help_heading = "Output")]
-    modulus: Option<String>,
     /// Print one JSON object
     #[arg(long, help_heading = "Output")]
     json: bool,
@@ -47,7 +44,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         let options = self.limits.enforce()?;
-        let modulus = values::modulus(&self.modulus)?;
+        let modulus = self.strip.modulus()?;
         let problem = self.strip.problem(&mut Loader::new(console()))?;
         let find = || self.strip.recurrence(&problem, &options);
         let recurrence = progress.watch(&options.monitor, find)?;
@@ -88,10 +85,10 @@ impl Answer {
             rows: args.cols.rows,
             step: args.step,
             order: recurrence.coefficients.len(),
-            coefficients: decimals(recurrence.coefficients, modulus),
-            initial: decimals(recurrence.initial, modulus),
-            numerator: decimals(recurrence.numerator, modulus),
-            denominator: decimals(recurrence.denominator, modulus),
+            coefficients: decimals(&recurrence.coefficients),
+            initial: decimals(&recurrence.initial),
+            numerator: decimals(&recurrence.numerator),
+            denominator: decimals(&recurrence.denominator),
             growth: recurrence.growth,
             modulus: modulus.map(|modulus| modulus.to_string()),
         }
@@ -152,19 +149,8 @@ impl Answer {
     }
 }
 
-fn decimals(numbers: Vec<impl Into<IBig>>, modulus: Option<u64>) -> Vec<String> {
-    numbers
-        .into_iter()
-        .map(|number| reduce(number.into(), modulus).to_string())
-        .collect()
-}
-
-/// With a modulus, even a negative number becomes one from 0 up.
-fn reduce(number: IBig, modulus: Option<u64>) -> IBig {
-    match modulus.map(IBig::from) {
-        Some(modulus) => (number % &modulus + &modulus) % &modulus,
-        None => number,
-    }
+fn decimals(numbers: &[impl ToString]) -> Vec<String> {
+    numbers.iter().map(ToString::to_string).collect()
 }
 
 /// A sum as a person writes it, such as `1 - x + 3 x^4`. Coefficient `i` multiplies `factor(i)`.

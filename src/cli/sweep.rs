@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use crate::Result;
-use crate::args::{CountArgs, ShardArg};
+use crate::args::ShardArg;
 use crate::console::destination;
 use crate::console::errors::bad_input;
 use crate::console::progress::Progress;
 use crate::host::console;
-use crate::sweep::{self, Chart, Destination, Format, Parameters, SequenceArgs, Sweep};
+use crate::sweep::{self, Chart, Destination, Format, SequenceArgs, Sweep, SweepArgs};
 
 // The parameter is not called n here, because clap turns "{n}" into a line break.
 const EXAMPLES: &str = "\
@@ -28,16 +28,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    count: CountArgs,
-    /// A parameter. VALUES are words and ranges (1..20, 2..20..2, 0..{d} after a parameter d)
-    /// split at ',', or whole texts split at ';'
-    #[arg(
-        short = 'p',
-        long = "param",
-        value_name = "NAME=VALUES",
-        help_heading = "Sweep"
-    )]
-    parameters: Vec<String>,
+    cases: SweepArgs,
     /// A table is a grid when there are two parameters; data and bfile are the OEIS's forms
     /// [default: csv]
     #[arg(long, help_heading = "Sweep")]
@@ -77,11 +68,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         // All that can be checked without counting is, before any file is touched.
-        let parameters = Parameters::parse(&self.parameters)?;
-        let template = self.count.clone();
         let sweep = Sweep::new(
-            template,
-            parameters,
+            &self.cases,
             self.format(),
             self.sequence,
             self.shard,

@@ -15,10 +15,10 @@ const HEADINGS: [&str; 6] = ["engine", "status", "time", "work", "speed-up", "co
 /// How one engine did.
 pub struct Trial {
     /// As it was asked for, even if that is `auto`.
-    engine: Engine,
+    pub engine: Engine,
     /// With the best time of all the repeats.
-    record: Record,
-    repeats: u32,
+    pub record: Record,
+    pub repeats: u32,
     /// What stopped it, if it did not finish.
     limit: Option<Error>,
 }
@@ -61,7 +61,7 @@ impl Trial {
 }
 
 pub struct Comparison {
-    trials: Vec<Trial>,
+    pub trials: Vec<Trial>,
 }
 
 impl Comparison {
@@ -168,7 +168,7 @@ impl Comparison {
     }
 
     /// How many times as fast as the slowest engine this one was, if it finished.
-    fn speedup(&self, trial: &Trial) -> Option<f64> {
+    pub fn speedup(&self, trial: &Trial) -> Option<f64> {
         let ratio = self.slowest()?.record.seconds / trial.record.seconds;
         trial.has_finished().then_some(ratio)
     }

@@ -1,6 +1,7 @@
 //! What `compose` asks: whether copies of a small shape cover a large one.
 
 use crate::args::{LatticeArg, values};
+use crate::compose::problem_of;
 use crate::console::errors::bad_input;
 use crate::console::input;
 use crate::host::Host;
@@ -30,7 +31,7 @@ pub struct ComposeArgs {
 /// The question, with its shapes read.
 pub struct Composition {
     large: Large,
-    pub small: Shape,
+    small: Shape,
     copies: Option<u64>,
     orient: Orient,
 }
@@ -82,6 +83,20 @@ impl Composition {
             Large::Others(large) => crate::compose_board(large, small, copies, orient, options)?
                 .map(|pieces| Cover::Others(large, pieces)),
         })
+    }
+
+    /// The large shape as a board, and the copies as its pieces.
+    pub fn as_tiling(&self, cover: Cover) -> Result<(Board, Vec<Piece>)> {
+        let (large, copies) = match cover {
+            Cover::Others(board, pieces) => return Ok((board.clone(), pieces)),
+            Cover::Squares(large, copies) => (large, copies),
+        };
+        let problem = problem_of(large.clone().into(), &self.small, self.orient);
+        let name = problem.tiles.names(&problem.board)?.concat();
+        let piece = |cells| Piece::flat(name.clone(), cells);
+        let mut pieces: Vec<_> = copies.into_iter().map(piece).collect();
+        pieces.sort_unstable();
+        Ok((problem.board, pieces))
     }
 }
 

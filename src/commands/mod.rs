@@ -12,10 +12,11 @@ mod show;
 mod solve;
 mod strip;
 
+pub use comparison::Comparison;
 pub use composition::{ComposeArgs, Cover};
 pub use maze::MazeArgs;
 pub use maze_solution::Solution;
 pub use race::RaceArgs;
-pub use show::ShowArgs;
+pub use show::{ShowArgs, Tilings};
 pub use solve::SolveArgs;
 pub use strip::StripArgs;

@@ -93,8 +93,12 @@ impl Race {
 
 /// Times the engine of these options.
 fn measure(problem: &Problem, options: &Options) -> Result<Trial> {
-    let started = Instant::now();
-    let result = problem.count_with(options);
+    let mut started = Instant::now();
+    let result = options.in_turn(|options| {
+        // Any wait for other calls is no part of the engine's time.
+        started = Instant::now();
+        problem.count_with(options)
+    });
     let mut trial = Trial::new(options.engine, result, started.elapsed())?;
     while trial.has_finished() && started.elapsed() < LEAST_MEASURING_TIME {
         match problem.count_with(options) {

@@ -2,7 +2,7 @@
 
 use crate::args::{LatticeArg, Loader, RuleArgs, TileArgs, values};
 use crate::console::errors::bad_input;
-use crate::{Board, Lattice, Options, Problem, Recurrence, Result, Wrap};
+use crate::{Board, IBig, Lattice, Options, Problem, Recurrence, Result, UBig, Wrap};
 
 /// The library's bound, checked here too so that a slip is refused before any work.
 const MOST_STEP: u64 = 1000;
@@ -25,6 +25,9 @@ pub struct StripArgs {
     pub step: u64,
     #[command(flatten)]
     rules: RuleArgs,
+    /// Print the integers of the exact recurrence modulo M
+    #[arg(long = "mod", value_name = "M", help_heading = "Output")]
+    modulus: Option<String>,
 }
 
 /// The value of `--cols`.
@@ -60,8 +63,17 @@ impl StripArgs {
         Ok(problem)
     }
 
+    pub fn modulus(&self) -> Result<Option<u64>> {
+        values::modulus(&self.modulus)
+    }
+
     pub fn recurrence(&self, problem: &Problem, options: &Options) -> Result<Recurrence> {
-        Recurrence::of(problem, options)?.step_by(self.step, options)
+        let modulus = self.modulus()?;
+        let mut recurrence = Recurrence::of(problem, options)?.step_by(self.step, options)?;
+        if let Some(modulus) = modulus {
+            reduce(&mut recurrence, modulus);
+        }
+        Ok(recurrence)
     }
 
     /// A piece of the strip that is as long as it is wide.
@@ -77,5 +89,21 @@ impl StripArgs {
             )),
             (None, lattice) => Board::parallelogram(lattice.unwrap_or_default(), cols, cols),
         }
+    }
+}
+
+/// Even a negative number becomes one from 0 up.
+fn reduce(recurrence: &mut Recurrence, modulus: u64) {
+    for count in &mut recurrence.initial {
+        *count %= UBig::from(modulus);
+    }
+    let modulus = IBig::from(modulus);
+    let signed = [
+        &mut recurrence.coefficients,
+        &mut recurrence.numerator,
+        &mut recurrence.denominator,
+    ];
+    for number in signed.into_iter().flatten() {
+        *number = (&*number % &modulus + &modulus) % &modulus;
     }
 }

@@ -11,5 +11,6 @@ pub mod output;
 pub mod progress;
 pub mod signals;
 pub mod table;
+pub mod ticker;
 pub mod units;
 pub mod watchdog;

@@ -89,12 +89,19 @@ pub fn cannot_write(place: impl Display) -> impl Fn(io::Error) -> Error {
     }
 }
 
-/// Says something on standard error. Every error and remark goes through here, so this is where
-/// the library's settings become flags.
+/// Says something on standard error.
 pub fn note(message: impl Display) {
-    let message = inert(&with_flags(message.to_string()));
     // If this fails, there is nowhere left to say so.
-    let _ = writeln!(io::stderr(), "tilecount: {message}");
+    let _ = writeln!(
+        io::stderr(),
+        "tilecount: {}",
+        plain_words(&message.to_string())
+    );
+}
+
+/// Every error and remark goes through here, so this is where the library's settings become flags.
+pub fn plain_words(message: &str) -> String {
+    inert(&with_flags(message.into()))
 }
 
 /// The text with its control characters spelled out, so that a terminal does not obey them.

@@ -1,19 +1,17 @@
 //! The progress bar, which shows on a terminal once work has taken a second.
 
 use std::io::{self, IsTerminal};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::ticker::ticking;
 use super::units::describe_seconds;
 use crate::Monitor;
 
 /// For shorter work, a bar would only flicker.
 const FIRST_DRAW_DELAY: Duration = Duration::from_secs(1);
-/// Often enough for the bar to look alive.
-const REDRAW_INTERVAL: Duration = Duration::from_millis(200);
 /// The bar counts in whole steps. These are finer than the percentage that it shows.
 const STEPS: u64 = 1000;
 
@@ -56,16 +54,13 @@ impl Progress {
         if self == Self::Hidden {
             return work();
         }
-        // Nothing is ever sent: hanging up is what tells the other thread to stop.
-        let (working, hang_up) = mpsc::channel();
-        std::thread::scope(|scope| {
-            // If no thread can be had, the work does without its bar.
-            let keep_drawing = move || draw_until(&hang_up, draw);
-            let _ = std::thread::Builder::new().spawn_scoped(scope, keep_drawing);
-            let result = work();
-            drop(working);
-            result
-        })
+        let started = Instant::now();
+        let tick = move || draw(started.elapsed().as_secs_f64());
+        let result = ticking(FIRST_DRAW_DELAY, tick, work);
+        if let Some(bar) = bar_on_screen().take() {
+            bar.finish_and_clear();
+        }
+        result
     }
 }
 
@@ -87,18 +82,6 @@ pub fn clear() {
 
 fn bar_on_screen() -> MutexGuard<'static, Option<ProgressBar>> {
     BAR_ON_SCREEN.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-fn draw_until(hang_up: &Receiver<()>, draw: impl Fn(f64)) {
-    let started = Instant::now();
-    let mut wait = FIRST_DRAW_DELAY;
-    while hang_up.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-        draw(started.elapsed().as_secs_f64());
-        wait = REDRAW_INTERVAL;
-    }
-    if let Some(bar) = bar_on_screen().take() {
-        bar.finish_and_clear();
-    }
 }
 
 fn draw_clock(seconds_gone: f64) {

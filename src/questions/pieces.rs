@@ -19,6 +19,17 @@ pub struct Piece {
 }
 
 impl Piece {
+    #[cfg(feature = "cli")]
+    pub(crate) fn flat(name: String, mut cells: Vec<Cell>) -> Self {
+        cells.sort_unstable();
+        Self {
+            cells,
+            name,
+            is_placed: false,
+            layers: Vec::new(),
+        }
+    }
+
     /// Its cells, each with its layer.
     pub fn points(&self) -> impl Iterator<Item = Point> {
         let layers = self.layers.iter().copied().chain(std::iter::repeat(0));

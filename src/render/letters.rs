@@ -14,7 +14,7 @@ const LEAST_IN_TURN: usize = 16;
 const FIRST_WIDE_LETTER: char = '\u{1100}';
 
 /// How the pieces of a tiling get their letters in text.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lettering {
     InTurn,
     ByName,

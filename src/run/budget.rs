@@ -7,6 +7,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::machine;
+use super::options::Options;
+use super::pool::Seat;
 use crate::error::{Error, ErrorKind, Result};
 
 /// Kept out of the budget for the program's code, stacks and small allocations.
@@ -25,6 +27,7 @@ struct Ledger {
     /// The limit that the user gave, if any.
     asked: Option<u64>,
     reserved: AtomicU64,
+    seat: Option<Seat>,
 }
 
 /// Some bytes of a budget, which go back to it on drop.
@@ -35,10 +38,25 @@ pub(crate) struct Reservation {
 }
 
 impl Budget {
+    #[cfg(test)]
     pub fn new(asked: Option<u64>) -> Self {
+        Self::with_seat(asked, None)
+    }
+
+    pub fn of(options: &Options) -> Self {
+        Self::with_seat(options.memory, options.seat.clone())
+    }
+
+    /// A small ledger beside this one.
+    pub fn of_trial(&self, most_bytes: u64) -> Self {
+        Self::with_seat(Some(most_bytes.min(self.limit())), self.0.seat.clone())
+    }
+
+    fn with_seat(asked: Option<u64>, seat: Option<Seat>) -> Self {
         Self(Arc::new(Ledger {
             asked,
             reserved: AtomicU64::new(0),
+            seat,
         }))
     }
 
@@ -110,7 +128,7 @@ impl Budget {
         };
         let ledger = &self.0.reserved;
         match ledger.fetch_update(Relaxed, Relaxed, add_if_it_fits) {
-            Ok(_) => Ok(()),
+            Ok(_) => self.take_from_pool(bytes),
             Err(reserved) => {
                 let total = reserved as f64 + bytes as f64;
                 // The least limit that could hold the total.
@@ -120,8 +138,19 @@ impl Budget {
         }
     }
 
+    fn take_from_pool(&self, bytes: u64) -> Result<()> {
+        let taken = self.0.seat.as_ref().map_or(Ok(()), |seat| seat.take(bytes));
+        if taken.is_err() {
+            self.0.reserved.fetch_sub(bytes, Relaxed);
+        }
+        taken
+    }
+
     fn give_back(&self, bytes: u64) {
         self.0.reserved.fetch_sub(bytes, Relaxed);
+        if let Some(seat) = &self.0.seat {
+            seat.give_back(bytes);
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::monitor::Monitor;
 use super::options::Options;
+use super::pool::Seat;
 use crate::error::{Error, ErrorKind, Result};
 
 #[derive(Clone)]
@@ -11,6 +12,7 @@ pub(crate) struct Control {
     started: Instant,
     timeout: Option<Duration>,
     monitor: Option<Monitor>,
+    seat: Option<Seat>,
 }
 
 impl Control {
@@ -20,6 +22,7 @@ impl Control {
             started: Instant::now(),
             timeout: options.timeout,
             monitor: Some(options.monitor.clone()),
+            seat: options.seat.clone(),
         }
     }
 
@@ -29,12 +32,15 @@ impl Control {
             started: self.started,
             timeout: None,
             monitor: None,
+            seat: None,
         }
     }
 
     /// Fails if the work was cancelled or is out of time.
     pub fn check(&self) -> Result<()> {
-        if self.monitor.as_ref().is_some_and(Monitor::is_stopped) {
+        // A run that is crowded out would otherwise go on by a leaner and slower route.
+        let is_crowded_out = self.seat.as_ref().is_some_and(Seat::is_crowded_out);
+        if is_crowded_out || self.monitor.as_ref().is_some_and(Monitor::is_stopped) {
             return Err(Error::new(ErrorKind::Cancelled, "interrupted"));
         }
         if let Some(limit) = self.timeout

@@ -18,7 +18,7 @@ impl Limits {
     pub fn new(options: &Options) -> Self {
         Self {
             control: Control::new(options),
-            budget: Budget::new(options.memory),
+            budget: Budget::of(options),
             scratch: options.scratch.as_deref().map(Scratch::new),
         }
     }
@@ -27,7 +27,7 @@ impl Limits {
     pub fn of_trial(&self, most_bytes: u64) -> Self {
         Self {
             control: self.control.clone(),
-            budget: Budget::new(Some(most_bytes.min(self.budget.limit()))),
+            budget: self.budget.of_trial(most_bytes),
             scratch: None,
         }
     }
@@ -45,5 +45,31 @@ impl Limits {
     #[cfg(test)]
     pub fn none() -> Self {
         Self::new(&Options::default())
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Options {
+    /// Runs `work`, and again if other runs left it too little memory. All is within one time limit.
+    pub(crate) fn in_turn<T>(
+        &self,
+        mut work: impl FnMut(&Self) -> crate::Result<T>,
+    ) -> crate::Result<T> {
+        let Some(seat) = &self.seat else {
+            return work(self);
+        };
+        let control = Control::new(self);
+        let mut is_first_try = true;
+        let in_time_left = || {
+            if std::mem::take(&mut is_first_try) {
+                return work(self);
+            }
+            let timeout = self.timeout.map(|it| it.saturating_sub(control.elapsed()));
+            work(&Self {
+                timeout,
+                ..self.clone()
+            })
+        };
+        seat.in_turn(in_time_left, || control.check())
     }
 }

@@ -9,6 +9,7 @@ mod limits;
 mod machine;
 mod monitor;
 mod options;
+mod pool;
 mod progress;
 mod scratch;
 
@@ -18,5 +19,7 @@ pub(crate) use cpu::Cpu;
 pub(crate) use limits::Limits;
 pub use monitor::Monitor;
 pub use options::{Engine, Options};
+#[cfg(feature = "cli")]
+pub(crate) use pool::Pool;
 pub(crate) use progress::Share;
 pub(crate) use scratch::Scratch;

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::machine;
 use super::monitor::Monitor;
+use super::pool::Seat;
 use crate::error::Error;
 
 /// A method of counting. All give the same answer.
@@ -104,6 +105,8 @@ pub struct Options {
     pub scratch: Option<PathBuf>,
     /// Lets another thread watch and stop the run.
     pub monitor: Monitor,
+    /// Its place among the runs that share the memory, if any do.
+    pub(crate) seat: Option<Seat>,
 }
 
 impl Options {

@@ -22,6 +22,22 @@ use crate::host::Host;
 use crate::record::{Record, is_limit};
 use crate::{Options, Outcome, Problem, Result};
 
+/// The options that say which cases there are.
+#[derive(clap::Args)]
+pub struct SweepArgs {
+    #[command(flatten)]
+    count: CountArgs,
+    /// A parameter. VALUES are words and ranges (1..20, 2..20..2, 0..{d} after a parameter d)
+    /// split at ',', or whole texts split at ';'
+    #[arg(
+        short = 'p',
+        long = "param",
+        value_name = "NAME=VALUES",
+        help_heading = "Sweep"
+    )]
+    parameters: Vec<String>,
+}
+
 pub struct Sweep {
     /// The options of `count`, with placeholders in them.
     pub template: CountArgs,
@@ -51,13 +67,14 @@ pub struct Attempt {
 impl Sweep {
     /// Bad input in any case is refused here, before any work.
     pub fn new(
-        template: CountArgs,
-        parameters: Parameters,
+        args: &SweepArgs,
         format: Format,
         sequence: SequenceArgs,
         shard: Option<ShardArg>,
         host: Arc<dyn Host>,
     ) -> Result<Self> {
+        let parameters = Parameters::parse(&args.parameters)?;
+        let template = args.count.clone();
         let columns = Columns {
             parameters: parameters.names(),
             has_k: template.problem.has_k(),

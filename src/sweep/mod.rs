@@ -55,10 +55,13 @@ mod collector;
 
 mod driver;
 mod merge;
+mod visit;
 
 pub use chart::Chart;
-pub use definition::Sweep;
+pub use definition::{Sweep, SweepArgs};
 pub use driver::{Destination, run};
 pub use format::{Format, SequenceArgs};
 pub use merge::merge;
-pub use parameters::Parameters;
+pub use row::Row;
+pub use runner::Runner;
+pub use visit::visit_rows;

@@ -241,7 +241,7 @@ impl<'a> Runner<'a> {
         if let Share::Whole = share {
             *locked(&self.lone_case) = Some(options.monitor.clone());
         }
-        let result = problem.count_with(&options);
+        let result = options.in_turn(|options| problem.count_with(options));
         *locked(&self.lone_case) = None;
         if let Some(failed_save) = options.monitor.take_failed_save() {
             self.sweep.host.note(&failed_save.to_string());

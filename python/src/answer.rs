@@ -1,0 +1,116 @@
+//! The library's answers as Python's plain values.
+
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict, PyInt, PySet};
+use tilecount::call::{self, Run, SweepRow, Timing};
+use tilecount::{Bitboard, Cell, Estimate, IBig, Outcome, Recurrence, UBig};
+
+use crate::tiling::Tiling;
+
+pub enum Answer {
+    Count(Outcome),
+    Estimate(Estimate),
+    Recurrence(Recurrence),
+    Tiling(call::Tiling),
+    Timing(Timing),
+    SweepRow(SweepRow),
+    Cells(Bitboard),
+    Path(Vec<Cell>),
+}
+
+impl Answer {
+    pub fn into_python(self, py: Python) -> PyResult<Py<PyAny>> {
+        match self {
+            Self::Count(outcome) => count(py, &outcome),
+            Self::Estimate(estimate) => estimate_fields(py, estimate)?.into_py_any(py),
+            Self::Recurrence(recurrence) => recurrence_fields(py, &recurrence)?.into_py_any(py),
+            Self::Tiling(tiling) => Tiling(tiling).into_py_any(py),
+            Self::Timing(timing) => timing_fields(py, &timing)?.into_py_any(py),
+            Self::SweepRow(row) => row_fields(py, &row)?.into_py_any(py),
+            Self::Cells(cells) => PySet::new(py, cells.cells())?.into_py_any(py),
+            Self::Path(cells) => cells.into_py_any(py),
+        }
+    }
+}
+
+/// By way of bytes, since Python refuses to read a long decimal.
+fn integer<'py>(py: Python<'py>, number: &IBig) -> PyResult<Bound<'py, PyAny>> {
+    if let Ok(small) = i64::try_from(number) {
+        return small.into_bound_py_any(py);
+    }
+    let bytes = PyBytes::new(py, &number.to_le_bytes());
+    let keywords = PyDict::new(py);
+    keywords.set_item("signed", true)?;
+    let int = py.get_type::<PyInt>();
+    int.call_method("from_bytes", (bytes, "little"), Some(&keywords))
+}
+
+fn natural<'py>(py: Python<'py>, number: &UBig) -> PyResult<Bound<'py, PyAny>> {
+    integer(py, number.as_ibig())
+}
+
+fn integers<'a, 'py>(
+    py: Python<'py>,
+    numbers: impl IntoIterator<Item = &'a IBig>,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    numbers.into_iter().map(|it| integer(py, it)).collect()
+}
+
+fn count(py: Python, outcome: &Outcome) -> PyResult<Py<PyAny>> {
+    let Some(by) = &outcome.by else {
+        return Ok(natural(py, &outcome.count)?.unbind());
+    };
+    let counts = PyDict::new(py);
+    for (k, count) in by {
+        counts.set_item(k, natural(py, count)?)?;
+    }
+    counts.into_py_any(py)
+}
+
+fn estimate_fields(py: Python<'_>, estimate: Estimate) -> PyResult<Bound<'_, PyDict>> {
+    let fields = PyDict::new(py);
+    fields.set_item("engine", estimate.engine.to_string())?;
+    fields.set_item("peak_states", estimate.peak_states)?;
+    fields.set_item("memory_bytes", estimate.bytes)?;
+    fields.set_item("disk_bytes", estimate.disk_bytes)?;
+    fields.set_item("seconds", estimate.seconds)?;
+    Ok(fields)
+}
+
+fn recurrence_fields<'py>(py: Python<'py>, found: &Recurrence) -> PyResult<Bound<'py, PyDict>> {
+    let initial = found.initial.iter().map(UBig::as_ibig);
+    let fields = PyDict::new(py);
+    fields.set_item("coefficients", integers(py, &found.coefficients)?)?;
+    fields.set_item("initial", integers(py, initial)?)?;
+    fields.set_item("numerator", integers(py, &found.numerator)?)?;
+    fields.set_item("denominator", integers(py, &found.denominator)?)?;
+    fields.set_item("growth", found.growth)?;
+    Ok(fields)
+}
+
+fn run_fields<'py>(py: Python<'py>, run: &Run) -> PyResult<Bound<'py, PyDict>> {
+    let count = run.count.as_ref().map(|count| natural(py, count));
+    let fields = PyDict::new(py);
+    fields.set_item("engine", &run.engine)?;
+    fields.set_item("status", run.status)?;
+    fields.set_item("count", count.transpose()?)?;
+    fields.set_item("seconds", run.seconds)?;
+    Ok(fields)
+}
+
+fn timing_fields<'py>(py: Python<'py>, timing: &Timing) -> PyResult<Bound<'py, PyDict>> {
+    let fields = run_fields(py, &timing.run)?;
+    fields.set_item("repeats", timing.repeats)?;
+    fields.set_item("work", timing.work)?;
+    fields.set_item("speedup", timing.speedup)?;
+    Ok(fields)
+}
+
+fn row_fields<'py>(py: Python<'py>, row: &SweepRow) -> PyResult<Bound<'py, PyDict>> {
+    let fields = run_fields(py, &row.run)?;
+    fields.set_item("case", row.case)?;
+    fields.set_item("parameters", &row.parameters)?;
+    fields.set_item("k", row.k)?;
+    Ok(fields)
+}

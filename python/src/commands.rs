@@ -1,0 +1,42 @@
+//! The library's calls by name, each as a source of any number of answers.
+
+use tilecount::call::{Call, Tiling};
+use tilecount::{Error, ErrorKind, Result};
+
+use crate::answer::Answer;
+
+/// Hands over one answer, and says whether more are wanted.
+pub type Give<'a> = &'a dyn Fn(Answer) -> bool;
+
+pub fn run(command: &str, call: &Call, give: Give) -> Result<()> {
+    let answers = match command {
+        "count" => vec![Answer::Count(call.count()?)],
+        "estimate" => vec![Answer::Estimate(call.estimate()?)],
+        "recurrence" => vec![Answer::Recurrence(call.recurrence()?)],
+        "flood" => vec![Answer::Cells(call.flood()?)],
+        "shortest_path" => Vec::from_iter(call.shortest_path()?.map(Answer::Path)),
+        "compose" => Vec::from_iter(call.compose()?.map(Answer::Tiling)),
+        "compare" => Vec::from_iter(call.compare()?.into_iter().map(Answer::Timing)),
+        "show" => return give_tilings(call.show()?, give),
+        "solve" => return give_tilings(call.solve()?, give),
+        "sweep" => return call.sweep(|row| _ = give(Answer::SweepRow(row))),
+        _ => {
+            let message = format!("there is no command {command}");
+            return Err(Error::new(ErrorKind::Input, message));
+        }
+    };
+    for answer in answers {
+        give(answer);
+    }
+    Ok(())
+}
+
+fn give_tilings(tilings: impl Iterator<Item = Result<Tiling>>, give: Give) -> Result<()> {
+    for tiling in tilings {
+        let are_more_wanted = give(Answer::Tiling(tiling?));
+        if !are_more_wanted {
+            break;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,96 @@
+//! A call on a thread of its own. Python's thread only waits, so it can always see a signal.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use pyo3::exceptions::PyRuntimeError;
+use pyo3::prelude::*;
+use tilecount::call::Call;
+use tilecount::{Monitor, Result};
+
+use crate::answer::Answer;
+use crate::{commands, failure};
+
+/// As much as the program's main thread has on Linux.
+const STACK_BYTES: usize = 8 << 20;
+/// The work waits when it is this many answers ahead of Python.
+const MOST_QUEUED: usize = 64;
+
+enum Message {
+    Answer(Answer),
+    End(Result<()>),
+}
+
+#[pyclass(frozen, module = "tilecount._native")]
+pub struct Job {
+    call: Call,
+    monitor: Monitor,
+    stop: Arc<AtomicBool>,
+    messages: Mutex<Receiver<Message>>,
+}
+
+#[pymethods]
+impl Job {
+    #[new]
+    fn start(command: String, words: Vec<String>, files: Vec<(String, Vec<u8>)>) -> PyResult<Self> {
+        let stop = Arc::<AtomicBool>::default();
+        let monitor = Monitor::with_stop_flag(stop.clone());
+        let call = Call::new(words, files, monitor.clone());
+        let (sender, receiver) = mpsc::sync_channel(MOST_QUEUED);
+        let job = Self {
+            call: call.clone(),
+            monitor,
+            stop,
+            messages: Mutex::new(receiver),
+        };
+        let work = move || {
+            let give = |answer| sender.send(Message::Answer(answer)).is_ok();
+            let result = commands::run(&command, &call, &give);
+            // If this fails, the job has been dropped.
+            let _ = sender.send(Message::End(result));
+        };
+        thread::Builder::new().stack_size(STACK_BYTES).spawn(work)?;
+        Ok(job)
+    }
+
+    /// The next answer, if it comes within so many seconds; and whether the job has ended.
+    fn wait(&self, py: Python, seconds: f64) -> PyResult<(Option<Py<PyAny>>, bool)> {
+        let message = py.detach(|| {
+            let messages = self.messages.lock().unwrap_or_else(PoisonError::into_inner);
+            messages.recv_timeout(Duration::from_secs_f64(seconds))
+        });
+        match message {
+            Ok(Message::Answer(answer)) => Ok((Some(answer.into_python(py)?), false)),
+            Ok(Message::End(result)) => result.map(|()| (None, true)).map_err(failure),
+            Err(RecvTimeoutError::Timeout) => Ok((None, false)),
+            Err(RecvTimeoutError::Disconnected) => Err(PyRuntimeError::new_err(
+                "the call ended with no answer, which is a fault of tilecount",
+            )),
+        }
+    }
+
+    fn take_notes(&self) -> Vec<String> {
+        self.call.take_notes()
+    }
+
+    fn progress(&self) -> f64 {
+        self.monitor.progress()
+    }
+
+    fn has_unsaved_work(&self) -> bool {
+        self.monitor.has_unsaved_work()
+    }
+
+    fn stop(&self) {
+        self.stop.store(true, Relaxed);
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.stop();
+    }
+}

@@ -1,0 +1,47 @@
+"""Counts the tilings of a board by squares, polyominoes and other polyforms, exactly.
+
+>>> count("8x8", tiles="domino")
+12988816
+
+A board is a name or a size as text, a `(rows, cols)` pair, a `Path`, a drawing (text with line breaks, or a list of
+strings), or an array in which 0 is free.
+
+The keywords are the options of the `tilecount` command, with `_` for `-`:
+
+    Tiles    squares, cubes, triangles, tiles, tile_file, pieces, orient
+    Board    remove, place, wrap, lattice, free, threshold
+    Rules    pack, rule, weight
+    Limits   threads, memory, timeout; and progress, a function that is given the fraction done
+
+Bad input is a `ValueError`, and a limit a `MemoryError` or a `TimeoutError`. Remarks on the input are warnings of the
+class `Note`. Every call releases the GIL, and stops at Ctrl-C.
+"""
+
+from . import _native
+from ._counting import Estimate, Recurrence, count, estimate, recurrence
+from ._errors import Note, SizeError
+from ._mazes import flood, shortest_path
+from ._tables import compare, sweep
+from ._tilings import Piece, Tiling, compose, sample, solve, tilings
+
+__version__: str = _native.VERSION
+
+__all__ = [
+    "Estimate",
+    "Note",
+    "Piece",
+    "Recurrence",
+    "SizeError",
+    "Tiling",
+    "compare",
+    "compose",
+    "count",
+    "estimate",
+    "flood",
+    "recurrence",
+    "sample",
+    "shortest_path",
+    "solve",
+    "sweep",
+    "tilings",
+]

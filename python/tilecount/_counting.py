@@ -1,0 +1,108 @@
+"""Counts, their costs, and their recurrences."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal, overload
+
+from . import _jobs, _keywords
+from ._keywords import Grid
+from ._request import Request, of_board
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What a count would take on this machine. `disk_bytes` is 0 unless `scratch` is given and needed."""
+
+    engine: str
+    peak_states: int
+    memory_bytes: int
+    disk_bytes: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Recurrence:
+    """`a(n) = c1 a(n-1) + c2 a(n-2) + ...`, which holds from `n = len(initial)` on.
+
+    The generating function is `numerator / denominator`, each with its lowest power first. `growth` is the factor by
+    which the counts grow from one term to the next, in the long run.
+    """
+
+    coefficients: list[int]
+    initial: list[int]
+    numerator: list[int]
+    denominator: list[int]
+    growth: float
+
+    @property
+    def order(self) -> int:
+        """The number of coefficients."""
+        return len(self.coefficients)
+
+
+@overload
+def count(
+    board: Grid,
+    *,
+    by: None = None,
+    fewest: Literal[False] = False,
+    most: Literal[False] = False,
+    **keywords: Unpack[_keywords.PlainCount],
+) -> int: ...
+@overload
+def count(
+    board: Grid,
+    *,
+    by: str | None = None,
+    fewest: bool = False,
+    most: bool = False,
+    **keywords: Unpack[_keywords.PlainCount],
+) -> dict[int, int]: ...
+def count(
+    board: Grid,
+    *,
+    by: str | None = None,
+    fewest: bool = False,
+    most: bool = False,
+    **keywords: Unpack[_keywords.PlainCount],
+) -> int | dict[int, int]:
+    """The exact number of tilings of the board.
+
+    With `by`, a tile or "total", it is a dict from each number of those tiles to its count. With `fewest` or `most`, the
+    dict has only that number, or is empty if there is no tiling.
+
+    Besides the keywords in `help(tilecount)`, it takes `mod`, `sum`, `distinct`, `engine`, `verify`, `checkpoint` and
+    `scratch`.
+
+    >>> count((3, 3), squares=[1, 2], by="2x2")
+    {0: 1, 1: 4}
+    """
+    by_k = {"by": by, "fewest": fewest or None, "most": most or None}
+    counted: int | dict[int, int] = _jobs.answer(of_board("count", board, keywords | by_k, _keywords.Count))
+    return counted
+
+
+def estimate(board: Grid, **keywords: Unpack[_keywords.Count]) -> Estimate:
+    """What `count` would take with the same arguments, found without counting.
+
+    >>> estimate("24x24", squares="1,2").engine
+    'split'
+    """
+    return Estimate(**_jobs.answer(of_board("estimate", board, keywords, _keywords.Count)))
+
+
+def recurrence(cols: int | str | tuple[int, int], **keywords: Unpack[_keywords.Strip]) -> Recurrence:
+    """The proven linear recurrence of the counts on strips of `n` rows and this width; for cubes, of this layer.
+
+    It takes the keywords of tiles, rules and limits in `help(tilecount)`, and `wrap`, `lattice`, `step` and `mod`.
+
+    >>> recurrence(2, tiles="domino").coefficients
+    [1, 1]
+    """
+    request = Request("recurrence", keywords, _keywords.Strip)
+    request.add("cols", cols)
+    return Recurrence(**_jobs.answer(request))

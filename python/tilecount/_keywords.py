@@ -1,0 +1,111 @@
+"""The keywords that each function takes, and their types. Any of them may also be None, as if it were left out."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import timedelta
+from os import PathLike
+from typing import Any, Protocol, TypeAlias, TypedDict
+
+
+class Array(Protocol):
+    """Such as NumPy's, or a DataFrame."""
+
+    def __array__(self) -> Any: ...
+
+
+File: TypeAlias = str | PathLike[str]
+Grid: TypeAlias = File | bytes | tuple[int, ...] | Sequence[str] | Sequence[Sequence[Any]] | Array
+"""A board, a shape or a maze."""
+Entry: TypeAlias = str | int
+Entries: TypeAlias = Entry | Iterable[Entry] | Mapping[Entry, Entry | range]
+"""Some tiles. A mapping gives the supply of each."""
+Block: TypeAlias = str | Sequence[int | range]
+"""A cell, or a block of cells."""
+Progress: TypeAlias = Callable[[float], object]
+
+
+class Limits(TypedDict, total=False):
+    threads: int | str | None
+    memory: int | str | None
+    timeout: float | timedelta | str | None
+    progress: Progress | None
+
+
+class Tiles(Limits, total=False):
+    squares: Entries | None
+    cubes: Entries | None
+    triangles: Entries | None
+    tiles: Entries | None
+    tile_file: File | Iterable[File] | None
+    pieces: File | Iterable[File] | None
+    orient: str | None
+    lattice: str | None
+    wrap: str | None
+    pack: bool | None
+    rule: str | Iterable[str] | None
+    weight: str | Iterable[str] | Mapping[str, int | str] | None
+
+
+class Setup(Tiles, total=False):
+    remove: Block | Iterable[Block] | None
+    place: str | Iterable[str] | None
+    free: int | str | None
+    threshold: int | str | None
+
+
+class ByK(TypedDict, total=False):
+    by: str | None
+    fewest: bool | None
+    most: bool | None
+
+
+class Question(Setup, total=False):
+    mod: int | str | None
+    sum: str | None
+    distinct: bool | None
+
+
+class PlainCount(Question, total=False):
+    engine: str | None
+    verify: bool | None
+    checkpoint: File | None
+    scratch: File | None
+
+
+class Count(PlainCount, ByK, total=False):
+    pass
+
+
+class Compare(Question, ByK, total=False):
+    engines: str | Iterable[str] | None
+
+
+class Sample(Setup, ByK, total=False):
+    seed: int | None
+
+
+class Solve(Sample, total=False):
+    distinct: bool | None
+
+
+class Listing(Setup, ByK, total=False):
+    distinct: bool | None
+
+
+class Strip(Tiles, total=False):
+    step: int | None
+    mod: int | str | None
+
+
+class Compose(Limits, total=False):
+    copies: int | str | None
+    orient: str | None
+    lattice: str | None
+
+
+class Flood(TypedDict, total=False):
+    free: int | str | None
+    threshold: int | None
+
+
+class Way(Flood, total=False):
+    outside: bool | None

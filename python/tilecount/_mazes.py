@@ -1,0 +1,53 @@
+"""Floods and shortest paths."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, TypeAlias
+
+from . import _jobs, _keywords
+from ._keywords import Grid
+from ._request import Request
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Cell: TypeAlias = tuple[int, int]
+
+
+def flood(maze: Grid, start: Cell | str | None = None, **keywords: Unpack[_keywords.Flood]) -> set[Cell]:
+    """The cells that can be reached from the start, as `(row, col)` from 0.
+
+    A maze is a `Path`, a drawing in which space and `.` are free, or an array in which 0 is free. The start is a cell or
+    a character; by default it is `*`, or a lone `S`. It also takes `free` and `threshold`.
+
+    >>> sorted(flood([[0, 0, 1, 0]], (0, 0)))
+    [(0, 0), (0, 1)]
+    """
+    request = Request("flood", keywords, _keywords.Flood)
+    _add_maze(request, maze, start, goal=None)
+    reached: set[Cell] = _jobs.answer(request)
+    return reached
+
+
+def shortest_path(
+    maze: Grid, start: Cell | str | None = None, goal: Cell | str | None = None, **keywords: Unpack[_keywords.Way]
+) -> list[Cell] | None:
+    """The cells of a shortest path, with both its ends, or None if there is no way.
+
+    The arguments are those of `flood`. The goal is by default a lone `E`; of several cells with its character, the
+    nearest. With `outside`, the path may go round the outside of the outer wall.
+
+    >>> shortest_path(["S.", "#E"])
+    [(0, 0), (0, 1), (1, 1)]
+    """
+    request = Request("shortest_path", keywords, _keywords.Way)
+    _add_maze(request, maze, start, goal)
+    path: list[Cell] | None = _jobs.answer(request)
+    return path
+
+
+def _add_maze(request: Request, maze: Grid, start: Cell | str | None, goal: Cell | str | None) -> None:
+    request.add_grid("maze", maze)
+    for option, cell in [("from", start), ("to", goal)]:
+        if cell is not None:
+            request.add(option, cell)

@@ -1,0 +1,70 @@
+"""Python's values, spelled as the command line has them."""
+
+import operator
+import os
+from collections.abc import Iterable, Mapping
+from datetime import timedelta
+from typing import Any
+
+# Past this a float may not be the whole number that was meant.
+LARGEST_EXACT_FLOAT = 2**53
+
+
+def is_whole(value: object) -> bool:
+    """Whether it is an int, or one of NumPy's."""
+    return hasattr(value, "__index__") and not isinstance(value, bool | Iterable)
+
+
+def word(value: Any) -> str:
+    """Text, a whole number, a range of them, or a path."""
+    if isinstance(value, str):
+        return value
+    if is_whole(value):
+        return str(operator.index(value))
+    if isinstance(value, float):
+        if not value.is_integer() or abs(value) > LARGEST_EXACT_FLOAT:
+            raise ValueError(f"give an int in place of {value}")
+        return str(int(value))
+    if isinstance(value, range):
+        if value.step != 1 or not value:
+            raise ValueError(f"{value} must step by 1, and not be empty")
+        return f"{value.start}..{value.stop - 1}"
+    if isinstance(value, os.PathLike):
+        # With its folder, it cannot be taken for a size or a tile.
+        return os.path.join(os.curdir, os.fsdecode(value))
+    raise TypeError(f"give text or a whole number, not {type(value).__name__}")
+
+
+def items(value: Any) -> list[Any]:
+    """Those of a list, or else the value alone."""
+    is_one_word = isinstance(value, str | bytes) or (isinstance(value, range) and value.step == 1 and value)
+    return list(value) if isinstance(value, Iterable) and not is_one_word else [value]
+
+
+def words(value: Any) -> list[str]:
+    return [word(item) for item in items(value)]
+
+
+def joined(value: Any, separator: str = ",") -> str:
+    return separator.join(words(value))
+
+
+def pairs(value: Any, separator: str) -> list[str]:
+    """Entries, which a mapping gives in two parts, as in `domino:3`."""
+    if isinstance(value, Mapping):
+        return [word(key) + separator + word(amount) for key, amount in value.items()]
+    return words(value)
+
+
+def blocks(value: Any) -> list[str]:
+    """One block of cells, or a list of them."""
+    parts = items(value)
+    if parts and all(is_whole(part) or isinstance(part, range) for part in parts):
+        return [joined(parts)]
+    return [joined(part) for part in parts]
+
+
+def time(value: Any) -> str:
+    if isinstance(value, timedelta):
+        value = value.total_seconds()
+    return str(float(value)) if isinstance(value, float) else word(value)
