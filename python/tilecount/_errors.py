@@ -25,6 +25,7 @@ CLASS_OF_KIND: dict[str, type[Exception]] = {
 }
 # A flag stands after a space or at the start, so a path or a drawing is left as it is.
 FLAG = re.compile(r"(?<!\S)(--[a-z][a-z-]*|-p)(?![\w/])")
+FLAG_WITH_ITS_FORM = re.compile(r"'(--[a-z-]+) <[^>]*>'")
 KEYWORD_OF_FLAG = {"--from": "start", "--to": "goal", "-p": "params"}
 # Advice on a whole command holds for the `tilecount` command, as it is written.
 QUOTE = re.compile(r"('tilecount [^']*')")
@@ -46,7 +47,7 @@ def warn(note: str) -> None:
 
 
 def _with_keywords(message: str) -> str:
-    parts = QUOTE.split(message)
+    parts = QUOTE.split(FLAG_WITH_ITS_FORM.sub(r"\1", message))
     parts[::2] = [FLAG.sub(_keyword, part) for part in parts[::2]]
     return "".join(parts)
 

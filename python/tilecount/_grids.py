@@ -1,5 +1,6 @@
 """Boards, shapes and mazes that are held in memory, as the files that the library reads."""
 
+import math
 from collections.abc import Sequence
 from numbers import Number
 from typing import Any
@@ -57,7 +58,7 @@ def _mark(cell: Any) -> str:
     # NumPy's own bool is no Number.
     if not isinstance(cell, Number) and not hasattr(cell, "dtype"):
         raise ValueError(f"the array has {cell!r} among its numbers")
-    if cell != cell:
+    if math.isnan(abs(cell)):
         raise ValueError(HAS_NAN)
     return "#" if cell else "."
 

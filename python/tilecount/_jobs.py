@@ -32,7 +32,8 @@ def answers(request: Request, convert: Callable[[Any], Any]) -> list[Any]:
     job = _start(request)
     finished = []
     try:
-        for found in iter(_Watch(job, request).next_answer, None):
+        watch = _Watch(job, request)
+        while (found := watch.next_answer()) is not None:
             finished.append(found)
         _report_the_end(request)
     except BaseException as error:
@@ -43,7 +44,7 @@ def answers(request: Request, convert: Callable[[Any], Any]) -> list[Any]:
 
 
 def stream(request: Request) -> Iterator[Any]:
-    """Each answer as it is asked for. The work starts now, and stops when the iterator is dropped."""
+    """Each answer as it is asked for. The work starts at the first, and stops when the iterator is dropped."""
     job = _start(request)
     try:
         yield from iter(_Watch(job, request).next_answer, None)

@@ -115,8 +115,8 @@ def compose(large: Grid, small: Grid, **keywords: Unpack[_keywords.Compose]) -> 
     `orient` is "rotate" or "free". It also takes `lattice` and the limits.
 
     >>> print(compose("2x3", "L3", orient="rotate"))
-    AAB
     ABB
+    AAB
     """
     request = Request("compose", keywords, _keywords.Compose)
     request.add_grid("large", large)

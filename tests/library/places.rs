@@ -99,6 +99,8 @@ fn a_wide_board_is_scanned_around_its_places() {
     let [by_memo, by_split] = [Engine::Memo, Engine::Split].map(|it| answer(&problem, &with(it)));
     assert_eq!(by_memo, by_split);
     assert!(by_memo.0 > UBig::ZERO);
+    problem.places.clear();
+    assert!(by_memo.0 < answer(&problem, &with(Engine::Memo)).0);
 }
 
 #[test]

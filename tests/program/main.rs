@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod board;
+mod call;
 mod checkpoints;
 mod count;
 mod examples;

@@ -1,0 +1,142 @@
+"""Each way to give a board or a keyword means what the command's words do."""
+
+import subprocess
+import sys
+import sysconfig
+from datetime import timedelta
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+import tilecount as tc
+
+PROGRAM = Path(sysconfig.get_path("scripts")) / "tilecount"
+MATRIX = [[1, 0, 0, 0, 0], [0, 0, 0, 0, 0], [0, 0, 0, 0, 1]]
+ROWS = ["#....", ".....", "....#"]
+
+
+def program(words):
+    return subprocess.run([PROGRAM, *words.split()], capture_output=True, text=True, check=False)
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        ROWS,
+        tuple(ROWS),
+        [row + "\n" for row in ROWS],
+        [list(row) for row in ROWS],
+        "\n".join(ROWS),
+        "\n    " + "\n    ".join(ROWS) + "\n    ",
+        "\r\n".join(ROWS).encode("utf-16"),
+        MATRIX,
+        [np.array(row) for row in MATRIX],
+        np.array(ROWS),
+        np.array(MATRIX) * 7,
+        np.array(MATRIX, dtype=bool),
+        np.array(MATRIX, dtype=float) / -2,
+        np.array(MATRIX, dtype=object),
+        np.array(MATRIX).T,
+        pd.DataFrame(MATRIX),
+    ],
+    ids=lambda board: type(board).__name__,
+)
+def test_every_form_of_a_board_has_one_count(board):
+    assert tc.count(board, squares=[1, 2]) == 12
+
+
+def test_a_path_is_a_file_whatever_its_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ["8x8", "-", "--help"]:
+        Path(name).write_text("\n".join(ROWS))
+        assert tc.count(Path(name), squares="1,2") == 12
+
+
+def test_a_first_row_of_two_numbers_is_no_size():
+    assert tc.count([[2, 2], [0, 0], [0, 0]], tiles="domino") == 2
+
+
+def test_free_chooses_among_the_values_of_an_array():
+    board = np.array(MATRIX) + 2
+    assert tc.count(board, free=2, squares=[1, 2]) == 12
+
+
+@pytest.mark.parametrize("board", [(2, 2, 2), np.zeros((2, 2, 2)), [[[0, 0]] * 2] * 2, [["..", ".."]] * 2])
+def test_three_dimensions_are_cubes(board):
+    assert tc.count(board, tiles="1x1x2") == 9
+
+
+@pytest.mark.parametrize(
+    ("keywords", "words"),
+    [
+        (dict(squares=range(1, 4), mod=1e9 + 7), "--squares 1..3 --mod 1000000007"),
+        (dict(squares=range(1, 6, 2)), "--squares 1,3,5"),
+        (dict(squares=np.array([1, 2]), mod=np.int64(97)), "--squares 1,2 --mod 97"),
+        (dict(squares={1: range(30, 40), 2: 1}), "--squares 1:30..39,2:1"),
+        (dict(tiles=["L3", "##"], remove=(0, 1)), "--tiles L3,## --remove 0,1"),
+        (dict(tiles="domino", remove=[(0, 0), "0,1"]), "--tiles domino --remove 0,0..1"),
+        (dict(tiles="domino", remove=np.array([[1, 2], [1, 3]])), "--tiles domino --remove 1,2..3"),
+        (dict(tiles="domino", remove=[], place="##@0,1"), "--tiles domino --place ##@0,1"),
+        (dict(tile_file="##\n#.\n", orient="rotate"), "--tiles L3 --orient rotate"),
+        (dict(squares=1, pieces=["##\n#.\n", "###\n"]), "--squares 1 --tiles L3:1,1x3:1"),
+        (dict(squares=[1, 2], weight={"2x2": 3}), "--squares 1,2 --weight 2x2=3"),
+        (dict(squares=2, pack=True, rule=["maximal"]), "--squares 2 --pack --rule maximal"),
+        (dict(tiles="domino", wrap="torus", distinct=False, by=None), "--tiles domino --wrap torus"),
+        (dict(tiles="domino", sum="total", verify=True), "--tiles domino --sum total"),
+        (dict(tiles="domino", threads=1, memory=2**26, timeout=timedelta(minutes=5)), "--tiles domino"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_keywords_are_the_commands_options(keywords, words):
+    assert tc.count((6, 6), **keywords) == int(program(f"count 6x6 {words}").stdout) > 0
+
+
+@pytest.mark.parametrize(
+    ("board", "keywords", "kind", "cause"),
+    [
+        ("4x4", dict(tiles="Q9"), ValueError, "`tiles`: .*Q9"),
+        ("4x4", dict(tiles=[]), ValueError, "no tiles"),
+        ("4x4", dict(tile="domino"), TypeError, "did you mean 'tiles'"),
+        ("4x4", dict(squares=[1.5]), ValueError, "`squares`"),
+        ("4x4", dict(squares=True), TypeError, "`squares`"),
+        ("4x4", dict(squares=1, mod=float(2**61 - 1)), ValueError, "give an int"),
+        ("4x4", dict(squares=1, distinct="no"), TypeError, "True or False"),
+        ("4x4", dict(squares=1, remove=(-1, 0)), ValueError, "outside"),
+        ("4x4", dict(squares=1, fewest=True, most=True), ValueError, "`fewest`"),
+        ("4x4", dict(squares=1, free=".", threshold=9), ValueError, "`threshold"),
+        ("4x4", dict(tiles="\x1b[2J"), ValueError, r"\\u\{1b\}"),
+        ("--squares=1", dict(squares=1), ValueError, "no file"),
+        (Path("nowhere.txt"), dict(squares=1), ValueError, "nowhere.txt"),
+        ([0, 0, 0], dict(squares=1), ValueError, "2 dimensions"),
+        ([[0, 0], [0]], dict(squares=1), ValueError, "equally long"),
+        ([[0, None]], dict(squares=1), ValueError, "None"),
+        ([[0, float("nan")]], dict(squares=1), ValueError, "NaN"),
+        (np.array([[0, np.nan]]), dict(squares=1), ValueError, "NaN"),
+        (np.ma.array([[0, 0]], mask=[[0, 1]]), dict(squares=1), ValueError, "masked"),
+        (8, dict(squares=1), TypeError, "not int"),
+        ("100x100", dict(squares=[1, 2], memory="64MiB"), MemoryError, "`memory`"),
+        ("12x12", dict(squares=[1, 2], engine="backtrack", timeout=0.01), TimeoutError, "time limit"),
+        ("aztec:1000000000", dict(tiles="domino"), tc.SizeError, "cells"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and value.isprintable() else "",
+)
+def test_a_refusal_has_its_class_and_names_its_cause(board, keywords, kind, cause):
+    with pytest.raises(kind, match=cause):
+        tc.count(board, **keywords)
+
+
+def test_a_note_is_a_warning_at_the_callers_line(capfd):
+    with pytest.warns(tc.Note, match="skipped the title") as notes:
+        assert tc.count(["Kitchen floor", *ROWS], squares=[1, 2]) == 12
+    assert [note.filename for note in notes] == [__file__]
+    assert capfd.readouterr() == ("", "")
+
+
+def test_the_command_is_the_program():
+    assert program("--version").stdout == f"tilecount {tc.__version__}\n"
+    assert program("count 4x4 --tiles Q9").returncode == 2
+    assert program("count 100x100 --squares 1,2 --memory 64MiB").returncode == 3
+    # Python's own memory does not count against the limit.
+    assert program("count 200x8 --squares 1,2 --memory 1MiB --mod 1").stdout == "0\n"
+    assert subprocess.check_output([sys.executable, "-m", "tilecount", "count", "2x2", "--squares=1,2"]) == b"2\n"
