@@ -3,7 +3,6 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::thread;
 use std::time::Duration;
 
 use pyo3::exceptions::PyRuntimeError;
@@ -12,10 +11,8 @@ use tilecount::call::Call;
 use tilecount::{Monitor, Result};
 
 use crate::answer::Answer;
-use crate::{commands, failure};
+use crate::{commands, failure, worker};
 
-/// As much as the program's main thread has on Linux.
-const STACK_BYTES: usize = 8 << 20;
 /// The work waits when it is this many answers ahead of Python.
 const MOST_QUEUED: usize = 64;
 
@@ -52,7 +49,7 @@ impl Job {
             // If this fails, the job has been dropped.
             let _ = sender.send(Message::End(result));
         };
-        thread::Builder::new().stack_size(STACK_BYTES).spawn(work)?;
+        worker::start(work)?;
         Ok(job)
     }
 
@@ -60,7 +57,8 @@ impl Job {
     fn wait(&self, py: Python, seconds: f64) -> PyResult<(Option<Py<PyAny>>, bool)> {
         let message = py.detach(|| {
             let messages = self.messages.lock().unwrap_or_else(PoisonError::into_inner);
-            messages.recv_timeout(Duration::from_secs_f64(seconds))
+            let wait = || messages.recv_timeout(Duration::from_secs_f64(seconds));
+            worker::receive_soon(&messages).map_or_else(wait, Ok)
         });
         match message {
             Ok(Message::Answer(answer)) => Ok((Some(answer.into_python(py)?), false)),

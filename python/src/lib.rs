@@ -5,6 +5,7 @@ mod answer;
 mod commands;
 mod job;
 mod tiling;
+mod worker;
 
 use pyo3::prelude::*;
 use tilecount::{Error, ErrorKind, cli};

@@ -185,14 +185,14 @@ impl Call {
         })
     }
 
-    fn answer_within_limits<A: clap::Args, T>(
+    fn answer_within_limits<A: clap::Args + 'static, T>(
         &self,
         work: impl FnOnce(A, &Options) -> Result<T>,
     ) -> Result<T> {
         self.answer(|args: Limited<A>| work(args.question, &args.limits.options(&*self.caller)?))
     }
 
-    fn answer<A: clap::Args, T>(&self, work: impl FnOnce(A) -> Result<T>) -> Result<T> {
+    fn answer<A: clap::Args + 'static, T>(&self, work: impl FnOnce(A) -> Result<T>) -> Result<T> {
         let args = words::parse(&self.words);
         args.and_then(work).map_err(in_plain_words)
     }

@@ -1,5 +1,5 @@
 //! The fast engine: the transition planned on halves of states, and replayed with SIMD on all
-//! threads. `docs/architecture.md` works it through on a tiny board.
+//! threads. `docs/split.md` works it through on a tiny board.
 //!
 //! `plan` never sees a count, and `replay` never sees a move.
 
