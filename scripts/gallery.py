@@ -24,6 +24,8 @@ def main() -> None:
         picture = ElementTree.fromstring(tiling.svg())
         width = round(PIXELS_HIGH * float(picture.attrib["width"]) / float(picture.attrib["height"]))
         picture.attrib.update(x=str(left), width=str(width), height=str(PIXELS_HIGH))
+        # Crisp edges would drop the outlines that are thinner than a pixel.
+        picture.attrib.pop("shape-rendering", None)
         gallery.append(picture)
         left += width
     gallery.set("width", str(left))
