@@ -8,12 +8,14 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
-use std::{io, process, thread};
+use std::{hint, io, process, thread};
 
 /// As much as the program's main thread has on Linux.
 const STACK_BYTES: usize = 8 << 20;
 /// After this long, the cost of falling asleep no longer matters.
 const MOMENT: Duration = Duration::from_millis(1);
+/// A microsecond or two, in which a thread on the same core has all of it.
+const PAUSES_PER_LOOK: usize = 64;
 
 type Task = Box<dyn FnOnce() + Send>;
 
@@ -48,6 +50,7 @@ pub fn receive_soon<T>(messages: &Receiver<T>) -> Option<T> {
         if let Ok(message) = messages.try_recv() {
             return Some(message);
         }
+        (0..PAUSES_PER_LOOK).for_each(|_| hint::spin_loop());
         thread::yield_now();
     }
     None
