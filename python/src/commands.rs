@@ -5,8 +5,15 @@ use tilecount::{Error, ErrorKind, Result};
 
 use crate::answer::Answer;
 
-/// Hands over one answer, and says whether more are wanted.
-pub type Give<'a> = &'a dyn Fn(Answer) -> bool;
+pub enum Message {
+    /// It comes before the first tiling is looked for.
+    InputIsRead,
+    Answer(Answer),
+    End(Result<()>),
+}
+
+/// Hands over a message, and says whether anyone is still listening.
+pub type Give<'a> = &'a dyn Fn(Message) -> bool;
 
 pub fn run(command: &str, call: &Call, give: Give) -> Result<()> {
     let answers = match command {
@@ -19,21 +26,22 @@ pub fn run(command: &str, call: &Call, give: Give) -> Result<()> {
         "compare" => Vec::from_iter(call.compare()?.into_iter().map(Answer::Timing)),
         "show" => return give_tilings(call.show()?, give),
         "solve" => return give_tilings(call.solve()?, give),
-        "sweep" => return call.sweep(|row| _ = give(Answer::SweepRow(row))),
+        "sweep" => return call.sweep(|row| _ = give(Message::Answer(Answer::SweepRow(row)))),
         _ => {
             let message = format!("there is no command {command}");
             return Err(Error::new(ErrorKind::Input, message));
         }
     };
     for answer in answers {
-        give(answer);
+        give(Message::Answer(answer));
     }
     Ok(())
 }
 
 fn give_tilings(tilings: impl Iterator<Item = Result<Tiling>>, give: Give) -> Result<()> {
+    give(Message::InputIsRead);
     for tiling in tilings {
-        let are_more_wanted = give(Answer::Tiling(tiling?));
+        let are_more_wanted = give(Message::Answer(Answer::Tiling(tiling?)));
         if !are_more_wanted {
             break;
         }

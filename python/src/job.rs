@@ -1,5 +1,6 @@
 //! A call on a thread of its own. Python's thread only waits, so it can always see a signal.
 
+use std::process;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -7,19 +8,14 @@ use std::time::Duration;
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
+use tilecount::Monitor;
 use tilecount::call::Call;
-use tilecount::{Monitor, Result};
 
-use crate::answer::Answer;
-use crate::{commands, failure, worker};
+use crate::commands::{self, Message};
+use crate::{failure, worker};
 
 /// The work waits when it is this many answers ahead of Python.
 const MOST_QUEUED: usize = 64;
-
-enum Message {
-    Answer(Answer),
-    End(Result<()>),
-}
 
 #[pyclass(frozen, module = "tilecount._native")]
 pub struct Job {
@@ -27,6 +23,8 @@ pub struct Job {
     monitor: Monitor,
     stop: Arc<AtomicBool>,
     messages: Mutex<Receiver<Message>>,
+    /// A fork copies the job, but not its thread.
+    process: u32,
 }
 
 #[pymethods]
@@ -42,28 +40,34 @@ impl Job {
             monitor,
             stop,
             messages: Mutex::new(receiver),
+            process: process::id(),
         };
         let work = move || {
-            let give = |answer| sender.send(Message::Answer(answer)).is_ok();
+            let give = |message| sender.send(message).is_ok();
             let result = commands::run(&command, &call, &give);
-            // If this fails, the job has been dropped.
-            let _ = sender.send(Message::End(result));
+            give(Message::End(result));
         };
         worker::start(work)?;
         Ok(job)
     }
 
-    /// The next answer, if it comes within so many seconds; and whether the job has ended.
-    fn wait(&self, py: Python, seconds: f64) -> PyResult<(Option<Py<PyAny>>, bool)> {
+    /// The name of what happens within so many seconds, and any answer that comes with it.
+    fn wait(&self, py: Python, seconds: f64) -> PyResult<(&str, Option<Py<PyAny>>)> {
+        if self.process != process::id() {
+            return Err(PyRuntimeError::new_err(
+                "this call belongs to the process that made it",
+            ));
+        }
         let message = py.detach(|| {
             let messages = self.messages.lock().unwrap_or_else(PoisonError::into_inner);
             let wait = || messages.recv_timeout(Duration::from_secs_f64(seconds));
             worker::receive_soon(&messages).map_or_else(wait, Ok)
         });
         match message {
-            Ok(Message::Answer(answer)) => Ok((Some(answer.into_python(py)?), false)),
-            Ok(Message::End(result)) => result.map(|()| (None, true)).map_err(failure),
-            Err(RecvTimeoutError::Timeout) => Ok((None, false)),
+            Ok(Message::InputIsRead) => Ok(("read", None)),
+            Ok(Message::Answer(answer)) => Ok(("answer", Some(answer.into_python(py)?))),
+            Ok(Message::End(result)) => result.map(|()| ("end", None)).map_err(failure),
+            Err(RecvTimeoutError::Timeout) => Ok(("none", None)),
             Err(RecvTimeoutError::Disconnected) => Err(PyRuntimeError::new_err(
                 "the call ended with no answer, which is a fault of tilecount",
             )),

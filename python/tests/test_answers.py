@@ -65,6 +65,9 @@ def test_tilings_are_exact_covers_and_all_different():
 
 def test_tilings_are_lazy():
     assert len(list(islice(tc.tilings("60x60", squares=[1, 2]), 3))) == 3
+    tc.tilings("60x60", squares=[1, 2], fewest=True, memory="64MiB").close()
+    with pytest.raises(ValueError, match="dmino"):
+        tc.tilings("4x4", tiles="dmino")
 
 
 def test_pieces_say_where_they_lie():

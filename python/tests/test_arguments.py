@@ -53,13 +53,22 @@ def test_a_path_is_a_file_whatever_its_name(tmp_path, monkeypatch):
         assert tc.count(Path(name), squares="1,2") == 12
 
 
-def test_a_first_row_of_two_numbers_is_no_size():
-    assert tc.count([[2, 2], [0, 0], [0, 0]], tiles="domino") == 2
-
-
-def test_free_chooses_among_the_values_of_an_array():
-    board = np.array(MATRIX) + 2
-    assert tc.count(board, free=2, squares=[1, 2]) == 12
+@pytest.mark.parametrize("form", [list, np.array, pd.DataFrame])
+@pytest.mark.parametrize(
+    ("board", "free", "tilings"),
+    [
+        ([[2, 2], [0, 0], [0, 0]], None, 2),
+        ([[2, 2], [0, 0], [0, 0]], "0,2", 3),
+        ([[2, 2], [0, 0], [0, 0]], [0, 2], 3),
+        ([[255], [255]], 255, 1),
+        ([[0, 3], [0, 255]], 0, 1),
+        ([[True, True], [True, True]], True, 2),
+        ([["floor", "floor"], ["floor", "floor"], ["wall", "wall"]], "floor", 2),
+        ([["o", "o"], ["o", "o"], ["*", "*"]], "o", 2),
+    ],
+)
+def test_an_arrays_cells_are_never_guessed_at(form, board, free, tilings):
+    assert tc.count(form(board), free=free, tiles="domino") == tilings
 
 
 @pytest.mark.parametrize("board", [(2, 2, 2), np.zeros((2, 2, 2)), [[[0, 0]] * 2] * 2, [["..", ".."]] * 2])
@@ -114,6 +123,14 @@ def test_keywords_are_the_commands_options(keywords, words):
         ([[0, float("nan")]], dict(squares=1), ValueError, "NaN"),
         (np.array([[0, np.nan]]), dict(squares=1), ValueError, "NaN"),
         (np.ma.array([[0, 0]], mask=[[0, 1]]), dict(squares=1), ValueError, "masked"),
+        ([(0, 0), (0, 1)], dict(squares=1), ValueError, "list of cells"),
+        (np.argwhere(np.ones((3, 3))), dict(squares=1), ValueError, "list of cells"),
+        ([["floor", "wall"]], dict(squares=1), ValueError, "`free`"),
+        (MATRIX, dict(tiles="dihex", lattice="hex"), ValueError, "an array is of squares"),
+        ("4x4", dict(tiles=["##", "#."]), ValueError, "rows of one tile"),
+        ("4x4", dict(tile_file={"##\n": 1}), TypeError, "dict"),
+        ("4x4", dict(pieces=[[[1, 2]]]), TypeError, "drawing as text"),
+        ("4x4", dict(squares=1, remove=np.where(np.array(MATRIX))), ValueError, "argwhere"),
         (8, dict(squares=1), TypeError, "not int"),
         ("100x100", dict(squares=[1, 2], memory="64MiB"), MemoryError, "`memory`"),
         ("12x12", dict(squares=[1, 2], engine="backtrack", timeout=0.01), TimeoutError, "time limit"),

@@ -112,3 +112,22 @@ def test_a_forked_process_can_count():
     expected = [count_of_square(side) for side in (24, 25)]
     with multiprocessing.get_context("fork").Pool(2) as pool:
         assert pool.map(count_of_square, (24, 25)) == expected
+
+
+def count_beside_nothing():
+    return tc.count("28x28", squares=[1, 2], mod=1009, memory="12MiB", engine="split")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it forks")
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_a_forked_process_does_not_wait_for_its_parents_calls():
+    expected = count_beside_nothing()
+
+    def fork_once_under_way(fraction):
+        if fraction > 0:
+            with multiprocessing.get_context("fork").Pool(1) as pool:
+                assert pool.apply_async(count_beside_nothing).get(timeout=60) == expected
+            raise Enough
+
+    with pytest.raises(Enough):
+        tc.count("32x3000", remove=(0, 0), squares=[1, 2], mod=1009, progress=fork_once_under_way)

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, overload
+from typing import Any, Literal, overload
 
 from . import _jobs, _keywords
 from ._keywords import Grid
 from ._request import Request, of_board
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 
 @dataclass(frozen=True)
@@ -51,25 +48,28 @@ def count(
     by: None = None,
     fewest: Literal[False] = False,
     most: Literal[False] = False,
-    **keywords: Unpack[_keywords.PlainCount],
+    **keywords: _keywords.Unpack[_keywords.PlainCount],
 ) -> int: ...
 @overload
 def count(
     board: Grid,
     *,
-    by: str | None = None,
+    by: str,
     fewest: bool = False,
     most: bool = False,
-    **keywords: Unpack[_keywords.PlainCount],
+    **keywords: _keywords.Unpack[_keywords.PlainCount],
 ) -> dict[int, int]: ...
+@overload
 def count(
-    board: Grid,
-    *,
-    by: str | None = None,
-    fewest: bool = False,
-    most: bool = False,
-    **keywords: Unpack[_keywords.PlainCount],
-) -> int | dict[int, int]:
+    board: Grid, *, fewest: Literal[True], **keywords: _keywords.Unpack[_keywords.PlainCount]
+) -> dict[int, int]: ...
+@overload
+def count(
+    board: Grid, *, most: Literal[True], **keywords: _keywords.Unpack[_keywords.PlainCount]
+) -> dict[int, int]: ...
+@overload
+def count(board: Grid, **keywords: _keywords.Unpack[_keywords.Count]) -> int | dict[int, int]: ...
+def count(board: Grid, **keywords: Any) -> int | dict[int, int]:
     """The exact number of tilings of the board.
 
     With `by`, a tile or "total", it is a dict from each number of those tiles to its count. With `fewest` or `most`, the
@@ -81,12 +81,11 @@ def count(
     >>> count((3, 3), squares=[1, 2], by="2x2")
     {0: 1, 1: 4}
     """
-    by_k = {"by": by, "fewest": fewest or None, "most": most or None}
-    counted: int | dict[int, int] = _jobs.answer(of_board("count", board, keywords | by_k, _keywords.Count))
+    counted: int | dict[int, int] = _jobs.answer(of_board("count", board, keywords, _keywords.Count))
     return counted
 
 
-def estimate(board: Grid, **keywords: Unpack[_keywords.Count]) -> Estimate:
+def estimate(board: Grid, **keywords: _keywords.Unpack[_keywords.Count]) -> Estimate:
     """What `count` would take with the same arguments, found without counting.
 
     >>> estimate("24x24", squares="1,2").engine
@@ -95,7 +94,7 @@ def estimate(board: Grid, **keywords: Unpack[_keywords.Count]) -> Estimate:
     return Estimate(**_jobs.answer(of_board("estimate", board, keywords, _keywords.Count)))
 
 
-def recurrence(cols: int | str | tuple[int, int], **keywords: Unpack[_keywords.Strip]) -> Recurrence:
+def recurrence(cols: int | str | tuple[int, int], **keywords: _keywords.Unpack[_keywords.Strip]) -> Recurrence:
     """The proven linear recurrence of the counts on strips of `n` rows and this width; for cubes, of this layer.
 
     It takes the keywords of tiles, rules and limits in `help(tilecount)`, and `wrap`, `lattice`, `step` and `mod`.

@@ -26,7 +26,7 @@ CLASS_OF_KIND: dict[str, type[Exception]] = {
 # A flag stands after a space or at the start, so a path or a drawing is left as it is.
 FLAG = re.compile(r"(?<!\S)(--[a-z][a-z-]*|-p)(?![\w/])")
 FLAG_WITH_ITS_FORM = re.compile(r"'(--[a-z-]+) <[^>]*>'")
-KEYWORD_OF_FLAG = {"--from": "start", "--to": "goal", "-p": "params"}
+KEYWORD_OF_FLAG = {"--from": "start", "--to": "goal", "-p": "params", "--param": "params"}
 # Advice on a whole command holds for the `tilecount` command, as it is written.
 QUOTE = re.compile(r"('tilecount [^']*')")
 

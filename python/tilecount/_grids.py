@@ -1,15 +1,20 @@
-"""Boards, shapes and mazes that are held in memory, as the files that the library reads."""
+"""Boards, shapes and mazes that are held in memory, as the drawings that the library reads.
+
+An array's size and cells are known, so it becomes a drawing of `.` and `#`, of which the reader has nothing to guess.
+"""
 
 import math
 from collections.abc import Sequence
-from numbers import Number
+from numbers import Real
 from typing import Any
 
+from . import _values
+
 LAYER_BREAK = b"--\n"
-NO_GRID = (
-    "give text, a (rows, cols) tuple, a Path, a list of strings, or an array of 2 dimensions; of 3 dimensions for cubes"
-)
+NO_GRID = "give text, a (rows, cols) tuple, a Path, a list of strings, or an array of 2 dimensions (3 for cubes)"
 HAS_NAN = "the array has a NaN; fill it in with 0 or 1"
+# With fewer rows, a list of numbers does not show whether it is of cells.
+LEAST_ROWS_LIKE_CELLS = 4
 
 
 def is_solid(grid: Any) -> bool:
@@ -19,21 +24,31 @@ def is_solid(grid: Any) -> bool:
     return _is_list(grid) and _is_list(grid[0]) and (_is_list(grid[0][0]) or _is_drawn_row(grid[0][0]))
 
 
-def contents(grid: Any, *, keeps_values: bool) -> bytes:
-    """A number other than 0 becomes `#`, unless the values are to be kept for `free` to choose from."""
+def is_drawing(grid: Any) -> bool:
+    """Whether it is made of characters, whose meaning is for the library to say."""
     if hasattr(grid, "__array__"):
-        return _of_array(grid, keeps_values)
-    if not isinstance(grid, Sequence):
-        raise TypeError(f"{NO_GRID}; not {type(grid).__name__}")
+        array = grid.__array__()
+        return array.dtype.kind in "UO" and is_drawing(array.tolist())
     if is_solid(grid):
-        return LAYER_BREAK.join(contents(layer, keeps_values=keeps_values) for layer in grid)
-    if all(isinstance(row, str) for row in grid):
-        return "".join(row.rstrip("\r\n") + "\n" for row in grid).encode()
-    if not all(_is_list(row) for row in grid):
-        raise ValueError(NO_GRID)
-    if len({len(row) for row in grid}) > 1:
-        raise ValueError("the array's rows must be equally long")
-    return "".join(_line(row, keeps_values) + "\n" for row in grid).encode()
+        return all(map(is_drawing, grid))
+    return isinstance(grid, Sequence) and all(isinstance(row, str) or _has_characters(row) for row in grid)
+
+
+def of_drawing(grid: Any) -> bytes:
+    if hasattr(grid, "__array__"):
+        grid = grid.__array__().tolist()
+    if is_solid(grid):
+        return LAYER_BREAK.join(map(of_drawing, grid))
+    return "".join("".join(row).rstrip("\r\n") + "\n" for row in grid).encode()
+
+
+def of_values(grid: Any, free: Any) -> bytes:
+    """The `free` values, or by default 0, become `.`."""
+    if free is None and _looks_like_cells(grid):
+        raise ValueError(
+            "this looks like a list of cells, which is not read; give the grid's rows, as lists of 0 and 1"
+        )
+    return _drawn(grid, _free_values(0 if free is None else free))
 
 
 def _is_list(value: Any) -> bool:
@@ -45,36 +60,80 @@ def _is_drawn_row(value: Any) -> bool:
     return isinstance(value, str) and len(value) > 1 and not value.strip(".#Xx ")
 
 
-def _line(row: Any, keeps_values: bool) -> str:
-    cells = row.tolist() if hasattr(row, "tolist") else row
-    if all(isinstance(cell, str) and len(cell) == 1 for cell in cells):
-        return "".join(cells)
-    if keeps_values or all(isinstance(cell, str) for cell in cells):
-        return ",".join(map(str, cells))
-    return "".join(map(_mark, cells))
+def _has_characters(row: Any) -> bool:
+    return _is_list(row) and all(isinstance(cell, str) and len(cell) == 1 for cell in row)
 
 
-def _mark(cell: Any) -> str:
-    # NumPy's own bool is no Number.
-    if not isinstance(cell, Number) and not hasattr(cell, "dtype"):
-        raise ValueError(f"the array has {cell!r} among its numbers")
-    if math.isnan(abs(cell)):
+def _looks_like_cells(grid: Any) -> bool:
+    """Different pairs in tuples; or many different pairs or triples, with numbers that count up past 1."""
+    if getattr(grid, "ndim", None) == 2 and grid.shape[1] <= 3:
+        grid = grid.__array__().tolist()
+    if not isinstance(grid, list) or not all(_is_list(row) and len(row) in (2, 3) for row in grid):
+        return False
+    numbers = [number for row in grid for number in row]
+    if not all(map(_values.is_whole, numbers)) or len(set(map(tuple, grid))) < len(grid):
+        return False
+    are_pairs = all(isinstance(row, tuple) and len(row) == 2 for row in grid)
+    counts_up = len(grid) >= LEAST_ROWS_LIKE_CELLS and max(numbers) > 1 and max(numbers) - 1 in numbers
+    return are_pairs or counts_up
+
+
+def _free_values(free: Any) -> list[Any]:
+    """Text is a list of words, each of which stands for its number too."""
+    if not isinstance(free, str):
+        return _values.items(free)
+    words = [word.strip() for word in free.split(",")]
+    return [*words, *(number for number in map(_number, words) if number is not None)]
+
+
+def _number(word: str) -> float | None:
+    for parse in (int, float):
+        try:
+            return parse(word)
+        except ValueError:
+            continue
+    return None
+
+
+def _drawn(grid: Any, free: list[Any]) -> bytes:
+    if hasattr(grid, "__array__"):
+        return _of_array(grid, free)
+    if not isinstance(grid, Sequence):
+        raise TypeError(f"{NO_GRID}; not {type(grid).__name__}")
+    if is_solid(grid):
+        return LAYER_BREAK.join(_drawn(layer, free) for layer in grid)
+    if not all(_is_list(row) for row in grid):
+        raise ValueError(NO_GRID)
+    if len({len(row) for row in grid}) > 1:
+        raise ValueError("the array's rows must be equally long")
+    return "".join("".join(_mark(cell, free) for cell in row) + "\n" for row in grid).encode()
+
+
+def _mark(cell: Any, free: list[Any]) -> str:
+    value = cell.item() if hasattr(cell, "item") else cell
+    if isinstance(value, float) and math.isnan(value):
         raise ValueError(HAS_NAN)
-    return "#" if cell else "."
+    is_word_among_words = isinstance(value, str) and any(isinstance(other, str) for other in free)
+    if not isinstance(value, Real) and not is_word_among_words:
+        raise ValueError(f"the array has {value!r}; give numbers, or name the free words with `free`")
+    return "." if value in free else "#"
 
 
-def _of_array(grid: Any, keeps_values: bool) -> bytes:
+def _of_array(grid: Any, free: list[Any]) -> bytes:
     """Without a loop over the cells, where they are numbers."""
     import numpy
 
     if numpy.ma.is_masked(grid):
         raise ValueError("the array has masked cells; fill them in with 0 or 1")
     array = numpy.asarray(grid)
-    if array.ndim != 2 or keeps_values or array.dtype.kind not in "biuf":
-        return contents(array.tolist(), keeps_values=keeps_values)
+    if array.ndim != 2 or array.dtype.kind not in "biuf":
+        return _drawn(array.tolist(), free)
     if numpy.isnan(array).any():
         raise ValueError(HAS_NAN)
     rows, cols = array.shape
-    marks = numpy.full((rows, cols + 1), ord("\n"), dtype=numpy.uint8)
-    marks[:, :cols] = numpy.where(array != 0, numpy.uint8(ord("#")), numpy.uint8(ord(".")))
+    marks = numpy.full((rows, cols + 1), ord("#"), dtype=numpy.uint8)
+    marks[:, cols] = ord("\n")
+    for value in free:
+        if not isinstance(value, str):
+            marks[:, :cols][array == value] = ord(".")
     return marks.tobytes()

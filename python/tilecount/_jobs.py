@@ -1,6 +1,6 @@
 """Waiting for the library's work, with an eye on signals, notes and progress."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from time import monotonic
 from typing import Any
 
@@ -43,14 +43,24 @@ def answers(request: Request, convert: Callable[[Any], Any]) -> list[Any]:
     return list(convert(finished))
 
 
-def stream(request: Request) -> Iterator[Any]:
-    """Each answer as it is asked for. The work starts at the first, and stops when the iterator is dropped."""
+def stream(request: Request, convert: Callable[[Any], Any]) -> Generator[Any, None, None]:
+    """Each answer as it is asked for. Bad input is refused now, and the work stops when the iterator is dropped."""
     job = _start(request)
+    watch = _Watch(job, request)
     try:
-        yield from iter(_Watch(job, request).next_answer, None)
-    finally:
-        job.stop()
-    _report_the_end(request)
+        watch.wait_until_input_is_read()
+    except BaseException:
+        _stop(job)
+        raise
+
+    def each_answer() -> Generator[Any, None, None]:
+        try:
+            yield from map(convert, iter(watch.next_answer, None))
+        finally:
+            job.stop()
+        _report_the_end(request)
+
+    return each_answer()
 
 
 def _start(request: Request) -> Job:
@@ -71,15 +81,23 @@ class _Watch:
     def next_answer(self) -> Any:
         """None once there are no more."""
         while True:
-            self._report_if_due()
-            try:
-                found, has_ended = self._job.wait(NAP_SECONDS)
-            except Failure as failure:
-                self._pass_on_notes()
-                raise _errors.exception(failure) from None
-            self._pass_on_notes()
-            if found is not None or has_ended:
+            event, found = self._wait()
+            if event in ("answer", "end"):
                 return found
+
+    def wait_until_input_is_read(self) -> None:
+        """Only a job that gives tilings says so."""
+        while self._wait()[0] != "read":
+            pass
+
+    def _wait(self) -> tuple[str, Any]:
+        self._report_if_due()
+        try:
+            return self._job.wait(NAP_SECONDS)
+        except Failure as failure:
+            raise _errors.exception(failure) from None
+        finally:
+            self._pass_on_notes()
 
     def _pass_on_notes(self) -> None:
         for note in self._job.take_notes():
@@ -96,12 +114,12 @@ def _stop(job: Job) -> list[Any]:
     job.stop()
     late = []
     deadline = monotonic() + GRACE_SECONDS
-    has_ended = False
-    while not has_ended and (monotonic() < deadline or job.has_unsaved_work()):
+    event = "none"
+    while event != "end" and (monotonic() < deadline or job.has_unsaved_work()):
         try:
-            found, has_ended = job.wait(NAP_SECONDS)
+            event, found = job.wait(NAP_SECONDS)
         except (Failure, RuntimeError):
             break
-        if found is not None:
+        if event == "answer":
             late.append(found)
     return late

@@ -1,9 +1,16 @@
 """The keywords that each function takes, and their types. Any of them may also be None, as if it were left out."""
 
+import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import timedelta
 from os import PathLike
-from typing import Any, Protocol, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypedDict
+
+# Python 3.10 has none, and needs none to run.
+if sys.version_info >= (3, 11):
+    from typing import Unpack as Unpack  # noqa: PLC0414
+elif TYPE_CHECKING:
+    from typing_extensions import Unpack as Unpack  # noqa: PLC0414
 
 
 class Array(Protocol):
@@ -20,12 +27,14 @@ Entries: TypeAlias = Entry | Iterable[Entry] | Mapping[Entry, Entry | range]
 """Some tiles. A mapping gives the supply of each."""
 Block: TypeAlias = str | Sequence[int | range]
 """A cell, or a block of cells."""
+Free: TypeAlias = str | float | Iterable[str | float]
+"""The free characters of a drawing, or the free values of an array."""
 Progress: TypeAlias = Callable[[float], object]
 
 
 class Limits(TypedDict, total=False):
     threads: int | str | None
-    memory: int | str | None
+    memory: float | str | None
     timeout: float | timedelta | str | None
     progress: Progress | None
 
@@ -48,7 +57,7 @@ class Tiles(Limits, total=False):
 class Setup(Tiles, total=False):
     remove: Block | Iterable[Block] | None
     place: str | Iterable[str] | None
-    free: int | str | None
+    free: Free | None
     threshold: int | str | None
 
 
@@ -59,7 +68,7 @@ class ByK(TypedDict, total=False):
 
 
 class Question(Setup, total=False):
-    mod: int | str | None
+    mod: float | str | None
     sum: str | None
     distinct: bool | None
 
@@ -93,7 +102,7 @@ class Listing(Setup, ByK, total=False):
 
 class Strip(Tiles, total=False):
     step: int | None
-    mod: int | str | None
+    mod: float | str | None
 
 
 class Compose(Limits, total=False):
@@ -103,7 +112,7 @@ class Compose(Limits, total=False):
 
 
 class Flood(TypedDict, total=False):
-    free: int | str | None
+    free: Free | None
     threshold: int | None
 
 

@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from . import _jobs, _keywords
 from ._keywords import Grid
 from ._request import Request
 
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
-
 Cell: TypeAlias = tuple[int, int]
 
 
-def flood(maze: Grid, start: Cell | str | None = None, **keywords: Unpack[_keywords.Flood]) -> set[Cell]:
+def flood(maze: Grid, start: Cell | str | None = None, **keywords: _keywords.Unpack[_keywords.Flood]) -> set[Cell]:
     """The cells that can be reached from the start, as `(row, col)` from 0.
 
     A maze is a `Path`, a drawing in which space and `.` are free, or an array in which 0 is free. The start is a cell or
@@ -30,7 +27,10 @@ def flood(maze: Grid, start: Cell | str | None = None, **keywords: Unpack[_keywo
 
 
 def shortest_path(
-    maze: Grid, start: Cell | str | None = None, goal: Cell | str | None = None, **keywords: Unpack[_keywords.Way]
+    maze: Grid,
+    start: Cell | str | None = None,
+    goal: Cell | str | None = None,
+    **keywords: _keywords.Unpack[_keywords.Way],
 ) -> list[Cell] | None:
     """The cells of a shortest path, with both its ends, or None if there is no way.
 
@@ -48,6 +48,6 @@ def shortest_path(
 
 def _add_maze(request: Request, maze: Grid, start: Cell | str | None, goal: Cell | str | None) -> None:
     request.add_grid("maze", maze)
-    for option, cell in [("from", start), ("to", goal)]:
+    for option, cell in [("start", start), ("goal", goal)]:
         if cell is not None:
             request.add(option, cell)

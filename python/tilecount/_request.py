@@ -6,9 +6,11 @@ from difflib import get_close_matches
 from typing import Any
 
 from . import _grids, _values
+from ._errors import KEYWORD_OF_FLAG
 from ._keywords import Grid, Progress
 
 SWITCHES = frozenset({"pack", "fewest", "most", "distinct", "verify", "outside"})
+FLAG_OF_KEYWORD = {keyword: flag for flag, keyword in KEYWORD_OF_FLAG.items()}
 
 
 class Request:
@@ -25,14 +27,15 @@ class Request:
         for keyword, value in keywords.items():
             if keyword not in allowed.__optional_keys__:
                 raise _unknown(keyword, allowed.__optional_keys__)
-            if value is not None:
+            # What `free` means depends on the grid.
+            if value is not None and keyword != "free":
                 self.add(keyword, value)
 
     def words(self) -> list[str]:
         return [*self.options, "--", *self.arguments]
 
     def add(self, keyword: str, value: Any) -> None:
-        flag = "--" + keyword.replace("_", "-")
+        flag = FLAG_OF_KEYWORD.get(keyword) or "--" + keyword.replace("_", "-")
         try:
             if keyword == "progress":
                 if not callable(value):
@@ -48,22 +51,38 @@ class Request:
             raise kind(f"`{keyword}`: {error}") from None
 
     def add_grid(self, role: str, grid: Grid) -> None:
-        self.arguments.append(self._name_of(role, grid))
+        free = self._keywords.get("free")
+        if isinstance(grid, str | bytes | os.PathLike):
+            name = self._name_of_file(role, grid)
+        elif _is_size(grid) and role != "maze":
+            name = _values.joined(grid, "x")
+        else:
+            self._imply_lattice(role, grid)
+            if _grids.is_drawing(grid):
+                name = self._hand_over(role, _grids.of_drawing(grid))
+            else:
+                name = self._hand_over(role, self._drawn(grid, free))
+                free = None
+        if free is not None:
+            self.add("free", free)
+        self.arguments.append(name)
 
     def _texts(self, keyword: str, value: Any) -> list[str]:
         """The option is given once for each."""
         match keyword:
-            case "squares" | "cubes" | "triangles" | "tiles":
+            case "tiles":
+                return _values.tiles(value)
+            case "squares" | "cubes" | "triangles":
                 return _values.pairs(value, ":")
             case "weight":
                 return _values.pairs(value, "=")
             case "rule" | "place":
                 return _values.words(value)
             case "tile_file" | "pieces":
-                return [self._name_of(keyword, file) for file in _values.items(value)]
+                return [self._name_of_file(keyword, file) for file in _values.items(value)]
             case "remove":
                 return _values.blocks(value)
-            case "engines" | "from" | "to":
+            case "engines" | "start" | "goal" | "free":
                 return [_values.joined(value)]
             case "cols":
                 return [_values.joined(value, "x")]
@@ -72,21 +91,26 @@ class Request:
             case _:
                 return [_values.word(value)]
 
-    def _name_of(self, role: str, grid: Grid) -> str:
-        if isinstance(grid, str):
-            return self._file(role, grid.encode()) if "\n" in grid else grid
-        if isinstance(grid, os.PathLike):
-            return _values.word(grid)
-        if isinstance(grid, bytes):
-            return self._file(role, grid)
-        if isinstance(grid, tuple) and len(grid) in (2, 3) and all(map(_values.is_whole, grid)):
-            return _values.joined(grid, "x")
-        contents = _grids.contents(grid, keeps_values=self._keywords.get("free") is not None)
+    def _imply_lattice(self, role: str, grid: Grid) -> None:
         if role in ("board", "large") and _grids.is_solid(grid) and self._keywords.get("lattice") is None:
             self.add("lattice", "cube")
-        return self._file(role, contents)
 
-    def _file(self, role: str, contents: bytes) -> str:
+    def _drawn(self, array: Grid, free: Any) -> bytes:
+        if str(self._keywords.get("lattice")).lower() in ("hex", "triangle"):
+            raise ValueError("an array is of squares or cubes; on this `lattice`, give a name or a drawing")
+        return _grids.of_values(array, free)
+
+    def _name_of_file(self, role: str, file: object) -> str:
+        """Text with a line break is the contents of one."""
+        if isinstance(file, bytes):
+            return self._hand_over(role, file)
+        if isinstance(file, str) and "\n" in file:
+            return self._hand_over(role, file.encode())
+        if not isinstance(file, str | os.PathLike):
+            raise TypeError(f"give a Path or a drawing as text, not {type(file).__name__}")
+        return _values.word(file)
+
+    def _hand_over(self, role: str, contents: bytes) -> str:
         name = f"<{role}>"
         if name in dict(self.files):
             name = f"<{role} {len(self.files) + 1}>"
@@ -98,6 +122,10 @@ def of_board(command: str, board: Grid, keywords: Mapping[str, Any], allowed: An
     request = Request(command, keywords, allowed)
     request.add_grid("board", board)
     return request
+
+
+def _is_size(grid: Grid) -> bool:
+    return isinstance(grid, tuple) and len(grid) in (2, 3) and all(map(_values.is_whole, grid))
 
 
 def _unknown(keyword: str, allowed: frozenset[str]) -> TypeError:

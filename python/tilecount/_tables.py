@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import math
 import re
+import sys
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from . import _jobs, _keywords, _values
 from ._keywords import Grid
 from ._request import of_board
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 Row: TypeAlias = dict[str, Any]
 
@@ -24,7 +22,16 @@ NO_COUNT = Decimal("NaN")
 PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]*")
 
 
-def sweep(board: Grid, params: Mapping[str, str | Iterable[Any]], **keywords: Unpack[_keywords.Count]) -> list[Row]:
+class HugeCount(int):
+    """A count that no float can hold. pandas 2 tries one all the same, and would refuse the whole frame."""
+
+    def __float__(self) -> float:
+        return math.inf
+
+
+def sweep(
+    board: Grid, params: Mapping[str, str | Iterable[Any]], **keywords: _keywords.Unpack[_keywords.Count]
+) -> list[Row]:
     """A count for every combination of the parameters, as rows that `pandas.DataFrame` takes.
 
     `{name}`, or a formula such as `{2n+1}`, may stand in the board's name and in any keyword of `count`. A parameter's
@@ -43,7 +50,7 @@ def sweep(board: Grid, params: Mapping[str, str | Iterable[Any]], **keywords: Un
         raise ValueError("`params` log: that is the name of a result column; choose another")
     request = of_board("sweep", board, keywords, _keywords.Count)
     for name, values in params.items():
-        request.add("param", f"{name}={_value_list(values)}")
+        request.add("params", f"{name}={_value_list(values)}")
     has_k = any(keywords.get(keyword) for keyword in ("by", "fewest", "most"))
 
     def in_order(found: list[Row]) -> list[Row]:
@@ -52,7 +59,7 @@ def sweep(board: Grid, params: Mapping[str, str | Iterable[Any]], **keywords: Un
     return _jobs.answers(request, in_order)
 
 
-def compare(board: Grid, **keywords: Unpack[_keywords.Compare]) -> list[Row]:
+def compare(board: Grid, **keywords: _keywords.Unpack[_keywords.Compare]) -> list[Row]:
     """Times the `engines` on one count: by default backtrack, memo and split, each for up to 10 seconds.
 
     A row has `engine`, `status`, `count`, `seconds`, `repeats`, `work`, and `speedup` over the slowest. Counts are as in
@@ -79,7 +86,9 @@ def _value_list(values: Any) -> str:
 
 def _count_of(fields: Row) -> int | Decimal:
     count: int | None = fields["count"]
-    return NO_COUNT if count is None else count
+    if count is None:
+        return NO_COUNT
+    return HugeCount(count) if count > sys.float_info.max else count
 
 
 def _log(count: int | None) -> float:

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, overload
+from typing import Any, NamedTuple, overload
 
-from . import _errors, _jobs, _keywords, _native
+from . import _errors, _jobs, _keywords, _native, _values
 from ._keywords import File, Grid
 from ._request import Request, of_board
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
 
 
 class Piece(NamedTuple):
@@ -59,11 +56,11 @@ class Tiling:
 
 
 @overload
-def solve(board: Grid, *, number: None = None, **keywords: Unpack[_keywords.Solve]) -> Tiling | None: ...
+def solve(board: Grid, *, number: None = None, **keywords: _keywords.Unpack[_keywords.Solve]) -> Tiling | None: ...
 @overload
-def solve(board: Grid, *, number: int, **keywords: Unpack[_keywords.Solve]) -> list[Tiling]: ...
+def solve(board: Grid, *, number: int, **keywords: _keywords.Unpack[_keywords.Solve]) -> list[Tiling]: ...
 def solve(
-    board: Grid, *, number: int | None = None, **keywords: Unpack[_keywords.Solve]
+    board: Grid, *, number: int | None = None, **keywords: _keywords.Unpack[_keywords.Solve]
 ) -> Tiling | list[Tiling] | None:
     """A tiling, as fast as one can be found, or None if there is none. With `number`, a list of up to so many.
 
@@ -76,11 +73,11 @@ def solve(
 
 
 @overload
-def sample(board: Grid, *, number: None = None, **keywords: Unpack[_keywords.Sample]) -> Tiling | None: ...
+def sample(board: Grid, *, number: None = None, **keywords: _keywords.Unpack[_keywords.Sample]) -> Tiling | None: ...
 @overload
-def sample(board: Grid, *, number: int, **keywords: Unpack[_keywords.Sample]) -> list[Tiling]: ...
+def sample(board: Grid, *, number: int, **keywords: _keywords.Unpack[_keywords.Sample]) -> list[Tiling]: ...
 def sample(
-    board: Grid, *, number: int | None = None, **keywords: Unpack[_keywords.Sample]
+    board: Grid, *, number: int | None = None, **keywords: _keywords.Unpack[_keywords.Sample]
 ) -> Tiling | list[Tiling] | None:
     """A tiling drawn uniformly at random (or by `weight`), or None if there is none.
 
@@ -93,8 +90,8 @@ def sample(
     return _one_or_several(of_board("show", board, keywords, _keywords.Sample), number)
 
 
-def tilings(board: Grid, **keywords: Unpack[_keywords.Listing]) -> Iterator[Tiling]:
-    """Each tiling once, as it is asked for. The clock of `timeout` starts at the first.
+def tilings(board: Grid, **keywords: _keywords.Unpack[_keywords.Listing]) -> Generator[Tiling, None, None]:
+    """Each tiling once, as it is asked for. The clock of `timeout` starts now.
 
     Besides the keywords in `help(tilecount)`, it takes `distinct`, `fewest`, `most` and `by`.
 
@@ -104,10 +101,10 @@ def tilings(board: Grid, **keywords: Unpack[_keywords.Listing]) -> Iterator[Tili
     """
     request = of_board("show", board, keywords, _keywords.Listing)
     request.options.append("--all")
-    return (Tiling(native) for native in _jobs.stream(request))
+    return _jobs.stream(request, Tiling)
 
 
-def compose(large: Grid, small: Grid, **keywords: Unpack[_keywords.Compose]) -> Tiling | None:
+def compose(large: Grid, small: Grid, **keywords: _keywords.Unpack[_keywords.Compose]) -> Tiling | None:
     """Copies of the small shape that cover exactly the large one, or None if there are none.
 
     A shape is a piece, a size or a drawing, or is given as a board is; in an array, its cells are those that are not 0.
@@ -132,6 +129,8 @@ def _one(request: Request) -> Tiling | None:
 def _one_or_several(request: Request, number: int | None) -> Tiling | list[Tiling] | None:
     if number is None:
         return _one(request)
+    if _values.is_whole(number) and number < 1:
+        raise ValueError("`number`: give 1 or more")
     request.add("number", number)
     return _jobs.answers(request, lambda natives: [Tiling(native) for native in natives])
 

@@ -37,6 +37,8 @@ def word(value: Any) -> str:
 
 def items(value: Any) -> list[Any]:
     """Those of a list, or else the value alone."""
+    if isinstance(value, Mapping):
+        raise TypeError("a dict has no meaning here; give text or a list")
     is_one_word = isinstance(value, str | bytes) or (isinstance(value, range) and value.step == 1 and value)
     return list(value) if isinstance(value, Iterable) and not is_one_word else [value]
 
@@ -56,9 +58,19 @@ def pairs(value: Any, separator: str) -> list[str]:
     return words(value)
 
 
+def tiles(value: Any) -> list[str]:
+    entries = pairs(value, ":")
+    are_drawn_rows = all(entry and not entry.strip("#.") for entry in entries)
+    if len(entries) > 1 and are_drawn_rows and len(set(map(len, entries))) == 1:
+        raise ValueError("these look like the rows of one tile; join them with '/' if so, or else with ','")
+    return entries
+
+
 def blocks(value: Any) -> list[str]:
     """One block of cells, or a list of them."""
     parts = items(value)
+    if isinstance(value, tuple) and any(getattr(part, "ndim", 0) for part in parts):
+        raise ValueError("a tuple of arrays may be rows and columns, or cells; give a list of cells, as argwhere does")
     if parts and all(is_whole(part) or isinstance(part, range) for part in parts):
         return [joined(parts)]
     return [joined(part) for part in parts]

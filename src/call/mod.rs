@@ -20,6 +20,7 @@ mod rows;
 mod tiling;
 mod words;
 
+use std::iter;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -39,7 +40,8 @@ use crate::host::Host;
 use crate::render::{Canvas, Lettering};
 use crate::sweep::{self, Format, Runner, SequenceArgs, Sweep, SweepArgs};
 use crate::{
-    Bitboard, Cell, Error, Estimate, Monitor, Options, Outcome, Problem, Recurrence, Result, Wrap,
+    Bitboard, Cell, Error, Estimate, Monitor, Options, Outcome, Piece, Problem, Recurrence, Result,
+    Wrap,
 };
 
 /// One use of a command. Clones share its notes.
@@ -89,13 +91,15 @@ impl Call {
         })
     }
 
-    /// `tilecount show`. With `--all`, each tiling after the first is found when it is asked for.
+    /// `tilecount show`. This reads the input, and the search begins when a tiling is asked for.
     pub fn show(&self) -> Result<impl Iterator<Item = Result<Tiling>> + use<>> {
         self.answer_within_limits(|show: ShowArgs, options| {
             let problem = show.problem(&mut self.loader())?;
             let setting = setting_of(&problem, Lettering::InTurn)?;
-            let start = |options: &Options| show.tilings(&problem, options);
-            let tilings = found_in_turn(show.number.get(), options, start);
+            let number = show.number.get();
+            let start = move |options: &Options| show.tilings(&problem, options);
+            let options = options.clone();
+            let tilings = iter::once_with(move || found_in_turn(number, &options, start)).flatten();
             Ok(on_their_board(tilings, setting))
         })
     }
@@ -105,8 +109,10 @@ impl Call {
         self.answer_within_limits(|solve: SolveArgs, options| {
             let problem = solve.problem(&mut self.loader())?;
             let setting = setting_of(&problem, Lettering::ByName)?;
-            let start = |options: &Options| solve.tilings(&problem, options);
-            let tilings = found_in_turn(solve.number.get(), options, start);
+            let number = solve.number.get();
+            let start = move |options: &Options| solve.tilings(&problem, options);
+            let options = options.clone();
+            let tilings = iter::once_with(move || found_in_turn(number, &options, start)).flatten();
             Ok(on_their_board(tilings, setting))
         })
     }
@@ -238,11 +244,14 @@ fn found_in_turn(
         }
         Ok(tilings)
     });
-    let others = others.unwrap_or_else(|error| Box::new(std::iter::once(Err(error))));
+    let others = others.unwrap_or_else(|error| Box::new(iter::once(Err(error))));
     Box::new(first.into_iter().chain(others))
 }
 
-fn on_their_board(tilings: Tilings, setting: Arc<Setting>) -> impl Iterator<Item = Result<Tiling>> {
+fn on_their_board(
+    tilings: impl Iterator<Item = Result<Vec<Piece>>>,
+    setting: Arc<Setting>,
+) -> impl Iterator<Item = Result<Tiling>> {
     tilings.map(move |pieces| match pieces {
         Ok(pieces) => Ok(Tiling::new(setting.clone(), pieces)),
         Err(error) => Err(in_plain_words(error)),

@@ -18,7 +18,14 @@ const NAP: Duration = Duration::from_millis(5);
 
 /// The runs that have grown large.
 #[derive(Debug, Default)]
-pub(crate) struct Pool(Mutex<Vec<Weak<Claim>>>);
+pub(crate) struct Pool(Mutex<Vec<Entry>>);
+
+#[derive(Debug)]
+struct Entry {
+    claim: Weak<Claim>,
+    /// A fork copies the entry, but not the run that would end it.
+    process: u32,
+}
 
 /// One run's place in a pool. Clones share it.
 #[derive(Clone, Debug)]
@@ -61,9 +68,14 @@ impl Pool {
     /// Enters the claim in the list, and lets `look` see the others while none can enter.
     fn beside<T>(&self, claim: &Arc<Claim>, look: impl FnOnce(&[Arc<Claim>]) -> T) -> T {
         let mut list = locked(&self.0);
-        let own = Arc::downgrade(claim);
-        list.retain(|other| other.strong_count() > 0 && !other.ptr_eq(&own));
-        let others: Vec<_> = list.iter().filter_map(Weak::upgrade).collect();
+        let own = Entry {
+            claim: Arc::downgrade(claim),
+            process: std::process::id(),
+        };
+        let is_live =
+            |other: &Entry| other.process == own.process && other.claim.strong_count() > 0;
+        list.retain(|other| is_live(other) && !other.claim.ptr_eq(&own.claim));
+        let others: Vec<_> = list.iter().filter_map(|it| it.claim.upgrade()).collect();
         list.push(own);
         look(&others)
     }
