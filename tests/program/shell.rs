@@ -1,6 +1,7 @@
 //! A scratch folder in which `tilecount` is the program under test.
 
 use std::fs;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
@@ -42,6 +43,13 @@ pub fn results(csv: &str) -> Vec<&str> {
         .collect()
 }
 
+/// Tests that run in the background inherit an ignored SIGINT, which the program would honour.
+fn heed_interrupts() -> std::io::Result<()> {
+    // SAFETY: The default action runs none of our code.
+    unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
+    Ok(())
+}
+
 impl Shell {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
@@ -72,6 +80,8 @@ impl Shell {
             .env("PATH", format!("{program_folder}:{usual_path}"))
             .current_dir(&self.0)
             .stdin(Stdio::null());
+        // SAFETY: `signal` may be called between fork and exec.
+        unsafe { command.pre_exec(heed_interrupts) };
         command
     }
 
