@@ -6,9 +6,9 @@
 //! ```
 //! use tilecount::{Monitor, call::Call};
 //! let words = ["--tiles=domino", "kitchen"].map(String::from);
-//! let files = [("kitchen".into(), b"...#\n#...\n".to_vec())];
+//! let files = [("kitchen".into(), b"..##\n....\n".to_vec())];
 //! let call = Call::new(words, files, Monitor::default());
-//! assert_eq!(call.count()?.count, 1_u8.into());
+//! assert_eq!(call.count()?.count, 2_u8.into());
 //! # Ok::<(), tilecount::Error>(())
 //! ```
 //!
