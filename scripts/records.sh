@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the command of each term in docs/records.tsv again, and compares. All of them take hours, and up to 20 GiB.
+# Runs the command of each term in docs/records.tsv again, and compares. All of them take hours, and up to 21 GiB.
 # Usage: records.sh [PATTERN]    Only the terms whose "SEQUENCE N" matches, such as '^A211348 2.$'.
 set -euo pipefail
 
