@@ -1,10 +1,12 @@
 //! The one error type.
 
+use crate::message::{Message, message};
+
 /// The result of anything in this crate that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
 
-/// Why there is no answer. The message names the cause and, where it can, the remedy. It names a
-/// setting as this API does, in backticks.
+/// Why there is no answer. The message names the cause and, where it can, the remedy. It displays a
+/// setting as this crate names it, in backticks.
 ///
 /// ```
 /// use tilecount::{ErrorKind, TileSet};
@@ -14,7 +16,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[error("{message}")]
 pub struct Error {
     kind: ErrorKind,
-    message: String,
+    message: Message,
     shortage: Option<Shortage>,
 }
 
@@ -50,11 +52,20 @@ pub enum ErrorKind {
 impl Error {
     /// An error of this kind with this message.
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
+        Self::with_message(kind, message.into())
+    }
+
+    pub(crate) fn with_message(kind: ErrorKind, message: impl Into<Message>) -> Self {
         Self {
             kind,
             message: message.into(),
             shortage: None,
         }
+    }
+
+    /// The message, for a front end that has its own names for the settings.
+    pub fn message(&self) -> &Message {
+        &self.message
     }
 
     /// The class of the error.
@@ -87,21 +98,43 @@ impl Error {
         ))
     }
 
-    /// With a further clause in its message.
-    pub(crate) fn and(mut self, clause: impl std::fmt::Display) -> Self {
-        self.message = format!("{}; {clause}", self.message);
+    /// Adds a clause to the end of the message.
+    pub(crate) fn and(mut self, clause: impl Into<Message>) -> Self {
+        self.message = message!("{}; {}", self.message, clause);
         self
     }
 
-    pub(crate) fn input(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Input, message)
+    /// Says where the error arose, such as in which file or which setting.
+    pub(crate) fn within(mut self, place: impl Into<Message>) -> Self {
+        self.message = message!("{}: {}", place, self.message);
+        self
     }
 
-    pub(crate) fn size(message: impl Into<String>) -> Self {
-        Self::new(ErrorKind::Size, message)
+    pub(crate) fn input(message: impl Into<Message>) -> Self {
+        Self::with_message(ErrorKind::Input, message)
     }
 
-    pub(crate) fn at_line(line: usize, cause: impl std::fmt::Display) -> Self {
-        Self::input(format!("line {line}: {cause}"))
+    pub(crate) fn size(message: impl Into<Message>) -> Self {
+        Self::with_message(ErrorKind::Size, message)
+    }
+
+    pub(crate) fn memory(message: impl Into<Message>) -> Self {
+        Self::with_message(ErrorKind::Memory, message)
+    }
+
+    pub(crate) fn at_line(line: usize, cause: impl Into<Message>) -> Self {
+        Self::input(cause).within(format!("line {line}"))
+    }
+}
+
+impl From<Error> for Message {
+    fn from(error: Error) -> Self {
+        error.message
+    }
+}
+
+impl From<&Error> for Message {
+    fn from(error: &Error) -> Self {
+        error.message.clone()
     }
 }

@@ -34,16 +34,17 @@
 compile_error!("tilecount needs a 64-bit target");
 
 // Each module imports only from those above it.
-mod allocation;
+mod setting;
+
+mod message;
+
 mod error;
+
+mod runtime;
 
 mod grid;
 
 mod arith;
-
-mod run;
-
-mod store;
 
 mod model;
 
@@ -51,22 +52,17 @@ mod cover;
 
 mod engines;
 
-mod solve;
+mod files;
+
+mod planner;
 
 mod questions;
-
-mod compose;
-mod maze;
-
-mod formats;
 
 // The program.
 #[cfg(feature = "cli")]
 mod majority;
 #[cfg(feature = "cli")]
 mod record;
-#[cfg(feature = "cli")]
-mod render;
 
 #[cfg(feature = "cli")]
 mod console;
@@ -87,17 +83,20 @@ pub mod call;
 #[cfg(feature = "cli")]
 pub mod cli;
 
-pub use compose::{compose, compose_board};
 pub use dashu_int::{IBig, UBig};
 pub use error::{Error, ErrorKind, Result};
-pub use formats::{Contest, Maze, Reading};
-pub use grid::{Bitboard, Board, Cell, Lattice, Point, Size};
-pub use maze::{distances, flood, nearest, shortest_path};
-pub use model::{Family, ListedTile, NamedShape, Orient, Rule, Shape, TileSet};
-pub use questions::{
-    By, Estimate, Outcome, Piece, Place, Problem, Recurrence, Shard, Side, Weight, Wrap,
+pub use files::read::{Maze, Reading};
+pub use grid::{
+    Bitboard, Board, Cell, Lattice, Point, Size, distances, flood, nearest, shortest_path,
 };
-pub use run::{Engine, Monitor, Options};
+pub use message::Message;
+pub use model::{Family, ListedTile, NamedShape, Orient, Piece, Rule, Shape, TileSet, Wrap};
+pub use questions::{
+    By, Contest, Estimate, Outcome, Place, Problem, Recurrence, Shard, Side, Weight, compose,
+    compose_board,
+};
+pub use runtime::{Engine, Monitor, Options};
+pub use setting::{Setting, Takes};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -1,15 +1,12 @@
 //! The host of a [`Call`](super::Call), which shares its process with other calls.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::console::input::Bytes;
 use crate::console::output::plain_words;
 use crate::host::Host;
-use crate::run::Pool;
 use crate::{Monitor, Options};
-
-static MEMORY_OF_PROCESS: LazyLock<Arc<Pool>> = LazyLock::new(Arc::default);
 
 #[derive(Debug)]
 pub struct Caller {
@@ -43,7 +40,7 @@ impl Host for Caller {
 
     fn adopt(&self, options: &mut Options) {
         options.monitor = self.monitor.clone();
-        options.seat = Some(MEMORY_OF_PROCESS.seat(options.memory));
+        options.share_memory();
     }
 
     /// A run that is stopped through its monitor saves by itself.

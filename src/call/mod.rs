@@ -36,8 +36,8 @@ use crate::commands::{
 };
 use crate::console::output::plain_words;
 use crate::console::ticker::ticking;
+use crate::files::pictures::{Canvas, Lettering};
 use crate::host::Host;
-use crate::render::{Canvas, Lettering};
 use crate::sweep::{self, Format, Runner, SequenceArgs, Sweep, SweepArgs};
 use crate::{
     Bitboard, Cell, Error, Estimate, Monitor, Options, Outcome, Piece, Problem, Recurrence, Result,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::console::destination::{self, PICTURE_EXTENSIONS};
 use crate::console::output::cannot_write;
-use crate::render::{Canvas, Lettering, Letters, Picture, Sheets, TextStyle};
+use crate::files::pictures::{Canvas, Lettering, Letters, Picture, Sheets, TextStyle};
 use crate::{Board, Error, Piece, Point, Result, Wrap};
 
 /// Programs keep pickled tilings in files, so a change to [`Packed`] needs a new version.

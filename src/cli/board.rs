@@ -7,8 +7,8 @@ use serde_json::json;
 use crate::args::{BoardArgs, LatticeArg, Loader, PlaceArgs};
 use crate::console::destination::{self, PICTURE_EXTENSIONS};
 use crate::console::output;
+use crate::files::pictures::{Canvas, Picture};
 use crate::host::console;
-use crate::render::{Canvas, Picture};
 use crate::{Board, Lattice, Place, Problem, Result, TileSet};
 
 const EXAMPLES: &str = "\

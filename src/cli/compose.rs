@@ -11,8 +11,8 @@ use crate::commands::{ComposeArgs, Cover};
 use crate::console::destination::{self, PICTURE_EXTENSIONS};
 use crate::console::output;
 use crate::console::progress::Progress;
+use crate::files::pictures::Picture;
 use crate::host::console;
-use crate::render::Picture;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -10,7 +10,7 @@ use super::pages::Pages;
 use super::positions::Positions;
 use crate::console::destination::{self, PICTURE_EXTENSIONS};
 use crate::console::output::{self, STDOUT_NAME, cannot_write};
-use crate::render::{Canvas, Lettering, Letters, Picture, TextStyle};
+use crate::files::pictures::{Canvas, Lettering, Letters, Picture, TextStyle};
 use crate::{Lattice, Piece, Problem, Result};
 
 /// Tilings may come slowly, and none should wait longer than this to be seen.

@@ -6,8 +6,8 @@ use crate::args::Limits;
 use crate::commands::{MazeArgs, Solution};
 use crate::console::terminal::{Inert, inert};
 use crate::console::{destination, output};
+use crate::files::pictures::{Canvas, TextStyle};
 use crate::host::console;
-use crate::render::{Canvas, TextStyle};
 use crate::{Maze, Result};
 
 /// Unicode keeps this character for a program's own use, so no text has it.

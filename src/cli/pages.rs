@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::console::destination;
 use crate::console::errors::too_large;
 use crate::console::output::note;
-use crate::render::{Canvas, Letters, Sheets};
+use crate::files::pictures::{Canvas, Letters, Sheets};
 use crate::{Piece, Problem, Result};
 
 /// `--all` may go on without end, and must not fill a folder ...

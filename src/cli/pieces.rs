@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use crate::args::{LatticeArg, Loader, TileArgs};
 use crate::console::output;
+use crate::files::pictures::Canvas;
 use crate::host::console;
-use crate::render::Canvas;
 use crate::{Board, ErrorKind, Lattice, ListedTile, Result, TileSet};
 
 /// Drawings go side by side up to this width, which any terminal has.

@@ -7,8 +7,8 @@ use crate::commands::ShowArgs;
 use crate::console::errors::with_advice_at_limit;
 use crate::console::progress::Progress;
 use crate::console::watchdog;
+use crate::files::pictures::Lettering;
 use crate::host::console;
-use crate::render::Lettering;
 
 const ADVICE: &str = "if any tiling will do, 'tilecount solve' finds one with no count";
 

@@ -6,8 +6,8 @@ use crate::args::{Limits, Loader};
 use crate::commands::SolveArgs;
 use crate::console::output::note;
 use crate::console::progress::Progress;
+use crate::files::pictures::Lettering;
 use crate::host::console;
-use crate::render::Lettering;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,11 +1,11 @@
 //! What `compose` asks: whether copies of a small shape cover a large one.
 
 use crate::args::{LatticeArg, values};
-use crate::compose::problem_of;
 use crate::console::errors::bad_input;
 use crate::console::input;
+use crate::files::pictures::Canvas;
 use crate::host::Host;
-use crate::render::Canvas;
+use crate::questions::compose::problem_of;
 use crate::{Bitboard, Board, Cell, Lattice, Options, Orient, Piece, Result, Shape};
 
 /// As in UVa 12291, where the question comes from.

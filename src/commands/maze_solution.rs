@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use serde_json::{Value, json};
 
 use super::maze_ends::Ends;
+use crate::files::pictures::Picture;
 use crate::host::Host;
-use crate::render::Picture;
 use crate::{Bitboard, Cell, Maze, Result, flood, nearest, shortest_path};
 
 /// Lines of box drawing, which may run along the edge of a cell as well as through it.

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 use rustix::process::{Resource, getrlimit};
 
-use crate::run::Footprint;
+use crate::runtime::Footprint;
 
 /// The program by itself starts with less than this.
 const BYTES_AT_START: u64 = 6 << 20;
@@ -100,7 +100,7 @@ fn exit_in_place_of_aborting() {
         b"tilecount: this needs more memory than --memory or the system allows\n";
     let exit_if_out_of_memory = || {
         if HAS_FAILED.load(Relaxed) {
-            crate::store::unfinished::remove_all();
+            crate::files::unfinished::remove_all();
             let _ = rustix::io::write(rustix::stdio::stderr(), MESSAGE);
             low_level::exit(super::exit::LIMIT);
         }

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use super::errors::bad_input;
 use super::input::STDIN;
 use super::output::to_file;
-use crate::render::{Canvas, Picture, seal};
-use crate::store::atomic::{folder_of, followed};
+use crate::files::atomic::{folder_of, followed};
+use crate::files::pictures::{Canvas, Picture, seal};
 use crate::{Error, Result};
 
 /// The kinds of file that [`save_picture`] writes.
@@ -58,7 +58,7 @@ pub fn check_place(path: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
 pub fn is_same_file(first: &Path, second: &Path) -> bool {
     #[cfg(unix)]
     if let (Ok(first), Ok(second)) = (fs::metadata(first), fs::metadata(second)) {
-        return crate::store::atomic::identity(first) == crate::store::atomic::identity(second);
+        return crate::files::atomic::identity(first) == crate::files::atomic::identity(second);
     }
     place_of(first).is_some_and(|place| Some(place) == place_of(second))
 }

@@ -4,8 +4,8 @@ use signal_hook::low_level;
 
 use super::output::note;
 use super::signals;
+use crate::files::unfinished;
 use crate::record::is_limit;
-use crate::store::unfinished;
 use crate::{Error, ErrorKind};
 
 const FAILURE: i32 = 1;

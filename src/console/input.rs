@@ -108,7 +108,7 @@ fn two_thirds_of_memory() -> u64 {
 
 /// Faulting in small pages would take longer than the reading itself.
 fn read_into_huge_pages(path: &str, length: u64) -> io::Result<Bytes> {
-    let mut bytes = crate::run::huge_pages::map(length as usize)?;
+    let mut bytes = crate::runtime::huge_pages::map(length as usize)?;
     File::open(path)?.read_exact(&mut bytes)?;
     Ok(Box::new(bytes))
 }

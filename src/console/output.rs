@@ -7,8 +7,8 @@ use std::path::Path;
 use super::flags::with_flags;
 use super::terminal::{Inert, inert};
 use super::watchdog;
-use crate::render::TextStyle;
-use crate::store::atomic::OutputFile;
+use crate::files::atomic::OutputFile;
+use crate::files::pictures::TextStyle;
 use crate::{Error, ErrorKind, Result};
 
 /// What messages call standard output.

@@ -8,7 +8,7 @@ use signal_hook::consts::{self, SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
 use crate::Monitor;
-use crate::store::unfinished;
+use crate::files::unfinished;
 
 /// The others come from a terminal that closes, and from schedulers as a limit draws near.
 #[cfg(unix)]

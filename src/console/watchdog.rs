@@ -176,7 +176,7 @@ impl Watch {
             let limit = ByteSize(limit);
             let message =
                 format!("this needs more than the memory budget of {limit}; raise --memory");
-            self.end(Error::new(ErrorKind::Memory, message));
+            self.end(Error::memory(message));
         }
         Duration::from_secs_f64((most - held) as f64 / MOST_BYTES_PER_SECOND)
     }

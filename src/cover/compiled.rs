@@ -16,7 +16,7 @@ use crate::arith::Track;
 use crate::error::{Error, Result};
 use crate::grid::Cell;
 use crate::model::{Demand, Instance, Placed, Placement, Shortcut};
-use crate::run::Limits;
+use crate::runtime::Limits;
 
 /// A pass of `split` spans two rows, and looks ahead to a third.
 const ROWS_SEEN_AHEAD: usize = 3;
@@ -194,12 +194,12 @@ impl Cover {
     }
 
     /// The ways to make a placement. A tiling that a fold keeps has one colour for each orbit.
-    pub(super) fn colours_of(&self, placement: &Placement) -> u64 {
+    pub(super) fn multiplicity_of(&self, placement: &Placement) -> u64 {
         let is_past_middle = |&(row, _): &Cell| row > self.rows() / 2;
         if self.placing.plain_past_middle && placement.cells.iter().any(is_past_middle) {
             return 1;
         }
-        self.instance.tiles[placement.tile].colours
+        self.instance.tiles[placement.tile].multiplicity
     }
 
     /// When a walk places the tile that has these cells.
@@ -318,14 +318,14 @@ impl Cover {
         let rows_of_marks = self.rows_of_marks();
         let end = row.saturating_add(rows_ahead + rows_of_marks);
         let rows_seen = lines.rows_from(row.saturating_sub(rows_of_marks), end);
-        let meets_the_seam = instance.wrap_rows && row < self.reach;
+        let meets_the_seam = instance.topology.wraps_rows && row < self.reach;
         let is_near_halfway = row + ROWS_SEEN_AHEAD > instance.rows() / 2;
         let ends_halfway = self.placing.stops_halfway || self.placing.plain_past_middle;
         let meets_the_stop = ends_halfway && is_near_halfway;
         let rows_differ = instance.fold.is_some() || !instance.laid.is_empty();
         let is_unique = rows_differ || meets_the_seam || meets_the_stop;
         let which_row = if is_unique { row as u64 } else { ANY_ROW };
-        let phase = row % instance.twist.period();
+        let phase = row % instance.topology.twist.period();
         let rows_above = row - rows_seen.start;
         let mut signature: Key =
             [rows_above, rows_seen.len(), phase].map(|rows| rows as u64)[..].into();

@@ -14,7 +14,7 @@ use super::walk::{Meeting, Walk};
 use crate::error::Result;
 use crate::grid::Cell;
 use crate::model::{Demand, Placement};
-use crate::run::{Limits, Reservation, bytes_of};
+use crate::runtime::{Limits, Reservation, bytes_of};
 
 /// Cells of placements and words of their keys: under a millisecond of work.
 const CELLS_BETWEEN_CHECKS: usize = 1 << 16;
@@ -237,7 +237,7 @@ impl<'a> Compiler<'a> {
             let made = Move {
                 tile: placement.tile as u32,
                 weight,
-                colours: self.cover.colours_of(placement),
+                multiplicity: self.cover.multiplicity_of(placement),
                 copies: placement.copies,
                 counter,
             };

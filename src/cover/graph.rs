@@ -2,7 +2,7 @@
 
 use super::key_set::KeySet;
 use crate::error::Result;
-use crate::run::{Budget, Reservation, bytes_of};
+use crate::runtime::{Budget, Reservation, bytes_of};
 
 /// In place of the number of something from which no tiling goes on.
 pub(crate) const DEAD: u32 = u32::MAX;

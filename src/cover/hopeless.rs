@@ -10,8 +10,10 @@ use super::graph::Graph;
 use super::unroll::Growth;
 use super::walk::SiteOrder;
 use crate::error::{ErrorKind, Result, Shortage};
+use crate::message::message;
 use crate::model::{Instance, Supply, Tile};
-use crate::run::{Limits, Scratch, describe_bytes};
+use crate::runtime::{Limits, Scratch, describe_bytes};
+use crate::setting::Setting;
 
 /// Looking at bands costs milliseconds, so it waits until a scan has this many states...
 const MANY_STATES: usize = 1 << 18;
@@ -88,8 +90,9 @@ fn refuse_if_hopeless(instance: &Instance, row: usize, limits: &Limits) -> Resul
     let need = format!("10^{:.0} states, or {size}", digits.floor());
     let refusal = limits.budget.refusal_of(&need, bytes);
     Err(match limits.scratch {
-        Some(_) => refusal.and(format!(
-            "`Options::scratch` has only {} free",
+        Some(_) => refusal.and(message!(
+            "{} has only {} free",
+            Setting::Scratch,
             describe_bytes(on_disk as f64)
         )),
         None if bytes < BYTES_OF_LARGE_DISK => refusal.for_want_of(Shortage::Table),

@@ -3,7 +3,7 @@
 use hashbrown::HashTable;
 
 use super::keys::{length, with_key_length};
-use crate::run::bytes_of;
+use crate::runtime::bytes_of;
 
 /// Distinct keys, numbered in order of arrival. Callers keep it under 2^32 keys.
 #[derive(Clone, Debug)]

@@ -10,7 +10,7 @@ use super::counter::Counter;
 use super::keys::{ANY_LENGTH, has_bit, length, overlap, union};
 use super::outlook::Outlook;
 use crate::error::Result;
-use crate::run::{Budget, Reservation};
+use crate::runtime::{Budget, Reservation};
 
 /// The sites of one stretch of the scan, in order, with the moves of each.
 #[derive(Debug)]
@@ -38,7 +38,7 @@ pub(crate) struct Move {
     pub tile: u32,
     pub weight: u32,
     /// The number of ways to make it. It is never 0.
-    pub colours: u64,
+    pub multiplicity: u64,
     /// What it adds to its counter.
     pub(super) copies: u32,
     pub(super) counter: Option<Counter>,
@@ -49,7 +49,7 @@ impl Move {
     pub(super) const NO_TILE: Self = Self {
         tile: u32::MAX,
         weight: 0,
-        colours: 1,
+        multiplicity: 1,
         copies: 0,
         counter: None,
     };
@@ -273,7 +273,7 @@ mod tests {
         let plain = Move {
             tile: 0,
             weight: 0,
-            colours: 1,
+            multiplicity: 1,
             copies: 1,
             counter: None,
         };

@@ -10,8 +10,10 @@ use super::keys::{Key, has_bit, set_bit};
 use super::window::{Lines, MOST_COLS, MarkRoom};
 use crate::error::{Error, Result};
 use crate::grid::Cell;
+use crate::message::message;
 use crate::model::{Condition, Demand, Instance, Mark, Placement};
-use crate::run::bytes_of;
+use crate::runtime::bytes_of;
+use crate::setting::Setting;
 
 /// How the rules share the planes of a line.
 pub(super) struct MarkPlanes {
@@ -45,9 +47,10 @@ impl MarkPlanes {
         // A mark is tested at a site, so it is limited as a column is.
         let per_row = instance.cols().saturating_mul(1 + room.planes);
         if per_row as u64 > MOST_COLS {
-            return Err(Error::size(format!(
-                "under `Problem::rules`, a row has {per_row} cells and places to check, which is \
-                 past the limit of {MOST_COLS}"
+            return Err(Error::size(message!(
+                "under {}, a row has {per_row} cells and places to check, which is \
+                 past the limit of {MOST_COLS}",
+                Setting::Rule
             )));
         }
         Ok(Self { conditions, room })

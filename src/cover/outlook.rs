@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::keys::{has_bit, length, overlap};
-use crate::run::bytes_of;
+use crate::runtime::bytes_of;
 
 /// The order in which the search covers the cells in view.
 #[derive(Clone, Copy)]

@@ -9,7 +9,7 @@ use super::keys::{Key, with_key_length};
 use super::layer::Layer;
 use super::successors::{Expander, Step, Successors};
 use crate::error::{Error, Result};
-use crate::run::{Cpu, Limits, Reservation, bytes_of};
+use crate::runtime::{Cpu, Limits, Reservation, bytes_of};
 
 /// Numbers of nodes and edges have 32 bits, of which tapes keep one for a flag.
 const MOST_EDGES: usize = 1 << 30;

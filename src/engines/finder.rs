@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::model::Placed;
-use crate::run::Limits;
+use crate::runtime::Limits;
 
 /// A way to find tilings without counting them. What it finds depends on its seed alone.
 pub(crate) trait Finder: Send + Sync {

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::grid::Cell;
 use crate::model::{Instance, Placement};
-use crate::run::{Budget, Reservation, bytes_of};
+use crate::runtime::{Budget, Reservation, bytes_of};
 
 pub(super) struct Judge {
     instance: Instance,

@@ -13,9 +13,11 @@ pub(crate) mod memo;
 mod ranking;
 mod scan;
 pub(crate) mod search;
+mod snapshot;
 pub(crate) mod split;
 pub(crate) mod strip;
 
 pub(crate) use finder::{Finder, Look};
 pub(crate) use ranking::Ranking;
 pub(crate) use scan::{Effort, RowByRow, Scan, Status};
+pub(crate) use snapshot::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};

@@ -12,7 +12,7 @@ use super::lightest::Lightest;
 use crate::cover::{Edge, Graph, Layer};
 use crate::error::Result;
 use crate::model::Placed;
-use crate::run::{BYTES_PER_INTEGER_WORD, Budget, Limits, Reservation};
+use crate::runtime::{BYTES_PER_INTEGER_WORD, Budget, Limits, Reservation};
 
 pub(crate) trait Ranking: Send + Sync {
     fn count(&self) -> UBig;
@@ -138,7 +138,7 @@ impl CountedGraph {
             ) {
                 WayIn::Input(input) => return Path { input, moves },
                 WayIn::Edge { source, by_move } => {
-                    if layer.moves()[by_move].colours > 1 {
+                    if layer.moves()[by_move].multiplicity > 1 {
                         // The quotient is the tile's colour, which is not shown.
                         *rank %= &self.node_counts[source];
                     }
@@ -184,9 +184,9 @@ pub(super) fn ways_through<'a>(
     by_move: usize,
     ways_before: &'a UBig,
 ) -> Cow<'a, UBig> {
-    match layer.moves()[by_move].colours {
+    match layer.moves()[by_move].multiplicity {
         1 => Cow::Borrowed(ways_before),
-        colours => Cow::Owned(ways_before * colours),
+        multiplicity => Cow::Owned(ways_before * multiplicity),
     }
 }
 

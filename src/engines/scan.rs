@@ -1,9 +1,9 @@
 //! What the driver needs from an engine.
 
 use crate::arith::Tally;
+use crate::engines::Snapshot;
 use crate::error::Result;
-use crate::run::Limits;
-use crate::store::Snapshot;
+use crate::runtime::Limits;
 
 /// Work that goes in steps.
 pub(crate) trait Scan {

@@ -4,8 +4,8 @@ use std::fmt::{self, Write};
 use std::ops::{BitAndAssign, BitOrAssign, Range, SubAssign};
 
 use super::{Cell, WORD_BITS, column_bit, ones};
-use crate::allocation::try_zeroed;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
+use crate::runtime::allocation::try_zeroed;
 
 /// A set of cells in a rectangle. Boards, tiles and mazes are all bitboards.
 ///
@@ -39,7 +39,7 @@ impl Bitboard {
         let length = rows * cols.div_ceil(WORD_BITS);
         let Some(words) = try_zeroed(length) else {
             let message = format!("not enough memory for a grid of {rows}x{cols}");
-            return Err(Error::new(ErrorKind::Memory, message));
+            return Err(Error::memory(message));
         };
         Ok(Self { rows, cols, words })
     }

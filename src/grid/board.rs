@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 use std::ops::{Range, RangeInclusive};
 
-use super::{Bitboard, Cell, Chart, Figure, Lattice, Point, Vector};
+use super::{Bitboard, Cell, CellSet, Chart, Lattice, Point, Vector};
 use crate::error::{Error, Result};
 
 /// The cells to be tiled.
@@ -23,10 +23,10 @@ use crate::error::{Error, Result};
 pub struct Board {
     /// The drawing's layers, rows and columns.
     extent: [u64; 3],
-    free: Figure,
+    free: CellSet,
     /// The cells that are drawn, free or covered, in the same box. Unless the lattice is slanted,
     /// they are all of it.
-    outline: Figure,
+    outline: CellSet,
     chart: Chart,
 }
 
@@ -45,10 +45,10 @@ pub struct Size {
 impl Board {
     /// A rectangle with every cell free. It takes no memory, whatever its size.
     pub fn rectangle(rows: u64, cols: u64) -> Self {
-        Self::of(Figure::rectangle(rows, cols))
+        Self::of(CellSet::rectangle(rows, cols))
     }
 
-    pub(crate) fn of(free: Figure) -> Self {
+    pub(crate) fn of(free: CellSet) -> Self {
         let outline = if free.lattice().is_slanted() {
             free.clone()
         } else {
@@ -57,7 +57,7 @@ impl Board {
         Self::within(outline, free)
     }
 
-    pub(crate) fn within(outline: Figure, free: Figure) -> Self {
+    pub(crate) fn within(outline: CellSet, free: CellSet) -> Self {
         let (chart, extent) = Chart::of_figure(&outline);
         Self {
             extent,
@@ -183,7 +183,7 @@ impl Board {
         }
     }
 
-    pub(crate) fn figure(&self) -> &Figure {
+    pub(crate) fn cell_set(&self) -> &CellSet {
         &self.free
     }
 
@@ -219,7 +219,7 @@ const COVERED: char = '#';
 
 /// The row and the columns of a figure's bitboard that are drawn in these columns of one line.
 fn run_of(
-    figure: &Figure,
+    figure: &CellSet,
     chart: Chart,
     (layer, row): (usize, usize),
     cols: Range<usize>,

@@ -1,7 +1,7 @@
 //! Between the cells of a figure and their positions in its drawing.
 
 use super::lattice::POINT_UP;
-use super::{Figure, Lattice, Point, Vector};
+use super::{CellSet, Lattice, Point, Vector};
 
 /// Where a drawing has each cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -62,7 +62,7 @@ impl Chart {
 
     /// The chart of a figure's drawing, and that drawing's layers, rows and columns. A slanted one
     /// starts at its leftmost cell.
-    pub fn of_figure(figure: &Figure) -> (Self, [u64; 3]) {
+    pub fn of_figure(figure: &CellSet) -> (Self, [u64; 3]) {
         let lattice = figure.lattice();
         let [rows, width, depth] = figure.sides();
         let (left, size) = match lattice {

@@ -1,7 +1,7 @@
 //! Figures turned and flipped.
 
-use super::figure::bounds;
-use super::{Bitboard, Figure, Lattice, Symmetry, Vector, running_sums};
+use super::cell_set::bounds;
+use super::{Bitboard, CellSet, Lattice, Symmetry, Vector, running_sums};
 
 /// On a slanted lattice, the image of a long figure may lie along the diagonal of a far larger box.
 /// One of this many cells is still made in a moment.
@@ -34,8 +34,8 @@ impl Motion {
     }
 
     /// The box of the image.
-    fn full(&self) -> Figure {
-        Figure::full(self.lattice, self.sides)
+    fn full(&self) -> CellSet {
+        CellSet::full(self.lattice, self.sides)
     }
 }
 
@@ -44,7 +44,7 @@ fn turned(lattice: Lattice, symmetry: Symmetry, cell: Vector) -> Vector {
     geometry.cell_with_centre(symmetry.of_vector(geometry.centre(cell)))
 }
 
-impl Figure {
+impl CellSet {
     /// The lattice's symmetries, but for those whose image of this figure would be too large to
     /// hold. Any that keeps the figure is among them.
     pub fn symmetries(&self) -> impl Iterator<Item = Symmetry> {

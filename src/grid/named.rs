@@ -2,8 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Board, Figure, Lattice};
+use super::{Board, CellSet, Lattice};
 use crate::error::{Error, Result};
+use crate::message::message;
+use crate::setting::Setting;
 
 impl Board {
     /// The Aztec diamond: centred rows of 2, 4, ..., 2N, 2N, ..., 4, 2 cells, where N is the order.
@@ -15,7 +17,7 @@ impl Board {
     /// ```
     pub fn aztec(order: u64) -> Result<Self> {
         let side = order.saturating_mul(2);
-        let diamond = Figure::rectangle(side, side).with_run_in_each_row(|row| {
+        let diamond = CellSet::rectangle(side, side).with_run_in_each_row(|row| {
             let half = (row + 1).min(side - row);
             order - half..order + half
         });
@@ -24,12 +26,12 @@ impl Board {
 
     /// Left-aligned rows of 1, 2, ..., `steps` cells. Fails past [`Bitboard::MAX_CELLS`](super::Bitboard::MAX_CELLS).
     pub fn staircase(steps: u64) -> Result<Self> {
-        Figure::staircase(steps).map(Self::of)
+        CellSet::staircase(steps).map(Self::of)
     }
 
     /// A box of cubes, all free. It takes no memory, and fails only past 2^128 cells.
     pub fn cuboid(layers: u64, rows: u64, cols: u64) -> Result<Self> {
-        Figure::of_size(Lattice::Cube, [layers, rows, cols]).map(Self::of)
+        CellSet::of_size(Lattice::Cube, [layers, rows, cols]).map(Self::of)
     }
 
     /// The board `RxC` of a lattice: rows of `cols` hexagons or of twice as many triangles, each
@@ -43,7 +45,7 @@ impl Board {
     /// ```
     pub fn parallelogram(lattice: Lattice, rows: u64, cols: u64) -> Result<Self> {
         match lattice.geometry().stack_depth() {
-            Some(depth) => Figure::of_size(lattice, [rows, cols, depth]).map(Self::of),
+            Some(depth) => CellSet::of_size(lattice, [rows, cols, depth]).map(Self::of),
             None => Self::cuboid(1, rows, cols),
         }
     }
@@ -52,7 +54,7 @@ impl Board {
     /// [`Bitboard::MAX_CELLS`](super::Bitboard::MAX_CELLS).
     pub fn triangle(lattice: Lattice, side: u64) -> Result<Self> {
         check_is_slanted(lattice, "a triangle")?;
-        Figure::triangle(lattice, side).map(Self::of)
+        CellSet::triangle(lattice, side).map(Self::of)
     }
 
     /// A hexagon of hexagons or of triangles. It has these sides clockwise from the top, and then
@@ -74,7 +76,7 @@ impl Board {
         let joined = |side: u64| side.saturating_add(left - shared);
         let first = left - shared;
         let diagonals = first..joined(top).saturating_add(right - shared);
-        Figure::between_diagonals(lattice, joined(right), joined(top), diagonals).map(Self::of)
+        CellSet::between_diagonals(lattice, joined(right), joined(top), diagonals).map(Self::of)
     }
 }
 
@@ -82,12 +84,13 @@ fn check_is_slanted(lattice: Lattice, what: &str) -> Result<()> {
     if lattice.is_slanted() {
         return Ok(());
     }
-    Err(Error::input(format!(
-        "{what} needs `lattice` hex or triangle, not {lattice}"
+    Err(Error::input(message!(
+        "{what} needs {} hex or triangle, not {lattice}",
+        Setting::Lattice
     )))
 }
 
-impl Figure {
+impl CellSet {
     /// A full box. Fails if its cells are too many to number.
     pub(crate) fn of_size(lattice: Lattice, sides: [u64; 3]) -> Result<Self> {
         let full = Self::full(lattice, sides);

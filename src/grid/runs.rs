@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Bitboard, Figure, Lattice, Vector, WORD_BITS};
+use super::{Bitboard, CellSet, Lattice, Vector, WORD_BITS};
 use crate::error::Result;
 
 /// A row of a bitboard, and some neighbouring columns of it.
@@ -84,7 +84,7 @@ fn first_bit(words: &[u64], start: usize, value: bool) -> Option<usize> {
     None
 }
 
-impl Figure {
+impl CellSet {
     /// The same box, with just these runs of it.
     pub fn with_runs(&self, runs: impl Iterator<Item = Run>) -> Result<Self> {
         let mut free = Bitboard::new(self.rows() as usize, self.cols() as usize)?;
@@ -162,7 +162,7 @@ mod tests {
             (Lattice::Triangle, [3, 70, 2]),
             (Lattice::Cube, [2, 30, 5]),
         ] {
-            let full = Figure::full(lattice, sides);
+            let full = CellSet::full(lattice, sides);
             let kept = full
                 .cells()
                 .enumerate()

@@ -1,7 +1,7 @@
 //! The two directions of a board, for reasoning that is the same along either.
 
 use super::Instance;
-use crate::grid::{Figure, Symmetry};
+use crate::grid::{CellSet, Symmetry};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Axis {
@@ -12,7 +12,7 @@ pub(super) enum Axis {
 impl Axis {
     pub const BOTH: [Self; 2] = [Self::Rows, Self::Cols];
 
-    pub fn length(self, board: &Figure) -> u64 {
+    pub fn length(self, board: &CellSet) -> u64 {
         match self {
             Self::Rows => board.rows(),
             Self::Cols => board.cols(),
@@ -21,14 +21,14 @@ impl Axis {
 
     pub fn wraps(self, instance: &Instance) -> bool {
         match self {
-            Self::Rows => instance.wrap_rows,
-            Self::Cols => instance.wrap_cols,
+            Self::Rows => instance.topology.wraps_rows,
+            Self::Cols => instance.topology.wraps_cols,
         }
     }
 
     /// The lines at which the outline of a board or a shape changes, rising: its two ends, and each
     /// line between unlike rows (or columns). Line `n` lies just before row `n`.
-    pub fn breaks(self, board: &Figure) -> Vec<u64> {
+    pub fn breaks(self, board: &CellSet) -> Vec<u64> {
         if self == Self::Cols {
             return Self::Rows.breaks(&board.transformed(Symmetry::TRANSPOSE));
         }

@@ -46,7 +46,7 @@ impl Instance {
     fn images_but_filler(&self) -> impl Iterator<Item = &Shape> {
         let can_fill = |(tile, image): (usize, &Shape)| {
             let tile = &self.tiles[tile];
-            let counts_for_nothing = tile.weight == 0 && tile.colours == 1;
+            let counts_for_nothing = tile.weight == 0 && tile.multiplicity == 1;
             image.area() == 1 && tile.supply == Supply::ANY && counts_for_nothing
         };
         // With a second such tile, there would be many ways to fill what is left.

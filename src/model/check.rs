@@ -37,7 +37,7 @@ impl Instance {
             copies[piece.tile] += 1;
         }
         self.tiles.iter().zip(copies).all(|(tile, copies)| {
-            let is_at_hand = copies == 0 || tile.colours > 0;
+            let is_at_hand = copies == 0 || tile.multiplicity > 0;
             is_at_hand && (tile.supply.least..=tile.supply.most).contains(&copies)
         })
     }

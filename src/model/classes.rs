@@ -1,14 +1,14 @@
 //! Tilings that are images of each other, under the turns and flips that keep their instance.
 
-use super::{Instance, Likeness, Placed};
+use super::{Automorphism, Instance, Placed};
 use crate::error::Result;
 use crate::grid::{Cell, Stacks, Vector};
-use crate::run::Control;
+use crate::runtime::Control;
 
 /// The least tiling of each class stands for it.
 pub(crate) struct Classes {
     /// Of the board without its margins.
-    likenesses: Vec<Likeness>,
+    automorphisms: Vec<Automorphism>,
     corner: Vector,
     stacks: Stacks,
 }
@@ -18,7 +18,7 @@ impl Classes {
     pub fn of(instance: &Instance, control: &Control) -> Result<Self> {
         let (trimmed, corner) = instance.trimmed();
         Ok(Self {
-            likenesses: trimmed.likenesses_of_tilings(control)?,
+            automorphisms: trimmed.automorphisms_of_tilings(control)?,
             corner,
             stacks: instance.board.stacks(),
         })
@@ -36,13 +36,13 @@ impl Classes {
     }
 
     fn other_images(&self, tiling: &[Placed]) -> impl Iterator<Item = Vec<Placed>> {
-        self.likenesses.iter().map(move |likeness| {
+        self.automorphisms.iter().map(move |automorphism| {
             let image_of = |piece: &Placed| Placed {
-                tile: likeness.successors[piece.tile],
+                tile: automorphism.successors[piece.tile],
                 cells: piece
                     .cells
                     .iter()
-                    .map(|&it| self.moved(it, likeness))
+                    .map(|&it| self.moved(it, automorphism))
                     .collect(),
             };
             let mut image: Vec<_> = tiling.iter().map(image_of).collect();
@@ -51,10 +51,10 @@ impl Classes {
         })
     }
 
-    fn moved(&self, cell: Cell, likeness: &Likeness) -> Cell {
+    fn moved(&self, cell: Cell, automorphism: &Automorphism) -> Cell {
         let on_board = self.stacks.coordinates(cell);
         let trimmed = std::array::from_fn(|axis| on_board[axis] - self.corner[axis]);
-        let image = likeness.motion.apply(trimmed);
+        let image = automorphism.motion.apply(trimmed);
         self.stacks
             .cell(std::array::from_fn(|axis| image[axis] + self.corner[axis]))
     }

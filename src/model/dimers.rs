@@ -20,8 +20,8 @@ impl Instance {
     pub fn has_two_colours(&self) -> bool {
         let is_odd_ring = |wraps: bool, length: u64| wraps && !length.is_multiple_of(2);
         self.lattice().geometry().is_dark([0; 3]).is_some()
-            && !is_odd_ring(self.wrap_rows, self.board.rows())
-            && !is_odd_ring(self.wrap_cols, self.board.cols())
+            && !is_odd_ring(self.topology.wraps_rows, self.board.rows())
+            && !is_odd_ring(self.topology.wraps_cols, self.board.cols())
     }
 
     /// Whether the tiles are dimers, and the board has more cells of one colour than of the other.
@@ -32,7 +32,7 @@ impl Instance {
     /// About the most places at which dimers can cross a line of the scan.
     pub fn dimer_width(&self) -> f64 {
         let [_, stacks, depth] = self.board.sides();
-        let lines = if self.wrap_rows { 2.0 } else { 1.0 };
+        let lines = if self.topology.wraps_rows { 2.0 } else { 1.0 };
         let Some(free) = self.board.pattern() else {
             return lines * stacks as f64;
         };

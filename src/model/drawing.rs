@@ -61,7 +61,7 @@ impl Shape {
             Error::input(format!("the cell {row},{col} {cause}"))
         };
         let shape = Self::of_drawn(lattice, &cells, out_of_step);
-        shape.map_err(|error| Error::new(error.kind(), format!("'{text}': {error}")))
+        shape.map_err(|error| error.within(format!("'{text}'")))
     }
 
     pub(crate) fn of_drawn(

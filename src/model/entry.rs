@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{OpenFamily, Shape, Supply};
 use crate::error::{Error, Result};
-use crate::grid::{Figure, Lattice};
+use crate::grid::{CellSet, Lattice};
 
 /// The most sides of squares that may fit one board. Each becomes a tile, so a range on a huge
 /// board could otherwise fill the memory before the count is found to be out of reach.
@@ -74,7 +74,7 @@ impl Shapes {
         Ok(Self::Sizes(shapes))
     }
 
-    pub fn on(&self, board: &Figure) -> Result<Cow<'_, [Shape]>> {
+    pub fn on(&self, board: &CellSet) -> Result<Cow<'_, [Shape]>> {
         let lattice = board.lattice();
         let laid = |flat: Vec<Shape>| {
             flat.into_iter()
@@ -106,7 +106,7 @@ impl Shapes {
             Self::Open(family) => {
                 cols <= family.most_width(rows) && is(Shape::rectangle(rows, cols))
             }
-            Self::Staircases => rows == cols && is(Figure::staircase(rows).map(Shape)),
+            Self::Staircases => rows == cols && is(CellSet::staircase(rows).map(Shape)),
             Self::BySide(sides) => sides.has(rows) && is(Shape::regular(lattice, rows)),
         }
     }
@@ -121,32 +121,32 @@ impl Shapes {
 }
 
 /// The board itself, or the largest face of a box.
-fn largest_face(board: &Figure) -> Figure {
+fn largest_face(board: &CellSet) -> CellSet {
     let mut sides = board.sides();
     if board.lattice() == Lattice::Cube {
         sides.sort_unstable_by_key(|&side| std::cmp::Reverse(side));
     }
-    Figure::rectangle(sides[0], sides[1])
+    CellSet::rectangle(sides[0], sides[1])
 }
 
 /// In a box, they are those that fit some face either way round.
-fn open_family_on(family: OpenFamily, board: &Figure) -> Result<Vec<Shape>> {
+fn open_family_on(family: OpenFamily, board: &CellSet) -> Result<Vec<Shape>> {
     let face = largest_face(board);
     let mut members = family.members_on(&face)?;
     if board.lattice() == Lattice::Cube {
-        members.extend(family.members_on(&Figure::rectangle(face.cols(), face.rows()))?);
+        members.extend(family.members_on(&CellSet::rectangle(face.cols(), face.rows()))?);
     }
     Ok(members)
 }
 
-fn staircases_on(board: &Figure) -> Result<Vec<Shape>> {
+fn staircases_on(board: &CellSet) -> Result<Vec<Shape>> {
     let largest = board.rows().min(board.cols());
     if largest > MOST_STAIRCASES {
         return Err(Error::size(format!(
             "{largest} staircases fit the board, which is past the limit of {MOST_STAIRCASES}"
         )));
     }
-    let staircase = |steps| Figure::staircase(steps).map(Shape);
+    let staircase = |steps| CellSet::staircase(steps).map(Shape);
     (1..=largest).map(staircase).collect()
 }
 
@@ -217,7 +217,7 @@ impl Sides {
 
     /// The sides that need a tile on this board. Of those that are too large for it, one stands for
     /// all: it cannot be dropped, since its supply may demand a copy.
-    fn on(&self, board: &Figure) -> Result<RangeInclusive<u64>> {
+    fn on(&self, board: &CellSet) -> Result<RangeInclusive<u64>> {
         let lattice = board.lattice();
         let [rows, width, depth] = board.sides();
         let mut largest = rows.min(width);
@@ -251,7 +251,7 @@ mod tests {
 
     #[test]
     fn one_square_stands_for_all_that_are_too_large() {
-        let board = Figure::rectangle(4, 9);
+        let board = CellSet::rectangle(4, 9);
         assert_eq!(Sides::All.on(&board).unwrap(), 1..=4);
         assert_eq!(Sides::Range(2..=3).on(&board).unwrap(), 2..=3);
         assert_eq!(Sides::Range(2..=u64::MAX).on(&board).unwrap(), 2..=5);

@@ -8,7 +8,7 @@ use super::axis::Axis;
 use super::thinning::{Kept, Thinning};
 use super::{Instance, Shortcut};
 use crate::arith::gcd;
-use crate::grid::Figure;
+use crate::grid::CellSet;
 
 impl Instance {
     /// The same tilings, with the common factor of each axis divided out. `None` if both are 1.
@@ -52,7 +52,7 @@ impl Instance {
 }
 
 /// The greatest divisor of `factor` that divides every break of `cells`.
-fn shared_with(factor: u64, cells: &Figure, axis: Axis) -> u64 {
+fn shared_with(factor: u64, cells: &CellSet, axis: Axis) -> u64 {
     let breaks = axis.breaks(cells).into_iter().map(u128::from);
     breaks.fold(factor.into(), gcd) as u64
 }

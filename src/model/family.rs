@@ -5,7 +5,7 @@ use std::fmt;
 use super::Shape;
 use super::entry::Shapes;
 use crate::error::Result;
-use crate::grid::Figure;
+use crate::grid::CellSet;
 
 /// Several shapes under one name, for [`By::Family`](crate::By::Family).
 ///
@@ -32,7 +32,7 @@ impl Family {
     }
 
     /// Whether some member, as it lies, fits within the board's edges.
-    pub(crate) fn has_member_within(&self, board: &Figure) -> Result<bool> {
+    pub(crate) fn has_member_within(&self, board: &CellSet) -> Result<bool> {
         if self.shapes.depends_on_board() {
             // Each such family has the single cell.
             return Ok(board.volume() > 0);

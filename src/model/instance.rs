@@ -2,22 +2,17 @@
 
 use std::fmt::Write;
 
-use super::{Laid, Rules, Shape, Supply, Tile, Twist};
+use super::{Laid, Rules, Shape, Supply, Tile, Topology, Twist};
 use crate::arith::Track;
-use crate::grid::{Cell, Figure, Lattice, Motion, Symmetry, Vector, bounds};
-use crate::store::Fingerprint;
+use crate::grid::{Cell, CellSet, Lattice, Motion, Symmetry, Vector, bounds};
+use crate::model::Fingerprint;
 
 /// An exact-cover problem: what every engine counts.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Instance {
-    pub board: Figure,
+    pub board: CellSet,
     pub tiles: Vec<Tile>,
-    /// The bottom edge joins the top.
-    pub wrap_rows: bool,
-    /// The right edge joins the left.
-    pub wrap_cols: bool,
-    /// Which joined edges meet upside down.
-    pub twist: Twist,
+    pub topology: Topology,
     /// Count only the tilings that this motion of the board keeps. The least cell of each orbit
     /// then stands for the orbit.
     pub fold: Option<Motion>,
@@ -32,13 +27,11 @@ pub(crate) struct Instance {
 
 impl Instance {
     /// The plain count on a flat board.
-    pub fn plain(board: Figure, tiles: Vec<Tile>) -> Self {
+    pub fn plain(board: CellSet, tiles: Vec<Tile>) -> Self {
         Self {
             board,
             tiles,
-            wrap_rows: false,
-            wrap_cols: false,
-            twist: Twist::None,
+            topology: Topology::FLAT,
             fold: None,
             track: Track::Plain,
             rules: Rules::default(),
@@ -50,13 +43,13 @@ impl Instance {
     #[cfg(test)]
     pub fn parse(size: &str, tiles: &str) -> Self {
         Self::on(
-            size.parse::<crate::Board>().unwrap().figure().clone(),
+            size.parse::<crate::Board>().unwrap().cell_set().clone(),
             tiles,
         )
     }
 
     #[cfg(test)]
-    pub fn on(board: Figure, tiles: &str) -> Self {
+    pub fn on(board: CellSet, tiles: &str) -> Self {
         let tiles = super::TileSet::parse_on(board.lattice(), tiles).unwrap();
         let tiles = tiles.resolve(&board).unwrap();
         Self::plain(board, tiles)
@@ -70,12 +63,12 @@ impl Instance {
         self.board.cols() as usize
     }
 
-    pub fn with_board(&self, board: Figure) -> Self {
+    pub fn with_board(&self, board: CellSet) -> Self {
         self.with(board, self.tiles.clone())
     }
 
     /// The same question of another board and other tiles.
-    pub fn with(&self, board: Figure, tiles: Vec<Tile>) -> Self {
+    pub fn with(&self, board: CellSet, tiles: Vec<Tile>) -> Self {
         Self {
             fold: self.fold.map(|fold| board.motion(fold.symmetry)),
             board,
@@ -86,7 +79,7 @@ impl Instance {
     }
 
     /// The same question of a part of the board, which has this corner and all that is laid.
-    pub fn cut_to(&self, part: Figure, corner: Vector) -> Self {
+    pub fn cut_to(&self, part: CellSet, corner: Vector) -> Self {
         let within_part = |cell| {
             let on_board = self.board.stacks().coordinates(cell);
             let in_part = std::array::from_fn(|axis| on_board[axis] - corner[axis]);
@@ -109,7 +102,7 @@ impl Instance {
     }
 
     pub fn is_flat(&self) -> bool {
-        !self.wrap_rows && !self.wrap_cols
+        self.topology.is_flat()
     }
 
     /// A strip as wide as the board, with no end, and with just the images that fit the board.
@@ -135,15 +128,16 @@ impl Instance {
         self.tiles.iter().any(|tile| tile.supply != Supply::ANY)
     }
 
-    pub fn has_colours(&self) -> bool {
-        self.tiles.iter().any(|tile| tile.colours > 1)
+    pub fn has_multiplicities(&self) -> bool {
+        self.tiles.iter().any(|tile| tile.multiplicity > 1)
     }
 
     /// The count is below 2 to this power, since a tiling is known from which cell of which image
     /// lies on each cell of the board, and in which colour.
     pub fn most_bits_of_count(&self) -> f64 {
-        let ways =
-            |(tile, image): (usize, &Shape)| image.area() as f64 * self.tiles[tile].colours as f64;
+        let ways = |(tile, image): (usize, &Shape)| {
+            image.area() as f64 * self.tiles[tile].multiplicity as f64
+        };
         let ways_per_cell = self.images().map(ways).sum::<f64>() + 1.0;
         let cells = self.board.free_cells() as f64;
         let choices = if self.chooses_one { cells + 1.0 } else { 1.0 };
@@ -156,9 +150,7 @@ impl Instance {
         let Self {
             board,
             tiles,
-            wrap_rows,
-            wrap_cols,
-            twist,
+            topology,
             fold,
             track,
             rules,
@@ -169,7 +161,12 @@ impl Instance {
         let fold = fold.map_or(Symmetry::IDENTITY, |fold| fold.symmetry);
         let fold = Symmetry::all().take_while(|&other| other != fold).count();
         let track = *track as u8;
-        let mut text = format!("{board} {wrap_rows} {wrap_cols} {fold} {track}");
+        let Topology {
+            wraps_rows,
+            wraps_cols,
+            twist,
+        } = topology;
+        let mut text = format!("{board} {wraps_rows} {wraps_cols} {fold} {track}");
         text += twist.in_fingerprint();
         // Writing to a string cannot fail.
         for condition in rules.conditions() {
@@ -181,8 +178,8 @@ impl Instance {
         for tile in tiles {
             let Supply { least, most } = tile.supply;
             let _ = write!(text, "\n{least} {most} {}", tile.weight);
-            if tile.colours != 1 {
-                let _ = write!(text, " in {} colours", tile.colours);
+            if tile.multiplicity != 1 {
+                let _ = write!(text, " in {} colours", tile.multiplicity);
             }
             if tile.is_blank {
                 text += " blank";
@@ -205,7 +202,6 @@ impl Instance {
         if symmetry == Symmetry::IDENTITY {
             return self.clone();
         }
-        let (wrap_rows, wrap_cols) = symmetry.size(self.wrap_rows, self.wrap_cols);
         let tiles = self.tiles.iter().map(|tile| tile.transformed(symmetry));
         let board = self.board.transformed(symmetry);
         Self {
@@ -213,9 +209,7 @@ impl Instance {
             laid: self.laid_after(symmetry, &board),
             board,
             tiles: tiles.collect(),
-            wrap_rows,
-            wrap_cols,
-            twist: self.twist.transformed(symmetry),
+            topology: self.topology.transformed(symmetry),
             rules: self.rules.transformed(symmetry),
             ..*self
         }
@@ -237,7 +231,7 @@ impl Instance {
             image
         });
         let least = images.min_by(|a, b| {
-            let edges = |image: &Self| (image.wrap_rows, image.wrap_cols, image.twist);
+            let edges = |image: &Self| image.topology;
             let by_edges = edges(a).cmp(&edges(b)).then(a.rules.cmp(&b.rules));
             let [ours, theirs] = [a, b].map(|image| image.tiles.iter().map(Tile::essence));
             let by_tiles = by_edges.then_with(|| ours.cmp(theirs));
@@ -250,7 +244,7 @@ impl Instance {
     pub fn images(&self) -> impl Iterator<Item = (usize, &Shape)> {
         let tiles = self.tiles.iter().enumerate();
         tiles
-            .filter(|(_, tile)| tile.supply.most > 0 && tile.colours > 0)
+            .filter(|(_, tile)| tile.supply.most > 0 && tile.multiplicity > 0)
             .flat_map(|(index, tile)| tile.images.iter().map(move |image| (index, image)))
             .filter(|(_, image)| self.may_fit(image))
     }
@@ -270,23 +264,24 @@ impl Instance {
         }
         // On a wrapped board a long shape may coil without meeting itself. A rectangle can do so
         // only if it comes round upside down.
-        let may_miss_itself = self.twist != Twist::None && image.area() <= self.board.volume();
+        let may_miss_itself =
+            self.topology.twist != Twist::None && image.area() <= self.board.volume();
         let can_coil = !image.is_rectangle() || may_miss_itself;
-        let fits_rows = image.rows() <= self.board.rows() || self.wrap_rows && can_coil;
-        let fits_cols = image.cols() <= self.board.cols() || self.wrap_cols && can_coil;
+        let fits_rows = image.rows() <= self.board.rows() || self.topology.wraps_rows && can_coil;
+        let fits_cols = image.cols() <= self.board.cols() || self.topology.wraps_cols && can_coil;
         fits_rows && fits_cols
     }
 
     /// The most rows that a placement spans, and at least 1.
     pub fn reach(&self) -> usize {
         let tallest = self.images().map(|(_, image)| image.rows()).max();
-        let reach = self.twist.reach(tallest.unwrap_or(1));
+        let reach = self.topology.twist.reach(tallest.unwrap_or(1));
         reach.min(self.board.rows()).max(1) as usize
     }
 
     /// Whether a placement may have cells in both the first rows and the last.
     pub fn joins_last_rows_to_first(&self) -> bool {
-        self.wrap_rows && self.twist != Twist::Interleaved
+        self.topology.wraps_rows && self.topology.twist != Twist::Interleaved
     }
 
     /// Whether the cell must be covered.
@@ -328,7 +323,7 @@ impl Instance {
     }
 }
 
-fn describe_cells(board: &Figure) -> String {
+fn describe_cells(board: &CellSet) -> String {
     let [rows, width, depth] = board.sides();
     let size = match board.lattice() {
         Lattice::Square => format!("{rows}x{width}"),

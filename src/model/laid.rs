@@ -3,7 +3,7 @@
 
 use super::{Instance, Placed, Shape, Supply};
 use crate::error::Result;
-use crate::grid::{Cell, Figure, Symmetry, Vector};
+use crate::grid::{Cell, CellSet, Symmetry, Vector};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Laid {
@@ -47,7 +47,7 @@ impl Instance {
     }
 
     /// The laid tiles, on the board's image under a symmetry.
-    pub(super) fn laid_after(&self, symmetry: Symmetry, image: &Figure) -> Vec<Laid> {
+    pub(super) fn laid_after(&self, symmetry: Symmetry, image: &CellSet) -> Vec<Laid> {
         if self.laid.is_empty() {
             return Vec::new();
         }

@@ -5,7 +5,7 @@
 
 use super::axis::Axis;
 use super::{Instance, Shape, Shortcut};
-use crate::grid::{Figure, Lattice};
+use crate::grid::{CellSet, Lattice};
 
 /// A rectangle, as several alike lines that no placement links.
 pub(crate) struct Lines {
@@ -36,8 +36,8 @@ impl Lines {
         let length = self.along.length(&line.board);
         let piece_of = |length| {
             let board = match self.along {
-                Axis::Rows => Figure::rectangle(length, line.board.cols()),
-                Axis::Cols => Figure::rectangle(line.board.rows(), length),
+                Axis::Rows => CellSet::rectangle(length, line.board.cols()),
+                Axis::Cols => CellSet::rectangle(line.board.rows(), length),
             };
             Instance::plain(board, line.tiles.clone())
         };
@@ -67,8 +67,8 @@ impl Instance {
             return None;
         }
         let (line, along) = match axis {
-            Axis::Rows => (Figure::rectangle(thickness, self.board.cols()), Axis::Cols),
-            Axis::Cols => (Figure::rectangle(self.board.rows(), thickness), Axis::Rows),
+            Axis::Rows => (CellSet::rectangle(thickness, self.board.cols()), Axis::Cols),
+            Axis::Cols => (CellSet::rectangle(self.board.rows(), thickness), Axis::Rows),
         };
         Some(Lines {
             one: self.with_board(line),

@@ -108,10 +108,13 @@ pub(super) fn is_staircases(name: &str) -> bool {
 pub(super) fn nearest(name: &str, lattice: Lattice) -> Vec<String> {
     let name = plain(name);
     let known = known_on(lattice);
-    let likeness = |known: &String| strsim::normalized_damerau_levenshtein(&name, &plain(known));
-    let best = known.iter().map(likeness);
+    let automorphism =
+        |known: &String| strsim::normalized_damerau_levenshtein(&name, &plain(known));
+    let best = known.iter().map(automorphism);
     let best = best.fold(LEAST_LIKENESS, f64::max);
-    let matches = known.into_iter().filter(|known| likeness(known) >= best);
+    let matches = known
+        .into_iter()
+        .filter(|known| automorphism(known) >= best);
     matches.take(MOST_MATCHES).collect()
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Instance, Placement, Tile};
 use crate::arith::gcd;
-use crate::grid::{Board, Figure, Lattice, Line};
+use crate::grid::{Board, CellSet, Lattice, Line};
 
 /// Cells of placements to look at, which takes under a second.
 const MOST_EFFORT: u128 = 1 << 26;
@@ -28,7 +28,7 @@ impl Instance {
         if self.board.free_cells() == 0 || may_fit.contains(&true) {
             return None;
         }
-        let is_barred = |tile: &Tile| tile.supply.most == 0 || tile.colours == 0;
+        let is_barred = |tile: &Tile| tile.supply.most == 0 || tile.multiplicity == 0;
         Some(if self.tiles.iter().any(is_barred) {
             "no tile that may be used fits the board".into()
         } else {
@@ -59,7 +59,7 @@ impl Instance {
     /// Coloured as a chessboard, each copy of a tile covers a fixed excess of one colour or the
     /// other. Together they must cover the board's.
     pub(super) fn wrong_colours(&self) -> Option<String> {
-        if self.wrap_rows || self.wrap_cols {
+        if !self.is_flat() {
             return None;
         }
         // The excess that is covered is `base`, give or take multiples of `step`.
@@ -96,7 +96,7 @@ impl Instance {
     }
 
     fn cell_with_no_tile(&self, drawn: &Board) -> Option<String> {
-        let size = |board: &Figure| u128::from(board.rows()) * u128::from(board.cols());
+        let size = |board: &CellSet| u128::from(board.rows()) * u128::from(board.cols());
         let sizes = self.images().map(|(_, image)| size(&image.0));
         let per_place = sizes.fold(1, u128::saturating_add);
         if size(&self.board).saturating_mul(per_place) > MOST_EFFORT || size(&self.board) == 0 {
@@ -119,7 +119,7 @@ impl Instance {
 }
 
 /// How many more cells one colour has than the other. `None` if the lattice has no such colours.
-fn colour_excess(figure: &Figure) -> Option<u128> {
+fn colour_excess(figure: &CellSet) -> Option<u128> {
     let geometry = figure.lattice().geometry();
     geometry.is_dark([0; 3])?;
     if figure.pattern().is_none() {

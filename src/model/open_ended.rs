@@ -31,7 +31,7 @@
 
 use super::whole_family::WholeFamily;
 use super::{Instance, OpenFamily, Shape, Supply, Tile};
-use crate::grid::{Bitboard, Cell, Figure};
+use crate::grid::{Bitboard, Cell, CellSet};
 
 // The columns within a junction's stretch.
 const LEFT_ARM: usize = 0;
@@ -65,7 +65,7 @@ impl Instance {
     }
 }
 
-fn stretched(board: &Figure, family: OpenFamily) -> Figure {
+fn stretched(board: &CellSet, family: OpenFamily) -> CellSet {
     let rows = board.rows() as usize + offset(family);
     let cols = board.cols() as usize + offset(family);
     let mut free = Bitboard::new(rows, cols * STRETCH).expect("the board's size has been checked");
@@ -89,7 +89,7 @@ fn offset(family: OpenFamily) -> usize {
 }
 
 /// The columns of its stretch in which a junction has cells.
-fn places_of_junction(board: &Figure, family: OpenFamily, (row, col): Cell) -> Vec<usize> {
+fn places_of_junction(board: &CellSet, family: OpenFamily, (row, col): Cell) -> Vec<usize> {
     let is_free_back = |up, left| board.is_free((row.wrapping_sub(up), col.wrapping_sub(left)));
     let owns_a_cell = is_free_back(offset(family), offset(family));
     let mut places = TOKEN.to_vec();
@@ -164,7 +164,7 @@ fn junction_tiles(whole: WholeFamily) -> Vec<Tile> {
                 let mut tile = joins.tile(up.into_iter().chain(left));
                 if stands_for_a_tile {
                     tile.weight = whole.weight;
-                    tile.colours = whole.colours;
+                    tile.multiplicity = whole.multiplicity;
                 }
                 tiles.push(tile);
             }

@@ -2,7 +2,7 @@
 
 use super::Shape;
 use crate::error::{Error, Result};
-use crate::grid::Figure;
+use crate::grid::CellSet;
 
 /// The most members of a family that may fit one board. Each becomes a tile, so a huge board could
 /// otherwise fill the memory before its count is found to be out of reach.
@@ -34,7 +34,7 @@ impl OpenFamily {
     }
 
     /// How many members fit within the board's edges. A rectangle and its quarter turn are two.
-    fn size_on(self, board: &Figure) -> u128 {
+    fn size_on(self, board: &CellSet) -> u128 {
         let rows = u128::from(board.rows());
         let cols = u128::from(board.cols());
         match self {
@@ -45,7 +45,7 @@ impl OpenFamily {
     }
 
     /// The members that fit within the board's edges.
-    pub(super) fn members_on(self, board: &Figure) -> Result<Vec<Shape>> {
+    pub(super) fn members_on(self, board: &CellSet) -> Result<Vec<Shape>> {
         let size = self.size_on(board);
         if size > MOST_MEMBERS {
             return Err(Error::size(format!(

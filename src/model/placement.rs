@@ -6,7 +6,7 @@ use super::instance::Instance;
 use super::{Shape, Tile, Twist};
 use crate::error::Result;
 use crate::grid::Cell;
-use crate::run::Control;
+use crate::runtime::Control;
 
 /// A tile on the board or, under a fold, an orbit of them.
 pub(crate) struct Placement<'a> {
@@ -73,7 +73,7 @@ impl Instance {
         mut visit: impl FnMut(usize, &[Cell]) -> Result<()>,
     ) -> Result<()> {
         for Placed { tile, cells } in self.laid_pieces() {
-            if cells[0].0 == row && self.tiles[tile].colours > 0 {
+            if cells[0].0 == row && self.tiles[tile].multiplicity > 0 {
                 visit(tile, &cells)?;
             }
         }
@@ -99,10 +99,10 @@ impl Instance {
         let Tile {
             images,
             supply,
-            colours,
+            multiplicity,
             ..
         } = &self.tiles[tile];
-        if supply.most == 0 || *colours == 0 {
+        if supply.most == 0 || *multiplicity == 0 {
             return Ok(false);
         }
         if self.copies_laid(tile) > 0 {
@@ -139,7 +139,7 @@ impl Instance {
 
     /// The rows where the top of an image may go.
     pub fn tops(&self, image: &Shape) -> Range<usize> {
-        starts(image.rows(), self.rows(), self.wrap_rows)
+        starts(image.rows(), self.rows(), self.topology.wraps_rows)
     }
 
     /// The columns where the left edge of an image may go.
@@ -153,19 +153,19 @@ impl Instance {
     pub(super) fn stacks_and_places(&self, image: &Shape) -> (Range<usize>, Range<usize>) {
         let [_, width, depth] = self.board.sides().map(|side| side as usize);
         let [_, image_width, image_depth] = image.0.sides();
-        let stacks = starts(image_width, width, self.wrap_cols);
+        let stacks = starts(image_width, width, self.topology.wraps_cols);
         (stacks, starts(image_depth, depth, false))
     }
 
     /// `row` itself, and on a torus the rows from which an image hangs over the bottom edge. Such
     /// an image has its first cell near the top of the board.
     fn tops_that_may_start_in(&self, row: usize, image: &Shape) -> Vec<usize> {
-        if matches!(self.twist, Twist::Sides | Twist::Interleaved) {
+        if matches!(self.topology.twist, Twist::Sides | Twist::Interleaved) {
             return self.tops_from_both_ends(row, image);
         }
         let tops = self.tops(image);
         let height = image.rows() as usize;
-        let overhanging = if self.wrap_rows && row < height {
+        let overhanging = if self.topology.wraps_rows && row < height {
             let first = tops.end.saturating_sub(height - 1);
             first.max(row + 1)..tops.end
         } else {
@@ -197,7 +197,7 @@ impl Instance {
                 cells.push(cell);
             }
         }
-        if self.wrap_rows || self.wrap_cols {
+        if !self.is_flat() {
             cells.sort_unstable();
             return cells.windows(2).all(|pair| pair[0] != pair[1]);
         }
@@ -208,10 +208,12 @@ impl Instance {
     #[inline]
     fn cell_at(&self, (row, col): Cell) -> Cell {
         // Most positions are on the board, and are spared the division.
-        if row < self.rows() && col < self.cols() && self.twist != Twist::Interleaved {
+        if row < self.rows() && col < self.cols() && self.topology.twist != Twist::Interleaved {
             return (row, col);
         }
-        self.twist.cell_at((row, col), self.rows(), self.cols())
+        self.topology
+            .twist
+            .cell_at((row, col), self.rows(), self.cols())
     }
 
     /// These cells, and those of each of their images under the fold. `None` if the images overlap,

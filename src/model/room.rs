@@ -1,39 +1,38 @@
 //! What a board has room for, which decides the members of a family such as `rectangles`.
 
-use super::{Instance, Shape, Twist};
-use crate::grid::Figure;
+use super::{Instance, Shape, Topology, Twist};
+use crate::grid::CellSet;
 
 /// A board with no holes and no tiles, and the way in which its edges are joined.
 pub(crate) struct Room(Instance);
 
 impl Room {
-    pub fn flat(board: &Figure) -> Self {
+    pub fn flat(board: &CellSet) -> Self {
         Self(Instance::plain(board.strip(board.rows()), Vec::new()))
     }
 
-    /// That of a Möbius strip or, if its rows wrap too, of a Klein bottle.
-    pub fn twisted(board: &Figure, wrap_rows: bool) -> Self {
-        Self(Instance {
-            wrap_rows,
-            wrap_cols: true,
-            twist: Twist::Sides,
-            ..Self::flat(board).0
-        })
+    /// Only a twist changes what fits, since a tile may then go round twice.
+    pub fn of(board: &CellSet, topology: Topology) -> Self {
+        let mut room = Self::flat(board);
+        if topology.is_twisted() {
+            room.0.topology = topology;
+        }
+        room
     }
 
     /// Every rectangle that fits lies within this box. With a twist, one may go round twice.
-    pub fn bounds(&self) -> Figure {
+    pub fn bounds(&self) -> CellSet {
         let board = &self.0.board;
-        match self.0.twist {
+        match self.0.topology.twist {
             Twist::None => board.clone(),
-            _ => Figure::rectangle(board.rows(), board.cols().saturating_mul(2)),
+            _ => CellSet::rectangle(board.rows(), board.cols().saturating_mul(2)),
         }
     }
 
     /// Whether an image can lie on the board only by overlapping itself after a lap.
     pub fn makes_overlap_itself(&self, image: &Shape) -> bool {
         let empty = &self.0;
-        if empty.twist == Twist::None {
+        if empty.topology.twist == Twist::None {
             return false;
         }
         if !image.is_within(&self.bounds()) {

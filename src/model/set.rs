@@ -6,7 +6,7 @@ use super::entry::{Entry, Shapes, Sides};
 use super::joining::Joining;
 use super::{NamedShape, Orient, Room, Shape, Supply, Tile, catalogue};
 use crate::error::{Error, Result};
-use crate::grid::{Board, Figure, Lattice};
+use crate::grid::{Board, CellSet, Lattice};
 
 /// The tiles that may be used. Shapes that [`Self::orient`] turns into each other are one tile.
 ///
@@ -109,7 +109,7 @@ impl TileSet {
     /// an unlimited supply.
     pub fn names(&self, board: &Board) -> Result<Vec<String>> {
         Ok(self
-            .resolve(board.figure())?
+            .resolve(board.cell_set())?
             .iter()
             .map(Tile::name)
             .collect())
@@ -146,7 +146,7 @@ impl TileSet {
         if self.entries.len() < 2 {
             return Ok(Vec::new());
         }
-        self.joined_in(&Room::flat(board.figure()))?.notes()
+        self.joined_in(&Room::flat(board.cell_set()))?.notes()
     }
 
     /// Each distinct tile. Fails if the tiles depend on the board, as `rectangles` do.
@@ -158,7 +158,7 @@ impl TileSet {
             ));
         }
         let depth = self.lattice.geometry().stack_depth().unwrap_or(u64::MAX);
-        let any_board = Figure::full(self.lattice, [u64::MAX, u64::MAX, depth]);
+        let any_board = CellSet::full(self.lattice, [u64::MAX, u64::MAX, depth]);
         let tiles = self.resolve(&any_board)?;
         Ok(tiles.iter().map(|tile| self.describe(tile)).collect())
     }
@@ -230,7 +230,7 @@ impl TileSet {
     }
 
     /// The distinct tiles of a flat board, in an order that depends on their shapes alone.
-    pub(crate) fn resolve(&self, board: &Figure) -> Result<Vec<Tile>> {
+    pub(crate) fn resolve(&self, board: &CellSet) -> Result<Vec<Tile>> {
         self.joined_in(&Room::flat(board))?.into_tiles()
     }
 

@@ -1,7 +1,7 @@
 //! A tile's shape, and the ways it may be turned.
 
 use crate::error::{Error, Result};
-use crate::grid::{Bitboard, Board, Cell, Figure, Lattice, Symmetry, Vector};
+use crate::grid::{Bitboard, Board, Cell, CellSet, Lattice, Symmetry, Vector};
 
 /// Turned, a shape of a slanted lattice may need a box this long on both sides.
 const MOST_SLANTED_SPAN: u64 = 1 << 12;
@@ -51,7 +51,7 @@ impl Orient {
 /// # Ok::<(), tilecount::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Shape(pub(crate) Figure);
+pub struct Shape(pub(crate) CellSet);
 
 /// A shape, and what its owner calls it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,7 +89,7 @@ impl Shape {
         if rows == 0 || cols == 0 {
             return Err(Error::input(SIDE_OF_0));
         }
-        Ok(Self(Figure::rectangle(rows, cols)))
+        Ok(Self(CellSet::rectangle(rows, cols)))
     }
 
     /// A full box of cubes. Fails if a side is 0, or past 2^128 cells.
@@ -98,7 +98,7 @@ impl Shape {
         if sides.contains(&0) {
             return Err(Error::input(SIDE_OF_0));
         }
-        Figure::of_size(Lattice::Cube, sides).map(Self)
+        CellSet::of_size(Lattice::Cube, sides).map(Self)
     }
 
     /// The shape of some cells of a lattice. Fails if there is none.
@@ -106,7 +106,7 @@ impl Shape {
         lattice: Lattice,
         cells: impl Iterator<Item = Vector> + Clone,
     ) -> Result<Self> {
-        let (figure, _) = Figure::of_cells(lattice, cells)?;
+        let (figure, _) = CellSet::of_cells(lattice, cells)?;
         let [rows, width, _] = figure.sides();
         if rows == 0 {
             return Err(Error::input(NO_CELL));
@@ -125,7 +125,7 @@ impl Shape {
         match lattice {
             Lattice::Square => Self::rectangle(side, side),
             Lattice::Cube => Self::brick(side, side, side),
-            Lattice::Hex | Lattice::Triangle => Figure::triangle(lattice, side).map(Self),
+            Lattice::Hex | Lattice::Triangle => CellSet::triangle(lattice, side).map(Self),
         }
     }
 
@@ -139,7 +139,7 @@ impl Shape {
         if (self.lattice(), lattice) != (Lattice::Square, Lattice::Cube) {
             return self;
         }
-        let layer = Figure::full(lattice, [1, self.rows(), self.cols()]);
+        let layer = CellSet::full(lattice, [1, self.rows(), self.cols()]);
         if self.is_rectangle() {
             return Self(layer);
         }
@@ -176,7 +176,7 @@ impl Shape {
     }
 
     /// Whether it fits within the board's edges, as it lies.
-    pub(crate) fn is_within(&self, board: &Figure) -> bool {
+    pub(crate) fn is_within(&self, board: &CellSet) -> bool {
         let mut sides = self.0.sides().into_iter().zip(board.sides());
         sides.all(|(side, room)| side <= room)
     }

@@ -4,7 +4,7 @@
 //! counts, if slow ones, until it says which shortcuts hold for it.
 
 use super::instance::Instance;
-use super::{Tile, Twist};
+use super::{Tile, Topology, Twist};
 use crate::arith::Track;
 use crate::grid::{Lattice, Symmetry};
 
@@ -96,9 +96,12 @@ impl Instance {
         let Self {
             board,
             tiles: _,
-            wrap_rows,
-            wrap_cols,
-            twist,
+            topology:
+                Topology {
+                    wraps_rows,
+                    wraps_cols,
+                    twist,
+                },
             fold,
             track,
             rules,
@@ -110,8 +113,8 @@ impl Instance {
             (board.lattice().is_slanted(), ON_A_SLANT),
             (board.lattice() == Lattice::Cube, OF_CUBES),
             (*twist != Twist::None, &[BothEnds]),
-            (*wrap_rows, WITH_ROWS_JOINED),
-            (*wrap_cols, ON_CYLINDER),
+            (*wraps_rows, WITH_ROWS_JOINED),
+            (*wraps_cols, ON_CYLINDER),
             (fold.is_some(), &[Thinning]),
             (*track != Track::Plain, WITH_WEIGHTS),
             (self.has_supply(), WITH_SUPPLIES),
@@ -128,7 +131,7 @@ impl Instance {
     fn board_grants(&self, shortcut: Shortcut) -> bool {
         match shortcut {
             Trim | Regions | Thinning | OpenEnds | BothEnds => true,
-            Determinant => !(self.wrap_rows && self.wrap_cols),
+            Determinant => !(self.topology.wraps_rows && self.topology.wraps_cols),
             Flips => self.has_two_colours(),
             Strip | ColouredMirror => self.is_rectangle(),
             Halfway => self.rows() >= 2 && (self.is_rectangle() || self.is_own_mirror_image()),
@@ -154,7 +157,7 @@ impl Instance {
         let sorted_images = |symmetry| {
             let mut images: Vec<_> = self
                 .images()
-                .map(|(tile, image)| (image.transformed(symmetry), self.tiles[tile].colours))
+                .map(|(tile, image)| (image.transformed(symmetry), self.tiles[tile].multiplicity))
                 .collect();
             images.sort_unstable();
             images
@@ -176,18 +179,19 @@ impl Instance {
             // Both halves have the tiles on the line, and would both give them colours.
             Mirror => self
                 .tile_that_states_name()
-                .is_some_and(|tile| tile.colours == 1),
+                .is_some_and(|tile| tile.multiplicity == 1),
             ColouredMirror => self.tile_that_states_name().is_some(),
         }
     }
 
     /// Every tiling of a region has as many lozenges of each kind.
     fn dimer_tilings_weigh_alike(&self) -> bool {
-        let colours: Vec<_> = self
+        let multiplicity: Vec<_> = self
             .images()
-            .map(|(tile, _)| self.tiles[tile].colours)
+            .map(|(tile, _)| self.tiles[tile].multiplicity)
             .collect();
-        self.lattice() == Lattice::Triangle || colours.windows(2).all(|pair| pair[0] == pair[1])
+        self.lattice() == Lattice::Triangle
+            || multiplicity.windows(2).all(|pair| pair[0] == pair[1])
     }
 
     /// When the only image that spans rows is one rectangle two rows high, a state between two

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Instance, Shape, Supply, Tile};
-use crate::grid::{Bitboard, Figure};
+use crate::grid::{Bitboard, CellSet};
 
 /// The rows, or the columns, that stay. The first always does, and each that goes must be a copy of
 /// the one before it.
@@ -61,11 +61,11 @@ impl Thinning {
         Some(instance.with(self.of_cells(&instance.board), tiles))
     }
 
-    fn of_cells(&self, board: &Figure) -> Figure {
+    fn of_cells(&self, board: &CellSet) -> CellSet {
         let Some(free) = board.pattern() else {
             let rows = self.rows.count_below(board.rows());
             let cols = self.cols.count_below(board.cols());
-            return Figure::rectangle(rows, cols);
+            return CellSet::rectangle(rows, cols);
         };
         let rows = self.rows.list_below(free.rows());
         let cols = self.cols.list_below(free.cols());

@@ -50,7 +50,7 @@ pub(crate) struct Tile {
     /// What a copy adds to a tiling's weight.
     pub weight: u32,
     /// What a copy multiplies the count by.
-    pub colours: u64,
+    pub multiplicity: u64,
     /// Whether it stands for a cell that a packing leaves empty.
     pub is_blank: bool,
     /// The name that the user asked for it by.
@@ -64,7 +64,7 @@ impl Tile {
             images,
             supply,
             weight: 0,
-            colours: 1,
+            multiplicity: 1,
             is_blank: false,
             name,
         }
@@ -133,7 +133,7 @@ impl Tile {
 
     /// All that a copy does to a tiling's count, beside covering cells.
     pub(super) fn worth(&self) -> impl Ord + use<> {
-        (self.weight, self.colours, self.is_blank)
+        (self.weight, self.multiplicity, self.is_blank)
     }
 }
 

@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 use super::{Instance, Shape, Supply};
 use crate::error::{Error, Result};
 use crate::grid::{Cell, Symmetry};
+use crate::message::message;
+use crate::setting::Setting;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Twist {
@@ -86,14 +88,14 @@ impl Twist {
 impl Instance {
     /// The instance as a scan must take it.
     pub fn interleaved(mut self) -> Self {
-        if self.twist != Twist::Sides {
+        if self.topology.twist != Twist::Sides {
             return self;
         }
-        self.twist = Twist::Interleaved;
+        self.topology.twist = Twist::Interleaved;
         if let Some(free) = self.board.pattern() {
             let mut reordered = free.clone();
             for place in 0..free.rows() {
-                let row = self.twist.row_of_board(place, free.rows());
+                let row = self.topology.twist.row_of_board(place, free.rows());
                 reordered.row_mut(place).copy_from_slice(free.row(row));
             }
             self.board = reordered.into();
@@ -109,7 +111,7 @@ impl Instance {
     /// With twisted sides, the tops from which an image may have a cell in this row of the instance.
     pub(super) fn tops_from_both_ends(&self, place: usize, image: &Shape) -> Vec<usize> {
         let rows = self.rows();
-        let row = self.twist.row_of_board(place, rows);
+        let row = self.topology.twist.row_of_board(place, rows);
         let mut tops = Vec::new();
         for row in [row, rows - 1 - row] {
             let rises = 0..rows.min(image.rows() as usize);
@@ -126,7 +128,7 @@ impl Instance {
     /// A tile that goes round a twisted board comes back upside down, and must still be that tile.
     /// If neither is limited, another that counts the same will do.
     pub fn check_tiles_can_go_round(&self) -> Result<()> {
-        if self.twist == Twist::None {
+        if self.topology.twist == Twist::None {
             return Ok(());
         }
         let owners: BTreeMap<_, _> = self.images().map(|(tile, image)| (image, tile)).collect();
@@ -141,9 +143,11 @@ impl Instance {
                 .get(&image.transformed(Symmetry::FLIP_ROWS))
                 .is_some_and(will_do)
             {
-                return Err(Error::input(format!(
-                    "`Problem::wrap` with a twist and this `TileSet::orient` cannot be combined: \
+                return Err(Error::input(message!(
+                    "{} with a twist and this {} cannot be combined: \
                      {} comes round upside down, as another tile; let the tiles flip",
+                    Setting::Wrap,
+                    Setting::Orient,
                     tile.name()
                 )));
             }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Instance, OpenFamily, Shortcut, Tile};
-use crate::grid::{Bitboard, Figure};
+use crate::grid::{Bitboard, CellSet};
 
 /// Every member of a family that has a place on the board, in any number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +11,7 @@ pub(crate) struct WholeFamily {
     pub(super) family: OpenFamily,
     /// Of each member.
     pub(super) weight: u32,
-    pub(super) colours: u64,
+    pub(super) multiplicity: u64,
 }
 
 impl Instance {
@@ -36,7 +36,7 @@ impl Instance {
             if !is_new {
                 return None;
             }
-            worths.insert((self.tiles[tile].weight, self.tiles[tile].colours));
+            worths.insert((self.tiles[tile].weight, self.tiles[tile].multiplicity));
         }
         let family = if sizes.iter().all(|&(rows, cols)| rows == 1 || cols == 1) {
             OpenFamily::Bars
@@ -44,11 +44,11 @@ impl Instance {
             OpenFamily::Rectangles
         };
         let is_whole = sizes.len() as u128 == room.members_of(family);
-        let (weight, colours) = worths.pop_first()?;
+        let (weight, multiplicity) = worths.pop_first()?;
         (is_whole && worths.is_empty()).then_some(WholeFamily {
             family,
             weight,
-            colours,
+            multiplicity,
         })
     }
 
@@ -66,7 +66,7 @@ struct Room {
 }
 
 impl Room {
-    fn on(board: &Figure, most_height: usize) -> Self {
+    fn on(board: &CellSet, most_height: usize) -> Self {
         let most_height = board.rows().min(most_height as u64) as usize;
         let widths = match board.pattern() {
             Some(free) => greatest_widths(free, most_height),

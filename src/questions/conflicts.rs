@@ -1,11 +1,14 @@
 //! The settings that cannot be combined.
 
-use super::problem::{Problem, Wrap};
+use super::problem::Problem;
 use crate::arith::Ring;
 use crate::error::{Error, Result};
 use crate::grid::Lattice;
+use crate::message::message;
+use crate::model::Wrap;
 use crate::model::{Instance, Rule};
-use crate::run::{Engine, Options, Scratch};
+use crate::runtime::{Engine, Options, Scratch};
+use crate::setting::Setting;
 
 impl Problem {
     pub(super) fn check_settings(&self, options: &Options) -> Result<()> {
@@ -14,18 +17,25 @@ impl Problem {
             .modulus
             .is_some_and(|modulus| !moduli.contains(&modulus))
         {
-            return Err(Error::input("`Problem::modulus` must be from 1 to 2^63"));
+            return Err(Error::input(message!(
+                "{} must be from 1 to 2^63",
+                Setting::Modulus
+            )));
         }
         let lattice = self.board.lattice();
         if lattice != Lattice::Square && self.wrap != Wrap::Flat {
-            return Err(Error::input(format!(
-                "`Problem::wrap` and `lattice` {lattice} cannot be combined; only squares wrap"
+            return Err(Error::input(message!(
+                "{} and {} {lattice} cannot be combined; only squares wrap",
+                Setting::Wrap,
+                Setting::Lattice
             )));
         }
         if options.checkpoint.is_some() && options.engine == Engine::Backtrack {
-            return Err(Error::input(
-                "`Options::checkpoint` and `Engine::Backtrack` cannot be combined; use another engine",
-            ));
+            return Err(Error::input(message!(
+                "{} and {} backtrack cannot be combined; use another engine",
+                Setting::Checkpoint,
+                Setting::Engine
+            )));
         }
         if let Some(folder) = &options.scratch {
             Scratch::new(folder).check()?;
@@ -37,12 +47,12 @@ impl Problem {
     }
 
     fn check_questions(&self) -> Result<()> {
-        let wrap = ("`Problem::wrap`", self.wrap != Wrap::Flat);
-        let distinct = ("`Problem::distinct`", self.distinct);
-        let by = ("`Problem::by`", self.by.is_some());
-        let fewest = ("`Problem::fewest`", self.fewest);
-        let most = ("`Problem::most`", self.most);
-        let sum = ("`Problem::sum`", self.sum.is_some());
+        let wrap = (Setting::Wrap, self.wrap != Wrap::Flat);
+        let distinct = (Setting::Distinct, self.distinct);
+        let by = (Setting::By, self.by.is_some());
+        let fewest = (Setting::Fewest, self.fewest);
+        let most = (Setting::Most, self.most);
+        let sum = (Setting::Sum, self.sum.is_some());
         let pairs = [
             (distinct, wrap),
             (fewest, most),
@@ -52,8 +62,10 @@ impl Problem {
         ];
         for ((one, has_one), (other, has_other)) in pairs {
             if has_one && has_other {
-                return Err(Error::input(format!(
-                    "{one} and {other} cannot be combined"
+                return Err(Error::input(message!(
+                    "{} and {} cannot be combined",
+                    one,
+                    other
                 )));
             }
         }
@@ -66,37 +78,39 @@ impl Problem {
         }
         let lattice = self.board.lattice();
         let other = if self.wrap != Wrap::Flat {
-            "`Problem::wrap`".into()
+            Setting::Wrap.into()
         } else if lattice != Lattice::Square {
-            format!("`lattice` {lattice}")
+            message!("{} {lattice}", Setting::Lattice)
         } else if self.pack {
-            "`Problem::pack`".into()
+            Setting::Pack.into()
         } else if self.rules.contains(&Rule::Maximal) {
-            "`Problem::rules` maximal".into()
+            message!("{} maximal", Setting::Rule).into()
         } else {
             return Ok(());
         };
-        Err(Error::input(format!(
-            "`Problem::rules` {rule} and {other} cannot be combined; that rule is for whole \
-             tilings of flat boards of squares"
+        Err(Error::input(message!(
+            "{} {rule} and {} cannot be combined; that rule is for whole \
+             tilings of flat boards of squares",
+            Setting::Rule,
+            other
         )))
     }
 
     /// Names what a determinant cannot count, whether or not it makes a difference on this board.
     pub(super) fn check_is_of_dimers(&self, instance: &Instance) -> Result<()> {
         let settings = [
-            ("`Problem::rules`", !self.rules.is_empty()),
-            ("`Problem::pack`", self.pack),
-            ("`Problem::by`", self.by.is_some()),
-            ("`Problem::fewest`", self.fewest),
-            ("`Problem::most`", self.most),
-            ("`Problem::sum`", self.sum.is_some()),
-            ("`Problem::distinct`", self.distinct),
+            (Setting::Rule.into(), !self.rules.is_empty()),
+            (Setting::Pack.into(), self.pack),
+            (Setting::By.into(), self.by.is_some()),
+            (Setting::Fewest.into(), self.fewest),
+            (Setting::Most.into(), self.most),
+            (Setting::Sum.into(), self.sum.is_some()),
+            (Setting::Distinct.into(), self.distinct),
             (
-                "this `Problem::wrap`",
+                message!("this {}", Setting::Wrap),
                 !matches!(self.wrap, Wrap::Flat | Wrap::Cylinder),
             ),
-            ("a limited supply (:N)", instance.has_supply()),
+            ("a limited supply (:N)".into(), instance.has_supply()),
         ];
         let setting = settings.into_iter().find(|&(_, is_given)| is_given);
         let other_tile = instance
@@ -104,13 +118,15 @@ impl Problem {
             .iter()
             .find(|tile| !tile.images[0].is_dimer());
         let other = match (setting, other_tile) {
-            (Some((setting, _)), _) => setting.into(),
-            (None, Some(tile)) => format!("the tile {}", tile.name()),
+            (Some((setting, _)), _) => setting,
+            (None, Some(tile)) => message!("the tile {}", tile.name()),
             (None, None) => return Ok(()),
         };
-        Err(Error::input(format!(
-            "`Engine::Determinant` and {other} cannot be combined; it counts the tilings of a flat \
-             board or a cylinder by dominoes, lozenges or dihexes"
+        Err(Error::input(message!(
+            "{} determinant and {} cannot be combined; it counts the tilings of a flat \
+             board or a cylinder by dominoes, lozenges or dihexes",
+            Setting::Engine,
+            other
         )))
     }
 
@@ -120,14 +136,16 @@ impl Problem {
             return Ok(());
         }
         let other = if instance.has_supply() {
-            "a limited supply (:N)"
-        } else if instance.tiles.iter().any(|tile| tile.colours == 0) {
-            "`Problem::weights` of 0"
+            message!("a limited supply (:N)")
+        } else if instance.tiles.iter().any(|tile| tile.multiplicity == 0) {
+            message!("{} of 0", Setting::Weight)
         } else {
             return Ok(());
         };
-        Err(Error::input(format!(
-            "`Problem::rules` maximal and {other} cannot be combined; every tile must be at hand"
+        Err(Error::input(message!(
+            "{} maximal and {} cannot be combined; every tile must be at hand",
+            Setting::Rule,
+            other
         )))
     }
 }

@@ -7,10 +7,11 @@ use super::outcome::Outcome;
 use super::problem::Problem;
 use crate::arith::{Ring, Tally};
 use crate::error::Result;
+use crate::files::stored::Purpose;
+use crate::model::Fingerprint;
 use crate::model::Instance;
-use crate::run::{Options, Share};
-use crate::solve::{Solver, verify};
-use crate::store::{Fingerprint, Purpose};
+use crate::planner::{Solver, verify};
+use crate::runtime::{Options, Share};
 
 /// A check is one scan modulo a prime, so the count before it takes most of the time.
 const SHARE_BEFORE_CHECK: f64 = 0.7;

@@ -6,10 +6,10 @@ use num_modular::ModularUnaryOps;
 
 use crate::arith::{Ring, Tally, gcd};
 use crate::error::Result;
+use crate::files::stored::Purpose;
 use crate::model::{Instance, Supply, Tile};
-use crate::run::{Control, Share};
-use crate::solve::Solver;
-use crate::store::Purpose;
+use crate::planner::Solver;
+use crate::runtime::{Control, Share};
 
 /// The identity keeps every tiling, so its count takes about as long as all the others.
 const SHARE_OF_IDENTITY: f64 = 0.5;
@@ -46,10 +46,10 @@ pub(super) fn count(
 pub(super) fn folds(instance: &Instance, control: &Control) -> Result<Vec<Instance>> {
     let (trimmed, _) = instance.trimmed();
     let mut folds = vec![trimmed.clone()];
-    for likeness in trimmed.likenesses_of_tilings(control)? {
+    for automorphism in trimmed.automorphisms_of_tilings(control)? {
         folds.push(Instance {
-            tiles: tile_orbits(&trimmed.tiles, &likeness.successors),
-            fold: Some(likeness.motion),
+            tiles: tile_orbits(&trimmed.tiles, &automorphism.successors),
+            fold: Some(automorphism.motion),
             ..trimmed.clone()
         });
     }

@@ -6,10 +6,10 @@ use super::distinct;
 use super::problem::Problem;
 use crate::arith::Ring;
 use crate::error::{ErrorKind, Result};
+use crate::files::stored::Purpose;
 use crate::model::Instance;
-use crate::run::{Control, Engine, Options};
-use crate::solve::{Forecast, Solver, verify};
-use crate::store::Purpose;
+use crate::planner::{Forecast, Solver, verify};
+use crate::runtime::{Control, Engine, Options};
 
 /// What the program itself takes.
 const BASE_BYTES: f64 = 4e6;

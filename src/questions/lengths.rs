@@ -5,11 +5,11 @@ use std::ops::ControlFlow;
 use super::outcome::Outcome;
 use super::problem::Problem;
 use crate::error::{Error, Result};
+use crate::files::stored::Purpose;
 use crate::grid::Lattice;
 use crate::model::{Instance, Twist};
-use crate::run::{Engine, Options};
-use crate::solve::Solver;
-use crate::store::Purpose;
+use crate::planner::Solver;
+use crate::runtime::{Engine, Options};
 
 /// The side of a rectangle, a parallelogram or a box that varies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -110,7 +110,7 @@ impl Problem {
 
     fn can_share_scan(&self, instance: &Instance, options: &Options) -> bool {
         let is_dp = matches!(options.engine, Engine::Auto | Engine::Memo | Engine::Split);
-        let has_free_ends = !instance.wrap_rows && instance.twist == Twist::None;
+        let has_free_ends = !instance.topology.wraps_rows && instance.topology.twist == Twist::None;
         let is_bare = instance.is_rectangle() && self.places.is_empty();
         let has_alike_rows = is_bare && instance.cols() > 0 && has_free_ends;
         let is_one_scan = !self.distinct && !options.verify && options.checkpoint.is_none();

@@ -1,6 +1,8 @@
 //! The public face of counting, and the questions built on it.
 
+pub(crate) mod compose;
 mod conflicts;
+mod contest;
 mod count;
 mod distinct;
 mod estimate;
@@ -16,12 +18,13 @@ mod selection;
 mod shard;
 mod tilings;
 
+pub use compose::{compose, compose_board};
+pub use contest::Contest;
 pub use estimate::Estimate;
 pub use lengths::Side;
 pub use outcome::Outcome;
-pub use pieces::Piece;
 pub use place::Place;
-pub use problem::{Problem, Wrap};
+pub use problem::Problem;
 pub use recurrence::Recurrence;
 pub use selection::{By, Weight};
 pub use shard::Shard;

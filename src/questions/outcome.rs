@@ -5,8 +5,8 @@ use std::time::Duration;
 use dashu_int::UBig;
 
 use crate::arith::{Ring, Tally, Track};
-use crate::run::Engine;
-use crate::solve::Report;
+use crate::planner::Report;
+use crate::runtime::Engine;
 
 /// A count, and what it took.
 ///

@@ -5,67 +5,8 @@ use std::sync::Arc;
 
 use super::problem::Problem;
 use crate::error::Result;
-use crate::grid::{Board, Cell, Lattice, Point};
-use crate::model::{Instance, Lot, Placed, Supply, Tile, sort_tiling};
-
-/// One tile of a tiling. A tiling's pieces come in the order of their first cells.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
-pub struct Piece {
-    /// The cells that it covers, in the order of the board's drawing. For cubes, see
-    /// [`Self::points`].
-    pub cells: Vec<Cell>,
-    /// The name that it was [added with](crate::TileSet::add_named), or else that of its tile, as
-    /// [`TileSet::names`](crate::TileSet::names) gives it.
-    pub name: String,
-    /// Whether it is one of the problem's [places](crate::Problem::places).
-    pub is_placed: bool,
-    /// Of each cell, if they are cubes.
-    layers: Vec<usize>,
-}
-
-impl Piece {
-    /// The points must be in the order of the board's drawing.
-    pub(crate) fn new(
-        name: String,
-        is_placed: bool,
-        lattice: Lattice,
-        points: impl Iterator<Item = Point>,
-    ) -> Self {
-        let mut cells = Vec::with_capacity(points.size_hint().0);
-        let mut layers = Vec::new();
-        for (layer, row, col) in points {
-            cells.push((row, col));
-            if lattice == Lattice::Cube {
-                layers.push(layer);
-            }
-        }
-        Self {
-            cells,
-            name,
-            is_placed,
-            layers,
-        }
-    }
-
-    #[cfg(feature = "cli")]
-    pub(crate) fn flat(name: String, mut cells: Vec<Cell>) -> Self {
-        cells.sort_unstable();
-        Self {
-            cells,
-            name,
-            is_placed: false,
-            layers: Vec::new(),
-        }
-    }
-
-    /// Its cells, each with its layer.
-    pub fn points(&self) -> impl Iterator<Item = Point> {
-        let layers = self.layers.iter().copied().chain(std::iter::repeat(0));
-        let cells = layers.zip(&self.cells);
-        cells.map(|(layer, &(row, col))| (layer, row, col))
-    }
-}
+use crate::grid::{Board, Cell};
+use crate::model::{Instance, Lot, Piece, Placed, Supply, Tile, sort_tiling};
 
 pub(super) struct Presenter {
     board: Board,

@@ -7,7 +7,9 @@ use super::problem::Problem;
 use crate::arith::Track;
 use crate::error::{Error, Result};
 use crate::grid::{Board, Cell, Lattice, Point, Vector};
+use crate::message::{Message, message};
 use crate::model::{Instance, Laid, Orient, Rule, Shape, margin_of_drawing};
+use crate::setting::Setting;
 
 /// A tile in a given place. Only the tilings that have it there are counted, drawn or listed. It is
 /// one of the problem's tiles, and counts as such: in its supply, its weight and the rules.
@@ -105,7 +107,7 @@ impl fmt::Display for Place {
 impl Problem {
     pub(super) fn lay_places(&self, instance: &mut Instance) -> Result<()> {
         for place in &self.places {
-            let in_place = |cause| Error::input(format!("`Problem::places` {place}: {cause}"));
+            let in_place = |cause| Error::input(message!("{} {place}: {}", Setting::Place, cause));
             place.shape.check_is_of(self.board.lattice())?;
             let laid = self.laid(place, instance).map_err(in_place)?;
             instance.laid.push(laid);
@@ -115,14 +117,14 @@ impl Problem {
     }
 
     /// The error is the cause, in words.
-    fn laid(&self, place: &Place, instance: &Instance) -> std::result::Result<Laid, String> {
+    fn laid(&self, place: &Place, instance: &Instance) -> std::result::Result<Laid, Message> {
         let image = place.shape.clone();
         let Some(cells) = place.cells_on(&self.board, instance) else {
             let cells = match instance.lattice() {
                 Lattice::Triangle => "free cells of the board that point as it is drawn",
                 _ => "free cells of the board",
             };
-            return Err(format!("it does not lie on {cells}; they count from 0"));
+            return Err(message!("it does not lie on {cells}; they count from 0"));
         };
         if instance.touches_laid(&cells) {
             return Err("it overlaps another".into());
@@ -130,13 +132,16 @@ impl Problem {
         let Some(tile) = instance.tile_with_image(&image) else {
             let is_a_tile = |it: &Shape| instance.tile_with_image(it).is_some();
             return Err(if image.images(Orient::Free).iter().any(is_a_tile) {
-                "`TileSet::orient` does not let that tile lie so".into()
+                message!("{} does not let that tile lie so", Setting::Orient)
             } else {
                 "that is none of the tiles".into()
             });
         };
         if instance.copies_laid(tile) >= instance.tiles[tile].supply.most {
-            return Err(format!("there is no copy left of {}", instance.tiles[tile]));
+            return Err(message!(
+                "there is no copy left of {}",
+                instance.tiles[tile].to_string()
+            ));
         }
         Ok(Laid { cells, image })
     }
@@ -147,7 +152,7 @@ impl Problem {
         let edges_matter = self.distinct || self.rules.iter().any(|&rule| rule != Rule::Maximal);
         let weights_matter = instance.track != Track::Plain || instance.chooses_one;
         let mut laid = instance.laid_pieces();
-        let colours_matter = laid.any(|piece| instance.tiles[piece.tile].colours != 1);
-        !edges_matter && !weights_matter && !colours_matter
+        let multiplicities_matter = laid.any(|piece| instance.tiles[piece.tile].multiplicity != 1);
+        !edges_matter && !weights_matter && !multiplicities_matter
     }
 }

@@ -6,9 +6,9 @@
 use super::problem::Problem;
 use super::selection::By;
 use crate::error::{Error, Result};
+use crate::message::message;
 use crate::model::{Joining, Shape};
-
-const WEIGHTS: &str = "`Problem::weights`";
+use crate::setting::Setting;
 
 impl Problem {
     pub(super) fn check_positions(&self, joining: &Joining) -> Result<()> {
@@ -22,7 +22,7 @@ impl Problem {
                 .iter()
                 .filter(|it| it.colours == weight.colours);
             let is_named = |shape: &Shape| alike.clone().any(|it| it.tiles.names(shape));
-            check_names_all(joining, WEIGHTS, is_named)?;
+            check_names_all(joining, Setting::Weight, is_named)?;
         }
         self.check_weights_agree()
     }
@@ -37,7 +37,7 @@ impl Problem {
             let images = shape.images(self.tiles.orient);
             for &(other, colours) in &earlier {
                 if other != shape && images.contains(other) && colours != weight.colours {
-                    return Err(are_one_tile(WEIGHTS, other, shape));
+                    return Err(are_one_tile(Setting::Weight, other, shape));
                 }
             }
             earlier.push((shape, weight.colours));
@@ -49,7 +49,7 @@ impl Problem {
 /// Refuses a setting that names some of the positions in which a tile is listed, but not all.
 fn check_names_all(
     joining: &Joining,
-    setting: &str,
+    setting: Setting,
     is_named: impl Fn(&Shape) -> bool,
 ) -> Result<()> {
     match joining.merged_positions(is_named) {
@@ -58,9 +58,11 @@ fn check_names_all(
     }
 }
 
-fn are_one_tile(setting: &str, one: &Shape, other: &Shape) -> Error {
-    Error::input(format!(
-        "{setting} cannot tell {one} from {other}, which are one tile while tiles may turn; to keep \
-         them apart, give `TileSet::orient` fixed, and to take them together, list only one among the tiles"
+fn are_one_tile(setting: Setting, one: &Shape, other: &Shape) -> Error {
+    Error::input(message!(
+        "{} cannot tell {one} from {other}, which are one tile while tiles may turn; to keep \
+         them apart, give {} fixed, and to take them together, list only one among the tiles",
+        setting,
+        Setting::Orient
     ))
 }

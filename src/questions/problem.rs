@@ -5,46 +5,10 @@ use super::selection::{By, Weight};
 use crate::arith::Ring;
 use crate::error::Result;
 use crate::grid::Board;
-use crate::model::{Instance, Rule, Shortcut, TileSet, Twist};
-use crate::run::{Engine, Options};
-use crate::solve::not_a_strip;
-use crate::store::Fingerprint;
-
-/// Which edges of a board of squares are joined. A tile may not overlap itself, and placements at
-/// different positions differ even when they cover the same cells.
-///
-/// ```
-/// use tilecount::{Board, Problem, TileSet, Wrap};
-/// let mut problem = Problem::new(Board::rectangle(2, 2), TileSet::parse("domino")?);
-/// problem.wrap = Wrap::Torus;
-/// assert_eq!(problem.count()?, 8_u8.into());
-/// # Ok::<(), tilecount::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[non_exhaustive]
-pub enum Wrap {
-    /// None.
-    #[default]
-    Flat,
-    /// The left and the right.
-    Cylinder,
-    /// The left and the right, and the top and the bottom. This squares the number of states.
-    Torus,
-    /// The left and the right, upside down. The tiles must be the same upside down too. It has as
-    /// many states as a torus.
-    Mobius,
-    /// As [`Self::Mobius`], and the top and the bottom as they are.
-    Klein,
-}
-
-impl Wrap {
-    pub(super) fn twist(self) -> Twist {
-        match self {
-            Self::Flat | Self::Cylinder | Self::Torus => Twist::None,
-            Self::Mobius | Self::Klein => Twist::Sides,
-        }
-    }
-}
+use crate::model::Fingerprint;
+use crate::model::{Instance, Rule, Shortcut, TileSet, Wrap};
+use crate::planner::not_a_strip;
+use crate::runtime::{Engine, Options};
 
 /// A board, its tiles, and the question asked of them.
 ///

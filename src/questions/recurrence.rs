@@ -2,13 +2,16 @@
 
 use dashu_int::{IBig, UBig};
 
-use super::problem::{Problem, Wrap};
+use super::problem::Problem;
 use crate::engines::strip::Series;
 use crate::error::{Error, Result};
 use crate::grid::{Board, Lattice};
-use crate::model::{Shortcut, TileSet, Twist};
-use crate::run::{Limits, Options};
-use crate::solve::Solver;
+use crate::message::message;
+use crate::model::Wrap;
+use crate::model::{Shortcut, TileSet};
+use crate::planner::Solver;
+use crate::runtime::{Limits, Options};
+use crate::setting::Setting;
 
 /// Every term between the steps is worked out, so the time grows with the square of the step.
 const MOST_STEP: u64 = 1000;
@@ -83,21 +86,23 @@ impl Recurrence {
                  strip has no end of them; list the sizes that are wanted",
             ));
         }
-        if problem.wrap.twist() != Twist::None {
-            return Err(Error::input(
-                "a recurrence and `Problem::wrap` with a twist cannot be combined; a cylinder has one",
-            ));
+        if problem.topology().is_twisted() {
+            return Err(Error::input(message!(
+                "a recurrence and {} with a twist cannot be combined; a cylinder has one",
+                Setting::Wrap
+            )));
         }
         if !problem.places.is_empty() {
-            return Err(Error::input(
-                "a recurrence and `Problem::places` cannot be combined; every row must be alike",
-            ));
+            return Err(Error::input(message!(
+                "a recurrence and {} cannot be combined; every row must be alike",
+                Setting::Place
+            )));
         }
         if !problem.board.is_full() {
             return Err(Error::input("a recurrence needs a board with no holes"));
         }
         let strip = Problem {
-            board: Board::of(problem.board.figure().strip(u64::MAX)),
+            board: Board::of(problem.board.cell_set().strip(u64::MAX)),
             ..problem.clone()
         };
         let instance = strip.instance(options)?;
@@ -106,16 +111,23 @@ impl Recurrence {
                 "a recurrence and a limited supply (:N) cannot be combined",
             ));
         }
-        if instance.wrap_rows {
-            return Err(Error::input(
-                "a recurrence and `Wrap::Torus` cannot be combined; a cylinder has one",
-            ));
+        if instance.topology.wraps_rows {
+            return Err(Error::input(message!(
+                "a recurrence and {} torus cannot be combined; a cylinder has one",
+                Setting::Wrap
+            )));
         }
         if problem.distinct || problem.modulus.is_some() || !instance.grants(Shortcut::Strip) {
-            return Err(Error::input(
-                "a recurrence is of the exact count, with no `Problem::by`, `Problem::fewest`, \
-                 `Problem::most`, `Problem::sum`, `Problem::distinct` or `Problem::modulus`",
-            ));
+            return Err(Error::input(message!(
+                "a recurrence is of the exact count, with no {}, {}, \
+                 {}, {}, {} or {}",
+                Setting::By,
+                Setting::Fewest,
+                Setting::Most,
+                Setting::Sum,
+                Setting::Distinct,
+                Setting::Modulus
+            )));
         }
         let (series, growth) = Solver::new(options).series(&instance)?;
         if !growth.is_finite() {

@@ -1,11 +1,13 @@
 //! From a problem to the instance that an engine counts, and from its tally back.
 
-use super::problem::{Problem, Wrap};
+use super::problem::Problem;
 use super::selection::{By, Weight};
 use crate::arith::{Tally, Track};
 use crate::error::{Error, Result};
-use crate::model::{Instance, Joining, Room, Rule, Rules, Tile, Twist};
-use crate::run::{Budget, Engine, Options};
+use crate::message::message;
+use crate::model::{Instance, Joining, Room, Rule, Rules, Tile, Topology};
+use crate::runtime::{Budget, Engine, Options};
+use crate::setting::Setting;
 
 /// The weights of a fold's 48 copies of such a tile still fit 32 bits.
 const MOST_AREA_FOR_THE_MOST: u128 = 1 << 26;
@@ -24,7 +26,7 @@ impl Problem {
 
     /// The same, if the memory has room for the images of the board that the work will make.
     pub(super) fn instance_to_work_on(&self, options: &Options) -> Result<Instance> {
-        let bytes = IMAGES_OF_BOARD_AT_ONCE * self.board.figure().bytes();
+        let bytes = IMAGES_OF_BOARD_AT_ONCE * self.board.cell_set().bytes();
         Budget::of(options).ensure_room_for(bytes)?;
         self.instance(options)
     }
@@ -33,11 +35,9 @@ impl Problem {
     pub(super) fn whole_instance(&self, options: &Options) -> Result<Instance> {
         self.check_settings(options)?;
         let mut instance = Instance {
-            board: self.board.figure().clone(),
+            board: self.board.cell_set().clone(),
             tiles: self.resolved_tiles()?,
-            wrap_rows: matches!(self.wrap, Wrap::Torus | Wrap::Klein),
-            wrap_cols: self.wrap != Wrap::Flat,
-            twist: self.wrap.twist(),
+            topology: self.topology(),
             fold: None,
             track: self.track(),
             rules: Rules::of(&self.rules),
@@ -85,7 +85,7 @@ impl Problem {
         for weight in &self.weights {
             self.check_weight(weight, &tiles)?;
             for tile in tiles.iter_mut().filter(|tile| weight.tiles.has(tile)) {
-                tile.colours = weight.colours;
+                tile.multiplicity = weight.colours;
             }
         }
         if self.pack || self.rules.contains(&Rule::Maximal) {
@@ -97,11 +97,12 @@ impl Problem {
 
     /// The entries of the tile set, joined into the tiles that this board has room for.
     pub(crate) fn joined_tiles(&self) -> Result<Joining<'_>> {
-        let board = self.board.figure();
-        self.tiles.joined_in(&match self.wrap.twist() {
-            Twist::None => Room::flat(board),
-            _ => Room::twisted(board, self.wrap == Wrap::Klein),
-        })
+        let board = self.board.cell_set();
+        self.tiles.joined_in(&Room::of(board, self.topology()))
+    }
+
+    pub(super) fn topology(&self) -> Topology {
+        self.wrap.into()
     }
 
     fn track(&self) -> Track {
@@ -115,18 +116,18 @@ impl Problem {
     }
 
     /// The tiles whose copies are counted, if any are, and the setting that names them.
-    pub(super) fn counted(&self) -> Option<(&str, &By)> {
+    pub(super) fn counted(&self) -> Option<(Setting, &By)> {
         match (&self.sum, &self.by) {
-            (Some(sum), _) => Some(("`Problem::sum`", sum)),
-            (None, Some(by)) => Some(("`Problem::by`", by)),
-            (None, None) => (self.fewest || self.most).then_some(("`Problem::by`", &By::Total)),
+            (Some(sum), _) => Some((Setting::Sum, sum)),
+            (None, Some(by)) => Some((Setting::By, by)),
+            (None, None) => (self.fewest || self.most).then_some((Setting::By, &By::Total)),
         }
     }
 
     /// A shape that is too large for the board may be missing from the tiles, since a range of
     /// squares stops there.
-    fn check_counted(&self, setting: &str, counted: &By, tiles: &[Tile]) -> Result<()> {
-        let fits = counted.names_a_shape_within(self.board.figure())?;
+    fn check_counted(&self, setting: Setting, counted: &By, tiles: &[Tile]) -> Result<()> {
+        let fits = counted.names_a_shape_within(self.board.cell_set())?;
         if fits && !tiles.iter().any(|tile| counted.has(tile)) {
             return Err(names_no_tile(setting, counted));
         }
@@ -134,7 +135,7 @@ impl Problem {
     }
 
     fn check_weight(&self, weight: &Weight, tiles: &[Tile]) -> Result<()> {
-        let fits = weight.tiles.names_a_shape_within(self.board.figure())?;
+        let fits = weight.tiles.names_a_shape_within(self.board.cell_set())?;
         let is_left_out_for_size = match &weight.tiles {
             By::Total => true,
             By::Tile(shape) => self.tiles.could_have(shape),
@@ -143,13 +144,14 @@ impl Problem {
         if is_left_out_for_size || tiles.iter().any(|tile| weight.tiles.has(tile)) {
             return Ok(());
         }
-        Err(names_no_tile("`Problem::weights`", &weight.tiles))
+        Err(names_no_tile(Setting::Weight, &weight.tiles))
     }
 }
 
-fn names_no_tile(setting: &str, named: &By) -> Error {
-    Error::input(format!(
-        "{setting} {named} names none of the tiles; give one of them, or 'total'"
+fn names_no_tile(setting: Setting, named: &By) -> Error {
+    Error::input(message!(
+        "{} {named} names none of the tiles; give one of them, or 'total'",
+        setting
     ))
 }
 
@@ -161,9 +163,10 @@ fn weighed_for_the_most(mut instance: Instance) -> Result<Instance> {
         .images()
         .any(|(_, image)| is_too_large(image.area()))
     {
-        return Err(Error::size(
-            "for `Problem::most`, a tile is past the limit of 2^26 cells",
-        ));
+        return Err(Error::size(message!(
+            "for {}, a tile is past the limit of 2^26 cells",
+            Setting::Most
+        )));
     }
     for tile in &mut instance.tiles {
         // A larger tile has no place on the board.

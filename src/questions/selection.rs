@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::{Error, Result};
-use crate::grid::{Figure, Lattice};
+use crate::grid::{CellSet, Lattice};
 use crate::model::{Family, Shape, Tile};
 
 /// Which tiles to count: to sort the tilings by, or to add up.
@@ -63,7 +63,7 @@ impl By {
     }
 
     /// Whether it names a shape that fits within the board's edges. Fails on another lattice.
-    pub(super) fn names_a_shape_within(&self, board: &Figure) -> Result<bool> {
+    pub(super) fn names_a_shape_within(&self, board: &CellSet) -> Result<bool> {
         match self {
             Self::Total => Ok(false),
             Self::Tile(shape) => {

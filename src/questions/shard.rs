@@ -12,10 +12,13 @@ use super::outcome::Outcome;
 use super::problem::Problem;
 use crate::arith::{Ring, Tally, Track, modular};
 use crate::error::{Error, ErrorKind, Result};
+use crate::files::stored::{Purpose, ShardBody};
+use crate::message::message;
+use crate::model::Fingerprint;
 use crate::model::Instance;
-use crate::run::{Options, Share};
-use crate::solve::Solver;
-use crate::store::{Fingerprint, Purpose, ShardBody};
+use crate::planner::Solver;
+use crate::runtime::{Options, Share};
+use crate::setting::Setting;
 
 /// The bound is one scan of about ten.
 const SHARE_OF_BOUND: f64 = 0.1;
@@ -111,16 +114,20 @@ impl Problem {
             )));
         }
         if self.modulus.is_some() {
-            return Err(Error::input(
-                "`Problem::count_shard` and `Problem::modulus` cannot be combined: shards divide a \
+            return Err(Error::input(message!(
+                "{} and {} cannot be combined: shards divide a \
                  count by moduli",
-            ));
+                Setting::Shard,
+                Setting::Modulus
+            )));
         }
         if options.verify {
-            return Err(Error::input(
-                "`Problem::count_shard` and `Options::verify` cannot be combined; merge checks \
+            return Err(Error::input(message!(
+                "{} and {} cannot be combined; merge checks \
                  shards with a spare prime",
-            ));
+                Setting::Shard,
+                Setting::Verify
+            )));
         }
         Ok(())
     }

@@ -6,13 +6,16 @@ use dashu_int::UBig;
 use rand::SeedableRng;
 use rand::rngs::ChaCha20Rng;
 
-use super::pieces::{Piece, Presenter};
+use super::pieces::Presenter;
 use super::problem::Problem;
 use crate::arith::Track;
 use crate::error::{Error, ErrorKind, Result};
+use crate::message::message;
+use crate::model::Piece;
 use crate::model::{Classes, Instance, Placed, sort_tiling};
-use crate::run::{Control, Engine, Options};
-use crate::solve::{Solutions, Solver};
+use crate::planner::{Solutions, Solver};
+use crate::runtime::{Control, Engine, Options};
+use crate::setting::Setting;
 
 /// How long a DP may take to show that a search would find nothing.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -24,7 +27,7 @@ type NextTiling = Box<dyn FnMut() -> Result<Option<Vec<Placed>>> + Send + Sync>;
 /// break a rule or weigh too much.
 fn by_rank(mut instance: Instance, options: &Options) -> Result<NextTiling> {
     for tile in &mut instance.tiles {
-        tile.colours = tile.colours.min(1);
+        tile.multiplicity = tile.multiplicity.min(1);
     }
     let Some(sampler) = Solver::new(options).into_sampler(&instance)? else {
         return Ok(Box::new(|| Ok(None)));
@@ -73,9 +76,10 @@ impl Problem {
         options: &Options,
     ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
         if self.distinct {
-            return Err(Error::input(
-                "a random draw and `Problem::distinct` cannot be combined; list the classes instead",
-            ));
+            return Err(Error::input(message!(
+                "a random draw and {} cannot be combined; list the classes instead",
+                Setting::Distinct
+            )));
         }
         let instance = self.instance_to_tile(options)?;
         let presenter = self.presenter()?;
@@ -211,16 +215,22 @@ impl Problem {
     fn instance_to_tile(&self, options: &Options) -> Result<Instance> {
         let has_one_k = self.fewest || self.most;
         let questions = [
-            ("`Problem::sum`", self.sum.is_some()),
-            ("`Problem::modulus`", self.modulus.is_some()),
+            (Setting::Sum.into(), self.sum.is_some()),
+            (Setting::Modulus.into(), self.modulus.is_some()),
             (
-                "`Problem::by`, without `Problem::fewest` or `Problem::most`,",
+                message!(
+                    "{}, without {} or {},",
+                    Setting::By,
+                    Setting::Fewest,
+                    Setting::Most
+                ),
                 self.by.is_some() && !has_one_k,
             ),
         ];
         if let Some((question, _)) = questions.into_iter().find(|&(_, is_asked)| is_asked) {
-            return Err(Error::input(format!(
-                "{question} is for counts; it cannot be combined with drawing or listing tilings"
+            return Err(Error::input(message!(
+                "{} is for counts; it cannot be combined with drawing or listing tilings",
+                question
             )));
         }
         self.instance_to_work_on(options)

@@ -11,7 +11,7 @@ use super::row::Row;
 use super::title;
 use crate::console::errors::bad_input;
 use crate::console::output;
-use crate::render::plot::{self, MOST_SERIES, Point, Series};
+use crate::files::pictures::plot::{self, MOST_SERIES, Point, Series};
 use crate::{Result, UBig};
 
 /// All that a float can hold of a count.

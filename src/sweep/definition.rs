@@ -10,7 +10,6 @@ use super::columns::Columns;
 use super::dealing::shard_of_rank;
 use super::fingerprint::fingerprint;
 use super::format::{Format, Layout, SequenceArgs};
-use super::lock::locked;
 use super::parameters::Parameters;
 use super::place::Place;
 use super::row::Row;
@@ -20,7 +19,8 @@ use crate::args::{CountArgs, Loader, ProblemArgs, ShardArg};
 use crate::console::errors::bad_input;
 use crate::host::Host;
 use crate::record::{Record, is_limit};
-use crate::run::Control;
+use crate::runtime::Control;
+use crate::runtime::locked;
 use crate::{Options, Outcome, Problem, Result};
 
 /// The options that say which cases there are.

@@ -19,7 +19,7 @@ use super::writer::RowWriter;
 use crate::Result;
 use crate::console::output::{self, STDOUT_NAME, cannot_write};
 use crate::console::progress::{self, Progress};
-use crate::store::atomic::OutputFile;
+use crate::files::atomic::OutputFile;
 
 /// Where the rows go.
 #[derive(Clone, Copy)]

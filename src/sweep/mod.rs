@@ -33,7 +33,6 @@ mod writer;
 // What is to be counted.
 mod braces;
 mod dealing;
-mod lock;
 mod triangle;
 
 mod value_list;

@@ -15,8 +15,8 @@ use super::runner::Runner;
 use crate::Result;
 use crate::console::output::cannot_write;
 use crate::console::progress::{self, Progress};
-use crate::store::Pace;
-use crate::store::atomic::OutputFile;
+use crate::files::atomic::OutputFile;
+use crate::files::stored::Pace;
 
 pub struct Recheck<'a> {
     pub sweep: &'a Sweep,

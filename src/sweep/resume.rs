@@ -24,7 +24,7 @@ use super::version::Version;
 use crate::Result;
 use crate::console::errors::bad_input;
 use crate::console::input::cannot_read;
-use crate::store::atomic::OutputFile;
+use crate::files::atomic::OutputFile;
 
 /// So many characters of a column's name are enough to find it by.
 const MOST_QUOTED: usize = 40;

@@ -10,11 +10,11 @@ use std::time::{Duration, Instant};
 use super::braces::has_braces;
 use super::case::{Case, LongSide};
 use super::definition::{Attempt, Sweep};
-use super::lock::locked;
 use super::tasks::{Schedule, Task};
 use super::triangle;
 use crate::args::CountArgs;
 use crate::record::is_limit;
+use crate::runtime::locked;
 use crate::{Error, ErrorKind, Monitor, Options, Outcome, Problem, Result, Side, Wrap};
 
 /// Boards no wider than this gain little from threads of their own.
@@ -86,7 +86,7 @@ impl<'a> Runner<'a> {
             };
             if let Err(error) = thread::Builder::new().spawn_scoped(scope, count) {
                 let message = format!("cannot start a thread: {error}");
-                return Err(Error::new(ErrorKind::Memory, message));
+                return Err(Error::memory(message));
             }
             receive_batches(receiver, receive)
         })

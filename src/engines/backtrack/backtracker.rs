@@ -9,7 +9,7 @@ use super::candidates::{Bits, Candidates};
 use crate::error::Result;
 use crate::grid::ones;
 use crate::model::{Instance, Placed, Supply};
-use crate::run::{Limits, Reservation, bytes_of};
+use crate::runtime::{Limits, Reservation, bytes_of};
 
 /// About a millisecond of searching.
 const NODES_BETWEEN_PAUSES: u64 = 1 << 16;
@@ -35,7 +35,7 @@ struct Stock {
     used: u64,
     supply: Supply,
     weight: u64,
-    colours: u64,
+    multiplicity: u64,
 }
 
 /// A candidate that is on the board.
@@ -70,7 +70,7 @@ impl Backtracker {
             used: 0,
             supply: tile.supply,
             weight: tile.weight.into(),
-            colours: tile.colours,
+            multiplicity: tile.multiplicity,
         });
         let mut search = Self {
             reservation: limits.budget.reserve(bytes_of(&open) + deepest_stack)?,
@@ -131,8 +131,8 @@ impl Backtracker {
     /// The ways to colour the tiles on the board. The tiles of an orbit have one colour.
     pub(super) fn colourings(&self) -> UBig {
         let stock_of = |number| &self.stocks[self.candidates.get(number).tile as usize];
-        let colours = self.on_board().map(|number| stock_of(number).colours);
-        colours.fold(UBig::ONE, |product, factor| product * factor)
+        let multiplicity = self.on_board().map(|number| stock_of(number).multiplicity);
+        multiplicity.fold(UBig::ONE, |product, factor| product * factor)
     }
 
     /// The candidates that are on the board.

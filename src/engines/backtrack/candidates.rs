@@ -8,7 +8,7 @@ use crate::engines::judge::Judge;
 use crate::error::{Error, Result};
 use crate::grid::Cell;
 use crate::model::{Instance, Placement};
-use crate::run::{Limits, Reservation, bytes_of};
+use crate::runtime::{Limits, Reservation, bytes_of};
 
 /// Cells, candidates and their words are numbered in 32 bits.
 const MOST_ITEMS: usize = 1 << 31;

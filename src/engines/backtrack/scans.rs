@@ -6,7 +6,7 @@ use crate::engines::finder::{Finder, Look};
 use crate::engines::scan::{Effort, Scan, Status};
 use crate::error::Result;
 use crate::model::{Instance, Placed};
-use crate::run::Limits;
+use crate::runtime::Limits;
 
 fn effort_of(search: &Backtracker) -> Effort {
     Effort {
@@ -32,7 +32,7 @@ impl Counting {
             track: instance.track,
             counts: vec![0],
             chooses_one: instance.chooses_one,
-            weighted: (instance.has_colours() || instance.chooses_one).then(Tally::default),
+            weighted: (instance.has_multiplicities() || instance.chooses_one).then(Tally::default),
         })
     }
 

@@ -11,7 +11,7 @@ use crate::cover::{Cover, SiteOrder};
 use crate::engines::finder::{Finder, Look};
 use crate::error::{ErrorKind, Result};
 use crate::model::Instance;
-use crate::run::{Budget, Limits};
+use crate::runtime::{Budget, Limits};
 
 /// A narrower pass learns too little about the tiles ...
 const FIRST_WIDTH: u128 = 16;

@@ -12,7 +12,7 @@ use super::rows::Rows;
 use super::ways::{Path, Way, Ways};
 use crate::cover::{Layer, with_key_length};
 use crate::error::Result;
-use crate::run::{Budget, Limits, Reservation, bytes_of};
+use crate::runtime::{Budget, Limits, Reservation, bytes_of};
 
 /// The most that chance adds to the worth of a move. It is enough to make each pass differ.
 const NOISE: f64 = 0.3;

@@ -6,7 +6,7 @@ use crate::cover::{Cover, Key, Layer, has_bit};
 use crate::error::Result;
 use crate::grid::Cell;
 use crate::model::{Instance, Placed};
-use crate::run::{Limits, Reservation, bytes_of};
+use crate::runtime::{Limits, Reservation, bytes_of};
 
 /// The rows are compiled as a pass first comes to them, and are kept.
 #[derive(Clone)]

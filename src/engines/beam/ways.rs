@@ -2,7 +2,7 @@
 
 use super::rows::Rows;
 use crate::model::Placed;
-use crate::run::bytes_of;
+use crate::runtime::bytes_of;
 
 /// In place of the number of a way.
 const NONE: u32 = u32::MAX;

@@ -16,7 +16,7 @@ use super::graph::Graph;
 use super::matching::perfect_matching;
 use crate::error::Result;
 use crate::model::{Instance, Placed};
-use crate::run::{Control, Limits, Reservation};
+use crate::runtime::{Control, Limits, Reservation};
 
 /// The two extremes, the two that are flipped, and as much for the wishes.
 const TILINGS_HELD: u64 = 5;
@@ -141,7 +141,7 @@ mod tests {
 
     fn named(lattice: Lattice, name: &str, tiles: &str) -> Instance {
         let board = Board::parse_on(lattice, name).unwrap();
-        Instance::on(board.figure().clone(), tiles)
+        Instance::on(board.cell_set().clone(), tiles)
     }
 
     fn dominoes(rows: usize, cols: usize, is_free: fn(usize, usize) -> bool) -> Instance {

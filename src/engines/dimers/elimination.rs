@@ -19,8 +19,8 @@ use fearless_simd::Level;
 
 use super::matrix::{Matrix, Term, is_odd};
 use crate::arith::vector::{Factor, Field};
+use crate::engines::{SnapshotReader, SnapshotWriter, unfit_checkpoint};
 use crate::error::Result;
-use crate::store::{SnapshotReader, SnapshotWriter, unfit_checkpoint};
 
 /// Combinations are lengthened by this many residues at a time, so that they are whole vectors.
 const LANES: usize = 16;

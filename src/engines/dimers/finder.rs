@@ -8,7 +8,7 @@ use super::matching::{completed, random_matching};
 use crate::engines::finder::{Finder, Look};
 use crate::error::Result;
 use crate::model::{Instance, Placed};
-use crate::run::Limits;
+use crate::runtime::Limits;
 
 /// In nanoseconds, roughly.
 const WORK_PER_CELL: u64 = 500;

@@ -3,7 +3,7 @@
 //! Around a corner point, two dominoes or three lozenges can lie in two ways. A flip goes from one
 //! to the other. A word holds 64 points of a row, so they flip at once.
 
-use crate::grid::{Cell, Figure, Lattice};
+use crate::grid::{Cell, CellSet, Lattice};
 
 /// An edge near a point: its plane, and the rows and stacks by which it lies past the point's own.
 type Near = (usize, usize, u32);
@@ -57,7 +57,7 @@ pub(super) enum Extreme {
 
 impl Tiling {
     /// With no tile yet. The board must be of squares or triangles.
-    pub fn empty(board: &Figure) -> Self {
+    pub fn empty(board: &CellSet) -> Self {
         let [rows, width, depth] = board.sides().map(|side| side as usize);
         let mut tiling = Self {
             lattice: board.lattice(),
@@ -71,7 +71,7 @@ impl Tiling {
     }
 
     /// The most that a tiling of this board takes.
-    pub fn bytes_for(board: &Figure) -> u64 {
+    pub fn bytes_for(board: &CellSet) -> u64 {
         let [rows, width, _] = board.sides();
         let words = (width.div_ceil(64) + 1) * LOZENGES.planes.len() as u64;
         rows * words * size_of::<u64>() as u64

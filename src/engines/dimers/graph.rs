@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::error::{Error, Result};
 use crate::grid::Cell;
 use crate::model::Instance;
-use crate::run::{Limits, Reservation};
+use crate::runtime::{Limits, Reservation};
 
 /// With six arcs each, their numbers fit 32 bits.
 const MOST_CELLS: u128 = 1 << 29;
@@ -154,7 +154,7 @@ fn step(instance: &Instance, from: Cell, to: Cell) -> [f32; 2] {
     let geometry = instance.lattice().geometry();
     let drawn = |cell| geometry.drawn(instance.board.stacks().coordinates(cell));
     let ([_, from_row, from_col], [_, to_row, to_col]) = (drawn(from), drawn(to));
-    let wraps = instance.wrap_rows || instance.wrap_cols;
+    let wraps = !instance.is_flat();
     [to_row - from_row, to_col - from_col].map(|length| {
         let crosses_the_seam = wraps && length > 1;
         if crosses_the_seam {

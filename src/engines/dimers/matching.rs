@@ -8,7 +8,7 @@ use rand::seq::IteratorRandom;
 
 use super::graph::Graph;
 use crate::error::Result;
-use crate::run::Control;
+use crate::runtime::Control;
 
 const NONE: u32 = u32::MAX;
 

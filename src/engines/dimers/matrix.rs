@@ -12,7 +12,7 @@ use super::matching::perfect_matching;
 use crate::arith::gcd;
 use crate::error::Result;
 use crate::model::Instance;
-use crate::run::{Limits, Reservation, bytes_of};
+use crate::runtime::{Limits, Reservation, bytes_of};
 
 /// The bound is summed in floats, so it is raised by this factor to stay one.
 const BOUND_MARGIN: f64 = 1.0 + 1e-6;
@@ -140,8 +140,8 @@ impl Matrix {
             let start = self.terms.len();
             for number in graph.around(vertex) {
                 let arc = graph.arcs()[number];
-                let colours = instance.tiles[arc.tile as usize].colours;
-                let weight = self.place_of(u128::from(colours) * u128::from(arc.placements));
+                let multiplicity = instance.tiles[arc.tile as usize].multiplicity;
+                let weight = self.place_of(u128::from(multiplicity) * u128::from(arc.placements));
                 self.terms.push(Term {
                     unknown: unknown(arc.to),
                     slot: 0,

@@ -14,10 +14,10 @@ use crate::arith::Ring;
 use crate::arith::modular::{lift, primes_below};
 use crate::arith::vector::Field;
 use crate::engines::scan::{Effort, Scan, Status};
+use crate::engines::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::Instance;
-use crate::run::{Budget, Cpu, Limits, Reservation};
-use crate::store::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
+use crate::runtime::{Budget, Cpu, Limits, Reservation};
 
 /// A thread takes on as many primes at once as have this many equations in all.
 const EQUATIONS_PER_STEP: usize = 1 << 16;
@@ -296,15 +296,15 @@ impl Snapshot for DeterminantScan<'_> {
 mod tests {
     use super::*;
     use crate::arith::vector::simd_levels;
-    use crate::grid::{Bitboard, Figure, Lattice};
+    use crate::grid::{Bitboard, CellSet, Lattice};
 
     fn instances() -> Vec<Instance> {
         let mut instances = Vec::new();
         for cols in [3, 4, 5, 6, 7, 70] {
             let board = Bitboard::from_fn(12, cols, |row, col| row % 5 != 4 || col % 9 > 1);
             let mut cylinder = Instance::on(board.unwrap().into(), "domino");
-            cylinder.wrap_cols = true;
-            let hexagons = Figure::full(Lattice::Hex, [2, cols as u64, 1]);
+            cylinder.topology.wraps_cols = true;
+            let hexagons = CellSet::full(Lattice::Hex, [2, cols as u64, 1]);
             instances.extend([cylinder, Instance::on(hexagons, "dihex")]);
         }
         instances
@@ -320,7 +320,7 @@ mod tests {
 
     #[test]
     fn saved_primes_that_do_not_fit_are_passed_over() {
-        let instance = Instance::on(Figure::rectangle(40, 40), "domino");
+        let instance = Instance::on(CellSet::rectangle(40, 40), "domino");
         let (order, cpu, ample) = (EquationOrder::RowByRow, Cpu::new(Some(1)), Limits::none());
         let determinant = Determinant::of(&instance, order, &ample).unwrap();
         let matrix = determinant.matrix.as_ref().unwrap();

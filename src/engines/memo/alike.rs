@@ -7,7 +7,7 @@ use crate::cover::{Cover, Key, Layer};
 use crate::engines::scan::Effort;
 use crate::error::Result;
 use crate::model::Instance;
-use crate::run::{Budget, Limits};
+use crate::runtime::{Budget, Limits};
 
 /// Fewer rows than this would not repay looking for a [`Repeat`].
 const LEAST_ROWS_LEFT: usize = 8;

@@ -1,7 +1,9 @@
 //! Finds the number of a state from the hash of its key, by linear probing.
 
 use crate::error::{Error, Result};
-use crate::run::{Budget, Reservation};
+use crate::message::message;
+use crate::runtime::{Budget, Reservation};
+use crate::setting::Setting;
 
 /// So that a state's number fits a slot.
 const MOST_STATES: usize = 1 << 31;
@@ -40,7 +42,10 @@ impl Index {
     /// Forgets all states, and makes room for more than `expected`, which must not be 0.
     pub fn reset(&mut self, expected: usize) -> Result<()> {
         if expected >= MOST_STATES {
-            let message = "memo holds at most 2^31 states; try `Engine::Split`";
+            let message = message!(
+                "memo holds at most 2^31 states; try {} split",
+                Setting::Engine
+            );
             return Err(Error::size(message));
         }
         let buckets = BUCKETS_PER_STATE * expected;

@@ -74,7 +74,7 @@ mod tests {
     use super::*;
     use crate::arith::{Ring, Track};
     use crate::cover::ANY_LENGTH;
-    use crate::run::Budget;
+    use crate::runtime::Budget;
 
     const TABLES: usize = 2;
     const WEIGHTS: usize = 3;
@@ -105,7 +105,7 @@ mod tests {
                 hash: hash(&key),
                 value: &one_way,
                 weight: weight as u32,
-                colours: 1,
+                multiplicity: 1,
             };
             queue.push(table, &key, arrival);
             if queue.is_full() {

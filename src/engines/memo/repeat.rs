@@ -8,7 +8,7 @@ use crate::arith::Layout;
 use crate::cover::{ANY_LENGTH, Cover, Graph, Growth, KeySet, Layer};
 use crate::engines::scan::Effort;
 use crate::error::{ErrorKind, Result};
-use crate::run::{Budget, Limits, Reservation};
+use crate::runtime::{Budget, Limits, Reservation};
 
 /// The counts of a whole row take several times the room of the hash tables, so past this size
 /// those serve instead.
@@ -97,9 +97,9 @@ impl Repeat {
                 let nodes_between = edge.target as usize - node - 1;
                 let sum = &mut later[nodes_between * stride..][..stride];
                 let made = &layer.moves()[edge.by_move as usize];
-                match made.colours {
+                match made.multiplicity {
                     1 => after.add(sum, value, made.weight),
-                    colours => after.add_times(sum, value, made.weight, colours),
+                    multiplicity => after.add_times(sum, value, made.weight, multiplicity),
                 }
             }
         }

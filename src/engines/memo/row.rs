@@ -12,7 +12,7 @@ use crate::arith::Layout;
 use crate::cover::{Cover, GrowthWatch, Layer, length, upcoming, with_key_length};
 use crate::engines::scan::Effort;
 use crate::error::Result;
-use crate::run::Limits;
+use crate::runtime::Limits;
 
 /// About a tenth of a millisecond of work.
 const STATES_BETWEEN_CHECKS: usize = 4096;
@@ -237,7 +237,7 @@ impl RowCrossing<'_> {
                     hash: hash(successor),
                     value,
                     weight: layer.moves()[by_move].weight,
-                    colours: layer.moves()[by_move].colours,
+                    multiplicity: layer.moves()[by_move].multiplicity,
                 };
                 send(next_site - site - 1, successor, arrival)
             },

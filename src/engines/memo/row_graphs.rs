@@ -15,7 +15,7 @@ use crate::engines::ranking::{CountedGraph, Ranking, bytes_per_count, pick};
 use crate::engines::scan::{Effort, Scan, Status};
 use crate::error::Result;
 use crate::model::Placed;
-use crate::run::{Limits, Reservation, bytes_of};
+use crate::runtime::{Limits, Reservation, bytes_of};
 
 /// Graphs are kept up to this size, and up to a quarter of the budget.
 const MOST_KEPT_BYTES: u64 = 64 << 20;

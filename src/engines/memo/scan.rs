@@ -9,9 +9,9 @@ use super::viable::Viable;
 use crate::arith::{Layout, Ring, Tally};
 use crate::cover::{ANY_LENGTH, Cover, GrowthWatch, Layer};
 use crate::engines::scan::{Effort, RowByRow, Scan, Status};
+use crate::engines::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
 use crate::error::Result;
-use crate::run::{Budget, Limits};
-use crate::store::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
+use crate::runtime::{Budget, Limits};
 
 /// A step is one row.
 pub(crate) struct Memo<'a> {
@@ -92,7 +92,7 @@ impl<'a> Memo<'a> {
         let mut weight_gained = 0;
         for site in 0..layer.end() {
             let moves = &layer.moves()[layer.moves_at(site)];
-            let ways: f64 = moves.iter().map(|one| one.colours as f64).sum();
+            let ways: f64 = moves.iter().map(|one| one.multiplicity as f64).sum();
             gain_bits += ways.max(1.0).log2();
             let heaviest = moves.iter().map(|one| one.weight).max();
             weight_gained += heaviest.unwrap_or(0) as usize;

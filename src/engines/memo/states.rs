@@ -7,7 +7,7 @@ use std::mem;
 
 use crate::cover::{ANY_LENGTH, length};
 use crate::error::Result;
-use crate::run::{Budget, Reservation, bytes_of};
+use crate::runtime::{Budget, Reservation, bytes_of};
 
 /// The most words in a chunk, unless one state has more. At 32 KiB, the allocator hands a freed
 /// chunk out again, and does not return it to the system.

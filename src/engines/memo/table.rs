@@ -5,7 +5,7 @@ use super::states::States;
 use crate::arith::Layout;
 use crate::cover::length;
 use crate::error::Result;
-use crate::run::Budget;
+use crate::runtime::Budget;
 
 /// The first index, which serves most tables of a narrow board.
 const LEAST_EXPECTED: usize = 16;
@@ -24,7 +24,7 @@ pub(super) struct Arrival<'a> {
     pub value: &'a [u64],
     /// Of the move that it comes by.
     pub weight: u32,
-    pub colours: u64,
+    pub multiplicity: u64,
 }
 
 impl Table {
@@ -72,19 +72,19 @@ impl Table {
         let Arrival {
             value,
             weight,
-            colours,
+            multiplicity,
             ..
         } = arrival;
         match (
             self.index.find_or_file(arrival.hash, fresh, has_key),
-            colours,
+            multiplicity,
         ) {
             (Some(number), 1) => layout.add(self.states.get_mut::<N>(number).1, value, weight),
             (None, 1) => layout.add_to_zero(self.states.push::<N>(key)?, value, weight),
             (Some(number), _) => {
-                layout.add_times(self.states.value_mut(number), value, weight, colours);
+                layout.add_times(self.states.value_mut(number), value, weight, multiplicity);
             }
-            (None, _) => layout.add_times(self.states.push::<N>(key)?, value, weight, colours),
+            (None, _) => layout.add_times(self.states.push::<N>(key)?, value, weight, multiplicity),
         }
         Ok(())
     }
@@ -121,7 +121,7 @@ mod tests {
             hash: 0,
             value: &one_way,
             weight: 0,
-            colours: 1,
+            multiplicity: 1,
         };
         for key in [[1, 1], [1, 2], [2, 1], [1, 2]] {
             table.add::<2>(&key, arrival, layout).unwrap();

@@ -6,7 +6,7 @@
 
 use crate::cover::{Cover, Key, KeySet, Layer, with_key_length};
 use crate::error::Result;
-use crate::run::{Limits, Reservation, bytes_of};
+use crate::runtime::{Limits, Reservation, bytes_of};
 
 /// A supply can also keep a scan far smaller than the one without it, so the effort is capped.
 const MOST_BYTES: u64 = 128 << 20;

@@ -4,7 +4,7 @@ use super::stock::Fields;
 use super::tree::{Move, Node};
 use crate::error::Result;
 use crate::grid::ones;
-use crate::run::{Budget, Reservation};
+use crate::runtime::{Budget, Reservation};
 
 pub(super) const MOVES_PER_SET: usize = u64::BITS as usize;
 

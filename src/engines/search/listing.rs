@@ -10,7 +10,7 @@ use super::tree::Tree;
 use crate::engines::finder::{Finder, Look};
 use crate::error::Result;
 use crate::model::Placed;
-use crate::run::Limits;
+use crate::runtime::Limits;
 
 /// Enough that two seeds seldom start in the same one.
 const BRANCHES: usize = 256;

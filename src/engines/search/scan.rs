@@ -13,9 +13,9 @@ use super::descent::{Descent, Stop};
 use super::tree::Tree;
 use crate::arith::Tally;
 use crate::engines::scan::{Effort, Scan, Status};
+use crate::engines::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
 use crate::error::Result;
-use crate::run::{Budget, Cpu, Limits, Reservation};
-use crate::store::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
+use crate::runtime::{Budget, Cpu, Limits, Reservation};
 
 /// A fraction of a millisecond. At the end of a step, no thread waits longer for another.
 const NODES_PER_TURN: u64 = 1 << 12;

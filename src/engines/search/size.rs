@@ -10,7 +10,7 @@ use super::branch::Branch;
 use super::descent::Descent;
 use super::tree::Tree;
 use crate::error::Result;
-use crate::run::Control;
+use crate::runtime::Control;
 
 /// A node that stands for some number of nodes.
 #[derive(Clone)]

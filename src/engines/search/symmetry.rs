@@ -6,7 +6,7 @@
 
 use super::branch::Branch;
 use super::tree::{Pruning, Tree};
-use crate::model::{Likeness, Supply};
+use crate::model::{Automorphism, Supply};
 
 const ONCE: Supply = Supply { least: 1, most: 1 };
 
@@ -17,10 +17,10 @@ impl Tree {
         if self.pruning == Pruning::None || !instance.is_flat() || instance.fold.is_some() {
             return None;
         }
-        let likenesses = instance.likenesses();
+        let automorphisms = instance.automorphisms();
         let keeping = |tile: usize| {
-            let all = likenesses.iter();
-            all.filter(move |likeness| likeness.successors[tile] == tile)
+            let all = automorphisms.iter();
+            all.filter(move |automorphism| automorphism.successors[tile] == tile)
         };
         let tiles = (0..instance.tiles.len()).filter(|&tile| instance.tiles[tile].supply == ONCE);
         let kept_tiles = tiles.filter(|&tile| keeping(tile).next().is_some());
@@ -35,11 +35,12 @@ impl Tree {
     fn first_of_orbit<'a>(
         &self,
         number: u32,
-        likenesses: impl Iterator<Item = &'a Likeness>,
+        automorphisms: impl Iterator<Item = &'a Automorphism>,
     ) -> Option<Branch> {
         let cells = self.cells_of(number);
-        let image = |likeness: &Likeness| self.instance.image_of(&cells, &likeness.motion);
-        let mut orbit: Vec<_> = likenesses.map(image).chain([cells.clone()]).collect();
+        let image =
+            |automorphism: &Automorphism| self.instance.image_of(&cells, &automorphism.motion);
+        let mut orbit: Vec<_> = automorphisms.map(image).chain([cells.clone()]).collect();
         orbit.sort_unstable();
         orbit.dedup();
         (orbit[0] == cells).then(|| Branch {

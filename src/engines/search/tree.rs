@@ -14,8 +14,10 @@ use crate::arith::{Tally, Track};
 use crate::engines::judge::Judge;
 use crate::error::{Error, Result};
 use crate::grid::{Cell, ones};
+use crate::message::message;
 use crate::model::{Instance, Placement};
-use crate::run::{Limits, Reservation, bytes_of};
+use crate::runtime::{Limits, Reservation, bytes_of};
+use crate::setting::Setting;
 
 /// No search of a larger board would end, and its tables would take long to make.
 const MOST_CELLS: u128 = 1024;
@@ -79,9 +81,10 @@ pub(crate) struct Tree {
 }
 
 fn too_large() -> Error {
-    Error::size(format!(
-        "`Engine::Search` takes at most {MOST_CELLS} cells, tiles that span 128 of them row by \
-         row, and 128 limited pieces of which 255 are alike; try another engine"
+    Error::size(message!(
+        "{} search takes at most {MOST_CELLS} cells, tiles that span 128 of them row by \
+         row, and 128 limited pieces of which 255 are alike; try another engine",
+        Setting::Engine
     ))
 }
 
@@ -182,8 +185,8 @@ impl Tree {
         for one in numbers.iter().map(|&number| &self.moves[number as usize]) {
             let tile = &self.instance.tiles[one.tile as usize];
             weight += u64::from(tile.weight) * u64::from(one.copies);
-            if tile.colours > 1 {
-                ways *= tile.colours;
+            if tile.multiplicity > 1 {
+                ways *= tile.multiplicity;
             }
         }
         if self.instance.chooses_one {

@@ -14,9 +14,9 @@ use super::scan::SplitScan;
 use super::survey::WIDE;
 use crate::arith::Tally;
 use crate::engines::scan::{Effort, Scan, Status};
+use crate::engines::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
 use crate::error::Result;
-use crate::run::Limits;
-use crate::store::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
+use crate::runtime::Limits;
 
 /// A step is one pass, in either direction. The last is the join.
 pub(crate) struct BothEndsScan<'a> {

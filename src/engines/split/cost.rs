@@ -6,7 +6,7 @@ use super::replay::{Format, seconds_per_sum};
 use super::survey::WIDE;
 use crate::arith::vector::{Arithmetic, Vector};
 use crate::error::Result;
-use crate::run::{Cpu, Limits};
+use crate::runtime::{Cpu, Limits};
 
 // Times, in units of one sum of a tape that has the cache to itself.
 /// A load, a sum or a store within a real pass.

@@ -9,7 +9,7 @@ use super::survey::{Survey, TableUse};
 use crate::arith::vector::Arithmetic;
 use crate::cover::Cover;
 use crate::error::Result;
-use crate::run::{Budget, Cpu, Limits, Scratch};
+use crate::runtime::{Budget, Cpu, Limits, Scratch};
 
 /// With fewer bits than this in a limb, its carry could be longer than the next limb.
 pub(crate) const LEAST_LIMB_BITS: u32 = 32;

@@ -13,9 +13,9 @@ use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Tally, Track};
 use crate::cover::{Counterparts, RowsDone, Span};
 use crate::engines::scan::{Effort, RowByRow, Scan, Status};
+use crate::engines::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
 use crate::error::Result;
-use crate::run::{Budget, Limits};
-use crate::store::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
+use crate::runtime::{Budget, Limits};
 
 /// A step is one pass. If the scan ends in a join, the last step is all that comes after the middle.
 pub(crate) struct SplitScan<'a, T = Table> {

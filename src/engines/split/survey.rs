@@ -9,7 +9,7 @@ use crate::arith::Track;
 use crate::arith::vector::Arithmetic;
 use crate::cover::Span;
 use crate::error::Result;
-use crate::run::Limits;
+use crate::runtime::Limits;
 
 /// Gains are summed as floats, so they are raised by this factor to stay upper bounds.
 const GAIN_MARGIN: f64 = 1.0 + 1e-6;

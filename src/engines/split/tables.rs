@@ -16,7 +16,7 @@ use crate::engines::ranking::{CountedGraph, Ranking, pick};
 use crate::engines::scan::{Effort, Scan, Status};
 use crate::error::Result;
 use crate::model::Placed;
-use crate::run::{Budget, Limits};
+use crate::runtime::{Budget, Limits};
 
 /// The one entry of a table that tracks no weights.
 const ONLY_ENTRY: usize = 0;

@@ -9,7 +9,7 @@ use super::plan::Ending;
 use super::survey::gain_bits;
 use crate::arith::vector::Arithmetic;
 use crate::error::Result;
-use crate::run::Limits;
+use crate::runtime::Limits;
 
 impl Split {
     /// The most bits that a limb can have if the passes from `turn` on go backwards. `None` if they

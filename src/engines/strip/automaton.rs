@@ -11,7 +11,7 @@ use crate::cover::{ANY_LENGTH, Cover, Graph, Growth, GrowthWatch, KeySet, Layer}
 use crate::engines::ranking::ways_through;
 use crate::engines::scan::Effort;
 use crate::error::Result;
-use crate::run::{Limits, Reservation};
+use crate::runtime::{Limits, Reservation};
 
 /// While it is made smaller, the matrix is held with its transpose and with its merged rows.
 const COPIES_HELD: usize = 3;

@@ -6,7 +6,7 @@ use num_modular::ModularUnaryOps;
 
 use super::dot::coefficient_of_product;
 use crate::error::Result;
-use crate::run::Control;
+use crate::runtime::Control;
 
 /// Bostan and Mori's method. Multiplying the generating function above and below by the
 /// denominator at -x leaves only even powers below. So only every other power above matters, and

@@ -10,7 +10,7 @@ use super::matrix::Entry;
 use crate::arith::Ring;
 use crate::engines::scan::{Effort, Scan, Status};
 use crate::error::Result;
-use crate::run::{BYTES_PER_INTEGER_WORD, Budget, Limits, Reservation};
+use crate::runtime::{BYTES_PER_INTEGER_WORD, Budget, Limits, Reservation};
 
 /// An integer's own fields and its allocation's, counted as words.
 const WORDS_OF_OVERHEAD: usize = 4;

@@ -6,7 +6,7 @@ use dashu_int::ops::BitTest;
 use super::automaton::Automaton;
 use super::matrix::{Entry, Row, transposed};
 use crate::error::Result;
-use crate::run::Control;
+use crate::runtime::Control;
 
 /// Only a matrix whose two largest eigenvalues nearly agree takes anything like this many.
 const MOST_ITERATIONS: usize = 1_000_000;

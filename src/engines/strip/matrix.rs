@@ -5,7 +5,7 @@ use dashu_int::UBig;
 use hashbrown::HashMap;
 
 use crate::error::Result;
-use crate::run::Control;
+use crate::runtime::Control;
 
 /// The number of ways to go to one state.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -11,9 +11,11 @@ use super::first_terms::FirstTerms;
 use super::shortest;
 use crate::arith::Ring;
 use crate::engines::scan::{Effort, Scan, Status};
-use crate::error::{Error, ErrorKind, Result};
-use crate::run::{Control, Limits, Reservation, describe_bytes};
-use crate::store::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
+use crate::engines::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
+use crate::error::{Error, Result};
+use crate::message::message;
+use crate::runtime::{Control, Limits, Reservation, describe_bytes};
+use crate::setting::Setting;
 
 /// The first word of a snapshot.
 const AT_FIRST_TERMS: usize = 0;
@@ -52,10 +54,11 @@ impl TermSize {
         }
         let digits = bits * 2_f64.log10();
         let bytes = describe_bytes(bytes);
-        let message = format!(
-            "the exact count has about {digits:.1e} digits and needs {bytes}; use `Problem::modulus`"
+        let message = message!(
+            "the exact count has about {digits:.1e} digits and needs {bytes}; use {}",
+            Setting::Modulus
         );
-        Err(Error::new(ErrorKind::Memory, message))
+        Err(Error::memory(message))
     }
 }
 

@@ -7,7 +7,7 @@ use dashu_int::{IBig, UBig};
 
 use super::shortest;
 use crate::error::Result;
-use crate::run::{Control, Limits};
+use crate::runtime::{Control, Limits};
 
 /// A fraction of polynomials in lowest terms, each with its lowest power first.
 pub(crate) struct Series {

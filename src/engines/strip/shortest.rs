@@ -9,7 +9,7 @@ use num_modular::{ModularCoreOps, ModularUnaryOps};
 use super::dot::coefficient_of_product;
 use crate::arith::modular::{lift, primes_below};
 use crate::error::Result;
-use crate::run::Control;
+use crate::runtime::Control;
 
 /// The larger the primes, the fewer are needed, and these leave `dot` a bit to spare.
 const PRIME_LIMIT: u64 = 1 << 62;

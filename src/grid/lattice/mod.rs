@@ -15,6 +15,8 @@ use std::str::FromStr;
 pub(super) use self::triangle::POINT_UP;
 use super::{Symmetry, Vector};
 use crate::error::{Error, Result};
+use crate::message::message;
+use crate::setting::Setting;
 
 /// The kind of cell that boards and tiles are made of.
 ///
@@ -100,8 +102,9 @@ impl Lattice {
 
     /// The error for something that is of this lattice, where one of `wanted` is needed.
     pub(crate) fn in_place_of(self, wanted: Self, what: impl fmt::Display) -> Error {
-        Error::input(format!(
-            "{what} belongs to the {self} lattice, but `lattice` is {wanted}"
+        Error::input(message!(
+            "{what} belongs to the {self} lattice, but {} is {wanted}",
+            Setting::Lattice
         ))
     }
 }

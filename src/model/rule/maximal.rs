@@ -7,7 +7,9 @@ use std::collections::BTreeSet;
 use super::{Condition, Demand, Mark, Room, Rule};
 use crate::error::{Error, Result};
 use crate::grid::Cell;
+use crate::message::message;
 use crate::model::{Instance, Shortcut};
+use crate::setting::Setting;
 
 /// The cells of the marks within a tile's reach. A window lists twice as many, in 64 MiB.
 const MOST_CELLS_OF_MARKS: u128 = 1 << 21;
@@ -55,13 +57,14 @@ impl Condition for Maximal {
         let total_area = areas.iter().copied().fold(0, u128::saturating_add);
         let cells_in_reach = instance.cols() as u128 * instance.reach() as u128;
         if total_area.saturating_mul(cells_in_reach) > MOST_CELLS_OF_MARKS {
-            return Err(Error::size(
-                "for `Problem::rules` maximal, the places of these tiles near one row are past \
+            return Err(Error::size(message!(
+                "for {} maximal, the places of these tiles near one row are past \
                  the limit of 2^21 cells",
-            ));
+                Setting::Rule
+            )));
         }
         // Across a seam, any cell of an image may be the last.
-        let wraps = instance.wrap_rows || instance.wrap_cols;
+        let wraps = !instance.is_flat();
         Ok(Room {
             planes: if wraps {
                 total_area as usize

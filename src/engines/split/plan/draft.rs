@@ -13,7 +13,7 @@ use crate::cover::{
     ANY_LENGTH, Cover, Graph, Growth, GrowthWatch, Key, KeySet, Layer, Span, overlap,
 };
 use crate::error::Result;
-use crate::run::{Cpu, Limits, Reservation, bytes_of};
+use crate::runtime::{Cpu, Limits, Reservation, bytes_of};
 
 /// Fewer edges than this are not worth waking a thread for.
 const EDGES_PER_THREAD: usize = 2000;
@@ -69,7 +69,7 @@ impl Draft<'_> {
         let mut is_silent = Vec::with_capacity(self.layer.moves().len());
         for (number, one) in self.layer.moves().iter().enumerate() {
             let crosses_cut = overlap(self.layer.needs_clear::<ANY_LENGTH>(number), &other_side);
-            let keeps_count = one.weight == 0 && one.colours == 1;
+            let keeps_count = one.weight == 0 && one.multiplicity == 1;
             is_silent.push(keeps_count && !one.has_counter() && !crosses_cut);
         }
         is_silent
@@ -109,12 +109,17 @@ impl Draft<'_> {
         let threads = self.cpu.threads_for(worth_waking);
         let mut workers: Vec<_> = (0..threads).map(new_worker).collect();
         let next_group = AtomicUsize::new(0);
-        let colours: Vec<_> = self.layer.moves().iter().map(|one| one.colours).collect();
-        let most_sums = most_sums(&graph, &colours)?;
+        let multiplicity: Vec<_> = self
+            .layer
+            .moves()
+            .iter()
+            .map(|one| one.multiplicity)
+            .collect();
+        let most_sums = most_sums(&graph, &multiplicity)?;
         self.cpu.in_parallel(&mut workers, |recorded| {
             let bytes = Recorder::bytes_for(&graph, most_sums);
             let _reservation = self.limits.budget.reserve(bytes)?;
-            let mut recorder = Recorder::new(&graph, &colours, most_sums, self.cover.track());
+            let mut recorder = Recorder::new(&graph, &multiplicity, most_sums, self.cover.track());
             loop {
                 let number = next_group.fetch_add(1, Relaxed);
                 let Some(group) = groups.get(number) else {

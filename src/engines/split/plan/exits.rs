@@ -2,7 +2,7 @@
 
 use crate::cover::{Cover, DEAD, KeySet, Layer, Span, length, with_key_length};
 use crate::error::Result;
-use crate::run::{Budget, Reservation, bytes_of};
+use crate::runtime::{Budget, Reservation, bytes_of};
 
 /// The numbers of an exit's two parts.
 #[derive(Clone, Copy)]

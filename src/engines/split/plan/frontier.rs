@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use super::band::Band;
 use crate::error::Result;
-use crate::run::{Budget, Reservation, bytes_of};
+use crate::runtime::{Budget, Reservation, bytes_of};
 
 /// The sides of a patch, in wide and in narrow arithmetic.
 const LANE_COUNTS: [usize; 2] = [8, 16];

@@ -3,7 +3,7 @@
 use super::frontier::{Frontier, Link};
 use crate::cover::{Cover, DEAD, Graph, union};
 use crate::error::Result;
-use crate::run::{Budget, Reservation, bytes_of};
+use crate::runtime::{Budget, Reservation, bytes_of};
 
 /// A number for each member of each claimed group, or [`DEAD`].
 pub(super) struct PerMember {

@@ -10,7 +10,7 @@ use super::grouping::{Classes, Grouping, Membership};
 use super::recorder::Recording;
 use super::tape::Tape;
 use crate::error::Result;
-use crate::run::{Budget, bytes_of};
+use crate::runtime::{Budget, bytes_of};
 
 pub(super) struct Links {
     pub tapes: Vec<Tape>,

@@ -6,7 +6,7 @@
 use super::frontier::{Frontier, Link};
 use crate::cover::{ANY_LENGTH, Counterparts, CutSide, Key, KeySet, overlap, union};
 use crate::error::Result;
-use crate::run::{Budget, Reservation};
+use crate::runtime::{Budget, Reservation};
 
 /// Each group's columns start at a multiple of this, so that a vector of any width fits them.
 const MOST_LANES: usize = 16;

@@ -11,11 +11,11 @@ use crate::error::{Error, Result};
 const MOST_SUMS: usize = 1 << 30;
 
 /// The most that a tape on this graph has. `colours` is by move.
-pub(super) fn most_sums(graph: &Graph, colours: &[u64]) -> Result<usize> {
+pub(super) fn most_sums(graph: &Graph, multiplicity: &[u64]) -> Result<usize> {
     let mut sums = graph.edge_count();
-    if colours.iter().any(|&factor| factor > 1) {
+    if multiplicity.iter().any(|&factor| factor > 1) {
         let edges = (0..graph.inner()).flat_map(|node| graph.edges(node));
-        let factors = edges.map(|edge| colours[edge.by_move as usize]);
+        let factors = edges.map(|edge| multiplicity[edge.by_move as usize]);
         sums += factors.map(sums_to_multiply_by).sum::<usize>();
     }
     if sums > MOST_SUMS {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::frontier::Frontier;
 use super::tape::{FIRST_SLOT, Tape};
 use crate::error::Result;
-use crate::run::{Budget, Reservation};
+use crate::runtime::{Budget, Reservation};
 
 pub(crate) struct Pass {
     /// By passive group of the frontier before, which is active in the frontier after.

@@ -13,7 +13,7 @@ use super::pass::Pass;
 use super::scheme::Scheme;
 use crate::cover::{ANY_LENGTH, Cover, GrowthWatch, Key, KeySet, Layer, Span};
 use crate::error::Result;
-use crate::run::{Budget, Cpu, Limits};
+use crate::runtime::{Budget, Cpu, Limits};
 
 /// Until the size of the table is known, what is kept may take this fraction of the budget.
 const SHARE_OF_BUDGET: u64 = 6;

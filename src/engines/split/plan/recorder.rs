@@ -41,7 +41,7 @@ struct Arrival {
 pub(super) struct Recorder<'a> {
     graph: &'a Graph,
     /// By move.
-    colours: &'a [u64],
+    multiplicity: &'a [u64],
     track: Track,
     /// By node. Only those of marked nodes mean anything.
     values: Vec<Value>,
@@ -64,10 +64,10 @@ impl<'a> Recorder<'a> {
         (graph.nodes() * per_node + most_sums * per_sum) as u64
     }
 
-    pub fn new(graph: &'a Graph, colours: &'a [u64], most_sums: usize, track: Track) -> Self {
+    pub fn new(graph: &'a Graph, multiplicity: &'a [u64], most_sums: usize, track: Track) -> Self {
         Self {
             graph,
-            colours,
+            multiplicity,
             track,
             values: vec![Value::default(); graph.nodes()],
             marks: vec![0; graph.nodes().div_ceil(64)],
@@ -173,13 +173,13 @@ impl<'a> Recorder<'a> {
                     if weight == BARRED {
                         continue;
                     }
-                    let colours = self.colours[edge.by_move as usize];
-                    if colours == 1 {
+                    let multiplicity = self.multiplicity[edge.by_move as usize];
+                    if multiplicity == 1 {
                         multiple = (1, value.symbol);
-                    } else if colours != multiple.0 {
+                    } else if multiplicity != multiple.0 {
                         let unwritten = &mut sums[summed..];
-                        summed += multiply(value.symbol, colours, loaded + summed, unwritten);
-                        multiple = (colours, (loaded + summed - 1) as u32);
+                        summed += multiply(value.symbol, multiplicity, loaded + summed, unwritten);
+                        multiple = (multiplicity, (loaded + summed - 1) as u32);
                     }
                     let arriving = Value {
                         symbol: multiple.1,

@@ -13,7 +13,7 @@ use super::symbols::{SymbolSum, Symbols};
 use super::tape::{Load, Tape, ZERO_SLOT};
 use crate::arith::Track;
 use crate::error::Result;
-use crate::run::{Cpu, Limits};
+use crate::runtime::{Cpu, Limits};
 
 /// Fewer additions than this are not worth waking a thread for.
 const ADDITIONS_PER_THREAD: usize = 50_000;

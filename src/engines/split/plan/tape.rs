@@ -2,7 +2,7 @@
 //!
 //! A tape is a straight-line program on numbered slots: loads, then sums, then stores.
 
-use crate::run::bytes_of;
+use crate::runtime::bytes_of;
 
 /// The slot for loads that nothing needs.
 pub(super) const TRASH_SLOT: u32 = 0;

@@ -11,8 +11,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use memmap2::MmapRaw;
 
 use crate::arith::vector::Vector;
-use crate::error::{Error, ErrorKind, Result};
-use crate::run::{Budget, Reservation, huge_pages};
+use crate::error::{Error, Result};
+use crate::runtime::{Budget, Reservation, huge_pages};
 
 /// Less than a huge page, so that a small table does not wait for one to be cleared.
 const FIRST_CHUNK_BYTES: usize = 128 << 10;
@@ -187,7 +187,7 @@ impl Stock {
 fn map_chunk(bytes: usize) -> Result<MmapRaw> {
     let chunk = huge_pages::map(bytes).map_err(|error| {
         let message = format!("the system refused more memory: {error}");
-        Error::new(ErrorKind::Memory, message)
+        Error::memory(message)
     })?;
     Ok(chunk.into())
 }

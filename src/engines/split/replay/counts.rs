@@ -9,9 +9,9 @@ use super::format::Format;
 use super::replayer::Replayer;
 use super::table::Table;
 use crate::engines::split::plan::{Frontier, Pass};
+use crate::engines::{SnapshotReader, SnapshotWriter};
 use crate::error::Result;
-use crate::run::{Budget, Limits};
-use crate::store::{SnapshotReader, SnapshotWriter};
+use crate::runtime::{Budget, Limits};
 
 /// The counts of a frontier's states.
 pub(crate) trait Counts: Sized {

@@ -13,8 +13,8 @@ use super::blocks::{BlockStore, Shelf};
 use crate::arith::Track;
 use crate::arith::vector::{Arithmetic, Vector};
 use crate::engines::split::plan::{Frontier, Pass};
+use crate::engines::{SnapshotReader, SnapshotWriter, unfit_checkpoint};
 use crate::error::Result;
-use crate::store::{SnapshotReader, SnapshotWriter, unfit_checkpoint};
 
 /// Under [`Track::Least`], the two entries.
 pub(super) const SCORE_ENTRY: usize = 0;

@@ -10,7 +10,7 @@ use super::table::Table;
 use crate::arith::vector::Vector;
 use crate::engines::split::plan::{Matching, Row};
 use crate::error::Result;
-use crate::run::{Cpu, Limits, Reservation, bytes_of};
+use crate::runtime::{Cpu, Limits, Reservation, bytes_of};
 
 /// Fewer states than this are not worth waking a thread for.
 const STATES_PER_THREAD: u64 = 50_000;

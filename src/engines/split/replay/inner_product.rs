@@ -9,7 +9,7 @@ use super::table::Table;
 use crate::arith::vector::Vector;
 use crate::engines::split::plan::Link;
 use crate::error::Result;
-use crate::run::{Cpu, Limits};
+use crate::runtime::{Cpu, Limits};
 
 /// Only limbs gain from two ends, and they are wide.
 const LANES: usize = 8;

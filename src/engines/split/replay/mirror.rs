@@ -18,7 +18,7 @@ use crate::arith::Track;
 use crate::arith::vector::{Arithmetic, Vector};
 use crate::engines::split::plan::{FIRST_SLOT, Pass};
 use crate::error::Result;
-use crate::run::{Control, Cpu, Limits};
+use crate::runtime::{Control, Cpu, Limits};
 
 /// `loads` is a pass of no rows. Its tapes only load, which lays the claims on their halves and so
 /// merges the entries of a table that are one state. That must come before multiplying.

@@ -16,7 +16,7 @@ use crate::arith::Track;
 use crate::arith::vector::{Arithmetic, Vector};
 use crate::engines::split::plan::{Frontier, Matching, Pass, ZERO_SLOT};
 use crate::error::Result;
-use crate::run::{Budget, Control, Cpu, Limits, Reservation};
+use crate::runtime::{Budget, Control, Cpu, Limits, Reservation};
 
 /// Less work than this, in operations on vectors, is not worth waking a thread for.
 const WORK_PER_THREAD: f64 = 30_000.0;

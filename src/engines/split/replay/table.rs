@@ -16,9 +16,9 @@ use crate::arith::vector::{Arithmetic, Vector, join_limbs};
 use crate::arith::{Tally, Track};
 use crate::cover::{Cover, Key, union};
 use crate::engines::split::plan::{Frontier, Group, Link, Pass};
+use crate::engines::{SnapshotReader, SnapshotWriter};
 use crate::error::Result;
-use crate::run::{Budget, Limits};
-use crate::store::{SnapshotReader, SnapshotWriter};
+use crate::runtime::{Budget, Limits};
 
 pub(crate) struct Table {
     frontier: Arc<Frontier>,

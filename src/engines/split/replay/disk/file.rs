@@ -8,7 +8,7 @@ use positioned_io::{RandomAccessFile, ReadAt, WriteAt};
 
 use crate::arith::vector::Vector;
 use crate::error::{Error, Result};
-use crate::run::Scratch;
+use crate::runtime::Scratch;
 
 /// What lies under a scratch file. Tests put one with faults here.
 pub(crate) trait Medium: Send + Sync {

@@ -7,7 +7,7 @@ use positioned_io::RandomAccessFile;
 use super::file::{Medium, PanelFile};
 use crate::engines::split::cost::Cost;
 use crate::error::Result;
-use crate::run::{Budget, Reservation, Scratch};
+use crate::runtime::{Budget, Reservation, Scratch};
 
 /// One is being read, one replayed and one written. The streams' buffers take the room of another.
 const BANDS_HELD: f64 = 4.0;

@@ -4,7 +4,7 @@ use std::panic::resume_unwind;
 use std::sync::mpsc::sync_channel;
 use std::thread::{self, Scope, ScopedJoinHandle};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 
 /// Passes each item that `read` gives through `work` to `write`, in order. Each stage holds one
 /// item at a time. The first error stops all three.
@@ -46,6 +46,6 @@ fn spawn<'scope>(
     let spawned = thread::Builder::new().spawn_scoped(scope, stage);
     spawned.map_err(|error| {
         let message = format!("cannot start a thread: {error}");
-        Error::new(ErrorKind::Memory, message)
+        Error::memory(message)
     })
 }

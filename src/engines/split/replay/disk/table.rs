@@ -14,9 +14,9 @@ use crate::engines::split::replay::counts::Counts;
 use crate::engines::split::replay::format::{Extent, Format};
 use crate::engines::split::replay::replayer::Replayer;
 use crate::engines::split::replay::table::Table;
+use crate::engines::{SnapshotReader, SnapshotWriter};
 use crate::error::Result;
-use crate::run::{Budget, Limits, Reservation};
-use crate::store::{SnapshotReader, SnapshotWriter};
+use crate::runtime::{Budget, Limits, Reservation};
 
 /// Blocks lie scattered in memory, so each is asked for this many blocks ahead of its copying.
 const PREFETCH_DISTANCE: usize = 8;

@@ -1,0 +1,45 @@
+//! The readers of boards, shapes and mazes.
+//!
+//! A PNG goes straight to a bitboard ([`picture`]). Anything else takes these steps:
+//!
+//! 1. [`text`] turns the bytes into numbered lines, and [`lists`] takes them out of any brackets.
+//! 2. [`frame`] strips what people put around a grid: [`titles`], a size line, empty lines.
+//! 3. [`text_grid`] decides whether the rows are a [`matrix`], another [`table`] or a drawing, and
+//!    finds their [`spacing`].
+//! 4. [`reader`], [`pieces`] or [`maze`] gives each [`cell`] its meaning.
+//!
+//! Cubes come in [`layers`] of such a grid. Hexagons and triangles are always [`slanted`] drawings,
+//! and skip step 3.
+//!
+//! Where two readings are possible, a note or an error names the one taken.
+
+mod ascii;
+mod board_picture;
+mod cell;
+mod frame;
+pub(crate) mod free;
+mod layers;
+mod lists;
+mod matrix;
+mod maze;
+pub(crate) mod maze_rows;
+mod maze_text;
+mod moving_ai;
+mod outer_wall;
+mod parts;
+mod picture;
+mod piece_layout;
+mod pieces;
+mod reader;
+mod reading;
+mod role;
+mod shapes;
+mod slanted;
+pub(crate) mod spacing;
+mod table;
+pub(crate) mod text;
+mod text_grid;
+mod titles;
+
+pub use maze::Maze;
+pub use reading::Reading;

@@ -1,0 +1,245 @@
+//! The checkpoint file: the results of a job's finished parts, the routes of those under way, and
+//! the state of one scan.
+//!
+//! A route is the solver's business, so here it is any type `R` that can be stored as JSON.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::pace::Pace;
+use super::part::Part;
+use super::version1::{self, Version1Work};
+use crate::arith::Tally;
+use crate::engines::{Snapshot, SnapshotReader, SnapshotWriter};
+use crate::error::{Error, ErrorKind, Result};
+use crate::files::atomic::OutputFile;
+use crate::model::Fingerprint;
+
+const MAGIC: &[u8] = b"tilecount checkpoint ";
+const VERSION_1: &[u8] = b"1\n";
+const VERSION_2: &[u8] = b"2\n";
+/// It is version 2, but that a determinant's snapshot may go on with its unfinished eliminations.
+const VERSION_3: &[u8] = b"3\n";
+const CHECKSUM_BYTES: u64 = size_of::<u32>() as u64;
+/// Tables of gigabytes are read in blocks of under a kilobyte.
+const BUFFER_BYTES: usize = 256 << 10;
+
+#[derive(Serialize, Deserialize)]
+struct Header<R> {
+    job: Fingerprint,
+    finished: BTreeMap<Part, Tally>,
+    /// Of the parts under way: that of the scan, and any that it is a stage of.
+    routes: BTreeMap<Part, R>,
+    /// The part whose snapshot follows the header.
+    scan: Option<Part>,
+}
+
+/// How an earlier run was going about a part.
+pub(crate) enum Begun<R> {
+    By(R),
+    InVersion1(Version1Work),
+}
+
+pub(crate) struct Checkpoint<R> {
+    path: PathBuf,
+    file: OutputFile,
+    header: Header<R>,
+    version_1_work: BTreeMap<Part, Version1Work>,
+    /// What the file held when it was opened, until a scan takes it.
+    snapshot: Option<(Part, SnapshotReader)>,
+    /// Whether a part has finished since the last save.
+    has_news: bool,
+    /// Whether the file has any work that it lacked when it was opened.
+    has_gained: bool,
+    pace: Pace,
+}
+
+impl<R: Clone + Serialize + DeserializeOwned> Checkpoint<R> {
+    /// Locks the file. Reads and checks it, or makes it at once, so that a bad path shows before
+    /// any work.
+    pub fn open(path: &Path, job: Fingerprint) -> Result<Self> {
+        let refusal = |cause: &str| Error::input(format!("{}: {cause}", path.display()));
+        let mut checkpoint = Self {
+            path: path.into(),
+            file: OutputFile::claim(path).map_err(|error| refusal(&error.to_string()))?,
+            header: Header {
+                job: job.clone(),
+                finished: BTreeMap::new(),
+                routes: BTreeMap::new(),
+                scan: None,
+            },
+            version_1_work: BTreeMap::new(),
+            snapshot: None,
+            has_news: false,
+            has_gained: false,
+            pace: Pace::new(),
+        };
+        match checkpoint.read() {
+            Ok(()) => {}
+            Err(error) if error.kind() == io::ErrorKind::NotFound => checkpoint.save(None)?,
+            Err(error) => return Err(refusal(&error.to_string())),
+        }
+        if checkpoint.header.job != job {
+            let cause = "this checkpoint is from another job; give this count a file of its own";
+            return Err(refusal(cause));
+        }
+        Ok(checkpoint)
+    }
+
+    pub fn finished(&self, part: &Part) -> Option<&Tally> {
+        self.header.finished.get(part)
+    }
+
+    pub fn begun(&self, part: &Part) -> Option<Begun<R>> {
+        if let Some(route) = self.header.routes.get(part) {
+            return Some(Begun::By(route.clone()));
+        }
+        let work = self.version_1_work.get(part)?;
+        Some(Begun::InVersion1(*work))
+    }
+
+    /// Notes the route that the part takes from now on. It reaches the file with the next save.
+    pub fn begin(&mut self, part: Part, route: R) {
+        self.header.routes.insert(part, route);
+    }
+
+    pub fn abandon(&mut self, part: &Part) {
+        self.header.routes.remove(part);
+    }
+
+    pub fn finish(&mut self, part: Part, tally: Tally) {
+        self.header.routes.remove(&part);
+        self.header.finished.insert(part, tally);
+        self.has_news = true;
+    }
+
+    /// The state in which an earlier run left this part's scan. Only the route that
+    /// [`Self::begun`] gave can read it.
+    pub fn take_snapshot(&mut self, part: &Part) -> Option<SnapshotReader> {
+        let (_, snapshot) = self.snapshot.take_if(|(saved, _)| saved == part)?;
+        Some(snapshot)
+    }
+
+    pub fn has_gained(&self) -> bool {
+        self.has_gained
+    }
+
+    /// Whether enough time has passed to spend some on saving this many bytes.
+    pub fn is_due(&self, bytes: u64) -> bool {
+        self.pace.is_due(bytes)
+    }
+
+    /// Saves the parts that have finished since the last save. Any snapshot in the file is older
+    /// than they are, and goes.
+    pub fn save_news(&mut self) -> Result<()> {
+        if self.has_news {
+            self.save(None)?;
+        }
+        Ok(())
+    }
+
+    /// Replaces the file in one step. On failure the old file stays.
+    pub fn save(&mut self, scan: Option<(&Part, &dyn Snapshot)>) -> Result<()> {
+        let started = Instant::now();
+        self.header.scan = scan.map(|(part, _)| part.clone());
+        match self.write(scan.map(|(_, snapshot)| snapshot)) {
+            Ok(bytes) => {
+                self.pace.record_save(bytes, started.elapsed());
+                self.has_gained |= self.has_news || scan.is_some();
+                self.has_news = false;
+                Ok(())
+            }
+            Err(error) => {
+                self.pace.record_failure(started.elapsed());
+                let path = self.path.display();
+                let message = format!("{path}: cannot save the checkpoint: {error}");
+                let is_busy = error.kind() == io::ErrorKind::ResourceBusy;
+                let kind = if is_busy {
+                    ErrorKind::Input
+                } else {
+                    ErrorKind::Io
+                };
+                Err(Error::new(kind, message))
+            }
+        }
+    }
+
+    /// Returns the length of the file.
+    fn write(&mut self, snapshot: Option<&dyn Snapshot>) -> io::Result<u64> {
+        let header = serde_json::to_vec(&self.header)?;
+        let file = self.file.replace(|file| {
+            let mut out = SnapshotWriter::new(file);
+            out.bytes(&[MAGIC, VERSION_3, &header, b"\n"].concat())?;
+            if let Some(snapshot) = snapshot {
+                snapshot.write(&mut out)?;
+            }
+            out.finish()
+        })?;
+        Ok(file.metadata()?.len())
+    }
+
+    fn read(&mut self) -> io::Result<()> {
+        let mut file = BufReader::with_capacity(BUFFER_BYTES, File::open(&self.path)?);
+        let version = read_version(&mut file)?;
+        let mut body = checked_body(file)?;
+        body.skip_until(b'\n')?;
+        let mut json = Vec::new();
+        body.read_until(b'\n', &mut json)?;
+        if version == VERSION_1 {
+            let migrated = version1::migrate(&json).ok_or_else(damaged)?;
+            self.header.job = migrated.job;
+            self.header.finished = migrated.finished;
+            self.header.scan = migrated.scan;
+            self.version_1_work = migrated.work;
+        } else {
+            self.header = serde_json::from_slice(&json).map_err(|_| damaged())?;
+        }
+        let scan = self.header.scan.take();
+        self.snapshot = scan.map(|part| (part, SnapshotReader(body)));
+        Ok(())
+    }
+}
+
+fn damaged() -> io::Error {
+    io::Error::other("this checkpoint is damaged or cut short; delete it to start again")
+}
+
+/// Looks at the first line without consuming it.
+fn read_version(file: &mut BufReader<File>) -> io::Result<&'static [u8]> {
+    let Some(rest) = file.fill_buf()?.strip_prefix(MAGIC) else {
+        let cause = "this is no tilecount checkpoint, or a damaged one; name another file";
+        return Err(io::Error::other(cause));
+    };
+    let mut known = [VERSION_1, VERSION_2, VERSION_3].into_iter();
+    let cause = "this checkpoint is damaged, or from a later release of tilecount";
+    let version = known.find(|version| rest.starts_with(version));
+    version.ok_or_else(|| io::Error::other(cause))
+}
+
+/// All of the file but its checksum, from the start, once that has been found right.
+fn checked_body(mut file: BufReader<File>) -> io::Result<io::Take<BufReader<File>>> {
+    let file_length = file.get_ref().metadata()?.len();
+    let body_length = file_length
+        .checked_sub(CHECKSUM_BYTES)
+        .ok_or_else(damaged)?;
+    let mut checksum = crc32fast::Hasher::new();
+    let mut body = (&mut file).take(body_length);
+    while let chunk @ [_, ..] = body.fill_buf()? {
+        checksum.update(chunk);
+        let length = chunk.len();
+        body.consume(length);
+    }
+    let mut stored = [0; CHECKSUM_BYTES as usize];
+    file.read_exact(&mut stored)?;
+    if stored != checksum.finalize().to_le_bytes() {
+        return Err(damaged());
+    }
+    file.rewind()?;
+    Ok(file.take(body_length))
+}

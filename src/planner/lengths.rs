@@ -1,0 +1,241 @@
+//! Every length of a strip: all from one scan, or as a series.
+
+use std::ops::ControlFlow;
+
+use dashu_int::UBig;
+
+use super::driver::Driver;
+use super::rewrite::Rewrite;
+use super::route::{Goal, Method, Request};
+use super::solver::{Report, Solver};
+use crate::arith::{Ring, Tally};
+use crate::cover::Cover;
+use crate::engines::RowByRow;
+use crate::engines::split::{SplitScan, TableUse};
+use crate::engines::strip::{FirstTerms, Series};
+use crate::error::Result;
+use crate::files::stored::Purpose;
+use crate::model::Instance;
+use crate::runtime::{Control, Share};
+
+/// The rows that a scan looks ahead, beyond the reach of its tiles.
+const ROWS_OF_LOOKAHEAD: u64 = 2;
+
+/// Is told a length, its tilings, and what the scan has taken so far.
+type Visit<'a> = &'a mut dyn FnMut(usize, Tally, Report) -> ControlFlow<()>;
+
+/// How the rows of a scan stand for the lengths that are asked about.
+#[derive(Clone, Copy)]
+struct Scale {
+    /// The lengths to each row. Only the last of them can have a tiling.
+    course_height: usize,
+    longest: usize,
+}
+
+impl Scale {
+    /// A length for each row.
+    fn of(instance: &Instance) -> Self {
+        Self {
+            course_height: 1,
+            longest: instance.rows(),
+        }
+    }
+}
+
+impl Solver {
+    /// Visits each number of rows from 1 to that of the instance, which must be a rectangle.
+    pub fn count_each_length(
+        &mut self,
+        instance: &Instance,
+        ring: Ring,
+        purpose: Purpose,
+        visit: Visit,
+    ) -> Result<()> {
+        if !self.router.suits_one_scan(instance, ring)? {
+            return self.count_lengths_apart(instance, ring, purpose, visit);
+        }
+        let course_height = instance.course_height();
+        let courses = instance.board.rows() / course_height;
+        let whole_courses = instance.board.strip(courses * course_height);
+        let whole_courses = instance.with_board(whole_courses);
+        let rewrite = Rewrite::all_that_help(&whole_courses);
+        let thinned = rewrite.thinned(&whole_courses);
+        // A rewritten board serves the shorter ones only if it still has a row for each course.
+        if thinned.board.rows() == courses && !rewrite.opens_ends {
+            let scale = Scale {
+                course_height: course_height as usize,
+                longest: instance.rows(),
+            };
+            self.scan_each_length(&thinned, scale, ring, purpose, visit)
+        } else if rewrite.is_needed_for(&whole_courses) {
+            self.count_lengths_apart(instance, ring, purpose, visit)
+        } else {
+            self.scan_each_length(instance, Scale::of(instance), ring, purpose, visit)
+        }
+    }
+
+    fn count_lengths_apart(
+        &mut self,
+        instance: &Instance,
+        ring: Ring,
+        purpose: Purpose,
+        visit: Visit,
+    ) -> Result<()> {
+        let longest = instance.rows();
+        for length in 1..=longest {
+            self.limits.control.check()?;
+            let board = instance.board.strip(length as u64);
+            let share = Share::WHOLE.nth(length - 1, longest);
+            let tally = self.count(&instance.with_board(board), ring, purpose, share)?;
+            if visit(length, tally, self.report()).is_break() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn scan_each_length(
+        &mut self,
+        instance: &Instance,
+        scale: Scale,
+        ring: Ring,
+        purpose: Purpose,
+        visit: Visit,
+    ) -> Result<()> {
+        let longest = instance.rows();
+        // Rows to spare, so that no state is dropped for being near the end.
+        let spare_rows = (instance.reach() as u64).saturating_add(ROWS_OF_LOOKAHEAD);
+        let rows = instance.board.rows().saturating_add(spare_rows);
+        let longer = instance.with_board(instance.board.strip(rows));
+        let route = self.router.choose(Request {
+            region: &longer,
+            ring,
+            purpose,
+            goal: Goal::EachLength(longest),
+        })?;
+        if purpose == Purpose::Count {
+            self.record_engine(route.method.engine());
+        }
+        let mut lengths = Lengths {
+            scale,
+            visited: 0,
+            report: self.report(),
+            control: &self.limits.control,
+            visit,
+        };
+        match route.method {
+            _ if longest == 0 => Ok(()),
+            Method::Memo(settings) => {
+                let cover = Cover::by_rows(&longer, settings.order)?;
+                let mut scan = self.memo_scan(&cover, ring, settings)?;
+                scan.stop_after(longest);
+                lengths.visit_all(&mut scan, &mut self.driver)
+            }
+            Method::Split { scheme, numbers } => {
+                let arithmetic = numbers.arithmetic(ring, longer.track);
+                let arithmetic = arithmetic.expect("lengths are routed to a single scan");
+                let split = self
+                    .router
+                    .prepared
+                    .split(&longer, scheme, TableUse::Made)?;
+                let mut scan = SplitScan::new(split, arithmetic, ring, &self.limits.budget)?;
+                lengths.visit_all(&mut scan, &mut self.driver)
+            }
+            _ => {
+                unreachable!("lengths are routed to a DP")
+            }
+        }
+    }
+
+    /// At least `needed` counts of a strip, from 0 rows on, with no help from its automaton.
+    pub(super) fn scan_first_terms(
+        &mut self,
+        strip: &Instance,
+        ring: Ring,
+        needed: usize,
+    ) -> Result<Vec<UBig>> {
+        // Long enough for every tile of the strip to fit.
+        let rows = needed.max(strip.reach()) as u64;
+        let start = strip.with_board(strip.board.strip(rows));
+        let mut terms = vec![ring.reduce(UBig::ONE)];
+        let scale = Scale::of(&start);
+        self.scan_each_length(&start, scale, ring, Purpose::Check, &mut |_, tally, _| {
+            terms.push(tally.total());
+            ControlFlow::Continue(())
+        })?;
+        Ok(terms)
+    }
+
+    /// The generating function of a strip, and the factor by which its counts grow with each row.
+    pub fn series(&mut self, strip: &Instance) -> Result<(Series, f64)> {
+        let route = self.router.choose(Request {
+            region: strip,
+            ring: Ring::Exact,
+            purpose: Purpose::Count,
+            goal: Goal::Series,
+        })?;
+        let automaton = self
+            .router
+            .prepared
+            .automaton_of_any_size(&route.scanned(strip))?;
+        let mut first_terms = FirstTerms::new(&automaton, Ring::Exact, &self.limits.budget);
+        self.driver.run(&mut first_terms, Share::WHOLE, None)?;
+        let control = &self.limits.control;
+        let series = Series::fitting(first_terms.terms(), control)?;
+        Ok((series, automaton.growth(control)?))
+    }
+}
+
+/// Passes on the counts of a scan's rows.
+struct Lengths<'a> {
+    scale: Scale,
+    visited: usize,
+    report: Report,
+    control: &'a Control,
+    visit: Visit<'a>,
+}
+
+impl Lengths<'_> {
+    fn visit_all(&mut self, scan: &mut impl RowByRow, driver: &mut Driver) -> Result<()> {
+        let mut wanted = Ok(ControlFlow::Continue(()));
+        driver.run_until(scan, Share::WHOLE, None, |scan| {
+            self.report.effort = scan.effort();
+            if let Some(tally) = scan.tally_of_rows_done() {
+                wanted = self.visit_course(tally);
+            }
+            match wanted {
+                Ok(flow) => flow,
+                Err(_) => ControlFlow::Break(()),
+            }
+        })?;
+        if wanted?.is_break() {
+            return Ok(());
+        }
+        // What is left is part of a course, unless the scan finished early for want of states.
+        self.visit_zeros_through(self.scale.longest).map(drop)
+    }
+
+    fn visit_course(&mut self, tally: Tally) -> Result<ControlFlow<()>> {
+        let end = self.visited + self.scale.course_height;
+        if self.visit_zeros_through(end - 1)?.is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+        Ok(self.visit_next(tally))
+    }
+
+    fn visit_zeros_through(&mut self, last: usize) -> Result<ControlFlow<()>> {
+        while self.visited < last {
+            self.control.check()?;
+            if self.visit_next(Tally::default()).is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn visit_next(&mut self, tally: Tally) -> ControlFlow<()> {
+        self.visited += 1;
+        self.report.elapsed = self.control.elapsed();
+        (self.visit)(self.visited, tally, self.report)
+    }
+}

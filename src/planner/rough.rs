@@ -1,0 +1,142 @@
+//! Forecasts for boards that take too long to plan, made from narrow parts of them.
+//!
+//! The states grow by about one factor for each cell of the board's cross-section.
+
+use super::forecast::Forecast;
+use super::long_scans::SHORT_LENGTHS;
+use super::parts::{cross_section, length, middle_part, narrow_sides};
+use super::route::{Goal, Method, Numbers, Request, Route};
+use super::router::is_for_size;
+use super::solver::Solver;
+use crate::arith::{Ring, Track};
+use crate::cover::has_many_counters;
+use crate::error::{ErrorKind, Result};
+use crate::files::stored::Purpose;
+use crate::model::Instance;
+use crate::runtime::Engine;
+
+/// The growth of the states is measured over this share of the widest part, to even out its parity.
+const SHARE_FOR_GROWTH: f64 = 0.25;
+
+/// The forecast of a narrow part.
+#[derive(Clone, Copy)]
+struct Sample {
+    cross_section: f64,
+    as_routed: Forecast,
+    /// An exact count by `split` goes by primes if it is short of memory.
+    by_primes: Option<Forecast>,
+}
+
+impl Solver {
+    /// A forecast in whatever time the solver has.
+    pub fn forecast_roughly(&mut self, whole: &Instance, ring: Ring) -> Result<Forecast> {
+        // A box of pieces has few ways onto a narrow part, and those say nothing of the whole.
+        let forecast = if has_many_counters(whole) {
+            self.forecast_pieces(whole)?
+        } else {
+            self.forecast_by_width(whole, ring)?
+        };
+        Ok(Forecast {
+            is_rough: true,
+            ..forecast
+        })
+    }
+
+    /// The size of a search is guessed in a moment, and that of a table of states is not.
+    fn forecast_pieces(&self, whole: &Instance) -> Result<Forecast> {
+        match self.guess_at_search(whole) {
+            Err(error) if is_for_size(&error) => self.forecast_backtracking(whole),
+            forecast => forecast,
+        }
+    }
+
+    /// Forecasts ever wider parts of the board until the time is up, and goes on from the widest.
+    fn forecast_by_width(&mut self, whole: &Instance, ring: Ring) -> Result<Forecast> {
+        let request = Request {
+            region: whole,
+            ring,
+            purpose: Purpose::Count,
+            goal: Goal::Forecast,
+        };
+        let mut samples = Vec::new();
+        for sides in narrow_sides(whole) {
+            let region = &middle_part(whole, sides);
+            if region.board.free_cells() == 0 {
+                continue;
+            }
+            match self.sample(Request { region, ..request }) {
+                Ok(sample) => samples.push(sample),
+                Err(error) if samples.is_empty() || error.kind() == ErrorKind::Cancelled => {
+                    return Err(error);
+                }
+                Err(_) => break,
+            }
+        }
+        let widest = samples[samples.len() - 1];
+        let widening = cross_section(whole) / widest.cross_section;
+        let more_states = growth_of_states(&samples, cross_section(whole));
+        // Exact counts lengthen in step with the width, and so do lists of counts by weight.
+        let factor_if = |holds| if holds { widening } else { 1.0 };
+        let more_weights = factor_if(whole.track == Track::Every);
+        let more_digits = factor_if(request.ring == Ring::Exact);
+        // A plan is made on halves of states, which are about as many as the square root of those.
+        let grown = |whole: f64, of_plan: f64, per_state: f64| {
+            of_plan * more_states.sqrt() * widening + (whole - of_plan) * more_states * per_state
+        };
+        let more_sums = more_weights * more_digits * widening;
+        let widened = |narrow: Forecast, more_words: f64| Forecast {
+            states: narrow.states * more_states,
+            bytes: grown(narrow.bytes, narrow.plan_bytes, more_weights * more_words),
+            seconds: grown(narrow.seconds, narrow.plan_seconds, more_sums),
+            ..narrow
+        };
+
+        let fits = |forecast: &Forecast| self.limits.budget.could_hold(forecast.bytes as u64);
+        let mut forecast = widened(widest.as_routed, more_digits);
+        if let Some(by_primes) = widest.by_primes.filter(|_| !fits(&forecast)) {
+            forecast = widened(by_primes, 1.0);
+        }
+        if !fits(&forecast) && forecast.engine == Engine::Split && self.limits.scratch.is_some() {
+            forecast.disk_bytes = forecast.bytes;
+            forecast.bytes = self.limits.budget.room() as f64;
+        }
+        Ok(forecast)
+    }
+
+    fn sample(&mut self, request: Request) -> Result<Sample> {
+        let region = request.region;
+        let is_short = length(region) <= SHORT_LENGTHS[2];
+        let mut sample = Sample {
+            cross_section: cross_section(region),
+            as_routed: Forecast::default(),
+            by_primes: None,
+        };
+        if !is_short {
+            sample.as_routed = self.forecast_by_length(request)?;
+            return Ok(sample);
+        }
+        let route = self.router.choose(request)?;
+        sample.as_routed = self.forecast_route(request, route)?;
+        if let (Method::Split { scheme, .. }, Ring::Exact) = (route.method, request.ring) {
+            let numbers = Numbers::Primes;
+            let method = Method::Split { scheme, numbers };
+            sample.by_primes = Some(self.forecast_route(request, Route { method, ..route })?);
+        }
+        Ok(sample)
+    }
+}
+
+/// How many times as many states a board of this cross-section has as the widest sample.
+fn growth_of_states(samples: &[Sample], cross_section: f64) -> f64 {
+    let widest = samples[samples.len() - 1];
+    let is_far_enough =
+        |it: &&Sample| it.cross_section <= (1.0 - SHARE_FOR_GROWTH) * widest.cross_section;
+    let Some(narrower) = samples.iter().rfind(is_far_enough) else {
+        return 1.0;
+    };
+    let ratio = widest.as_routed.states / narrower.as_routed.states.max(1.0);
+    let measured_over = widest.cross_section - narrower.cross_section;
+    ratio
+        .max(1.0)
+        .powf((cross_section - widest.cross_section) / measured_over)
+}

@@ -1,0 +1,73 @@
+//! `split` against `memo`, in every arithmetic and at every SIMD level of the machine.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use super::super::regions::Regions;
+use super::super::solver::Solver;
+use super::support::{count, tracked, with};
+use crate::arith::vector::simd_levels;
+use crate::arith::{Ring, Track};
+use crate::grid::Bitboard;
+use crate::model::Instance;
+use crate::runtime::{Cpu, Engine, Limits};
+
+/// Tall enough for counts of several limbs, and wide enough for patches that are full.
+fn instances() -> impl Strategy<Value = Instance> {
+    let tiles = select(
+        &[
+            "1x1,2x2",
+            "1x1,2x2,3x3",
+            "monomino,domino",
+            "1x1,L3,2x2:0..2",
+        ][..],
+    );
+    let holes = prop::collection::vec((0..20_usize, 0..11_usize), 0..8);
+    (12..=20_usize, 7..=11_usize, tiles, holes).prop_map(|(rows, cols, tiles, holes)| {
+        let board = Bitboard::from_fn(rows, cols, |row, col| !holes.contains(&(row, col)));
+        Instance::on(board.unwrap().into(), tiles)
+    })
+}
+
+fn split_at_each_level() -> impl Iterator<Item = Solver> {
+    let solver = |level| Solver::on(Cpu::with_simd(None, level), &with(Engine::Split));
+    simd_levels().into_iter().map(solver)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 12,
+        rng_seed: RngSeed::Fixed(11256),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn every_level_matches_memo(instance in instances()) {
+        for track in [Track::Plain, Track::Every, Track::Least] {
+            let instance = tracked(instance.clone(), track);
+            let exact = count(Solver::new(&with(Engine::Memo)), &instance, Ring::Exact);
+            for ring in [Ring::Exact, Ring::Modulo(1 << 31), Ring::Modulo((1 << 63) - 25)] {
+                let expected = exact.clone().settled(ring, track);
+                for solver in split_at_each_level() {
+                    prop_assert_eq!(&count(solver, &instance, ring), &expected);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_bound_by_floats_holds_and_is_close(instance in instances()) {
+        let exact = count(Solver::new(&with(Engine::Memo)), &instance, Ring::Exact).total();
+        // Each region's bound is rounded up to a power of two, with a bit to spare. That makes it
+        // up to four times too large, and the roundings of the floats add a little.
+        let regions = Regions::of(&instance, &Limits::none()).unwrap();
+        let copies: usize = regions.list.iter().map(|region| region.corners.len()).sum();
+        let most = &exact * dashu_int::UBig::from(5_u8).pow(copies);
+        for solver in split_at_each_level() {
+            let bound = count(solver, &instance, Ring::Bound).total();
+            prop_assert!(exact <= bound && bound <= most, "{} and {}", exact, bound);
+        }
+    }
+}

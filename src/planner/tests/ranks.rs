@@ -1,0 +1,69 @@
+//! A draw is a uniform rank, so it is uniform if the ranks number the tilings one to one.
+
+use super::super::first_release;
+use super::super::route::{Method, Numbers};
+use super::super::solver::Solver;
+use crate::engines::split::LEAST_LIMB_BITS;
+use crate::grid::{Bitboard, Cell};
+use crate::model::{Instance, Placed};
+use crate::runtime::{Limits, Options};
+
+type Tiling = Vec<(usize, Vec<Cell>)>;
+
+fn sorted(tiling: Vec<Placed>) -> Tiling {
+    let mut tiling: Tiling = tiling.into_iter().map(|it| (it.tile, it.cells)).collect();
+    for (_, cells) in &mut tiling {
+        cells.sort_unstable();
+    }
+    tiling.sort_unstable();
+    tiling
+}
+
+fn listed(instance: &Instance) -> Vec<Tiling> {
+    let mut lister = Solver::new(&Options::default())
+        .into_lister(instance)
+        .unwrap();
+    let tilings = std::iter::from_fn(|| lister.next_tiling().unwrap());
+    let mut tilings: Vec<_> = tilings.map(sorted).collect();
+    tilings.sort_unstable();
+    tilings
+}
+
+fn ranked(instance: &Instance, method: Method) -> Vec<Tiling> {
+    let ranking = Solver::new(&Options::default())
+        .rank(instance, method)
+        .unwrap();
+    let count = usize::try_from(ranking.count()).unwrap();
+    let tiling = |rank: usize| ranking.tiling(rank.into(), &Limits::none()).unwrap();
+    let mut tilings: Vec<_> = (0..count).map(tiling).map(sorted).collect();
+    tilings.sort_unstable();
+    tilings
+}
+
+#[test]
+fn each_engine_gives_each_tiling_one_rank() {
+    let notched = Bitboard::from_fn(5, 6, |row, col| (row, col) != (2, 3)).unwrap();
+    let torus = Instance {
+        topology: crate::Wrap::Torus.into(),
+        ..Instance::parse("4x4", "domino")
+    };
+    for instance in [
+        Instance::parse("5x6", "domino"),
+        Instance::parse("4x4", "tetrominoes"),
+        Instance::parse("4x5", "L3:2,1x1:2,2x2"),
+        Instance::on(notched.into(), "1x1,2x2,3x3"),
+        torus,
+    ] {
+        let expected = listed(&instance);
+        assert!(expected.len() > 20);
+        let by_memo = Method::Memo(first_release::plain_memo(&instance));
+        assert!(ranked(&instance, by_memo) == expected, "{instance:?}");
+        let by_split = Method::Split {
+            scheme: first_release::whole_scheme(&instance),
+            numbers: Numbers::Limbs {
+                bits: LEAST_LIMB_BITS,
+            },
+        };
+        assert!(ranked(&instance, by_split) == expected, "{instance:?}");
+    }
+}

@@ -1,0 +1,142 @@
+//! Chooses a scheme for `split`, by planning each candidate on a narrow strip.
+
+use std::sync::Arc;
+
+use super::first_release::{self, LEAST_ROWS_TO_MIRROR};
+use crate::cover::{Anchors, Cover, Placing, rows_to_halfway};
+use crate::engines::split::{Ending, Scheme, Split, TableUse};
+use crate::error::{ErrorKind, Result};
+use crate::grid::CellSet;
+use crate::model::{Instance, Shape, Shortcut, Supply};
+use crate::runtime::{Cpu, Limits};
+
+/// A board whose tiles overhang the scan by no more cells than this is counted before a trial ends.
+const MOST_CELLS_WITHOUT_TRIAL: usize = 20;
+/// Nor does the rest of a trial pay, if the strip foretells fewer states than this.
+const LEAST_STATES_FOR_TRIAL: f64 = 50_000.0;
+/// By this width, the ratios between the schemes have all but settled.
+const MOST_TRIAL_WIDTH: u64 = 10;
+/// A candidate whose plans need more than this on the strip is out of the running.
+const MOST_TRIAL_BYTES: u64 = 32 << 20;
+
+/// What a state costs under each scheme, beside one of the plainest scan. Middle anchors take
+/// longer to plan. Meeting halfway saves nearly half the passes, and the longer counts.
+const COST_WITH_FORESIGHT: f64 = 1.05;
+const COST_WITH_MIDDLE_ANCHORS: f64 = 1.2;
+const COST_MEETING_HALFWAY: f64 = 0.6;
+
+pub(super) fn lightest_scheme(
+    instance: &Instance,
+    cpu: &Arc<Cpu>,
+    limits: &Limits,
+) -> Result<Scheme> {
+    let plain = first_release::fastest_scheme(instance);
+    let overhang = instance.cols().saturating_mul(instance.reach() - 1);
+    if plain.ending == Ending::Mirror {
+        return Ok(plain);
+    }
+    if instance.rows() >= LEAST_ROWS_TO_MIRROR && instance.grants(Shortcut::ColouredMirror) {
+        return Ok(with_coloured_mirror(instance));
+    }
+    // Such a rule always has its own foresight.
+    if overhang <= MOST_CELLS_WITHOUT_TRIAL || instance.rules.keep_tiles_apart() {
+        return Ok(plain);
+    }
+    // With single cells to spare, no state is dead. A square's middle says more than its top does.
+    let has_image =
+        |is_wanted: fn(&Shape) -> bool| instance.images().any(|(_, image)| is_wanted(image));
+    let may_foresee = instance.grants(Shortcut::Foresight) && !has_image(|image| image.area() == 1);
+    let is_no_square = |image: &Shape| !image.is_rectangle() || image.rows() != image.cols();
+    let may_anchor = instance.grants(Shortcut::MiddleAnchors) && has_image(is_no_square);
+    if !may_foresee && !may_anchor {
+        return Ok(plain);
+    }
+
+    let strip = narrow_strip(instance);
+    let states =
+        |scheme_for: fn(&Instance) -> Scheme| most_states(&strip, scheme_for(&strip), cpu, limits);
+    let plain_states = states(first_release::whole_scheme)?;
+    let widening = instance.cols() as f64 / strip.cols() as f64;
+    if plain_states.powf(widening) < LEAST_STATES_FOR_TRIAL {
+        return Ok(plain);
+    }
+    let mut candidates = vec![(plain, plain_states)];
+    if may_foresee {
+        candidates.push((
+            with_foresight(instance),
+            states(with_foresight)? * COST_WITH_FORESIGHT,
+        ));
+    }
+    if may_anchor {
+        let (scheme, cost_per_state) = if instance.grants(Shortcut::Halfway) {
+            (meeting_halfway(instance), COST_MEETING_HALFWAY)
+        } else {
+            (with_middle_anchors(instance), COST_WITH_MIDDLE_ANCHORS)
+        };
+        candidates.push((scheme, states(with_middle_anchors)? * cost_per_state));
+    }
+    let lightest = candidates.iter().min_by(|(_, a), (_, b)| a.total_cmp(b));
+    Ok(lightest.map_or(plain, |&(scheme, _)| scheme))
+}
+
+fn with_coloured_mirror(instance: &Instance) -> Scheme {
+    Scheme {
+        ending: Ending::ColouredMirror,
+        level_from: (instance.rows() - 1) / 2 - 1,
+        ..first_release::whole_scheme(instance)
+    }
+}
+
+pub(super) fn meeting_halfway(instance: &Instance) -> Scheme {
+    Scheme {
+        ending: Ending::Halfway(rows_to_halfway(instance)),
+        level_from: (instance.rows() / 2).saturating_sub(1),
+        ..with_middle_anchors(instance)
+    }
+}
+
+pub(super) fn with_foresight(instance: &Instance) -> Scheme {
+    Scheme {
+        foresight: Placing::MOST_FORESIGHT,
+        ..first_release::whole_scheme(instance)
+    }
+}
+
+pub(super) fn with_middle_anchors(instance: &Instance) -> Scheme {
+    let rows = Anchors::Middle.rows_of_whole_scan(instance);
+    Scheme {
+        anchors: Anchors::Middle,
+        ending: Ending::AfterRows(rows),
+        level_from: rows - 1,
+        ..first_release::whole_scheme(instance)
+    }
+}
+
+/// A rectangle half as wide, and just long enough to reach most of its states.
+fn narrow_strip(instance: &Instance) -> Instance {
+    let rows = instance.rows().min(3 * instance.reach());
+    let [_, width, depth] = instance.board.sides();
+    let sides = [rows as u64, width.div_ceil(2).min(MOST_TRIAL_WIDTH), depth];
+    let mut strip = instance.with_board(CellSet::full(instance.lattice(), sides));
+    strip.laid.clear();
+    for tile in &mut strip.tiles {
+        tile.supply = Supply::ANY;
+    }
+    strip
+}
+
+/// Infinite if the plan is too large for a trial.
+fn most_states(strip: &Instance, scheme: Scheme, cpu: &Arc<Cpu>, limits: &Limits) -> Result<f64> {
+    let limits = limits.of_trial(MOST_TRIAL_BYTES);
+    let survey = || -> Result<u64> {
+        let cover = Cover::by_spans(strip, scheme.placing())?;
+        let mut split = Split::new(cover, scheme, cpu.clone(), &limits.budget)?;
+        split.take_survey(TableUse::Sized, &limits)?;
+        Ok(split.survey().most_states)
+    };
+    match survey() {
+        Ok(states) => Ok(states as f64),
+        Err(error) if error.kind() == ErrorKind::Memory => Ok(f64::INFINITY),
+        Err(error) => Err(error),
+    }
+}

@@ -1,0 +1,8 @@
+//! The one way to lock a mutex.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Locks the mutex even if it is poisoned. A thread's panic is passed on when that is joined.
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
