@@ -23,9 +23,10 @@ pub struct Error {
 /// What an error of [`ErrorKind::Memory`] had no room for, where that decides what comes next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shortage {
-    /// A table that a disk might hold.
+    /// A table had no room, and a disk might hold it.
     Table,
-    /// The table's file. No leaner route is tried, since its refusal would hide this one.
+    /// The table's file had no room. No leaner route is tried, since its refusal would hide this
+    /// one.
     Disk,
 }
 
@@ -77,7 +78,7 @@ impl Error {
         self.shortage
     }
 
-    /// An error of another kind stays as it is.
+    /// Records what there was no room for. An error of another kind stays as it is.
     pub(crate) fn for_want_of(mut self, shortage: Shortage) -> Self {
         if self.kind == ErrorKind::Memory {
             self.shortage = Some(shortage);
@@ -85,7 +86,17 @@ impl Error {
         self
     }
 
-    /// Whether the work was stopped from outside, and could go on.
+    /// Says whether the work hit a limit of time, memory or size. Whatever makes many counts reports
+    /// that as a result, and goes on.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_limit(&self) -> bool {
+        matches!(
+            self.kind,
+            ErrorKind::Timeout | ErrorKind::Memory | ErrorKind::Size
+        )
+    }
+
+    /// Says whether the work was stopped from outside, and could go on.
     pub(crate) fn is_stop(&self) -> bool {
         matches!(self.kind, ErrorKind::Cancelled | ErrorKind::Timeout)
     }

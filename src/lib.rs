@@ -24,11 +24,13 @@
 //! | Make one shape from copies of another | [`compose()`] |
 //! | Explore a maze | [`Maze`], [`flood`], [`shortest_path`], [`distances`] |
 //! | Answer a contest's input | [`Contest`] |
-//! | Ask in the words of the command line, as the Python package does | The module `call` |
+//! | Name boards and tiles as the command does, with its files | `Request`, `Template`, `Loader` |
+//! | Count many cases, or time the engines | `Sweep`, `Comparison` |
+//! | Draw a tiling as text, SVG or PNG | `Tiling` |
 //!
 //! Every answer is exact or an [`Error`]. Only the module `cli` prints or exits. Counts are the big
 //! integers of the `dashu-int` crate, re-exported as [`UBig`] and [`IBig`]. Turn off the default
-//! feature `cli` to leave out the program's dependencies.
+//! feature `cli` to leave out the program and its dependencies, and with them the last three rows.
 
 #[cfg(not(target_pointer_width = "64"))]
 compile_error!("tilecount needs a 64-bit target");
@@ -58,28 +60,6 @@ mod planner;
 
 mod questions;
 
-// The program.
-#[cfg(feature = "cli")]
-mod majority;
-#[cfg(feature = "cli")]
-mod record;
-
-#[cfg(feature = "cli")]
-mod console;
-
-#[cfg(feature = "cli")]
-mod host;
-
-#[cfg(feature = "cli")]
-mod args;
-
-#[cfg(feature = "cli")]
-mod commands;
-#[cfg(feature = "cli")]
-mod sweep;
-
-#[cfg(feature = "cli")]
-pub mod call;
 #[cfg(feature = "cli")]
 pub mod cli;
 
@@ -97,6 +77,14 @@ pub use questions::{
 };
 pub use runtime::{Engine, Monitor, Options};
 pub use setting::{Setting, Takes};
+#[cfg(feature = "cli")]
+pub use {
+    files::Tiling,
+    questions::{
+        Block, Caller, CaseResult, Comparison, Composition, Copies, Journey, Loader, Request,
+        Source, Strip, Sweep, Template, TileRequest, Timing, Timings, Value,
+    },
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

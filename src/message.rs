@@ -39,8 +39,13 @@ macro_rules! message {
 pub(crate) use message;
 
 impl Message {
-    /// Gives the text, with each setting as `spell` writes it.
+    /// Gives the text, with each setting as `spell` writes it. Any control character in a user's
+    /// text is escaped, so that a terminal does not obey it.
     pub fn spelled(&self, spell: impl Fn(Setting) -> String) -> String {
+        inert(&self.with_settings(spell))
+    }
+
+    fn with_settings(&self, spell: impl Fn(Setting) -> String) -> String {
         let mut spelled = String::new();
         let mut copied = 0;
         for &(place, setting) in &self.settings {
@@ -64,9 +69,22 @@ impl Message {
     }
 }
 
+/// Gives the text with its control characters escaped.
+pub(crate) fn inert(text: &str) -> String {
+    let mut inert = String::with_capacity(text.len());
+    for mark in text.chars() {
+        if mark.is_control() {
+            inert.extend(mark.escape_debug());
+        } else {
+            inert.push(mark);
+        }
+    }
+    inert
+}
+
 impl fmt::Display for Message {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.spelled(|setting| format!("`{}`", setting.in_rust())))
+        out.write_str(&self.with_settings(|setting| format!("`{}`", setting.in_rust())))
     }
 }
 

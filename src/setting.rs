@@ -12,6 +12,8 @@ pub enum Takes {
     Switch,
     /// It has one value.
     One(&'static str),
+    /// It has one path, in which no parameter of a sweep can stand.
+    Folder(&'static str),
     /// It may repeat, and its values add up.
     Many(&'static str),
 }
@@ -59,7 +61,7 @@ macro_rules! settings {
             pub(crate) const ALL: &[Self] = &[$($(Self::$setting,)+)+];
 
             fn definition(self) -> Definition {
-                use Takes::{Many, One, Switch};
+                use Takes::{Folder, Many, One, Switch};
                 match self {
                     $($(Self::$setting => Definition {
                         name: $name,
@@ -152,7 +154,7 @@ settings! {
         /// Save progress in FILE now and then, and on a signal to stop; go on from it if it exists
         Checkpoint: "checkpoint", One("FILE"), "Options::checkpoint";
         /// Let a table that does not fit --memory lie in a file in this folder
-        Scratch: "scratch", One("DIR"), "Options::scratch";
+        Scratch: "scratch", Folder("DIR"), "Options::scratch";
     }
     Limits {
         /// Threads to use [default: the cores that the process may use]
@@ -170,6 +172,10 @@ settings! {
         Parameter: "param", Many("NAME=VALUES"), "parameters";
         /// The width of the strip; for cubes, the size of a layer, such as 2x3
         Cols: "cols", One("W"), "Strip::cols";
+        /// Take every Nth length: a(n) is then the count on N*n rows
+        Step: "step", One("N"), "Strip::step";
+        /// The number of copies, or 'any' [default: 2]
+        Copies: "copies", One("N"), "Copies";
         /// The start: ROW,COL from 0, or a character [default: '*', or else a lone 'S'; in a
         /// picture, the first of two gaps in the outer wall]
         From: "from", One("CELL"), "Journey::from";

@@ -7,13 +7,15 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 use std::{hint, thread};
 
 use pyo3::exceptions::PyMemoryError;
 use pyo3::{PyErr, PyResult};
 use tilecount::cli;
+
+use crate::locked;
 
 /// It is never touched, so it takes no real memory. No call allocates as much between two looks at
 /// its stop flag, but for the large tables whose room it has made sure of.
@@ -163,8 +165,4 @@ impl Drop for Block {
         // SAFETY: The system gave this address for this layout, and it is given back only once.
         unsafe { System.dealloc(self.address as *mut u8, self.layout) }
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

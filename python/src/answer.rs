@@ -3,10 +3,13 @@
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyInt, PySet};
-use tilecount::call::{self, Run, SweepRow, Timing};
-use tilecount::{Bitboard, Cell, Estimate, IBig, Outcome, Recurrence, UBig};
+use tilecount::{
+    Bitboard, CaseResult, Cell, Engine, Estimate, IBig, Outcome, Recurrence, Result, Sweep, Timing,
+    UBig,
+};
 
 use crate::allocator::ensure_room_for;
+use crate::name_of_kind;
 use crate::tiling::Tiling;
 
 /// A cell takes about this much as a tuple of two integers, with its place in a set.
@@ -16,14 +19,36 @@ pub enum Answer {
     Count(Outcome),
     Estimate(Estimate),
     Recurrence(Recurrence),
-    Tiling(call::Tiling),
-    Timing(Timing),
-    SweepRow(SweepRow),
+    Tiling(tilecount::Tiling),
+    /// An engine's timing comes with its speed-up.
+    Timing(Timing, Option<f64>),
+    Case {
+        counted: CaseResult,
+        /// The name and the value of each parameter.
+        parameters: Vec<(String, String)>,
+        /// The engine that did the work or, after a limit, the one that was asked for.
+        engine: Engine,
+    },
     Cells(Bitboard),
     Path(Vec<Cell>),
 }
 
 impl Answer {
+    pub fn of_case(counted: CaseResult, sweep: &Sweep) -> Self {
+        let values = sweep.values(counted.case).into_iter();
+        let engine = match &counted.result {
+            Ok(outcome) => Ok(outcome.engine),
+            Err(_) => sweep.request(counted.case).map(|it| it.options.engine),
+        };
+        Self::Case {
+            parameters: values
+                .map(|(name, value)| (name.into(), value.into()))
+                .collect(),
+            engine: engine.unwrap_or_default(),
+            counted,
+        }
+    }
+
     pub fn into_python(self, py: Python) -> PyResult<Py<PyAny>> {
         ensure_room_for(self.cells() * BYTES_PER_CELL)?;
         match self {
@@ -31,14 +56,18 @@ impl Answer {
             Self::Estimate(estimate) => estimate_fields(py, estimate)?.into_py_any(py),
             Self::Recurrence(recurrence) => recurrence_fields(py, &recurrence)?.into_py_any(py),
             Self::Tiling(tiling) => Tiling(tiling).into_py_any(py),
-            Self::Timing(timing) => timing_fields(py, &timing)?.into_py_any(py),
-            Self::SweepRow(row) => row_fields(py, &row)?.into_py_any(py),
+            Self::Timing(timing, speedup) => timing_fields(py, &timing, speedup)?.into_py_any(py),
+            Self::Case {
+                counted,
+                parameters,
+                engine,
+            } => case_fields(py, &counted, parameters, engine)?.into_py_any(py),
             Self::Cells(cells) => PySet::new(py, cells.cells())?.into_py_any(py),
             Self::Path(cells) => cells.into_py_any(py),
         }
     }
 
-    /// How many cells become Python's values at once.
+    /// Says how many cells become Python's values at once.
     fn cells(&self) -> usize {
         match self {
             Self::Cells(cells) => cells.len() as usize,
@@ -48,7 +77,7 @@ impl Answer {
     }
 }
 
-/// By way of bytes, since Python refuses to read a long decimal.
+/// Converts an integer by way of its bytes, since Python refuses to read a long decimal.
 fn integer<'py>(py: Python<'py>, number: &IBig) -> PyResult<Bound<'py, PyAny>> {
     if let Ok(small) = i64::try_from(number) {
         return small.into_bound_py_any(py);
@@ -106,28 +135,43 @@ fn recurrence_fields<'py>(py: Python<'py>, found: &Recurrence) -> PyResult<Bound
     Ok(fields)
 }
 
-fn run_fields<'py>(py: Python<'py>, run: &Run) -> PyResult<Bound<'py, PyDict>> {
-    let count = run.count.as_ref().map(|count| natural(py, count));
+fn status(result: &Result<Outcome>) -> &'static str {
+    result.as_ref().map_or_else(name_of_kind, |_| "ok")
+}
+
+fn timing_fields<'py>(
+    py: Python<'py>,
+    timing: &Timing,
+    speedup: Option<f64>,
+) -> PyResult<Bound<'py, PyDict>> {
+    let outcome = timing.result.as_ref().ok();
+    let count = outcome.map(|outcome| natural(py, &outcome.count));
     let fields = PyDict::new(py);
-    fields.set_item("engine", &run.engine)?;
-    fields.set_item("status", run.status)?;
+    fields.set_item("engine", timing.engine.to_string())?;
+    fields.set_item("status", status(&timing.result))?;
     fields.set_item("count", count.transpose()?)?;
-    fields.set_item("seconds", run.seconds)?;
-    Ok(fields)
-}
-
-fn timing_fields<'py>(py: Python<'py>, timing: &Timing) -> PyResult<Bound<'py, PyDict>> {
-    let fields = run_fields(py, &timing.run)?;
+    fields.set_item("seconds", timing.time.as_secs_f64())?;
     fields.set_item("repeats", timing.repeats)?;
-    fields.set_item("work", timing.work)?;
-    fields.set_item("speedup", timing.speedup)?;
+    fields.set_item("work", outcome.map(|outcome| outcome.work))?;
+    fields.set_item("speedup", speedup)?;
     Ok(fields)
 }
 
-fn row_fields<'py>(py: Python<'py>, row: &SweepRow) -> PyResult<Bound<'py, PyDict>> {
-    let fields = run_fields(py, &row.run)?;
-    fields.set_item("case", row.case)?;
-    fields.set_item("parameters", &row.parameters)?;
-    fields.set_item("k", row.k)?;
+/// A case's `count` is what the function `count` gives, or None after a limit.
+fn case_fields<'py>(
+    py: Python<'py>,
+    counted: &CaseResult,
+    parameters: Vec<(String, String)>,
+    engine: Engine,
+) -> PyResult<Bound<'py, PyDict>> {
+    let outcome = counted.result.as_ref().ok();
+    let seconds = outcome.map_or(counted.seconds, |it| it.elapsed.as_secs_f64());
+    let fields = PyDict::new(py);
+    fields.set_item("case", counted.case)?;
+    fields.set_item("parameters", parameters)?;
+    fields.set_item("count", outcome.map(|it| count(py, it)).transpose()?)?;
+    fields.set_item("status", status(&counted.result))?;
+    fields.set_item("engine", engine.to_string())?;
+    fields.set_item("seconds", seconds)?;
     Ok(fields)
 }

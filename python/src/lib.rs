@@ -1,12 +1,16 @@
-//! The module `tilecount._native`. It runs the library's calls on threads of their own, and turns
+//! The module `tilecount._native`. It asks the library's questions on threads of their own, and turns
 //! their answers into Python's values. `tilecount/_native.pyi` has its types.
 
 mod allocator;
 mod answer;
-mod commands;
+mod caller;
 mod job;
+mod keywords;
+mod questions;
 mod tiling;
 mod worker;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
 use tilecount::{Error, ErrorKind, cli};
@@ -22,15 +26,26 @@ pyo3::create_exception!(
 );
 
 fn failure(error: Error) -> PyErr {
-    let kind = match error.kind() {
+    Failure::new_err((
+        name_of_kind(&error),
+        keywords::with_keywords(error.message()),
+    ))
+}
+
+/// Gives the name by which Python knows an error's class. For a limit, it is a row's status too.
+fn name_of_kind(error: &Error) -> &'static str {
+    match error.kind() {
         ErrorKind::Input => "input",
         ErrorKind::Io => "io",
         ErrorKind::Memory => "memory",
         ErrorKind::Timeout => "timeout",
         ErrorKind::Size => "size",
         _ => "other",
-    };
-    Failure::new_err((kind, error.to_string()))
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[pymodule]
@@ -40,7 +55,13 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::{Failure, job::Job, tiling::Tiling};
+    use super::{Failure, job::Job, keywords::Template, tiling::Tiling};
+
+    #[pymodule_export]
+    use super::questions::{
+        compare, compose, count, estimate, flood, recurrence, samples, shortest_path, solutions,
+        sweep, tilings,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

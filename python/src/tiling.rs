@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use tilecount::{Lattice, call};
+use tilecount::Lattice;
 
 use crate::allocator::ensure_room_for;
 use crate::answer::BYTES_PER_CELL;
@@ -17,7 +17,7 @@ const BYTES_PER_POSITION: usize = 16;
 const BYTES_PER_PACKED_BYTE: usize = 16;
 
 #[pyclass(frozen, module = "tilecount._native")]
-pub struct Tiling(pub call::Tiling);
+pub struct Tiling(pub tilecount::Tiling);
 
 impl Tiling {
     /// All of its methods run on Python's own thread, and take memory in step with its size.
@@ -35,7 +35,7 @@ impl Tiling {
     #[new]
     fn unpack(text: &str) -> PyResult<Self> {
         ensure_room_for(text.len() * BYTES_PER_PACKED_BYTE)?;
-        call::Tiling::unpack(text).map(Self).map_err(failure)
+        tilecount::Tiling::unpack(text).map(Self).map_err(failure)
     }
 
     fn pack(&self) -> PyResult<String> {
@@ -43,7 +43,7 @@ impl Tiling {
         Ok(self.0.pack())
     }
 
-    /// The name and the cells of each, and whether it was placed beforehand.
+    /// Gives the name and the cells of each, and whether it was placed beforehand.
     fn pieces(&self, py: Python) -> PyResult<Py<PyAny>> {
         self.ensure_room()?;
         let mut pieces = Vec::new();

@@ -10,11 +10,11 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 use std::{hint, io, process, thread};
 
-/// As much as the program's main thread has on Linux.
+/// A worker has as large a stack as the program's main thread has on Linux.
 const STACK_BYTES: usize = 8 << 20;
 /// After this long, the cost of falling asleep no longer matters.
 const MOMENT: Duration = Duration::from_millis(1);
-/// A microsecond or two, in which a thread on the same core has all of it.
+/// So many pauses last a microsecond or two, in which a thread on the same core has all of it.
 const PAUSES_PER_LOOK: usize = 64;
 
 type Task = Box<dyn FnOnce() + Send>;
@@ -43,7 +43,7 @@ pub fn start(task: impl FnOnce() + Send + 'static) -> io::Result<()> {
     Ok(())
 }
 
-/// The next message if it comes in a moment, for which this thread stays awake.
+/// Gives the next message if it comes in a moment, for which this thread stays awake.
 pub fn receive_soon<T>(messages: &Receiver<T>) -> Option<T> {
     let started = Instant::now();
     while started.elapsed() < MOMENT {

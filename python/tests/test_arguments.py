@@ -172,3 +172,28 @@ def test_the_command_is_the_program():
     # Python's own memory does not count against the limit.
     assert program("count 200x8 --squares 1,2 --memory 1MiB --mod 1").stdout == "0\n"
     assert subprocess.check_output([sys.executable, "-m", "tilecount", "count", "2x2", "--squares=1,2"]) == b"2\n"
+
+
+def test_a_users_text_is_not_taken_for_a_keyword():
+    with pytest.raises(ValueError, match="there is no file 'my --wrap board'"):
+        tc.count("my --wrap board", squares=1)
+
+
+@pytest.mark.parametrize(
+    ("call", "kind", "cause"),
+    [
+        (lambda: tc.sample("2x2", squares=1, seed=-1), ValueError, "`seed`"),
+        (lambda: tc.solve("2x2", squares=1, seed=2**64), ValueError, "`seed`"),
+        (lambda: tc.solve("2x2", squares=1, number=-3), ValueError, "`number`: give 1 or more"),
+        (lambda: tc.recurrence(2, squares=1, step=0), ValueError, "`step`"),
+        (lambda: tc.recurrence("wide", squares=1), ValueError, "`cols`"),
+        (lambda: tc.compare("2x2", squares=1, engines=["memo", "fast"]), ValueError, "`engines`: 'fast'"),
+        (lambda: tc.compose("2x2", "1x2", copies=0), ValueError, "`copies`"),
+        (lambda: tc.shortest_path(["SE"], outside="yes"), TypeError, "`outside`"),
+        (lambda: tc.sweep("{k}x2", {"k": [2]}, squares=1, by="total"), ValueError, "`params` k"),
+        (lambda: tc.count("2x2", squares=1, progress=3), TypeError, "`progress`"),
+    ],
+)
+def test_a_functions_own_argument_is_named_in_its_refusal(call, kind, cause):
+    with pytest.raises(kind, match=cause):
+        call()

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Literal, overload
 
-from . import _jobs, _keywords
+from . import _jobs, _keywords, _native, _values
 from ._keywords import Grid
-from ._request import Request, of_board
+from ._request import Request, converted, of_board
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def count(board: Grid, **keywords: Any) -> int | dict[int, int]:
     >>> count((3, 3), squares=[1, 2], by="2x2")
     {0: 1, 1: 4}
     """
-    counted: int | dict[int, int] = _jobs.answer(of_board("count", board, keywords, _keywords.Count))
+    counted: int | dict[int, int] = _jobs.answer(of_board(board, keywords, _keywords.Count), _native.count)
     return counted
 
 
@@ -98,8 +98,8 @@ def estimate(board: Grid, *, full: bool = False, **keywords: _keywords.Unpack[_k
     >>> estimate("24x24", squares="1,2").engine
     'split'
     """
-    command = "estimate_in_full" if full else "estimate"
-    return Estimate(**_jobs.answer(of_board(command, board, keywords, _keywords.Count)))
+    request = of_board(board, keywords, _keywords.Count)
+    return Estimate(**_jobs.answer(request, lambda template: _native.estimate(template, bool(full))))
 
 
 def recurrence(cols: int | str | tuple[int, int], **keywords: _keywords.Unpack[_keywords.Strip]) -> Recurrence:
@@ -110,6 +110,8 @@ def recurrence(cols: int | str | tuple[int, int], **keywords: _keywords.Unpack[_
     >>> recurrence(2, tiles="domino").coefficients
     [1, 1]
     """
-    request = Request("recurrence", keywords, _keywords.Strip)
-    request.add("cols", cols)
-    return Recurrence(**_jobs.answer(request))
+    request = Request(keywords, _keywords.Strip)
+    width = converted("cols", cols, lambda sides: _values.joined(sides, "x")) or ""
+    step = request.argument("step", _values.natural)
+    fields = _jobs.answer(request, lambda template: _native.recurrence(template, width, 1 if step is None else step))
+    return Recurrence(**fields)

@@ -18,14 +18,14 @@ LEAST_ROWS_LIKE_CELLS = 4
 
 
 def is_solid(grid: Any) -> bool:
-    """Whether it is a list of layers."""
+    """Says whether the grid is a list of layers."""
     if hasattr(grid, "ndim"):
         return bool(grid.ndim == 3)
     return _is_list(grid) and _is_list(grid[0]) and (_is_list(grid[0][0]) or _is_drawn_row(grid[0][0]))
 
 
 def is_drawing(grid: Any) -> bool:
-    """Whether it is made of characters, whose meaning is for the library to say."""
+    """Says whether the grid is made of characters, which the library then reads."""
     if hasattr(grid, "__array__"):
         array = grid.__array__()
         return array.dtype.kind in "UO" and is_drawing(array.tolist())
@@ -65,7 +65,7 @@ def _has_characters(row: Any) -> bool:
 
 
 def _looks_like_cells(grid: Any) -> bool:
-    """Different pairs in tuples; or many different pairs or triples, with numbers that count up past 1."""
+    """Cells show as different pairs in tuples, or as many different pairs or triples that count up past 1."""
     if getattr(grid, "ndim", None) == 2 and grid.shape[1] <= 3:
         grid = grid.__array__().tolist()
     if not isinstance(grid, list) or not all(_is_list(row) and len(row) in (2, 3) for row in grid):
@@ -134,7 +134,7 @@ def _unknown_value(value: Any) -> ValueError:
 
 
 def _of_array(grid: Any, free: list[Any] | None) -> bytes:
-    """Without a loop over the cells, where they are numbers."""
+    """Draws an array, with no loop over its cells if they are numbers."""
     import numpy
 
     if numpy.ma.is_masked(grid):

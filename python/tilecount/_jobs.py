@@ -2,22 +2,25 @@
 
 from collections.abc import Callable, Generator
 from time import monotonic
-from typing import Any
+from typing import Any, TypeAlias
 
 from . import _errors
-from ._native import Failure, Job
+from ._native import Failure, Job, Template
 from ._request import Request
 
-# The longest that Ctrl-C waits to be seen.
+Start: TypeAlias = Callable[[Template], Job]
+"""Starts the job that asks one of the library's questions."""
+
+# Ctrl-C waits no longer than this to be seen.
 NAP_SECONDS = 0.05
 REPORT_SECONDS = 0.1
 # Work that is stopped has this long to free its memory. Then it is left to end in the background.
 GRACE_SECONDS = 0.5
 
 
-def answer(request: Request) -> Any:
-    """The only answer, or None if there is none."""
-    job = _start(request)
+def answer(request: Request, start: Start) -> Any:
+    """Gives the only answer, or None if there is none."""
+    job = _start(request, start)
     try:
         only = _Watch(job, request).next_answer()
     except BaseException:
@@ -27,9 +30,9 @@ def answer(request: Request) -> Any:
     return only
 
 
-def answers(request: Request, convert: Callable[[Any], Any]) -> list[Any]:
-    """All the answers. An exception carries those that were finished, as `partial`."""
-    job = _start(request)
+def answers(request: Request, start: Start, convert: Callable[[Any], Any]) -> list[Any]:
+    """Gives all the answers. An exception carries those that were finished, as `partial`."""
+    job = _start(request, start)
     finished = []
     try:
         watch = _Watch(job, request)
@@ -43,9 +46,9 @@ def answers(request: Request, convert: Callable[[Any], Any]) -> list[Any]:
     return list(convert(finished))
 
 
-def stream(request: Request, convert: Callable[[Any], Any]) -> Generator[Any, None, None]:
-    """Each answer as it is asked for. Bad input is refused now, and the work stops when the iterator is dropped."""
-    job = _start(request)
+def stream(request: Request, start: Start, convert: Callable[[Any], Any]) -> Generator[Any, None, None]:
+    """Gives each answer as it is asked for. Bad input is refused now, and dropping the iterator stops the work."""
+    job = _start(request, start)
     watch = _Watch(job, request)
     try:
         watch.wait_until_input_is_read()
@@ -63,8 +66,8 @@ def stream(request: Request, convert: Callable[[Any], Any]) -> Generator[Any, No
     return each_answer()
 
 
-def _start(request: Request) -> Job:
-    return Job(request.command, request.words(), request.files)
+def _start(request: Request, start: Start) -> Job:
+    return _errors.checked(lambda: start(request.template))
 
 
 def _report_the_end(request: Request) -> None:
@@ -79,23 +82,21 @@ class _Watch:
         self._last_report = monotonic()
 
     def next_answer(self) -> Any:
-        """None once there are no more."""
+        """Gives the next answer, or None once there are no more."""
         while True:
             event, found = self._wait()
             if event in ("answer", "end"):
                 return found
 
     def wait_until_input_is_read(self) -> None:
-        """Only a job that gives tilings says so."""
+        """Only a job that gives tilings says when its input is read."""
         while self._wait()[0] != "read":
             pass
 
     def _wait(self) -> tuple[str, Any]:
         self._report_if_due()
         try:
-            return self._job.wait(NAP_SECONDS)
-        except Failure as failure:
-            raise _errors.exception(failure) from None
+            return _errors.checked(lambda: self._job.wait(NAP_SECONDS))
         finally:
             self._pass_on_notes()
 

@@ -14,7 +14,7 @@ elif TYPE_CHECKING:
 
 
 class Array(Protocol):
-    """Such as NumPy's, or a DataFrame."""
+    """An array, such as NumPy's or a DataFrame."""
 
     def __array__(self) -> Any: ...
 

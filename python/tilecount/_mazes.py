@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TypeAlias
 
-from . import _jobs, _keywords
+from . import _jobs, _keywords, _native, _values
 from ._keywords import Grid
-from ._request import Request
+from ._request import Request, converted
 
 Cell: TypeAlias = tuple[int, int]
 
@@ -20,9 +20,10 @@ def flood(maze: Grid, start: Cell | str | None = None, **keywords: _keywords.Unp
     >>> sorted(flood([[0, 0, 1, 0]], (0, 0)))
     [(0, 0), (0, 1)]
     """
-    request = Request("flood", keywords, _keywords.Flood)
-    _add_maze(request, maze, start, goal=None)
-    reached: set[Cell] = _jobs.answer(request)
+    request = Request(keywords, _keywords.Flood)
+    request.set_board("maze", maze)
+    first = converted("start", start, _values.joined)
+    reached: set[Cell] = _jobs.answer(request, lambda template: _native.flood(template, first))
     return reached
 
 
@@ -40,14 +41,12 @@ def shortest_path(
     >>> shortest_path(["S.", "#E"])
     [(0, 0), (0, 1), (1, 1)]
     """
-    request = Request("shortest_path", keywords, _keywords.Way)
-    _add_maze(request, maze, start, goal)
-    path: list[Cell] | None = _jobs.answer(request)
+    request = Request(keywords, _keywords.Way)
+    request.set_board("maze", maze)
+    first = converted("start", start, _values.joined)
+    last = converted("goal", goal, _values.joined)
+    outside = request.argument("outside", _values.switch) or False
+    path: list[Cell] | None = _jobs.answer(
+        request, lambda template: _native.shortest_path(template, first, last, outside)
+    )
     return path
-
-
-def _add_maze(request: Request, maze: Grid, start: Cell | str | None, goal: Cell | str | None) -> None:
-    request.add_grid("maze", maze)
-    for option, cell in [("start", start), ("goal", goal)]:
-        if cell is not None:
-            request.add(option, cell)

@@ -1,75 +1,73 @@
-"""A call's arguments as the words of a command line."""
+"""A call's board and keywords, as the settings of the library's request."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, TypeAlias, TypeVar
 
-from . import _grids, _values
-from ._errors import KEYWORD_OF_FLAG
+from . import _grids, _native, _values
 from ._keywords import Grid, Progress
 
-SWITCHES = frozenset({"pack", "fewest", "most", "distinct", "verify", "outside"})
-FLAG_OF_KEYWORD = {keyword: flag for flag, keyword in KEYWORD_OF_FLAG.items()}
+T = TypeVar("T")
+Source: TypeAlias = str | tuple[str, bytes]
+"""A size, a name or a path; or else the name and the contents of a file in memory."""
+
+# These keywords are no settings of a request. The function that takes one reads it with `Request.argument`.
+ARGUMENTS = frozenset({"progress", "seed", "step", "engines", "copies", "outside"})
+SWITCHES = frozenset({"pack", "fewest", "most", "distinct", "verify"})
 
 
 class Request:
-    """The words for one command, and the files in memory that they name."""
+    """The settings of one call."""
 
-    def __init__(self, command: str, keywords: Mapping[str, Any], allowed: Any) -> None:
+    def __init__(self, keywords: Mapping[str, Any], allowed: Any) -> None:
         """`allowed` is the TypedDict of the function's keywords."""
-        self.command = command
-        self.options: list[str] = []
-        self.arguments: list[str] = []
-        self.files: list[tuple[str, bytes]] = []
-        self.progress: Progress | None = keywords.get("progress")
+        self.template = _native.Template()
         self._keywords = keywords
+        self._files_in_memory: list[str] = []
         for keyword, value in keywords.items():
             if keyword not in allowed.__optional_keys__:
                 raise _unknown(keyword, allowed.__optional_keys__)
             # What `free` means depends on the grid.
-            if value is not None and keyword != "free":
-                self.add(keyword, value)
+            if value is not None and keyword != "free" and keyword not in ARGUMENTS:
+                self._add(keyword, value)
+        self.progress: Progress | None = self.argument("progress", _function)
 
-    def words(self) -> list[str]:
-        return [*self.options, "--", *self.arguments]
+    def argument(self, keyword: str, convert: Callable[[Any], T]) -> T | None:
+        """Reads a keyword that is no setting, if it was given."""
+        return converted(keyword, self._keywords.get(keyword), convert)
 
-    def add(self, keyword: str, value: Any) -> None:
-        flag = FLAG_OF_KEYWORD.get(keyword) or "--" + keyword.replace("_", "-")
-        try:
-            if keyword == "progress":
-                if not callable(value):
-                    raise TypeError("give a function of the fraction done")
-            elif keyword in SWITCHES:
-                if value not in (True, False):
-                    raise TypeError("give True or False")
-                self.options += [flag] if value else []
-            else:
-                self.options += [f"{flag}={text}" for text in self._texts(keyword, value)]
-        except (TypeError, ValueError) as error:
-            kind = TypeError if isinstance(error, TypeError) else ValueError
-            raise kind(f"`{keyword}`: {error}") from None
+    def set_board(self, role: str, grid: Grid) -> None:
+        """The role is what messages call a grid that is held in memory."""
+        self.template.add("board", self.source(role, grid))
 
-    def add_grid(self, role: str, grid: Grid) -> None:
+    def source(self, role: str, grid: Grid) -> Source:
+        """Also sets what the grid implies: its lattice, and the `free` characters of a drawing."""
         free = self._keywords.get("free")
+        source: Source
         if isinstance(grid, str | bytes | os.PathLike):
-            name = self._name_of_file(role, grid)
+            source = self._file(role, grid)
         elif _is_size(grid) and role != "maze":
-            name = _values.joined(grid, "x")
+            source = _values.joined(grid, "x")
         else:
             self._imply_lattice(role, grid)
             if _grids.is_drawing(grid):
-                name = self._hand_over(role, _grids.of_drawing(grid))
+                source = self._in_memory(role, _grids.of_drawing(grid))
             else:
-                name = self._hand_over(role, self._drawn(grid, free))
+                source = self._in_memory(role, self._drawn(grid, free))
                 free = None
         if free is not None:
-            self.add("free", free)
-        self.arguments.append(name)
+            self._add("free", free)
+        return source
 
-    def _texts(self, keyword: str, value: Any) -> list[str]:
-        """The option is given once for each."""
+    def _add(self, keyword: str, value: Any) -> None:
+        for each in converted(keyword, value, lambda value: self._values_of(keyword, value)) or []:
+            self.template.add(keyword, each)
+
+    def _values_of(self, keyword: str, value: Any) -> list[bool] | list[str] | list[Source]:
         match keyword:
+            case _ if keyword in SWITCHES:
+                return [_values.switch(value)]
             case "tiles":
                 return _values.tiles(value)
             case "squares" | "cubes" | "triangles":
@@ -79,13 +77,11 @@ class Request:
             case "rule" | "place":
                 return _values.words(value)
             case "tile_file" | "pieces":
-                return [self._name_of_file(keyword, file) for file in _values.items(value)]
+                return [self._file(keyword, file) for file in _values.items(value)]
             case "remove":
                 return _values.blocks(value)
-            case "engines" | "start" | "goal" | "free":
+            case "free":
                 return [_values.joined(value)]
-            case "cols":
-                return [_values.joined(value, "x")]
             case "timeout":
                 return [_values.time(value)]
             case _:
@@ -93,35 +89,51 @@ class Request:
 
     def _imply_lattice(self, role: str, grid: Grid) -> None:
         if role in ("board", "large") and _grids.is_solid(grid) and self._keywords.get("lattice") is None:
-            self.add("lattice", "cube")
+            self._add("lattice", "cube")
 
     def _drawn(self, array: Grid, free: Any) -> bytes:
         if str(self._keywords.get("lattice")).lower() in ("hex", "triangle"):
             raise ValueError("an array is of squares or cubes; on this `lattice`, give a name or a drawing")
         return _grids.of_values(array, free)
 
-    def _name_of_file(self, role: str, file: object) -> str:
-        """Text with a line break is the contents of one."""
+    def _file(self, role: str, file: object) -> Source:
+        """Text with a line break is the contents of a file, and any other text is a name or a path."""
         if isinstance(file, bytes):
-            return self._hand_over(role, file)
+            return self._in_memory(role, file)
         if isinstance(file, str) and "\n" in file:
-            return self._hand_over(role, file.encode())
+            return self._in_memory(role, file.encode())
         if not isinstance(file, str | os.PathLike):
             raise TypeError(f"give a Path or a drawing as text, not {type(file).__name__}")
         return _values.word(file)
 
-    def _hand_over(self, role: str, contents: bytes) -> str:
+    def _in_memory(self, role: str, contents: bytes) -> Source:
         name = f"<{role}>"
-        if name in dict(self.files):
-            name = f"<{role} {len(self.files) + 1}>"
-        self.files.append((name, contents))
-        return name
+        if name in self._files_in_memory:
+            name = f"<{role} {len(self._files_in_memory) + 1}>"
+        self._files_in_memory.append(name)
+        return name, contents
 
 
-def of_board(command: str, board: Grid, keywords: Mapping[str, Any], allowed: Any) -> Request:
-    request = Request(command, keywords, allowed)
-    request.add_grid("board", board)
+def of_board(board: Grid, keywords: Mapping[str, Any], allowed: Any) -> Request:
+    request = Request(keywords, allowed)
+    request.set_board("board", board)
     return request
+
+
+def converted(keyword: str, value: Any, convert: Callable[[Any], T]) -> T | None:
+    """Converts a value that is not None, and names its keyword in any error."""
+    try:
+        return None if value is None else convert(value)
+    except (TypeError, ValueError) as error:
+        kind = TypeError if isinstance(error, TypeError) else ValueError
+        raise kind(f"`{keyword}`: {error}") from None
+
+
+def _function(value: Any) -> Progress:
+    if not callable(value):
+        raise TypeError("give a function of the fraction done")
+    progress: Progress = value
+    return progress
 
 
 def _is_size(grid: Grid) -> bool:

@@ -9,7 +9,7 @@ from decimal import Decimal
 from operator import itemgetter
 from typing import Any, TypeAlias
 
-from . import _jobs, _keywords, _values
+from . import _jobs, _keywords, _native, _values
 from ._exact import Count, exact
 from ._keywords import Grid
 from ._request import of_board
@@ -20,6 +20,8 @@ Row: TypeAlias = dict[str, Any]
 NO_COUNT = Decimal("NaN")
 # Text such as 007 would not come back from being a number.
 PLAIN_INTEGER = re.compile(r"0|-?[1-9][0-9]*")
+# A sweep's row has these columns after its parameters, and after any `k`.
+RESULT_COLUMNS = ("count", "log", "status", "engine", "seconds")
 
 
 def sweep(
@@ -40,17 +42,17 @@ def sweep(
     """
     if not isinstance(params, Mapping):
         raise TypeError("`params`: give a dict from each name to its values")
-    if "log" in params:
-        raise ValueError("`params` log: that is the name of a result column; choose another")
-    request = of_board("sweep", board, keywords, _keywords.Count)
-    for name, values in params.items():
-        request.add("params", f"{name}={_value_list(values)}")
     has_k = any(keywords.get(keyword) for keyword in ("by", "fewest", "most"))
+    for name in params:
+        if name in RESULT_COLUMNS or (has_k and name == "k"):
+            raise ValueError(f"`params` {name}: that is the name of a result column; choose another")
+    request = of_board(board, keywords, _keywords.Count)
+    parameters = [f"{name}={_value_list(values)}" for name, values in params.items()]
 
-    def in_order(found: list[Row]) -> list[Row]:
-        return [_sweep_row(fields, has_k) for fields in sorted(found, key=itemgetter("case"))]
+    def in_order(cases: list[Row]) -> list[Row]:
+        return [row for case in sorted(cases, key=itemgetter("case")) for row in _rows_of(case, has_k)]
 
-    return _jobs.answers(request, in_order)
+    return _jobs.answers(request, lambda template: _native.sweep(template, parameters), in_order)
 
 
 def compare(board: Grid, **keywords: _keywords.Unpack[_keywords.Compare]) -> list[Row]:
@@ -63,8 +65,13 @@ def compare(board: Grid, **keywords: _keywords.Unpack[_keywords.Compare]) -> lis
     >>> [(row["engine"], row["count"]) for row in compare("4x4", tiles="domino")]
     [('backtrack', 36), ('memo', 36), ('split', 36)]
     """
-    request = of_board("compare", board, keywords, _keywords.Compare)
-    return _jobs.answers(request, lambda found: [fields | {"count": _count_of(fields)} for fields in found])
+    request = of_board(board, keywords, _keywords.Compare)
+    engines = request.argument("engines", lambda names: _values.joined(names).split(","))
+
+    def with_exact_counts(timings: list[Row]) -> list[Row]:
+        return [timing | {"count": _in_row(timing["count"])} for timing in timings]
+
+    return _jobs.answers(request, lambda template: _native.compare(template, engines), with_exact_counts)
 
 
 def _value_list(values: Any) -> str:
@@ -78,8 +85,7 @@ def _value_list(values: Any) -> str:
     return "".join(text + ";" for text in texts)
 
 
-def _count_of(fields: Row) -> int | Count | Decimal:
-    count: int | None = fields["count"]
+def _in_row(count: int | None) -> int | Count | Decimal:
     return NO_COUNT if count is None else exact(count)
 
 
@@ -89,12 +95,14 @@ def _log(count: int | None) -> float:
     return math.log(count) if count else -math.inf
 
 
-def _sweep_row(fields: Row, has_k: bool) -> Row:
-    row: Row = {name: int(text) if PLAIN_INTEGER.fullmatch(text) else text for name, text in fields["parameters"]}
-    if has_k:
-        row["k"] = fields["k"]
-    row["count"] = _count_of(fields)
-    row["log"] = _log(fields["count"])
-    for column in ("status", "engine", "seconds"):
-        row[column] = fields[column]
-    return row
+def _rows_of(case: Row, has_k: bool) -> list[Row]:
+    """A case has a row for each K. One that has no tiling, or that hit a limit, has one row with no K."""
+    counted = case["count"]
+    counts_by_k = (counted or {None: 0}) if isinstance(counted, dict) else {None: counted}
+    parameters = {name: int(text) if PLAIN_INTEGER.fullmatch(text) else text for name, text in case["parameters"]}
+    run = {column: case[column] for column in ("status", "engine", "seconds")}
+    rows = []
+    for k, count in counts_by_k.items():
+        key = parameters | {"k": k} if has_k else parameters
+        rows.append(key | {"count": _in_row(count), "log": _log(count)} | run)
+    return rows

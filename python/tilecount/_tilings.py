@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import secrets
 from collections.abc import Callable, Generator
 from functools import cached_property
 from typing import Any, NamedTuple, overload
 
 from . import _errors, _jobs, _keywords, _native, _values
 from ._keywords import File, Grid
-from ._request import Request, of_board
+from ._request import Request, converted, of_board
 
 
 class Piece(NamedTuple):
@@ -28,28 +29,28 @@ class Tiling:
 
     @cached_property
     def pieces(self) -> tuple[Piece, ...]:
-        """In the order of their first cells."""
+        """Its pieces, in the order of their first cells."""
         return tuple(Piece(*fields) for fields in self._native.pieces())
 
     def svg(self) -> str:
         """Its picture, as an SVG document."""
-        return str(_drawn(self._native.svg))
+        return str(_errors.checked(self._native.svg))
 
     def save(self, path: File) -> None:
         """Writes its picture to a file whose name ends in `.svg` or `.png`."""
-        _drawn(lambda: self._native.save(path))
+        _errors.checked(lambda: self._native.save(path))
 
     def __getstate__(self) -> str:
         return self._native.pack()
 
     def __setstate__(self, packed: str) -> None:
-        self._native = _drawn(lambda: _native.Tiling(packed))
+        self._native = _errors.checked(lambda: _native.Tiling(packed))
 
     def _repr_svg_(self) -> str:
         return self.svg()
 
     def __str__(self) -> str:
-        return str(_drawn(self._native.text)).removesuffix("\n")
+        return str(_errors.checked(self._native.text)).removesuffix("\n")
 
     def __repr__(self) -> str:
         return f"<Tiling of {len(self.pieces)} pieces>"
@@ -75,7 +76,7 @@ def solve(
     >>> len(solve("6x10", tiles="pentominoes:1").pieces)
     12
     """
-    return _one_or_several(of_board("solve", board, keywords, _keywords.Solve), number)
+    return _one_or_several(of_board(board, keywords, _keywords.Solve), _native.solutions, number)
 
 
 @overload
@@ -93,7 +94,7 @@ def sample(
     >>> sample("8x8", tiles="domino", seed=1) == sample("8x8", tiles="domino", seed=1)
     True
     """
-    return _one_or_several(of_board("show", board, keywords, _keywords.Sample), number)
+    return _one_or_several(of_board(board, keywords, _keywords.Sample), _native.samples, number)
 
 
 def tilings(board: Grid, **keywords: _keywords.Unpack[_keywords.Listing]) -> Generator[Tiling, None, None]:
@@ -105,9 +106,7 @@ def tilings(board: Grid, **keywords: _keywords.Unpack[_keywords.Listing]) -> Gen
     AAB
     ABB
     """
-    request = of_board("show", board, keywords, _keywords.Listing)
-    request.options.append("--all")
-    return _jobs.stream(request, Tiling)
+    return _jobs.stream(of_board(board, keywords, _keywords.Listing), _native.tilings, Tiling)
 
 
 def compose(large: Grid, small: Grid, **keywords: _keywords.Unpack[_keywords.Compose]) -> Tiling | None:
@@ -121,28 +120,31 @@ def compose(large: Grid, small: Grid, **keywords: _keywords.Unpack[_keywords.Com
     ABB
     AAB
     """
-    request = Request("compose", keywords, _keywords.Compose)
-    request.add_grid("large", large)
-    request.add_grid("small", small)
-    return _one(request)
+    request = Request(keywords, _keywords.Compose)
+    request.set_board("large", large)
+    source = request.source("small", small)
+    copies = request.argument("copies", _values.word)
+    return _one(request, lambda template: _native.compose(template, source, copies))
 
 
-def _one(request: Request) -> Tiling | None:
-    native = _jobs.answer(request)
+def _one(request: Request, start: _jobs.Start) -> Tiling | None:
+    native = _jobs.answer(request, start)
     return None if native is None else Tiling(native)
 
 
-def _one_or_several(request: Request, number: int | None) -> Tiling | list[Tiling] | None:
-    if number is None:
-        return _one(request)
-    if _values.is_whole(number) and number < 1:
-        raise ValueError("`number`: give 1 or more")
-    request.add("number", number)
-    return _jobs.answers(request, lambda natives: [Tiling(native) for native in natives])
+def _one_or_several(
+    request: Request, find: Callable[[_native.Template, int, int], _native.Job], number: int | None
+) -> Tiling | list[Tiling] | None:
+    """`find` takes a seed, and the number of tilings."""
+    given_seed = request.argument("seed", _values.natural)
+    seed = secrets.randbits(64) if given_seed is None else given_seed
+    wanted = converted("number", number, _at_least_one)
+    if wanted is None:
+        return _one(request, lambda template: find(template, seed, 1))
+    return _jobs.answers(request, lambda template: find(template, seed, wanted), lambda found: [*map(Tiling, found)])
 
 
-def _drawn(draw: Callable[[], Any]) -> Any:
-    try:
-        return draw()
-    except _native.Failure as failure:
-        raise _errors.exception(failure) from None
+def _at_least_one(number: Any) -> int:
+    if _values.word(number).startswith("-") or _values.natural(number) < 1:
+        raise ValueError("give 1 or more")
+    return _values.natural(number)

@@ -1,4 +1,4 @@
-"""Python's values, spelled as the command line has them."""
+"""Python's values in the library's notation, which every keyword also takes as text."""
 
 import operator
 import os
@@ -8,15 +8,17 @@ from typing import Any
 
 # Past this a float may not be the whole number that was meant.
 LARGEST_EXACT_FLOAT = 2**53
+# The library holds a seed, a step or a number of tilings in 64 bits.
+NATURALS = range(2**64)
 
 
 def is_whole(value: object) -> bool:
-    """Whether it is an int, or one of NumPy's."""
+    """Says whether the value is an int, or one of NumPy's."""
     return hasattr(value, "__index__") and not isinstance(value, bool | Iterable)
 
 
 def word(value: Any) -> str:
-    """Text, a whole number, a range of them, or a path."""
+    """Spells text, a whole number, a range of them, or a path."""
     if isinstance(value, str):
         return value
     if is_whole(value):
@@ -35,8 +37,22 @@ def word(value: Any) -> str:
     raise TypeError(f"give text or a whole number, not {type(value).__name__}")
 
 
+def switch(value: Any) -> bool:
+    if value not in (True, False):
+        raise TypeError("give True or False")
+    return bool(value)
+
+
+def natural(value: Any) -> int:
+    """Reads a whole number from 0 up, which may be given as text."""
+    text = word(value)
+    if not text.isdecimal() or int(text) not in NATURALS:
+        raise ValueError(f"give a whole number from 0 to 2^64 - 1, not {text!r}")
+    return int(text)
+
+
 def items(value: Any) -> list[Any]:
-    """Those of a list, or else the value alone."""
+    """Gives the items of a list, or else the value alone."""
     if isinstance(value, Mapping):
         raise TypeError("a dict has no meaning here; give text or a list")
     is_one_word = isinstance(value, str | bytes) or (isinstance(value, range) and value.step == 1 and value)
@@ -52,7 +68,7 @@ def joined(value: Any, separator: str = ",") -> str:
 
 
 def pairs(value: Any, separator: str) -> list[str]:
-    """Entries, which a mapping gives in two parts, as in `domino:3`."""
+    """Spells entries, which a mapping gives in two parts, as in `domino:3`."""
     if isinstance(value, Mapping):
         return [word(key) + separator + word(amount) for key, amount in value.items()]
     return words(value)
@@ -67,7 +83,7 @@ def tiles(value: Any) -> list[str]:
 
 
 def blocks(value: Any) -> list[str]:
-    """One block of cells, or a list of them."""
+    """Spells one block of cells, or a list of them."""
     parts = items(value)
     if isinstance(value, tuple) and any(getattr(part, "ndim", 0) for part in parts):
         raise ValueError("a tuple of arrays may be rows and columns, or cells; give a list of cells, as argwhere does")

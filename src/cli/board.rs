@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use crate::args::{BoardArgs, LatticeArg, Loader, PlaceArgs};
-use crate::console::destination::{self, PICTURE_EXTENSIONS};
-use crate::console::output;
+use super::options::{self, Given, TakesSettings};
+use super::terminal::{User, output};
+use crate::files::destination::{self, PICTURE_EXTENSIONS};
 use crate::files::pictures::{Canvas, Picture};
-use crate::host::console;
-use crate::{Board, Lattice, Place, Problem, Result, TileSet};
+use crate::setting::Group;
+use crate::{Board, Lattice, Loader, Place, Problem, Result, Setting, TileSet};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,11 +23,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    board: BoardArgs,
-    #[command(flatten)]
-    lattice: LatticeArg,
-    #[command(flatten)]
-    places: PlaceArgs,
+    given: Given<Self>,
     /// Write a picture (.svg or .png)
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,
@@ -36,14 +32,23 @@ pub struct Args {
     json: bool,
 }
 
+impl TakesSettings for Args {
+    fn options() -> Vec<clap::Arg> {
+        let mut options = options::of_groups(&[Group::Board]);
+        options.retain(|option| option.get_id() != Setting::Wrap.name());
+        options
+    }
+}
+
 impl Args {
     pub fn run(self) -> Result<()> {
         if let Some(path) = &self.output {
             destination::check_extension(path, &PICTURE_EXTENSIONS)?;
         }
-        let mut loader = Loader::new(console());
-        let board = loader.board(&self.board, self.lattice.for_board(&self.board.name)?)?;
-        let places = self.places.among(&TileSet::on(board.lattice()))?;
+        let request = self.given.request()?;
+        let mut loader = Loader::new(User);
+        let board = loader.board(&request)?;
+        let places = Loader::places(&request, &TileSet::on(board.lattice()))?;
         let board = covered_by(places, board)?;
         let canvas = Canvas::of_board(&board);
         canvas.check_size()?;
@@ -62,7 +67,7 @@ impl Args {
     }
 }
 
-/// What is left of the board once these tiles are on it.
+/// Gives what is left of the board once these tiles are on it.
 fn covered_by(places: Vec<Place>, board: Board) -> Result<Board> {
     let mut tiles = TileSet::on(board.lattice());
     for place in &places {

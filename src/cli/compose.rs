@@ -4,15 +4,14 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::options::{self, Given, TakesSettings};
 use super::positions::Positions;
-use crate::Result;
-use crate::args::Limits;
-use crate::commands::{ComposeArgs, Cover};
-use crate::console::destination::{self, PICTURE_EXTENSIONS};
-use crate::console::output;
-use crate::console::progress::Progress;
+use super::terminal::{self, Progress, User, output};
+use crate::files::destination::{self, PICTURE_EXTENSIONS};
 use crate::files::pictures::Picture;
-use crate::host::console;
+use crate::questions::composition::Composed;
+use crate::setting::Group;
+use crate::{Composition, Result, Setting};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,34 +25,54 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    compose: ComposeArgs,
+    given: Given<Self>,
+    /// A file, a piece, a size or a drawing
+    small: String,
+    #[arg(long, value_name = "N", help = Setting::Copies.help())]
+    copies: Option<String>,
     /// Write a picture of the pieces (.svg or .png)
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    #[command(flatten)]
-    limits: Limits,
+}
+
+impl TakesSettings for Args {
+    fn options() -> Vec<clap::Arg> {
+        let large = options::of(Setting::Board).value_name("LARGE").help(
+            "A file ('#', '*' and 'X' are cells), a piece (T4), a size (2x3) or a drawing \
+             ('##/#.'); on the other lattices, also a named board",
+        );
+        let orient = options::of(Setting::Orient)
+            .help_heading(None)
+            .help("fixed (as drawn), rotate (turn only) or free (turn and flip) [default: fixed]");
+        let mut options = vec![large, orient, options::of(Setting::Lattice)];
+        options.extend(options::of_groups(&[Group::Limits]));
+        options
+    }
 }
 
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
-        let options = self.limits.enforce()?;
+        let request = self.given.request()?;
+        let options = terminal::enforce_limits(&request);
         if let Some(path) = &self.output {
             destination::check_extension(path, &PICTURE_EXTENSIONS)?;
-            destination::check_place(path, &[&self.compose.large, &self.compose.small])?;
+            destination::check_place(path, &[request.board.name(), &self.small])?;
         }
-        let composition = self.compose.read(&*console())?;
+        let copies = self.copies.as_deref().map(str::parse).transpose()?;
+        let small = self.small.as_str().into();
+        let composition = Composition::read(&request, &small, copies.unwrap_or_default(), &User)?;
         if let Some(path) = &self.output {
             destination::check_picture_size(path, composition.canvas())?;
         }
         match progress.watch(&options.monitor, || composition.search(&options))? {
             None => self.say_no(),
-            Some(Cover::Squares(large, pieces)) => {
+            Some(Composed::Squares(large, pieces)) => {
                 self.say_yes(&pieces, || Picture::of_composition(large, &pieces))
             }
-            Some(Cover::Others(large, pieces)) => {
+            Some(Composed::Others(large, pieces)) => {
                 let lattice = large.lattice();
                 let positions = pieces.iter().map(|piece| Positions { piece, lattice });
                 let picture = || Picture::of_composed_board(large, &pieces);
@@ -62,12 +81,12 @@ impl Args {
         }
     }
 
-    /// They are stricter than a newcomer expects.
+    /// Names the defaults that were used, since they are stricter than a newcomer expects.
     fn remark_on_defaults(&self) {
-        if self.compose.copies.is_none() {
+        if self.copies.is_none() {
             output::note("just 2 copies were tried; --copies any allows any number");
         }
-        if self.compose.orient.is_none() {
+        if !self.given.template.has(Setting::Orient) {
             output::note("the copies lay as drawn; --orient free lets them turn and flip");
         }
     }
@@ -104,7 +123,7 @@ impl Args {
 
     fn print_answer(&self, pieces: Option<&[impl Serialize]>) -> Result<()> {
         if self.json {
-            output::print_json(&JsonAnswer {
+            output::print_json(&JsonComposition {
                 composable: pieces.is_some(),
                 pieces: pieces.unwrap_or_default(),
             })
@@ -117,7 +136,7 @@ impl Args {
 }
 
 #[derive(Serialize)]
-struct JsonAnswer<'a, T> {
+struct JsonComposition<'a, T> {
     composable: bool,
     pieces: &'a [T],
 }

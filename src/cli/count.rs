@@ -2,15 +2,13 @@
 
 use bytesize::ByteSize;
 
-use super::question::Question;
-use crate::args::{CountArgs, Loader, ShardArg};
-use crate::console::errors::with_advice_to_resume;
-use crate::console::output::{self, note};
-use crate::console::progress::Progress;
-use crate::console::watchdog;
-use crate::host::console;
-use crate::record::Record;
-use crate::{Engine, Error, Options, Problem, Result};
+use super::answer::Asked;
+use super::options::{self, Given, TakesSettings};
+use super::shard::ShardArg;
+use super::terminal::output::{self, note};
+use super::terminal::{self, Progress, User, watchdog};
+use crate::files::results::Record;
+use crate::{Engine, Error, Loader, Options, Problem, Result, Setting};
 
 const ROUGH: &str =
     "this estimate is rough: it may be out by a factor of ten, and with limited tiles by far more";
@@ -31,7 +29,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    count: CountArgs,
+    given: Given<Self>,
     #[command(flatten)]
     output: Output,
 }
@@ -53,8 +51,7 @@ struct Output {
         conflicts_with_all = ["shard", "checkpoint"]
     )]
     estimate: Option<Thoroughness>,
-    /// Do part I (from 0) of N independent parts, and print a partial result for 'merge'
-    #[arg(long, value_name = "I/N")]
+    #[arg(long, value_name = "I/N", help = Setting::Shard.help())]
     shard: Option<ShardArg>,
     /// Print the fingerprint that the shards of this count have, and stop
     #[arg(long, conflicts_with = "estimate")]
@@ -67,26 +64,33 @@ enum Thoroughness {
     Full,
 }
 
+impl TakesSettings for Args {
+    fn options() -> Vec<clap::Arg> {
+        options::of_count()
+    }
+}
+
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
-        self.count.limits.enforce()?;
-        let (problem, mut options) = Loader::new(console()).count(&self.count)?;
+        let request = self.given.request()?;
+        let mut options = terminal::enforce_limits(&request);
+        let problem = Loader::new(User).problem(&request)?;
         if self.output.fingerprint {
             return output::print_line(problem.shard_fingerprint()?);
         }
-        let mut question = Question::new(&problem)?;
-        question.json = self.output.json;
+        let mut asked = Asked::new(&problem)?;
+        asked.json = self.output.json;
         if progress == Progress::Shown {
-            note(question.describe());
+            note(asked.describe());
         }
         if let Some(thoroughness) = self.output.estimate {
-            return estimate(thoroughness, &question, &problem, &options, progress);
+            return estimate(thoroughness, &asked, &problem, &options, progress);
         }
 
         watchdog::save_before_stopping(&mut options);
         let answered = match self.output.shard {
-            None => count(&question, &problem, &options, progress),
-            Some(shard) => count_shard(shard, &question, &problem, &options, progress),
+            None => count(&asked, &problem, &options, progress),
+            Some(shard) => count_shard(shard, &asked, &problem, &options, progress),
         };
         match (answered, options.monitor.take_failed_save()) {
             (Ok(()), None) => Ok(()),
@@ -104,7 +108,7 @@ impl Args {
 fn with_advice(error: Error, options: &Options) -> Error {
     match &options.checkpoint {
         Some(path) if error.is_stop() && options.monitor.has_saved_work() => {
-            with_advice_to_resume(error, path)
+            watchdog::with_advice_to_resume(error, path)
         }
         _ => error,
     }
@@ -112,7 +116,7 @@ fn with_advice(error: Error, options: &Options) -> Error {
 
 fn estimate(
     thoroughness: Thoroughness,
-    question: &Question,
+    asked: &Asked,
     problem: &Problem,
     options: &Options,
     progress: Progress,
@@ -139,27 +143,22 @@ fn estimate(
             "this {would} not fit the memory budget of {budget}{advice}"
         ));
     }
-    question.print_estimate(&Record::of_estimate(&estimate, options))
+    asked.print_estimate(&Record::of_estimate(&estimate, options))
 }
 
-fn count(
-    question: &Question,
-    problem: &Problem,
-    options: &Options,
-    progress: Progress,
-) -> Result<()> {
+fn count(asked: &Asked, problem: &Problem, options: &Options, progress: Progress) -> Result<()> {
     let outcome = progress.watch(&options.monitor, || problem.count_with(options))?;
     let record = Record::of_outcome(&outcome);
     let is_zero = record.count.as_deref() == Some("0");
     // The count is finished, and must not be lost while its reason is looked for.
     watchdog::stop_the_clock();
     let reason = is_zero.then(|| problem.why_no_tiling()).flatten();
-    question.print_answer(&record, reason)
+    asked.print_answer(&record, reason)
 }
 
 fn count_shard(
     ShardArg { index, shards }: ShardArg,
-    question: &Question,
+    asked: &Asked,
     problem: &Problem,
     options: &Options,
     progress: Progress,
@@ -167,6 +166,6 @@ fn count_shard(
     let work = || problem.count_shard(index, shards, options);
     let mut shard = progress.watch(&options.monitor, work)?;
     watchdog::stop_the_clock();
-    shard.note = question.to_shard_note();
+    shard.note = asked.to_shard_note();
     output::print_line(shard)
 }

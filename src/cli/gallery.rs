@@ -8,8 +8,9 @@ use serde::{Serialize, Serializer};
 
 use super::pages::Pages;
 use super::positions::Positions;
-use crate::console::destination::{self, PICTURE_EXTENSIONS};
-use crate::console::output::{self, STDOUT_NAME, cannot_write};
+use crate::cli::terminal::output::{self, STDOUT_NAME};
+use crate::files::destination::{self, PICTURE_EXTENSIONS};
+use crate::files::output::cannot_write;
 use crate::files::pictures::{Canvas, Lettering, Letters, Picture, TextStyle};
 use crate::{Lattice, Piece, Problem, Result};
 
@@ -33,16 +34,16 @@ pub struct OutputArgs {
 pub struct Gallery<'a> {
     problem: &'a Problem,
     pages: Option<Pages<'a>>,
-    form: Option<Form>,
+    printing: Option<Printing>,
 }
 
-enum Form {
+enum Printing {
     Json,
     Text(Lettering, Letters),
 }
 
 impl OutputArgs {
-    /// To be called before any input is read.
+    /// Checks the name of the picture. Call it before any input is read.
     pub fn check_name(&self) -> Result<()> {
         let check = |path| destination::check_extension(path, &PICTURE_EXTENSIONS);
         self.output.as_deref().map_or(Ok(()), check)
@@ -58,17 +59,17 @@ impl OutputArgs {
     ) -> Result<Gallery<'a>> {
         Canvas::of_board(&problem.board).check_size()?;
         let pages = |path| Pages::new(path, problem, tilings, inputs);
-        let form = if self.json {
-            Some(Form::Json)
+        let printing = if self.json {
+            Some(Printing::Json)
         } else {
             self.output
                 .is_none()
-                .then(|| Form::Text(lettering, Letters::of_owner(problem.tiles.own_names())))
+                .then(|| Printing::Text(lettering, Letters::of_owner(problem.tiles.own_names())))
         };
         Ok(Gallery {
             problem,
             pages: self.output.clone().map(pages).transpose()?,
-            form,
+            printing,
         })
     }
 }
@@ -85,22 +86,22 @@ impl Gallery<'_> {
         saved
     }
 
-    /// Gives their number.
+    /// Shows the tilings, and gives their number.
     fn show_each(&mut self, tilings: impl Iterator<Item = Result<Vec<Piece>>>) -> Result<u64> {
         let board = &self.problem.board;
         // A picture has no text of the user's but letters and digits.
-        let mut printer = Printer::new(match self.form {
-            Some(Form::Text(..)) => output::stdout_for_colours(),
+        let mut printer = Printer::new(match self.printing {
+            Some(Printing::Text(..)) => output::stdout_for_colours(),
             _ => output::stdout(),
         });
         let mut shown = 0;
         for tiling in tilings {
             let tiling = tiling?;
             shown += 1;
-            let printed = match &mut self.form {
+            let printed = match &mut self.printing {
                 None => Ok(()),
-                Some(Form::Json) => printer.print_json(&tiling, board.lattice()),
-                Some(Form::Text(lettering, letters)) => {
+                Some(Printing::Json) => printer.print_json(&tiling, board.lattice()),
+                Some(Printing::Text(lettering, letters)) => {
                     if *lettering == Lettering::ByName {
                         letters.learn(&tiling);
                     }

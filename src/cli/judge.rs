@@ -2,13 +2,13 @@
 
 use std::io::Write;
 
-use crate::args::Limits;
-use crate::console::errors::within;
-use crate::console::input;
-use crate::console::output::{self, STDOUT_NAME, cannot_write};
-use crate::console::progress::Progress;
-use crate::host::console;
-use crate::{Contest, Engine, Result};
+use super::options::{self, Given, TakesSettings};
+use super::terminal::output::{self, STDOUT_NAME, note};
+use super::terminal::{self, Progress};
+use crate::files::input;
+use crate::files::output::cannot_write;
+use crate::setting::Group;
+use crate::{Contest, Result, Setting};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,18 +45,23 @@ pub struct Args {
     /// Its input
     #[arg(default_value = "-")]
     file: String,
-    /// For squares: auto, split, memo or backtrack
-    #[arg(long, value_name = "NAME", default_value = "auto")]
-    engine: Engine,
     #[command(flatten)]
-    limits: Limits,
+    given: Given<Self>,
+}
+
+impl TakesSettings for Args {
+    fn options() -> Vec<clap::Arg> {
+        let help = "For squares: auto, split, memo or backtrack [default: auto]";
+        let mut options = vec![options::of(Setting::Engine).help(help).help_heading(None)];
+        options.extend(options::of_groups(&[Group::Limits]));
+        options
+    }
 }
 
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         let contest = Contest::from(self.format);
-        let mut options = self.limits.enforce()?;
-        options.engine = self.engine;
+        let options = terminal::enforce_limits(&self.given.request()?);
         let bytes = input::read(&self.file)?;
 
         let mut out = output::stdout();
@@ -65,8 +70,10 @@ impl Args {
         // The answers before a faulty case are printed before its error.
         out.flush().map_err(cannot_write(STDOUT_NAME))?;
 
-        let notes = solved.map_err(within(input::name(&self.file)))?;
-        console().show_notes(&self.file, &notes);
+        let name = input::name(&self.file);
+        for remark in solved.map_err(|error| error.within(name))? {
+            note(format!("{name}: {remark}"));
+        }
         Ok(())
     }
 }

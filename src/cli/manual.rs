@@ -7,7 +7,7 @@ use clap::Command;
 use clap_mangen::roff::{Roff, roman};
 
 use crate::Result;
-use crate::console::output;
+use crate::cli::terminal::output;
 
 /// With the indentation that `man` adds, this fills a terminal of 80 columns.
 const PAGE_WIDTH: usize = 72;
@@ -59,7 +59,7 @@ impl Man {
     }
 }
 
-/// One page, with a section for each command, so that there is one file to install.
+/// Writes one page, with a section for each command, so that there is one file to install.
 fn write_page(program: Command, out: &mut dyn Write) -> io::Result<()> {
     let mut program = with_examples_unwrapped(program)
         .disable_help_subcommand(true)

@@ -1,14 +1,19 @@
 //! `tilecount maze`.
 
+use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 
-use crate::args::Limits;
-use crate::commands::{MazeArgs, Solution};
-use crate::console::terminal::{Inert, inert};
-use crate::console::{destination, output};
+use serde_json::{Value, json};
+
+use super::options::{self, Given, TakesSettings};
+use super::terminal::{self, User, output};
 use crate::files::pictures::{Canvas, TextStyle};
-use crate::host::console;
-use crate::{Maze, Result};
+use crate::files::text::Inert;
+use crate::files::{self, destination};
+use crate::message::inert;
+use crate::questions::maze::SolvedMaze;
+use crate::setting::Group;
+use crate::{Cell, Journey, Maze, Result, Setting};
 
 /// Unicode keeps this character for a program's own use, so no text has it.
 const STAND_IN_FOR_PAINT: &str = "\u{fdd0}";
@@ -25,7 +30,13 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    maze: MazeArgs,
+    given: Given<Self>,
+    #[arg(long, value_name = "CELL", help = Setting::From.help())]
+    from: Option<String>,
+    #[arg(long, value_name = "CELL", help = Setting::To.help())]
+    to: Option<String>,
+    #[arg(long, help = Setting::Outside.help())]
+    outside: bool,
     /// What to paint with [default: '#', or 'o' where the walls are '#']
     #[arg(long, value_name = "CHAR")]
     paint: Option<char>,
@@ -35,32 +46,53 @@ pub struct Args {
     /// Print one JSON object
     #[arg(long)]
     json: bool,
-    #[command(flatten)]
-    limits: Limits,
+}
+
+impl TakesSettings for Args {
+    fn options() -> Vec<clap::Arg> {
+        let with_help = |setting, help| options::of(setting).help(help).help_heading(None);
+        let forms = "A drawing (space and '.' are free), a matrix (0 is free), a PNG or a Moving AI \
+                     map; '-' is standard input";
+        let mut options = vec![
+            with_help(Setting::Board, forms).value_name("FILE"),
+            with_help(Setting::Free, "The free characters; all others are walls"),
+            with_help(
+                Setting::Threshold,
+                "The darkest grey of a PNG that is floor, from 1 to 255 [default: 128]",
+            ),
+        ];
+        options.extend(options::of_groups(&[Group::Limits]));
+        options
+    }
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        let request = self.given.request()?;
         if let Some(file) = &self.output {
             destination::check_extension(file, &["txt", "png", "svg"])?;
-            destination::check_place(file, &[&self.maze.file])?;
+            destination::check_place(file, &[request.board.name()])?;
         }
-        self.limits.enforce()?;
-        let host = &*console();
-        let bytes = host.read(&self.maze.file)?;
-        let maze = self.maze.read(&bytes, host)?;
+        terminal::enforce_limits(&request);
+        let bytes = request.board.read()?;
+        let maze = Journey::read(&bytes, &request, &User)?;
         if let Some(file) = &self.output
             && !destination::has_extension(file, "txt")
         {
             let open = maze.open();
             destination::check_picture_size(file, Canvas::of_squares(open.rows(), open.cols()))?;
         }
-        let solution = self.maze.solve(maze, host)?;
+        let journey = Journey {
+            from: self.from.clone(),
+            to: self.to.clone(),
+            may_go_outside: self.outside,
+        };
+        let solution = journey.solve(maze, &request, &User)?;
 
         if self.json {
-            output::print_json(&solution.to_json())?;
+            output::print_json(&to_json(&solution))?;
         } else if solution.has_goal() {
-            output::note(solution.describe_path());
+            output::note(describe_path(&solution));
         }
         match &self.output {
             Some(file) => self.save(&solution, file),
@@ -69,16 +101,16 @@ impl Args {
         }
     }
 
-    fn save(&self, solution: &Solution, file: &Path) -> Result<()> {
+    fn save(&self, solution: &SolvedMaze, file: &Path) -> Result<()> {
         if !destination::has_extension(file, "txt") {
             return destination::save_picture(file, &solution.picture()?);
         }
         let cells = solution.cells_to_paint()?;
         let paint = self.paint(&solution.maze);
-        output::to_file(file, |out| solution.maze.write_painted(&cells, &paint, out))
+        files::output::to_file(file, |out| solution.maze.write_painted(&cells, &paint, out))
     }
 
-    fn print(&self, solution: &Solution) -> Result<()> {
+    fn print(&self, solution: &SolvedMaze) -> Result<()> {
         let cells = solution.cells_to_paint()?;
         let maze = &solution.maze;
         let paint = self.paint(maze);
@@ -98,5 +130,41 @@ impl Args {
 
     fn paint(&self, maze: &Maze) -> String {
         self.paint.unwrap_or_else(|| maze.usual_paint()).to_string()
+    }
+}
+
+fn steps(solution: &SolvedMaze) -> Option<usize> {
+    solution.path.as_ref().map(|path| path.len() - 1)
+}
+
+fn describe_path(solution: &SolvedMaze) -> String {
+    match steps(solution) {
+        Some(steps) => format!("a shortest path has {steps} steps"),
+        None => "there is no way to the goal".into(),
+    }
+}
+
+fn to_json(solution: &SolvedMaze) -> Value {
+    let mut report = json!({"reached": solution.reached().len()});
+    if solution.has_goal() {
+        report["steps"] = json!(steps(solution));
+        report["moves"] = json!(solution.path.as_deref().map(spell_moves));
+    }
+    report
+}
+
+/// Spells a path by its directions, as in `RRDL`.
+fn spell_moves(path: &[Cell]) -> String {
+    path.windows(2)
+        .map(|step| direction(step[0], step[1]))
+        .collect()
+}
+
+fn direction((from_row, from_col): Cell, (to_row, to_col): Cell) -> char {
+    match to_row.cmp(&from_row) {
+        Ordering::Less => 'U',
+        Ordering::Greater => 'D',
+        Ordering::Equal if to_col < from_col => 'L',
+        Ordering::Equal => 'R',
     }
 }

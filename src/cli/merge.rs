@@ -1,14 +1,12 @@
 //! `tilecount merge`.
 
-use super::question::Question;
-use crate::console::errors::{bad_input, of_another_question, within};
-use crate::console::input::{self, TextFile};
-use crate::majority::most_typical;
-use crate::record::Record;
-use crate::sweep::{self, Format, SequenceArgs};
-use crate::{Result, Shard};
+use super::answer::Asked;
+use super::sweep::{RowFormat, SequenceArgs, print_merged};
+use crate::files::input::{self, TextFile};
+use crate::files::results::{Merged, Record, most_typical, of_another_question};
+use crate::{Error, Result, Shard};
 
-/// How the shard of a count begins.
+/// The shard of a count begins with these words.
 const COUNT_SHARD_OPENING: &str = "tilecount count";
 
 const EXAMPLES: &str = "\
@@ -25,7 +23,7 @@ pub struct Args {
     files: Vec<String>,
     /// For a sweep [default: that of the shards]
     #[arg(long, conflicts_with = "json")]
-    format: Option<Format>,
+    format: Option<RowFormat>,
     /// Print JSON, even if the shards were made without --json
     #[arg(long)]
     json: bool,
@@ -52,22 +50,26 @@ impl Args {
 
     fn merge_sweep(&self, files: &[TextFile]) -> Result<()> {
         let format = if self.json {
-            Some(Format::Jsonl)
+            Some(RowFormat::Jsonl)
         } else {
             self.format
         };
-        sweep::merge(files, format, self.sequence, self.fingerprint.as_deref())
+        let merged = Merged::of(files, self.fingerprint.as_deref())?;
+        print_merged(merged, format, self.sequence)
     }
 
     fn merge_count(&self, files: &[TextFile]) -> Result<()> {
         if self.format.is_some() || self.sequence != SequenceArgs::default() {
-            return Err(bad_input(
+            return Err(Error::input(
                 "--format, --value and --offset are for the shards of a sweep, and these are a count's",
             ));
         }
         let mut shards: Vec<Shard> = Vec::new();
         for file in files {
-            let shard: Shard = file.text.parse().map_err(within(file.name))?;
+            let shard: Shard = file
+                .text
+                .parse()
+                .map_err(|error: Error| error.within(file.name))?;
             let wanted = self.fingerprint.as_ref();
             if wanted.is_some_and(|wanted| *wanted != shard.fingerprint()) {
                 return Err(of_another_question(file.name));
@@ -78,14 +80,15 @@ impl Args {
         check_one_job(files, &shards, typical)?;
 
         let name = files[typical].name;
-        let outcome = Shard::merge(&shards).map_err(within(format!("the job of {name}")))?;
-        let Some(mut question) = Question::from_shard_note(&shards[typical].note) else {
-            return Err(bad_input(format!(
+        let outcome =
+            Shard::merge(&shards).map_err(|error| error.within(format!("the job of {name}")))?;
+        let Some(mut asked) = Asked::from_shard_note(&shards[typical].note) else {
+            return Err(Error::input(format!(
                 "{name}: this shard was not made by 'tilecount count'"
             )));
         };
-        question.json |= self.json;
-        question.print_answer(&Record::of_outcome(&outcome), None)
+        asked.json |= self.json;
+        asked.print_answer(&Record::of_outcome(&outcome), None)
     }
 }
 
@@ -98,7 +101,7 @@ fn check_one_job(files: &[TextFile], shards: &[Shard], typical: usize) -> Result
     for (index, shard) in shards.iter().enumerate() {
         let name = files[index].name;
         if !shard.is_sibling_of(&shards[typical]) {
-            return Err(bad_input(format!(
+            return Err(Error::input(format!(
                 "{name}: this shard is from another job than {}",
                 files[typical].name
             )));
@@ -108,7 +111,7 @@ fn check_one_job(files: &[TextFile], shards: &[Shard], typical: usize) -> Result
             .iter()
             .position(|other| other.part() == shard.part())
         {
-            return Err(bad_input(format!(
+            return Err(Error::input(format!(
                 "{name}: this is the same shard as {}",
                 files[twin].name
             )));

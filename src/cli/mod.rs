@@ -1,33 +1,42 @@
 //! The whole `tilecount` program, for a `main` to run.
 
-// There is a file for each command, which parses, calls the library and prints.
+// Each command has a file, which takes its options, asks its question and prints the answer.
 mod board;
 mod compare;
 mod compose;
 mod count;
-mod gallery;
 mod judge;
 mod manual;
 mod maze;
 mod merge;
-mod pages;
 mod pieces;
-mod positions;
-mod question;
 mod recurrence;
 mod show;
 mod solve;
 mod sweep;
+
+// These make the options that commands share.
+mod options;
+mod seed;
+mod shard;
+
+// These print what several commands answer.
+mod answer;
+mod gallery;
+mod pages;
+mod positions;
+mod record;
+
+mod terminal;
 
 use std::ffi::OsString;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::Result;
-
-pub use crate::console::allocator::Allocator;
-use crate::console::progress::Progress;
-use crate::console::{allocator, exit, signals, terminal};
+use crate::message::inert;
+pub use terminal::allocator::Allocator;
+use terminal::{Progress, allocator, exit, signals};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -122,7 +131,7 @@ fn refuse(error: &clap::Error, arguments: &[OsString]) -> ! {
         error.exit();
     }
     for line in error.render().to_string().lines() {
-        eprintln!("{}", terminal::inert(line));
+        eprintln!("{}", inert(line));
     }
     std::process::exit(exit::BAD_INPUT)
 }

@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use crate::console::destination;
-use crate::console::errors::too_large;
-use crate::console::output::note;
+use crate::cli::terminal::output::note;
+use crate::files::destination;
 use crate::files::pictures::{Canvas, Letters, Sheets};
-use crate::{Piece, Problem, Result};
+use crate::{Error, Piece, Problem, Result};
 
-/// `--all` may go on without end, and must not fill a folder ...
+/// A picture has at most this many pages, since `--all` must not fill a folder.
 const MOST_PAGES: usize = 100;
-/// ... but even large boards may have this many tilings.
+/// A picture of even a large board has room for this many tilings.
 const LEAST_ROOM: usize = 1024;
 
 pub struct Pages<'a> {
@@ -58,7 +57,7 @@ impl<'a> Pages<'a> {
     fn check_room_for(&self, tilings: usize) -> Result<()> {
         let room = LEAST_ROOM.max(MOST_PAGES * self.per_page);
         if tilings > room {
-            return Err(too_large(format!(
+            return Err(Error::size(format!(
                 "the pages of a picture hold at most {room} tilings of this board"
             )));
         }

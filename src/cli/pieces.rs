@@ -5,11 +5,13 @@ use std::ops::RangeInclusive;
 
 use serde_json::{Value, json};
 
-use crate::args::{LatticeArg, Loader, TileArgs};
-use crate::console::output;
+use super::options::{self, Given, TakesSettings};
+use super::terminal::{User, output};
 use crate::files::pictures::Canvas;
-use crate::host::console;
-use crate::{Board, ErrorKind, Lattice, ListedTile, Result, TileSet};
+use crate::setting::Group;
+use crate::{
+    Board, ErrorKind, Lattice, ListedTile, Loader, Request, Result, Setting, TileRequest, TileSet,
+};
 
 /// Drawings go side by side up to this width, which any terminal has.
 const LINE_WIDTH: usize = 80;
@@ -29,64 +31,69 @@ pub struct Args {
     /// As for --tiles [default: every named piece]
     list: Option<String>,
     #[command(flatten)]
-    tiles: TileArgs,
-    #[command(flatten)]
-    lattice: LatticeArg,
+    given: Given<Self>,
     /// Print one JSON object
     #[arg(long, help_heading = "Output")]
     json: bool,
 }
 
+impl TakesSettings for Args {
+    fn options() -> Vec<clap::Arg> {
+        let mut options = options::of_groups(&[Group::Tiles]);
+        options.push(options::of(Setting::Lattice));
+        options
+    }
+}
+
 impl Args {
-    pub fn run(mut self) -> Result<()> {
-        self.tiles.tiles.extend(self.list.take());
-        let listed = self.list_tiles()?.into_iter();
+    pub fn run(self) -> Result<()> {
+        let mut request = self.given.request()?;
+        request.tiles.lists.extend(self.list);
+        let listed = list_tiles(&request)?.into_iter();
         let exhibits = listed.map(Exhibit::new).collect::<Result<Vec<_>>>()?;
         if self.json {
             let tiles: Vec<_> = exhibits.iter().map(Exhibit::to_json).collect();
             output::print_json(&json!({"tiles": tiles}))
         } else {
-            output::to_stdout(|out| write_shelves(&exhibits, out))
+            output::to_stdout(|out| write_side_by_side(&exhibits, out))
         }
-    }
-
-    fn list_tiles(&self) -> Result<Vec<ListedTile>> {
-        let lattice = self
-            .lattice
-            .given()?
-            .unwrap_or_else(|| self.implied_lattice());
-        if self.tiles.is_empty() {
-            return TileSet::catalogue_on(lattice).list();
-        }
-        let mut loader = Loader::new(console());
-        let tiles = loader.tiles(&self.tiles, lattice)?;
-        let listed = tiles.list()?;
-        loader.remark_on_supplies(&tiles, &roomy_board(lattice)?);
-        Ok(listed)
-    }
-
-    /// With no board to go by, it is the first lattice that has all the tiles.
-    fn implied_lattice(&self) -> Lattice {
-        let has_list = |lattice, list: &String| {
-            let parsed = TileSet::parse_on(lattice, list);
-            !parsed.is_err_and(|error| error.kind() == ErrorKind::Input)
-        };
-        let has_all = |&lattice: &Lattice| {
-            (lattice == Lattice::Cube || self.tiles.cubes.is_empty())
-                && (lattice == Lattice::Triangle || self.tiles.triangles.is_empty())
-                && self.tiles.tiles.iter().all(|list| has_list(lattice, list))
-        };
-        let lattices = [
-            Lattice::Square,
-            Lattice::Cube,
-            Lattice::Triangle,
-            Lattice::Hex,
-        ];
-        lattices.into_iter().find(has_all).unwrap_or_default()
     }
 }
 
-/// One that any tile fits which can be drawn.
+fn list_tiles(request: &Request) -> Result<Vec<ListedTile>> {
+    let wanted = &request.tiles;
+    let lattice = request.lattice.unwrap_or_else(|| implied_lattice(wanted));
+    if wanted.is_empty() {
+        return TileSet::catalogue_on(lattice).list();
+    }
+    let mut loader = Loader::new(User);
+    let tiles = loader.tiles(wanted, lattice)?;
+    let listed = tiles.list()?;
+    loader.remark_on_supplies(&tiles, &roomy_board(lattice)?);
+    Ok(listed)
+}
+
+/// With no board to go by, the lattice is the first that has all the tiles.
+fn implied_lattice(wanted: &TileRequest) -> Lattice {
+    let has_list = |lattice, list: &String| {
+        let parsed = TileSet::parse_on(lattice, list);
+        !parsed.is_err_and(|error| error.kind() == ErrorKind::Input)
+    };
+    let has_all = |&lattice: &Lattice| {
+        (lattice == Lattice::Cube || wanted.cubes.is_empty())
+            && (lattice == Lattice::Triangle || wanted.triangles.is_empty())
+            && wanted.lists.iter().all(|list| has_list(lattice, list))
+    };
+    let lattices = [
+        Lattice::Square,
+        Lattice::Cube,
+        Lattice::Triangle,
+        Lattice::Hex,
+    ];
+    lattices.into_iter().find(has_all).unwrap_or_default()
+}
+
+/// Makes a board with room for any tile that can be drawn.
 fn roomy_board(lattice: Lattice) -> Result<Board> {
     const SIDE: u64 = 1 << 32;
     match lattice {
@@ -99,9 +106,9 @@ struct Exhibit {
     name: String,
     copies: Option<RangeInclusive<u64>>,
     area: u128,
-    /// On one line.
+    /// The tile's drawing on one line.
     drawing: String,
-    /// The same, layer by layer and row by row.
+    /// The same drawing, layer by layer and row by row.
     layers: Vec<Vec<String>>,
 }
 
@@ -135,7 +142,7 @@ impl Exhibit {
         })
     }
 
-    /// As `--pieces` reads one.
+    /// Gives its name and supply, in the form that `--pieces` reads.
     fn label(&self) -> String {
         let name = &self.name;
         match self.copies.clone().map(RangeInclusive::into_inner) {
@@ -145,7 +152,7 @@ impl Exhibit {
         }
     }
 
-    /// Empty past the last.
+    /// Gives one row of its drawing, which is empty past the last.
     fn row(&self, layer: usize, row: usize) -> String {
         let rows = self.layers.get(layer);
         let row = rows.and_then(|rows| rows.get(row));
@@ -157,7 +164,7 @@ impl Exhibit {
     }
 }
 
-fn write_shelves(mut exhibits: &[Exhibit], out: &mut dyn Write) -> io::Result<()> {
+fn write_side_by_side(mut exhibits: &[Exhibit], out: &mut dyn Write) -> io::Result<()> {
     while !exhibits.is_empty() {
         let mut width = 0;
         let fits = |exhibit: &&Exhibit| {
@@ -165,8 +172,8 @@ fn write_shelves(mut exhibits: &[Exhibit], out: &mut dyn Write) -> io::Result<()
             width <= LINE_WIDTH + GUTTER
         };
         let fitting = exhibits.iter().take_while(fits).count();
-        let (shelf, rest) = exhibits.split_at(fitting.max(1));
-        write_shelf(shelf, out)?;
+        let (band, rest) = exhibits.split_at(fitting.max(1));
+        write_band(band, out)?;
         if !rest.is_empty() {
             writeln!(out)?;
         }
@@ -175,28 +182,28 @@ fn write_shelves(mut exhibits: &[Exhibit], out: &mut dyn Write) -> io::Result<()
     Ok(())
 }
 
-fn write_shelf(shelf: &[Exhibit], out: &mut dyn Write) -> io::Result<()> {
-    write_line(shelf, Exhibit::label, out)?;
-    let layers = shelf.iter().map(|exhibit| exhibit.layers.len()).max();
+fn write_band(band: &[Exhibit], out: &mut dyn Write) -> io::Result<()> {
+    write_line(band, Exhibit::label, out)?;
+    let layers = band.iter().map(|exhibit| exhibit.layers.len()).max();
     for layer in 0..layers.unwrap_or(0) {
         if layer > 0 {
             writeln!(out, "--")?;
         }
-        let in_layer = shelf.iter().filter_map(|exhibit| exhibit.layers.get(layer));
+        let in_layer = band.iter().filter_map(|exhibit| exhibit.layers.get(layer));
         for row in 0..in_layer.map(Vec::len).max().unwrap_or(0) {
-            write_line(shelf, |exhibit| exhibit.row(layer, row), out)?;
+            write_line(band, |exhibit| exhibit.row(layer, row), out)?;
         }
     }
     Ok(())
 }
 
 fn write_line(
-    shelf: &[Exhibit],
+    band: &[Exhibit],
     part_of: impl Fn(&Exhibit) -> String,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut line = String::new();
-    for exhibit in shelf {
+    for exhibit in band {
         let part = part_of(exhibit);
         line += &part;
         line += &" ".repeat(exhibit.width() - part.chars().count());

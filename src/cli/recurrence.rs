@@ -4,16 +4,14 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::args::{Limits, Loader};
-use crate::commands::StripArgs;
-use crate::console::progress::Progress;
-use crate::console::{output, watchdog};
-use crate::host::console;
-use crate::{Recurrence, Result};
+use super::options::{self, Given, TakesSettings};
+use super::terminal::{self, Progress, User, output, watchdog};
+use crate::setting::Group;
+use crate::{Loader, Recurrence, Result, Setting, Strip};
 
-/// The significant digits of the growth rate in text: a few less than a float holds.
+/// The growth rate has this many significant digits in text, a few less than a float holds.
 const GROWTH_DIGITS: usize = 12;
-/// What stands between a coefficient and its factor.
+/// One of these stands between a coefficient and its factor.
 const TIMES_FOR_THE_EYE: &str = " ";
 const TIMES_IN_THE_OEIS: &str = "*";
 
@@ -30,26 +28,46 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    strip: StripArgs,
+    given: Given<Self>,
+    #[arg(long, value_name = "W", help = Setting::Cols.help(), help_heading = "Strip")]
+    cols: String,
+    #[arg(long, value_name = "N", help = Setting::Step.help(), help_heading = "Strip")]
+    #[arg(default_value = "1")]
+    step: u64,
     /// Print the formula, the generating function and the signature as the OEIS has them
-    #[arg(long, help_heading = "Output", conflicts_with_all = ["json", "modulus"])]
+    #[arg(long, help_heading = "Output", conflicts_with_all = ["json", "mod"])]
     oeis: bool,
     /// Print one JSON object
     #[arg(long, help_heading = "Output")]
     json: bool,
-    #[command(flatten)]
-    limits: Limits,
+}
+
+impl TakesSettings for Args {
+    fn options() -> Vec<clap::Arg> {
+        let wrap = options::of(Setting::Wrap).help_heading("Strip");
+        let modulus = options::of(Setting::Modulus).help_heading("Output");
+        let mut options = options::of_groups(&[Group::Tiles]);
+        options.push(options::of(Setting::Lattice));
+        options.push(wrap.help("cylinder (join the left and right edges) or none"));
+        options.extend(options::of_groups(&[Group::Rules, Group::Limits]));
+        options.push(modulus.help("Print the integers of the exact recurrence modulo M"));
+        options
+    }
 }
 
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
-        let options = self.limits.enforce()?;
-        let modulus = self.strip.modulus()?;
-        let problem = self.strip.problem(&mut Loader::new(console()))?;
-        let find = || self.strip.recurrence(&problem, &options);
+        let request = self.given.request()?;
+        let options = terminal::enforce_limits(&request);
+        let strip = Strip {
+            step: self.step,
+            ..self.cols.parse()?
+        };
+        let problem = strip.problem(&request, &mut Loader::new(User))?;
+        let find = || strip.recurrence(&problem, &options);
         let recurrence = progress.watch(&options.monitor, find)?;
 
-        let answer = Answer::new(&self.strip, recurrence, modulus);
+        let answer = Answer::new(strip, recurrence, request.modulus);
         watchdog::stop_the_clock();
         if self.json {
             output::print_json(&answer)
@@ -73,17 +91,17 @@ struct Answer {
     growth: f64,
     modulus: Option<String>,
     step: u64,
-    /// Of a layer of cubes.
+    /// The rows of a layer, if the cells are cubes.
     #[serde(skip_serializing_if = "Option::is_none")]
     rows: Option<u64>,
 }
 
 impl Answer {
-    fn new(args: &StripArgs, recurrence: Recurrence, modulus: Option<u64>) -> Self {
+    fn new(strip: Strip, recurrence: Recurrence, modulus: Option<u64>) -> Self {
         Self {
-            cols: args.cols.cols,
-            rows: args.cols.rows,
-            step: args.step,
+            cols: strip.cols,
+            rows: strip.rows,
+            step: strip.step,
             order: recurrence.coefficients.len(),
             coefficients: decimals(&recurrence.coefficients),
             initial: decimals(&recurrence.initial),
@@ -123,7 +141,7 @@ impl Answer {
         writeln!(out, "growth      {}", spell_growth(self.growth))
     }
 
-    /// Two lines for an entry's formulas, and one for its links.
+    /// Writes two lines for an entry's formulas, and one for its links.
     fn write_for_oeis(&self, out: &mut dyn Write) -> io::Result<()> {
         let spell_sum = |terms, factor| spell_sum(terms, factor, TIMES_IN_THE_OEIS);
         let rule = spell_sum(&self.coefficients, earlier_term);
@@ -153,7 +171,8 @@ fn decimals(numbers: &[impl ToString]) -> Vec<String> {
     numbers.iter().map(ToString::to_string).collect()
 }
 
-/// A sum as a person writes it, such as `1 - x + 3 x^4`. Coefficient `i` multiplies `factor(i)`.
+/// Spells a sum as a person writes it, such as `1 - x + 3 x^4`. Coefficient `i` multiplies
+/// `factor(i)`.
 fn spell_sum(coefficients: &[String], factor: fn(usize) -> String, times: &str) -> String {
     let mut sum = String::new();
     for (index, coefficient) in coefficients.iter().enumerate() {

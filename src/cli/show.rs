@@ -1,14 +1,16 @@
 //! `tilecount show`.
 
+use std::num::NonZeroUsize;
+
 use super::gallery::OutputArgs;
-use crate::Result;
-use crate::args::{Limits, Loader};
-use crate::commands::ShowArgs;
-use crate::console::errors::with_advice_at_limit;
-use crate::console::progress::Progress;
-use crate::console::watchdog;
+use super::options::{self, Given, TakesSettings};
+use super::seed::seed_or_random;
+use super::terminal::watchdog::{self, with_advice_at_limit};
+use super::terminal::{self, Progress, User};
 use crate::files::pictures::Lettering;
-use crate::host::console;
+use crate::{Error, Loader, Options, Piece, Problem, Result};
+
+type Tilings = Box<dyn Iterator<Item = Result<Vec<Piece>>>>;
 
 const ADVICE: &str = "if any tiling will do, 'tilecount solve' finds one with no count";
 
@@ -23,30 +25,68 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    show: ShowArgs,
+    given: Given<Self>,
+    /// Repeat a draw: the same seed gives the same tilings
+    #[arg(
+        long,
+        value_name = "N",
+        conflicts_with = "all",
+        help_heading = "Tilings"
+    )]
+    seed: Option<u64>,
+    /// Draw this many, independently
+    #[arg(
+        long,
+        value_name = "N",
+        conflicts_with = "all",
+        help_heading = "Tilings"
+    )]
+    #[arg(default_value = "1")]
+    number: NonZeroUsize,
+    /// List each tiling once
+    #[arg(long, help_heading = "Tilings")]
+    all: bool,
     #[command(flatten)]
     output: OutputArgs,
-    #[command(flatten)]
-    limits: Limits,
+}
+
+impl TakesSettings for Args {
+    fn options() -> Vec<clap::Arg> {
+        options::of_tilings()
+    }
 }
 
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         self.output.check_name()?;
-        let options = self.limits.enforce()?;
-        let mut loader = Loader::new(console());
-        let problem = self.show.problem(&mut loader)?;
-        let number = self.show.number.get();
+        let request = self.given.request()?;
+        if request.distinct && !self.all {
+            return Err(Error::input(
+                "--distinct needs --all; 'tilecount solve' also takes it with --number",
+            ));
+        }
+        let options = terminal::enforce_limits(&request);
+        let mut loader = Loader::new(User);
+        let problem = loader.problem(&request)?;
+        let number = self.number.get();
         let gallery = (self.output).gallery(&problem, number, loader.paths(), Lettering::InTurn)?;
 
         watchdog::advise_at_limit(ADVICE);
         let with_advice = |error| with_advice_at_limit(error, ADVICE);
-        let prepare = || self.show.tilings(&problem, &options);
+        let prepare = || self.tilings(&problem, &options);
         let tilings = progress.watch(&options.monitor, prepare);
         gallery.show(
             tilings
                 .map_err(with_advice)?
                 .map(|tiling| tiling.map_err(with_advice)),
         )
+    }
+
+    fn tilings(&self, problem: &Problem, options: &Options) -> Result<Tilings> {
+        if self.all {
+            return Ok(Box::new(problem.tilings(options)?));
+        }
+        let samples = problem.samples(seed_or_random(self.seed)?, options)?;
+        Ok(Box::new(samples.take(self.number.get())))
     }
 }

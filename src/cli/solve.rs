@@ -1,13 +1,14 @@
 //! `tilecount solve`.
 
+use std::num::NonZeroUsize;
+
 use super::gallery::OutputArgs;
-use crate::Result;
-use crate::args::{Limits, Loader};
-use crate::commands::SolveArgs;
-use crate::console::output::note;
-use crate::console::progress::Progress;
+use super::options::{self, Given, TakesSettings};
+use super::seed::seed_or_random;
+use super::terminal::output::note;
+use super::terminal::{self, Progress, User};
 use crate::files::pictures::Lettering;
-use crate::host::console;
+use crate::{Loader, Result};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,23 +23,51 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    solve: SolveArgs,
+    given: Given<Self>,
+    /// Repeat a search: the same seed gives the same tilings
+    #[arg(long, value_name = "N", help_heading = "Tilings")]
+    seed: Option<u64>,
+    /// Find this many different ones
+    #[arg(
+        long,
+        value_name = "N",
+        conflicts_with = "all",
+        help_heading = "Tilings"
+    )]
+    #[arg(default_value = "1")]
+    number: NonZeroUsize,
+    /// List each tiling once
+    #[arg(long, help_heading = "Tilings")]
+    all: bool,
     #[command(flatten)]
     output: OutputArgs,
-    #[command(flatten)]
-    limits: Limits,
+}
+
+impl TakesSettings for Args {
+    fn options() -> Vec<clap::Arg> {
+        options::of_tilings()
+    }
 }
 
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         self.output.check_name()?;
-        let options = self.limits.enforce()?;
-        let mut loader = Loader::new(console());
-        let problem = self.solve.problem(&mut loader)?;
-        let number = self.solve.number.get();
+        let request = self.given.request()?;
+        let options = terminal::enforce_limits(&request);
+        let mut loader = Loader::new(User);
+        let problem = loader.problem(&request)?;
+        let number = self.number.get();
         let gallery = (self.output).gallery(&problem, number, loader.paths(), Lettering::ByName)?;
-        // Once there is output, that is the sign of life.
-        let solutions = progress.clock(|| self.solve.tilings(&problem, &options))?;
+
+        // A whole list has no need to vary.
+        let seed = seed_or_random(self.seed.or(self.all.then_some(0)))?;
+        let most = if self.all { usize::MAX } else { number };
+        // The clock is shown until the first solution. After that, the output is the sign of life.
+        let (first, others) = progress.clock(|| -> Result<_> {
+            let mut solutions = problem.solutions(seed, &options)?;
+            Ok((solutions.next().transpose()?, solutions))
+        })?;
+        let solutions = first.map(Ok).into_iter().chain(others).take(most);
 
         let mut found = 0;
         gallery.show(solutions.inspect(|_| found += 1))?;

@@ -10,7 +10,7 @@ const NO_CELL: &str = "the shape has no cell; draw its cells with '#'";
 const SIDE_OF_0: &str = "a tile cannot have a side of 0";
 
 /// Which images of a shape may be placed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Orient {
     /// Turned and flipped.

@@ -28,3 +28,30 @@ pub use problem::Problem;
 pub use recurrence::Recurrence;
 pub use selection::{By, Weight};
 pub use shard::Shard;
+
+// These read files and draw pictures, and so need the dependencies of the feature `cli`.
+#[cfg(feature = "cli")]
+mod caller;
+#[cfg(feature = "cli")]
+mod comparison;
+#[cfg(feature = "cli")]
+pub(crate) mod composition;
+#[cfg(feature = "cli")]
+pub(crate) mod maze;
+#[cfg(feature = "cli")]
+pub(crate) mod request;
+#[cfg(feature = "cli")]
+mod strip;
+#[cfg(feature = "cli")]
+pub(crate) mod sweep;
+
+#[cfg(feature = "cli")]
+pub use {
+    caller::Caller,
+    comparison::{Comparison, Timing, Timings},
+    composition::{Composition, Copies},
+    maze::Journey,
+    request::{Block, Loader, Request, Source, Template, TileRequest, Value},
+    strip::Strip,
+    sweep::{CaseResult, Sweep},
+};

@@ -2,7 +2,6 @@
 #![cfg(unix)]
 
 mod board;
-mod call;
 mod checkpoints;
 mod count;
 mod examples;
@@ -12,6 +11,7 @@ mod limits;
 mod mazes;
 mod pieces;
 mod puzzles;
+mod requests;
 mod resume;
 mod rules;
 mod scratch;

@@ -1,0 +1,225 @@
+//! What `count` was asked, and how it and `merge` print the answer.
+
+use std::io::{self, Write};
+
+use bytesize::ByteSize;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::cli::terminal::output::{self, note};
+use crate::files::results::Record;
+use crate::files::text::json;
+use crate::files::text::units::describe_seconds;
+use crate::model::Tile;
+use crate::{Lattice, Problem, Result};
+
+/// So many names are enough for all the pentominoes.
+const MOST_TILES_DESCRIBED: usize = 12;
+/// The name of a drawn tile is its whole drawing.
+const LONGEST_NAME_DESCRIBED: usize = 24;
+
+/// A shard carries this, so that `merge` can print what `count` would. Its fields are therefore
+/// part of the stored format.
+#[derive(Serialize, Deserialize)]
+pub struct Asked {
+    rows: u64,
+    cols: u64,
+    free_cells: u128,
+    tiles: Vec<String>,
+    modulus: Option<String>,
+    /// Whether only the fewest or only the most tiles were asked for.
+    fewest: bool,
+    /// Whether `--json` was given.
+    pub json: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    lattice: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    layers: Option<u64>,
+}
+
+/// The fields of `--json`, in their order.
+#[derive(Serialize)]
+struct JsonAnswer<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lattice: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layers: Option<u64>,
+    rows: u64,
+    cols: u64,
+    free_cells: u128,
+    tiles: &'a [String],
+    count: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    by: Option<&'a [(u64, String)]>,
+    modulus: Option<&'a str>,
+    engine: &'a str,
+    threads: Option<usize>,
+    peak_states: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    memory_bytes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    disk_bytes: Option<u64>,
+    seconds: f64,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    rough: bool,
+    #[serde(flatten)]
+    exact: Map<String, Value>,
+}
+
+impl Asked {
+    pub fn new(problem: &Problem) -> Result<Self> {
+        let board = &problem.board;
+        let size = board.size();
+        let lattice = board.lattice();
+        Ok(Self {
+            lattice: (lattice != Lattice::Square).then(|| lattice.to_string()),
+            layers: size.layers,
+            rows: size.rows,
+            cols: size.cols,
+            free_cells: board.free_cells(),
+            tiles: Vec::from_iter(problem.joined_tiles()?.into_tiles()?.iter().map(Tile::name)),
+            modulus: problem.modulus.map(|modulus| modulus.to_string()),
+            fewest: problem.fewest || problem.most,
+            json: false,
+        })
+    }
+
+    pub fn to_shard_note(&self) -> String {
+        serde_json::to_string(self).unwrap_or_default()
+    }
+
+    /// Reads what a shard carries. It gives `None` if another user of the library made the shard.
+    pub fn from_shard_note(note: &str) -> Option<Self> {
+        serde_json::from_str(note).ok()
+    }
+
+    /// Gives one line, by which the user can see that the input was read as it was meant.
+    pub fn describe(&self) -> String {
+        let names: Vec<_> = self
+            .tiles
+            .iter()
+            .take(MOST_TILES_DESCRIBED)
+            .map(|name| format!("{name:.LONGEST_NAME_DESCRIBED$}"))
+            .collect();
+        let mut tiles = names.join(" ");
+        let left_out = self.tiles.len() - names.len();
+        if left_out > 0 {
+            tiles += &format!(" and {left_out} more");
+        }
+        let layers = self
+            .layers
+            .map(|layers| format!("{layers}x"))
+            .unwrap_or_default();
+        let lattice = self
+            .lattice
+            .as_ref()
+            .map(|name| format!(" {name}"))
+            .unwrap_or_default();
+        format!(
+            "{layers}{}x{}{lattice} board, {} free cells, tiles {tiles}",
+            self.rows, self.cols, self.free_cells
+        )
+    }
+
+    /// `reason` is why there is no tiling, if that is plain.
+    pub fn print_answer(&self, record: &Record, reason: Option<String>) -> Result<()> {
+        if let Some(reason) = reason {
+            note(format!("there is no tiling: {reason}"));
+        } else if record.by.as_ref().is_some_and(Vec::is_empty) {
+            note(self.why_no_lines());
+        }
+        if self.json {
+            self.print_json(record)
+        } else {
+            output::to_stdout(|out| write_counts(record, out))
+        }
+    }
+
+    pub fn print_estimate(&self, record: &Record) -> Result<()> {
+        if self.json {
+            self.print_json(record)
+        } else {
+            output::to_stdout(|out| write_costs(record, out))
+        }
+    }
+
+    /// `--by` leaves out counts of 0, which a modulus can make. `--fewest` and `--most` keep them.
+    fn why_no_lines(&self) -> &'static str {
+        if self.modulus.is_some() && !self.fewest {
+            "every count is 0 by this modulus"
+        } else {
+            "there is no tiling"
+        }
+    }
+
+    fn print_json(&self, record: &Record) -> Result<()> {
+        output::print_json(&JsonAnswer {
+            lattice: self.lattice.as_deref(),
+            layers: self.layers,
+            rows: self.rows,
+            cols: self.cols,
+            free_cells: self.free_cells,
+            tiles: &self.tiles,
+            count: record.count.as_deref(),
+            by: record.by.as_deref(),
+            modulus: self.modulus.as_deref(),
+            engine: &record.engine,
+            threads: record.costs.threads,
+            peak_states: record.costs.peak_states,
+            memory_bytes: record.costs.memory_bytes,
+            disk_bytes: record.costs.disk_bytes,
+            seconds: record.seconds,
+            rough: record.costs.is_rough,
+            exact: self.exact_fields(record),
+        })
+    }
+
+    fn exact_fields(&self, record: &Record) -> Map<String, Value> {
+        let or_zero = |number: Option<u64>| number.unwrap_or(0).into();
+        let mut fields = json::exact_fields([
+            ("layers", or_zero(self.layers)),
+            ("rows", self.rows.into()),
+            ("cols", self.cols.into()),
+            ("free_cells", self.free_cells),
+            ("peak_states", or_zero(record.costs.peak_states)),
+            ("memory_bytes", or_zero(record.costs.memory_bytes)),
+            ("disk_bytes", or_zero(record.costs.disk_bytes)),
+        ]);
+        let by = || record.by.iter().flatten();
+        if by().any(|&(copies, _)| json::would_be_rounded(copies.into())) {
+            let pairs =
+                by().map(|(copies, count)| Value::from([copies.to_string(), count.clone()]));
+            fields.insert(json::exact_name("by"), pairs.collect());
+        }
+        fields
+    }
+}
+
+fn write_counts(record: &Record, out: &mut dyn Write) -> io::Result<()> {
+    if let Some(by) = &record.by {
+        for (copies, count) in by {
+            writeln!(out, "{copies} {count}")?;
+        }
+    } else if let Some(count) = &record.count {
+        writeln!(out, "{count}")?;
+    }
+    Ok(())
+}
+
+fn write_costs(record: &Record, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "engine  {}", record.engine)?;
+    if let Some(states) = record.costs.peak_states {
+        writeln!(out, "states  {states}")?;
+    }
+    if let Some(bytes) = record.costs.memory_bytes {
+        writeln!(out, "memory  {}", ByteSize(bytes))?;
+    }
+    if let Some(bytes) = record.costs.disk_bytes {
+        writeln!(out, "disk    {}", ByteSize(bytes))?;
+    }
+    writeln!(out, "time    {}", describe_seconds(record.seconds))?;
+    if record.costs.is_rough {
+        writeln!(out, "rough   yes")?;
+    }
+    Ok(())
+}

@@ -1,0 +1,58 @@
+//! Makes the record of a count, from which every output of it is written.
+
+use crate::files::results::{Completion, Costs, Record};
+use crate::{Engine, Error, Estimate, Options, Outcome, Result};
+
+impl Record {
+    /// Makes the record of a count that hit a limit. Any other error is passed on.
+    ///
+    /// An error does not say which engine ran or for how long, so the caller does.
+    pub fn of_limit(error: &Error, asked_engine: Engine, seconds_waited: f64) -> Result<Self> {
+        Ok(Self {
+            status: Completion::of_limit(error).ok_or_else(|| error.clone())?,
+            count: None,
+            by: None,
+            engine: asked_engine.to_string(),
+            seconds: seconds_waited,
+            costs: Costs::default(),
+        })
+    }
+
+    pub fn of_outcome(outcome: &Outcome) -> Self {
+        let by = outcome.by.as_ref().map(|by| {
+            by.iter()
+                .map(|(copies, count)| (*copies, count.to_string()))
+                .collect()
+        });
+        Self {
+            status: Completion::Ok,
+            count: Some(outcome.count.to_string()),
+            by,
+            engine: outcome.engine.to_string(),
+            seconds: outcome.elapsed.as_secs_f64(),
+            costs: Costs {
+                threads: Some(outcome.threads),
+                peak_states: Some(outcome.peak_states),
+                ..Costs::default()
+            },
+        }
+    }
+
+    /// Makes the record that a count with these options is expected to have, less its answer.
+    pub fn of_estimate(estimate: &Estimate, options: &Options) -> Self {
+        Self {
+            status: Completion::Ok,
+            count: None,
+            by: None,
+            engine: estimate.engine.to_string(),
+            seconds: estimate.seconds,
+            costs: Costs {
+                threads: Some(options.thread_limit()),
+                peak_states: Some(estimate.peak_states),
+                memory_bytes: Some(estimate.bytes),
+                disk_bytes: options.scratch.is_some().then_some(estimate.disk_bytes),
+                is_rough: estimate.is_rough,
+            },
+        }
+    }
+}

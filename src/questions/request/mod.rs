@@ -1,0 +1,210 @@
+//! What a user asks, before any file has been read.
+//!
+//! ```text
+//! options, keywords ──► Template ──► Request ──► Problem, Options
+//!                       as written   typed       with the files read, by a Loader
+//! ```
+//!
+//! The command line and Python both write their settings into a [`Template`]. A sweep keeps that,
+//! and makes a request for each case by putting in its parameters.
+
+mod block;
+mod empty_ranges;
+pub(crate) mod formula;
+mod loader;
+mod own_names;
+mod source;
+mod template;
+pub(crate) mod values;
+
+pub use block::Block;
+pub(crate) use empty_ranges::has_empty_range;
+pub use loader::Loader;
+pub use source::Source;
+pub use template::{Template, Value};
+
+use super::caller::Caller;
+use crate::error::{Error, Result};
+use crate::grid::Lattice;
+use crate::message::message;
+use crate::model::{Orient, Rule, Wrap};
+use crate::runtime::Options;
+use crate::setting::Setting;
+
+/// This is some times what a thread's stack and heap take before it does any work.
+const BYTES_PER_THREAD: u64 = 256 << 10;
+
+/// A question as a user puts it, with its board and tiles still to be read. A [`Loader`] makes a
+/// [`Problem`](crate::Problem) of it, whose fields have the same meanings.
+///
+/// A field that names tiles is text, since its meaning depends on the lattice and on the names in
+/// the user's own box of pieces.
+///
+/// ```
+/// use tilecount::{Loader, Request, Wrap};
+/// let mut request = Request::default();
+/// request.board = "4x4".into();
+/// request.tiles.lists.push("domino".into());
+/// request.wrap = Wrap::Torus;
+/// let problem = Loader::new(|note| eprintln!("{note}")).problem(&request)?;
+/// assert_eq!(problem.count_with(&request.options)?.count, 272_u16.into());
+/// # Ok::<(), tilecount::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Request {
+    /// The tiles to cover the board with.
+    pub tiles: TileRequest,
+    /// The board, as a size, a name or a file.
+    pub board: Source,
+    /// The cells to take off the board.
+    pub remove: Vec<Block>,
+    /// The characters or values that are free in the board's file.
+    pub free: Option<String>,
+    /// The darkest grey that is free in the board's picture.
+    pub threshold: Option<u8>,
+    /// The kind of cell. By default it is the one that the board's size implies.
+    pub lattice: Option<Lattice>,
+    /// The tiles to lay beforehand, each as `DRAWING@ROW,COL`.
+    pub places: Vec<String>,
+    /// The edges that are joined.
+    pub wrap: Wrap,
+    /// Whether cells may stay empty.
+    pub pack: bool,
+    /// The rules that a tiling must obey.
+    pub rules: Vec<Rule>,
+    /// The weights of tiles, each as `TILE=N`.
+    pub weights: Vec<String>,
+    /// The modulus of the count.
+    pub modulus: Option<u64>,
+    /// The tile or family by whose copies the tilings are sorted, or `total`.
+    pub by: Option<String>,
+    /// Whether only the tilings with the fewest tiles count.
+    pub fewest: bool,
+    /// Whether only the tilings with the most tiles count.
+    pub most: bool,
+    /// The tile or family whose copies are added up over all tilings, or `total`.
+    pub sum: Option<String>,
+    /// Whether tilings are counted up to symmetry.
+    pub distinct: bool,
+    /// The engine and the limits.
+    pub options: Options,
+}
+
+/// The tiles of a [`Request`]. All its lists add up.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct TileRequest {
+    /// Lists of the sides of squares, such as `1,2,5..7`.
+    pub squares: Vec<String>,
+    /// Lists of the sides of cubes.
+    pub cubes: Vec<String>,
+    /// Lists of the sides of triangles.
+    pub triangles: Vec<String>,
+    /// Lists of pieces, families, sizes and drawings, such as `domino,L3:2`.
+    pub lists: Vec<String>,
+    /// Files of shapes that may be used any number of times.
+    pub files: Vec<Source>,
+    /// Files of pieces that are each used once.
+    pub pieces: Vec<Source>,
+    /// How tiles may turn. The default depends on the question and on the lattice.
+    pub orient: Option<Orient>,
+}
+
+impl Request {
+    /// Reads one value of a setting into its field.
+    fn set(&mut self, setting: Setting, value: &Value) -> Result<()> {
+        let text = || value.text(setting).map(String::from);
+        let (tiles, options) = (&mut self.tiles, &mut self.options);
+        match setting {
+            Setting::Squares => tiles.squares.push(text()?),
+            Setting::Cubes => tiles.cubes.push(text()?),
+            Setting::Triangles => tiles.triangles.push(text()?),
+            Setting::Tiles => tiles.lists.push(text()?),
+            Setting::TileFile => tiles.files.push(value.source(setting)?),
+            Setting::Pieces => tiles.pieces.push(value.source(setting)?),
+            Setting::Orient => tiles.orient = Some(values::orient(&text()?)?),
+            Setting::Board => self.board = value.source(setting)?,
+            Setting::Remove => self.remove.push(text()?.parse()?),
+            Setting::Free => self.free = Some(text()?),
+            Setting::Threshold => self.threshold = Some(values::threshold(&text()?)?),
+            Setting::Lattice => self.lattice = Some(values::named(setting, &text()?)?),
+            Setting::Place => self.places.push(text()?),
+            Setting::Wrap => self.wrap = values::wrap(&text()?)?,
+            Setting::Pack => self.pack = value.is_on(setting)?,
+            Setting::Rule => self.rules.extend(values::rules(&text()?)?),
+            Setting::Weight => self.weights.extend(text()?.split(',').map(String::from)),
+            Setting::Modulus => self.modulus = Some(values::modulus(&text()?)?),
+            Setting::By => self.by = Some(text()?),
+            Setting::Fewest => self.fewest = value.is_on(setting)?,
+            Setting::Most => self.most = value.is_on(setting)?,
+            Setting::Sum => self.sum = Some(text()?),
+            Setting::Distinct => self.distinct = value.is_on(setting)?,
+            Setting::Engine => options.engine = values::named(setting, &text()?)?,
+            Setting::Verify => options.verify = value.is_on(setting)?,
+            Setting::Checkpoint => options.checkpoint = Some(value.path(setting)?),
+            Setting::Scratch => options.scratch = Some(value.path(setting)?),
+            Setting::Threads => options.threads = Some(values::threads(&text()?)?),
+            Setting::Memory => options.memory = Some(values::memory(&text()?)?),
+            Setting::Timeout => options.timeout = Some(values::timeout(&text()?)?),
+            Setting::Shard
+            | Setting::Parameter
+            | Setting::Cols
+            | Setting::Step
+            | Setting::Copies
+            | Setting::From
+            | Setting::To
+            | Setting::Outside => {
+                return Err(Error::input(message!(
+                    "{} is no part of a request",
+                    setting
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives the options to run with: those of the request, with no more threads than its memory
+    /// can hold, and as the caller [adopts](Caller::adopt) them.
+    pub fn options_for(&self, caller: &dyn Caller) -> Options {
+        let mut options = self.options.clone();
+        if let Some(bytes) = options.memory {
+            let affordable = (bytes / BYTES_PER_THREAD).max(1) as usize;
+            options.threads = options.threads.map(|threads| threads.min(affordable));
+        }
+        caller.adopt(&mut options);
+        options
+    }
+
+    /// Gives the lattice that was named, or else the one that the board's size implies.
+    pub(crate) fn lattice_of_board(&self) -> Lattice {
+        let sides = || self.board.name().split(values::TIMES);
+        let is_number = |side: &str| side.parse::<i128>().is_ok();
+        let is_box = sides().count() == 3 && sides().all(is_number);
+        let implied = if is_box {
+            Lattice::Cube
+        } else {
+            Lattice::Square
+        };
+        self.lattice.unwrap_or(implied)
+    }
+
+    /// Gives the grey by which a picture is to be read, if the request names one.
+    pub(crate) fn checked_threshold(&self) -> Result<Option<u8>> {
+        if self.threshold.is_some() && self.free.is_some() {
+            return Err(Error::input(message!(
+                "{} and {} cannot be combined; the one is for a PNG, and the other for text",
+                Setting::Threshold,
+                Setting::Free
+            )));
+        }
+        Ok(self.threshold)
+    }
+}
+
+impl TileRequest {
+    pub(crate) fn is_empty(&self) -> bool {
+        let lists = [&self.squares, &self.cubes, &self.triangles, &self.lists];
+        lists.iter().all(|list| list.is_empty()) && self.files.is_empty() && self.pieces.is_empty()
+    }
+}
