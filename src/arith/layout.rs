@@ -5,13 +5,14 @@ use dashu_int::UBig;
 use super::{Ring, Tally, Track};
 
 const LIMB_BITS: usize = u64::BITS as usize;
-/// A loop must save the carry flag at each turn, so long counts are added this many words a turn.
+/// A loop must save the carry flag at each turn, so each turn adds this many words of a long count.
 const WORDS_PER_RUN: usize = 8;
 
-/// Under [`Track::Least`], the last word of a value that no tiling has reached yet.
+/// The last word of a value that no tiling has reached yet, under [`Track::Least`].
 const UNREACHED: u64 = 0;
 
-/// How the values of a table are laid out: `depth` counts of `limbs` words each, lowest limb first.
+/// The layout of the *values* of a table, one of which belongs to each state. A value has `depth`
+/// counts of `limbs` words each, lowest limb first.
 ///
 /// | Track | A value |
 /// |---|---|
@@ -29,7 +30,7 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// The smallest layout, and the empty tiling in it.
+    /// Returns the smallest layout, and the value in it that holds just the empty tiling.
     pub fn start(ring: Ring, track: Track) -> (Self, Vec<u64>) {
         let layout = Self {
             ring,
@@ -45,7 +46,7 @@ impl Layout {
         (layout, value)
     }
 
-    /// The length of a value.
+    /// Returns the length of a value, in words.
     #[inline(always)]
     pub fn words(self) -> usize {
         let counts = self.limbs * self.depth;
@@ -55,7 +56,7 @@ impl Layout {
         }
     }
 
-    /// The counts of a value, by rising weight.
+    /// Lists the counts of a value, by rising weight.
     #[inline(always)]
     fn counts(self, value: &[u64]) -> impl Iterator<Item = &[u64]> {
         value.chunks_exact(self.limbs).take(self.depth)
@@ -71,7 +72,7 @@ impl Layout {
         }
     }
 
-    /// As [`Self::add`], for a `sum` that is all zeros.
+    /// Works as [`Self::add`] does, for a `sum` that is all zeros.
     #[inline(always)]
     pub fn add_to_zero(self, sum: &mut [u64], addend: &[u64], weight: u32) {
         if weight == 0 {
@@ -81,7 +82,7 @@ impl Layout {
         }
     }
 
-    /// As [`Self::add`], this many times over.
+    /// Works as [`Self::add`] does, with the addend multiplied by `times`.
     #[inline(never)]
     pub fn add_times(self, sum: &mut [u64], addend: &[u64], weight: u32, times: u64) {
         let counts = match self.track {
@@ -110,7 +111,7 @@ impl Layout {
         debug_assert_eq!(carry, 0);
     }
 
-    /// Keeps the lighter of the two, or adds their counts if they weigh the same.
+    /// Keeps the lighter of the two values, or adds their counts if they weigh the same.
     #[inline(always)]
     fn add_least(self, sum: &mut [u64], addend: &[u64], weight: u32) {
         let ours = sum[self.limbs];
@@ -123,7 +124,7 @@ impl Layout {
         }
     }
 
-    /// Adds word by word, as far as `sum` goes.
+    /// Adds counts word by word, as far as `sum` goes.
     #[inline(always)]
     fn add_counts(self, sum: &mut [u64], addend: &[u64]) {
         if let Ring::Modulo(modulus) = self.ring {
@@ -134,9 +135,9 @@ impl Layout {
         }
     }
 
-    /// A layout for some values after they have been summed in at most 2^`gain_bits` ways and
-    /// gained at most `weight`. `union` is their bitwise or, in which each count is as long as the
-    /// longest of that weight.
+    /// Returns a layout with room for some values after they have been summed in at most
+    /// 2^`gain_bits` ways, and have gained at most `weight`. `union` is the bitwise OR of those
+    /// values, in which each count is as long as the longest of its weight.
     pub fn grown(self, union: &[u64], gain_bits: f64, weight: usize) -> Self {
         let mut most_bits = 0;
         let mut heaviest = 0;
@@ -148,7 +149,7 @@ impl Layout {
             }
         }
 
-        // The last bit is for the rounding in `gain_bits`.
+        // One more bit allows for the rounding in `gain_bits`.
         let bits_needed = most_bits + gain_bits.ceil() as usize + 1;
         let limbs = match self.ring {
             Ring::Modulo(_) => 1,
@@ -210,7 +211,7 @@ fn add_residues(sum: &mut [u64], addend: &[u64], modulus: u64) {
         *sum = total.min(total.wrapping_sub(modulus));
     };
     match sum {
-        // The usual case, which would not repay setting up a loop.
+        // One residue is the usual case, and would not repay setting up a loop.
         [only] => add(only, &addend[0]),
         _ => {
             for (sum, addend) in sum.iter_mut().zip(addend) {
@@ -220,7 +221,7 @@ fn add_residues(sum: &mut [u64], addend: &[u64], modulus: u64) {
     }
 }
 
-/// The addend may be longer than the sum, if the rest of it is zeros.
+/// Adds two long numbers. The addend may be longer than the sum, if the rest of it is zeros.
 #[inline(always)]
 fn add_with_carries(sum: &mut [u64], addend: &[u64]) {
     with_constant_if_short(
@@ -263,7 +264,7 @@ fn with_constant_if_short(words: usize, work: impl FnOnce(usize)) {
     }
 }
 
-/// The bits of a count, less its leading zeros.
+/// Returns the number of bits in a count, without its leading zeros.
 fn bit_length(count: &[u64]) -> usize {
     match count.iter().rposition(|&limb| limb != 0) {
         Some(top) => top * LIMB_BITS + count[top].ilog2() as usize + 1,
@@ -283,8 +284,8 @@ mod tests {
         tally.settled(layout.ring, layout.track)
     }
 
-    /// The empty tiling, added to itself `times` times over, and made heavier by `weight` each
-    /// time.
+    /// Starts from the empty tiling, and `times` times over adds the value to itself and makes it
+    /// heavier by `weight`.
     fn doubled(track: Track, times: usize, weight: u32) -> Tally {
         let (mut layout, mut value) = Layout::start(Ring::Exact, track);
         for _ in 0..times {

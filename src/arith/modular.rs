@@ -6,18 +6,18 @@ use num_modular::{ModularCoreOps, ModularUnaryOps};
 
 use super::Tally;
 
-/// Below this, the sum of two residues fits a 32-bit lane.
+/// For a prime below this, the sum of two residues fits a 32-bit lane.
 const NARROW_PRIME_LIMIT: u64 = 1 << 31;
 
-/// The primes below `limit`, falling.
+/// Lists the primes below `limit`, largest first.
 pub(crate) fn primes_below(limit: u64) -> impl Iterator<Item = u64> {
     (2..limit)
         .rev()
         .filter(|&number| primal_check::miller_rabin(number))
 }
 
-/// The shortest run of primes falling from 2^31 whose product has more bits than `bound`, and
-/// `spare` more. Shard files rely on this sequence.
+/// Returns the shortest run of primes falling from 2^31 whose product has more bits than `bound`,
+/// followed by `spare` more. Shard files rely on this sequence.
 pub(crate) fn primes_for(bound: &UBig, spare: usize) -> Vec<u64> {
     let mut primes = primes_below(NARROW_PRIME_LIMIT);
     let mut chosen = Vec::new();
@@ -45,8 +45,8 @@ pub(crate) fn lift(value: &mut UBig, product: &UBig, residue: u64, prime: u64) {
     *value += product * shortfall.mulm(inverse, &prime);
 }
 
-/// The least counts with these residues, by the Chinese remainder theorem. Each tally comes with
-/// its prime, and has a residue of 0 for any weight that it lacks.
+/// Returns the least counts that have these residues, by the Chinese remainder theorem. Each tally
+/// comes with its prime, and has a residue of 0 for any weight that it lacks.
 pub(crate) fn combine(residues: &[(u64, Tally)]) -> Tally {
     let mut counts = Tally::default();
     for (_, tally) in residues {
@@ -71,7 +71,7 @@ mod tests {
     use super::*;
     use crate::arith::{Ring, Track};
 
-    /// What a count modulo each prime would give. It drops the weights whose residue is 0.
+    /// Returns what a count modulo each prime would give. It drops the weights whose residue is 0.
     fn residues(counts: &Tally, primes: &[u64]) -> Vec<(u64, Tally)> {
         let reduced = |prime| counts.clone().settled(Ring::Modulo(prime), Track::Every);
         primes

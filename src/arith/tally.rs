@@ -1,4 +1,5 @@
-//! The result of a scan: counts by weight.
+//! The result of a scan, which is its counts by weight, and the ring and track that it was asked
+//! for.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -10,14 +11,14 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Ring {
     Exact,
-    /// Modulo a number from 1 to [`Self::MOST_MODULUS`].
+    /// The count is wanted modulo a number from 1 to [`Self::MOST_MODULUS`].
     Modulo(u64),
     /// Any proven upper bound on the count will do.
     Bound,
 }
 
 impl Ring {
-    /// The sum of two residues must fit a word.
+    /// The largest modulus, at which the sum of two residues still fits a word.
     pub const MOST_MODULUS: u64 = 1 << 63;
 
     pub fn reduce(self, count: UBig) -> UBig {
@@ -44,30 +45,31 @@ impl fmt::Display for Ring {
 pub(crate) enum Track {
     /// All weights are 0.
     Plain = 0,
-    /// A count for each total weight.
+    /// The scan keeps a count for each total weight.
     Every = 1,
-    /// The least total weight and its count.
+    /// The scan keeps the least total weight, and the count of the tilings that have it.
     Least = 2,
 }
 
 impl Track {
-    /// The values that a table holds for each state, when tilings have this many weights.
+    /// Returns how many values a table holds for each state, when tilings have this many weights.
     pub fn depth(self, weights: usize) -> usize {
         match self {
             Self::Plain => 1,
             Self::Every => weights,
-            // A score and a count.
+            // The two values are a score and a count.
             Self::Least => 2,
         }
     }
 }
 
-/// Counts by total weight. Under [`Track::Least`] the one entry stays even if its residue is 0.
+/// The number of tilings of each total weight. Under [`Track::Least`] the one entry stays even if
+/// its residue is 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "StoredTally", try_from = "StoredTally")]
 pub(crate) struct Tally(pub BTreeMap<u64, UBig>);
 
-/// Each weight with its count in decimal.
+/// A tally as files hold it: each weight, with its count in decimal.
 type StoredTally = Vec<(u64, String)>;
 
 impl Tally {
@@ -75,7 +77,7 @@ impl Tally {
         Self(BTreeMap::from([(weight, count)]))
     }
 
-    /// A count of tilings that weigh nothing.
+    /// Makes the tally of this many tilings that weigh nothing.
     pub fn weightless(count: UBig) -> Self {
         Self::single(0, count)
     }
@@ -94,7 +96,8 @@ impl Tally {
         }
     }
 
-    /// The tally of two independent regions together. Fails when `go_on` does.
+    /// Returns the tally of two independent regions together. It calls `go_on` now and then, and
+    /// fails if that does.
     pub fn times<E>(&self, other: &Self, go_on: impl Fn() -> Result<(), E>) -> Result<Self, E> {
         let mut product = Self::default();
         for (our_weight, our_count) in &self.0 {

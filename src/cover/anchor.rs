@@ -1,7 +1,9 @@
-//! The cell at which a scan places a tile.
+//! Anchors: the cell at which a scan places each tile.
 //!
-//! Placed at its first cell, a tile leaves all the rest of itself in the state. Placed at its
-//! middle, it leaves only its smaller part: a bump below the scan line, or a dent above it.
+//! A tile that is placed at its first cell leaves all the rest of itself in the state. A tile that
+//! is placed at its middle cell leaves only its smaller part there. Before it is placed, that part
+//! is some cells that the scan has passed and left open for it. Afterwards, it is some covered
+//! cells ahead of the scan. For many sets of tiles this gives far fewer states.
 
 use std::cmp::Reverse;
 
@@ -11,28 +13,32 @@ use super::span::CutSide;
 use crate::grid::Cell;
 use crate::model::{Instance, Shape};
 
+/// The choice of the cell at which each tile is placed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Anchors {
-    /// Wherever the scan first meets the tile.
+    /// A tile is placed wherever the scan first meets it.
     #[default]
     First,
-    /// In the row of its median cell, on the side of the cut that holds most of it.
+    /// A tile is placed in the row of its median cell, on the side of the cut that holds most of
+    /// it.
     Middle,
 }
 
 impl Anchors {
-    /// The rows that a scan takes to finish a board. Only a dent that leaves the window is known
-    /// to be filled, so with middle anchors it runs on past the last.
+    /// Returns the number of rows that a scan takes to finish a board. A cell that was left open is
+    /// known to be covered only when it leaves the window, so with middle anchors the scan runs on
+    /// past the last row.
     pub fn rows_of_whole_scan(self, instance: &Instance) -> usize {
         match self {
             Self::First => instance.rows(),
-            Self::Middle => instance.rows() + Middles::of(instance).rows_behind,
+            Self::Middle => instance.rows() + MiddleAnchors::of(instance).rows_behind,
         }
     }
 }
 
-/// The rows that a scan with middle anchors takes to place each tile that is not past halfway.
+/// Returns the number of rows that a scan with middle anchors takes to place every tile whose
+/// middle is not past halfway.
 pub(crate) fn rows_to_halfway(instance: &Instance) -> usize {
     let is_between_rows = |(_, image)| !twice_median_row(&cells_of(image)).is_multiple_of(2);
     let has_middle_row = !instance.rows().is_multiple_of(2);
@@ -40,18 +46,20 @@ pub(crate) fn rows_to_halfway(instance: &Instance) -> usize {
     instance.rows() / 2 + usize::from(instance.images().any(is_centred))
 }
 
-/// Middle anchors on one board.
+/// The rule that finds the middle cell of each placement on one board, and the window that it
+/// needs.
 #[derive(Clone, Copy)]
-pub(super) struct Middles {
+pub(super) struct MiddleAnchors {
     board_rows: usize,
-    /// One more than a tile reaches above its anchor. A side sees what the other has done to its
-    /// dents only in its next pass, when the window has moved on.
+    /// The rows that the window keeps above the base, which is one more than a tile reaches above
+    /// its anchor. One side learns that the other has covered its open cells only in its next pass,
+    /// when the window has moved on.
     pub rows_behind: usize,
     /// The most rows that a tile spans from its anchor down.
     pub rows_ahead: usize,
 }
 
-impl Middles {
+impl MiddleAnchors {
     pub fn of(instance: &Instance) -> Self {
         let mut middles = Self {
             board_rows: instance.rows(),
@@ -67,7 +75,7 @@ impl Middles {
         middles
     }
 
-    /// The anchor of a placement, whose cells are in row-major order.
+    /// Returns the anchor of a placement, whose cells are in row-major order.
     pub fn anchor(self, cells: &[Cell], cut: usize) -> Cell {
         let row = self.row(cells);
         let side = side_of_anchor(cells, row, cut);
@@ -76,19 +84,20 @@ impl Middles {
             in_scan_order.sort_unstable_by_key(|&(row, col)| (row, Reverse(col)));
         }
         let is_candidate = |cell: Cell| cell.0 == row && CutSide::of(cell.1, cut) == side;
-        let twice_from_median = |place: usize| (2 * place).abs_diff(cells.len() - 1);
-        let candidates = (0..cells.len()).filter(|&place| is_candidate(in_scan_order[place]));
-        let nearest = candidates.min_by_key(|&place| twice_from_median(place));
+        let twice_from_median = |index: usize| (2 * index).abs_diff(cells.len() - 1);
+        let candidates = (0..cells.len()).filter(|&index| is_candidate(in_scan_order[index]));
+        let nearest = candidates.min_by_key(|&index| twice_from_median(index));
         in_scan_order[nearest.expect("a tile has a cell in each of its rows")]
     }
 
-    /// Whether the middle of a placement is below the line that halves the board.
+    /// Tells whether the middle of a placement is below the line that halves the board.
     pub fn is_past_halfway(self, cells: &[Cell]) -> bool {
         twice_median_row(cells) >= self.board_rows
     }
 
-    /// A tile whose middle lies between two rows goes with one of them. It is the one which makes
-    /// the tiles that are centred on the board's halfway line come first in their row.
+    /// Returns the row of a placement's anchor. If its middle lies between two rows, the choice is
+    /// the row which makes the tiles that are centred on the board's halfway line come first in
+    /// their row.
     fn row(self, cells: &[Cell]) -> usize {
         if self.board_rows.is_multiple_of(2) {
             twice_median_row(cells).div_ceil(2)
@@ -98,7 +107,8 @@ impl Middles {
     }
 }
 
-/// The side that holds most of a placement, unless it holds none of it in this row.
+/// Returns the side that holds most of a placement, or the other side if that one holds none of it
+/// in this row.
 fn side_of_anchor(cells: &[Cell], row: usize, cut: usize) -> CutSide {
     let on_side = |side| {
         cells
@@ -118,7 +128,7 @@ fn side_of_anchor(cells: &[Cell], row: usize, cut: usize) -> CutSide {
     }
 }
 
-/// The rows of the two median cells, added. They are one cell if the area is odd.
+/// Returns the sum of the rows of the two median cells, which are one cell if the area is odd.
 fn twice_median_row(cells: &[Cell]) -> usize {
     let (upper, _) = cells[(cells.len() - 1) / 2];
     let (lower, _) = cells[cells.len() / 2];

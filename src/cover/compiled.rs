@@ -2,61 +2,66 @@
 
 use smallvec::smallvec;
 
-use super::anchor::{Anchors, Middles};
+use super::accepting::AcceptingBits;
+use super::anchor::{Anchors, MiddleAnchors};
 use super::compiler::Compiler;
 use super::counter::{Counter, most_to_count};
-use super::goal::Goal;
 use super::keys::{ANY_LENGTH, Key, flip_bit, key_of, set_bits, union, words_for};
 use super::layer::Layer;
 use super::marks::{MarkBit, MarkPlanes};
 use super::span::{CutSide, Span};
-use super::walk::{Meeting, SiteOrder, Walk};
-use super::window::{Lines, MOST_COLS, MOST_ROWS, Window};
+use super::walk::{Encounter, SiteOrder, Walk};
+use super::window::{KeyLines, MOST_COLS, MOST_ROWS, Window};
 use crate::arith::Track;
 use crate::error::{Error, Result};
 use crate::grid::Cell;
 use crate::model::{Demand, Instance, Placed, Placement, Shortcut};
 use crate::runtime::Limits;
 
-/// A pass of `split` spans two rows, and looks ahead to a third.
+/// The most rows that planning one pass of `split` looks at. A pass spans two rows, and looks ahead
+/// to a third.
 const ROWS_SEEN_AHEAD: usize = 3;
 
-/// What a DP sees of an instance. Layers are compiled when asked for, since a long board has
-/// too many to hold.
+/// All that a DP sees of an instance. Layers are compiled when they are asked for, since a long
+/// board has too many to hold.
 pub(crate) struct Cover {
     instance: Instance,
     reach: usize,
     window: Window,
-    /// By tile. They follow the window's lines in a key.
+    /// The counter of each tile that needs one. Counters follow the cells and marks in a key.
     counters: Vec<Option<Counter>>,
-    /// If one tile is chosen, whether it has been. No side owns the bit.
+    /// The bit which says that a tile has been chosen, if the instance chooses one. That is how
+    /// weights are summed over all tilings. Neither side of a cut owns the bit.
     chosen_bit: Option<usize>,
     mark_planes: MarkPlanes,
-    /// The bits that may be set many times.
+    /// The bits of the marks that may be set many times.
     repeatable: Key,
-    goal: Goal,
+    accepting: AcceptingBits,
     order: SiteOrder,
     placing: Placing,
-    /// With middle anchors.
-    middles: Option<Middles>,
+    /// The rule that finds each tile's middle cell, if tiles are anchored there.
+    middles: Option<MiddleAnchors>,
 }
 
-/// Which placements are the moves of a site, and how hard dead states are looked for.
+/// The options that decide which placements are the moves of a site, and how hard dead states are
+/// looked for.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Placing {
     pub anchors: Anchors,
-    /// How many more rows a half must be able to cover, after a pass, to be kept.
+    /// The number of further rows that a half of a state must be able to cover after a pass. A half
+    /// that cannot is dropped as dead.
     pub foresight: usize,
-    /// Whether to place no tile whose middle is below the line that halves the board.
+    /// Whether to leave out every placement whose middle is below the line that halves the board.
     pub stops_halfway: bool,
-    /// Whether the tiles that cross into the first row past the middle row or rows have one colour.
-    pub plain_past_middle: bool,
+    /// Whether a placement has a multiplicity of 1 if it reaches past the middle row or rows.
+    pub no_multiplicity_past_middle: bool,
 }
 
 impl Placing {
-    /// Further rows than this find hardly a dead state more.
+    /// The most rows of foresight. Further rows find hardly any more dead states.
     pub const MOST_FORESIGHT: usize = 2;
 
+    /// Tells whether these options give right counts on the instance.
     pub fn is_allowed_on(self, instance: &Instance) -> bool {
         let can_anchor = self.anchors == Anchors::First || instance.grants(Shortcut::MiddleAnchors);
         let can_foresee = self.foresight == 0 || instance.grants(Shortcut::Foresight);
@@ -67,24 +72,25 @@ impl Placing {
 }
 
 impl Cover {
-    /// For a scan of one whole row at a time.
+    /// Compiles an instance for a scan of one whole row at a time.
     pub fn by_rows(instance: &Instance, order: SiteOrder) -> Result<Self> {
         check_size(instance, MOST_ROWS)?;
         Self::new(instance, 1, order, Placing::default())
     }
 
-    /// For a scan of up to two rows of one side at a time.
+    /// Compiles an instance for a scan of up to two rows of one side at a time.
     pub fn by_spans(instance: &Instance, placing: Placing) -> Result<Self> {
         check_size(instance, MOST_ROWS)?;
         let mut cover = Self::new(instance, 2, SiteOrder::LeftToRight, placing)?;
-        // The side that ends first has no stop for a mark with a cell on the other.
+        // The side that ends first has no stop for a mark with a cell on the other side, so such
+        // marks are tested at the end.
         let last_marks = cover.sliding_marks(instance.rows());
         let untested = cover.key_of_demanded(last_marks.iter());
-        cover.goal.set = union(&cover.goal.set, &untested).collect();
+        cover.accepting.set = union(&cover.accepting.set, &untested).collect();
         Ok(cover)
     }
 
-    /// For a strip, of which only one row is ever compiled, so that it may be of any length.
+    /// Compiles a strip. Only one of its rows ever gets a layer, so it may be of any length.
     pub fn of_strip(instance: &Instance) -> Result<Self> {
         check_size(instance, u64::MAX)?;
         let order = SiteOrder::LeftToRight;
@@ -100,9 +106,9 @@ impl Cover {
         order: SiteOrder,
         placing: Placing,
     ) -> Result<Self> {
-        let middles = (placing.anchors == Anchors::Middle).then(|| Middles::of(instance));
+        let middles = (placing.anchors == Anchors::Middle).then(|| MiddleAnchors::of(instance));
         let mark_planes = MarkPlanes::new(instance)?;
-        let lines = Lines::new(instance, layer_rows, middles, mark_planes.room)?;
+        let lines = KeyLines::new(instance, layer_rows, middles, mark_planes.room)?;
         let mut bits = lines.bits();
         let mut counters = Vec::new();
         for tile in &instance.tiles {
@@ -122,7 +128,7 @@ impl Cover {
             counters,
             chosen_bit,
             repeatable: key_of(repeatable.chain(lasting()), words),
-            goal: Goal {
+            accepting: AcceptingBits {
                 clear: key_of(lines.bits_of_planes(|plane| plane == 0), words),
                 set: key_of(lasting(), words),
             },
@@ -137,7 +143,7 @@ impl Cover {
         &self.instance
     }
 
-    pub(super) fn lines(&self) -> Lines {
+    pub(super) fn lines(&self) -> KeyLines {
         self.window.lines
     }
 
@@ -145,18 +151,18 @@ impl Cover {
         self.counters[tile]
     }
 
-    /// Whether a key counts the copies of this tile.
+    /// Tells whether a key counts the copies of this tile.
     pub fn is_limited(&self, tile: usize) -> bool {
         self.counters[tile].is_some()
     }
 
-    /// It is 0 unless the tile is limited.
+    /// Reads the tile's counter in a key. The result is 0 if the tile has no counter.
     #[inline(always)]
     pub fn copies_used(&self, tile: usize, key: &[u64]) -> u64 {
         self.counters[tile].map_or(0, |counter| counter.read(key))
     }
 
-    /// The bit of a cell, if a key has one when its window starts at row `base`.
+    /// Returns the bit of a cell, if the cell is in the window at this base.
     pub fn bit_of(&self, cell: Cell, base: usize) -> Option<usize> {
         let lines = self.lines();
         let is_in_window = lines.rows_in_window(base).contains(&cell.0);
@@ -167,53 +173,55 @@ impl Cover {
         self.chosen_bit
     }
 
-    pub(super) fn goal(&self) -> &Goal {
-        &self.goal
+    pub(super) fn accepting(&self) -> &AcceptingBits {
+        &self.accepting
     }
 
-    /// Those that a key has when its window starts at row `base`.
+    /// Lists the marks that a key has at this base, apart from the lasting ones.
     pub(super) fn sliding_marks(&self, base: usize) -> Vec<MarkBit> {
         let lines = self.lines();
         let homes = lines.rows_with_lines(base);
         self.mark_planes.sliding(&self.instance, lines, base, homes)
     }
 
+    /// Lists the marks that stay in the key for the whole scan.
     pub(super) fn lasting_marks(&self) -> Vec<MarkBit> {
         self.mark_planes.lasting(&self.instance, self.lines())
     }
 
-    /// Those of the marks that must be set at least once.
+    /// Makes a key of those of the marks that must be set at least once.
     fn key_of_demanded<'a>(&self, marks: impl Iterator<Item = &'a MarkBit>) -> Key {
         let demanded = marks.filter(|one| one.demand() == Demand::AtLeastOnce);
         key_of(demanded.map(|one| one.bit), self.words())
     }
 
-    /// Whether a site may be left open, for a later tile to cover.
-    pub(super) fn leaves_dents(&self) -> bool {
+    /// Tells whether the scan may pass a cell and leave it open, for a later tile to cover.
+    pub(super) fn may_leave_cells_open(&self) -> bool {
         self.middles.is_some()
     }
 
-    /// The ways to make a placement. A tiling that a fold keeps has one colour for each orbit.
+    /// Returns the number of ways to make a placement. Under a fold the tiles of an orbit must be
+    /// alike, so the tile's multiplicity counts once for the whole orbit.
     pub(super) fn multiplicity_of(&self, placement: &Placement) -> u64 {
         let is_past_middle = |&(row, _): &Cell| row > self.rows() / 2;
-        if self.placing.plain_past_middle && placement.cells.iter().any(is_past_middle) {
+        if self.placing.no_multiplicity_past_middle && placement.cells.iter().any(is_past_middle) {
             return 1;
         }
         self.instance.tiles[placement.tile].multiplicity
     }
 
-    /// When a walk places the tile that has these cells.
-    pub(super) fn meeting(&self, walk: &Walk, cells: &[Cell]) -> Meeting {
+    /// Finds when the scan comes to the anchor of the placement that has these cells.
+    pub(super) fn anchor_encounter(&self, walk: &Walk, cells: &[Cell]) -> Encounter {
         match self.middles {
-            None => walk.first_meeting(cells),
+            None => walk.first_encounter(cells),
             Some(middles) if self.placing.stops_halfway && middles.is_past_halfway(cells) => {
-                Meeting::After
+                Encounter::After
             }
-            Some(middles) => walk.first_meeting(&[middles.anchor(cells, walk.cut())]),
+            Some(middles) => walk.first_encounter(&[middles.anchor(cells, walk.cut())]),
         }
     }
 
-    /// The length of a key.
+    /// Returns the length of a key, in words.
     #[inline(always)]
     pub fn words(&self) -> usize {
         self.window.words
@@ -227,7 +235,7 @@ impl Cover {
         self.instance.cols()
     }
 
-    /// The most rows that a move spans.
+    /// Returns the most rows that a move spans.
     pub fn reach(&self) -> usize {
         self.reach
     }
@@ -236,24 +244,27 @@ impl Cover {
         self.instance.track
     }
 
-    /// The state before any move.
+    /// Returns the state before any move.
     pub fn empty_key(&self) -> Key {
         smallvec![0; self.words()]
     }
 
-    /// The row that stands for every row of a strip. It is so far down that it has all the marks.
+    /// Returns the row that stands for every row of a strip. It is far enough down that its keys
+    /// have all the marks.
     pub fn steady_row(&self) -> usize {
         self.rows_of_marks()
     }
 
-    /// The state of a strip that starts at [`Self::steady_row`]. What lies above asks for no mark.
+    /// Returns the first state of a strip that starts at [`Self::steady_row`]. The required marks
+    /// that begin above that row are set already, since those rows are no part of the strip.
     pub fn start_of_strip(&self) -> Key {
         let row = self.steady_row();
         let marks = self.sliding_marks(row);
         self.key_of_demanded(marks.iter().filter(|one| one.mark.cells[0].0 < row))
     }
 
-    /// More than the rows that a sliding mark spans with its home, or 0 if there are none.
+    /// Returns more than the rows that a sliding mark spans with its home row, or 0 if there are no
+    /// such marks.
     fn rows_of_marks(&self) -> usize {
         match self.mark_planes.room.rows_to_home {
             0 => 0,
@@ -261,12 +272,13 @@ impl Cover {
         }
     }
 
-    /// Whether a finished tiling is anything but the state before any move.
+    /// Tells whether the instance has rules. Without them, the cells and marks of a finished tiling
+    /// are those of the state before any move.
     pub fn has_marks(&self) -> bool {
         !self.instance.rules.is_empty()
     }
 
-    /// Whether a half has no room for a claim on it.
+    /// Tells whether a half of a state and a claim on it share a bit that may be set only once.
     #[inline(always)]
     pub fn collide(&self, half: &[u64], claim: &[u64]) -> bool {
         let shared = half.iter().zip(claim).map(|(half, claim)| half & claim);
@@ -274,17 +286,19 @@ impl Cover {
         words.any(|(shared, repeatable)| shared & !repeatable != 0)
     }
 
-    /// The bits that one side of a cut owns. Neither side owns those of the counters.
+    /// Returns the bits that one side of a cut owns. Neither side owns the counters or the chosen
+    /// bit.
     pub fn side_bits(&self, cut: usize, side: CutSide) -> Key {
         self.window.side_bits(cut, side)
     }
 
-    /// All bits but those of the counters.
+    /// Returns the bits of the *profile*, which is a state's cells and marks without its counters.
     pub fn profile_bits(&self) -> Key {
         self.side_bits(self.instance.cols(), CutSide::Left)
     }
 
-    /// Those bits of `key` that lie in the first row in which it has any.
+    /// Keeps only those bits of `key` that lie in the first plane in which it has any. Without
+    /// rules, that is its topmost row of cells.
     pub fn top_row_of(&self, key: &[u64]) -> Key {
         let row_of = |bit: usize| bit / self.instance.cols();
         let top = set_bits(key).next().map(row_of);
@@ -295,20 +309,21 @@ impl Cover {
         top_row
     }
 
-    /// Turns a key that has filled row `base` into a key for the row after.
+    /// Turns a key that has finished row `base` into a key for the row after.
     #[inline(always)]
     pub fn slide<const N: usize>(&self, key: &mut [u64], base: usize) {
         self.window.slide::<N>(key, base);
     }
 
-    /// [`Self::slide`] for keys that lie side by side.
+    /// Applies [`Self::slide`] to keys that lie side by side.
     pub fn slide_all(&self, keys: &mut [u64], base: usize) {
         for key in keys.chunks_exact_mut(self.words()) {
             self.slide::<ANY_LENGTH>(key, base);
         }
     }
 
-    /// All that the layers near a row depend on. Rows with equal signatures share their layers.
+    /// Encodes all that the layers near a row depend on. Rows with equal signatures can share their
+    /// layers.
     pub fn signature(&self, row: usize) -> Key {
         const ANY_ROW: u64 = u64::MAX;
 
@@ -320,7 +335,7 @@ impl Cover {
         let rows_seen = lines.rows_from(row.saturating_sub(rows_of_marks), end);
         let meets_the_seam = instance.topology.wraps_rows && row < self.reach;
         let is_near_halfway = row + ROWS_SEEN_AHEAD > instance.rows() / 2;
-        let ends_halfway = self.placing.stops_halfway || self.placing.plain_past_middle;
+        let ends_halfway = self.placing.stops_halfway || self.placing.no_multiplicity_past_middle;
         let meets_the_stop = ends_halfway && is_near_halfway;
         let rows_differ = instance.fold.is_some() || !instance.laid.is_empty();
         let is_unique = rows_differ || meets_the_seam || meets_the_stop;
@@ -338,15 +353,15 @@ impl Cover {
         signature
     }
 
-    /// Whether a tile of one cell is plentiful enough that few states are dead ends.
+    /// Tells whether a tile of one cell is plentiful enough that few states are dead.
     pub fn can_fill_any_gap(&self) -> bool {
-        /// Up to this many single cells, most gaps still cannot be filled.
+        /// With up to this many single cells, most gaps still cannot be filled.
         const FEW_SINGLE_CELLS: u64 = 2;
         let mut tiles = self.instance.tiles.iter();
         tiles.any(|tile| tile.area() == 1 && tile.supply.most > FEW_SINGLE_CELLS)
     }
 
-    /// About the most that the tiles within the first `rows` rows can weigh.
+    /// Estimates the most that the tiles within the first `rows` rows can weigh.
     pub fn most_weight_within(&self, rows: usize) -> usize {
         let weighty = self.instance.tiles.iter().filter(|tile| tile.weight > 0);
         let least_area = weighty.map(|tile| tile.area()).min().unwrap_or(1);
@@ -354,13 +369,12 @@ impl Cover {
         (cells as u128 / least_area) as usize
     }
 
-    /// The bits of the longest count that there could be.
+    /// Bounds the length of the count, in bits.
     pub fn most_bits_of_count(&self) -> f64 {
         self.instance.most_bits_of_count()
     }
 
-    /// The tile and the cells of a move of the layer whose window starts at row `base`, if it
-    /// places one.
+    /// Returns the tile and the cells of a move, if it places a tile. `base` is that of the layer.
     pub fn placed(&self, layer: &Layer, number: usize, base: usize) -> Option<Placed> {
         let bits = layer.sets::<ANY_LENGTH>(number);
         Some(Placed {
@@ -369,20 +383,23 @@ impl Cover {
         })
     }
 
+    /// Compiles the layer of one whole row.
     pub fn row_layer(&self, row: usize, limits: &Limits) -> Result<Layer> {
         let walk = Walk::along_row(row, self.instance.cols(), self.order);
         Compiler::new(self, &walk, limits)?.layer()
     }
 
+    /// Compiles the layer of a span, with a search for dead ends if the options need one.
     pub fn span_layer(&self, span: Span, limits: &Limits) -> Result<Layer> {
         let walk = Walk::towards_cut(span, self.instance.rows(), self.instance.cols());
         let compiler = Compiler::new(self, &walk, limits)?;
         let layer = compiler.layer()?;
-        if !self.leaves_dents() && self.placing.foresight == 0 {
+        if !self.may_leave_cells_open() && self.placing.foresight == 0 {
             return Ok(layer);
         }
-        // A half is tried on the layer of its next row, which is the first row of its foresight.
-        layer.with_outlook(compiler.outlook(self.placing.foresight.saturating_sub(1))?)
+        // A half is tested on the layer of its next row, which is the first row of its foresight.
+        let rows_beyond = self.placing.foresight.saturating_sub(1);
+        layer.with_dead_end_search(compiler.dead_end_search(rows_beyond)?)
     }
 }
 

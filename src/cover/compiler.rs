@@ -5,54 +5,55 @@ use std::ops::Range;
 
 use super::compiled::Cover;
 use super::counter::Counter;
+use super::dead_ends::{DeadEndSearch, SearchOrder};
 use super::keys::{Key, key_of, set_bit, union};
 use super::layer::{Layer, Move};
 use super::marks::{MarkBit, MoveBits};
-use super::outlook::{Outlook, SearchOrder};
-use super::sites::{Site, SiteKind, sites};
-use super::walk::{Meeting, Walk};
+use super::sites::{SiteKind, WalkSite, sites};
+use super::walk::{Encounter, Walk};
 use crate::error::Result;
 use crate::grid::Cell;
 use crate::model::{Demand, Placement};
 use crate::runtime::{Limits, Reservation, bytes_of};
 
-/// Cells of placements and words of their keys: under a millisecond of work.
+/// The clock is checked after this many cells of placements and words of their keys, which is under
+/// a millisecond of work.
 const CELLS_BETWEEN_CHECKS: usize = 1 << 16;
 
 pub(super) struct Compiler<'a> {
     cover: &'a Cover,
     walk: &'a Walk,
     limits: &'a Limits,
-    /// All that the keys of the walk have.
+    /// All the marks that the keys of the walk have, both sliding and lasting.
     marks: Vec<MarkBit>,
-    sites: Vec<Site>,
+    sites: Vec<WalkSite>,
     _reservation: Reservation,
 }
 
-/// Things made from placements, each with its bits, that have yet to be filed under their cells.
-struct Unfiled<T> {
+/// Values made from placements, with their keys, before they are sorted by cell.
+struct Gathered<T> {
     items: Vec<Item<T>>,
-    /// Side by side.
+    /// The keys of all the items, side by side.
     keys: Vec<u64>,
 }
 
-impl<T> Unfiled<T> {
-    fn push(&mut self, position: usize, made: T, keys: impl Iterator<Item = u64>) {
+impl<T> Gathered<T> {
+    fn push(&mut self, position: usize, value: T, keys: impl Iterator<Item = u64>) {
         self.items.push(Item {
             position,
             offset: self.keys.len(),
-            made,
+            value,
         });
         self.keys.extend(keys);
     }
 }
 
 struct Item<T> {
-    /// Its cell's place in a walk, or in a search.
+    /// The position of the item's cell in a walk, or in the order of a search.
     position: usize,
-    /// Where its keys start.
+    /// The index at which the item's keys start in [`Gathered::keys`].
     offset: usize,
-    made: T,
+    value: T,
 }
 
 impl<'a> Compiler<'a> {
@@ -71,12 +72,12 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// Each placement is a move of the site at its anchor.
+    /// Compiles the layer, in which each placement is a move of the site at its anchor.
     pub fn layer(&self) -> Result<Layer> {
         let Self { cover, walk, .. } = *self;
         let rows = cover.lines().rows_from(walk.base(), walk.rows().end);
         let mut moves = self.gather(rows, |placement, moves| {
-            if let Meeting::At(position) = cover.meeting(walk, placement.cells) {
+            if let Encounter::At(position) = cover.anchor_encounter(walk, placement.cells) {
                 self.add_moves(placement, position, moves);
             }
         })?;
@@ -85,24 +86,24 @@ impl<'a> Compiler<'a> {
             .sort_unstable_by_key(|item| (item.position, item.offset));
 
         let words = cover.words();
-        let has_empty_move = |site: &&Site| match site.kind {
-            SiteKind::Cell => cover.leaves_dents(),
+        let has_empty_move = |site: &&WalkSite| match site.kind {
+            SiteKind::Cell => cover.may_leave_cells_open(),
             SiteKind::Stop(demand) => demand == Demand::AtMostOnce,
         };
         let most_moves = moves.items.len() + self.sites.iter().filter(has_empty_move).count();
         let budget = &self.limits.budget;
         let mut layer = Layer::with_capacity(words, self.sites.len(), most_moves, budget)?;
         let no_bits = cover.empty_key();
-        let mut unfiled = moves.items.iter().peekable();
+        let mut gathered = moves.items.iter().peekable();
         for site in &self.sites {
             layer.push_site(site.bit);
             match site.kind {
                 SiteKind::Cell => {
-                    while let Some(next) = unfiled.next_if(|item| item.position == site.position) {
+                    while let Some(next) = gathered.next_if(|item| item.position == site.position) {
                         let (needs_clear, rest) = moves.keys[next.offset..].split_at(words);
-                        layer.push_move(next.made, needs_clear, &rest[..words]);
+                        layer.push_move(next.value, needs_clear, &rest[..words]);
                     }
-                    if cover.leaves_dents() {
+                    if cover.may_leave_cells_open() {
                         layer.push_move(Move::NO_TILE, &no_bits, &no_bits);
                     }
                 }
@@ -116,8 +117,10 @@ impl<'a> Compiler<'a> {
         Ok(layer)
     }
 
-    /// For the states of [`Self::layer`]. It reaches `rows_beyond` the walk, if the window does.
-    pub fn outlook(&self, rows_beyond: usize) -> Result<Outlook> {
+    /// Compiles the search for dead ends among the states of [`Self::layer`]. Its view runs from
+    /// the top of the window to `rows_beyond` rows past the walk, or to the window's end if that is
+    /// nearer.
+    pub fn dead_end_search(&self, rows_beyond: usize) -> Result<DeadEndSearch> {
         let Self { cover, walk, .. } = *self;
         let window = cover.lines().rows_in_window(walk.base());
         let in_view = walk.over_rows(window.start..window.end.min(walk.rows().end + rows_beyond));
@@ -132,54 +135,59 @@ impl<'a> Compiler<'a> {
         // A cell's site comes after any stops that share its position.
         let site_at = |position| self.sites.partition_point(|site| site.position <= position) - 1;
 
-        let mut fillers = self.gather(in_view.rows(), |placement, fillers| {
-            let last_site = match cover.meeting(walk, placement.cells) {
-                Meeting::Before => return,
-                Meeting::At(position) => site_at(position),
-                Meeting::After => usize::MAX,
+        let mut candidates = self.gather(in_view.rows(), |placement, candidates| {
+            let last_site = match cover.anchor_encounter(walk, placement.cells) {
+                Encounter::Before => return,
+                Encounter::At(position) => site_at(position),
+                Encounter::After => usize::MAX,
             };
             let cells = placement.cells.iter().copied();
             let positions = cells.clone().filter_map(|cell| in_view.position(cell));
             let in_window = cells.filter(|(row, _)| window.contains(row));
-            if let Some(first) = positions.map(|position| order.turn(position)).min()
+            if let Some(first) = positions
+                .map(|position| order.search_position(position))
+                .min()
                 && let Some(bits) = self.bits_of(placement, in_window)
             {
-                fillers.push(first, last_site, bits.exclusive.into_iter());
+                candidates.push(first, last_site, bits.exclusive.into_iter());
             }
         })?;
-        let latest_first = |item: &Item<usize>| (item.position, Reverse(item.made), item.offset);
-        fillers.items.sort_unstable_by_key(latest_first);
+        let latest_first = |item: &Item<usize>| (item.position, Reverse(item.value), item.offset);
+        candidates.items.sort_unstable_by_key(latest_first);
 
         let cells_in_view = in_view.cells().enumerate();
         let is_open = |&(_, cell): &(usize, Cell)| cover.instance().is_open(cell);
-        let in_turn = |(position, cell)| (order.turn(position), cell);
-        let mut spots: Vec<_> = cells_in_view.filter(is_open).map(in_turn).collect();
-        spots.sort_unstable();
+        let in_search_order = |(position, cell)| (order.search_position(position), cell);
+        let mut cells: Vec<_> = cells_in_view.filter(is_open).map(in_search_order).collect();
+        cells.sort_unstable();
         let rows_behind = walk.rows().start.saturating_sub(window.start);
         let offset = rows_behind * walk.width();
-        let due_at = |position: usize| {
-            spots.partition_point(|spot| spot.0 < order.turns_due(position + offset))
+        let required_at = |position: usize| {
+            cells.partition_point(|cell| cell.0 < order.positions_required(position + offset))
         };
         let site_positions = self.sites.iter().map(|site| site.position);
-        let due = site_positions.chain([walk.len()]).map(due_at).collect();
-        let mut outlook = Outlook::new(cover.words(), due);
-        let mut unfiled = fillers.items.iter().peekable();
-        for &(turn, cell) in &spots {
-            outlook.push_spot(self.bit(cell));
-            while let Some(next) = unfiled.next_if(|item| item.position == turn) {
-                outlook.push_filler(&fillers.keys[next.offset..][..cover.words()], next.made);
+        let cells_required = site_positions
+            .chain([walk.len()])
+            .map(required_at)
+            .collect();
+        let mut search = DeadEndSearch::new(cover.words(), cells_required);
+        let mut gathered = candidates.items.iter().peekable();
+        for &(search_position, cell) in &cells {
+            search.push_cell(self.bit(cell));
+            while let Some(next) = gathered.next_if(|item| item.position == search_position) {
+                search.push_placement(&candidates.keys[next.offset..][..cover.words()], next.value);
             }
         }
-        Ok(outlook)
+        Ok(search)
     }
 
-    /// What `add` makes of the placements whose first cells are in these rows.
+    /// Collects what `add` makes of the placements whose first cells are in these rows.
     fn gather<T>(
         &self,
         rows: Range<usize>,
-        mut add: impl FnMut(&Placement, &mut Unfiled<T>),
-    ) -> Result<Unfiled<T>> {
-        let mut unfiled = Unfiled {
+        mut add: impl FnMut(&Placement, &mut Gathered<T>),
+    ) -> Result<Gathered<T>> {
+        let mut gathered = Gathered {
             items: Vec::new(),
             keys: Vec::new(),
         };
@@ -193,18 +201,19 @@ impl<'a> Compiler<'a> {
                     cells_unchecked = 0;
                     self.limits.control.check()?;
                 }
-                add(&placement, &mut unfiled);
-                reservation.resize(bytes_of(&unfiled.items) + bytes_of(&unfiled.keys))
+                add(&placement, &mut gathered);
+                reservation.resize(bytes_of(&gathered.items) + bytes_of(&gathered.keys))
             })?;
         }
-        Ok(unfiled)
+        Ok(gathered)
     }
 
     fn bit(&self, cell: Cell) -> usize {
         self.cover.lines().bit(self.walk.base(), cell)
     }
 
-    /// Of some of a placement's cells, and of its marks. `None` if it breaks a rule on its own.
+    /// Returns the bits of these cells of a placement, and of the marks that it sets. The result is
+    /// `None` if the placement breaks a rule on its own.
     fn bits_of(
         &self,
         placement: &Placement,
@@ -220,8 +229,9 @@ impl<'a> Compiler<'a> {
         bits.with_marks(&self.marks, placement)
     }
 
-    /// The ways to make a placement, each with the bits that must be clear and those that it sets.
-    fn add_moves(&self, placement: &Placement, position: usize, moves: &mut Unfiled<Move>) {
+    /// Adds the moves that make a placement, each with the bits that must be clear and the bits
+    /// that it sets.
+    fn add_moves(&self, placement: &Placement, position: usize, moves: &mut Gathered<Move>) {
         let Some(mut bits) = self.bits_of(placement, placement.cells.iter().copied()) else {
             return;
         };
@@ -234,7 +244,7 @@ impl<'a> Compiler<'a> {
             counter = None;
         }
         let mut add = |weight, bits: &MoveBits| {
-            let made = Move {
+            let value = Move {
                 tile: placement.tile as u32,
                 weight,
                 multiplicity: self.cover.multiplicity_of(placement),
@@ -242,13 +252,16 @@ impl<'a> Compiler<'a> {
                 counter,
             };
             let sets = union(&bits.exclusive, &bits.repeatable);
-            moves.push(position, made, bits.exclusive.iter().copied().chain(sets));
+            moves.push(position, value, bits.exclusive.iter().copied().chain(sets));
         };
 
         let weight = self.cover.instance().tiles[placement.tile].weight * placement.copies;
         let Some(chosen_bit) = self.cover.chosen_bit() else {
             return add(weight, &bits);
         };
+        // To sum the weights over all tilings, count the tilings in which one unit of weight is
+        // chosen. So the tile has one move that does not choose it, and one that does for each
+        // unit.
         add(0, &bits);
         set_bit(&mut bits.exclusive, chosen_bit);
         for _ in 0..weight {

@@ -2,11 +2,12 @@
 
 use crate::model::{Instance, Tile};
 
-/// Counters travel with `split`'s claims. If together they can take more values than this, they
-/// shatter its groups, and `memo` is the faster engine.
+/// The most values that all counters together may take before `memo` is faster than `split`.
+/// Counters travel with `split`'s claims, so many values break its groups into small pieces.
 pub(crate) const MANY_COUNTER_VALUES: usize = 64;
 
-/// It lies within one word, and is just wide enough for `most`.
+/// A field of a key that counts the copies of one tile. It lies within one word, and is just wide
+/// enough to hold `most`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Counter {
     word: usize,
@@ -15,7 +16,8 @@ pub(crate) struct Counter {
 }
 
 impl Counter {
-    /// A counter at the first place from bit `end` on where it fits. `end` moves past it.
+    /// Allots a counter at the first position from bit `end` on where it fits, and moves `end` past
+    /// it.
     pub(super) fn after(end: &mut usize, most: u64) -> Self {
         let width = most.ilog2() as usize + 1;
         let would_straddle = *end % 64 + width > 64;
@@ -38,7 +40,8 @@ impl Counter {
         key[self.word] >> self.shift & field
     }
 
-    /// False, with the key as it was, if the supply does not have that many more.
+    /// Adds copies to the counter. If the supply does not have that many more, it returns false and
+    /// leaves the key as it was.
     #[inline(always)]
     pub(super) fn try_add(self, key: &mut [u64], copies: u32) -> bool {
         if u64::from(copies) > self.most - self.read(key) {
@@ -48,14 +51,14 @@ impl Counter {
         true
     }
 
-    /// The counter's one bit, if it counts a single copy.
+    /// Returns the counter's one bit, if it counts a single copy.
     pub(super) fn single_bit(self) -> Option<usize> {
         (self.most == 1).then_some(self.word * 64 + self.shift as usize)
     }
 }
 
-/// The most that the tile's counter must hold. `None` if no tiling can break its supply, or if the
-/// tile cannot be used at all.
+/// Returns the most that the tile's counter must hold. The tile needs no counter, and the result is
+/// `None`, if no tiling can break its supply or if it cannot be used at all.
 pub(crate) fn most_to_count(instance: &Instance, tile: &Tile) -> Option<u64> {
     let room = instance.board.free_cells() / tile.area();
     let room = u64::try_from(room).unwrap_or(u64::MAX);
@@ -64,6 +67,7 @@ pub(crate) fn most_to_count(instance: &Instance, tile: &Tile) -> Option<u64> {
     (most > 0 && is_limited).then_some(most)
 }
 
+/// Tells whether the counters together take more than [`MANY_COUNTER_VALUES`] values.
 pub(crate) fn has_many_counters(instance: &Instance) -> bool {
     let tiles = instance.tiles.iter();
     let limits = tiles.filter_map(|tile| most_to_count(instance, tile));

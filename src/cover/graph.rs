@@ -4,25 +4,26 @@ use super::key_set::KeySet;
 use crate::error::Result;
 use crate::runtime::{Budget, Reservation, bytes_of};
 
-/// In place of the number of something from which no tiling goes on.
+/// The number that stands for a node, an exit or a half from which no tiling goes on.
 pub(crate) const DEAD: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
     pub target: u32,
-    /// Its number in the layer.
+    /// The number of the edge's move in the layer.
     pub by_move: u32,
 }
 
-/// A node is a state, and edges run from lower nodes to higher ones. The inner nodes come first.
-/// The rest are the exits: states that have filled every site of the layer.
+/// The paths of some input states through a layer. A node is a state, and edges run from lower
+/// nodes to higher ones. The *inner* nodes come first. The rest are the *exits*: the states that
+/// have passed every site of the layer.
 pub(crate) struct Graph {
     /// The node of each key that the graph was unrolled from, or [`DEAD`].
     pub(super) inputs: Vec<u32>,
     /// The edges of node `i` are `first_edge[i]..first_edge[i + 1]`.
     pub(super) first_edge: Vec<u32>,
     pub(super) edges: Vec<Edge>,
-    /// Exit `i` has key `i`, unless the graph has been pruned.
+    /// The key of each exit. A pruned graph has none.
     pub(super) exit_keys: KeySet,
     pub(super) exits: usize,
     pub(super) reservation: Reservation,
@@ -37,7 +38,7 @@ impl Graph {
         &self.exit_keys
     }
 
-    /// The number of inner nodes, and so the node of exit 0.
+    /// Returns the number of inner nodes, which is also the node of exit 0.
     #[inline(always)]
     pub fn inner(&self) -> usize {
         self.first_edge.len() - 1
@@ -47,7 +48,7 @@ impl Graph {
         self.inner() + self.exits
     }
 
-    /// The edges from an inner node.
+    /// Returns the edges from an inner node.
     #[inline(always)]
     pub fn edges(&self, node: usize) -> &[Edge] {
         let first = self.first_edge[node] as usize;
@@ -64,12 +65,17 @@ impl Graph {
         lists + self.exit_keys.bytes()
     }
 
-    /// The graph with fewer nodes and the same paths to the exits that matter.
+    /// Returns a graph with fewer nodes and the same paths to the exits that matter.
     ///
-    /// Exit `i` becomes exit `exit_numbers[i]`, or is dropped if that is [`DEAD`]. So is each node
-    /// that leads only to dropped ones. A node whose one way on is a move that `is_silent` is
-    /// bypassed.
-    pub fn pruned(self, exit_numbers: &[u32], is_silent: &[bool], budget: &Budget) -> Result<Self> {
+    /// Exit `i` becomes exit `exit_numbers[i]`, or is dropped if that is [`DEAD`]. A node that
+    /// leads only to dropped exits is dropped too. A node whose one remaining edge is a skippable
+    /// move is bypassed.
+    pub fn pruned(
+        self,
+        exit_numbers: &[u32],
+        is_skippable: &[bool],
+        budget: &Budget,
+    ) -> Result<Self> {
         let most_bytes = 2 * bytes_of(&self.first_edge) + self.bytes();
         let reservation = budget.reserve(most_bytes)?;
 
@@ -92,7 +98,7 @@ impl Graph {
             }
             match edges[start..] {
                 [] => {}
-                [only] if is_silent[only.by_move as usize] => {
+                [only] if is_skippable[only.by_move as usize] => {
                     edges.pop();
                     renamed[node] = only.target;
                 }
@@ -130,7 +136,7 @@ impl Graph {
     }
 }
 
-/// The number of one of `count` things, counted from the other end.
+/// Returns the number of one of `count` things when they are counted from the other end.
 #[inline(always)]
 fn reversed(number: u32, count: usize) -> u32 {
     if number == DEAD {
@@ -144,7 +150,7 @@ fn reversed(number: u32, count: usize) -> u32 {
 mod tests {
     use super::*;
 
-    /// Each inner node's edges, as (target, move).
+    /// Lists each inner node's edges, as pairs of a target and a move.
     fn edges_of(graph: &Graph) -> Vec<Vec<(u32, u32)>> {
         let pairs = |node| {
             graph
@@ -157,7 +163,8 @@ mod tests {
             .collect()
     }
 
-    /// Node 0 forks to 1, 2 and 3, which each have one edge to the exits 4, 5 and 6.
+    /// Makes a graph in which node 0 forks to 1, 2 and 3, whose single edges lead to the exits 4, 5
+    /// and 6.
     fn fork() -> Graph {
         let edges = [(1, 0), (2, 0), (3, 0), (4, 0), (5, 1), (6, 0)];
         let edges = edges.map(|(target, by_move)| Edge { target, by_move });
@@ -172,7 +179,7 @@ mod tests {
     }
 
     #[test]
-    fn pruning_drops_dead_ends_and_bypasses_only_silent_moves() {
+    fn pruning_drops_dead_ends_and_bypasses_only_skippable_moves() {
         let pruned = fork().pruned(&[1, 0, DEAD], &[true, false], &Budget::new(None));
         let pruned = pruned.unwrap();
         // Old node 2 is now node 1, and the exits are nodes 2 and 3, in their new order.

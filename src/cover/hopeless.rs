@@ -1,7 +1,8 @@
-//! Spots hopeless work early, from narrow bands of the board.
+//! Refuses hopeless work early, by counting the states of narrow vertical slices of the board.
 //!
-//! Tiles that stay inside vertical bands never meet, so the board has about as many states as the
-//! product of the bands', or more. Work is refused here only if that is far past the budget.
+//! Tiles that stay inside different slices never meet, so the board has about as many states as the
+//! product of the slices' states, or more. Work is refused here only if that product is far past
+//! the budget.
 
 use std::ops::ControlFlow;
 
@@ -15,35 +16,38 @@ use crate::model::{Instance, Supply, Tile};
 use crate::runtime::{Limits, Scratch, describe_bytes};
 use crate::setting::Setting;
 
-/// Looking at bands costs milliseconds, so it waits until a scan has this many states...
+/// Looking at the slices costs milliseconds, so the first look waits until a scan has this many
+/// states.
 const MANY_STATES: usize = 1 << 18;
-/// ...and is done again when that has grown by this factor.
+/// Each further look waits until the scan has grown by this factor.
 const GROWTH_BETWEEN_LOOKS: usize = 4;
-/// Keys longer than this are costly even to set up, so the look comes first.
+/// Keys longer than this are costly even to set up, so the look then comes before the scan.
 const LONG_KEY_BITS: u128 = 1024;
-/// How far past the budget the product must be, since some of the states in it may be dead.
+/// The product must be this many times past the budget, since some of the states in it may be dead.
 const MARGIN: f64 = 64.0;
 /// No engine stores a state in less than a 32-bit residue.
 const LEAST_BYTES_PER_STATE: f64 = 4.0;
-/// Past this, it would be idle to advise a disk.
+/// A table that is larger than this would fit no disk, so its refusal does not advise one.
 const BYTES_OF_LARGE_DISK: f64 = 1e14;
-/// Wider bands tell more and cost more. Large tiles need wide ones to fit at all.
-const BAND_WIDTHS: [usize; 10] = [3, 4, 5, 6, 8, 12, 20, 40, 80, 160];
-/// With more digits of states than this, no wider band could change the verdict.
+/// The widths of slice that are tried. Wider slices tell more and cost more, and large tiles need
+/// wide ones to fit at all.
+const SLICE_WIDTHS: [usize; 10] = [3, 4, 5, 6, 8, 12, 20, 40, 80, 160];
+/// Once the number of states has more digits than this, no wider slice could change the verdict.
 const DIGITS_PAST_DOUBT: f64 = 100.0;
-/// The bands of one width that are looked at, on a board whose bands differ.
-const MOST_BANDS: usize = 48;
-/// The effort that one row of one band may take, with short keys.
+/// The most slices of one width that are sampled, on a board whose slices differ.
+const MOST_SLICES: usize = 48;
+/// The most nodes that the graph of one row of one slice may have, if its keys are short.
 const MOST_NODES: usize = 1 << 16;
 
-/// Looks at the bands when a scan first grows large, and again whenever it has grown much larger.
+/// Looks at the slices when a scan first grows large, and again whenever it has grown much larger.
 #[derive(Clone, Default)]
 pub(crate) struct GrowthWatch {
     /// The size of the scan at the last look.
-    cleared: usize,
+    size_at_last_look: usize,
 }
 
 impl GrowthWatch {
+    /// Fails if a scan that has this many states at `row` is found to be hopeless.
     pub fn check(
         &mut self,
         cover: &Cover,
@@ -53,15 +57,15 @@ impl GrowthWatch {
     ) -> Result<()> {
         // A state with a long key counts once for each cache line.
         let size = states * cover.words().div_ceil(8);
-        if size < MANY_STATES.max(GROWTH_BETWEEN_LOOKS * self.cleared) {
+        if size < MANY_STATES.max(GROWTH_BETWEEN_LOOKS * self.size_at_last_look) {
             return Ok(());
         }
-        self.cleared = size;
+        self.size_at_last_look = size;
         refuse_if_hopeless(cover.instance(), row, limits)
     }
 }
 
-/// To be called before a cover is made.
+/// Fails if the board's keys are long and its scan is hopeless. Call it before making a cover.
 pub(crate) fn refuse_if_wide_and_hopeless(instance: &Instance, limits: &Limits) -> Result<()> {
     let key_bits = instance.reach() as u128 * u128::from(instance.board.cols());
     if key_bits <= LONG_KEY_BITS {
@@ -72,7 +76,7 @@ pub(crate) fn refuse_if_wide_and_hopeless(instance: &Instance, limits: &Limits) 
 
 /// Fails if the rows from `row` on need far more memory than the budget.
 fn refuse_if_hopeless(instance: &Instance, row: usize, limits: &Limits) -> Result<()> {
-    // Tiles in two bands are then not free of each other.
+    // Under such a rule the tiles of two slices constrain each other, so the product is no bound.
     if instance.rules.keep_tiles_apart() {
         return Ok(());
     }
@@ -100,37 +104,38 @@ fn refuse_if_hopeless(instance: &Instance, row: usize, limits: &Limits) -> Resul
     })
 }
 
-/// The logarithm of the largest product of the bands' states, over the widths that can be tried.
+/// Returns the decimal logarithm of the largest product of the slices' states, over the widths that
+/// can be tried.
 fn digits_of_states(instance: &Instance, row: usize, limits: &Limits) -> Result<f64> {
     let mut most_digits: f64 = 0.0;
     let [_, stacks, depth] = instance.board.sides().map(|side| side as usize);
-    for width in BAND_WIDTHS {
-        // Among cubes a band is a column, no deeper than it is wide.
-        let bands_deep = (depth / width).max(1);
-        let bands = stacks / width * bands_deep;
-        if bands < 2 {
+    for width in SLICE_WIDTHS {
+        // Where a stack has many cells, a slice takes no more of them than its width.
+        let slices_deep = (depth / width).max(1);
+        let slices = stacks / width * slices_deep;
+        if slices < 2 {
             break;
         }
         let samples = if instance.is_rectangle() {
             1
         } else {
-            bands.min(MOST_BANDS)
+            slices.min(MOST_SLICES)
         };
         let mut digits = 0.0;
         let mut was_cut_short = false;
         for sample in 0..samples {
             limits.control.check()?;
-            let number = sample * bands / samples;
+            let number = sample * slices / samples;
             let corner = [
                 row,
-                number / bands_deep * width,
-                number % bands_deep * width,
+                number / slices_deep * width,
+                number % slices_deep * width,
             ];
-            let census = Census::of(&band(instance, corner, width), limits)?;
+            let census = Census::of(&slice(instance, corner, width), limits)?;
             digits += (census.most_states as f64).log10();
             was_cut_short |= !census.is_complete;
         }
-        most_digits = most_digits.max(digits / samples as f64 * bands as f64);
+        most_digits = most_digits.max(digits / samples as f64 * slices as f64);
         if was_cut_short || most_digits > DIGITS_PAST_DOUBT {
             break;
         }
@@ -138,9 +143,10 @@ fn digits_of_states(instance: &Instance, row: usize, limits: &Limits) -> Result<
     Ok(most_digits)
 }
 
-/// A flat piece of the board, with the unlimited tiles that it has room for.
-fn band(instance: &Instance, [top, left, front]: [usize; 3], width: usize) -> Instance {
-    // Long enough that its bottom edge does not thin out the rows that are scanned.
+/// Cuts one slice out of the board, with no wrapping, and with the unlimited tiles that it has room
+/// for.
+fn slice(instance: &Instance, [top, left, front]: [usize; 3], width: usize) -> Instance {
+    // The slice is long enough that its bottom edge does not thin out the rows that are scanned.
     let rows = (instance.rows() - top).min(4 * width + 8);
     let [.., depth] = instance.board.sides().map(|side| side as usize);
     let part = [
@@ -154,28 +160,28 @@ fn band(instance: &Instance, [top, left, front]: [usize; 3], width: usize) -> In
     Instance::plain(board, tiles)
 }
 
-/// The states between the first rows of a band.
+/// The most states that a slice has between any two of its first rows.
 struct Census {
     most_states: usize,
-    /// False if the band outgrew the effort allowed.
+    /// Whether all those rows were scanned. It is false if the slice outgrew the effort allowed.
     is_complete: bool,
 }
 
 impl Census {
-    fn of(band: &Instance, limits: &Limits) -> Result<Self> {
+    fn of(slice: &Instance, limits: &Limits) -> Result<Self> {
         let mut census = Self {
             most_states: 1,
             is_complete: false,
         };
-        match census.take(band, limits) {
+        match census.take(slice, limits) {
             Ok(()) => Ok(census),
             Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size) => Ok(census),
             Err(error) => Err(error),
         }
     }
 
-    fn take(&mut self, band: &Instance, limits: &Limits) -> Result<()> {
-        let cover = Cover::by_rows(band, SiteOrder::LeftToRight)?;
+    fn take(&mut self, slice: &Instance, limits: &Limits) -> Result<()> {
+        let cover = Cover::by_rows(slice, SiteOrder::LeftToRight)?;
         let most_nodes = MOST_NODES / cover.words().div_ceil(4);
         let while_small = |growth: Growth| {
             if growth.nodes < most_nodes {

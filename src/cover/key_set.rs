@@ -5,12 +5,12 @@ use hashbrown::HashTable;
 use super::keys::{length, with_key_length};
 use crate::runtime::bytes_of;
 
-/// Distinct keys, numbered in order of arrival. Callers keep it under 2^32 keys.
+/// A set of distinct keys, which are numbered in order of arrival. Callers keep it under 2^32 keys.
 #[derive(Clone, Debug)]
 pub(crate) struct KeySet {
     words: usize,
     keys: Vec<u64>,
-    /// The numbers of the keys, by hash.
+    /// Finds the number of a key by its hash.
     index: HashTable<u32>,
 }
 
@@ -41,18 +41,20 @@ impl KeySet {
         self.keys.chunks_exact(self.words)
     }
 
-    /// All the keys, side by side.
+    /// Returns all the keys, side by side.
     pub fn flat(&self) -> &[u64] {
         &self.keys
     }
 
+    /// Returns the key's number, if the key is in the set.
     #[inline(always)]
     pub fn number<const N: usize>(&self, key: &[u64]) -> Option<usize> {
         let key = &key[..length::<N>(self.words)];
         self.find::<N>(key, hash(key))
     }
 
-    /// The key's number, which is the old [`Self::len`] if the key is new.
+    /// Returns the key's number, after adding the key if it is new. A new key gets the old
+    /// [`Self::len`].
     #[inline(always)]
     pub fn intern<const N: usize>(&mut self, key: &[u64]) -> usize {
         let key = &key[..length::<N>(self.words)];
@@ -77,22 +79,23 @@ impl KeySet {
         Some(*number as usize)
     }
 
-    /// How many keys fit before more memory is taken.
+    /// Returns how many keys fit before more memory is taken.
     #[inline(always)]
     pub fn capacity(&self) -> usize {
         self.index.capacity()
     }
 
-    /// The capacity that a set will have once it is made to hold this many keys. The index has a
-    /// power of two of buckets, and is at most seven eighths full.
+    /// Returns the capacity that a set will have once it is made to hold this many keys. The index
+    /// has a power of two of buckets, and is at most seven eighths full.
     pub fn capacity_for(keys: usize) -> usize {
         let buckets = (keys * 8).div_ceil(7).next_power_of_two().max(8);
         buckets / 8 * 7
     }
 
-    /// No less than the [`Self::bytes`] of a set with this capacity.
+    /// Returns an upper bound on the [`Self::bytes`] of a set with this capacity.
     pub fn bytes_for(capacity: usize, words: usize) -> u64 {
-        /// A number and a control byte, with their share of the empty buckets and the padding.
+        /// A key has a number and a control byte in the index, and a share of the empty buckets and
+        /// the padding.
         const INDEX_BYTES_PER_KEY: usize = 9;
         (capacity * (words * size_of::<u64>() + INDEX_BYTES_PER_KEY)) as u64
     }
@@ -110,7 +113,7 @@ impl KeySet {
         bytes_of(&self.keys) + self.index.allocation_size() as u64
     }
 
-    /// These numbers in the order of their keys, which are compared from their first words on.
+    /// Sorts these numbers by their keys, which are compared from their first words on.
     pub fn sorted<const N: usize>(&self, numbers: impl Iterator<Item = u32>) -> Vec<u32> {
         let key = |number: u32| self.get::<N>(number as usize);
         // The first word mostly decides, so it is kept at hand.
@@ -143,6 +146,7 @@ fn hash(key: &[u64]) -> u64 {
     folded_product(sum, FINAL_FACTOR)
 }
 
+/// Multiplies two words, and folds the high half of the product onto the low half.
 #[inline(always)]
 fn folded_product(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);

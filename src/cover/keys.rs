@@ -7,9 +7,10 @@ use smallvec::SmallVec;
 
 use crate::grid::ones;
 
+/// One key. Many keys are stored side by side in one slice of words instead.
 pub(crate) type Key = SmallVec<[u64; 8]>;
 
-/// In place of `N`, when the length is to be looked up at run time.
+/// The value of `N` which says that the length is known only at run time.
 pub(crate) const ANY_LENGTH: usize = 0;
 
 /// Evaluates `$body` with the constant `$n` set to `$words`, or to [`ANY_LENGTH`] for keys too
@@ -27,7 +28,8 @@ macro_rules! with_key_length {
 }
 pub(crate) use with_key_length;
 
-/// The words in a key of this many bits. Lengths that [`with_key_length`] skips are rounded up.
+/// Returns the number of words in a key of this many bits. A length that [`with_key_length`] has no
+/// constant for is rounded up to the next one that it has, if there is one.
 pub(super) fn words_for(bits: usize) -> usize {
     match bits.div_ceil(64).max(1) {
         words @ (5 | 7) => words + 1,
@@ -35,7 +37,7 @@ pub(super) fn words_for(bits: usize) -> usize {
     }
 }
 
-/// The length of a key, as a constant if `N` is one.
+/// Returns the length of a key in words, as a constant if `N` is one.
 #[inline(always)]
 pub(crate) fn length<const N: usize>(words: usize) -> usize {
     if N == ANY_LENGTH { words } else { N }
@@ -63,19 +65,19 @@ pub(super) fn key_of(bits: impl Iterator<Item = usize>, words: usize) -> Key {
     key
 }
 
-/// The bits that are set, rising.
+/// Lists the bits that are set, lowest first.
 pub(super) fn set_bits(key: &[u64]) -> impl Iterator<Item = usize> {
     let words = key.iter().enumerate();
     words.flat_map(|(index, &word)| ones(word).map(move |bit| index * 64 + bit))
 }
 
-/// Whether the two have a bit in common. There is no early exit, which would be a branch.
+/// Tells whether two keys have a bit in common. It has no early exit, which would be a branch.
 #[inline(always)]
 pub(crate) fn overlap(a: &[u64], b: &[u64]) -> bool {
     a.iter().zip(b).fold(0, |shared, (a, b)| shared | a & b) != 0
 }
 
-/// The words of the key that has the bits of both.
+/// Yields the words of the key that has the bits of both.
 #[inline(always)]
 pub(crate) fn union(a: &[u64], b: &[u64]) -> impl Iterator<Item = u64> {
     a.iter().zip(b).map(|(a, b)| a | b)

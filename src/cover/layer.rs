@@ -1,51 +1,55 @@
-//! The transition.
+//! The transition, which every DP in the crate shares.
 //!
 //! A state is a key, and it waits at its first site whose bit is clear. Only a move of that site
 //! can set the bit, so each such move that fits gives one successor. Equal successors merge, and
-//! their counts add. With middle anchors, one move of each site leaves it open for a later tile.
+//! their counts add. With middle anchors, one more move of each site leaves its cell open, for a
+//! tile that is anchored at a later site.
 
 use std::ops::Range;
 
 use super::counter::Counter;
+use super::dead_ends::DeadEndSearch;
 use super::keys::{ANY_LENGTH, has_bit, length, overlap, union};
-use super::outlook::Outlook;
 use crate::error::Result;
 use crate::runtime::{Budget, Reservation};
 
 /// The sites of one stretch of the scan, in order, with the moves of each.
 #[derive(Debug)]
 pub(crate) struct Layer {
+    /// The length of a key, in words.
     words: usize,
     sites: Vec<Site>,
     moves: Vec<Move>,
-    /// For each move, a key of the bits that must be clear.
+    /// The bits that must be clear for each move to fit, as keys side by side.
     needs_clear: Vec<u64>,
-    /// For each move, a key of the bits that it sets.
+    /// The bits that each move sets, as keys side by side.
     sets: Vec<u64>,
-    outlook: Option<Outlook>,
+    /// The search that drops dead states. A layer has one under middle anchors or foresight.
+    dead_end_search: Option<DeadEndSearch>,
     reservation: Reservation,
 }
 
+/// A bit that the scan must get past, and the numbers of the moves that get past it.
 #[derive(Debug)]
 struct Site {
     bit: usize,
     moves: Range<usize>,
 }
 
-/// One way to fill a site. Its bits are kept in the [`Layer`].
+/// One way to get past a site. Its bits are kept in the [`Layer`].
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Move {
     pub tile: u32,
     pub weight: u32,
-    /// The number of ways to make it. It is never 0.
+    /// The number of ways to make the move, by which it multiplies the count. It is never 0.
     pub multiplicity: u64,
-    /// What it adds to its counter.
+    /// The number of copies that the move adds to its counter.
     pub(super) copies: u32,
     pub(super) counter: Option<Counter>,
 }
 
 impl Move {
-    /// It leaves a dent or passes a stop, so its `tile` means nothing.
+    /// The move that places no tile. It leaves a cell open for a later tile, or passes a stop.
     pub(super) const NO_TILE: Self = Self {
         tile: u32::MAX,
         weight: 0,
@@ -54,7 +58,7 @@ impl Move {
         counter: None,
     };
 
-    /// The tile that it places, if it places one.
+    /// Returns the tile that the move places, if it places one.
     #[inline(always)]
     pub fn tile(&self) -> Option<usize> {
         (self.tile != Self::NO_TILE.tile).then_some(self.tile as usize)
@@ -66,7 +70,7 @@ impl Move {
 }
 
 impl Layer {
-    /// A layer with no sites yet, and room for these.
+    /// Makes an empty layer, with memory reserved for this many sites and moves.
     pub(super) fn with_capacity(
         words: usize,
         sites: usize,
@@ -82,19 +86,19 @@ impl Layer {
             moves: Vec::with_capacity(moves),
             needs_clear: Vec::with_capacity(moves * words),
             sets: Vec::with_capacity(moves * words),
-            outlook: None,
+            dead_end_search: None,
         })
     }
 
-    pub(super) fn with_outlook(mut self, outlook: Outlook) -> Result<Self> {
-        self.reservation.grow(outlook.bytes())?;
-        self.outlook = Some(outlook);
+    pub(super) fn with_dead_end_search(mut self, search: DeadEndSearch) -> Result<Self> {
+        self.reservation.grow(search.bytes())?;
+        self.dead_end_search = Some(search);
         Ok(self)
     }
 
     #[inline(always)]
-    pub fn outlook(&self) -> Option<&Outlook> {
-        self.outlook.as_ref()
+    pub fn dead_end_search(&self) -> Option<&DeadEndSearch> {
+        self.dead_end_search.as_ref()
     }
 
     pub(super) fn push_site(&mut self, bit: usize) {
@@ -119,7 +123,8 @@ impl Layer {
         self.reservation.bytes()
     }
 
-    /// The number of sites. It is also the "site" at which a state waits once it is through.
+    /// Returns the number of sites. A state that has passed them all is said to wait at this
+    /// number.
     #[inline(always)]
     pub fn end(&self) -> usize {
         self.sites.len()
@@ -130,7 +135,7 @@ impl Layer {
         &self.moves
     }
 
-    /// The numbers of one site's moves.
+    /// Returns the numbers of one site's moves.
     #[inline(always)]
     pub fn moves_at(&self, site: usize) -> Range<usize> {
         self.sites[site].moves.clone()
@@ -148,15 +153,15 @@ impl Layer {
         &self.sets[number * words..][..words]
     }
 
-    /// The first site, from `from` on, whose bit is clear in `key`; or else [`Self::end`].
+    /// Returns the first site, from `from` on, whose bit is clear in `key`, or else [`Self::end`].
     #[inline(always)]
     pub fn next_open_site(&self, key: &[u64], from: usize) -> usize {
         let sites = self.sites[from..].iter();
         from + sites.take_while(|site| has_bit(key, site.bit)).count()
     }
 
-    /// Calls `emit(move, site, successor)` for each move of `site` that fits `key`. The successor
-    /// waits at that site. It is made in `scratch`, and `emit` may change it.
+    /// Calls `emit(move, next_site, successor)` for each move of `site` that fits `key`. The
+    /// successor waits at `next_site`. It is made in `scratch`, and `emit` may change it.
     #[inline(always)]
     pub fn expand<const N: usize>(
         &self,
@@ -168,7 +173,7 @@ impl Layer {
         self.expand_among::<N>(self.moves_at(site), site, key, scratch, emit)
     }
 
-    /// As [`Self::expand`], for some of the site's moves.
+    /// Works as [`Self::expand`] does, but tries only the moves that have these numbers.
     #[inline(always)]
     pub fn expand_among<const N: usize>(
         &self,
@@ -188,9 +193,9 @@ impl Layer {
             for (word, united) in successor.iter_mut().zip(union(key, self.sets::<N>(number))) {
                 *word = united;
             }
-            let made = &self.moves[number];
-            if let Some(counter) = made.counter
-                && !counter.try_add(successor, made.copies)
+            let this_move = &self.moves[number];
+            if let Some(counter) = this_move.counter
+                && !counter.try_add(successor, this_move.copies)
             {
                 continue;
             }
@@ -199,21 +204,22 @@ impl Layer {
         Ok(())
     }
 
-    /// Makes each move that is the only one to fit, so long as it `is_silent`, and gives the site
-    /// where that ends. `None` if nothing fits there. A silent move must have no counter.
+    /// Makes forced moves on `key`, and returns the site at which it then waits. A move is made
+    /// only if it is skippable and no other fits. The result is `None` if the state comes to a site
+    /// where nothing fits. A skippable move must have no counter.
     #[inline(always)]
     pub(super) fn follow_forced<const N: usize>(
         &self,
         mut site: usize,
         key: &mut [u64],
-        is_silent: &[bool],
+        is_skippable: &[bool],
     ) -> Option<usize> {
         let key = &mut key[..length::<N>(self.words)];
         while site < self.end() {
             let fits = |&number: &usize| !overlap(key, self.needs_clear::<N>(number));
             let mut fitting = self.moves_at(site).filter(fits);
             let first = fitting.next()?;
-            if !is_silent[first] || fitting.next().is_some() {
+            if !is_skippable[first] || fitting.next().is_some() {
                 break;
             }
             for (word, bits) in key.iter_mut().zip(self.sets::<N>(first)) {
@@ -224,21 +230,22 @@ impl Layer {
         Some(site)
     }
 
-    /// Whether a state that waits at `site` may lead to a tiling, as far as the outlook sees.
+    /// Tells whether a state that waits at `site` may lead to a tiling. It is true unless the layer
+    /// has a search for dead ends, and that proves the state dead.
     #[inline(always)]
-    pub fn is_hopeful<const N: usize>(
+    pub fn may_be_live<const N: usize>(
         &self,
         site: usize,
         key: &[u64],
         scratch: &mut [u64],
     ) -> bool {
-        self.outlook()
-            .is_none_or(|outlook| outlook.is_hopeful::<N>(site, key, scratch))
+        self.dead_end_search()
+            .is_none_or(|search| search.may_be_live::<N>(site, key, scratch))
     }
 
-    /// Whether [`Self::is_stuck`] can ever hold. It cannot if each site has a move that needs
-    /// nothing but the site itself.
-    pub fn can_stick(&self) -> bool {
+    /// Tells whether [`Self::has_unfillable_site`] can hold for any key. It cannot if each site has
+    /// a move that needs nothing but the site itself.
+    pub fn can_have_unfillable_site(&self) -> bool {
         let needs_one_bit = |number| {
             let words = self.needs_clear::<ANY_LENGTH>(number).iter();
             words.map(|word| word.count_ones()).sum::<u32>() == 1
@@ -246,15 +253,15 @@ impl Layer {
         !(0..self.end()).all(|site| self.moves_at(site).any(needs_one_bit))
     }
 
-    /// Whether some site is open that no fitting move would fill. Such a state is dead.
-    pub fn is_stuck<const N: usize>(&self, key: &[u64], scratch: &mut [u64]) -> bool {
+    /// Tells whether some site is open that no fitting move would fill. Such a state is dead.
+    pub fn has_unfillable_site<const N: usize>(&self, key: &[u64], scratch: &mut [u64]) -> bool {
         let words = length::<N>(self.words);
         let key = &key[..words];
         let fillable = &mut scratch[..words];
         fillable.copy_from_slice(key);
         let needs = self.needs_clear.chunks_exact(words);
         for (needs_clear, sets) in needs.zip(self.sets.chunks_exact(words)) {
-            // A mask, since whether a move fits is too irregular to branch on.
+            // Whether a move fits is too irregular to branch on, so it becomes a mask.
             let if_it_fits = if overlap(key, needs_clear) { 0 } else { !0 };
             for (word, bits) in fillable.iter_mut().zip(sets) {
                 *word |= bits & if_it_fits;
@@ -268,7 +275,8 @@ impl Layer {
 mod tests {
     use super::*;
 
-    /// Sites on bits 0, 1, ..., each with its moves as (bits that must be clear, bits set).
+    /// Makes a layer with sites on bits 0, 1, and so on. Each move is given as the bits that must
+    /// be clear and the bits that it sets.
     fn layer(sites: &[&[(u64, u64)]]) -> Layer {
         let plain = Move {
             tile: 0,
@@ -311,10 +319,10 @@ mod tests {
     }
 
     #[test]
-    fn a_site_that_nothing_can_fill_is_stuck() {
+    fn a_site_that_no_fitting_move_sets_is_unfillable() {
         let dominoes = layer(&[&[(0b011, 0b011)], &[(0b110, 0b110)], &[]]);
-        assert!(dominoes.can_stick());
-        assert!(dominoes.is_stuck::<1>(&[0b010], &mut [0]));
-        assert!(!dominoes.is_stuck::<1>(&[0b001], &mut [0]));
+        assert!(dominoes.can_have_unfillable_site());
+        assert!(dominoes.has_unfillable_site::<1>(&[0b010], &mut [0]));
+        assert!(!dominoes.has_unfillable_site::<1>(&[0b001], &mut [0]));
     }
 }

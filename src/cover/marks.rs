@@ -1,13 +1,16 @@
 //! The marks of an instance's rules, as bits of a key.
 //!
-//! A mark has its *home* in the line below its last cell, in planes that follow the line's cells.
-//! It belongs to the side of the cut that has its column. That side is sure to scan the home row
-//! after all of the mark's cells are passed, and so can test it before it leaves the window.
+//! A mark stands for one place where a rule could be broken. Most marks are *sliding* ones, which
+//! move with the window. Such a mark has its bit in its *home row*, the row below its last cell, in
+//! one of the planes that follow that row's cells. It belongs to the side of the cut that has its
+//! column. That side is sure to scan the home row after all of the mark's cells are passed, and so
+//! can test the mark before it leaves the window. A *lasting* mark, which a tile in any row may
+//! set, keeps one bit for the whole scan.
 
 use std::collections::BTreeSet;
 
 use super::keys::{Key, has_bit, set_bit};
-use super::window::{Lines, MOST_COLS, MarkRoom};
+use super::window::{KeyLines, MOST_COLS, MarkRoom};
 use crate::error::{Error, Result};
 use crate::grid::Cell;
 use crate::message::message;
@@ -15,14 +18,14 @@ use crate::model::{Condition, Demand, Instance, Mark, Placement};
 use crate::runtime::bytes_of;
 use crate::setting::Setting;
 
-/// How the rules share the planes of a line.
+/// The division of a line's planes among the conditions of the rules.
 pub(super) struct MarkPlanes {
-    /// Each with its first plane. Plane 0 has the cells.
+    /// Each condition, with the first of its planes. Plane 0 holds the cells.
     conditions: Vec<(&'static dyn Condition, usize)>,
     pub room: MarkRoom,
 }
 
-/// A mark, in the keys of one window.
+/// A mark, with the bit that it has in the keys at one base.
 pub(super) struct MarkBit {
     pub bit: usize,
     pub mark: Mark,
@@ -44,7 +47,7 @@ impl MarkPlanes {
                 room.has_lasting_line = true;
             }
         }
-        // A mark is tested at a site, so it is limited as a column is.
+        // Each mark is tested at a site of its own, so marks count towards the limit on columns.
         let per_row = instance.cols().saturating_mul(1 + room.planes);
         if per_row as u64 > MOST_COLS {
             return Err(Error::size(message!(
@@ -56,11 +59,11 @@ impl MarkPlanes {
         Ok(Self { conditions, room })
     }
 
-    /// The marks that have their homes in these rows, when the window starts at row `base`.
+    /// Lists the marks whose home rows are `homes`, with their bits at this base.
     pub fn sliding(
         &self,
         instance: &Instance,
-        lines: Lines,
+        lines: KeyLines,
         base: usize,
         homes: impl Iterator<Item = usize>,
     ) -> Vec<MarkBit> {
@@ -80,7 +83,7 @@ impl MarkPlanes {
         marks
     }
 
-    pub fn lasting(&self, instance: &Instance, lines: Lines) -> Vec<MarkBit> {
+    pub fn lasting(&self, instance: &Instance, lines: KeyLines) -> Vec<MarkBit> {
         let mut marks = Vec::new();
         for &(condition, _) in &self.conditions {
             for mark in condition.lasting_marks(instance) {
@@ -94,7 +97,7 @@ impl MarkPlanes {
         marks
     }
 
-    /// Whether the marks of this plane may be set many times.
+    /// Tells whether the marks of this plane may be set many times.
     pub fn is_repeatable(&self, plane: usize) -> bool {
         let mut conditions = self.conditions.iter();
         let owner = conditions.rfind(|&&(_, first_plane)| first_plane <= plane);
@@ -107,8 +110,8 @@ impl MarkBit {
         self.condition.demand()
     }
 
-    /// The cells that a scan must pass before it tests the mark. Under a fold, a tile is met at the
-    /// cells that stand for its own.
+    /// Returns the cells that a scan must pass before it tests the mark. Under a fold they include
+    /// the representatives of the mark's cells, since tiles are placed at those.
     pub fn awaited_cells(&self, instance: &Instance) -> BTreeSet<Cell> {
         let cells = self.mark.cells.iter();
         let both = cells.flat_map(|&cell| [cell, instance.representative(cell)]);
@@ -120,17 +123,18 @@ impl MarkBit {
     }
 }
 
-/// The bits of a move.
+/// The bits that a move sets.
 #[derive(Clone)]
 pub(super) struct MoveBits {
-    /// They must be clear, and are then set.
+    /// The bits that must be clear before the move sets them.
     pub exclusive: Key,
-    /// They are set, whatever they were.
+    /// The bits that the move sets whether or not they were set before.
     pub repeatable: Key,
 }
 
 impl MoveBits {
-    /// Adds those of `marks` that a placement sets. `None` if it breaks a rule on its own.
+    /// Adds those of `marks` that a placement sets. The result is `None` if the placement breaks a
+    /// rule on its own.
     pub fn with_marks(mut self, marks: &[MarkBit], placement: &Placement) -> Option<Self> {
         for piece in placement.pieces() {
             for one in marks {

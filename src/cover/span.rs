@@ -1,4 +1,7 @@
-//! The stretches of a board that a scan takes at once.
+//! Spans: the stretches of a board that a scan takes at once.
+//!
+//! `split` cuts the board in two with a vertical line, and scans some rows of one side at a time. A
+//! scan of whole rows is the case in which the cut is at the right edge.
 
 /// One of the two parts into which a vertical cut divides the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -8,7 +11,7 @@ pub(crate) enum CutSide {
 }
 
 impl CutSide {
-    /// The side of a column, when `cut` is the first column of the right side.
+    /// Returns the side of a column, when `cut` is the first column of the right side.
     pub fn of(col: usize, cut: usize) -> Self {
         if col < cut { Self::Left } else { Self::Right }
     }
@@ -21,7 +24,8 @@ impl CutSide {
     }
 }
 
-/// How many rows have been scanned on each side of the cut.
+/// The number of rows that have been scanned on each side of the cut. The sides are *level* when
+/// the two are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct RowsDone {
     pub left: usize,
@@ -47,25 +51,25 @@ impl RowsDone {
         }
     }
 
-    /// The rows that are done on both sides. The next one is the top of the window.
+    /// Returns the number of rows that are done on both sides, which is the first unfinished row.
     pub fn base(self) -> usize {
         self.left.min(self.right)
     }
 }
 
-/// Some rows on one side of a cut.
+/// Some rows on one side of a cut, which one layer scans.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Span {
     /// The first column of the right side.
     pub cut: usize,
-    /// What was scanned before the span.
+    /// The rows that were scanned before the span.
     pub done: RowsDone,
     pub side: CutSide,
     pub rows: usize,
 }
 
 impl Span {
-    /// One row of a board that is not cut.
+    /// Makes the span of one row of a board that is not cut.
     pub fn whole_row(row: usize, cols: usize) -> Self {
         Self {
             cut: cols,
@@ -75,7 +79,7 @@ impl Span {
         }
     }
 
-    /// The row of the board that is at the top of the window.
+    /// Returns the first row that is unfinished before the span.
     pub fn base(self) -> usize {
         self.done.base()
     }
@@ -89,12 +93,12 @@ impl Span {
         done
     }
 
-    /// Whether the span finishes the window's top row, so that the window slides down after it.
+    /// Tells whether the span finishes the base row, so that the window slides down after it.
     pub fn slides_window(self) -> bool {
         self.done_after().base() > self.base()
     }
 
-    /// The span with its rows counted from the top of its window.
+    /// Returns the span with its rows counted from its base.
     pub fn within_window(self) -> Self {
         let done = RowsDone {
             left: self.done.left - self.base(),

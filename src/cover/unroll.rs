@@ -1,4 +1,4 @@
-//! Makes the graph of a layer, by taking some states through it a site at a time.
+//! Unrolls a layer into its graph, by taking some states through it one site at a time.
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
@@ -7,21 +7,23 @@ use super::graph::{DEAD, Edge, Graph};
 use super::key_set::KeySet;
 use super::keys::{Key, with_key_length};
 use super::layer::Layer;
-use super::successors::{Expander, Step, Successors};
+use super::successors::{Expander, PendingEdge, Successors};
 use crate::error::{Error, Result};
 use crate::runtime::{Cpu, Limits, Reservation, bytes_of};
 
-/// Numbers of nodes and edges have 32 bits, of which tapes keep one for a flag.
+/// The numbers of nodes and edges have 32 bits, of which `split`'s tapes keep one for a flag.
 const MOST_EDGES: usize = 1 << 30;
-/// The limits are first looked at after this many words of keys have been handled, and then after
-/// each further interval. That is about a millisecond of work.
+/// The limits are first looked at after this many words of keys have been handled.
 const WORDS_BEFORE_FIRST_LOOK: usize = 1 << 14;
+/// They are looked at again after each further run of this many words, which is about a millisecond
+/// of work.
 const WORDS_BETWEEN_LOOKS: usize = 1 << 16;
 /// A thread takes states with this many words of keys at a time, which is some tens of microseconds
-/// of work. A round of such tasks is long enough to wake threads for, and stays in the cache.
+/// of work.
 const WORDS_PER_TASK: usize = 256;
+/// A round of this many tasks is long enough to wake threads for, and stays in the cache.
 const TASKS_PER_ROUND: usize = 32;
-/// With less than one round at a site, nothing could overlap.
+/// A site whose states make less than one round is left to one thread, since no work could overlap.
 const LEAST_WORDS_TO_SHARE: usize = WORDS_PER_TASK * TASKS_PER_ROUND;
 
 /// The size that a graph has reached so far.
@@ -31,8 +33,9 @@ pub(crate) struct Growth {
     pub bytes: u64,
 }
 
-/// The tables of the next few sites. They will be about as crowded as that of `site`, and growing
-/// them by doubling would rehash them often.
+/// Returns the tables of the few sites after `site`, so that the caller can reserve room in them.
+/// They will be about as full as that of `site`, and growing them by doubling would rehash them
+/// often.
 pub(crate) fn upcoming<T>(waiting: &mut [T], site: usize) -> impl Iterator<Item = &mut T> {
     /// Few tiles are wider than this, so few states skip further.
     const SITES: usize = 3;
@@ -40,8 +43,8 @@ pub(crate) fn upcoming<T>(waiting: &mut [T], site: usize) -> impl Iterator<Item 
 }
 
 impl Graph {
-    /// The graph from `inputs`, which are keys side by side. `watch` is called now and then, and
-    /// may refuse the work.
+    /// Makes the graph of the paths from `inputs`, which are keys side by side. `watch` is called
+    /// now and then, and may refuse the work.
     pub fn unroll(
         layer: &Layer,
         inputs: &[u64],
@@ -51,20 +54,22 @@ impl Graph {
         Unroller::new(layer, None, None, limits).run_to_end(inputs, watch)
     }
 
-    /// As [`Self::unroll`] on all threads. Most states whose only way on is a move that `is_silent`
-    /// get no node.
+    /// Works as [`Self::unroll`] does, but on all threads, and with fewer nodes.
+    ///
+    /// The caller calls a move *skippable* if it need not see that move on an edge. Most states
+    /// whose only way on is a skippable move then get no node.
     pub fn unroll_skipping(
         layer: &Layer,
         inputs: &[u64],
-        is_silent: &[bool],
+        is_skippable: &[bool],
         cpu: &Cpu,
         limits: &Limits,
         watch: impl FnMut(Growth) -> Result<()>,
     ) -> Result<Self> {
-        Unroller::new(layer, Some(is_silent), Some(cpu), limits).run_to_end(inputs, watch)
+        Unroller::new(layer, Some(is_skippable), Some(cpu), limits).run_to_end(inputs, watch)
     }
 
-    /// As [`Self::unroll`], but `None` as soon as `watch` breaks.
+    /// Works as [`Self::unroll`] does, but gives up and returns `None` as soon as `watch` breaks.
     pub fn unroll_until(
         layer: &Layer,
         inputs: &[u64],
@@ -75,22 +80,23 @@ impl Graph {
     }
 }
 
-type Watch<'a> = &'a mut dyn FnMut(Growth) -> Result<ControlFlow<()>>;
+type GrowthCallback<'a> = &'a mut dyn FnMut(Growth) -> Result<ControlFlow<()>>;
 
 struct Unroller<'a> {
     expander: Expander<'a>,
     cpu: Option<&'a Cpu>,
     limits: &'a Limits,
     nodes: Nodes,
-    /// In words of keys handled.
+    /// The number of words of keys handled at which the limits are next looked at.
     next_look: usize,
     reservation: Reservation,
 }
 
-/// Nodes are numbered site by site. So until the scan has reached a site, its states are known
-/// only by their numbers within it, and so are the targets of the edges that lead there.
+/// The graph while it is being made. Nodes are numbered site by site. So until the scan has reached
+/// a site, its states are known only by their numbers within it, and so are the targets of the
+/// edges that lead there.
 struct Nodes {
-    /// The states that wait at each site, and last those that are through.
+    /// The states that wait at each site, followed by those that have passed every site.
     waiting: Vec<KeySet>,
     first_edge: Vec<u32>,
     edges: Vec<Edge>,
@@ -100,15 +106,15 @@ struct Nodes {
 
 impl Nodes {
     #[inline(always)]
-    fn add_edge<const N: usize>(&mut self, step: Step, target: &[u64]) {
+    fn add_edge<const N: usize>(&mut self, edge: PendingEdge, target: &[u64]) {
         self.edges.push(Edge {
-            target: self.waiting[usize::from(step.site)].intern::<N>(target) as u32,
-            by_move: step.by_move,
+            target: self.waiting[usize::from(edge.site)].intern::<N>(target) as u32,
+            by_move: edge.by_move,
         });
-        self.target_sites.push(step.site);
+        self.target_sites.push(edge.site);
     }
 
-    /// The edges since the last node are those of a new one.
+    /// Ends a node, whose edges are those that were added since the last one ended.
     #[inline(always)]
     fn end_node(&mut self) {
         self.first_edge.push(self.edges.len() as u32);
@@ -117,20 +123,21 @@ impl Nodes {
     fn add_all<const N: usize>(&mut self, found: &[Successors]) {
         let words = self.waiting[0].words();
         for found in found {
-            let mut edges = found.steps.iter().zip(found.keys.chunks_exact(words));
+            let mut edges = found.edges.iter().zip(found.keys.chunks_exact(words));
             for &degree in &found.degrees {
-                for (&step, target) in edges.by_ref().take(degree) {
-                    self.add_edge::<N>(step, target);
+                for (&edge, target) in edges.by_ref().take(degree) {
+                    self.add_edge::<N>(edge, target);
                 }
                 self.end_node();
             }
         }
     }
 
+    /// Takes out the states that wait at a site, and reserves room at the next few sites.
     fn take_states(&mut self, site: usize) -> KeySet {
         let empty = KeySet::new(self.waiting[site].words());
         let states = std::mem::replace(&mut self.waiting[site], empty);
-        // A quarter more, since the crowd grows along the first rows.
+        // Later sites get room for a quarter more, since the states multiply along the first rows.
         let expected = states.len() + states.len() / 4;
         for later in upcoming(&mut self.waiting, site) {
             if later.capacity() < states.len() {
@@ -144,12 +151,15 @@ impl Nodes {
 impl<'a> Unroller<'a> {
     fn new(
         layer: &'a Layer,
-        is_silent: Option<&'a [bool]>,
+        is_skippable: Option<&'a [bool]>,
         cpu: Option<&'a Cpu>,
         limits: &'a Limits,
     ) -> Self {
         Self {
-            expander: Expander { layer, is_silent },
+            expander: Expander {
+                layer,
+                is_skippable,
+            },
             cpu,
             limits,
             nodes: Nodes {
@@ -173,7 +183,7 @@ impl<'a> Unroller<'a> {
         Ok(graph.expect("this watch never breaks"))
     }
 
-    fn run(self, inputs: &[u64], watch: Watch) -> Result<Option<Graph>> {
+    fn run(self, inputs: &[u64], watch: GrowthCallback) -> Result<Option<Graph>> {
         let words = self.expander.layer.words();
         with_key_length!(words, N => self.run_with_length::<N>(inputs, watch))
     }
@@ -181,15 +191,16 @@ impl<'a> Unroller<'a> {
     fn run_with_length<const N: usize>(
         mut self,
         inputs: &[u64],
-        watch: Watch,
+        watch: GrowthCallback,
     ) -> Result<Option<Graph>> {
         let layer = self.expander.layer;
         let mut input_places = Vec::with_capacity(inputs.len() / layer.words());
         let mut scratch = Key::from_elem(0, layer.words());
         for key in inputs.chunks_exact(layer.words()) {
             let site = layer.next_open_site(key, 0);
-            // Any other state is judged when its node is made.
-            let is_dead = site == layer.end() && !layer.is_hopeful::<N>(site, key, &mut scratch);
+            // An input that has passed every site is tested now. Any other is tested when its node
+            // is made.
+            let is_dead = site == layer.end() && !layer.may_be_live::<N>(site, key, &mut scratch);
             let place = (!is_dead).then(|| (site, self.nodes.waiting[site].intern::<N>(key)));
             input_places.push(place);
         }
@@ -239,7 +250,7 @@ impl<'a> Unroller<'a> {
         site: usize,
         states: &KeySet,
         scratch: &mut [u64],
-        watch: Watch,
+        watch: GrowthCallback,
     ) -> Result<ControlFlow<()>> {
         for number in 0..states.len() {
             self.expander.expand::<N>(
@@ -247,7 +258,7 @@ impl<'a> Unroller<'a> {
                 states.get::<N>(number),
                 scratch,
                 #[inline(always)]
-                |step, target| self.nodes.add_edge::<N>(step, target),
+                |edge, target| self.nodes.add_edge::<N>(edge, target),
             )?;
             self.nodes.end_node();
             if self.is_time_to_look() && self.look_at_limits(states, watch)?.is_break() {
@@ -257,14 +268,14 @@ impl<'a> Unroller<'a> {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// The same nodes, in rounds. One thread numbers the successors that the last round found, in
-    /// order, while the others find more.
+    /// Makes the same nodes as [`Self::add_nodes`], in rounds. One thread numbers the successors
+    /// that the last round found, in order, while the others find more.
     fn add_nodes_in_parallel<const N: usize>(
         &mut self,
         site: usize,
         states: &KeySet,
         cpu: &Cpu,
-        watch: Watch,
+        watch: GrowthCallback,
     ) -> Result<ControlFlow<()>> {
         let per_task = WORDS_PER_TASK.div_ceil(states.words());
         let firsts: Vec<_> = (0..states.len()).step_by(per_task).collect();
@@ -302,7 +313,11 @@ impl<'a> Unroller<'a> {
     }
 
     #[cold]
-    fn look_at_limits(&mut self, current: &KeySet, watch: Watch) -> Result<ControlFlow<()>> {
+    fn look_at_limits(
+        &mut self,
+        current: &KeySet,
+        watch: GrowthCallback,
+    ) -> Result<ControlFlow<()>> {
         self.next_look += WORDS_BETWEEN_LOOKS;
         self.limits.control.check()?;
         let Nodes {

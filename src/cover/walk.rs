@@ -1,4 +1,4 @@
-//! The order in which a layer visits its cells, and so the site of each placement.
+//! The order in which a layer visits its cells, which decides the site of each placement.
 
 use std::ops::Range;
 
@@ -12,23 +12,25 @@ use crate::grid::Cell;
 #[serde(rename_all = "snake_case")]
 pub(crate) enum SiteOrder {
     LeftToRight,
-    /// From the left edge to the middle, and then from the right edge to the middle. No symmetry
-    /// of the board turns this into the usual order, so it gives other states within each row.
+    /// The row runs from the left edge to the middle, and then from the right edge to the middle.
+    /// No symmetry of the board turns this into the usual order, so it gives other states within
+    /// each row.
     FromBothEdges,
 }
 
-/// When a walk comes to something.
+/// When the scan first comes to some cells, relative to one walk.
 #[derive(Clone, Copy)]
-pub(super) enum Meeting {
-    /// The scan came to it in an earlier walk.
+pub(super) enum Encounter {
+    /// The scan came to them in an earlier walk.
     Before,
-    /// At this place among the walk's cells.
+    /// The walk comes to them at this position among its cells.
     At(usize),
+    /// The scan comes to them in a later walk, or never.
     After,
 }
 
-/// The cells of a span, row by row. Each row runs forwards over some columns, and then backwards
-/// over others.
+/// The cells of a span, in the order in which they are visited. Each row runs forwards over some
+/// columns, and then backwards over others.
 pub(super) struct Walk {
     span: Span,
     rows: Range<usize>,
@@ -37,6 +39,7 @@ pub(super) struct Walk {
 }
 
 impl Walk {
+    /// Makes the walk of one whole row.
     pub fn along_row(row: usize, cols: usize, order: SiteOrder) -> Self {
         let turn = match order {
             SiteOrder::LeftToRight => cols,
@@ -50,7 +53,8 @@ impl Walk {
         }
     }
 
-    /// Each row runs from the board's edge to the cut, so that tiles across the cut come last.
+    /// Makes the walk of a span. Each row runs from the board's edge to the cut, so that the tiles
+    /// which cross the cut come last.
     pub fn towards_cut(span: Span, board_rows: usize, cols: usize) -> Self {
         let (forwards, backwards) = match span.side {
             CutSide::Left => (0..span.cut, 0..0),
@@ -77,7 +81,7 @@ impl Walk {
         self.rows.clone()
     }
 
-    /// The same columns, in the same order, of other rows.
+    /// Makes a walk over other rows, with the same columns in the same order.
     pub fn over_rows(&self, rows: Range<usize>) -> Self {
         Self {
             span: self.span,
@@ -95,18 +99,20 @@ impl Walk {
         self.rows.len() * self.width()
     }
 
-    /// Whether the column is on the walk's side of the cut.
+    /// Tells whether the column is on the walk's side of the cut.
     pub fn owns(&self, col: usize) -> bool {
         self.forwards.contains(&col) || self.backwards.contains(&col)
     }
 
-    /// Whether it scans the last row of the board, which the other side of the cut has done.
+    /// Tells whether the walk scans the board's last row after the other side of the cut has done
+    /// so.
     pub fn is_last_of_two_sides(&self, board_rows: usize) -> bool {
         let other_side = self.span.done.on(self.span.side.other());
         !self.rows.is_empty() && self.rows.end == board_rows && other_side >= board_rows
     }
 
-    /// The first place at which the scan has passed all these cells, if the walk gets that far.
+    /// Returns the first position at which the scan has passed all these cells, if the walk gets
+    /// that far.
     pub fn position_after(&self, cells: impl IntoIterator<Item = Cell>) -> Option<usize> {
         let mut unscanned = cells.into_iter().filter(|&cell| !self.was_scanned(cell));
         unscanned.try_fold(0, |after, cell| Some(after.max(self.position(cell)? + 1)))
@@ -118,22 +124,22 @@ impl Walk {
         self.rows.clone().flat_map(row_of_cells)
     }
 
-    /// When the scan first comes to any of these cells, which are in row-major order.
-    pub fn first_meeting(&self, cells: &[Cell]) -> Meeting {
+    /// Finds when the scan first comes to any of these cells, which are in row-major order.
+    pub fn first_encounter(&self, cells: &[Cell]) -> Encounter {
         // The other side is at most one row past the walk, so later cells cannot matter.
         let near = cells.iter().take_while(|(row, _)| *row <= self.rows.end);
         if near.clone().any(|&cell| self.was_scanned(cell)) {
-            return Meeting::Before;
+            return Encounter::Before;
         }
         let first = near.filter_map(|&cell| self.position(cell)).min();
-        first.map_or(Meeting::After, Meeting::At)
+        first.map_or(Encounter::After, Encounter::At)
     }
 
     fn was_scanned(&self, (row, col): Cell) -> bool {
         row < self.span.done.on(CutSide::of(col, self.span.cut))
     }
 
-    /// The cell's place among [`Self::cells`].
+    /// Returns the cell's position among [`Self::cells`], if it is one of them.
     pub fn position(&self, (row, col): Cell) -> Option<usize> {
         if !self.rows.contains(&row) {
             return None;

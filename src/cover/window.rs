@@ -1,60 +1,69 @@
 //! Which cell of the board each bit of a key stands for.
 //!
-//! A key starts with lines of one bit per column, set where the cell is covered. First come those
-//! of the window, which slides down with the scan: the rows that may be partly covered. It starts
-//! at the base, the first row that is not done, or with middle anchors some rows behind that. On a
-//! torus the lines of the tail follow: the last rows of the board, which tiles from the top may
-//! cover. Any bits after the lines stay where they are.
+//! A key starts with *lines*, each of which stands for one row of the board. A line has one bit for
+//! each column, which is set if that cell is covered. Any bits after the lines never move.
 //!
-//! Under a rule, each line goes on with planes of marks, again of one bit per column. The marks
-//! that last for the whole scan have one such plane after the tail.
+//! ```text
+//! | lines of the window | lines of the tail | lasting marks | counters | chosen bit |
+//! ```
+//!
+//! The *window* holds the rows that may be partly covered, and slides down with the scan. It starts
+//! at the base or, with middle anchors, some rows above that. The *tail* exists only if the last
+//! rows are joined to the first, as on a torus. It holds the last rows of the board, which tiles
+//! from the top may cover.
+//!
+//! Under a rule, a line has several *planes* of one bit for each column: first the cells, and then
+//! the marks. The marks that last for the whole scan have one such plane after the tail.
 
 use std::ops::Range;
 
-use super::anchor::Middles;
+use super::anchor::MiddleAnchors;
 use super::keys::{Key, flip_bit, has_bit, key_of, length, set_bits};
 use super::span::CutSide;
 use crate::error::{Error, Result};
 use crate::grid::{Cell, window as word_from_bit};
 use crate::model::Instance;
 
-/// Far wider than any board with a real frontier, and few enough that a site's number fits 16 bits.
+/// The most columns that a scan takes. This is far wider than any board with a real frontier, and
+/// narrow enough that a site's number fits 16 bits.
 pub(crate) const MOST_COLS: u64 = 1 << 14;
-/// A scan of more rows would not end.
+/// The most rows that a scan takes. A scan of more would not end.
 pub(crate) const MOST_ROWS: u64 = 1 << 32;
-/// A key of 2 MiB, for each state and each move.
+/// The most bits in the lines of a key. Each state and each move then has a key of 2 MiB.
 const MOST_CELL_BITS: usize = 1 << 24;
 
-/// What the marks of all rules need.
+/// The room that the marks of all the rules need in a key.
 #[derive(Clone, Copy, Default)]
 pub(super) struct MarkRoom {
-    /// In each line.
+    /// The number of planes of marks in each line.
     pub planes: usize,
-    /// The most rows from the last of a tile to the home of a mark that it sets.
+    /// The most rows from the last row of a tile to the home row of a mark that it sets.
     pub rows_to_home: usize,
+    /// Whether some marks last for the whole scan, and so need a plane after the tail.
     pub has_lasting_line: bool,
 }
 
-/// The lines of a key, before its length is known.
+/// The layout of the lines of a key. It is fixed before the key's length is known.
 #[derive(Clone, Copy)]
-pub(super) struct Lines {
+pub(super) struct KeyLines {
     board_rows: usize,
     cols: usize,
-    /// The bits of one line.
+    /// The number of bits in one line, over all its planes.
     width: usize,
     marks: MarkRoom,
-    /// With those that are behind the base.
+    /// The number of rows in the window, including those above the base.
     pub window_rows: usize,
+    /// The number of the window's rows that are above the base.
     rows_behind: usize,
     pub tail_rows: usize,
 }
 
-impl Lines {
-    /// For a scan whose layers span at most `layer_rows` rows.
+impl KeyLines {
+    /// Lays out the lines for a scan whose layers span at most `layer_rows` rows.
     pub fn new(
         instance: &Instance,
         layer_rows: usize,
-        middles: Option<Middles>,
+        middles: Option<MiddleAnchors>,
         marks: MarkRoom,
     ) -> Result<Self> {
         let cols = instance.cols();
@@ -85,7 +94,7 @@ impl Lines {
         Ok(lines)
     }
 
-    /// All that belong to a side of the cut.
+    /// Returns the number of bits of cells and marks. Each of those belongs to one side of a cut.
     pub fn bits(self) -> usize {
         if self.marks.has_lasting_line {
             self.lasting_bit(self.cols)
@@ -94,7 +103,8 @@ impl Lines {
         }
     }
 
-    /// The end of the rows that have lines. The marks of the last row have their home below it.
+    /// Returns the end of the rows that have lines. The marks of the last row have their home in
+    /// one more row below it.
     fn end(self) -> usize {
         match self.marks.planes {
             0 => self.board_rows,
@@ -106,14 +116,14 @@ impl Lines {
         self.end() - self.tail_rows..self.end()
     }
 
-    /// Those of the window, and of what is left of the tail.
+    /// Lists the rows of the window, and then the rows of the tail that have not entered it yet.
     pub fn rows_with_lines(self, base: usize) -> impl Iterator<Item = usize> {
         let past_window = base + self.window_rows - self.rows_behind;
         let window = base.saturating_sub(self.rows_behind)..past_window.min(self.end());
         window.chain(self.tail().filter(move |&row| row >= past_window))
     }
 
-    /// The rows of the board from the top of the window up to `end`.
+    /// Returns the rows of the board from the top of the window up to `end`.
     pub fn rows_from(self, base: usize, end: usize) -> Range<usize> {
         base.saturating_sub(self.rows_behind)..end.min(self.board_rows)
     }
@@ -122,6 +132,7 @@ impl Lines {
         self.rows_from(base, base + self.window_rows - self.rows_behind)
     }
 
+    /// Returns the bit of a cell, which must lie in the window or in the tail.
     pub fn bit(self, base: usize, (row, col): Cell) -> usize {
         let rows_below_top = row + self.rows_behind - base;
         let line = if rows_below_top < self.window_rows {
@@ -136,16 +147,17 @@ impl Lines {
         self.bit(base, cell) + plane * self.cols
     }
 
+    /// Returns the bit of a column's lasting mark. That of column 0 is the first after the lines.
     pub fn lasting_bit(self, col: usize) -> usize {
         (self.window_rows + self.tail_rows) * self.width + col
     }
 
-    /// The bits of some planes, in every line.
+    /// Lists the bits of the wanted planes, in every line.
     pub fn bits_of_planes(self, is_wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = usize> {
         (0..self.lasting_bit(0)).filter(move |bit| is_wanted(bit % self.width / self.cols))
     }
 
-    /// The cells whose bits are set in `key`.
+    /// Lists the cells whose bits are set in `key`.
     pub fn cells(self, key: &[u64], base: usize) -> Vec<Cell> {
         let row_of = |line: usize| match line.checked_sub(self.window_rows) {
             None => base + line - self.rows_behind,
@@ -158,8 +170,9 @@ impl Lines {
     }
 }
 
+/// The layout of a key, with the masks that slide its window.
 pub(super) struct Window {
-    pub lines: Lines,
+    pub lines: KeyLines,
     pub words: usize,
     /// The bits that a slide fills from the line below.
     sliding: Key,
@@ -168,7 +181,7 @@ pub(super) struct Window {
 }
 
 impl Window {
-    pub fn new(lines: Lines, words: usize) -> Self {
+    pub fn new(lines: KeyLines, words: usize) -> Self {
         let window_bits = lines.window_rows * lines.width;
         Self {
             lines,
@@ -178,13 +191,13 @@ impl Window {
         }
     }
 
-    /// The bits of the cells and marks on one side of a cut.
+    /// Returns the bits of the cells and marks on one side of a cut.
     pub fn side_bits(&self, cut: usize, side: CutSide) -> Key {
         let is_on_side = |bit: &usize| CutSide::of(bit % self.lines.cols, cut) == side;
         key_of((0..self.lines.bits()).filter(is_on_side), self.words)
     }
 
-    /// Slides the window down by one row from row `base`.
+    /// Slides the window down by one row, so that the base goes from `base` to the next row.
     #[inline(always)]
     pub fn slide<const N: usize>(&self, key: &mut [u64], base: usize) {
         let words = length::<N>(self.words);
@@ -200,7 +213,7 @@ impl Window {
         }
     }
 
-    /// When a row of the tail enters the window, its bits go there.
+    /// Moves the bits of a row of the tail into the window, if this slide brings that row in.
     fn take_in_tail(&self, key: &mut [u64], base: usize) {
         let entering = base + self.lines.window_rows;
         if !self.lines.tail().contains(&entering) {

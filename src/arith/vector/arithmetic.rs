@@ -6,16 +6,17 @@ use fearless_simd::{f32x16, i64x8};
 
 use super::lanes::{NARROW_LANES, Vector, WIDE_LANES};
 
-/// What a lane holds.
+/// The kind of number that each lane of a vector holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Arithmetic {
-    /// One digit of an exact count in base 2^bits. The spare bits take the carries of a whole pass.
+    /// A lane is one digit of an exact count in base 2^`bits`. The spare bits of its word take the
+    /// carries of a whole pass.
     Limbs { bits: u32 },
-    /// A residue modulo at most 2^31.
+    /// A lane is a residue of this modulus, which is at most 2^31.
     Narrow(u32),
-    /// A residue modulo at most 2^63.
+    /// A lane is a residue of this modulus, which is at most 2^63.
     Wide(u64),
-    /// A scaled float, for an upper bound.
+    /// A lane is a scaled float, which gives an upper bound on the count.
     Float,
 }
 
@@ -28,7 +29,7 @@ impl Arithmetic {
         }
     }
 
-    /// The sum, lane by lane. Residues come out reduced; limbs keep their carries.
+    /// Adds two vectors lane by lane. Residues come out reduced, while limbs keep their carries.
     #[inline(always)]
     pub fn add<S: Simd>(self, simd: S, a: Vector, b: Vector) -> Vector {
         match self {
@@ -49,8 +50,9 @@ impl Arithmetic {
         }
     }
 
-    /// Of two `[score, count]` pairs, the better score and the count that reaches it. `b` loses
-    /// `penalty` first. Scores fall as weight rises, so that the all-zero pair means "no way".
+    /// Returns the better score of two `[score, count]` pairs, with the count that reaches it. The
+    /// score of `b` is first lowered by `penalty`. A score falls as the weight rises, so that the
+    /// all-zero pair means that there is no tiling.
     #[inline(always)]
     pub fn add_best<S: Simd>(
         self,
@@ -74,8 +76,8 @@ impl Arithmetic {
         [cast(score.to_array()), count]
     }
 
-    /// A running bound on the lanes seen: as many bits as the largest, or for floats the largest
-    /// itself.
+    /// Raises a running bound so that it covers the lanes of `seen` too. For integers the bound has
+    /// as many bits as the largest lane, and for floats it is that lane itself.
     #[inline(always)]
     pub fn raise_ceiling<S: Simd>(self, simd: S, bound: Vector, seen: Vector) -> Vector {
         match self {
@@ -86,7 +88,8 @@ impl Arithmetic {
     }
 }
 
-/// Floats times a power of two. What would underflow is raised, so that an upper bound stays one.
+/// Multiplies floats by a power of two. A result that would underflow is raised to the least normal
+/// float, so that an upper bound stays one.
 #[inline(always)]
 pub(crate) fn rescale<S: Simd>(simd: S, floats: Vector, factor: f32) -> Vector {
     let scaled = floats.float(simd) * factor;
@@ -101,7 +104,7 @@ mod tests {
     use super::*;
     use crate::arith::vector::simd_levels;
 
-    /// A vector with `value` in every lane.
+    /// Makes a vector with `value` in every lane.
     fn filled(arithmetic: Arithmetic, value: u64) -> Vector {
         if arithmetic.lanes() == WIDE_LANES {
             Vector([value; WIDE_LANES])
@@ -143,7 +146,8 @@ mod tests {
 
     #[test]
     fn the_better_score_keeps_its_count_and_a_tie_adds_both() {
-        // Two lanes each: a wins, b wins and a tie. Then b has no way, and then a has none.
+        // There are two lanes each where a wins, where b wins and where they tie. In the last two,
+        // first b and then a holds no tiling.
         let a = [
             Vector([9, 9, 5, 5, 7, 7, 4, 0]),
             Vector([1, 2, 3, 4, 5, 6, 7, 0]),

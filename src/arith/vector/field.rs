@@ -1,24 +1,25 @@
-//! Lists of residues modulo a prime below 2^31.
+//! Arithmetic on lists of residues modulo a prime below 2^31.
 //!
 //! These are plain loops, which the compiler turns into vectors of the caller's SIMD level.
 
 use num_modular::ModularUnaryOps;
 
+/// The field of the residues modulo one prime.
 #[derive(Clone, Copy)]
 pub(crate) struct Field {
     prime: u32,
 }
 
-/// A residue, ready to multiply many others with no division (Shoup's method).
+/// A residue that is ready to multiply many others with no division, by Shoup's method.
 #[derive(Clone, Copy)]
 pub(crate) struct Factor {
     pub value: u32,
-    /// The value over the prime, in units of 2^-32.
-    share: u32,
+    /// The value divided by the prime, in units of 2^-32.
+    fraction: u32,
 }
 
 impl Field {
-    /// The sum of two residues must fit 32 bits.
+    /// Primes are below this, so that the sum of two residues fits 32 bits.
     pub const PRIME_LIMIT: u64 = 1 << 31;
 
     pub fn new(prime: u64) -> Self {
@@ -34,10 +35,10 @@ impl Field {
 
     #[inline(always)]
     pub fn factor(self, value: u32) -> Factor {
-        let share = (u64::from(value) << 32) / u64::from(self.prime);
+        let fraction = (u64::from(value) << 32) / u64::from(self.prime);
         Factor {
             value,
-            share: share as u32,
+            fraction: fraction as u32,
         }
     }
 
@@ -46,20 +47,22 @@ impl Field {
         self.reduced(self.prime - residue)
     }
 
-    /// It is 0 for 0.
+    /// Returns the inverse of a residue, or 0 if the residue is 0.
     pub fn inverse(self, residue: u32) -> u32 {
         residue.invm(&self.prime).unwrap_or(0)
     }
 
-    /// The quotient is guessed from the share, and is at most one too low.
+    /// Multiplies a residue by a factor. The quotient by the prime is estimated from the factor's
+    /// `fraction`, and is at most one too low.
     #[inline(always)]
     pub fn product(self, residue: u32, factor: Factor) -> u32 {
-        let quotient = ((u64::from(residue) * u64::from(factor.share)) >> 32) as u32;
+        let quotient = ((u64::from(residue) * u64::from(factor.fraction)) >> 32) as u32;
         let low_bits = residue.wrapping_mul(factor.value);
         self.reduced(low_bits.wrapping_sub(quotient.wrapping_mul(self.prime)))
     }
 
-    /// Most factors are 1 or -1, which take no product.
+    /// Adds `factor` times each residue to its sum. Most factors are 1 or -1, which need no
+    /// product.
     #[inline(always)]
     pub fn add_multiple(self, sums: &mut [u32], residues: &[u32], factor: Factor) {
         let pairs = sums.iter_mut().zip(residues);
@@ -78,8 +81,8 @@ impl Field {
         }
     }
 
-    /// Of a number below twice the prime. Below the prime, the difference wraps round and is the
-    /// larger of the two.
+    /// Reduces a number that is below twice the prime. Below the prime, the difference wraps round
+    /// and is the larger of the two.
     #[inline(always)]
     fn reduced(self, number: u32) -> u32 {
         number.min(number.wrapping_sub(self.prime))

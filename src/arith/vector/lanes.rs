@@ -4,9 +4,9 @@ use bytemuck::{Pod, Zeroable, cast, cast_mut, cast_ref};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i64x8, u32x16, u64x8};
 
-/// The lanes of 64 bits in a vector.
+/// The number of 64-bit lanes in a vector.
 pub(super) const WIDE_LANES: usize = 8;
-/// The lanes of 32 bits in a vector.
+/// The number of 32-bit lanes in a vector.
 pub(super) const NARROW_LANES: usize = 16;
 
 /// A cache line of counts: eight of 64 bits or sixteen of 32.
@@ -17,7 +17,7 @@ pub(crate) struct Vector(pub [u64; WIDE_LANES]);
 impl Vector {
     pub const ZERO: Self = Self([0; WIDE_LANES]);
 
-    /// One lane of a vector that has `lanes` of them.
+    /// Reads one lane of a vector that has `lanes` of them.
     #[inline(always)]
     pub fn lane(&self, lanes: usize, lane: usize) -> u64 {
         if lanes == WIDE_LANES {
@@ -27,7 +27,7 @@ impl Vector {
         }
     }
 
-    /// A vector of `lanes` lanes, all zero but the first.
+    /// Makes a vector of `lanes` lanes, all of which are zero but the first.
     pub fn with_first_lane(lanes: usize, value: u64) -> Self {
         let mut vector = Self::ZERO;
         if lanes == WIDE_LANES {
@@ -38,7 +38,8 @@ impl Vector {
         vector
     }
 
-    /// Scores, each lowered by `penalty`.
+    /// Reads the lanes as the scores of [`super::Arithmetic::add_best`], and lowers each by
+    /// `penalty`.
     #[inline(always)]
     pub fn penalised<S: Simd>(self, simd: S, penalty: u32) -> Self {
         let scores = self.signed(simd) - i64::from(penalty);

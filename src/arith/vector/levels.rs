@@ -2,7 +2,7 @@
 
 use fearless_simd::Level;
 
-/// Every level that the processor has, the best last.
+/// Lists every level that the processor has, with the best last.
 pub(crate) fn simd_levels() -> Vec<Level> {
     let best = Level::new();
     let mut levels = lower_levels(best);

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::lanes::Vector;
 
-/// A limb cut down to `bits`, plus what overflowed in the limb below.
+/// Cuts a limb down to `bits`, and adds what overflowed in the limb below.
 ///
 /// A carry goes one limb up and no further, so no limb waits for another. With 32 bits or more, the
 /// result is below 2^(bits + 1).
@@ -16,11 +16,12 @@ pub(crate) fn carry<S: Simd>(simd: S, limb: Vector, below: Vector, bits: u32) ->
     Vector((digit + overflow).to_array())
 }
 
-/// The number whose digits in base 2^`bits`, lowest first and with their carries still in them, are
-/// `limbs`.
+/// Returns the number whose digits in base 2^`bits` are `limbs`. They come lowest first, and may
+/// still hold their carries.
 pub(crate) fn join_limbs(limbs: impl Iterator<Item = u64>, bits: u32) -> UBig {
     let mut words = Vec::new();
-    // What has been summed above `words`, and the bit of it where the next limb starts.
+    // `pending` is what has been summed above `words`, and the next limb starts at its bit
+    // `offset`.
     let mut pending = 0_u128;
     let mut offset = 0;
     for limb in limbs {
@@ -45,7 +46,7 @@ mod tests {
     use crate::arith::vector::lanes::WIDE_LANES;
     use crate::arith::vector::simd_levels;
 
-    /// From the fewest bits that a limb may have to the most.
+    /// These run from the fewest bits that a limb may have to the most.
     const BITS: [u32; 6] = [32, 33, 47, 56, 62, 63];
 
     fn value_of(limbs: &[u64], bits: u32) -> UBig {
@@ -54,7 +55,7 @@ mod tests {
         terms.map(|(&limb, place)| UBig::from(limb) << place).sum()
     }
 
-    /// The limbs after a carry, with one more on top.
+    /// Returns the limbs after a carry, with one more on top.
     fn carried(level: Level, limbs: &[u64], bits: u32) -> Vec<u64> {
         let mut carried = Vec::new();
         let mut below = Vector::ZERO;
@@ -71,7 +72,7 @@ mod tests {
     #[test]
     fn full_limbs_join_without_losing_a_carry() {
         for bits in BITS {
-            // Enough limbs for one to start at every offset in a word that any can.
+            // These are enough limbs for one to start at every offset in a word that any can.
             for length in 0..=65 {
                 let limbs = vec![u64::MAX; length];
                 let joined = join_limbs(limbs.iter().copied(), bits);

@@ -1,4 +1,4 @@
-//! Transposing a square of vectors.
+//! Transposes a square of vectors.
 
 use bytemuck::cast;
 use fearless_simd::prelude::*;
@@ -43,7 +43,7 @@ pub(crate) fn transpose<S: Simd, const LANES: usize>(
     *into = turned;
 }
 
-/// The lanes of `a` and `b` by turns, as two vectors.
+/// Takes the lanes of `a` and `b` by turns, and returns them as two vectors.
 #[inline(always)]
 fn interleave<S: Simd, const LANES: usize>(simd: S, a: Vector, b: Vector) -> (Vector, Vector) {
     if LANES == WIDE_LANES {
@@ -55,7 +55,8 @@ fn interleave<S: Simd, const LANES: usize>(simd: S, a: Vector, b: Vector) -> (Ve
     }
 }
 
-/// AVX2 interleaves within 128 bits only, so the portable transpose would pay twice for each round.
+/// The transposes for AVX2. It interleaves within 128 bits only, so the portable transpose would
+/// pay twice for each round.
 ///
 /// Here the loads do the work across 128 bits: each register takes the same quarter of two rows.
 /// What is left is to transpose squares that are 128 bits wide, two to a register.

@@ -1,6 +1,7 @@
 //! A determinant modulo one prime, by Gaussian elimination on just the unknowns near the scan.
 //!
-//! Each of those is held as a combination of a few others, the *parameters*:
+//! An unknown is held in a slot from the first equation that has it to the last. It is held as a
+//! linear combination of a few other unknowns, the *parameters*:
 //!
 //! ```text
 //! for each equation:
@@ -24,63 +25,66 @@ use crate::error::Result;
 
 /// Combinations are lengthened by this many residues at a time, so that they are whole vectors.
 const LANES: usize = 16;
-/// An elimination pauses after this much work, which takes about ten milliseconds.
+/// An elimination pauses after a *turn* of this much work, which takes about ten milliseconds.
 const RESIDUES_PER_TURN: usize = 1 << 25;
 /// Taking up an equation at all costs about as much as adding this many residues.
 const RESIDUES_PER_EQUATION: usize = 512;
 
-/// The memory of one elimination.
+/// Returns the memory that one elimination takes.
 pub(super) fn bytes_for(matrix: &Matrix) -> u64 {
     let residues = (matrix.slots + 2) * matrix.slots.next_multiple_of(LANES);
     ((residues + matrix.equations().len()) * size_of::<u32>()) as u64
 }
 
-/// An entry of the matrix, modulo the prime.
+/// An entry of the matrix modulo the prime, ready to multiply by and to divide by.
 #[derive(Clone, Copy)]
-struct Coefficient {
+struct MatrixEntry {
     factor: Factor,
     negated_inverse: Factor,
 }
 
-/// The unknown that an equation was solved for, and what it was multiplied by there.
+/// The unknown that an equation was solved for, and its coefficient in that equation.
 struct Pivot {
     unknown: u32,
     factor: Factor,
 }
 
-/// Several lie in one list and are changed by different threads, so each has its own cache lines.
+/// An elimination that is under way. Several lie in one list and are changed by different threads,
+/// so each has its own cache lines.
 #[repr(align(128))]
 pub(super) struct Elimination {
     prime: u64,
     field: Field,
     /// For each equation that has been solved, the unknown that it was solved for.
     pivots: Vec<u32>,
-    /// The product of what those unknowns were multiplied by.
+    /// The product of the coefficients of those unknowns.
     product: u32,
-    /// By weight, positive and negative.
-    coefficients: Vec<[Coefficient; 2]>,
-    /// For each slot, `stride` residues. All past the first `width` are 0, as are all of a slot that
-    /// holds nothing.
+    /// The positive and the negative entry for each of the matrix's weights.
+    coefficients: Vec<[MatrixEntry; 2]>,
+    /// The combination of each slot, as `stride` residues with a column for each parameter. All
+    /// past the first `width` are 0, as are all those of a slot that holds nothing.
     combinations: Vec<u32>,
     stride: usize,
+    /// The number of columns that have been used, rounded up to whole vectors.
     width: usize,
-    /// By slot.
+    /// Tells for each slot whether it holds an unknown.
     is_held: Vec<bool>,
-    /// By place in a combination, its unknown.
+    /// The unknown that each column of a combination stands for.
     parameters: Vec<u32>,
-    /// The places of the parameters that have been replaced.
+    /// The columns of the parameters that have been replaced, which new parameters can take.
     vacant: Vec<usize>,
-    /// The terms of an equation, but for its new pivot.
+    /// The sum of the current equation's terms, apart from its new pivot, as a combination.
     sum: Vec<u32>,
-    /// That sum, solved for a parameter.
+    /// That sum, scaled so that it has -1 for the parameter that is being replaced.
     relation: Vec<u32>,
+    /// The work that the current turn has done, in residues added.
     residues_in_turn: usize,
 }
 
 impl Elimination {
     pub fn new(matrix: &Matrix, prime: u64) -> Self {
         let field = Field::new(prime);
-        let coefficient = |residue| Coefficient {
+        let coefficient = |residue| MatrixEntry {
             factor: field.factor(residue),
             negated_inverse: field.factor(field.negative(field.inverse(residue))),
         };
@@ -115,8 +119,8 @@ impl Elimination {
         self.pivots.len()
     }
 
-    /// Solves some more equations. After the last it gives the determinant, with the sign that makes
-    /// that the count, or the count's square.
+    /// Solves some more equations. After the last it returns the determinant, with the sign that
+    /// makes it the count, or the count's square.
     pub fn take_turn(&mut self, matrix: &Matrix, simd: Level) -> Option<u64> {
         fearless_simd::dispatch!(simd, _ => self.solve_some(matrix)).map(u64::from)
     }
@@ -148,7 +152,7 @@ impl Elimination {
         }
     }
 
-    /// `None` if the matrix is singular.
+    /// Solves one equation for one unknown. The result is `None` if the matrix is singular.
     #[inline(always)]
     fn solve(&mut self, terms: &[Term]) -> Option<Pivot> {
         let mut newest = None;
@@ -178,25 +182,25 @@ impl Elimination {
         }
     }
 
-    /// `None` if there would be more parameters than slots. Some choice of them then makes all that
-    /// is held 0, so the matrix is singular.
+    /// Makes the term's unknown a parameter. The result is `None` if there would be more parameters
+    /// than slots. Some choice of them then makes all that is held 0, so the matrix is singular.
     #[inline(always)]
     fn add_parameter(&mut self, term: &Term) -> Option<()> {
-        let place = self.vacant.pop().unwrap_or(self.parameters.len());
-        if place == self.stride {
+        let column = self.vacant.pop().unwrap_or(self.parameters.len());
+        if column == self.stride {
             return None;
         }
-        if place == self.parameters.len() {
+        if column == self.parameters.len() {
             self.parameters.push(term.unknown);
             self.width = self.parameters.len().next_multiple_of(LANES);
         }
-        self.parameters[place] = term.unknown;
-        self.combination(term.slot as usize)[place] = 1;
+        self.parameters[column] = term.unknown;
+        self.combination(term.slot as usize)[column] = 1;
         self.is_held[term.slot as usize] = true;
         Some(())
     }
 
-    /// Holds the unknown that makes this term cancel the sum.
+    /// Holds the term's unknown as the combination that makes the term cancel the sum.
     #[inline(always)]
     fn define(&mut self, term: &Term) -> Pivot {
         let coefficient = self.coefficient(term);
@@ -211,33 +215,35 @@ impl Elimination {
         }
     }
 
-    /// Makes the sum 0. `None` if it is so already.
+    /// Solves "the sum is 0" for one parameter, and substitutes that in every combination. The
+    /// result is `None` if the sum is 0 whatever the parameters are, since the matrix is then
+    /// singular.
     #[inline(always)]
     fn replace_a_parameter(&mut self) -> Option<Pivot> {
         let Self { field, width, .. } = *self;
-        let place = self.sum[..width].iter().position(|&residue| residue != 0)?;
-        let pivot = self.sum[place];
+        let column = self.sum[..width].iter().position(|&residue| residue != 0)?;
+        let pivot = self.sum[column];
         let negated_inverse = field.factor(field.negative(field.inverse(pivot)));
         let relation = &mut self.relation[..width];
         relation.fill(0);
         field.add_multiple(relation, &self.sum, negated_inverse);
-        // The relation has -1 in that place, so each combination is left with 0 there.
+        // The relation has -1 in that column, so each combination is left with 0 there.
         for combination in self.combinations.chunks_exact_mut(self.stride) {
-            if combination[place] != 0 {
-                let factor = field.factor(combination[place]);
+            if combination[column] != 0 {
+                let factor = field.factor(combination[column]);
                 field.add_multiple(combination, relation, factor);
             }
         }
         self.residues_in_turn += self.is_held.len() * width;
-        self.vacant.push(place);
+        self.vacant.push(column);
         Some(Pivot {
-            unknown: self.parameters[place],
+            unknown: self.parameters[column],
             factor: field.factor(pivot),
         })
     }
 
     #[inline(always)]
-    fn coefficient(&self, term: &Term) -> Coefficient {
+    fn coefficient(&self, term: &Term) -> MatrixEntry {
         self.coefficients[usize::from(term.weight)][usize::from(term.is_negative)]
     }
 
@@ -247,11 +253,11 @@ impl Elimination {
     }
 }
 
-/// An elimination between two turns, in a checkpoint.
+/// These methods save and restore an elimination between two turns, for a checkpoint.
 impl Elimination {
     pub fn write(&self, out: &mut SnapshotWriter) -> io::Result<()> {
         let is_held: Vec<_> = self.is_held.iter().map(|&it| u32::from(it)).collect();
-        let vacant: Vec<_> = self.vacant.iter().map(|&place| place as u32).collect();
+        let vacant: Vec<_> = self.vacant.iter().map(|&column| column as u32).collect();
         out.words(&[self.prime, self.product.into()])?;
         let lists = [
             &self.pivots,
@@ -263,7 +269,7 @@ impl Elimination {
         lists.into_iter().try_for_each(|list| out.half_words(list))
     }
 
-    /// Goes on from what [`Self::write`] wrote.
+    /// Restores the elimination that [`Self::write`] saved.
     pub fn read(matrix: &Matrix, saved: &mut SnapshotReader) -> Result<Self> {
         let [prime, product] = saved.words()?;
         if prime >= Field::PRIME_LIMIT || !primal_check::miller_rabin(prime) || product >= prime {
@@ -277,7 +283,7 @@ impl Elimination {
         saved.half_words(&mut vacant)?;
         saved.half_words(&mut is_held)?;
         saved.half_words(&mut elimination.combinations)?;
-        elimination.vacant = vacant.into_iter().map(|place| place as usize).collect();
+        elimination.vacant = vacant.into_iter().map(|column| column as usize).collect();
         elimination.is_held = is_held.into_iter().map(|it| it != 0).collect();
         elimination.width = elimination.parameters.len().next_multiple_of(LANES);
         if !elimination.suits(matrix) {
@@ -286,6 +292,7 @@ impl Elimination {
         Ok(elimination)
     }
 
+    /// Tells whether restored lists have the lengths and the ranges that this matrix allows.
     fn suits(&self, matrix: &Matrix) -> bool {
         let equations = matrix.equations().len();
         let mut unknowns = self.pivots.iter().chain(&self.parameters);

@@ -1,4 +1,5 @@
-//! Parts each exit of a pass's graph into a new half and a claim, and drops those that are dead.
+//! Separates each exit of a pass's graph into a new half and a claim, and drops those that are
+//! dead.
 
 use crate::cover::{Cover, DEAD, KeySet, Layer, Span, length, with_key_length};
 use crate::error::Result;
@@ -7,20 +8,22 @@ use crate::runtime::{Budget, Reservation, bytes_of};
 /// The numbers of an exit's two parts.
 #[derive(Clone, Copy)]
 pub(super) struct Exit {
-    /// Its bits on the side that was advanced.
+    /// The number of the half, which is the exit's bits on the side that was advanced.
     pub half: u32,
-    /// Its other bits: the cells that its tiles cover across the cut, and the counters.
+    /// The number of the claim, which is its other bits: those across the cut, and the counters.
     pub claim: u32,
 }
 
-/// The live exits. Halves and claims are numbered by rising key, and the exits are in order of
-/// claim and then of half. So a frontier that recurs is laid out alike, and its plan is used again.
+/// The live exits of a pass. Halves and claims are numbered by rising key, and the exits are sorted
+/// by claim and then by half. So a frontier that recurs is laid out alike, and its plan is used
+/// again.
 pub(super) struct Exits {
     pub live: Vec<Exit>,
     /// For each exit of the graph, its number in `live`, or [`DEAD`].
     pub numbers: Vec<u32>,
-    /// Keys, side by side.
+    /// The keys of the live halves, side by side.
     pub halves: Vec<u64>,
+    /// The keys of the claims, side by side.
     pub claims: Vec<u64>,
     _reservation: Reservation,
 }
@@ -35,12 +38,13 @@ struct Separated {
 /// Some keys of a set, in rising order.
 struct Sorted {
     keys: Vec<u64>,
-    /// By a key's number in the set: its place among `keys`, or [`DEAD`].
+    /// For each key of the set, its position among `keys`, or [`DEAD`] if it was left out.
     new_numbers: Vec<u32>,
 }
 
 impl Exits {
-    /// `lookahead` is the next row on the side of `span`. A half that is stuck there is dead.
+    /// Separates and numbers the exits. `lookahead` is the layer of the next row on the side of
+    /// `span`, and a half that cannot cover that row is dropped.
     pub fn sort_out(
         exit_keys: &KeySet,
         cover: &Cover,
@@ -48,7 +52,8 @@ impl Exits {
         lookahead: &Layer,
         budget: &Budget,
     ) -> Result<Self> {
-        /// An exit's parts, its half's new number, and its place in two orders.
+        /// An exit needs numbers for its two parts, for its half's new number, and for its position
+        /// in two orders.
         const NUMBERS_PER_EXIT: usize = 8;
 
         // The halves are held both in a set and in a list.
@@ -56,7 +61,7 @@ impl Exits {
         let mut reservation = budget.reserve(2 * exit_keys.bytes() + number_bytes as u64)?;
         let (exits, halves, claims) = with_key_length!(cover.words(), N => {
             let Separated { exits, halves, claims } = separate::<N>(exit_keys, cover, span);
-            let live_halves = unstuck::<N>(&halves, lookahead, cover);
+            let live_halves = possibly_live::<N>(&halves, lookahead, cover);
             let all_claims = 0..claims.len() as u32;
             (exits, sort::<N>(&halves, live_halves), sort::<N>(&claims, all_claims))
         });
@@ -73,6 +78,7 @@ impl Exits {
     }
 }
 
+/// Splits each exit into its half and its claim, after sliding its window if the span does so.
 fn separate<const N: usize>(exit_keys: &KeySet, cover: &Cover, span: Span) -> Separated {
     let words = length::<N>(cover.words());
     let own_side = cover.side_bits(span.cut, span.side);
@@ -103,19 +109,19 @@ fn separate<const N: usize>(exit_keys: &KeySet, cover: &Cover, span: Span) -> Se
     separated
 }
 
-/// The numbers of the halves that are not stuck in the next row.
-fn unstuck<const N: usize>(
+/// Lists the numbers of the halves that the layer of the next row does not show to be dead.
+fn possibly_live<const N: usize>(
     halves: &KeySet,
     lookahead: &Layer,
     cover: &Cover,
 ) -> impl Iterator<Item = u32> {
-    let can_stick = lookahead.can_stick();
+    let is_worth_testing = lookahead.can_have_unfillable_site();
     let mut scratch = cover.empty_key();
     (0..halves.len() as u32).filter(move |&number| {
         let half = halves.get::<N>(number as usize);
-        match lookahead.outlook() {
-            Some(outlook) => outlook.can_cover_all::<N>(half, &mut scratch),
-            None => !(can_stick && lookahead.is_stuck::<N>(half, &mut scratch)),
+        match lookahead.dead_end_search() {
+            Some(search) => search.can_cover_all::<N>(half, &mut scratch),
+            None => !(is_worth_testing && lookahead.has_unfillable_site::<N>(half, &mut scratch)),
         }
     })
 }

@@ -3,16 +3,20 @@
 //! A state is an active half, a claim on that half, and a passive half. The coming pass will
 //! advance the active halves, and leave the passive ones as they are. A link says that every member
 //! of one active group, under one claim, occurs with every member of one passive group. So its
-//! counts form a dense matrix, which is stored as square patches.
+//! counts form a dense matrix.
+//!
+//! A group's members are taken in *batches* of as many as a vector has lanes. That cuts a link's
+//! matrix into square *patches*, one for each pair of an active and a passive batch. The frontier
+//! numbers the patches, and so says where each count lies in a table.
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use super::band::Band;
+use super::band::TableBand;
 use crate::error::Result;
 use crate::runtime::{Budget, Reservation, bytes_of};
 
-/// The sides of a patch, in wide and in narrow arithmetic.
+/// The lanes of a vector, and so the side of a patch, in wide and in narrow arithmetic.
 const LANE_COUNTS: [usize; 2] = [8, 16];
 
 /// A number for each of [`LANE_COUNTS`], since one plan serves every arithmetic.
@@ -32,28 +36,29 @@ impl ByLanes {
     }
 }
 
-/// Halves that need the same additions while they are passive.
+/// A group: some halves that need the same additions while they are passive.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Group {
+pub(crate) struct HalfGroup {
     pub members: usize,
-    /// The members' keys, side by side and rising.
+    /// The members' keys, side by side and in rising order.
     pub keys: Vec<u64>,
 }
 
-/// An active group under one claim.
+/// An active group under one claim, as the numbers of the two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct ClaimedGroup {
     pub active: u32,
     pub claim: u32,
 }
 
-/// What a link joins.
+/// The numbers of the claimed group and the passive group that a link joins.
 #[derive(Clone, Copy)]
 pub(super) struct LinkEnds {
     pub claimed: u32,
     pub passive: u32,
 }
 
+/// A claimed group and a passive group, every pair of whose members is a state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Link {
     claimed: u32,
@@ -82,8 +87,8 @@ impl Link {
         self.passive_members as usize
     }
 
-    /// The number of the patch for one batch of each group. No two patches of a frontier have the
-    /// same number, which replay relies on to hand each block to one thread.
+    /// Returns the number of the patch for one batch of each group. No two patches of a frontier
+    /// have the same number, which replay relies on to hand each block to one thread.
     #[inline(always)]
     pub fn patch(&self, lanes: usize, active_batch: usize, passive_batch: usize) -> usize {
         let passive_batches = self.passive_members().div_ceil(lanes);
@@ -91,25 +96,28 @@ impl Link {
     }
 }
 
-/// What a frontier is made from.
+/// The groups and claims that a frontier's links refer to.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(super) struct Halves {
-    /// The length of a key.
+    /// The length of a key, in words.
     pub words: usize,
-    pub active: Vec<Group>,
-    pub passive: Vec<Group>,
+    pub active: Vec<HalfGroup>,
+    pub passive: Vec<HalfGroup>,
     /// The keys of the claims, side by side.
     pub claims: Vec<u64>,
-    /// In order of active group.
+    /// The claimed groups, sorted by active group.
     pub claimed: Vec<ClaimedGroup>,
 }
 
+/// The states between two passes, as groups of halves and the links between them.
 #[derive(Debug)]
 pub(crate) struct Frontier {
     halves: Halves,
-    /// In order of claimed group, and so of active group.
+    /// The links, sorted by claimed group and so by active group.
     links: Vec<Link>,
+    /// The range of `links` that each active group has.
     links_of_active: Vec<Range<usize>>,
+    /// The numbers of the links that each passive group has.
     links_of_passive: Vec<Vec<u32>>,
     patches: ByLanes,
     states: u64,
@@ -117,9 +125,9 @@ pub(crate) struct Frontier {
 }
 
 impl Frontier {
-    /// The one state of an empty board.
+    /// Makes the frontier before the first pass, whose one state is the empty board.
     pub(super) fn start(words: usize, budget: &Budget) -> Result<Self> {
-        let empty = Group {
+        let empty = HalfGroup {
             members: 1,
             keys: vec![0; words],
         };
@@ -140,7 +148,7 @@ impl Frontier {
         Self::new(halves, &[ends], budget)
     }
 
-    /// `ends` must be in order of claimed group.
+    /// Makes a frontier with a link for each of `ends`, which must be sorted by claimed group.
     pub(super) fn new(halves: Halves, ends: &[LinkEnds], budget: &Budget) -> Result<Self> {
         let mut frontier = Self {
             reservation: budget.reserve((ends.len() * size_of::<Link>()) as u64)?,
@@ -158,10 +166,10 @@ impl Frontier {
         Ok(frontier)
     }
 
-    /// The same links with active and passive exchanged, in order of what is passive here. It says
-    /// only where counts lie, so it has no keys.
+    /// Returns a frontier of the same links with active and passive exchanged, sorted by the group
+    /// that is passive here. It says only where counts lie, so it has no keys.
     pub fn reversed(&self, budget: &Budget) -> Result<Self> {
-        let without_keys = |group: &Group| Group {
+        let without_keys = |group: &HalfGroup| HalfGroup {
             members: group.members,
             keys: Vec::new(),
         };
@@ -182,11 +190,17 @@ impl Frontier {
         Self::new(halves, &links.map(exchanged).collect::<Vec<_>>(), budget)
     }
 
-    /// The states whose halves lie in these two bands. The groups keep their numbers, so a pass's
-    /// tapes serve it too. It says only where counts lie, so it has no keys.
-    pub fn excerpt(&self, active: &Band, passive: &Band, budget: &Budget) -> Result<Self> {
-        let cut_to = |band: &Band, groups: &[Group]| -> Vec<Group> {
-            let cut = |(number, group): (usize, &Group)| Group {
+    /// Returns the frontier of just the states whose halves lie in these two bands. The groups keep
+    /// their numbers, so a pass's tapes serve it too. It says only where counts lie, so it has no
+    /// keys.
+    pub fn restricted_to(
+        &self,
+        active: &TableBand,
+        passive: &TableBand,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let cut_to = |band: &TableBand, groups: &[HalfGroup]| -> Vec<HalfGroup> {
+            let cut = |(number, group): (usize, &HalfGroup)| HalfGroup {
                 members: band.members(number, group.members).len(),
                 keys: Vec::new(),
             };
@@ -259,7 +273,7 @@ impl Frontier {
         self.states
     }
 
-    /// Whether no tiling goes on.
+    /// Tells whether there is no state, so that no tiling goes on.
     pub fn is_empty(&self) -> bool {
         self.links.is_empty()
     }
@@ -268,7 +282,7 @@ impl Frontier {
         self.patches.get(lanes)
     }
 
-    /// Those that a pass wrote for one batch of the group.
+    /// Returns the number of patches that the last pass wrote for one batch of an active group.
     #[inline(always)]
     pub fn patches_of_active_batch(&self, group: usize, lanes: usize) -> usize {
         let links = self.links_of_active(group).iter();
@@ -277,7 +291,7 @@ impl Frontier {
             .sum()
     }
 
-    /// Those that the coming pass reads for one batch of the group.
+    /// Returns the number of patches that the coming pass reads for one batch of a passive group.
     #[inline(always)]
     pub fn patches_of_passive_batch(&self, group: usize, lanes: usize) -> usize {
         let links = self.links_of_passive(group);
@@ -286,16 +300,16 @@ impl Frontier {
             .sum()
     }
 
-    pub fn active(&self) -> &[Group] {
+    pub fn active(&self) -> &[HalfGroup] {
         &self.halves.active
     }
 
-    pub fn passive(&self) -> &[Group] {
+    pub fn passive(&self) -> &[HalfGroup] {
         &self.halves.passive
     }
 
-    /// Each active group under each of its claims, with the key of that claim.
-    pub(super) fn claimed_groups(&self) -> impl Iterator<Item = (&Group, &[u64])> {
+    /// Lists each active group under each of its claims, with the key of that claim.
+    pub(super) fn claimed_groups(&self) -> impl Iterator<Item = (&HalfGroup, &[u64])> {
         let claimed = self.halves.claimed.iter();
         claimed.map(|claimed| (&self.active()[claimed.active as usize], self.claim(claimed)))
     }
@@ -309,12 +323,12 @@ impl Frontier {
         self.claim(&self.halves.claimed[link.claimed()])
     }
 
-    /// The number of the link's active group.
+    /// Returns the number of the link's active group.
     pub fn active_of(&self, link: &Link) -> usize {
         self.halves.claimed[link.claimed()].active as usize
     }
 
-    /// The keys of the link's active group.
+    /// Lists the keys of the link's active group.
     pub fn active_halves(&self, link: &Link) -> std::slice::ChunksExact<'_, u64> {
         let group = &self.active()[self.active_of(link)];
         group.keys.chunks_exact(self.halves.words)
@@ -325,20 +339,20 @@ impl Frontier {
         &self.passive()[group].keys[member * words..][..words]
     }
 
-    /// In the order in which the pass that made this frontier stored them.
+    /// Returns an active group's links, in the order in which the last pass stored them.
     #[inline(always)]
     pub fn links_of_active(&self, group: usize) -> &[Link] {
         &self.links[self.links_of_active[group].clone()]
     }
 
-    /// In the order in which the coming pass loads them.
+    /// Lists a passive group's links, in the order in which the coming pass loads them.
     #[inline(always)]
     pub fn links_of_passive(&self, group: usize) -> impl Iterator<Item = &Link> + Clone {
         self.link_numbers_of_passive(group)
             .map(|number| &self.links[number])
     }
 
-    /// The places of [`Self::links_of_passive`] among all links.
+    /// Lists the numbers that the links of [`Self::links_of_passive`] have among all links.
     #[inline(always)]
     pub fn link_numbers_of_passive(&self, group: usize) -> impl Iterator<Item = usize> + Clone {
         self.links_of_passive[group]
@@ -346,8 +360,8 @@ impl Frontier {
             .map(|&number| number as usize)
     }
 
-    /// The same in every release that lays the counts out alike, so that a checkpoint is never
-    /// misread.
+    /// Returns a checksum of the order of the states. It is the same in every release that lays the
+    /// counts out alike, so that a checkpoint is never misread.
     pub fn checksum(&self) -> u64 {
         let mut checksum = crc32fast::Hasher::new();
         for group in self.active().iter().chain(self.passive()) {

@@ -1,4 +1,4 @@
-//! The keys that a pass starts from: each active half, with each of its claims laid on.
+//! The keys that a pass starts from: each active half, with each of its claims applied.
 
 use super::frontier::{Frontier, Link};
 use crate::cover::{Cover, DEAD, Graph, union};
@@ -8,29 +8,30 @@ use crate::runtime::{Budget, Reservation, bytes_of};
 /// A number for each member of each claimed group, or [`DEAD`].
 pub(super) struct PerMember {
     numbers: Vec<u32>,
-    /// Those of claimed group `i` are `numbers[starts[i]..starts[i + 1]]`.
+    /// The numbers of claimed group `i` are `numbers[starts[i]..starts[i + 1]]`.
     starts: Vec<usize>,
     _reservation: Reservation,
 }
 
 impl PerMember {
-    /// The numbers of the link's active halves.
+    /// Returns the numbers of the link's active halves.
     pub fn of_link(&self, link: &Link) -> &[u32] {
         &self.numbers[self.starts[link.claimed()]..self.starts[link.claimed() + 1]]
     }
 }
 
-pub(super) struct Inputs {
-    /// Side by side. The same key may occur twice, from two halves under two claims.
+/// The keys from which the graph of a pass is unrolled.
+pub(super) struct InputKeys {
+    /// The keys, side by side. The same key may occur twice, from two halves under two claims.
     keys: Vec<u64>,
-    /// Which key each half became. It is dead if its claim covers a cell that it covers itself.
+    /// The number of the key that each half became. A half is dead if it collides with its claim.
     key_numbers: PerMember,
     _reservation: Reservation,
 }
 
-impl Inputs {
+impl InputKeys {
     pub fn of(frontier: &Frontier, cover: &Cover, budget: &Budget) -> Result<Self> {
-        /// What unrolling keeps for each input, until the graph is made.
+        /// The memory that unrolling keeps for each input, until the graph is made.
         const UNROLLING_BYTES: usize = 2 * size_of::<usize>();
 
         let words = cover.words();
@@ -70,7 +71,7 @@ impl Inputs {
         &self.keys
     }
 
-    /// The node of each half, in the graph that was unrolled from these keys.
+    /// Returns the node of each half, in the graph that was unrolled from these keys.
     pub fn into_nodes(self, graph: &Graph) -> PerMember {
         let mut nodes = self.key_numbers;
         for number in &mut nodes.numbers {

@@ -6,27 +6,28 @@
 
 use super::exits::{Exit, Exits};
 use super::frontier::{ClaimedGroup, LinkEnds};
-use super::grouping::{Classes, Grouping, Membership};
+use super::grouping::{Grouping, HalfClasses, Membership};
 use super::recorder::Recording;
 use super::tape::Tape;
 use crate::error::Result;
 use crate::runtime::{Budget, bytes_of};
 
-pub(super) struct Links {
+/// The finished tapes of a pass, with the claimed groups and links of the frontier after it.
+pub(super) struct LinkedTapes {
     pub tapes: Vec<Tape>,
     pub claimed: Vec<ClaimedGroup>,
     pub ends: Vec<LinkEnds>,
 }
 
-/// A recording's exits, a run for each claim.
+/// Divides a recording's exits into one run for each claim.
 fn runs<'a>(recording: &'a Recording, exits: &'a Exits) -> impl Iterator<Item = &'a [u32]> {
     let claim = |number: u32| exits.live[number as usize].claim;
     recording.exits.chunk_by(move |&a, &b| claim(a) == claim(b))
 }
 
-/// The classes of the new halves.
-pub(super) fn classify(recordings: &[Recording], exits: &Exits, words: usize) -> Classes {
-    let mut classes = Classes::new(exits.halves.len() / words);
+/// Finds the classes of the new halves.
+pub(super) fn classify(recordings: &[Recording], exits: &Exits, words: usize) -> HalfClasses {
+    let mut classes = HalfClasses::new(exits.halves.len() / words);
     for recording in recordings {
         for run in runs(recording, exits) {
             classes.refine(run.iter().map(|&number| exits.live[number as usize].half));
@@ -35,17 +36,18 @@ pub(super) fn classify(recordings: &[Recording], exits: &Exits, words: usize) ->
     classes
 }
 
-/// `recordings` are by active group of the new frontier.
+/// Makes the links and finishes the tapes. There is one recording for each active group of the new
+/// frontier, in order.
 pub(super) fn link(
     recordings: Vec<Recording>,
     exits: &Exits,
     grouping: &Grouping,
     budget: &Budget,
-) -> Result<Links> {
+) -> Result<LinkedTapes> {
     let mut linker = Linker {
         exits,
         grouping,
-        links: Links {
+        links: LinkedTapes {
             tapes: Vec::with_capacity(recordings.len()),
             claimed: Vec::new(),
             ends: Vec::new(),
@@ -64,10 +66,12 @@ pub(super) fn link(
 struct Linker<'a> {
     exits: &'a Exits,
     grouping: &'a Grouping,
-    links: Links,
-    /// By new group: where the stores of its latest link start in the current tape.
+    links: LinkedTapes,
+    /// For each new group, the position in the current tape at which the stores of its latest link
+    /// start.
     first_store: Vec<usize>,
-    /// For each store of the current tape, as recorded, its place in the order of the links.
+    /// For each store of the current tape, as it was recorded, its position in the order of the
+    /// links.
     destinations: Vec<u32>,
 }
 
@@ -83,6 +87,8 @@ impl Linker<'_> {
         self.links.tapes.push(tape);
     }
 
+    /// Adds the claimed group of one run of exits, with its links.
+    ///
     /// A run holds all the members of a new group or none, since they are of one class. Its halves
     /// rise, and so do a group's members, so each group's first member comes first.
     fn add_claimed_group(&mut self, run: &[u32]) {
@@ -109,7 +115,7 @@ impl Linker<'_> {
         }
     }
 
-    /// A list with an item for each store, or with none, in the order of the links.
+    /// Puts a list into the order of the links. The list has an item for each store, or is empty.
     fn rearranged(&self, by_store: &[u32]) -> Vec<u32> {
         let mut rearranged = vec![0; by_store.len()];
         for (&item, &destination) in by_store.iter().zip(&self.destinations) {

@@ -9,11 +9,11 @@ use std::ops::Range;
 
 use super::symbols::Symbols;
 
-/// The counts that a cluster may start from. At 64 bytes each, they fill about half of a
+/// The most counts that a cluster may start from. At 64 bytes each, they fill about half of a
 /// first-level cache.
 const MOST_INPUTS: u32 = 320;
 
-/// The sums' numbers in a new order, which still makes each symbol before it is used.
+/// Returns the sums' numbers in a new order, which still makes each symbol before it is used.
 pub(super) fn order(symbols: Symbols) -> Vec<u32> {
     let sums = symbols.sums.len();
     let mut clusters = Clusters::new(symbols);
@@ -32,9 +32,9 @@ pub(super) fn order(symbols: Symbols) -> Vec<u32> {
     order
 }
 
-/// The cluster that a symbol was put in when it was last seen.
+/// The stretch in which a symbol was last seen, and the cluster that it was put in then.
 #[derive(Clone, Copy, Default)]
-struct Sighting {
+struct LastSeen {
     stretch: u32,
     cluster: u32,
 }
@@ -42,13 +42,13 @@ struct Sighting {
 /// A disjoint-set forest of the symbols that the current stretch has touched.
 struct Clusters<'a> {
     symbols: Symbols<'a>,
-    /// Counted from 1, so that no symbol starts out as seen.
+    /// The number of the current stretch. It counts from 1, so that no symbol starts out as seen.
     stretch: u32,
-    /// By symbol.
-    sightings: Vec<Sighting>,
-    /// By cluster.
+    /// Where each symbol was last seen.
+    last_seen: Vec<LastSeen>,
+    /// The parent of each cluster. A root is its own parent.
     parents: Vec<u32>,
-    /// By cluster, for roots: its symbols that were made before the stretch.
+    /// For each root, the number of its cluster's symbols that were made before the stretch.
     inputs: Vec<u32>,
 }
 
@@ -57,7 +57,7 @@ impl<'a> Clusters<'a> {
         Self {
             symbols,
             stretch: 0,
-            sightings: vec![Sighting::default(); symbols.len()],
+            last_seen: vec![LastSeen::default(); symbols.len()],
             parents: Vec::new(),
             inputs: Vec::new(),
         }
@@ -69,15 +69,15 @@ impl<'a> Clusters<'a> {
         self.inputs.clear();
     }
 
-    /// The root of the symbol's cluster. A symbol that is new to the stretch starts one.
+    /// Returns the root of the symbol's cluster. A symbol that is new to the stretch starts one.
     fn cluster_of(&mut self, symbol: usize) -> usize {
-        if self.sightings[symbol].stretch != self.stretch {
+        if self.last_seen[symbol].stretch != self.stretch {
             let fresh = self.parents.len();
             self.parents.push(fresh as u32);
             self.inputs.push(1);
             self.put(symbol, fresh);
         }
-        let mut cluster = self.sightings[symbol].cluster as usize;
+        let mut cluster = self.last_seen[symbol].cluster as usize;
         while self.parents[cluster] as usize != cluster {
             let grandparent = self.parents[self.parents[cluster] as usize];
             self.parents[cluster] = grandparent;
@@ -87,13 +87,14 @@ impl<'a> Clusters<'a> {
     }
 
     fn put(&mut self, symbol: usize, cluster: usize) {
-        self.sightings[symbol] = Sighting {
+        self.last_seen[symbol] = LastSeen {
             stretch: self.stretch,
             cluster: cluster as u32,
         };
     }
 
-    /// Joins the clusters of a sum's operands. False if the result would be too large.
+    /// Joins the clusters of a sum's operands. It returns false, and joins nothing, if the result
+    /// would be too large.
     fn admit(&mut self, sum: usize) -> bool {
         let operands = self.symbols.sums[sum];
         let a = self.cluster_of(operands.a as usize);
@@ -111,7 +112,8 @@ impl<'a> Clusters<'a> {
         true
     }
 
-    /// A counting sort of the stretch's sums by cluster, which keeps each cluster's own order.
+    /// Sorts the stretch's sums by cluster, with a counting sort that keeps each cluster's own
+    /// order.
     fn sort_into(&mut self, stretch: Range<usize>, sorted: &mut [u32]) {
         let symbols = self.symbols;
         let cluster_of_sum = |sum| self.cluster_of(symbols.made_by(sum));
@@ -139,7 +141,7 @@ mod tests {
 
     #[test]
     fn sums_that_share_nothing_are_drawn_apart() {
-        // Two chains, one on inputs 0 and 1 and one on 2 and 3, recorded turn by turn.
+        // There are two chains, one on inputs 0 and 1 and one on 2 and 3, recorded turn by turn.
         let sums = [(0, 1), (2, 3), (4, 0), (5, 2)].map(|(a, b)| SymbolSum { a, b, weight: 0 });
         let symbols = Symbols {
             loaded: 4,
@@ -151,7 +153,7 @@ mod tests {
     #[test]
     fn every_symbol_is_made_once_and_before_its_uses() {
         let mut random = rand::rngs::ChaCha8Rng::seed_from_u64(1);
-        // Several times what a cluster may hold, so that there are many stretches.
+        // This is several times what a cluster may hold, so that there are many stretches.
         let loaded = 5 * MOST_INPUTS;
         let random_sum = |made: u32| SymbolSum {
             a: random.random_range(..made),

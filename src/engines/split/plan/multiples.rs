@@ -1,16 +1,16 @@
-//! A count times a move's colours, as sums on a tape.
+//! Multiplies a count by a move's multiplicity, using only sums on a tape.
 //!
-//! It is doubled and added to, once for each bit of the factor. So replay needs no product, and a
-//! tape's gain bounds its counts whatever the colours.
+//! The count is doubled, and perhaps added to, once for each bit of the factor. So replay needs no
+//! product, and a tape's gain bounds its counts whatever the multiplicities are.
 
 use super::symbols::SymbolSum;
 use crate::cover::Graph;
 use crate::error::{Error, Result};
 
-/// Symbols are numbered in 31 bits, and as many again may be loaded.
+/// The most sums on a tape. Symbols are numbered in 31 bits, and as many again may be loaded.
 const MOST_SUMS: usize = 1 << 30;
 
-/// The most that a tape on this graph has. `colours` is by move.
+/// Returns the most sums that a tape on this graph can have, given the multiplicity of each move.
 pub(super) fn most_sums(graph: &Graph, multiplicity: &[u64]) -> Result<usize> {
     let mut sums = graph.edge_count();
     if multiplicity.iter().any(|&factor| factor > 1) {

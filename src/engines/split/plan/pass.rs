@@ -1,4 +1,4 @@
-//! A planned pass, and the figures that follow from its tapes.
+//! A planned pass, and the sizes and bounds that follow from its tapes.
 
 use std::sync::Arc;
 
@@ -7,8 +7,10 @@ use super::tape::{FIRST_SLOT, Tape};
 use crate::error::Result;
 use crate::runtime::{Budget, Reservation};
 
+/// All that replay needs to take a table through one span.
 pub(crate) struct Pass {
-    /// By passive group of the frontier before, which is active in the frontier after.
+    /// The tape of each passive group of the frontier before. Each such group keeps its number as
+    /// an active group of the frontier after.
     pub tapes: Vec<Tape>,
     pub after: Arc<Frontier>,
     reservation: Reservation,
@@ -24,17 +26,17 @@ impl Pass {
         })
     }
 
-    /// With those of the frontier after.
+    /// Returns the memory that the pass takes, including its frontier.
     pub(super) fn bytes(&self) -> u64 {
         self.reservation.bytes() + self.after.bytes()
     }
 
-    /// The number of passive halves that a tape is run for.
+    /// Returns the number of passive halves that a tape is run for.
     pub fn members(&self, tape: usize) -> usize {
         self.after.active()[tape].members
     }
 
-    /// The loads, sums and stores of vectors that the pass takes, for each block of a patch.
+    /// Counts the loads, sums and stores of vectors that the pass takes, for each block of a patch.
     pub fn work(&self, lanes: usize) -> f64 {
         let mut work = 0.0;
         for (number, tape) in self.tapes.iter().enumerate() {
@@ -44,8 +46,8 @@ impl Pass {
         work
     }
 
-    /// The most patches of the two tables together, if the groups are taken in their order and
-    /// each gives up its own patches.
+    /// Returns the most patches that the two tables have together, if the groups are taken in their
+    /// order and each frees the patches that it has read.
     pub fn most_patches_in_order(&self, before: &Frontier, lanes: usize) -> usize {
         let mut patches = before.patches(lanes);
         let mut most = patches;
@@ -58,7 +60,7 @@ impl Pass {
         most
     }
 
-    /// The most that one batch reads, or writes.
+    /// Returns the most patches that one batch reads, or writes.
     pub fn most_patches_of_a_batch(&self, before: &Frontier, lanes: usize) -> usize {
         let of_group = |group| {
             let read = before.patches_of_passive_batch(group, lanes);
@@ -67,7 +69,8 @@ impl Pass {
         (0..self.tapes.len()).map(of_group).max().unwrap_or(0)
     }
 
-    /// No count after the pass exceeds the largest before it by more than this factor.
+    /// Returns the pass's *gain*. No count after the pass exceeds the largest count before it by
+    /// more than this factor.
     pub fn gain(&self) -> f64 {
         self.tapes.iter().map(|tape| tape.gain).fold(1.0, f64::max)
     }
@@ -84,12 +87,12 @@ impl Pass {
         self.most(Tape::slots).max(FIRST_SLOT as usize)
     }
 
-    /// The most vectors that one batch reads or writes, for each block of a patch.
+    /// Returns the most vectors that one batch reads or writes, for each block of a patch.
     pub fn most_vectors_in_batch(&self) -> usize {
         self.most(|tape| tape.loads.len().max(tape.stores.len()))
     }
 
-    fn most(&self, figure: impl Fn(&Tape) -> usize) -> usize {
-        self.tapes.iter().map(figure).max().unwrap_or(0)
+    fn most(&self, measure: impl Fn(&Tape) -> usize) -> usize {
+        self.tapes.iter().map(measure).max().unwrap_or(0)
     }
 }

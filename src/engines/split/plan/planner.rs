@@ -1,4 +1,4 @@
-//! Hands out the plan of each pass, and keeps those that it has room for.
+//! Hands out the plan of each pass, and caches those that it has room for.
 //!
 //! Where rows are alike, frontiers soon recur, and then so do passes. A pass that was not kept is
 //! planned again when it is next needed.
@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
 
-use super::draft::Draft;
+use super::builder::PassBuilder;
 use super::frontier::Frontier;
 use super::pass::Pass;
 use super::scheme::Scheme;
@@ -15,38 +15,43 @@ use crate::cover::{ANY_LENGTH, Cover, GrowthWatch, Key, KeySet, Layer, Span};
 use crate::error::Result;
 use crate::runtime::{Budget, Cpu, Limits};
 
-/// Until the size of the table is known, what is kept may take this fraction of the budget.
+/// Until the size of the table is known, the caches may take one part in this many of the budget.
 const SHARE_OF_BUDGET: u64 = 6;
-/// Once it is known, what is kept may take this fraction of the rest. Planning needs room too.
+/// Once it is known, they may take one part in this many of the rest. Planning needs room too.
 const SHARE_OF_REST: u64 = 2;
 
-/// All that a span's layer depends on, wherever on the board it is.
+/// The key under which a layer is cached. It holds all that the layer depends on, wherever on the
+/// board its span is.
 #[derive(PartialEq, Eq, Hash)]
-struct LayerName {
+struct LayerCacheKey {
     span_within_window: Span,
     signature: Key,
 }
 
-/// All that a pass depends on.
+/// The key under which a pass is cached. It holds all that the pass depends on.
 #[derive(PartialEq, Eq, Hash)]
-struct PassName {
-    /// The address of a frontier that the planner keeps, which is quicker to hash than it is.
+struct PassCacheKey {
+    /// The address of a frontier that the planner keeps, which is quicker to hash than its
+    /// contents.
     before: usize,
-    layer: LayerName,
-    /// These decide the landings.
+    layer: LayerCacheKey,
+    /// The rows of the next pass decide which claims it can make, and so how the new halves are
+    /// grouped.
     rows_of_next_pass: usize,
 }
 
+/// Plans the passes of one cover under one scheme.
 pub(crate) struct Planner {
     cover: Cover,
     scheme: Scheme,
     cpu: Arc<Cpu>,
     start: Arc<Frontier>,
     frontiers: HashSet<Arc<Frontier>>,
-    passes: HashMap<PassName, Arc<Pass>>,
-    layers: HashMap<LayerName, Arc<Layer>>,
-    /// What those three keep.
+    passes: HashMap<PassCacheKey, Arc<Pass>>,
+    layers: HashMap<LayerCacheKey, Arc<Layer>>,
+    /// The memory that the cached frontiers, passes and layers take.
     kept_bytes: u64,
+    /// The memory that the counts will take, once that is known.
     table_bytes: Option<u64>,
     watch: GrowthWatch,
 }
@@ -97,20 +102,22 @@ impl Planner {
         self.table_bytes = Some(bytes);
     }
 
+    /// Returns the layer of a span, from the cache if it is there.
     pub fn layer(&mut self, span: Span, limits: &Limits) -> Result<Arc<Layer>> {
-        let name = self.layer_name(span);
-        if let Some(layer) = self.layers.get(&name) {
+        let cache_key = self.layer_cache_key(span);
+        if let Some(layer) = self.layers.get(&cache_key) {
             return Ok(layer.clone());
         }
         let layer = Arc::new(self.cover.span_layer(span, limits)?);
         if self.has_room_to_keep(layer.bytes(), &limits.budget) {
             self.kept_bytes += layer.bytes();
-            self.layers.insert(name, layer.clone());
+            self.layers.insert(cache_key, layer.clone());
         }
         Ok(layer)
     }
 
-    /// The pass that scans `span` from the frontier `before`.
+    /// Returns the pass that scans `span` from the frontier `before`, from the cache if it is
+    /// there.
     pub fn pass(
         &mut self,
         span: Span,
@@ -118,12 +125,12 @@ impl Planner {
         limits: &Limits,
     ) -> Result<Arc<Pass>> {
         let next_span = self.scheme.span_after(span.done_after());
-        let name = PassName {
+        let cache_key = PassCacheKey {
             before: Arc::as_ptr(before) as usize,
-            layer: self.layer_name(span),
+            layer: self.layer_cache_key(span),
             rows_of_next_pass: next_span.rows,
         };
-        if let Some(pass) = self.passes.get(&name) {
+        if let Some(pass) = self.passes.get(&cache_key) {
             return Ok(pass.clone());
         }
         let pass = Arc::new(self.plan(span, next_span, before, limits)?);
@@ -131,7 +138,7 @@ impl Planner {
         if self.keeps(before) && self.has_room_to_keep(pass.bytes(), &limits.budget) {
             self.kept_bytes += pass.bytes();
             self.frontiers.insert(pass.after.clone());
-            self.passes.insert(name, pass.clone());
+            self.passes.insert(cache_key, pass.clone());
         }
         Ok(pass)
     }
@@ -152,18 +159,18 @@ impl Planner {
         let layer = self.layer(span, limits)?;
         let lookahead = self.layer(next_on_same_side, limits)?;
         let next_layer = self.layer(next_span, limits)?;
-        let draft = Draft {
+        let builder = PassBuilder {
             cover: &self.cover,
             span,
             before,
             layer: &layer,
             lookahead: &lookahead,
-            landings: &self.landings(&next_layer, span),
+            next_claims: &self.tops_of_next_claims(&next_layer, span),
             least_subgroup: self.scheme.least_subgroup,
             cpu: &self.cpu,
             limits,
         };
-        let (tapes, after) = draft.plan(&mut self.watch)?;
+        let (tapes, after) = builder.plan(&mut self.watch)?;
         let after = match self.frontiers.get(&after) {
             Some(known) => known.clone(),
             None => Arc::new(after),
@@ -171,22 +178,23 @@ impl Planner {
         Pass::new(tapes, after, &limits.budget)
     }
 
-    /// For each move of the next pass that crosses to the side of `span`, its topmost cells there.
-    fn landings(&self, next_layer: &Layer, span: Span) -> KeySet {
+    /// Collects the topmost cells of each claim that a move of the next pass would make on the side
+    /// of `span`. A half that covers one of those cells blocks that move.
+    fn tops_of_next_claims(&self, next_layer: &Layer, span: Span) -> KeySet {
         let own_side = self.cover.side_bits(span.cut, span.side);
-        let mut landings = KeySet::new(self.cover.words());
+        let mut next_claims = KeySet::new(self.cover.words());
         for number in 0..next_layer.moves().len() {
             let words = next_layer.needs_clear::<ANY_LENGTH>(number).iter();
             let across: Key = words.zip(&own_side).map(|(word, own)| word & own).collect();
             if across.iter().any(|&word| word != 0) {
-                landings.intern::<ANY_LENGTH>(&self.cover.top_row_of(&across));
+                next_claims.intern::<ANY_LENGTH>(&self.cover.top_row_of(&across));
             }
         }
-        landings
+        next_claims
     }
 
-    fn layer_name(&self, span: Span) -> LayerName {
-        LayerName {
+    fn layer_cache_key(&self, span: Span) -> LayerCacheKey {
+        LayerCacheKey {
             span_within_window: span.within_window(),
             signature: self.cover.signature(span.base()),
         }

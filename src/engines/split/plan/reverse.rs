@@ -19,7 +19,8 @@ use crate::runtime::{Cpu, Limits};
 const ADDITIONS_PER_THREAD: usize = 50_000;
 
 impl Pass {
-    /// From the reverse of the frontier after, to the reverse of `before`. Tiles must weigh nothing.
+    /// Returns the pass that leads from the reverse of the frontier after to the reverse of
+    /// `before`. Tiles must weigh nothing.
     pub fn reversed(&self, before: &Frontier, cpu: &Cpu, limits: &Limits) -> Result<Self> {
         let additions: usize = self.tapes.iter().map(Tape::additions).sum();
         let threads = cpu.threads_for(additions / ADDITIONS_PER_THREAD);
@@ -34,15 +35,15 @@ impl Pass {
         Self::new(tapes, after, &limits.budget)
     }
 
-    /// The [`Self::gain`] of the reversed pass.
+    /// Returns the [`Self::gain`] of the reversed pass.
     pub fn gain_backwards(&self) -> f64 {
         self.tapes.iter().map(gain_backwards).fold(1.0, f64::max)
     }
 }
 
-/// `links` are those that the tape stores.
+/// Transposes a tape. `links` are the links that it stores.
 fn reversed_tape(tape: &Tape, links: &[Link]) -> Tape {
-    // By slot, the symbol for the ways to finish from what the slot holds at this point.
+    // Each slot has the symbol for the ways to finish from what the slot holds at this point.
     let mut symbol_of: Vec<Option<u32>> = vec![None; tape.slots()];
     let mut loads = Vec::with_capacity(tape.stores.len());
     let mut loaded = 0;
@@ -93,7 +94,7 @@ fn reversed_tape(tape: &Tape, links: &[Link]) -> Tape {
     reversed
 }
 
-/// The slots of the stores, in the order in which the reversed frontier has their links.
+/// Lists the slots of the stores, in the order in which the reversed frontier has their links.
 fn stores_by_passive_group<'a>(
     tape: &'a Tape,
     links: &[Link],
@@ -111,7 +112,7 @@ fn stores_by_passive_group<'a>(
         .map(|&slot| slot as usize)
 }
 
-/// The most stores, counted with repeats, that any load has a part in.
+/// Returns the most stores, counted with repeats, that any load has a part in.
 fn gain_backwards(tape: &Tape) -> f64 {
     let mut gains = vec![0.0; tape.slots()];
     for &slot in &tape.stores {

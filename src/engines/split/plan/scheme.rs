@@ -4,37 +4,44 @@ use serde::{Deserialize, Serialize};
 
 use crate::cover::{Anchors, CutSide, Placing, RowsDone, Span};
 
-/// One cover and one scheme always give the same plan, and so the same order of counts in a table.
-/// Checkpoints store the scheme, so any setting that changes that order belongs here.
+/// The settings that fix a plan. One cover and one scheme always give the same plan, and so the
+/// same order of counts in a table. Checkpoints store the scheme, so any setting that changes that
+/// order belongs here.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Scheme {
     /// The first column of the right side.
     pub cut: usize,
-    /// Above this row the sides take turns to lead, so that each pass spans two rows and the table
-    /// is crossed once for each row. From here on the left leads, and each row ends level.
+    /// The first row from which the sides keep level. Above it they take turns to lead, so that
+    /// each pass spans two rows and the table is crossed once for each row. From it on the left
+    /// side leads, and each row ends with both sides done.
     pub level_from: usize,
     pub ending: Ending,
-    /// A group is divided by its landings only into subgroups this large, since each needs a tape.
+    /// The fewest members of a subgroup. Groups are divided by the claims that their members block,
+    /// but only into parts this large, since each part needs a tape.
     pub least_subgroup: u32,
     #[serde(default)]
     pub anchors: Anchors,
-    /// See [`Placing::foresight`].
+    /// The number of further rows that a half must be able to cover, as in [`Placing::foresight`].
     #[serde(default)]
     pub foresight: usize,
 }
 
+/// Where a scan stops, and how it gets the count from there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Ending {
     /// The scan stops when this many rows are done on both sides.
     AfterRows(usize),
-    /// It stops halfway, and the table is joined with its own mirror image.
+    /// The scan stops halfway, and the table is joined with its own mirror image.
     Mirror,
-    /// The same from the lines above and below the middle row or rows. The tiles that cross the
-    /// lower line are left without their colours, which they have from the table of the upper.
+    /// The mirror, for a tile that spans rows and has a multiplicity. The tables of the lines above
+    /// and below the middle row or rows are joined. A tile that crosses the lower line counts as
+    /// having a multiplicity of 1, since the table of the upper line supplies its true one.
+    #[serde(rename = "coloured_mirror")] // Checkpoints hold this name.
     ColouredMirror,
-    /// It stops after this many rows, which have every tile whose middle is not past halfway. That
-    /// table is joined with the one that lacks the tiles centred there, turned upside down.
+    /// The scan stops after this many rows, which place every tile whose middle is not past
+    /// halfway. That table is joined with the one that lacks the tiles centred there, turned upside
+    /// down.
     Halfway(usize),
 }
 
@@ -44,16 +51,17 @@ impl Scheme {
             anchors: self.anchors,
             foresight: self.foresight,
             stops_halfway: matches!(self.ending, Ending::Halfway(_)),
-            plain_past_middle: self.ending == Ending::ColouredMirror,
+            no_multiplicity_past_middle: self.ending == Ending::ColouredMirror,
         }
     }
 
-    /// Meeting halfway reads a table in no order.
+    /// Tells whether the tables can lie on disk. Meeting halfway rules that out, since it reads a
+    /// table in no order.
     pub fn suits_disk(self) -> bool {
         !matches!(self.ending, Ending::Halfway(_))
     }
 
-    /// The rows to scan. With a mirror, they are the greater half of the board's.
+    /// Returns the number of rows to scan. With a mirror, they are the greater half of the board.
     pub fn rows_to_scan(self, board_rows: usize) -> usize {
         match self.ending {
             Ending::AfterRows(rows) | Ending::Halfway(rows) => rows,
@@ -62,7 +70,7 @@ impl Scheme {
         }
     }
 
-    /// If the scan ends in a join, the moment when the lesser half of the board is done.
+    /// Returns the moment when the lesser half of the board is done, if the scan ends in a join.
     pub fn middle(self, board_rows: usize) -> Option<RowsDone> {
         match self.ending {
             Ending::AfterRows(_) => None,
@@ -71,7 +79,7 @@ impl Scheme {
         }
     }
 
-    /// The side that is first to scan this row.
+    /// Returns the side that is first to scan this row.
     fn leader(self, row: usize) -> CutSide {
         let rows_until_level = self.level_from.saturating_sub(row);
         if rows_until_level.is_multiple_of(2) {
@@ -81,7 +89,7 @@ impl Scheme {
         }
     }
 
-    /// What the next pass scans, when these rows are done.
+    /// Returns the span that the next pass scans, when these rows are done.
     pub fn span_after(self, done: RowsDone) -> Span {
         let row = done.base();
         let leader = self.leader(row);
@@ -105,7 +113,7 @@ impl Scheme {
         }
     }
 
-    /// The span of each pass, in order.
+    /// Lists the span of each pass, in order.
     pub fn spans(self, board_rows: usize) -> impl Iterator<Item = Span> {
         let rows = self.rows_to_scan(board_rows);
         let first = self.span_after(RowsDone::level(0));

@@ -1,4 +1,5 @@
-//! Turns symbols into slots, so that a tape runs in as little memory as it can.
+//! Allocates slots to symbols, as registers are allocated, so that a tape runs in as little memory
+//! as it can.
 //!
 //! The tape is walked backwards. A symbol takes a slot at its last use, and frees it at the sum
 //! that makes it. A sum whose symbol has no slot by then is never used, and is dropped.
@@ -7,18 +8,20 @@ use super::symbols::Symbols;
 use super::tape::{FIRST_SLOT, Load, Sum, Sums, TRASH_SLOT, Tape};
 use crate::arith::Track;
 
-/// It is kept from tape to tape, only to spare allocations.
+/// Allocates the slots of one tape after another. It is kept between tapes only to reuse its
+/// buffers.
 #[derive(Default)]
 pub(super) struct SlotAssigner {
-    /// By symbol; [`TRASH_SLOT`] until a use of it is met.
+    /// The slot of each symbol, which is [`TRASH_SLOT`] until a use of the symbol is met.
     slot_of: Vec<u32>,
-    /// The slot freed last is taken first, since it is still in the cache.
+    /// The free slots. The one that was freed last is taken first, since it is still in the cache.
     vacant: Vec<u32>,
+    /// The first slot that no symbol has had.
     never_used: u32,
 }
 
 impl SlotAssigner {
-    /// The tape that does the sums in this `order`. `loads` and `stores` name symbols.
+    /// Makes the tape that does the sums in this `order`. `loads` and `stores` name symbols.
     ///
     /// Its gain, its store weights and its most weight are left for the recorder to fill in.
     pub fn assign(
@@ -74,7 +77,7 @@ impl SlotAssigner {
         self.never_used = FIRST_SLOT;
     }
 
-    /// The symbol's slot, which it is given now if it has none.
+    /// Returns the symbol's slot, which it is given now if it has none.
     #[inline(always)]
     fn slot_for(&mut self, symbol: u32) -> u32 {
         let slot = &mut self.slot_of[symbol as usize];
@@ -87,6 +90,7 @@ impl SlotAssigner {
         *slot
     }
 
+    /// Replaces the symbol of a load by that symbol's slot.
     #[inline(always)]
     fn with_slot(&self, load: Load) -> Load {
         let slot = match load {

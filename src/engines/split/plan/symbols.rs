@@ -1,9 +1,9 @@
-//! A tape as it is first recorded, with a symbol for each count and no slots yet.
+//! A tape as it is first recorded, in static single assignment form.
 //!
-//! Each distinct input is a symbol, and then each sum makes the next one. No symbol is ever
-//! written twice.
+//! A *symbol* is the name of a count, which has no slot yet. Each distinct input is a symbol, and
+//! then each sum makes the next one. No symbol is ever written twice.
 
-/// Adds two symbols, of which `b` has gained `weight` more than `a`.
+/// The sum of two symbols, of which `b` has gained `weight` more than `a`.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct SymbolSum {
     pub a: u32,
@@ -11,6 +11,7 @@ pub(super) struct SymbolSum {
     pub weight: u32,
 }
 
+/// The symbols of one tape: first its inputs, and then one for each sum.
 #[derive(Clone, Copy)]
 pub(super) struct Symbols<'a> {
     /// The number of symbols that are inputs.
@@ -23,7 +24,7 @@ impl Symbols<'_> {
         self.loaded + self.sums.len()
     }
 
-    /// The symbol that a sum makes.
+    /// Returns the symbol that a sum makes.
     #[inline(always)]
     pub fn made_by(self, sum: usize) -> usize {
         self.loaded + sum

@@ -1,36 +1,38 @@
 //! The additions that one passive group needs in one pass.
 //!
-//! A tape is a straight-line program on numbered slots: loads, then sums, then stores.
+//! A tape is a straight-line program: first loads, then sums, then stores. It works on numbered
+//! *slots*, which are its registers. In a replay, a slot has a lane for each member of a batch.
 
 use crate::runtime::bytes_of;
 
 /// The slot for loads that nothing needs.
 pub(super) const TRASH_SLOT: u32 = 0;
-/// A slot that stays zero, to pad patches with.
+/// The slot that stays zero, with which patches are padded.
 pub(crate) const ZERO_SLOT: u32 = 1;
+/// The first slot that holds counts.
 pub(crate) const FIRST_SLOT: u32 = 2;
 
-/// Where one count of the table goes. While a tape is being recorded, it holds a symbol in place
-/// of a slot.
+/// The slot that one count of the table is loaded into, and whether it is added to what is there.
+/// While a tape is being recorded, a load holds a symbol in place of a slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Load(u32);
 
 impl Load {
     const ADDS: u32 = 1 << 31;
-    /// For a count from which no tiling goes on.
+    /// The load of a count from which no tiling goes on.
     pub(super) const UNUSED: Self = Self(u32::MAX);
 
     pub(super) fn setting(slot: u32) -> Self {
         Self(slot)
     }
 
-    /// For a slot that an earlier load has set, when two states of the table are one state once
-    /// their claims are laid on.
+    /// Makes a load that adds to a slot which an earlier load has set. That happens when two states
+    /// of the table become one once their claims are applied.
     pub(super) fn adding_to(slot: u32) -> Self {
         Self(slot | Self::ADDS)
     }
 
-    /// The same kind of load, to another slot.
+    /// Returns the same kind of load, into another slot.
     pub(super) fn redirected(self, slot: u32) -> Self {
         Self(slot | self.0 & Self::ADDS)
     }
@@ -46,7 +48,7 @@ impl Load {
     }
 }
 
-/// `slots[to] = slots[a] + slots[b]`.
+/// The instruction `slots[to] = slots[a] + slots[b]`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Sum {
     pub to: u32,
@@ -86,16 +88,17 @@ impl Sums {
     }
 }
 
+/// The program that takes the counts of one passive group through one pass.
 #[derive(Debug)]
 pub(crate) struct Tape {
-    /// One for each active half that the group occurs with, link by link.
+    /// One load for each active half that the group occurs with, link by link.
     pub loads: Vec<Load>,
     pub sums: Sums,
     /// The slot of each new half that the group comes to occur with, link by link.
     pub stores: Vec<u32>,
-    /// The weight that each sum's `b` gains, and that each store does. Both are empty if tiles
-    /// weigh nothing.
+    /// The weight that the operand `b` of each sum gains. The list is empty if tiles weigh nothing.
     pub sum_weights: Vec<u32>,
+    /// The weight that each store gains. The list is empty if tiles weigh nothing.
     pub store_weights: Vec<u32>,
     /// The most loads, counted with repeats, that any store is the sum of.
     pub gain: f64,
@@ -108,12 +111,12 @@ impl Tape {
         self.sums.slots()
     }
 
-    /// The loads and the sums. No chain of additions is longer than this.
+    /// Counts the loads and the sums. No chain of additions is longer than this.
     pub fn additions(&self) -> usize {
         self.loads.len() + self.sums.list().len()
     }
 
-    /// Whether the group's part of the table is larger after the pass than before.
+    /// Tells whether the group's part of the table is larger after the pass than before.
     pub fn grows(&self) -> bool {
         self.stores.len() > self.loads.len()
     }

@@ -13,20 +13,20 @@ use crate::engines::{SnapshotReader, SnapshotWriter};
 use crate::error::Result;
 use crate::runtime::{Budget, Limits};
 
-/// The counts of a frontier's states.
+/// A table of the counts of a frontier's states.
 pub(crate) trait Counts: Sized {
     fn frontier(&self) -> &Arc<Frontier>;
 
     fn format(&self) -> &Format;
 
-    /// The table after the pass, made in the room of this one.
+    /// Returns the table after the pass, which is made in the memory of this one.
     fn replay(self, pass: &Pass, replayer: &mut Replayer, limits: &Limits) -> Result<Self>;
 
-    /// As [`Self::replay`], but this table stays.
+    /// Works as [`Self::replay`] does, but leaves this table as it is.
     fn replay_beside(&self, pass: &Pass, replayer: &mut Replayer, limits: &Limits) -> Result<Self>;
 
-    /// The sum, over the states of one frontier, of their counts in the two tables multiplied.
-    /// `loads` is a pass of no rows from that frontier.
+    /// Returns the sum, over the states of one frontier, of the product of their counts in the two
+    /// tables. `loads` is a pass of no rows from that frontier.
     fn join_mirrored(
         tables: [&Self; 2],
         loads: &Pass,
@@ -34,13 +34,14 @@ pub(crate) trait Counts: Sized {
         limits: &Limits,
     ) -> Result<UBig>;
 
-    /// Shows the whole table, for work that reads it in no order.
+    /// Calls `look` with the whole table in memory, for work that reads it in no order.
     fn in_memory<T>(&self, look: impl FnOnce(&Table) -> Result<T>) -> Result<T>;
 
-    /// It writes the same wherever the table lies.
+    /// Writes the table to a snapshot. The bytes are the same wherever the table lies.
     fn save(&self, out: &mut SnapshotWriter) -> io::Result<()>;
 
-    /// The table of `frontier` that [`Self::save`] wrote, in the arithmetic and store of this one.
+    /// Reads the table of `frontier` that [`Self::save`] wrote, in the arithmetic and the store of
+    /// this one.
     fn restore(
         &self,
         frontier: Arc<Frontier>,

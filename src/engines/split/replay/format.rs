@@ -9,26 +9,29 @@ use std::ops::Range;
 
 use dashu_int::UBig;
 
-use super::blocks::{BlockStore, Shelf};
+use super::blocks::{BlockList, BlockStore};
 use crate::arith::Track;
 use crate::arith::vector::{Arithmetic, Vector};
 use crate::engines::split::plan::{Frontier, Pass};
 use crate::engines::{SnapshotReader, SnapshotWriter, unfit_checkpoint};
 use crate::error::Result;
 
-/// Under [`Track::Least`], the two entries.
+/// The entry that holds the score, under [`Track::Least`].
 pub(super) const SCORE_ENTRY: usize = 0;
+/// The entry that holds the count, under [`Track::Least`].
 pub(super) const COUNT_ENTRY: usize = 1;
-/// The score of a tiling that weighs nothing. Scores fall as weight rises, so that 0 is "no way".
+/// The score of a tiling that weighs nothing. A score falls as the weight rises, so that 0 means
+/// that there is no tiling.
 pub(super) const TOP_SCORE: u64 = 1 << 62;
 /// Floats are scaled so that no sum passes 2 to this power, a little short of their largest.
 const FLOAT_CEILING_BITS: f64 = 124.0;
-/// The largest power of two, and the least, that one multiplication can scale a float by.
+/// One multiplication can scale a float up or down by at most 2 to this power.
 const MOST_SCALING_BITS: f64 = 126.0;
 /// An addition of floats may lose one part in 2^24. In bits that is 2^-24 / ln 2, or a little more,
 /// and 1 / ln 2 is about 1.44.
 const BITS_LOST_PER_ADDITION: f64 = 1.5 / (1 << 24) as f64;
 
+/// All that it takes to read a table's blocks as counts, beside its frontier.
 #[derive(Clone, Debug)]
 pub(crate) struct Format {
     pub arithmetic: Arithmetic,
@@ -37,7 +40,7 @@ pub(crate) struct Format {
     pub depth: usize,
     /// The entries outside this range are zero for every state.
     pub(super) live: Range<usize>,
-    /// Under [`Track::Every`], the weight of entry 0.
+    /// The weight of entry 0, under [`Track::Every`].
     pub(super) lightest: u64,
     /// A ceiling on the top plane, as a lane holds it. For limbs it has as many bits as the longest
     /// of them. For floats it is the bit pattern of the largest.
@@ -49,13 +52,14 @@ pub(crate) struct Format {
 /// The format that a pass leads to.
 pub(super) struct NextFormat {
     pub format: Format,
-    /// What floats are multiplied by as they are loaded.
+    /// The factor by which floats are multiplied as they are loaded.
     pub float_factor: f32,
 }
 
-/// What only the counts themselves can tell of their format.
+/// The part of a format that only the counts themselves can tell, gathered as a pass stores them.
 #[derive(Default)]
 pub(super) struct Extent {
+    /// The value for [`Format::largest`].
     pub largest: u64,
     /// The first and the last entry that is not all zeros.
     live: Option<(usize, usize)>,
@@ -82,7 +86,7 @@ impl Format {
         }
     }
 
-    /// The smallest format in this arithmetic.
+    /// Returns the smallest format in this arithmetic.
     pub fn least(arithmetic: Arithmetic, track: Track) -> Self {
         Self::new(arithmetic, track, 1, track.depth(1))
     }
@@ -97,18 +101,19 @@ impl Format {
         self.planes * self.depth
     }
 
-    /// A block's place on the table's shelf. No two have the same, which the feed relies on.
+    /// Returns a block's index in the table's list. No two blocks have the same index, which the
+    /// queue of batches relies on to hand each block to one thread.
     #[inline(always)]
-    pub(super) fn place(&self, patch: usize, plane: usize, entry: usize) -> usize {
+    pub(super) fn block_index(&self, patch: usize, plane: usize, entry: usize) -> usize {
         (patch * self.planes + plane) * self.depth + entry
     }
 
-    /// Those of all the blocks of these patches.
-    pub(super) fn places(&self, patches: Range<usize>) -> Range<usize> {
-        self.place(patches.start, 0, 0)..self.place(patches.end, 0, 0)
+    /// Returns the indices of all the blocks of these patches.
+    pub(super) fn block_indices(&self, patches: Range<usize>) -> Range<usize> {
+        self.block_index(patches.start, 0, 0)..self.block_index(patches.end, 0, 0)
     }
 
-    /// The entries that are counts, and not scores.
+    /// Returns the entries that are counts, and not scores.
     pub(super) fn count_entries(&self) -> Range<usize> {
         match self.track {
             Track::Plain | Track::Every => 0..self.depth,
@@ -116,13 +121,16 @@ impl Format {
         }
     }
 
-    /// During a pass, a block has a place on the shelf before and on the shelf after.
+    /// Returns the memory that one patch takes. During a pass, a block has an address both in the
+    /// list of the table before and in that of the table after.
     pub fn bytes_per_patch(&self) -> u64 {
-        let per_block = BlockStore::bytes_per_block(self.lanes()) + 2 * Shelf::BYTES_PER_PLACE;
+        let per_block =
+            BlockStore::bytes_per_block(self.lanes()) + 2 * BlockList::BYTES_PER_ADDRESS;
         (self.blocks_per_patch() * per_block) as u64
     }
 
-    /// One thread's slots and spare blocks, in a pass that leads to this format.
+    /// Returns the memory for one thread's slots and spare blocks, in a pass that leads to this
+    /// format.
     pub fn bytes_per_thread(&self, pass: &Pass) -> u64 {
         /// A thread may hold the blocks that it has read, those that it will write, and a surplus.
         const BATCHES_HELD: usize = 3;
@@ -130,8 +138,8 @@ impl Format {
         (vectors * self.depth * size_of::<Vector>()) as u64
     }
 
-    /// The format with room for all that the pass can make of these counts. What is `live` and
-    /// `largest` in it is known only when the pass is over.
+    /// Returns a format with room for all that the pass can make of these counts. Its `live` and
+    /// `largest` are right only once the pass is over and [`Self::narrow_to`] has set them.
     pub(super) fn after(&self, pass: &Pass) -> NextFormat {
         let mut format = self.clone();
         let mut float_factor = 1.0;
@@ -161,6 +169,7 @@ impl Format {
         }
     }
 
+    /// Records what a pass found out about the counts that it stored.
     pub(super) fn narrow_to(&mut self, extent: &Extent) {
         self.largest = extent.largest;
         if self.track == Track::Every {
@@ -170,14 +179,15 @@ impl Format {
         }
     }
 
-    /// What a snapshot has before the blocks of a table.
+    /// Writes the part of a snapshot that comes before the blocks of a table.
     pub(super) fn save(&self, frontier: &Frontier, out: &mut SnapshotWriter) -> io::Result<()> {
         out.sizes([self.planes, self.depth, self.live.start, self.live.end])?;
         out.words(&[self.lightest, self.largest, self.exponent.to_bits()])?;
         out.words(&[frontier.checksum()])
     }
 
-    /// What [`Self::save`] wrote, in this arithmetic. It fails unless all the blocks follow.
+    /// Reads the format that [`Self::save`] wrote, in this arithmetic. It fails unless the format
+    /// is that of this frontier, and all the blocks follow.
     pub(super) fn restore(&self, frontier: &Frontier, saved: &mut SnapshotReader) -> Result<Self> {
         let [planes, depth, live_start, live_end] = saved.sizes()?;
         let [lightest, largest, exponent] = saved.words()?;
@@ -198,8 +208,8 @@ impl Format {
         })
     }
 
-    /// The power of two that lifts the floats as high as the pass's gain allows, which leaves the
-    /// most room below for the small ones.
+    /// Returns the exponent of the power of two that lifts the floats as high as the pass's gain
+    /// allows, which leaves the most room below for the small ones.
     fn float_scaling_bits(&self, pass: &Pass) -> f64 {
         let largest = f64::from(f32::from_bits(self.largest as u32));
         let headroom = FLOAT_CEILING_BITS - largest.log2() - pass.gain().log2();
@@ -209,8 +219,8 @@ impl Format {
     }
 }
 
-/// A power of two above `value` times 2^`exponent`. One bit is added for the rounding of this very
-/// sum, and up to one more by the ceiling, so it is from two to four times too large.
+/// Returns a power of two above `value` times 2^`exponent`. One bit is added for the rounding of
+/// this very sum, and up to one more by the ceiling, so it is from two to four times too large.
 pub(super) fn power_above(value: f64, exponent: f64) -> UBig {
     let bits = (value.log2() + exponent + 1.0).ceil().max(0.0);
     UBig::ONE << bits as usize

@@ -1,4 +1,8 @@
-//! Meeting halfway: the count is the sum of each state's count times that of its counterpart.
+//! The halfway join: the count is the sum of each state's count times that of its complement.
+//!
+//! The threads take the batches of the greater table. Each member of a batch completes some rows of
+//! the lesser table, which [`Matching`] finds. The member's counts are gathered into the order of
+//! those rows, so that the two can be multiplied as vectors.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -8,17 +12,17 @@ use super::counts::Counts;
 use super::products::{Subtotal, total};
 use super::table::Table;
 use crate::arith::vector::Vector;
-use crate::engines::split::plan::{Matching, Row};
+use crate::engines::split::plan::{Matching, MatrixRow};
 use crate::error::Result;
 use crate::runtime::{Cpu, Limits, Reservation, bytes_of};
 
 /// Fewer states than this are not worth waking a thread for.
 const STATES_PER_THREAD: u64 = 50_000;
-/// The place of a vector of zeros in [`Batch::planes`].
+/// The position of a vector of zeros in each of [`LoadedBatch::planes`].
 const NO_COUNTS: u32 = 0;
 
 pub(super) fn join(
-    matching: &Matching,
+    complements: &Matching,
     [lesser, greater]: [&Table; 2],
     cpu: &Cpu,
     limits: &Limits,
@@ -28,8 +32,8 @@ pub(super) fn join(
     for (number, group) in greater.frontier().passive().iter().enumerate() {
         batches.extend((0..group.members.div_ceil(lanes)).map(|batch| (number, batch)));
     }
-    let join = Join {
-        matching,
+    let join = HalfwayJoin {
+        complements,
         lesser,
         greater,
         batches,
@@ -45,41 +49,43 @@ pub(super) fn join(
     Ok(total(&subtotals, [lesser.format(), greater.format()]))
 }
 
-/// What the threads share.
-struct Join<'a> {
-    matching: &'a Matching<'a>,
+/// All that the threads of the join share.
+struct HalfwayJoin<'a> {
+    complements: &'a Matching<'a>,
     lesser: &'a Table,
     greater: &'a Table,
-    /// Each passive group of the greater table, with each of its batches.
+    /// Every batch of the greater table, as its passive group and its number within that group.
     batches: Vec<(usize, usize)>,
     next_batch: AtomicUsize,
     limits: &'a Limits,
 }
 
 /// The counts of one batch of passive halves of the greater table.
-struct Batch {
+struct LoadedBatch {
     /// For each plane, a vector for each active half that the batch occurs with.
     planes: Vec<Vec<Vector>>,
-    /// For each column of the lesser table, the place of its counterpart in a plane.
-    places: Vec<u32>,
-    /// The columns that have a place.
+    /// For each column of the lesser table, the position of its complement in a plane, or
+    /// [`NO_COUNTS`].
+    positions: Vec<u32>,
+    /// The columns whose complements are in the batch.
     columns: Vec<u32>,
     reservation: Reservation,
 }
 
-/// Counts of the lesser table, and those of their counterparts in the same lanes, by plane.
+/// Some counts of the lesser table, and those of their complements in the same lanes, for each
+/// plane.
 struct Factors {
     lesser: Vec<Vec<Vector>>,
     greater: Vec<Vec<Vector>>,
 }
 
-impl Join<'_> {
+impl HalfwayJoin<'_> {
     /// Takes batches until none is left.
     fn work<Lane: bytemuck::Pod, const LANES: usize>(&self, subtotal: &mut Subtotal) -> Result<()> {
         let planes_of = |table: &Table| vec![Vec::new(); table.format().planes];
-        let mut batch = Batch {
+        let mut batch = LoadedBatch {
             planes: planes_of(self.greater),
-            places: vec![NO_COUNTS; self.matching.column_count()],
+            positions: vec![NO_COUNTS; self.complements.column_count()],
             columns: Vec::new(),
             reservation: self.limits.budget.reserve_nothing(),
         };
@@ -98,7 +104,10 @@ impl Join<'_> {
                     .iter_mut()
                     .chain(&mut factors.greater)
                     .for_each(Vec::clear);
-                for row in self.matching.rows_for(frontier.passive_half(group, member)) {
+                for row in self
+                    .complements
+                    .rows_for(frontier.passive_half(group, member))
+                {
                     self.pair_up::<Lane, LANES>(*row, &batch, lane, &mut factors);
                 }
                 subtotal.add_products(
@@ -111,14 +120,15 @@ impl Join<'_> {
         Ok(())
     }
 
+    /// Copies one batch of the greater table into `batch`, in place of the last one.
     fn load<const LANES: usize>(
         &self,
         group: usize,
         number: usize,
-        batch: &mut Batch,
+        batch: &mut LoadedBatch,
     ) -> Result<()> {
         for column in batch.columns.drain(..) {
-            batch.places[column as usize] = NO_COUNTS;
+            batch.positions[column as usize] = NO_COUNTS;
         }
         for plane in &mut batch.planes {
             plane.clear();
@@ -126,11 +136,11 @@ impl Join<'_> {
         }
         let frontier = self.greater.frontier();
         for link in frontier.links_of_passive(group) {
-            let columns = self.matching.columns_for(frontier.active_of(link));
+            let columns = self.complements.columns_for(frontier.active_of(link));
             for (active_batch, columns) in columns.chunks(LANES).enumerate() {
-                for (place, column) in (batch.planes[0].len() as u32..).zip(columns) {
+                for (position, column) in (batch.planes[0].len() as u32..).zip(columns) {
                     if let Some(column) = *column {
-                        batch.places[column as usize] = place;
+                        batch.positions[column as usize] = position;
                         batch.columns.push(column);
                     }
                 }
@@ -143,18 +153,20 @@ impl Join<'_> {
         let plane_bytes: u64 = batch.planes.iter().map(bytes_of).sum();
         batch
             .reservation
-            .resize(plane_bytes + bytes_of(&batch.places) + bytes_of(&batch.columns))
+            .resize(plane_bytes + bytes_of(&batch.positions) + bytes_of(&batch.columns))
     }
 
-    /// Appends a row of the lesser table, and its counterparts from one lane of the batch.
+    /// Appends a row of the lesser table to the factors, with its complements from one lane of the
+    /// batch.
     fn pair_up<Lane: bytemuck::Pod, const LANES: usize>(
         &self,
-        Row { links, member }: Row,
-        batch: &Batch,
+        MatrixRow { links, member }: MatrixRow,
+        batch: &LoadedBatch,
         lane: usize,
         factors: &mut Factors,
     ) {
-        // The row's vectors are far apart. A loop that does nothing else has many on their way.
+        // The row's vectors are far apart. A loop that does nothing else keeps many loads in
+        // flight.
         for (plane, counts) in factors.lesser.iter_mut().enumerate() {
             for link in links {
                 let batches = 0..link.passive_members().div_ceil(LANES);
@@ -164,15 +176,15 @@ impl Join<'_> {
         }
         for (counts, loaded) in factors.greater.iter_mut().zip(&batch.planes) {
             let (loaded, _) = bytemuck::cast_slice::<_, Lane>(loaded).as_chunks::<LANES>();
-            let gather = |places: &[u32; LANES]| -> Vector {
-                let lanes = places.map(|place| loaded[place as usize][lane % LANES]);
+            let gather = |positions: &[u32; LANES]| -> Vector {
+                let lanes = positions.map(|position| loaded[position as usize][lane % LANES]);
                 bytemuck::pod_read_unaligned(bytemuck::cast_slice(&lanes))
             };
             for link in links {
-                let first = self.matching.first_column(link.passive());
+                let first = self.complements.first_column(link.passive());
                 let columns = link.passive_members().next_multiple_of(LANES);
-                let (places, _) = batch.places[first..][..columns].as_chunks::<LANES>();
-                counts.extend(places.iter().map(gather));
+                let (positions, _) = batch.positions[first..][..columns].as_chunks::<LANES>();
+                counts.extend(positions.iter().map(gather));
             }
         }
     }

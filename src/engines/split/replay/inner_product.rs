@@ -1,5 +1,5 @@
-//! Meeting from both ends: the count is the sum, over the states, of the ways to reach each times
-//! the ways to finish from it.
+//! The join of a scan from both ends: the count is the sum, over the states, of the ways to reach
+//! each times the ways to finish from it.
 
 use dashu_int::UBig;
 
@@ -11,15 +11,16 @@ use crate::engines::split::plan::Link;
 use crate::error::Result;
 use crate::runtime::{Cpu, Limits};
 
-/// Only limbs gain from two ends, and they are wide.
+/// Only limbs gain by a scan from both ends, and their lanes are wide.
 const LANES: usize = 8;
 /// Fewer patches than this are not worth waking a thread for.
 const PATCHES_PER_THREAD: usize = 1000;
-/// So many are multiplied at a time, which is enough to hide the cost of a long sum, and few enough
-/// to stay in the cache.
+/// This many patches are multiplied at a time, which is enough to hide the cost of a long sum, and
+/// few enough to stay in the cache.
 const PATCHES_AT_ONCE: usize = 16;
 
-/// `backward` is a table of the reverse of the frontier of `forward`.
+/// Returns the sum, over the states, of the product of their counts in the two tables. The frontier
+/// of `backward` must be the reverse of that of `forward`.
 pub(crate) fn inner_product(
     forward: &Table,
     backward: &Table,
@@ -61,7 +62,7 @@ pub(crate) fn inner_product(
     Ok(total(&subtotals, [forward.format(), backward.format()]))
 }
 
-/// Each patch of a link, with the patch of the reversed link that has the same states.
+/// Pairs each patch of a link with the patch of the reversed link that has the same states.
 fn patch_pairs<'a>((link, reversed): (&'a Link, &'a Link)) -> impl Iterator<Item = (usize, usize)> {
     (0..link.active_members().div_ceil(LANES)).flat_map(move |active| {
         (0..link.passive_members().div_ceil(LANES)).map(move |passive| {

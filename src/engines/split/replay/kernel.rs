@@ -19,21 +19,21 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::blocks::{Address, Need, Writer};
-use super::feed::{Batch, Inputs};
+use super::batches::{Batch, BatchBlocks};
+use super::blocks::{Address, BlockWriter, Urgency};
 use super::format::{COUNT_ENTRY, Format, SCORE_ENTRY};
 use crate::arith::Track;
 use crate::arith::vector::{Arithmetic, Vector, carry, rescale, transpose};
 use crate::engines::split::plan::{Frontier, Load, Sum, Tape, ZERO_SLOT};
 use crate::error::Result;
 
-/// An arithmetic and a track that are constants wherever this is inlined.
+/// The hot loops for one arithmetic and one track, which are constants wherever this is inlined.
 #[derive(Clone, Copy)]
 pub(super) struct Kernel<S: Simd, const LANES: usize> {
     pub simd: S,
     pub arithmetic: Arithmetic,
     pub track: Track,
-    /// The vectors in a slot.
+    /// The number of vectors in a slot.
     pub depth: usize,
 }
 
@@ -80,14 +80,14 @@ pub(super) struct PlaneIn<'a, const LANES: usize> {
     pub frontier: &'a Frontier,
     pub format: &'a Format,
     pub batch: Batch,
-    pub inputs: &'a Inputs<'a, LANES>,
-    /// It may be one above the table's top plane, and then holds only carries.
+    pub inputs: &'a BatchBlocks<'a, LANES>,
+    /// The plane may be one above the table's top plane, and then holds only carries.
     pub plane: usize,
     pub float_factor: f32,
 }
 
 impl<const LANES: usize> PlaneIn<'_, LANES> {
-    /// A block of the given plane, or zeros if the table has no such plane.
+    /// Returns a block of the given plane, or zeros if the table has no such plane.
     #[inline(always)]
     fn block(&self, patch: usize, plane: Option<usize>, entry: usize) -> &[Vector; LANES] {
         match plane {
@@ -108,14 +108,15 @@ pub(super) struct PlaneOut<'a> {
 /// Ceilings on the counts stored in one entry. A ceiling is, lane by lane, the bitwise OR of the
 /// counts, or for floats the largest.
 #[derive(Clone, Copy)]
-pub(super) struct Seen {
-    /// It tells when limbs need another plane, and how far floats can be scaled.
+pub(super) struct Ceilings {
+    /// The ceiling of the top plane tells when limbs need another plane, and how far floats can be
+    /// scaled.
     pub in_top_plane: Vector,
-    /// It tells which weights still occur.
+    /// The ceiling of all the planes tells which weights still occur.
     pub in_any_plane: Vector,
 }
 
-impl Seen {
+impl Ceilings {
     pub const NOTHING: Self = Self {
         in_top_plane: Vector::ZERO,
         in_any_plane: Vector::ZERO,
@@ -142,7 +143,7 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         }
     }
 
-    /// One entry's blocks in the plane being loaded and, for limbs, in the plane below.
+    /// Returns one entry's block in the plane being loaded and, for limbs, in the plane below.
     #[inline(always)]
     fn blocks<'a>(
         self,
@@ -158,7 +159,7 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         [own, from.block(patch, plane_below, entry)]
     }
 
-    /// A stored count made ready for a pass: limbs take their carries, and floats their scaling.
+    /// Makes a stored count ready for a pass: limbs take their carries, and floats their scaling.
     #[inline(always)]
     fn refreshed(self, own: Vector, below: Vector, float_factor: f32) -> Vector {
         match self.arithmetic {
@@ -210,6 +211,7 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         }
     }
 
+    /// Loads a patch's scores and counts into the two vectors of each slot.
     #[inline(always)]
     fn load_scores_and_counts(
         self,
@@ -244,7 +246,8 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         }
     }
 
-    /// Memory would be idle meanwhile, so the coming blocks are fetched between the sums.
+    /// Does the sums when tiles weigh nothing. Memory would be idle meanwhile, so the coming blocks
+    /// are prefetched between the sums.
     #[inline(always)]
     fn add_plainly(self, tape: &Tape, slots: &mut [Vector], coming: &[Address]) {
         assert!(tape.sums.slots() <= slots.len());
@@ -254,7 +257,7 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         let mut coming = coming.iter();
         for stretch in sums.chunks(sums_per_fetch) {
             if let Some(block) = coming.next() {
-                block.prefetch(LANES, Need::Later);
+                block.prefetch(LANES, Urgency::Later);
             }
             for &Sum { to, a, b } in stretch {
                 // SAFETY: `Sums` keeps each slot below its `slots()`, which the assertion above
@@ -268,13 +271,14 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         }
     }
 
-    /// Adds two lists of counts, of which `b` is moved up by the weight that it gains.
+    /// Does the sums on lists of counts by weight. In each, `b` is moved up by the weight that it
+    /// gains.
     #[inline(always)]
     fn add_by_weight(self, tape: &Tape, slots: &mut [Vector]) {
         for (&sum, &weight) in tape.sums.list().iter().zip(&tape.sum_weights) {
             let [to, a, b] = self.first_vectors(sum);
             let weight = weight as usize;
-            // Downwards, because the sum may share its slot with `b`.
+            // The loop runs downwards, because the sum may share its slot with `b`.
             for entry in (weight..self.depth).rev() {
                 let from_b = slots[b + entry - weight];
                 slots[to + entry] = self.arithmetic.add(self.simd, slots[a + entry], from_b);
@@ -285,7 +289,8 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         }
     }
 
-    /// Of two pairs of a score and a count, keeps the better, or adds the counts on a tie.
+    /// Does the sums on pairs of a score and a count. Each keeps the better pair, or adds the
+    /// counts on a tie.
     #[inline(always)]
     fn keep_lightest(self, tape: &Tape, slots: &mut [Vector]) {
         for (&sum, &weight) in tape.sums.list().iter().zip(&tape.sum_weights) {
@@ -297,22 +302,22 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         }
     }
 
-    /// Where the three slots of a sum start.
+    /// Returns the indices at which the three slots of a sum start.
     #[inline(always)]
     fn first_vectors(self, Sum { to, a, b }: Sum) -> [usize; 3] {
         let depth = self.depth;
         [to as usize * depth, a as usize * depth, b as usize * depth]
     }
 
-    /// Writes the slots to new patches. `seen` is by entry.
+    /// Writes the slots to new patches, and raises the ceilings of each entry in `seen`.
     #[inline(always)]
     pub fn store(
         self,
         to: &PlaneOut,
         tape: &Tape,
         slots: &[Vector],
-        writer: &mut Writer,
-        seen: &mut [Seen],
+        writer: &mut BlockWriter,
+        seen: &mut [Ceilings],
     ) -> Result<()> {
         let patches = to.frontier.patches_of_active_batch(to.batch.group(), LANES);
         writer.prepare(patches * self.depth)?;
@@ -330,8 +335,8 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         Ok(())
     }
 
-    /// Writes one block of each new patch. Returns a ceiling on their counts, as in [`Seen`], or
-    /// zeros if the format has no use for one.
+    /// Writes one block of each new patch. It returns a ceiling on their counts, as in
+    /// [`Ceilings`], or zeros if the format has no use for one.
     #[inline(always)]
     fn store_entry(
         self,
@@ -339,7 +344,7 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         entry: usize,
         tape: &Tape,
         slots: &[Vector],
-        writer: &mut Writer,
+        writer: &mut BlockWriter,
     ) -> Vector {
         let needs_ceiling = self.needs_ceiling(to);
         let mut ceiling = Vector::ZERO;
@@ -349,7 +354,7 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
             // The batch is active in the new frontier, so its patches of one link follow each
             // other.
             let first_patch = link.patch(LANES, to.batch.number(), 0);
-            let mut place = to.format.place(first_patch, to.plane, entry);
+            let mut block_index = to.format.block_index(first_patch, to.plane, entry);
             for start in (link_start..link_end).step_by(LANES) {
                 let stores = start..link_end.min(start + LANES);
                 let mut rows = self.rows(tape, slots, stores.clone(), entry);
@@ -363,13 +368,13 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
                         ceiling = self.arithmetic.raise_ceiling(self.simd, ceiling, *row);
                     }
                 }
-                let block = writer.fill(place).try_into();
+                let block = writer.fill(block_index).try_into();
                 transpose(
                     self.simd,
                     rows,
                     block.expect("the store has this kernel's lanes"),
                 );
-                place += to.format.blocks_per_patch();
+                block_index += to.format.blocks_per_patch();
             }
             link_start = link_end;
         }
@@ -386,7 +391,7 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         self.track == Track::Every || can_outgrow && is_top_plane
     }
 
-    /// One entry of up to `LANES` stores, padded with zeros.
+    /// Returns one entry of up to `LANES` stores, padded with zeros.
     #[inline(always)]
     fn rows<'a>(
         self,
@@ -408,7 +413,7 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         }
         let stored_slots = &tape.stores[stores];
         if let Some(full_patch) = stored_slots.first_chunk::<LANES>() {
-            // The same as below, but with a constant length, so that it unrolls.
+            // This is the same loop as below, but with a constant length, so that it unrolls.
             for (row, &slot) in rows.iter_mut().zip(full_patch) {
                 *row = &slots[slot as usize * self.depth + entry];
             }
@@ -420,7 +425,7 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         rows
     }
 
-    /// Scores, each lowered by the weight of its store.
+    /// Lowers each vector of scores by the weight of its store.
     #[inline(always)]
     fn penalised(self, rows: [&Vector; LANES], weights: &[u32]) -> [Vector; LANES] {
         let mut scores = [Vector::ZERO; LANES];

@@ -1,4 +1,4 @@
-//! Meeting in the middle: a board that is its own mirror image needs only half a scan.
+//! The mirror join: a board that is its own mirror image needs only half a scan.
 //!
 //! The ways to go on below a state on the middle line are then the ways to reach the same state
 //! from the bottom edge. So the count is the sum, over the states, of the ways to reach each from
@@ -8,8 +8,8 @@
 use dashu_int::UBig;
 use fearless_simd::Simd;
 
+use super::batches::{Batch, BatchBlocks, BatchQueue, InputTable};
 use super::counts::Counts;
-use super::feed::{Batch, Feed, Inputs, Source};
 use super::format::{Format, NextFormat};
 use super::kernel::{Kernel, PlaneIn, with_kernel};
 use super::products::{Subtotal, total};
@@ -20,8 +20,10 @@ use crate::engines::split::plan::{FIRST_SLOT, Pass};
 use crate::error::Result;
 use crate::runtime::{Control, Cpu, Limits};
 
-/// `loads` is a pass of no rows. Its tapes only load, which lays the claims on their halves and so
-/// merges the entries of a table that are one state. That must come before multiplying.
+/// Returns the sum, over the states, of the product of their counts in the two tables.
+///
+/// `loads` is a pass of no rows. Its tapes only load, which applies the claims to their halves, and
+/// so merges the counts that belong to one state. That must come before multiplying.
 pub(super) fn join(
     loads: &Pass,
     tables: [&Table; 2],
@@ -29,11 +31,11 @@ pub(super) fn join(
     cpu: &Cpu,
     limits: &Limits,
 ) -> Result<UBig> {
-    let join = Join {
+    let join = MirrorJoin {
         loads,
         tables,
         loaded: tables.map(|table| table.format().after(loads)),
-        feed: Feed::new(Source::Lent(tables[0]), loads),
+        queue: BatchQueue::new(InputTable::Borrowed(tables[0]), loads),
         control: &limits.control,
     };
     let bytes_per_thread = join.slot_bytes();
@@ -51,18 +53,18 @@ pub(super) fn join(
     ))
 }
 
-/// What the threads share.
-struct Join<'a> {
+/// All that the threads of the join share.
+struct MirrorJoin<'a> {
     loads: &'a Pass,
     tables: [&'a Table; 2],
     /// The format of each table's counts once they are in slots.
     loaded: [NextFormat; 2],
-    /// Of the first table.
-    feed: Feed<'a>,
+    /// The queue of the first table's batches, which are those of the second too.
+    queue: BatchQueue<'a>,
     control: &'a Control,
 }
 
-impl Join<'_> {
+impl MirrorJoin<'_> {
     fn is_one_table(&self) -> bool {
         std::ptr::eq(self.tables[0], self.tables[1])
     }
@@ -90,10 +92,10 @@ impl Join<'_> {
             kernel.track == Track::Plain,
             "weights do not grant the mirror"
         );
-        let mut inputs = Inputs::default();
+        let mut inputs = BatchBlocks::default();
         let mut first = Vec::new();
         let mut second = Vec::new();
-        while let Some(batch) = self.feed.next(&mut inputs) {
+        while let Some(batch) = self.queue.next(&mut inputs) {
             self.control.check()?;
             self.load_all_planes(kernel, 0, batch, &inputs, &mut first);
             let other = if self.is_one_table() {
@@ -122,7 +124,7 @@ impl Join<'_> {
         kernel: Kernel<S, LANES>,
         table: usize,
         batch: Batch,
-        inputs: &Inputs<LANES>,
+        inputs: &BatchBlocks<LANES>,
         slots: &mut Vec<Vector>,
     ) {
         let tape = &self.loads.tapes[batch.group()];
@@ -141,7 +143,7 @@ impl Join<'_> {
     }
 }
 
-/// The slots that hold counts, in each plane.
+/// Lists the slots that hold counts, for each plane in turn.
 fn loaded_planes(slots: &[Vector], per_plane: usize) -> impl Iterator<Item = &[Vector]> + Clone {
     slots
         .chunks_exact(per_plane)

@@ -35,7 +35,8 @@ impl Subtotal {
         }
     }
 
-    /// The products of limbs with themselves, where planes `i` and `j` give what `j` and `i` do.
+    /// Adds the squares of counts in limbs. Planes `i` and `j` give the same product as `j` and
+    /// `i`, so it is computed once and doubled.
     #[inline(always)]
     pub fn add_squares<'a>(&mut self, planes: impl Iterator<Item = &'a [Vector]> + Clone) {
         for (i, a) in planes.clone().enumerate() {
@@ -54,7 +55,7 @@ impl Subtotal {
     }
 }
 
-/// The whole sum, if the factors had these formats.
+/// Adds up the threads' parts, given the formats of the two tables that were multiplied.
 pub(super) fn total(subtotals: &[Subtotal], [first, second]: [&Format; 2]) -> UBig {
     let bits_per_plane = match first.arithmetic {
         Arithmetic::Float => {
@@ -86,8 +87,9 @@ fn dot_floats(a: &[Vector], b: &[Vector]) -> f64 {
     sums.iter().sum()
 }
 
-/// Each word holds two residues of at most 31 bits, so its two products fit a word together. The
-/// halves of that word can be summed 2^32 times without overflow, and slots are fewer than that.
+/// Returns the dot product of narrow residues. Each word holds two of at most 31 bits, so its two
+/// products fit a word together. The halves of that word can be summed 2^32 times without overflow,
+/// and slots are fewer than that.
 #[inline(always)]
 fn dot_narrow(a: &[Vector], b: &[Vector]) -> u128 {
     const LOW_HALF: u64 = u32::MAX as u64;
@@ -106,7 +108,8 @@ fn dot_narrow(a: &[Vector], b: &[Vector]) -> u128 {
     total(low_sums) + (total(high_sums) << 32)
 }
 
-/// The sum is kept in three words: two for the products, and one that counts their overflows.
+/// Returns the dot product of wide lanes. The sum is kept in three words: two for the products, and
+/// one that counts their overflows.
 #[inline(always)]
 fn dot_wide(a: &[Vector], b: &[Vector]) -> UBig {
     let a: &[u64] = bytemuck::cast_slice(a);

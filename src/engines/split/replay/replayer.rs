@@ -5,11 +5,11 @@ use std::sync::Arc;
 use dashu_int::UBig;
 use fearless_simd::Simd;
 
-use super::blocks::{Address, BlockStore, NewShelf, Writer};
+use super::batches::{Batch, BatchBlocks, BatchQueue, InputTable};
+use super::blocks::{Address, BlockStore, BlockWriter, NewBlockList};
 use super::counts::Counts;
-use super::feed::{Batch, Feed, Inputs, Source};
 use super::format::{Extent, Format, NextFormat};
-use super::kernel::{Kernel, PlaneIn, PlaneOut, Seen, with_kernel};
+use super::kernel::{Ceilings, Kernel, PlaneIn, PlaneOut, with_kernel};
 use super::table::Table;
 use super::{halfway, mirror};
 use crate::arith::Track;
@@ -20,22 +20,22 @@ use crate::runtime::{Budget, Control, Cpu, Limits, Reservation};
 
 /// Less work than this, in operations on vectors, is not worth waking a thread for.
 const WORK_PER_THREAD: f64 = 30_000.0;
-/// A fraction of a millisecond of work.
+/// The clock is checked after this many additions, which take a fraction of a millisecond.
 const ADDITIONS_BETWEEN_CHECKS: usize = 1 << 18;
 
-/// The memory that replay keeps from pass to pass, and from scan to scan.
+/// Replays passes, and keeps the memory for that from pass to pass and from scan to scan.
 pub(crate) struct Replayer {
     cpu: Arc<Cpu>,
     store: Option<Arc<BlockStore>>,
-    workers: Vec<Worker>,
+    workers: Vec<ThreadMemory>,
 }
 
-/// One thread's memory.
-struct Worker {
+/// The memory that one thread works in.
+struct ThreadMemory {
     slots: Vec<Vector>,
     reservation: Reservation,
-    /// By entry, in the current pass.
-    seen: Vec<Seen>,
+    /// The ceilings on what the thread has stored in each entry, in the current pass.
+    seen: Vec<Ceilings>,
 }
 
 impl Replayer {
@@ -56,7 +56,7 @@ impl Replayer {
         self.workers.clear();
     }
 
-    /// The first table of a scan.
+    /// Makes the first table of a scan.
     pub fn start(
         &mut self,
         frontier: Arc<Frontier>,
@@ -69,25 +69,26 @@ impl Replayer {
         Table::start(frontier, Format::least(arithmetic, track), store, budget)
     }
 
+    /// Takes a whole table through the pass.
     pub(super) fn replay_whole(
         &mut self,
         pass: &Pass,
-        before: Source,
+        before: InputTable,
         limits: &Limits,
     ) -> Result<Table> {
-        let feed = Feed::new(before, pass);
+        let queue = BatchQueue::new(before, pass);
         self.run(
             pass,
-            &feed,
+            &queue,
             pass.after.clone(),
             &mut Extent::default(),
             limits,
         )
     }
 
-    /// Takes the table of one band through the pass, to the excerpt `after`. What its counts show
-    /// is added to `extent`.
-    pub(super) fn replay_excerpt(
+    /// Takes the table of one band through the pass. `after` is the pass's frontier, restricted to
+    /// that band. What the new counts show of their format is added to `extent`.
+    pub(super) fn replay_band(
         &mut self,
         pass: &Pass,
         before: Table,
@@ -95,8 +96,8 @@ impl Replayer {
         extent: &mut Extent,
         limits: &Limits,
     ) -> Result<Table> {
-        let feed = Feed::new(Source::Given(before), pass);
-        self.run(pass, &feed, after, extent, limits)
+        let queue = BatchQueue::new(InputTable::Owned(before), pass);
+        self.run(pass, &queue, after, extent, limits)
     }
 
     pub(super) fn join_mirrored(
@@ -111,21 +112,22 @@ impl Replayer {
         mirror::join(loads, tables, threads, &self.cpu, limits)
     }
 
-    /// The count of the whole board, from the lesser and the greater half of a scan.
+    /// Returns the count of the whole board, from the lesser and the greater table of a scan that
+    /// meets halfway.
     pub fn join_halfway(
         &mut self,
-        matching: &Matching,
+        complements: &Matching,
         tables: [&Table; 2],
         limits: &Limits,
     ) -> Result<UBig> {
         self.workers.clear();
-        halfway::join(matching, tables, &self.cpu, limits)
+        halfway::join(complements, tables, &self.cpu, limits)
     }
 
     fn run(
         &mut self,
         pass: &Pass,
-        feed: &Feed,
+        queue: &BatchQueue,
         after: Arc<Frontier>,
         extent: &mut Extent,
         limits: &Limits,
@@ -133,19 +135,19 @@ impl Replayer {
         let NextFormat {
             mut format,
             float_factor,
-        } = feed.format().after(pass);
+        } = queue.format().after(pass);
         let blocks = after.patches(format.lanes()) * format.blocks_per_patch();
-        let store = feed.store();
-        store.expect(blocks.saturating_sub(feed.reusable_blocks()))?;
-        let shelf = NewShelf::new(store, blocks, &limits.budget)?;
+        let store = queue.store();
+        store.expect(blocks.saturating_sub(queue.reusable_blocks()))?;
+        let block_list = NewBlockList::new(store, blocks, &limits.budget)?;
         let threads = self.prepare_workers(pass, &format, &limits.budget)?;
         let workers = &mut self.workers[..threads];
 
-        let task = Task {
+        let shared = SharedPass {
             pass,
-            feed,
+            queue,
             after: &after,
-            shelf: &shelf,
+            block_list: &block_list,
             format: &format,
             float_factor,
             control: &limits.control,
@@ -153,11 +155,11 @@ impl Replayer {
         let simd = self.cpu.simd();
         self.cpu.in_parallel(
             workers,
-            |worker| with_kernel!(simd, &format, kernel => task.work(kernel, worker)),
+            |worker| with_kernel!(simd, &format, kernel => shared.work(kernel, worker)),
         )?;
-        note_what_was_seen(extent, &format, workers);
+        note_ceilings(extent, &format, workers);
         format.narrow_to(extent);
-        Ok(Table::new(after, format, shelf.finish()))
+        Ok(Table::new(after, format, block_list.finish()))
     }
 
     fn threads_worth_waking(&self, pass: &Pass, format: &Format) -> usize {
@@ -165,12 +167,13 @@ impl Replayer {
         self.cpu.threads_for((work / WORK_PER_THREAD) as usize)
     }
 
-    /// Readies as many workers as the pass can use and the budget can hold, and gives their number.
+    /// Readies as many workers as the pass can use and the budget can hold, and returns their
+    /// number.
     fn prepare_workers(&mut self, pass: &Pass, format: &Format, budget: &Budget) -> Result<usize> {
         let wanted = self.threads_worth_waking(pass, format);
         let threads = budget.threads_with_room(wanted, format.bytes_per_thread(pass));
         while self.workers.len() < threads {
-            self.workers.push(Worker {
+            self.workers.push(ThreadMemory {
                 slots: Vec::new(),
                 reservation: budget.reserve_nothing(),
                 seen: Vec::new(),
@@ -184,7 +187,7 @@ impl Replayer {
     }
 }
 
-impl Worker {
+impl ThreadMemory {
     fn prepare(&mut self, slots: usize, depth: usize) -> Result<()> {
         let vectors = slots * depth;
         if self.slots.len() < vectors {
@@ -196,12 +199,13 @@ impl Worker {
         }
         self.slots[ZERO_SLOT as usize * depth] = Vector::ZERO;
         self.seen.clear();
-        self.seen.resize(depth, Seen::NOTHING);
+        self.seen.resize(depth, Ceilings::NOTHING);
         Ok(())
     }
 }
 
-fn note_what_was_seen(extent: &mut Extent, format: &Format, workers: &[Worker]) {
+/// Adds what the workers' ceilings show to `extent`.
+fn note_ceilings(extent: &mut Extent, format: &Format, workers: &[ThreadMemory]) {
     let lanes = format.lanes();
     let largest_lane = |vector: Vector| (0..lanes).map(|lane| vector.lane(lanes, lane)).max();
     for entry in format.count_entries() {
@@ -215,46 +219,47 @@ fn note_what_was_seen(extent: &mut Extent, format: &Format, workers: &[Worker]) 
     }
 }
 
-/// What the threads of one pass share.
-struct Task<'a> {
+/// All that the threads of one pass share.
+struct SharedPass<'a> {
     pass: &'a Pass,
-    feed: &'a Feed<'a>,
-    /// The frontier, the shelf and the format of the table after.
+    queue: &'a BatchQueue<'a>,
+    /// The frontier of the table after the pass, to which the next two fields belong too.
     after: &'a Frontier,
-    shelf: &'a NewShelf,
+    block_list: &'a NewBlockList,
     format: &'a Format,
     float_factor: f32,
     control: &'a Control,
 }
 
-/// A thread lists one batch ahead, so that its blocks can be fetched while this one's are summed.
-struct InHand<'a, const LANES: usize> {
-    current: Inputs<'a, LANES>,
-    next: Inputs<'a, LANES>,
-    writer: Writer<'a>,
+/// The blocks that one thread holds. It lists one batch ahead, so that the next batch's blocks can
+/// be prefetched while the current one's are summed.
+struct HeldBlocks<'a, const LANES: usize> {
+    current: BatchBlocks<'a, LANES>,
+    next: BatchBlocks<'a, LANES>,
+    writer: BlockWriter<'a>,
 }
 
-impl<'a> Task<'a> {
+impl<'a> SharedPass<'a> {
     /// Takes batches until none is left.
     #[inline(always)]
     fn work<S: Simd, const LANES: usize>(
         &self,
         kernel: Kernel<S, LANES>,
-        worker: &mut Worker,
+        worker: &mut ThreadMemory,
     ) -> Result<()> {
-        let mut hand = InHand {
-            current: Inputs::default(),
-            next: Inputs::default(),
-            writer: self.shelf.writer(),
+        let mut held = HeldBlocks {
+            current: BatchBlocks::default(),
+            next: BatchBlocks::default(),
+            writer: self.block_list.writer(),
         };
         let mut additions_unchecked = 0;
-        let mut coming = self.feed.next(&mut hand.next);
+        let mut coming = self.queue.next(&mut held.next);
         while let Some(batch) = coming {
-            std::mem::swap(&mut hand.current, &mut hand.next);
-            coming = self.feed.next(&mut hand.next);
-            // From the top, because each plane takes its carries from the one below.
+            std::mem::swap(&mut held.current, &mut held.next);
+            coming = self.queue.next(&mut held.next);
+            // The planes go from the top down, because each takes its carries from the one below.
             for plane in (0..self.format.planes).rev() {
-                self.replay_plane(kernel, batch, plane, &mut hand, worker)?;
+                self.replay_plane(kernel, batch, plane, &mut held, worker)?;
                 additions_unchecked += self.pass.tapes[batch.group()].additions() * kernel.depth;
                 if additions_unchecked > ADDITIONS_BETWEEN_CHECKS {
                     additions_unchecked = 0;
@@ -271,24 +276,24 @@ impl<'a> Task<'a> {
         kernel: Kernel<S, LANES>,
         batch: Batch,
         plane: usize,
-        hand: &mut InHand<'a, LANES>,
-        worker: &mut Worker,
+        held: &mut HeldBlocks<'a, LANES>,
+        worker: &mut ThreadMemory,
     ) -> Result<()> {
         let tape = &self.pass.tapes[batch.group()];
         let from = PlaneIn {
-            frontier: self.feed.frontier(),
-            format: self.feed.format(),
+            frontier: self.queue.frontier(),
+            format: self.queue.format(),
             batch,
-            inputs: &hand.current,
+            inputs: &held.current,
             plane,
             float_factor: self.float_factor,
         };
         kernel.load(&from, tape, &mut worker.slots);
-        hand.current.pass_on(plane, &mut hand.writer);
+        held.current.release_planes(plane, &mut held.writer);
         kernel.run(
             tape,
             &mut worker.slots,
-            self.blocks_to_prefetch(hand, plane),
+            self.blocks_to_prefetch(held, plane),
         );
         let to = PlaneOut {
             frontier: self.after,
@@ -296,26 +301,26 @@ impl<'a> Task<'a> {
             batch,
             plane,
         };
-        kernel.store(&to, tape, &worker.slots, &mut hand.writer, &mut worker.seen)?;
-        hand.writer.shed_surplus(hand.current.blocks_per_plane());
+        kernel.store(&to, tape, &worker.slots, &mut held.writer, &mut worker.seen)?;
+        held.writer.shed_surplus(held.current.blocks_per_plane());
         Ok(())
     }
 
-    /// The first blocks that have not been touched yet, once this plane has been loaded.
+    /// Returns the first blocks that have not been touched yet, once this plane has been loaded.
     ///
     /// Loading a plane reads the one below as well, so those are two planes further down. Past the
     /// bottom of this batch, the count goes on from the top of the next.
     #[inline(always)]
     fn blocks_to_prefetch<'h, const LANES: usize>(
         &self,
-        hand: &'h InHand<LANES>,
+        held: &'h HeldBlocks<LANES>,
         plane: usize,
     ) -> &'h [Address] {
-        let planes = self.feed.format().planes;
+        let planes = self.queue.format().planes;
         let planes_ahead = planes.min(2);
         match plane.checked_sub(planes_ahead) {
-            Some(lower) => hand.current.plane(lower),
-            None => hand.next.plane(planes + plane - planes_ahead),
+            Some(lower) => held.current.plane(lower),
+            None => held.next.plane(planes + plane - planes_ahead),
         }
     }
 }

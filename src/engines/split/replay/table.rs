@@ -7,23 +7,24 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
-use super::blocks::{BlockStore, NewShelf, Shelf};
+use super::batches::InputTable;
+use super::blocks::{BlockList, BlockStore, NewBlockList};
 use super::counts::Counts;
-use super::feed::Source;
 use super::format::{COUNT_ENTRY, Format, SCORE_ENTRY, TOP_SCORE, power_above};
 use super::replayer::Replayer;
 use crate::arith::vector::{Arithmetic, Vector, join_limbs};
 use crate::arith::{Tally, Track};
 use crate::cover::{Cover, Key, union};
-use crate::engines::split::plan::{Frontier, Group, Link, Pass};
+use crate::engines::split::plan::{Frontier, HalfGroup, Link, Pass};
 use crate::engines::{SnapshotReader, SnapshotWriter};
 use crate::error::Result;
 use crate::runtime::{Budget, Limits};
 
+/// The counts of a frontier's states, as blocks in memory.
 pub(crate) struct Table {
     frontier: Arc<Frontier>,
     format: Format,
-    shelf: Shelf,
+    block_list: BlockList,
 }
 
 /// One state of a frontier: a link, and a member of each of its two groups.
@@ -35,17 +36,17 @@ pub(crate) struct State<'a> {
 }
 
 impl Table {
-    pub(super) fn new(frontier: Arc<Frontier>, format: Format, shelf: Shelf) -> Self {
-        // A feed counts its batches by the one, and finds their blocks by the other.
-        assert_eq!(format.lanes(), shelf.store().lanes());
+    pub(super) fn new(frontier: Arc<Frontier>, format: Format, block_list: BlockList) -> Self {
+        // A queue counts its batches by the format's lanes, and finds their blocks by the store's.
+        assert_eq!(format.lanes(), block_list.store().lanes());
         Self {
             frontier,
             format,
-            shelf,
+            block_list,
         }
     }
 
-    /// The table of the frontier with one state, which has one way to have tiled nothing.
+    /// Makes the table of a frontier with one state, which has one way to have tiled nothing.
     pub(super) fn start(
         frontier: Arc<Frontier>,
         mut format: Format,
@@ -68,7 +69,7 @@ impl Table {
         })
     }
 
-    /// Calls `fill(place, block)` for each place of the shelf in turn.
+    /// Makes a table by calling `fill(index, block)` for each of its blocks in turn.
     pub(super) fn filled(
         frontier: Arc<Frontier>,
         format: Format,
@@ -76,50 +77,54 @@ impl Table {
         budget: &Budget,
         mut fill: impl FnMut(usize, &mut [Vector]) -> Result<()>,
     ) -> Result<Self> {
-        let places = frontier.patches(format.lanes()) * format.blocks_per_patch();
-        store.expect(places)?;
-        let shelf = NewShelf::new(store, places, budget)?;
-        let mut writer = shelf.writer();
-        for place in 0..places {
+        let blocks = frontier.patches(format.lanes()) * format.blocks_per_patch();
+        store.expect(blocks)?;
+        let block_list = NewBlockList::new(store, blocks, budget)?;
+        let mut writer = block_list.writer();
+        for block_index in 0..blocks {
             writer.prepare(1)?;
-            fill(place, writer.fill(place))?;
+            fill(block_index, writer.fill(block_index))?;
         }
         drop(writer);
-        Ok(Self::new(frontier, format, shelf.finish()))
+        Ok(Self::new(frontier, format, block_list.finish()))
     }
 
-    /// Frees its blocks for other tables of the same scan.
+    /// Frees the table's blocks for other tables of the same scan.
     pub(super) fn recycle(self) {
-        self.shelf.recycle();
+        self.block_list.recycle();
     }
 
-    pub(super) fn shelf(&self) -> &Shelf {
-        &self.shelf
+    pub(super) fn block_list(&self) -> &BlockList {
+        &self.block_list
     }
 
-    /// One plane of a patch, if tiles weigh nothing.
+    /// Returns the block of one plane of a patch. Tiles must weigh nothing, so that there is one
+    /// entry.
     #[inline(always)]
     pub(super) fn block(&self, patch: usize, plane: usize) -> &[Vector] {
-        self.shelf.block(self.format.place(patch, plane, 0))
+        self.block_list
+            .block(self.format.block_index(patch, plane, 0))
     }
 
-    /// As [`Self::start`], in the arithmetic and store of this table.
+    /// Works as [`Self::start`] does, in the arithmetic and the store of this table.
     pub fn start_beside(&self, frontier: Arc<Frontier>, budget: &Budget) -> Result<Self> {
         let format = Format::least(self.format.arithmetic, self.format.track);
-        Self::start(frontier, format, self.shelf.store().clone(), budget)
+        Self::start(frontier, format, self.block_list.store().clone(), budget)
     }
 
-    /// What one block holds for a state.
+    /// Returns the lane that a state has in one entry of one plane.
     fn lane(&self, state: State, plane: usize, entry: usize) -> u64 {
         let lanes = self.format.lanes();
         let patch = state
             .link
             .patch(lanes, state.active / lanes, state.passive / lanes);
-        let block = self.shelf.block(self.format.place(patch, plane, entry));
+        let block = self
+            .block_list
+            .block(self.format.block_index(patch, plane, entry));
         block[state.active % lanes].lane(lanes, state.passive % lanes)
     }
 
-    /// A state's count in one entry. With floats, it is an upper bound.
+    /// Returns a state's count in one entry. With floats, it is an upper bound.
     pub fn count(&self, state: State, entry: usize) -> UBig {
         let lane = |plane| self.lane(state, plane, entry);
         match self.format.arithmetic {
@@ -132,10 +137,10 @@ impl Table {
         }
     }
 
-    /// The states that are finished tilings, when both sides are level.
+    /// Lists the states that are finished tilings. Both sides must be level.
     pub fn finished_states<'a>(&'a self, cover: &Cover) -> Vec<State<'a>> {
         let frontier = &*self.frontier;
-        let bare_members = |group: &'a Group| -> Vec<(usize, &[u64])> {
+        let bare_members = |group: &'a HalfGroup| -> Vec<(usize, &[u64])> {
             let members = group.keys.chunks_exact(cover.words()).enumerate();
             let bare = members.filter(|(_, half)| !cover.has_covered_cell(half));
             bare.collect()
@@ -167,7 +172,7 @@ impl Table {
         finished
     }
 
-    /// The tilings of the rows scanned so far, when both sides are level.
+    /// Counts the tilings of the rows scanned so far. Both sides must be level.
     pub fn tally(&self, cover: &Cover) -> Tally {
         let mut tally = Tally::default();
         for state in self.finished_states(cover) {
@@ -197,11 +202,11 @@ impl Counts for Table {
     }
 
     fn replay(self, pass: &Pass, replayer: &mut Replayer, limits: &Limits) -> Result<Self> {
-        replayer.replay_whole(pass, Source::Given(self), limits)
+        replayer.replay_whole(pass, InputTable::Owned(self), limits)
     }
 
     fn replay_beside(&self, pass: &Pass, replayer: &mut Replayer, limits: &Limits) -> Result<Self> {
-        replayer.replay_whole(pass, Source::Lent(self), limits)
+        replayer.replay_whole(pass, InputTable::Borrowed(self), limits)
     }
 
     fn join_mirrored(
@@ -219,8 +224,8 @@ impl Counts for Table {
 
     fn save(&self, out: &mut SnapshotWriter) -> io::Result<()> {
         self.format.save(&self.frontier, out)?;
-        for place in 0..self.shelf.len() {
-            out.words(bytemuck::cast_slice(self.shelf.block(place)))?;
+        for block_index in 0..self.block_list.len() {
+            out.words(bytemuck::cast_slice(self.block_list.block(block_index)))?;
         }
         Ok(())
     }
@@ -232,7 +237,7 @@ impl Counts for Table {
         budget: &Budget,
     ) -> Result<Self> {
         let format = self.format.restore(&frontier, saved)?;
-        let store = self.shelf.store().clone();
+        let store = self.block_list.store().clone();
         Self::filled(frontier, format, store, budget, |_, block| {
             saved.fill(bytemuck::cast_slice_mut(block))
         })

@@ -9,14 +9,15 @@ use crate::arith::Track;
 use crate::arith::vector::{Arithmetic, Vector};
 use crate::engines::split::plan::Tape;
 
-/// A few milliseconds.
+/// One timing runs about this many sums at most, which take a few milliseconds.
 const MOST_SUMS_TIMED: usize = 4_000_000;
 /// Starting a tape costs about as much as this many sums.
 const SUMS_PER_START: usize = 100;
 /// The time does not depend on the modulus.
 const ANY_MODULUS: u32 = 1 << 30;
 
-/// The time of one of this tape's sums, from no more than `most_runs` runs of it, and at least one.
+/// Measures the time of one of this tape's sums. Each timing runs the tape at least once, and
+/// repeats it up to `most_runs` times.
 pub(crate) fn seconds_per_sum(tape: &Tape, most_runs: usize, level: Level) -> f64 {
     let sums = tape.sums.list().len() + SUMS_PER_START;
     let runs = (MOST_SUMS_TIMED / sums).min(most_runs) + 1;
@@ -36,7 +37,7 @@ pub(crate) fn seconds_per_sum(tape: &Tape, most_runs: usize, level: Level) -> f6
         });
         started.elapsed().as_secs_f64()
     };
-    // The first time pays for the pages of the slots.
+    // The first timing pays for the pages of the slots.
     let best = time().min(time());
     best / (runs * sums) as f64
 }

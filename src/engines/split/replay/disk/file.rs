@@ -1,4 +1,4 @@
-//! The scratch file, as a store of panels: pieces of one size, each with a checksum.
+//! The scratch file, as a store of segments: pieces of one size, each with a checksum.
 
 use std::collections::BTreeSet;
 use std::io;
@@ -10,7 +10,7 @@ use crate::arith::vector::Vector;
 use crate::error::{Error, Result};
 use crate::runtime::Scratch;
 
-/// What lies under a scratch file. Tests put one with faults here.
+/// The storage under a scratch file. Tests put one with faults here.
 pub(crate) trait Medium: Send + Sync {
     fn read(&self, offset: u64, bytes: &mut [u8]) -> io::Result<()>;
 
@@ -27,67 +27,68 @@ impl Medium for RandomAccessFile {
     }
 }
 
-pub(super) struct PanelFile {
+pub(super) struct SegmentFile {
     medium: Box<dyn Medium>,
     scratch: Scratch,
-    panel_bytes: usize,
+    segment_bytes: usize,
     vacancies: Mutex<Vacancies>,
 }
 
-/// The offsets at which a panel can be written.
+/// The offsets at which a segment can be written.
 #[derive(Default)]
 struct Vacancies {
     freed: BTreeSet<u64>,
-    /// No panel has been here, or further on.
+    /// The offset from which the file has never been used.
     end: u64,
 }
 
-/// Its place in the file is free again once it is dropped.
-pub(super) struct Panel {
-    file: Arc<PanelFile>,
+/// A segment that has been written. Its part of the file is free again once it is dropped.
+pub(super) struct Segment {
+    file: Arc<SegmentFile>,
     offset: u64,
     vectors: usize,
-    /// It stays in memory, so that a write that was lost shows too.
+    /// The checksum stays in memory, so that a write that was lost shows too.
     checksum: u32,
 }
 
-impl PanelFile {
-    pub fn new(medium: Box<dyn Medium>, scratch: Scratch, panel_bytes: usize) -> Self {
+impl SegmentFile {
+    pub fn new(medium: Box<dyn Medium>, scratch: Scratch, segment_bytes: usize) -> Self {
         Self {
             medium,
             scratch,
-            panel_bytes,
+            segment_bytes,
             vacancies: Mutex::default(),
         }
     }
 
-    pub fn panel_bytes(&self) -> usize {
-        self.panel_bytes
+    pub fn segment_bytes(&self) -> usize {
+        self.segment_bytes
     }
 
-    /// The counts must fit one panel.
-    pub fn write(self: &Arc<Self>, counts: &[Vector]) -> Result<Panel> {
+    /// Writes some counts to a free segment, which they must fit.
+    pub fn write(self: &Arc<Self>, counts: &[Vector]) -> Result<Segment> {
         let bytes: &[u8] = bytemuck::cast_slice(counts);
-        assert!(bytes.len() <= self.panel_bytes);
-        let panel = Panel {
+        assert!(bytes.len() <= self.segment_bytes);
+        let segment = Segment {
             file: self.clone(),
             offset: self.take_vacancy(),
             vectors: counts.len(),
             checksum: crc32fast::hash(bytes),
         };
-        let written = self.medium.write(panel.offset, bytes);
+        let written = self.medium.write(segment.offset, bytes);
         written.map_err(|error| self.scratch.fault("cannot write", error))?;
-        Ok(panel)
+        Ok(segment)
     }
 
-    /// The first, so that panels which follow each other mostly do so on the disk too.
+    /// Takes the lowest free offset, so that segments which follow each other mostly do so on the
+    /// disk too.
     fn take_vacancy(&self) -> u64 {
         let mut vacancies = self.vacancies();
         if let Some(offset) = vacancies.freed.pop_first() {
             return offset;
         }
         let offset = vacancies.end;
-        vacancies.end += self.panel_bytes as u64;
+        vacancies.end += self.segment_bytes as u64;
         offset
     }
 
@@ -98,8 +99,8 @@ impl PanelFile {
     }
 }
 
-impl Panel {
-    /// Replaces what `counts` holds.
+impl Segment {
+    /// Reads the segment into `counts`, in place of what that held, and verifies its checksum.
     pub fn read(&self, counts: &mut Vec<Vector>) -> Result<()> {
         counts.resize(self.vectors, Vector::ZERO);
         let bytes = bytemuck::cast_slice_mut(counts);
@@ -122,7 +123,7 @@ impl Panel {
     }
 }
 
-impl Drop for Panel {
+impl Drop for Segment {
     fn drop(&mut self) {
         self.file.vacancies().freed.insert(self.offset);
     }

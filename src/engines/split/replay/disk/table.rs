@@ -1,4 +1,5 @@
-//! A table on disk. Each band of it that is in memory is a table too, of an excerpt of the frontier.
+//! A table on disk. Each band of it that is in memory is an ordinary table, whose frontier is
+//! restricted to that band.
 
 use std::io;
 use std::sync::Arc;
@@ -6,10 +7,10 @@ use std::sync::Arc;
 use dashu_int::UBig;
 
 use super::need::Disk;
-use super::relay::relay;
-use super::stream::{Stream, StreamReader, StreamWriter};
-use crate::engines::split::plan::{Band, Frontier, Pass};
-use crate::engines::split::replay::blocks::{BlockStore, Need, NewShelf};
+use super::pipeline::pipeline;
+use super::sequence::{BlockSequence, SequenceReader, SequenceWriter};
+use crate::engines::split::plan::{Frontier, Pass, TableBand};
+use crate::engines::split::replay::blocks::{BlockStore, NewBlockList, Urgency};
 use crate::engines::split::replay::counts::Counts;
 use crate::engines::split::replay::format::{Extent, Format};
 use crate::engines::split::replay::replayer::Replayer;
@@ -18,24 +19,24 @@ use crate::engines::{SnapshotReader, SnapshotWriter};
 use crate::error::Result;
 use crate::runtime::{Budget, Limits, Reservation};
 
-/// Blocks lie scattered in memory, so each is asked for this many blocks ahead of its copying.
+/// Blocks lie scattered in memory, so each is prefetched this many blocks before it is copied.
 const PREFETCH_DISTANCE: usize = 8;
 
-/// Clones share their panels.
+/// The counts of a frontier's states, in the scratch file. Clones share their segments.
 #[derive(Clone)]
 pub(crate) struct DiskTable {
     frontier: Arc<Frontier>,
     format: Format,
-    /// For each band of the active side.
-    streams: Vec<(Band, Stream)>,
-    home: Home,
+    /// Each band of the active side, with the sequence of its blocks.
+    sequences: Vec<(TableBand, BlockSequence)>,
+    context: DiskContext,
 }
 
-/// What the tables of one scan share.
+/// The file and the memory that the tables of one scan share.
 #[derive(Clone)]
-struct Home {
+struct DiskContext {
     disk: Disk,
-    /// For the bands that are in memory.
+    /// The store of the blocks of the bands that are in memory.
     store: Arc<BlockStore>,
     budget: Budget,
 }
@@ -43,34 +44,35 @@ struct Home {
 /// Reads a table, one band of its passive side after another.
 struct TableReader {
     format: Format,
-    streams: Vec<(Band, StreamReader)>,
-    home: Home,
+    sequences: Vec<(TableBand, SequenceReader)>,
+    context: DiskContext,
     _buffers: Reservation,
 }
 
 impl DiskTable {
     /// Moves a small table to the disk.
     pub fn new(table: Table, disk: Disk, budget: &Budget) -> Result<Self> {
-        let home = Home {
+        let context = DiskContext {
             disk,
-            store: table.shelf().store().clone(),
+            store: table.block_list().store().clone(),
             budget: budget.clone(),
         };
         Ok(Self {
             frontier: table.frontier().clone(),
             format: table.format().clone(),
-            streams: vec![(Band::WHOLE, home.write(table)?)],
-            home,
+            sequences: vec![(TableBand::WHOLE, context.write(table)?)],
+            context,
         })
     }
 
-    /// Bands of the passive side, where a batch of a group brings so many blocks into memory.
-    fn passive_bands(&self, blocks: impl Fn(usize) -> usize) -> Vec<Band> {
+    /// Divides the passive side into bands that fit the memory. `blocks` gives the number of blocks
+    /// that one batch of a group brings into memory.
+    fn passive_bands(&self, blocks: impl Fn(usize) -> usize) -> Vec<TableBand> {
         let lanes = self.format.lanes();
-        Band::divide(
+        TableBand::divide(
             self.frontier.passive(),
             lanes,
-            self.home.blocks_per_band(),
+            self.context.blocks_per_band(),
             blocks,
         )
     }
@@ -97,29 +99,34 @@ impl Counts for DiskTable {
             let blocks_after = patches_after * format.blocks_per_patch();
             blocks_after.max(self.blocks_of_passive_batch(group))
         });
-        let (frontier, home) = (self.frontier.clone(), self.home.clone());
+        let (frontier, context) = (self.frontier.clone(), self.context.clone());
         let mut reader = TableReader::new(self)?;
         let mut extent = Extent::default();
-        let mut streams = Vec::new();
+        let mut sequences = Vec::new();
 
-        let read = |band| Ok((band, reader.read(home.passive_excerpt(&frontier, band)?)?));
+        let read = |band| {
+            Ok((
+                band,
+                reader.read(context.restrict_passive(&frontier, band)?)?,
+            ))
+        };
         let work = |(band, before)| {
-            let after = home.active_excerpt(&pass.after, band)?;
-            let table = replayer.replay_excerpt(pass, before, after, &mut extent, limits)?;
+            let after = context.restrict_active(&pass.after, band)?;
+            let table = replayer.replay_band(pass, before, after, &mut extent, limits)?;
             Ok((band, table))
         };
-        let write = |(band, table): (&Band, Table)| {
-            streams.push((band.clone(), home.write(table)?));
+        let write = |(band, table): (&TableBand, Table)| {
+            sequences.push((band.clone(), context.write(table)?));
             Ok(())
         };
-        relay(bands.iter().map(read), work, write)?;
+        pipeline(bands.iter().map(read), work, write)?;
 
         format.narrow_to(&extent);
         Ok(Self {
             frontier: pass.after.clone(),
             format,
-            streams,
-            home,
+            sequences,
+            context,
         })
     }
 
@@ -146,8 +153,8 @@ impl Counts for DiskTable {
         let mut sum = UBig::ZERO;
 
         let read = |band| {
-            let excerpt = first.home.passive_excerpt(&first.frontier, band)?;
-            let parts = readers.iter_mut().map(|it| it.read(excerpt.clone()));
+            let band_frontier = first.context.restrict_passive(&first.frontier, band)?;
+            let parts = readers.iter_mut().map(|it| it.read(band_frontier.clone()));
             parts.collect::<Result<Vec<_>>>()
         };
         let work = |parts: Vec<Table>| {
@@ -156,7 +163,7 @@ impl Counts for DiskTable {
             parts.into_iter().for_each(Table::recycle);
             Ok(())
         };
-        relay(bands.iter().map(read), work, Ok)?;
+        pipeline(bands.iter().map(read), work, Ok)?;
         Ok(sum)
     }
 
@@ -170,21 +177,21 @@ impl Counts for DiskTable {
     fn save(&self, out: &mut SnapshotWriter) -> io::Result<()> {
         self.format.save(&self.frontier, out)?;
         let start = out.position();
-        for (band, stream) in &self.streams {
+        for (band, sequence) in &self.sequences {
             let load = || {
                 let part = Self {
-                    frontier: self.home.active_excerpt(&self.frontier, band)?,
+                    frontier: self.context.restrict_active(&self.frontier, band)?,
                     format: self.format.clone(),
-                    streams: vec![(Band::WHOLE, stream.clone())],
-                    home: self.home.clone(),
+                    sequences: vec![(TableBand::WHOLE, sequence.clone())],
+                    context: self.context.clone(),
                 };
-                let excerpt = part.frontier.clone();
-                TableReader::new(part)?.read(excerpt)
+                let band_frontier = part.frontier.clone();
+                TableReader::new(part)?.read(band_frontier)
             };
             let table = load().map_err(io::Error::other)?;
-            let places = places_in_whole(&self.frontier, &self.format, band);
-            let saved = places.enumerate().try_for_each(|(place, in_whole)| {
-                let block = table.shelf().block(place);
+            let indices = indices_in_whole(&self.frontier, &self.format, band);
+            let saved = indices.enumerate().try_for_each(|(index, in_whole)| {
+                let block = table.block_list().block(index);
                 out.go_to(start + (in_whole * size_of_val(block)) as u64)?;
                 out.words(bytemuck::cast_slice(block))
             });
@@ -200,65 +207,73 @@ impl Counts for DiskTable {
         saved: &mut SnapshotReader,
         budget: &Budget,
     ) -> Result<Self> {
-        let home = self.home.clone();
+        let context = self.context.clone();
         let format = self.format.restore(&frontier, saved)?;
         let start = saved.position()?;
         let lanes = format.lanes();
         let blocks =
             |group| frontier.patches_of_active_batch(group, lanes) * format.blocks_per_patch();
-        let mut streams = Vec::new();
-        for band in Band::divide(frontier.active(), lanes, home.blocks_per_band(), blocks) {
-            let excerpt = home.active_excerpt(&frontier, &band)?;
-            let mut places = places_in_whole(&frontier, &format, &band);
+        let mut sequences = Vec::new();
+        for band in TableBand::divide(frontier.active(), lanes, context.blocks_per_band(), blocks) {
+            let band_frontier = context.restrict_active(&frontier, &band)?;
+            let mut indices = indices_in_whole(&frontier, &format, &band);
             let table = Table::filled(
-                excerpt,
+                band_frontier,
                 format.clone(),
-                home.store.clone(),
+                context.store.clone(),
                 budget,
                 |_, block| {
-                    let in_whole = places.next().expect("the band has the excerpt's places");
+                    let in_whole = indices
+                        .next()
+                        .expect("the band has an index for each block");
                     saved.go_to(start + (in_whole * size_of_val(block)) as u64)?;
                     saved.fill(bytemuck::cast_slice_mut(block))
                 },
             )?;
-            drop(places);
-            streams.push((band, home.write(table)?));
+            drop(indices);
+            sequences.push((band, context.write(table)?));
         }
         Ok(Self {
             frontier,
             format,
-            streams,
-            home,
+            sequences,
+            context,
         })
     }
 }
 
-impl Home {
+impl DiskContext {
     fn blocks_per_band(&self) -> usize {
         self.disk.need.band_bytes / BlockStore::bytes_per_block(self.store.lanes())
     }
 
-    fn active_excerpt(&self, frontier: &Frontier, band: &Band) -> Result<Arc<Frontier>> {
-        Ok(frontier.excerpt(band, &Band::WHOLE, &self.budget)?.into())
+    /// Restricts a frontier to one band of its active side.
+    fn restrict_active(&self, frontier: &Frontier, band: &TableBand) -> Result<Arc<Frontier>> {
+        Ok(frontier
+            .restricted_to(band, &TableBand::WHOLE, &self.budget)?
+            .into())
     }
 
-    fn passive_excerpt(&self, frontier: &Frontier, band: &Band) -> Result<Arc<Frontier>> {
-        Ok(frontier.excerpt(&Band::WHOLE, band, &self.budget)?.into())
+    /// Restricts a frontier to one band of its passive side.
+    fn restrict_passive(&self, frontier: &Frontier, band: &TableBand) -> Result<Arc<Frontier>> {
+        Ok(frontier
+            .restricted_to(&TableBand::WHOLE, band, &self.budget)?
+            .into())
     }
 
-    /// Moves the table to a new stream.
-    fn write(&self, table: Table) -> Result<Stream> {
-        let _buffer = self.budget.reserve(self.disk.need.panel_bytes as u64)?;
-        let mut writer = StreamWriter::new(&self.disk.file);
-        let shelf = table.shelf();
-        let places = places_in_stream(table.frontier(), table.format(), &Band::WHOLE);
-        for (index, &place) in places.iter().enumerate() {
-            if let Some(&coming) = places.get(index + PREFETCH_DISTANCE) {
-                shelf
+    /// Writes the table to a new sequence, and frees its blocks.
+    fn write(&self, table: Table) -> Result<BlockSequence> {
+        let _buffer = self.budget.reserve(self.disk.need.segment_bytes as u64)?;
+        let mut writer = SequenceWriter::new(&self.disk.file);
+        let block_list = table.block_list();
+        let indices = indices_in_sequence(table.frontier(), table.format(), &TableBand::WHOLE);
+        for (position, &index) in indices.iter().enumerate() {
+            if let Some(&coming) = indices.get(position + PREFETCH_DISTANCE) {
+                block_list
                     .address(coming)
-                    .prefetch(self.store.lanes(), Need::Later);
+                    .prefetch(self.store.lanes(), Urgency::Later);
             }
-            writer.push(shelf.block(place))?;
+            writer.push(block_list.block(index))?;
         }
         table.recycle();
         writer.finish()
@@ -269,41 +284,42 @@ impl TableReader {
     fn new(table: DiskTable) -> Result<Self> {
         let DiskTable {
             format,
-            streams,
-            home,
+            sequences,
+            context,
             ..
         } = table;
-        let buffer_bytes = streams.len() * home.disk.need.panel_bytes;
-        let reading = |(band, stream)| (band, StreamReader::new(stream));
+        let buffer_bytes = sequences.len() * context.disk.need.segment_bytes;
+        let reading = |(band, sequence)| (band, SequenceReader::new(sequence));
         Ok(Self {
-            _buffers: home.budget.reserve(buffer_bytes as u64)?,
-            streams: streams.into_iter().map(reading).collect(),
+            _buffers: context.budget.reserve(buffer_bytes as u64)?,
+            sequences: sequences.into_iter().map(reading).collect(),
             format,
-            home,
+            context,
         })
     }
 
-    /// The table of the next band, of which this is the excerpt.
-    fn read(&mut self, excerpt: Arc<Frontier>) -> Result<Table> {
+    /// Reads the table of the next band, given the frontier that is restricted to that band.
+    fn read(&mut self, band_frontier: Arc<Frontier>) -> Result<Table> {
         let format = self.format.clone();
-        let places = excerpt.patches(format.lanes()) * format.blocks_per_patch();
-        let shelf = NewShelf::new(self.home.store.clone(), places, &self.home.budget)?;
-        let mut writer = shelf.writer();
-        writer.prepare(places)?;
-        for (band, stream) in &mut self.streams {
-            for place in places_in_stream(&excerpt, &format, band) {
+        let blocks = band_frontier.patches(format.lanes()) * format.blocks_per_patch();
+        let block_list =
+            NewBlockList::new(self.context.store.clone(), blocks, &self.context.budget)?;
+        let mut writer = block_list.writer();
+        writer.prepare(blocks)?;
+        for (band, sequence) in &mut self.sequences {
+            for index in indices_in_sequence(&band_frontier, &format, band) {
                 writer.prefetch(PREFETCH_DISTANCE);
-                stream.read(writer.fill(place))?;
+                sequence.read(writer.fill(index))?;
             }
         }
         drop(writer);
-        Ok(Table::new(excerpt, format, shelf.finish()))
+        Ok(Table::new(band_frontier, format, block_list.finish()))
     }
 }
 
-/// The places of a band of the active side, in the order of its stream.
-fn places_in_stream(frontier: &Frontier, format: &Format, band: &Band) -> Vec<usize> {
-    let mut places = Vec::new();
+/// Lists the indices of the blocks of a band of the active side, in the order of its sequence.
+fn indices_in_sequence(frontier: &Frontier, format: &Format, band: &TableBand) -> Vec<usize> {
+    let mut indices = Vec::new();
     let lanes = format.lanes();
     let mut links_in_band = Vec::new();
     for (number, group) in frontier.passive().iter().enumerate() {
@@ -318,24 +334,24 @@ fn places_in_stream(frontier: &Frontier, format: &Format, band: &Band) -> Vec<us
             for (link, active_batches) in &links_in_band {
                 for active_batch in active_batches.clone() {
                     let patch = link.patch(lanes, active_batch, passive_batch);
-                    places.extend(format.places(patch..patch + 1));
+                    indices.extend(format.block_indices(patch..patch + 1));
                 }
             }
         }
     }
-    places
+    indices
 }
 
-/// For each place of the excerpt of a band of the active side, its place in the whole table.
-fn places_in_whole<'a>(
+/// Lists, for each block of the table of a band of the active side, its index in the whole table.
+fn indices_in_whole<'a>(
     frontier: &'a Frontier,
     format: &'a Format,
-    band: &'a Band,
+    band: &'a TableBand,
 ) -> impl Iterator<Item = usize> {
     let lanes = format.lanes();
     let links = (0..frontier.active().len()).flat_map(|group| frontier.links_of_active(group));
     links.flat_map(move |link| {
         let batches = band.batches(frontier.active_of(link), link.active_members(), lanes);
-        format.places(link.patch(lanes, batches.start, 0)..link.patch(lanes, batches.end, 0))
+        format.block_indices(link.patch(lanes, batches.start, 0)..link.patch(lanes, batches.end, 0))
     })
 }

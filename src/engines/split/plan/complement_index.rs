@@ -1,7 +1,9 @@
-//! Pairs each state of one half of a scan with its counterpart in the other.
+//! Pairs each state with its complement, for a scan that meets halfway.
 //!
-//! The two frontiers have their sides exchanged. So the states with one passive half in the greater
-//! are the counterparts of whole rows of the lesser: those with one active half, claims included.
+//! There are two frontiers. The *greater* has placed the tiles that are centred on the halfway
+//! line, and the *lesser* has not. Think of the lesser as a matrix, with a row for each active half
+//! and claim, and a column for each passive half. The greater has its sides exchanged. So its
+//! states with one passive half are the complements of whole rows of that matrix.
 
 use super::frontier::{Frontier, Link};
 use crate::cover::{ANY_LENGTH, Counterparts, CutSide, Key, KeySet, overlap, union};
@@ -11,40 +13,44 @@ use crate::runtime::{Budget, Reservation};
 /// Each group's columns start at a multiple of this, so that a vector of any width fits them.
 const MOST_LANES: usize = 16;
 
-/// One member of an active group of the lesser frontier, under one claim.
+/// A row of the lesser frontier: one member of an active group, under one claim.
 #[derive(Clone, Copy)]
-pub(crate) struct Row<'a> {
+pub(crate) struct MatrixRow<'a> {
+    /// The links of that claimed group.
     pub links: &'a [Link],
     pub member: usize,
 }
 
+/// Finds the rows and columns of the lesser frontier that complete the halves of the greater.
 pub(crate) struct Matching<'a> {
-    counterparts: Counterparts<'a>,
-    /// The active halves of the lesser frontier with their claims laid on, and the rows of each.
+    complements: Counterparts<'a>,
+    /// The active halves of the lesser frontier, with their claims applied.
     row_keys: KeySet,
-    rows: Vec<Vec<Row<'a>>>,
-    /// A column is a passive half of the lesser frontier. This has the first of each group, and
-    /// then their number.
+    /// The rows that have each of those keys.
+    rows: Vec<Vec<MatrixRow<'a>>>,
+    /// The first column of each passive group of the lesser frontier, followed by the number of
+    /// columns.
     first_columns: Vec<usize>,
-    /// For each member of each active group of the greater frontier, its counterpart's column.
+    /// For each member of each active group of the greater frontier, the column of its complement.
     columns: Vec<Vec<Option<u32>>>,
     _reservation: Reservation,
 }
 
 impl<'a> Matching<'a> {
-    /// The left side is active in `lesser`. It is passive in `greater`, which has no claims.
+    /// Indexes the two frontiers. The left side must be active in `lesser`. It must be passive in
+    /// `greater`, which must have no claims.
     pub fn new(
         lesser: &'a Frontier,
         greater: &Frontier,
-        counterparts: Counterparts<'a>,
+        complements: Counterparts<'a>,
         budget: &Budget,
     ) -> Result<Self> {
-        let words = counterparts.cover.words();
+        let words = complements.cover.words();
         let most_rows = lesser
             .claimed_groups()
             .map(|(group, _)| group.members)
             .sum();
-        let row_bytes = most_rows * (size_of::<Row>() + size_of::<Vec<Row>>());
+        let row_bytes = most_rows * (size_of::<MatrixRow>() + size_of::<Vec<MatrixRow>>());
         let key_bytes = KeySet::bytes_for(KeySet::capacity_for(most_rows), words);
         let reservation = budget.reserve(row_bytes as u64 + key_bytes)?;
 
@@ -66,8 +72,8 @@ impl<'a> Matching<'a> {
         );
 
         let column = |half| {
-            let counterpart = counterparts.of(half, CutSide::Right)?;
-            Some(column_of_key[column_keys.number::<ANY_LENGTH>(&counterpart)?])
+            let complement = complements.of(half, CutSide::Right)?;
+            Some(column_of_key[column_keys.number::<ANY_LENGTH>(&complement)?])
         };
         let groups = greater.active().iter();
         let columns = groups
@@ -75,7 +81,7 @@ impl<'a> Matching<'a> {
             .collect();
         let (row_keys, rows) = rows_by_key(lesser, words);
         Ok(Self {
-            counterparts,
+            complements,
             row_keys,
             rows,
             first_columns,
@@ -92,22 +98,23 @@ impl<'a> Matching<'a> {
         self.first_columns[passive_group]
     }
 
-    /// The columns that complete the members of an active group of the greater frontier.
+    /// Returns the columns that complete the members of an active group of the greater frontier.
     pub fn columns_for(&self, active_group: usize) -> &[Option<u32>] {
         &self.columns[active_group]
     }
 
-    /// The rows that complete a passive half of the greater frontier.
-    pub fn rows_for(&self, half: &[u64]) -> &[Row<'a>] {
-        let counterpart = self.counterparts.of(half, CutSide::Left);
-        let number = counterpart.and_then(|key| self.row_keys.number::<ANY_LENGTH>(&key));
+    /// Returns the rows that complete a passive half of the greater frontier.
+    pub fn rows_for(&self, half: &[u64]) -> &[MatrixRow<'a>] {
+        let complement = self.complements.of(half, CutSide::Left);
+        let number = complement.and_then(|key| self.row_keys.number::<ANY_LENGTH>(&key));
         number.map_or(&[], |number| &self.rows[number])
     }
 }
 
-fn rows_by_key(frontier: &Frontier, words: usize) -> (KeySet, Vec<Vec<Row<'_>>>) {
+/// Returns the distinct active halves with their claims applied, and the rows of each.
+fn rows_by_key(frontier: &Frontier, words: usize) -> (KeySet, Vec<Vec<MatrixRow<'_>>>) {
     let mut keys = KeySet::new(words);
-    let mut rows: Vec<Vec<Row>> = Vec::new();
+    let mut rows: Vec<Vec<MatrixRow>> = Vec::new();
     let have_one_claim = |a: &Link, b: &Link| a.claimed() == b.claimed();
     for group in 0..frontier.active().len() {
         for links in frontier.links_of_active(group).chunk_by(have_one_claim) {
@@ -117,7 +124,7 @@ fn rows_by_key(frontier: &Frontier, words: usize) -> (KeySet, Vec<Vec<Row<'_>>>)
                 let key: Key = union(half, claim).collect();
                 let number = keys.intern::<ANY_LENGTH>(&key);
                 rows.resize(keys.len(), Vec::new());
-                rows[number].push(Row { links, member });
+                rows[number].push(MatrixRow { links, member });
             }
         }
     }

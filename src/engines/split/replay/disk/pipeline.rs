@@ -1,4 +1,4 @@
-//! Reading, working and writing at once, each on a thread of its own.
+//! A pipeline that reads, works and writes at once, with a thread for each stage.
 
 use std::panic::resume_unwind;
 use std::sync::mpsc::sync_channel;
@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 
 /// Passes each item that `read` gives through `work` to `write`, in order. Each stage holds one
 /// item at a time. The first error stops all three.
-pub(super) fn relay<A: Send, B: Send>(
+pub(super) fn pipeline<A: Send, B: Send>(
     mut read: impl Iterator<Item = Result<A>> + Send,
     mut work: impl FnMut(A) -> Result<B>,
     write: impl FnMut(B) -> Result<()> + Send,

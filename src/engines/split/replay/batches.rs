@@ -8,17 +8,18 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::blocks::{Address, BlockStore, Need, Shelf, Writer};
+use super::blocks::{Address, BlockList, BlockStore, BlockWriter, Urgency};
 use super::counts::Counts;
 use super::format::Format;
 use super::table::Table;
 use crate::arith::vector::Vector;
 use crate::engines::split::plan::{Frontier, Pass};
 
-/// How many patches ahead of its use a block is asked for.
+/// A block is prefetched this many patches ahead of its use.
 const PREFETCH_DISTANCE: usize = 8;
 
-/// Only a [`Feed`] makes these, so each is a real batch of its table.
+/// One batch of a passive group. Only a [`BatchQueue`] makes these, so each is a real batch of its
+/// table.
 #[derive(Clone, Copy)]
 pub(super) struct Batch {
     group: usize,
@@ -26,65 +27,67 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    /// The number of its passive group, and so of its tape.
+    /// Returns the number of the batch's passive group, and so of its tape.
     pub fn group(self) -> usize {
         self.group
     }
 
-    /// Its number within the group.
+    /// Returns the batch's number within its group.
     pub fn number(self) -> usize {
         self.number
     }
 }
 
 /// The table that a pass reads.
-pub(super) enum Source<'a> {
-    /// Its blocks are used again for the table after.
-    Given(Table),
-    /// It stays as it is.
-    Lent(&'a Table),
+pub(super) enum InputTable<'a> {
+    /// The pass consumes the table, and uses its blocks again for the table after.
+    Owned(Table),
+    /// The pass leaves the table as it is.
+    Borrowed(&'a Table),
 }
 
-/// It never shows its table, since the blocks of a given one change as the pass goes on.
-pub(super) struct Feed<'a> {
-    source: Source<'a>,
-    /// Each passive group once.
+/// Hands each batch of a table to exactly one thread. It never exposes the table itself, since the
+/// blocks of an owned one change as the pass goes on.
+pub(super) struct BatchQueue<'a> {
+    input: InputTable<'a>,
+    /// The passive groups, each once, in the order in which they are handed out.
     groups: Vec<usize>,
     /// The number of batches up to and including each of those groups.
     batch_ends: Vec<usize>,
-    batches_taken: Tickets,
+    batches_taken: PaddedCounter,
 }
 
-/// Every thread writes this, so it shares no pair of cache lines with what they only read.
+/// A counter that every thread writes, so it shares no pair of cache lines with what they only
+/// read.
 #[derive(Default)]
 #[repr(align(128))]
-struct Tickets(AtomicUsize);
+struct PaddedCounter(AtomicUsize);
 
-impl<'a> Feed<'a> {
-    pub fn new(source: Source<'a>, pass: &Pass) -> Self {
-        let mut feed = Self {
-            source,
+impl<'a> BatchQueue<'a> {
+    pub fn new(input: InputTable<'a>, pass: &Pass) -> Self {
+        let mut queue = Self {
+            input,
             groups: Vec::new(),
             batch_ends: Vec::new(),
-            batches_taken: Tickets::default(),
+            batches_taken: PaddedCounter::default(),
         };
         // Groups whose part of the table shrinks come first, so that during the pass the table is
         // never larger than both before it and after it.
-        feed.groups = (0..feed.frontier().passive().len()).collect();
-        feed.groups.sort_by_key(|&group| pass.tapes[group].grows());
+        queue.groups = (0..queue.frontier().passive().len()).collect();
+        queue.groups.sort_by_key(|&group| pass.tapes[group].grows());
         let mut batches = 0;
-        for &group in &feed.groups {
-            let members = feed.frontier().passive()[group].members;
-            batches += members.div_ceil(feed.format().lanes());
-            feed.batch_ends.push(batches);
+        for &group in &queue.groups {
+            let members = queue.frontier().passive()[group].members;
+            batches += members.div_ceil(queue.format().lanes());
+            queue.batch_ends.push(batches);
         }
-        feed
+        queue
     }
 
     fn table(&self) -> &Table {
-        match &self.source {
-            Source::Given(table) => table,
-            Source::Lent(table) => table,
+        match &self.input {
+            InputTable::Owned(table) => table,
+            InputTable::Borrowed(table) => table,
         }
     }
 
@@ -97,28 +100,31 @@ impl<'a> Feed<'a> {
     }
 
     pub fn store(&self) -> Arc<BlockStore> {
-        self.table().shelf().store().clone()
+        self.table().block_list().store().clone()
     }
 
-    /// The blocks that the pass will free as it goes.
+    /// Returns the number of blocks that the pass will free as it goes.
     pub fn reusable_blocks(&self) -> usize {
-        match &self.source {
-            Source::Given(table) => table.shelf().len(),
-            Source::Lent(_) => 0,
+        match &self.input {
+            InputTable::Owned(table) => table.block_list().len(),
+            InputTable::Borrowed(_) => 0,
         }
     }
 
     /// Takes a batch that no one has had, and lists its blocks in `inputs`. When none is left,
     /// `inputs` is emptied.
     #[inline(always)]
-    pub fn next<'f, const LANES: usize>(&'f self, inputs: &mut Inputs<'f, LANES>) -> Option<Batch> {
+    pub fn next<'f, const LANES: usize>(
+        &'f self,
+        inputs: &mut BatchBlocks<'f, LANES>,
+    ) -> Option<Batch> {
         let Some(batch) = self.take_batch() else {
             inputs.clear();
             return None;
         };
         inputs.borrow_from(self.table(), batch);
-        if let Source::Given(table) = &self.source {
-            inputs.owner = Some(table.shelf());
+        if let InputTable::Owned(table) = &self.input {
+            inputs.owner = Some(table.block_list());
         }
         Some(batch)
     }
@@ -135,22 +141,24 @@ impl<'a> Feed<'a> {
 
 /// The blocks of one batch, in a store with `LANES` lanes that outlives `'a`.
 #[derive(Default)]
-pub(super) struct Inputs<'a, const LANES: usize> {
-    /// By plane, then by entry, then by patch. Planes that were passed on are gone from the end.
+pub(super) struct BatchBlocks<'a, const LANES: usize> {
+    /// The addresses, sorted by plane, then by entry, then by patch. The planes that were released
+    /// are gone from the end.
     blocks: Vec<Address>,
     patches: usize,
     depth: usize,
-    /// The shelf that the blocks are from, if they are this batch's to pass on.
-    owner: Option<&'a Shelf>,
+    /// The list that the blocks are from, if this batch owns them and so may release them to a
+    /// writer.
+    owner: Option<&'a BlockList>,
 }
 
-impl<'a, const LANES: usize> Inputs<'a, LANES> {
+impl<'a, const LANES: usize> BatchBlocks<'a, LANES> {
     /// Lists the blocks of a batch of a table that stays as it is. The patches are in the order of
     /// the tape's loads.
     #[inline(always)]
     pub fn borrow_from(&mut self, table: &'a Table, batch: Batch) {
-        let shelf = table.shelf();
-        assert_eq!(shelf.store().lanes(), LANES);
+        let block_list = table.block_list();
+        assert_eq!(block_list.store().lanes(), LANES);
         let format = table.format();
         let links = table.frontier().links_of_passive(batch.group);
         self.clear();
@@ -164,13 +172,13 @@ impl<'a, const LANES: usize> Inputs<'a, LANES> {
         // Any address will do to make the room, since each is replaced below.
         let blocks_per_patch = format.blocks_per_patch();
         self.blocks
-            .resize(self.patches * blocks_per_patch, shelf.address(0));
+            .resize(self.patches * blocks_per_patch, block_list.address(0));
         let mut listed = 0;
         for link in links {
             for active_batch in 0..link.active_members().div_ceil(LANES) {
-                let first = format.place(link.patch(LANES, active_batch, batch.number), 0, 0);
+                let first = format.block_index(link.patch(LANES, active_batch, batch.number), 0, 0);
                 for block in 0..blocks_per_patch {
-                    self.blocks[block * self.patches + listed] = shelf.address(first + block);
+                    self.blocks[block * self.patches + listed] = block_list.address(first + block);
                 }
                 listed += 1;
             }
@@ -189,36 +197,37 @@ impl<'a, const LANES: usize> Inputs<'a, LANES> {
         self.patches * self.depth
     }
 
-    /// The addresses of one plane's blocks, to be prefetched.
+    /// Returns the addresses of one plane's blocks, so that they can be prefetched.
     #[inline(always)]
     pub fn plane(&self, plane: usize) -> &[Address] {
         &self.blocks[plane * self.blocks_per_plane()..][..self.blocks_per_plane()]
     }
 
-    /// One block. The same block of a patch further on is asked for meanwhile.
+    /// Returns one block, and prefetches the same block of a patch further on.
     #[inline(always)]
     pub fn block(&self, patch: usize, plane: usize, entry: usize) -> &[Vector; LANES] {
         let first = (plane * self.depth + entry) * self.patches;
         let by_patch = &self.blocks[first..][..self.patches];
         if let Some(coming) = by_patch.get(patch + PREFETCH_DISTANCE) {
-            coming.prefetch(LANES, Need::Soon);
+            coming.prefetch(LANES, Urgency::Soon);
         }
-        // SAFETY: `borrow_from` checked the lanes, and borrowed the table for `'a`. The block is
-        // written only after `pass_on`, by its one owner: that is this list, which would have
-        // dropped the block then, and cannot do so while the result borrows it.
+        // SAFETY: `borrow_from` checked the lanes, and borrowed the table for `'a`, which keeps its
+        // store alive. The block is written only after its one owner has called `release_planes`.
+        // That owner is `self`, which would have dropped the address then, and cannot do so while
+        // the result borrows it.
         unsafe { by_patch[patch].read() }
     }
 
     /// Says that this plane and those above will not be read again. If the batch owns their
     /// blocks, the writer gets them.
     #[inline(always)]
-    pub fn pass_on(&mut self, plane: usize, writer: &mut Writer) {
-        let Some(shelf) = self.owner else { return };
+    pub fn release_planes(&mut self, plane: usize, writer: &mut BlockWriter) {
+        let Some(block_list) = self.owner else { return };
         let kept = (plane * self.blocks_per_plane()).min(self.blocks.len());
-        // SAFETY: only `Feed::next` sets an owner, for a table that the feed holds and never shows.
-        // It gives out each batch once, and no two batches share a patch. The blocks leave this
-        // list at once.
-        unsafe { writer.adopt(&self.blocks[kept..], shelf) };
+        // SAFETY: only `BatchQueue::next` sets an owner, for a table that the queue holds and never
+        // exposes. It gives out each batch once, and no two batches share a patch. The addresses
+        // leave `self` at once, so their blocks are neither read nor adopted again.
+        unsafe { writer.adopt(&self.blocks[kept..], block_list) };
         self.blocks.truncate(kept);
     }
 }

@@ -1,7 +1,8 @@
-//! The state that completes another, on a board that is its own mirror image.
+//! The complement of a state, on a board that is its own mirror image from top to bottom.
 //!
-//! Two partial tilings make a whole one if the second, upside down, covers just the cells that the
-//! first leaves open. So a bump of one is a dent of the other.
+//! Two partial tilings make a whole one if the second, turned upside down, covers just the cells
+//! that the first leaves open. Each of their two states is then the *complement* of the other:
+//! where one covers a cell ahead of its scan, the other has left a cell open behind its own.
 
 use std::ops::Range;
 
@@ -10,7 +11,8 @@ use super::keys::{Key, flip_bit, has_bit};
 use super::span::CutSide;
 use crate::grid::Cell;
 
-/// Turns the halves of a scan that has done `from_base` rows into those of one with `to_base`.
+/// Maps the halves of a scan that has done `from_base` rows to their complements in a scan that has
+/// done `to_base` rows.
 pub(crate) struct Counterparts<'a> {
     pub cover: &'a Cover,
     pub cut: usize,
@@ -19,7 +21,8 @@ pub(crate) struct Counterparts<'a> {
 }
 
 impl Counterparts<'_> {
-    /// `None` if the counterpart would have a bump or a dent outside its window.
+    /// Returns the complement of a half. The result is `None` if no key can hold it, because it has
+    /// an open cell above its window or a covered cell below.
     pub fn of(&self, half: &[u64], side: CutSide) -> Option<Key> {
         let instance = self.cover.instance();
         let lines = self.cover.lines();
@@ -28,7 +31,7 @@ impl Counterparts<'_> {
             CutSide::Left => 0..self.cut,
             CutSide::Right => self.cut..instance.cols(),
         };
-        let mut counterpart = self.cover.empty_key();
+        let mut complement = self.cover.empty_key();
         for row in self.rows_in_doubt() {
             for col in cols.clone().filter(|&col| instance.is_open((row, col))) {
                 let must_cover = !self.covers(half, (instance.rows() - 1 - row, col));
@@ -38,14 +41,14 @@ impl Counterparts<'_> {
                         return None;
                     }
                 } else if must_cover {
-                    flip_bit(&mut counterpart, lines.bit(self.to_base, (row, col)));
+                    flip_bit(&mut complement, lines.bit(self.to_base, (row, col)));
                 }
             }
         }
-        Some(counterpart)
+        Some(complement)
     }
 
-    /// The rows that either window holds, as the counterpart numbers them.
+    /// Returns the rows that either window holds, as the complement numbers them.
     fn rows_in_doubt(&self) -> Range<usize> {
         let rows = self.cover.rows();
         let from = self.cover.lines().rows_in_window(self.from_base);
@@ -53,6 +56,7 @@ impl Counterparts<'_> {
         to.start.min(rows - from.end)..to.end.max(rows - from.start)
     }
 
+    /// Tells whether a half covers a cell. It covers all above its window, and none below.
     fn covers(&self, half: &[u64], cell: Cell) -> bool {
         let lines = self.cover.lines();
         let window = lines.rows_in_window(self.from_base);

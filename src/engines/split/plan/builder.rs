@@ -3,11 +3,11 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::exits::Exits;
-use super::frontier::{Frontier, Group, Halves};
-use super::inputs::{Inputs, PerMember};
+use super::frontier::{Frontier, HalfGroup, Halves};
+use super::inputs::{InputKeys, PerMember};
 use super::linking;
 use super::multiples::most_sums;
-use super::recorder::{BARRED, Recorder, Recording};
+use super::recorder::{NEVER_FITS, Recorder, Recording};
 use super::tape::Tape;
 use crate::cover::{
     ANY_LENGTH, Cover, Graph, Growth, GrowthWatch, Key, KeySet, Layer, Span, overlap,
@@ -18,17 +18,17 @@ use crate::runtime::{Cpu, Limits, Reservation, bytes_of};
 /// Fewer edges than this are not worth waking a thread for.
 const EDGES_PER_THREAD: usize = 2000;
 
-/// All that one pass is planned from.
-pub(super) struct Draft<'a> {
+/// Plans one pass, and holds all that it is planned from.
+pub(super) struct PassBuilder<'a> {
     pub cover: &'a Cover,
     pub span: Span,
     pub before: &'a Frontier,
     /// The layer of the span.
     pub layer: &'a Layer,
-    /// The next row on the same side, which shows up dead halves.
+    /// The layer of the next row on the same side, on which dead halves are found out.
     pub lookahead: &'a Layer,
-    /// Where the tiles of the next pass would land on this side.
-    pub landings: &'a KeySet,
+    /// The topmost cells of each claim that the next pass could make on this side.
+    pub next_claims: &'a KeySet,
     pub least_subgroup: u32,
     pub cpu: &'a Cpu,
     pub limits: &'a Limits,
@@ -40,46 +40,49 @@ struct Recorded {
     reservation: Reservation,
 }
 
-impl Draft<'_> {
+impl PassBuilder<'_> {
+    /// Returns the tape of each passive group, and the frontier after the pass.
     pub fn plan(&self, watch: &mut GrowthWatch) -> Result<(Vec<Tape>, Frontier)> {
         let Self { cover, limits, .. } = *self;
         let budget = &limits.budget;
-        let inputs = Inputs::of(self.before, cover, budget)?;
-        let is_silent = self.silent_moves();
+        let inputs = InputKeys::of(self.before, cover, budget)?;
+        let is_skippable = self.skippable_moves();
         let watch = |growth: Growth| watch.check(cover, self.span.base(), growth.nodes, limits);
         let graph = Graph::unroll_skipping(
             self.layer,
             inputs.keys(),
-            &is_silent,
+            &is_skippable,
             self.cpu,
             limits,
             watch,
         )?;
         let exits = Exits::sort_out(graph.exit_keys(), cover, self.span, self.lookahead, budget)?;
-        let graph = graph.pruned(&exits.numbers, &is_silent, budget)?;
+        let graph = graph.pruned(&exits.numbers, &is_skippable, budget)?;
         let input_nodes = inputs.into_nodes(&graph);
         let recordings = self.record_tapes(graph, input_nodes)?;
         self.link(recordings, exits)
     }
 
-    /// By move, whether a tape need not know of it: it leaves the count as it is, needs no counter,
-    /// and stays on its own side, so that every passive half has room for it.
-    fn silent_moves(&self) -> Vec<bool> {
+    /// Tells for each move whether it is skippable, so that a tape need not know of it. Such a move
+    /// leaves the count as it is, needs no counter, and stays on its own side, so every passive
+    /// half has room for it.
+    fn skippable_moves(&self) -> Vec<bool> {
         let other_side = self.cover.side_bits(self.span.cut, self.span.side.other());
-        let mut is_silent = Vec::with_capacity(self.layer.moves().len());
+        let mut is_skippable = Vec::with_capacity(self.layer.moves().len());
         for (number, one) in self.layer.moves().iter().enumerate() {
             let crosses_cut = overlap(self.layer.needs_clear::<ANY_LENGTH>(number), &other_side);
             let keeps_count = one.weight == 0 && one.multiplicity == 1;
-            is_silent.push(keeps_count && !one.has_counter() && !crosses_cut);
+            is_skippable.push(keeps_count && !one.has_counter() && !crosses_cut);
         }
-        is_silent
+        is_skippable
     }
 
-    /// By move, its weight, or [`BARRED`] if it needs a cell that every member of the group covers.
+    /// Returns the weight of each move, or [`NEVER_FITS`] if the move needs a cell that every
+    /// member of the group covers.
     ///
-    /// A move that only some members have room for stays on the tape. Its claim is then laid on
+    /// A move that only some members have room for stays on the tape. Its claim is then applied to
     /// each of them in the next pass, which drops the states where the two collide.
-    fn weights_for(&self, group: &Group) -> Vec<u32> {
+    fn weights_for(&self, group: &HalfGroup) -> Vec<u32> {
         let words = self.cover.words();
         let mut covered_by_all = Key::from_elem(!0, words);
         for half in group.keys.chunks_exact(words) {
@@ -93,12 +96,13 @@ impl Draft<'_> {
                 self.layer.needs_clear::<ANY_LENGTH>(number),
                 &covered_by_all,
             );
-            weights.push(if collides { BARRED } else { one.weight });
+            weights.push(if collides { NEVER_FITS } else { one.weight });
         }
         weights
     }
 
-    /// A recording for each passive group, in order. The threads take the groups one by one.
+    /// Returns a recording for each passive group, in order. The threads take the groups one by
+    /// one.
     fn record_tapes(&self, graph: Graph, input_nodes: PerMember) -> Result<Vec<Recording>> {
         let groups = self.before.passive();
         let worth_waking = (graph.edge_count() / EDGES_PER_THREAD).min(groups.len());
@@ -148,7 +152,7 @@ impl Draft<'_> {
         let _reservation = budget.reserve(recordings.iter().map(recording_bytes).sum())?;
         let classes = linking::classify(&recordings, &exits, words);
         let new_halves = exits.halves.chunks_exact(words);
-        let grouping = classes.into_groups(new_halves, self.landings, self.least_subgroup);
+        let grouping = classes.into_groups(new_halves, self.next_claims, self.least_subgroup);
         let links = linking::link(recordings, &exits, &grouping, budget)?;
 
         let mut active = self.before.passive().to_vec();
