@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tilecount::{Contest, Options};
 
-/// Small, so that a case that is too hard does not hold up the next input.
+/// The limits are small, so that a case that is too hard does not hold up the next input.
 const TIMEOUT: Duration = Duration::from_millis(50);
 const MEMORY: u64 = 64 << 20;
 

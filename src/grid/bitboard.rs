@@ -7,7 +7,7 @@ use super::{Cell, WORD_BITS, column_bit, ones};
 use crate::error::{Error, Result};
 use crate::runtime::allocation::try_zeroed;
 
-/// A set of cells in a rectangle. Boards, tiles and mazes are all bitboards.
+/// A set of cells in a rectangle. Boards, tiles and mazes are all held as bitboards.
 ///
 /// Each row is padded to whole 64-bit words. `&=`, `|=` and `-=` take time linear in the words, and
 /// panic unless both sides have the same size. `Debug` draws the grid.
@@ -24,7 +24,7 @@ use crate::runtime::allocation::try_zeroed;
 pub struct Bitboard {
     rows: usize,
     cols: usize,
-    /// Row after row. Padding bits are always clear, so equal sets have equal words.
+    /// The words come row after row. Padding bits are always clear, so equal sets have equal words.
     words: Vec<u64>,
 }
 
@@ -32,8 +32,8 @@ impl Bitboard {
     /// The most cells that a bitboard's rectangle may have.
     pub const MAX_CELLS: u64 = 1 << 32;
 
-    /// The empty set in a rectangle. Fails past [`Self::MAX_CELLS`], or if the memory cannot be
-    /// had.
+    /// Makes the empty set in a rectangle. Fails past [`Self::MAX_CELLS`], or if the memory cannot
+    /// be had.
     pub fn new(rows: usize, cols: usize) -> Result<Self> {
         Self::check_size(rows, cols)?;
         let length = rows * cols.div_ceil(WORD_BITS);
@@ -44,14 +44,15 @@ impl Bitboard {
         Ok(Self { rows, cols, words })
     }
 
-    /// Fails if the memory cannot be had.
+    /// Clones the set, and fails if the memory cannot be had.
     pub(crate) fn try_clone(&self) -> Result<Self> {
         let mut clone = Self::new(self.rows, self.cols)?;
         clone.words.copy_from_slice(&self.words);
         Ok(clone)
     }
 
-    /// As [`Self::new`], for a rectangle with no more cells than one that exists already.
+    /// Makes the empty set without the checks of [`Self::new`]. The rectangle must have no more
+    /// cells than one that exists already.
     pub(crate) fn blank(rows: usize, cols: usize) -> Self {
         let words = vec![0; rows * cols.div_ceil(WORD_BITS)];
         Self { rows, cols, words }
@@ -68,7 +69,7 @@ impl Bitboard {
         Ok(())
     }
 
-    /// The cells for which `member(row, col)` holds. Fails as [`Self::new`] does.
+    /// Makes the set of the cells for which `member(row, col)` holds. Fails as [`Self::new`] does.
     pub fn from_fn(
         rows: usize,
         cols: usize,
@@ -109,7 +110,7 @@ impl Bitboard {
         *self.word_mut((row, col)) &= !column_bit(col);
     }
 
-    /// The number of cells in the set, in time linear in the words.
+    /// Counts the cells in the set, in time linear in the words.
     pub fn len(&self) -> u64 {
         self.words
             .iter()
@@ -122,7 +123,7 @@ impl Bitboard {
         self.words.iter().all(|&word| word == 0)
     }
 
-    /// The cells in row-major order.
+    /// Gives the cells in row-major order.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone + '_ {
         self.words.iter().enumerate().flat_map(|(index, &word)| {
             let (row, left) = self.start_of_word(index);
@@ -130,7 +131,7 @@ impl Bitboard {
         })
     }
 
-    /// The first cell in row-major order, given that there is none before `from`.
+    /// Finds the first cell in row-major order. There must be none before `from`.
     pub(crate) fn first_from(&self, from: Cell) -> Option<Cell> {
         let start = self.word_of(from);
         let index = start + self.words[start..].iter().position(|&word| word != 0)?;
@@ -144,7 +145,7 @@ impl Bitboard {
         row < self.rows && col < self.cols
     }
 
-    /// The words in a row.
+    /// The number of words in a row.
     #[inline]
     pub(crate) fn stride(&self) -> usize {
         self.cols.div_ceil(WORD_BITS)
@@ -160,7 +161,7 @@ impl Bitboard {
         &self.words[row * stride..][..stride]
     }
 
-    /// The caller must leave the padding clear.
+    /// Gives the words of a row to be changed. The caller must leave the padding clear.
     #[inline]
     pub(crate) fn row_mut(&mut self, row: usize) -> &mut [u64] {
         let stride = self.stride();
@@ -172,7 +173,7 @@ impl Bitboard {
         let cols = self.cols;
         let words = self.row_mut(row);
         for (col, is_member) in members.take(cols).enumerate() {
-            // No branch: the cells of a maze are too irregular to predict.
+            // There is no branch, since the cells of a maze are too irregular to predict.
             words[col / WORD_BITS] |= u64::from(is_member) << (col % WORD_BITS);
         }
     }
@@ -182,7 +183,7 @@ impl Bitboard {
         self.change_run(row, cols, |word, run| word | run);
     }
 
-    /// Takes them out likewise.
+    /// Takes some neighbouring cells of a row out, a word at a time.
     pub(crate) fn remove_run(&mut self, row: usize, cols: Range<usize>) {
         self.change_run(row, cols, |word, run| word & !run);
     }
@@ -206,7 +207,7 @@ impl Bitboard {
         row * self.stride() + col / WORD_BITS
     }
 
-    /// The cell of a word's lowest bit.
+    /// The cell that a word's lowest bit stands for.
     #[inline]
     pub(super) fn start_of_word(&self, index: usize) -> Cell {
         (index / self.stride(), index % self.stride() * WORD_BITS)

@@ -1,6 +1,6 @@
 //! Words as runs of cells. The lowest bit is the leftmost cell.
 
-/// The cells in a word.
+/// The number of cells in a word.
 pub(crate) const WORD_BITS: usize = u64::BITS as usize;
 
 /// The bit that stands for a column, in the word that holds it.
@@ -9,7 +9,7 @@ pub(crate) fn column_bit(col: usize) -> u64 {
     1 << (col % WORD_BITS)
 }
 
-/// The positions of a word's set bits, rising.
+/// Gives the positions of a word's set bits, from the lowest up.
 #[inline(always)]
 pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> + Clone {
     std::iter::from_fn(move || {

@@ -1,9 +1,9 @@
-//! A board: a figure to be tiled, with its cells at the positions of its drawing.
+//! A board: the cells to be tiled, each at its position in the board's drawing.
 
 use std::fmt::{self, Write};
 use std::ops::{Range, RangeInclusive};
 
-use super::{Bitboard, Cell, CellSet, Chart, Lattice, Point, Vector};
+use super::{Bitboard, Cell, CellSet, DrawingMap, Lattice, Point, Vector};
 use crate::error::{Error, Result};
 
 /// The cells to be tiled.
@@ -21,33 +21,34 @@ use crate::error::{Error, Result};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Board {
-    /// The drawing's layers, rows and columns.
+    /// The numbers of layers, rows and columns in the drawing.
     extent: [u64; 3],
     free: CellSet,
-    /// The cells that are drawn, free or covered, in the same box. Unless the lattice is slanted,
-    /// they are all of it.
+    /// The cells that are drawn, free or covered, in the same box as `free`. Unless the lattice is
+    /// slanted, they fill the box.
     outline: CellSet,
-    chart: Chart,
+    map: DrawingMap,
 }
 
 /// The numbers of a board's size, `RxC` or `AxBxC`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Size {
-    /// Only a box of cubes has these.
+    /// The number of layers, if the lattice [has layers](Lattice::has_layers).
     pub layers: Option<u64>,
-    /// Of a layer.
+    /// The number of rows in one layer.
     pub rows: u64,
-    /// The squares, hexagons or cubes in a row, or its pairs of triangles.
+    /// The number of squares, hexagons or cubes in a row, or of its pairs of triangles.
     pub cols: u64,
 }
 
 impl Board {
-    /// A rectangle with every cell free. It takes no memory, whatever its size.
+    /// Makes a rectangle of squares that are all free. It takes no memory, whatever its size.
     pub fn rectangle(rows: u64, cols: u64) -> Self {
         Self::of(CellSet::rectangle(rows, cols))
     }
 
+    /// Makes the board that has these free cells. On a slanted lattice, it has no covered ones.
     pub(crate) fn of(free: CellSet) -> Self {
         let outline = if free.lattice().is_slanted() {
             free.clone()
@@ -57,13 +58,14 @@ impl Board {
         Self::within(outline, free)
     }
 
+    /// Makes the board whose drawing has the cells of `outline`, of which these are free.
     pub(crate) fn within(outline: CellSet, free: CellSet) -> Self {
-        let (chart, extent) = Chart::of_figure(&outline);
+        let (map, extent) = DrawingMap::of_cell_set(&outline);
         Self {
             extent,
             free,
             outline,
-            chart,
+            map,
         }
     }
 
@@ -80,7 +82,7 @@ impl Board {
         self.remove_from_layers(0..=0, rows, cols)
     }
 
-    /// As [`Self::remove`], which takes layer 0, in each of these layers.
+    /// Covers a block of cells in each of these layers, as [`Self::remove`] does in layer 0.
     pub fn remove_from_layers(
         &mut self,
         layers: RangeInclusive<u64>,
@@ -95,7 +97,7 @@ impl Board {
         let [layers, rows, cols] =
             block.map(|range| *range.start() as usize..*range.end() as usize + 1);
         let lines = layers.flat_map(|layer| rows.clone().map(move |row| (layer, row)));
-        let runs = lines.filter_map(|line| run_of(&self.outline, self.chart, line, cols.clone()));
+        let runs = lines.filter_map(|line| run_of(&self.outline, self.map, line, cols.clone()));
         self.free.remove(runs)
     }
 
@@ -103,7 +105,7 @@ impl Board {
         if position.iter().zip(self.extent).all(|(&at, end)| at < end) {
             return Ok(());
         }
-        let has_layers = self.lattice() == Lattice::Cube || position[0] > 0;
+        let has_layers = self.lattice().has_layers() || position[0] > 0;
         let spell = |numbers: [u64; 3], between: &str| {
             let [layer, rest @ ..] = numbers.map(|number| number.to_string());
             let parts = has_layers.then_some(layer).into_iter().chain(rest);
@@ -127,7 +129,7 @@ impl Board {
         self.free.lattice()
     }
 
-    /// The number of layers, which is 1 unless its cells are cubes.
+    /// The number of layers, which is 1 unless the lattice [has layers](Lattice::has_layers).
     pub fn layers(&self) -> u64 {
         self.extent[0]
     }
@@ -142,13 +144,10 @@ impl Board {
         self.extent[2]
     }
 
-    /// That of the least board `RxC` or `AxBxC` of its lattice that holds it, covered cells and all.
+    /// The size of the least board `RxC` or `AxBxC` of its lattice that holds all its cells, free
+    /// or covered.
     pub fn size(&self) -> Size {
-        let (layers, rows, cols) = match (self.lattice(), self.free.sides()) {
-            (Lattice::Cube, [layers, rows, cols]) => (Some(layers), rows, cols),
-            (_, [rows, cols, _]) => (None, rows, cols),
-        };
-        Size { layers, rows, cols }
+        self.free.size()
     }
 
     /// Whether every cell of its [size](Self::size) is free.
@@ -164,20 +163,19 @@ impl Board {
     /// Whether the cell, in layer 0, is on the board and free.
     #[inline]
     pub fn is_free(&self, (row, col): Cell) -> bool {
-        match self.lattice() {
-            Lattice::Square => self.free.is_free((row, col)),
-            _ => self
-                .mark_at((0, row, col))
-                .is_some_and(|mark| mark != COVERED),
+        if self.lattice().is_drawn_as_stored() {
+            return self.free.is_free((row, col));
         }
+        let mark = self.mark_at((0, row, col));
+        mark.is_some_and(|mark| mark != COVERED)
     }
 
-    /// What its drawing has there: `#` for a covered cell, and `.`, `^` or `v` for a free one.
-    /// `None` if no cell of the board is there.
+    /// Gives the mark that its drawing has at a position: `#` for a covered cell, and `.`, `^` or
+    /// `v` for a free one. It gives `None` if no cell of the board is there.
     pub fn mark_at(&self, position: Point) -> Option<char> {
-        let cell = self.chart.cell_at(position)?;
+        let cell = self.map.cell_at(position)?;
         if self.free.has(cell) {
-            Some(self.chart.mark_of_triangle(cell).unwrap_or(FREE))
+            Some(self.map.pointer(cell).unwrap_or(FREE))
         } else {
             self.outline.has(cell).then_some(COVERED)
         }
@@ -187,14 +185,15 @@ impl Board {
         &self.free
     }
 
-    /// Where a cell of its figure is drawn.
+    /// Gives the position at which a cell of its bitboard is drawn.
     pub(crate) fn position(&self, cell: Cell) -> Point {
-        self.chart.position(self.free.stacks().coordinates(cell))
+        self.map.position(self.free.stacks().coordinates(cell))
     }
 
-    /// The coordinates of what is drawn there, or would be if the lattice went on.
+    /// Gives the coordinates of the cell that is drawn at a position, or that would be if the board
+    /// went on.
     pub(crate) fn cell_at(&self, position: Point) -> Option<Vector> {
-        self.chart.cell_at(position)
+        self.map.cell_at(position)
     }
 
     fn write_row(&self, layer: usize, row: usize, out: &mut impl Write) -> fmt::Result {
@@ -217,26 +216,27 @@ impl Board {
 const FREE: char = '.';
 const COVERED: char = '#';
 
-/// The row and the columns of a figure's bitboard that are drawn in these columns of one line.
+/// Finds the row and the columns of a cell set's bitboard that are drawn in these columns of one
+/// line.
 fn run_of(
-    figure: &CellSet,
-    chart: Chart,
+    cell_set: &CellSet,
+    map: DrawingMap,
     (layer, row): (usize, usize),
     cols: Range<usize>,
 ) -> Option<(usize, Range<usize>)> {
-    let mut cells = cols.filter_map(|col| chart.cell_at((layer, row, col)));
+    let mut cells = cols.filter_map(|col| map.cell_at((layer, row, col)));
     let first = cells.next()?;
     let last = cells.next_back().unwrap_or(first);
     // On a slanted lattice, a line of the drawing runs on past both ends of the box.
-    let [.., depth] = figure.sides().map(i128::from);
-    let within_box = |col: i128| col.clamp(0, figure.cols().into()) as usize;
+    let [.., depth] = cell_set.sides().map(i128::from);
+    let within_box = |col: i128| col.clamp(0, cell_set.cols().into()) as usize;
     let col_of = |[_, stack, place]: [i128; 3]| stack * depth + place;
     let run = within_box(col_of(first))..within_box(col_of(last) + 1);
     Some((first[0] as usize, run))
 }
 
 impl From<Bitboard> for Board {
-    /// The board of the square lattice whose free cells are those of the set.
+    /// Makes the board of squares whose free cells are those of the set.
     fn from(free: Bitboard) -> Self {
         Self::of(free.into())
     }

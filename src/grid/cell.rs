@@ -1,17 +1,18 @@
 //! The ways to name a cell.
 
-/// `(row, column)`, from 0 at the top left.
+/// A cell as `(row, column)`, counted from 0 at the top left.
 pub type Cell = (usize, usize);
 
-/// `(layer, row, column)` in a board's drawing. Only the cube lattice has layers other than 0.
+/// A position as `(layer, row, column)` in a board's drawing. The layer is 0 unless the lattice
+/// [has layers](crate::Lattice::has_layers).
 pub type Point = (usize, usize, usize);
 
 /// A cell's coordinates on its lattice: its row, its stack, and its place in the stack. They are
 /// wide enough for the corners of any board, turned any way.
 pub(crate) type Vector = [i128; 3];
 
-/// The cells above, left, below and right. One past the top or the left edge wraps round to
-/// `usize::MAX`, where no grid has a cell.
+/// Gives the cells above, left, below and right of this one. A step past the top or the left edge
+/// wraps round to `usize::MAX`, where no grid has a cell.
 #[inline]
 pub(crate) fn neighbours((row, col): Cell) -> [Cell; 4] {
     [

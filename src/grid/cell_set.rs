@@ -3,26 +3,28 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Bitboard, Cell, Lattice, Vector};
+use super::{Bitboard, Cell, Lattice, Size, Vector};
 use crate::error::Result;
 
 /// Some cells in a box of rows, stacks and places in a stack. Each row of the box is a row of a
-/// bitboard, so a [`Cell`] of a figure is one of that bitboard. A full box takes no memory.
+/// bitboard, and a [`Cell`] is a row and a column of that bitboard. A full box takes no memory.
 ///
-/// Tiles are numbered in the order of their figures, so fingerprints rely on that of these fields.
+/// Tiles are numbered in the order of their cell sets, so fingerprints rely on the order of these
+/// fields.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct CellSet {
     rows: u64,
-    /// In stacks.
+    /// The number of stacks in one row.
     width: u64,
-    /// `None` exactly when every cell is free, so that equal figures compare equal. Clones share it.
+    /// The free cells, which clones share. It is `None` exactly when every cell is free, so that
+    /// equal sets compare equal.
     free: Option<Arc<Bitboard>>,
-    /// Of a stack.
+    /// The number of cells in one stack.
     depth: u64,
     lattice: Lattice,
 }
 
-/// How the columns of a figure divide into stacks.
+/// How the columns of a cell set's bitboard divide into stacks.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Stacks {
     depth: usize,
@@ -39,7 +41,7 @@ impl Stacks {
         .map(|coordinate| coordinate as i128)
     }
 
-    /// The coordinates must be within the figure's box.
+    /// Undoes [`Self::coordinates`]. The coordinates must be within the set's box.
     #[inline]
     pub fn cell(self, coordinates: Vector) -> Cell {
         let [row, stack, place] = coordinates.map(|coordinate| coordinate as usize);
@@ -48,12 +50,12 @@ impl Stacks {
 }
 
 impl CellSet {
-    /// A full rectangle of the square lattice.
+    /// Makes a full rectangle of squares.
     pub fn rectangle(rows: u64, cols: u64) -> Self {
         Self::full(Lattice::Square, [rows, cols, 1])
     }
 
-    /// The depth must be one that the lattice allows.
+    /// Makes a full box. The depth must be one that the lattice allows.
     pub fn full(lattice: Lattice, [rows, width, depth]: [u64; 3]) -> Self {
         Self {
             rows,
@@ -64,7 +66,7 @@ impl CellSet {
         }
     }
 
-    /// These cells in the least box around them, and the corner of that box.
+    /// Puts these cells in the least box around them, and also gives the corner of that box.
     pub fn of_cells(
         lattice: Lattice,
         cells: impl Iterator<Item = Vector> + Clone,
@@ -74,7 +76,7 @@ impl CellSet {
         Ok((Self::full(lattice, sides).with_cells(within_box)?, corner))
     }
 
-    /// The same box, with just these cells of it.
+    /// Gives the same box with just these cells of it.
     pub fn with_cells(&self, cells: impl Iterator<Item = Vector>) -> Result<Self> {
         let mut free = Bitboard::new(self.rows as usize, self.cols() as usize)?;
         for cell in cells {
@@ -83,7 +85,7 @@ impl CellSet {
         Ok(self.with_pattern(free))
     }
 
-    /// The same box, with the cells of a bitboard of its size.
+    /// Gives the same box with the cells of a bitboard of its size.
     pub(super) fn with_pattern(&self, free: Bitboard) -> Self {
         let has_holes = u128::from(free.len()) != self.volume();
         Self {
@@ -92,7 +94,7 @@ impl CellSet {
         }
     }
 
-    /// The full box that has this one's rows, but so many of them.
+    /// Gives the full box that has so many rows, each as wide as this one's.
     pub fn strip(&self, rows: u64) -> Self {
         Self::full(self.lattice, [rows, self.width, self.depth])
     }
@@ -105,14 +107,25 @@ impl CellSet {
         self.rows
     }
 
-    /// Of the bitboard. No scan takes so many that it matters if they are cut off at 2^64 - 1.
+    /// The number of columns of the bitboard. It stops at 2^64 - 1, which is far more than any scan
+    /// takes.
     pub fn cols(&self) -> u64 {
         self.width.saturating_mul(self.depth)
     }
 
-    /// Its rows, its stacks in a row, and their depth.
+    /// The number of rows, of stacks in a row, and of cells in a stack.
     pub fn sides(&self) -> [u64; 3] {
         [self.rows, self.width, self.depth]
+    }
+
+    /// The size of the box, as a user would give it.
+    pub fn size(&self) -> Size {
+        let (layers, rows, cols) = if self.lattice.has_layers() {
+            (Some(self.rows), self.width, self.depth)
+        } else {
+            (None, self.rows, self.width)
+        };
+        Size { layers, rows, cols }
     }
 
     pub fn stacks(&self) -> Stacks {
@@ -120,7 +133,8 @@ impl CellSet {
         Stacks { depth }
     }
 
-    /// The cells of the box. Boards and shapes are refused if these are too many to number.
+    /// The number of cells in the box. Boards and shapes are refused if these are too many to
+    /// number.
     pub fn volume(&self) -> u128 {
         let sides = self.sides().map(u128::from);
         sides.into_iter().fold(1, u128::saturating_mul)
@@ -142,7 +156,7 @@ impl CellSet {
         }
     }
 
-    /// The same, by its coordinates.
+    /// Whether the cell with these coordinates is in the box and free.
     pub fn has(&self, cell: Vector) -> bool {
         let is_within = |(at, side): (i128, u64)| (0..side.into()).contains(&at);
         let is_in_box = cell.into_iter().zip(self.sides()).all(is_within);
@@ -150,7 +164,7 @@ impl CellSet {
         is_in_box && self.pattern().is_none_or(is_marked)
     }
 
-    /// The free cells, in the order of a scan.
+    /// Gives the free cells in the order of a scan.
     pub fn cells(&self) -> impl Iterator<Item = Vector> + Clone {
         let cols = self.cols() as usize;
         // A box with no columns may still have any number of rows.
@@ -163,7 +177,7 @@ impl CellSet {
             .map(|cell| self.stacks().coordinates(cell))
     }
 
-    /// The free cells, unless all are.
+    /// Gives the free cells, or `None` if the box is full.
     pub fn pattern(&self) -> Option<&Bitboard> {
         self.free.as_deref()
     }
@@ -174,7 +188,7 @@ impl CellSet {
             .map_or(0, |free| size_of_val(free.words()) as u64)
     }
 
-    /// The free cells. Fails for a full box that is too large to write out.
+    /// Writes the free cells out as a bitboard. Fails for a full box that is too large for one.
     pub fn to_bitboard(&self) -> Result<Bitboard> {
         if let Some(free) = &self.free {
             return free.try_clone();
@@ -200,7 +214,7 @@ impl CellSet {
         Ok(())
     }
 
-    /// A part of the box, as a figure of its own.
+    /// Gives a part of the box as a set of its own.
     pub fn cropped(&self, part: [Range<usize>; 3]) -> Self {
         let full = Self::full(self.lattice, part.clone().map(|range| range.len() as u64));
         let Some(free) = &self.free else {
@@ -218,7 +232,7 @@ impl CellSet {
         part.expect("it is no larger than the whole")
     }
 
-    /// The figure without the margins that have no free cell.
+    /// Gives the set without the margins that have no free cell.
     pub fn trimmed(&self) -> Self {
         match &self.free {
             None => self.clone(),
@@ -235,14 +249,14 @@ impl CellSet {
 }
 
 impl From<Bitboard> for CellSet {
-    /// On the square lattice.
+    /// Takes the cells of a bitboard as squares.
     fn from(free: Bitboard) -> Self {
         Self::rectangle(free.rows() as u64, free.cols() as u64).with_pattern(free)
     }
 }
 
-/// The corner and the sides of the least box around some cells. It never parts a stack that the
-/// lattice fixes.
+/// Finds the corner and the sides of the least box around some cells. Where the lattice fixes the
+/// depth of a stack, the box has whole stacks.
 pub(crate) fn bounds(
     lattice: Lattice,
     mut cells: impl Iterator<Item = Vector>,
@@ -259,7 +273,7 @@ pub(crate) fn bounds(
         let length = |axis: usize| far_corner[axis] - corner[axis] + 1;
         sides = std::array::from_fn(|axis| length(axis).try_into().unwrap_or(u64::MAX));
     }
-    if let Some(depth) = lattice.geometry().stack_depth() {
+    if let Some(depth) = lattice.stack_depth() {
         corner[2] = 0;
         sides[2] = depth;
     }

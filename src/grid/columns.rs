@@ -11,14 +11,14 @@ const RIGHTMOST: u64 = 1 << (WORD_BITS - 1);
 /// cache. A step off any edge of the grid comes to a blank word or to an index out of range, so a
 /// flood needs no other test for edges.
 #[derive(Clone, Copy)]
-pub(crate) struct Columns {
-    /// The words in a column, the blank one included.
+pub(crate) struct WordColumns {
+    /// The number of words in a column, with the blank one.
     height: usize,
-    /// The words in all.
+    /// The number of words in all the columns.
     pub words: usize,
 }
 
-impl Columns {
+impl WordColumns {
     pub fn of(grid: &Bitboard) -> Self {
         let height = grid.rows() + 1;
         let words = height * grid.stride();
@@ -38,7 +38,7 @@ impl Columns {
         ones(bits).map(move |bit| (row, left + bit))
     }
 
-    /// The grid's words in this order.
+    /// Copies the grid's words into this order.
     pub(super) fn copy(self, grid: &Bitboard) -> Vec<u64> {
         let mut words = vec![0; self.words];
         for row in 0..grid.rows() {

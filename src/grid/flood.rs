@@ -2,27 +2,27 @@
 
 use std::collections::VecDeque;
 
-use super::{Bitboard, Cell, Columns, column_bit};
+use super::{Bitboard, Cell, WordColumns, column_bit};
 
-/// From the index of a word to that of the word below it.
+/// This step leads from the index of a word to that of the word below it.
 const DOWN: isize = 1;
 
 /// Cells of one word that the water has come to.
 struct Seed {
-    /// As numbered by [`Columns`].
+    /// The index of the word, as [`WordColumns`] numbers it.
     index: usize,
     bits: u64,
     /// The way to pour from there: [`DOWN`] or its negative.
     step: isize,
 }
 
-/// The cells of `open` connected to any of `starts`.
+/// Finds the cells of `open` that are connected to any of `starts`.
 ///
 /// From each seed the water pours straight down or up, a word at a time, for as long as it finds
 /// dry cells. Any that it leaves behind it or beside it get seeds of their own. A vertical corridor
 /// thus costs one seed, not one for each row.
 pub(crate) fn reach(open: &Bitboard, starts: &[Cell]) -> Bitboard {
-    let columns = Columns::of(open);
+    let columns = WordColumns::of(open);
     let mut dry = columns.copy(open);
     let mut seeds = VecDeque::new();
     for &(row, col) in starts {
@@ -47,7 +47,7 @@ pub(crate) fn reach(open: &Bitboard, starts: &[Cell]) -> Bitboard {
 
 /// Wets the cells in a straight line of words from `seed`, and sows more seeds along the way.
 #[inline(always)]
-fn pour(seed: Seed, columns: Columns, dry: &mut [u64], seeds: &mut VecDeque<Seed>) {
+fn pour(seed: Seed, columns: WordColumns, dry: &mut [u64], seeds: &mut VecDeque<Seed>) {
     let Seed {
         mut index,
         mut bits,
@@ -70,7 +70,7 @@ fn pour(seed: Seed, columns: Columns, dry: &mut [u64], seeds: &mut VecDeque<Seed
     }
 }
 
-/// The runs of `open` that hold a bit of `seeds`, which is a subset of it.
+/// Gives the runs of `open` that hold a bit of `seeds`, which is a subset of it.
 #[inline(always)]
 fn runs_through(open: u64, seeds: u64) -> u64 {
     // Adding a seed sends a carry to the top of its run, and changes every bit on the way.
@@ -80,7 +80,7 @@ fn runs_through(open: u64, seeds: u64) -> u64 {
     // No carry runs downwards, so that way is filled by shifts that double in length.
     let dry_below = (filled >> 1) & open & !filled;
     if dry_below != 0 {
-        // The bits from which the next `shift` bits are all open.
+        // Each bit of this says that the next `shift` bits are all open.
         let mut passable = open;
         for shift in [1, 2, 4, 8, 16, 32] {
             filled |= passable & (filled >> shift);

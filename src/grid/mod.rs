@@ -1,20 +1,23 @@
-//! The bitboard and what is done on it directly: lattices, symmetries, boards and floods.
+//! The bitboard, and what is done on it directly: lattices, symmetries, boards and floods.
+//!
+//! A [`Bitboard`] is a rectangle of bits. A [`CellSet`] holds cells of any [`Lattice`] in one, and
+//! a [`Board`] adds the positions at which a user sees those cells.
 
 mod bitboard;
 mod bits;
 mod board;
 mod cell;
 mod cell_set;
-mod chart;
 mod columns;
+mod drawing_map;
 pub(crate) mod flood;
-mod geometry;
 mod lattice;
 mod motion;
 mod named;
 mod paths;
 mod runs;
 mod symmetry;
+mod transform;
 mod waves;
 
 pub use bitboard::Bitboard;
@@ -23,11 +26,12 @@ pub use board::{Board, Size};
 pub use cell::{Cell, Point};
 pub(crate) use cell::{Vector, neighbours};
 pub(crate) use cell_set::{CellSet, Stacks, bounds};
-pub(crate) use chart::{Chart, Drawn, OutOfStep};
-pub(crate) use columns::Columns;
+use columns::WordColumns;
+pub(crate) use drawing_map::{DrawingMap, DrawnCell, OutOfStep, POINTERS, POINTS_DOWN, POINTS_UP};
 pub use lattice::Lattice;
+pub(crate) use lattice::{Corner, NamedBoard, Slant};
 pub(crate) use motion::Motion;
 pub use paths::{distances, flood, nearest, shortest_path};
-pub(crate) use runs::{Line, Run, running_sums};
+pub(crate) use runs::{CellLine, Run, running_sums};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use waves::waves;

@@ -1,20 +1,20 @@
-//! Figures turned and flipped.
+//! Cell sets under turns and flips.
 
 use super::cell_set::bounds;
 use super::{Bitboard, CellSet, Lattice, Symmetry, Vector, running_sums};
 
-/// On a slanted lattice, the image of a long figure may lie along the diagonal of a far larger box.
-/// One of this many cells is still made in a moment.
+/// On a slanted lattice, the image of a long set may lie along the diagonal of a far larger box. A
+/// box of this many cells is still made in a moment.
 const MOST_CELLS_OF_A_LARGER_BOX: u128 = 1 << 22;
 
-/// A symmetry, followed by the shift that brings one figure's image into a box of its own.
+/// A symmetry, followed by the shift that brings one cell set's image into a box of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Motion {
     pub symmetry: Symmetry,
-    /// Of the image's box.
+    /// The sides of the image's box.
     pub sides: [u64; 3],
     lattice: Lattice,
-    /// Of that box, before the shift.
+    /// The corner of that box before the shift.
     corner: Vector,
 }
 
@@ -24,7 +24,7 @@ impl Motion {
         std::array::from_fn(|axis| image[axis] - self.corner[axis])
     }
 
-    /// What takes each cell of the image back to the figure.
+    /// Gives the function that takes each cell of the image back to where it came from.
     pub fn undoing(self) -> impl Fn(Vector) -> Vector {
         let inverse = self.symmetry.inverse();
         move |cell| {
@@ -45,8 +45,8 @@ fn turned(lattice: Lattice, symmetry: Symmetry, cell: Vector) -> Vector {
 }
 
 impl CellSet {
-    /// The lattice's symmetries, but for those whose image of this figure would be too large to
-    /// hold. Any that keeps the figure is among them.
+    /// Gives the lattice's symmetries, except those whose image of this set would be too large to
+    /// hold. Any that keeps the set is among them.
     pub fn symmetries(&self) -> impl Iterator<Item = Symmetry> {
         let most_cells = self.volume().max(MOST_CELLS_OF_A_LARGER_BOX);
         self.lattice().symmetries().filter(move |&symmetry| {
@@ -54,7 +54,7 @@ impl CellSet {
         })
     }
 
-    /// Whether the image of a box is a box. If so, the image of a figure keeps its margins.
+    /// Whether the image of a box is a box. If so, the image of a set keeps its margins.
     fn keeps_box(&self, symmetry: Symmetry) -> bool {
         symmetry.keeps_third_axis() || !self.lattice().is_slanted()
     }
@@ -78,14 +78,15 @@ impl CellSet {
         }
     }
 
-    /// The cells at the corners of the box, of which an empty box has none.
+    /// Gives the cells at the corners of the box. An empty box has none.
     pub(super) fn corners(&self) -> impl Iterator<Item = Vector> + use<> {
         let ends = self.sides().map(|side| [0, i128::from(side) - 1]);
         let corners = if self.volume() == 0 { 0 } else { 8 };
         (0..corners).map(move |corner| std::array::from_fn(|axis| ends[axis][corner >> axis & 1]))
     }
 
-    /// The number of cells in each row of the image, which is not made. It is `None` if that is full.
+    /// Counts the cells in each row of the image, without making the image. It gives `None` if the
+    /// image is a full box.
     pub fn cells_in_rows_of_image(&self, motion: &Motion) -> Option<Vec<u64>> {
         if motion.full().volume() == self.free_cells() {
             return None;
@@ -102,8 +103,10 @@ impl CellSet {
         Some(running_sums(&changes))
     }
 
-    /// The symmetry must be among [`Self::symmetries`], unless the figure is as small as a tile.
+    /// Makes the set's image. The symmetry must be among [`Self::symmetries`], unless the set is as
+    /// small as a tile.
     pub fn transformed(&self, symmetry: Symmetry) -> Self {
+        // A bitboard of squares can be turned a word at a time.
         if self.lattice() == Lattice::Square {
             let (rows, cols) = symmetry.size(self.rows(), self.cols());
             return match self.pattern() {

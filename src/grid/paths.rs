@@ -3,10 +3,10 @@
 use std::ops::ControlFlow;
 
 use crate::grid::flood::reach;
-use crate::grid::{Bitboard, Cell, Columns, WORD_BITS, column_bit, neighbours, waves};
+use crate::grid::{Bitboard, Cell, WORD_BITS, WordColumns, column_bit, neighbours, waves};
 
-/// The cells of `open` connected to any of `starts`, in time linear in the grid. Starts that are
-/// not open are ignored.
+/// Finds the cells of `open` that are connected to any of `starts`, in time linear in the grid.
+/// Starts that are not open are ignored.
 ///
 /// ```
 /// use tilecount::{Bitboard, flood};
@@ -29,7 +29,7 @@ pub fn flood(open: &Bitboard, starts: &[Cell]) -> Bitboard {
 /// # Ok::<(), tilecount::Error>(())
 /// ```
 pub fn distances(open: &Bitboard, starts: &[Cell], mut visit: impl FnMut(Cell, usize)) {
-    let columns = Columns::of(open);
+    let columns = WordColumns::of(open);
     let _: ControlFlow<()> = waves(open, starts, |distance, index, bits| {
         for cell in columns.cells(index, bits) {
             visit(cell, distance);
@@ -38,8 +38,8 @@ pub fn distances(open: &Bitboard, starts: &[Cell], mut visit: impl FnMut(Cell, u
     });
 }
 
-/// The one of `goals` that is nearest to any of `starts`, in linear time. `None` if there is
-/// no way to any.
+/// Finds the one of `goals` that is nearest to any of `starts`, in linear time. It gives `None` if
+/// there is no way to any.
 ///
 /// ```
 /// let open = tilecount::Bitboard::from_fn(1, 5, |_, _| true)?;
@@ -47,7 +47,7 @@ pub fn distances(open: &Bitboard, starts: &[Cell], mut visit: impl FnMut(Cell, u
 /// # Ok::<(), tilecount::Error>(())
 /// ```
 pub fn nearest(open: &Bitboard, starts: &[Cell], goals: &[Cell]) -> Option<Cell> {
-    let columns = Columns::of(open);
+    let columns = WordColumns::of(open);
     let mut goal_words = vec![0; columns.words];
     for &goal in goals.iter().filter(|&&goal| open.contains(goal)) {
         goal_words[columns.word_of(goal)] |= column_bit(goal.1);
@@ -61,8 +61,8 @@ pub fn nearest(open: &Bitboard, starts: &[Cell], goals: &[Cell]) -> Option<Cell>
     search.break_value()
 }
 
-/// A shortest path from any of `starts` to `goal`, both ends included, in linear time and three
-/// bits per cell.
+/// Finds a shortest path from any of `starts` to `goal`, with both its ends, in linear time and
+/// three bits per cell.
 ///
 /// ```
 /// let open = tilecount::Bitboard::from_fn(2, 3, |row, col| (row, col) != (0, 1))?;
@@ -74,7 +74,7 @@ pub fn shortest_path(open: &Bitboard, starts: &[Cell], goal: Cell) -> Option<Vec
     if !open.contains(goal) {
         return None;
     }
-    let columns = Columns::of(open);
+    let columns = WordColumns::of(open);
     let goal_index = columns.word_of(goal);
     let goal_bit = column_bit(goal.1);
 
@@ -99,9 +99,9 @@ pub fn shortest_path(open: &Bitboard, starts: &[Cell], goal: Cell) -> Option<Vec
     Some(path)
 }
 
-/// All that need be kept of a distance. Those of neighbours differ by at most one, so modulo 3 they
-/// still tell which is nearer. A phase is from 1 to 3, which leaves 0 for a cell that was not
-/// reached.
+/// Gives all that need be kept of a distance. The distances of neighbours differ by at most one, so
+/// modulo 3 they still tell which is nearer. A phase is from 1 to 3, which leaves 0 for a cell that
+/// was not reached.
 #[inline(always)]
 fn phase_of(distance: usize) -> u64 {
     distance as u64 % 3 + 1
@@ -109,13 +109,13 @@ fn phase_of(distance: usize) -> u64 {
 
 /// The phase of every cell.
 struct Phases {
-    columns: Columns,
-    /// For each word of the grid, the low bits of its cells' phases and then the high bits.
+    columns: WordColumns,
+    /// Each word of the grid has two here: the low bits of its cells' phases, and the high bits.
     words: Vec<[u64; 2]>,
 }
 
 impl Phases {
-    fn new(columns: Columns) -> Self {
+    fn new(columns: WordColumns) -> Self {
         let words = vec![[0; 2]; columns.words];
         Self { columns, words }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Bitboard, CellSet, Lattice, Vector, WORD_BITS};
+use super::{Bitboard, CellSet, Vector, WORD_BITS};
 use crate::error::Result;
 
 /// A row of a bitboard, and some neighbouring columns of it.
@@ -10,14 +10,14 @@ pub(crate) type Run = (usize, Range<usize>);
 
 /// Cells that follow each other by equal steps, as their images under any symmetry do too.
 #[derive(Clone, Copy)]
-pub(crate) struct Line {
+pub(crate) struct CellLine {
     pub first: Vector,
     pub step: Vector,
-    /// It is at least 1.
+    /// The number of cells, which is at least 1.
     pub length: usize,
 }
 
-impl Line {
+impl CellLine {
     pub fn cell(&self, index: usize) -> Vector {
         std::array::from_fn(|axis| self.first[axis] + index as i128 * self.step[axis])
     }
@@ -28,18 +28,18 @@ impl Line {
 }
 
 impl Bitboard {
-    /// The longest runs of a row, from the left.
+    /// Gives the runs of a row from the left, each as long as it can be.
     pub(crate) fn runs_in(&self, row: usize) -> impl Iterator<Item = Range<usize>> + Clone {
         runs_of(self.row(row))
     }
 
-    /// The first of these columns whose cell in the row is in the set.
+    /// Finds the first of these columns whose cell in the row is in the set.
     pub(crate) fn first_in_row(&self, row: usize, cols: Range<usize>) -> Option<usize> {
         let words = &self.row(row)[..cols.end.div_ceil(WORD_BITS)];
         first_bit(words, cols.start, true).filter(|&col| col < cols.end)
     }
 
-    /// The cells that have no left neighbour in the set.
+    /// Gives the cells that have no left neighbour in the set.
     pub(crate) fn starts_of_runs(&self) -> Self {
         let mut starts = Self::blank(self.rows(), self.cols());
         for row in 0..self.rows() {
@@ -51,7 +51,7 @@ impl Bitboard {
     }
 }
 
-/// How many runs lie over each place, from how many more begin there than have just ended.
+/// Counts the runs that lie over each place, given how many more begin there than have just ended.
 pub(crate) fn running_sums(changes: &[i64]) -> Vec<u64> {
     let add = |sum: &mut i64, change: &i64| {
         *sum += change;
@@ -60,7 +60,7 @@ pub(crate) fn running_sums(changes: &[i64]) -> Vec<u64> {
     changes.iter().scan(0, add).collect()
 }
 
-/// The longest runs of set bits in some words.
+/// Gives the runs of set bits in some words, each as long as it can be.
 fn runs_of(words: &[u64]) -> impl Iterator<Item = Range<usize>> + Clone {
     let run_from = move |col: usize| {
         let start = first_bit(words, col, true)?;
@@ -70,7 +70,7 @@ fn runs_of(words: &[u64]) -> impl Iterator<Item = Range<usize>> + Clone {
     std::iter::successors(run_from(0), move |last| run_from(last.end))
 }
 
-/// The first bit from `start` on that has this value.
+/// Finds the first bit from `start` on that has this value.
 fn first_bit(words: &[u64], start: usize, value: bool) -> Option<usize> {
     let inversion = if value { 0 } else { u64::MAX };
     let mut wanted = u64::MAX << (start % WORD_BITS);
@@ -85,7 +85,7 @@ fn first_bit(words: &[u64], start: usize, value: bool) -> Option<usize> {
 }
 
 impl CellSet {
-    /// The same box, with just these runs of it.
+    /// Gives the same box with just these runs of it.
     pub fn with_runs(&self, runs: impl Iterator<Item = Run>) -> Result<Self> {
         let mut free = Bitboard::new(self.rows() as usize, self.cols() as usize)?;
         for (row, cols) in runs {
@@ -94,8 +94,8 @@ impl CellSet {
         Ok(self.with_pattern(free))
     }
 
-    /// The free cells, each in one line. The figure must be small enough to hold as a bitboard.
-    pub fn lines(&self) -> impl Iterator<Item = Line> {
+    /// Divides the free cells into lines. The set must be small enough to hold as a bitboard.
+    pub fn lines(&self) -> impl Iterator<Item = CellLine> {
         let runs_in = move |row: usize| {
             let of_pattern = self
                 .pattern()
@@ -109,16 +109,17 @@ impl CellSet {
         runs.flat_map(|run| self.lines_of(run))
     }
 
-    /// The ends of those lines. Whichever way the figure is turned, its outermost cells are among them.
+    /// Gives the ends of those lines. Whichever way the set is turned, its outermost cells are
+    /// among them.
     pub fn ends_of_lines(&self) -> impl Iterator<Item = Vector> {
-        self.lines().flat_map(Line::ends)
+        self.lines().flat_map(CellLine::ends)
     }
 
-    /// The cells of a run, which must not be empty. Cubes have a line for each stack, and the other
-    /// cells one for each place in a stack.
-    pub fn lines_of(&self, (row, cols): Run) -> impl Iterator<Item = Line> + use<> {
+    /// Divides a run, which must not be empty, into lines. With layers there is a line for each
+    /// stack, and otherwise one for each place in a stack.
+    pub fn lines_of(&self, (row, cols): Run) -> impl Iterator<Item = CellLine> + use<> {
         let (stacks, depth) = (self.stacks(), self.sides()[2] as usize);
-        let is_solid = self.lattice() == Lattice::Cube;
+        let is_solid = self.lattice().has_layers();
         let Range { start, end } = cols;
         let line_from = move |col: usize| {
             let (step, length) = if is_solid {
@@ -127,7 +128,7 @@ impl CellSet {
                 ([0, 1, 0], (end - col).div_ceil(depth))
             };
             let first = stacks.coordinates((row, col));
-            Line {
+            CellLine {
                 first,
                 step,
                 length,
@@ -153,6 +154,7 @@ impl CellSet {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::grid::Lattice;
 
     #[test]
     fn lines_have_each_cell_once_and_give_its_images() {
@@ -167,24 +169,24 @@ mod tests {
                 .cells()
                 .enumerate()
                 .filter(|(it, _)| it % 97 != 1 && it % 101 != 3);
-            let figure = full.with_cells(kept.map(|(_, cell)| cell)).unwrap();
-            let cells_of = |line: Line| (0..line.length).map(move |index| line.cell(index));
-            let mut cells: Vec<_> = figure.lines().flat_map(cells_of).collect();
+            let cell_set = full.with_cells(kept.map(|(_, cell)| cell)).unwrap();
+            let cells_of = |line: CellLine| (0..line.length).map(move |index| line.cell(index));
+            let mut cells: Vec<_> = cell_set.lines().flat_map(cells_of).collect();
             cells.sort_unstable();
-            assert_eq!(cells, Vec::from_iter(figure.cells()), "{lattice}");
+            assert_eq!(cells, Vec::from_iter(cell_set.cells()), "{lattice}");
             for symmetry in lattice.symmetries() {
-                let motion = figure.motion(symmetry);
+                let motion = cell_set.motion(symmetry);
                 let mut moved: Vec<_> = cells.iter().map(|&cell| motion.apply(cell)).collect();
                 moved.sort_unstable();
                 assert!(
-                    figure
+                    cell_set
                         .transformed(symmetry)
                         .cells()
                         .eq(moved.iter().copied())
                 );
                 let rows = moved.chunk_by(|one, other| one[0] == other[0]);
                 let lengths = rows.map(|row| row.len() as u64).collect();
-                assert_eq!(figure.cells_in_rows_of_image(&motion), Some(lengths));
+                assert_eq!(cell_set.cells_in_rows_of_image(&motion), Some(lengths));
             }
         }
     }

@@ -6,11 +6,13 @@ use super::Vector;
 
 /// No two symmetries give this vector the same image.
 const TELLTALE: Vector = [1, 2, 3];
+/// Three axes have 6 orders, and 8 choices of which to reverse.
 const OF_THREE_AXES: u8 = 48;
 
-/// Flip each axis, swap the first two, and then move the first to the end, each as often as asked.
+/// A symmetry flips some axes, may swap the first two, and then moves the first to the end `cycles`
+/// times.
 ///
-/// Checkpoints store it, and those of the square lattice have only its first three fields.
+/// Checkpoints store it. The symmetries of squares are stored with only the first three fields.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Symmetry {
     flip_rows: bool,
@@ -43,7 +45,8 @@ impl Symmetry {
         }
     }
 
-    /// The identity first, and then the square lattice's others. Fingerprints rely on this order.
+    /// Gives all 48, starting with the identity and the other symmetries of squares. Fingerprints
+    /// rely on this order.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..OF_THREE_AXES).map(Self::numbered)
     }
@@ -62,7 +65,7 @@ impl Symmetry {
         !(self.flip_rows ^ self.flip_cols ^ self.flip_depth ^ self.transpose)
     }
 
-    /// Something of each axis, in the order of the axes' images.
+    /// Takes a value for each axis, and puts the values in the order of the axes' images.
     pub(super) fn reordered<T>(self, mut of_axes: [T; 3]) -> [T; 3] {
         if self.transpose {
             of_axes.swap(0, 1);
@@ -83,13 +86,13 @@ impl Symmetry {
         self.reordered(std::array::from_fn(flipped))
     }
 
-    /// The one that takes `from` to `to`, which are images of the telltale.
+    /// Finds the symmetry that takes `from` to `to`, which are images of [`TELLTALE`].
     fn taking(from: Vector, to: Vector) -> Self {
         let found = Self::all().find(|symmetry| symmetry.of_vector(from) == to);
         found.expect("the symmetries form a group")
     }
 
-    /// The same motion, described on the board's image under `other`.
+    /// Describes the same motion on the board's image under `other`.
     pub fn seen_after(self, other: Self) -> Self {
         let moved = self.of_vector(TELLTALE);
         Self::taking(other.of_vector(TELLTALE), other.of_vector(moved))
@@ -131,7 +134,7 @@ impl Symmetry {
 mod tests {
     use super::*;
 
-    /// On no axis or mirror, so that each symmetry sends it somewhere else.
+    /// This cell lies on no axis or mirror, so each symmetry sends it somewhere else.
     const CELL: Vector = [7, -2, 4];
 
     fn image(symmetries: [Symmetry; 2]) -> Vector {

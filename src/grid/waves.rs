@@ -2,13 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use super::{Bitboard, Cell, Columns, column_bit};
+use super::{Bitboard, Cell, WordColumns, column_bit};
 
 /// The cells at one distance, as the indices of words and some bits of each. A word may come twice.
 type Wave = Vec<(usize, u64)>;
 
 /// Calls `visit(distance, index, bits)` for the cells at each distance from `starts` in turn, until
-/// it breaks. Words are numbered by [`Columns`].
+/// it breaks. Words are numbered by [`WordColumns`].
 ///
 /// Only words at the wave's edge are touched, and each cell joins one wave, so time is linear in
 /// the grid.
@@ -17,7 +17,7 @@ pub(crate) fn waves<B>(
     starts: &[Cell],
     mut visit: impl FnMut(usize, usize, u64) -> ControlFlow<B>,
 ) -> ControlFlow<B> {
-    let columns = Columns::of(open);
+    let columns = WordColumns::of(open);
     let mut dry = columns.copy(open);
     let mut wave = Wave::new();
     for &(row, col) in starts {

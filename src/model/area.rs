@@ -33,14 +33,15 @@ impl Instance {
         !(least..=most).contains(&free) || !(free - least).is_multiple_of(step)
     }
 
-    /// The cells that are left when each tile has its least number of copies.
+    /// Counts the cells that are left when each tile has its least number of copies.
     pub fn spare_area(&self) -> u128 {
         let least_area = |tile: &Tile| tile.area().saturating_mul(tile.supply.least.into());
         let owed = self.tiles.iter().map(least_area);
         owed.fold(self.board.free_cells(), u128::saturating_sub)
     }
 
-    /// The same tilings, with no supply of more copies than the other tiles leave room for.
+    /// Gives an instance with the same tilings, in which no supply has more copies than the other
+    /// tiles leave room for.
     pub fn with_tight_supplies(&self) -> Self {
         let spare_area = self.spare_area();
         let mut tight = self.clone();

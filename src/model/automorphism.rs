@@ -10,13 +10,13 @@ use crate::runtime::{Control, Options};
 /// A motion that keeps the free cells, the rules, the tile set and the tiles that are laid.
 pub(crate) struct Automorphism {
     pub motion: Motion,
-    /// By tile, the one that it turns into.
+    /// The number of the tile that each tile turns into.
     pub successors: Vec<usize>,
 }
 
 impl Instance {
-    /// Those that keep every tile just as it is listed, but for the identity. The board must be
-    /// flat, and have no empty margin.
+    /// Finds the motions, other than the identity, that keep every tile just as it is listed. The
+    /// board must be flat, and have no empty margin.
     pub fn automorphisms(&self) -> Vec<Automorphism> {
         let automorphism = |motion: Motion| {
             let successors = successors(&self.tiles, motion.symmetry);
@@ -26,8 +26,9 @@ impl Instance {
         self.motions_of_board().filter_map(automorphism).collect()
     }
 
-    /// Those under which tilings are of one class. There may be more than [`Self::automorphisms`],
-    /// since a tile that cannot be laid has no say, and nor has a limit that cannot be reached.
+    /// Finds the motions that take tilings to tilings. There may be more than
+    /// [`Self::automorphisms`], since a tile that cannot be laid has no say, and nor has a limit
+    /// that cannot be reached.
     pub fn automorphisms_of_tilings(&self, control: &Control) -> Result<Vec<Automorphism>> {
         let tiles = self.tiles_with_limits_in_reach();
         let mut automorphisms = Vec::new();
@@ -47,7 +48,8 @@ impl Instance {
         of_tilings.is_ok_and(|all| all.len() > trimmed.automorphisms().len())
     }
 
-    /// The motions other than the identity that keep the free cells, the rules and what is laid.
+    /// Gives the motions, other than the identity, that keep the free cells, the rules and what is
+    /// laid.
     fn motions_of_board(&self) -> impl Iterator<Item = Motion> {
         let board = &self.board;
         let keeps_all = move |motion: &Motion| {
@@ -62,7 +64,8 @@ impl Instance {
         motions.filter(keeps_all)
     }
 
-    /// Each supply is cut to the copies that the board has the area for, beside what is laid.
+    /// Gives the tiles with each supply cut to the copies that the board has the area for, beside
+    /// what is laid.
     fn tiles_with_limits_in_reach(&self) -> Vec<Tile> {
         let cells_laid: usize = self.laid.iter().map(|laid| laid.cells.len()).sum();
         let cells_left = self.board.free_cells() - cells_laid as u128;
@@ -75,8 +78,8 @@ impl Instance {
         tiles
     }
 
-    /// Makes the successors a permutation, by leaving as it is each tile that does not come round
-    /// to itself. That gives `None` if such a tile can be laid.
+    /// Makes the successors a permutation, by leaving in place each tile that does not come round
+    /// to itself. It gives `None` if such a tile can be laid.
     fn with_idle_tiles_fixed(
         &self,
         successors: &[Option<usize>],
@@ -96,7 +99,8 @@ impl Instance {
         Ok(Some(permutation))
     }
 
-    /// Where a motion of the board onto itself takes these cells, in row-major order.
+    /// Gives the images of these cells, in row-major order, under a motion of the board onto
+    /// itself.
     pub fn image_of(&self, cells: &[Cell], motion: &Motion) -> Vec<Cell> {
         let mut image: Vec<_> = cells.iter().map(|&cell| self.moved(cell, motion)).collect();
         image.sort_unstable();
@@ -104,7 +108,8 @@ impl Instance {
     }
 }
 
-/// For each tile, the one that the symmetry turns it into, if there is one that counts the same.
+/// Finds for each tile the one that the symmetry turns it into, if there is one that counts the
+/// same.
 fn successors(tiles: &[Tile], symmetry: Symmetry) -> Vec<Option<usize>> {
     let least_images = tiles.iter().map(|tile| (&tile.images[0], tile.is_blank));
     let by_least_image: BTreeMap<_, usize> = least_images.zip(0..).collect();

@@ -26,8 +26,8 @@ impl Axis {
         }
     }
 
-    /// The lines at which the outline of a board or a shape changes, rising: its two ends, and each
-    /// line between unlike rows (or columns). Line `n` lies just before row `n`.
+    /// Finds the lines at which the outline of a board or a shape changes, in rising order: its two
+    /// ends, and each line between unlike rows (or columns). Line `n` lies just before row `n`.
     pub fn breaks(self, board: &CellSet) -> Vec<u64> {
         if self == Self::Cols {
             return Self::Rows.breaks(&board.transformed(Symmetry::TRANSPOSE));

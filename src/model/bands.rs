@@ -1,18 +1,19 @@
-//! Large tiles: the bands of a board in which nothing can happen.
+//! A rewrite for large tiles, which shrinks the bands of a board in which nothing can happen.
 //!
 //! A tile that is more than half as high as the board crosses the middle rows wherever it lies. If
 //! no outline can change between some rows, they are alike in every tiling, and one of them will
-//! do. A single cell that is unlimited, weightless and of one colour does not count as a tile here,
-//! since it fills whatever is left in just one way.
+//! do. A single cell that is unlimited, has no weight and has multiplicity 1 does not count as a
+//! tile here, since it fills whatever is left in just one way.
 
 use std::ops::Range;
 
 use super::axis::Axis;
-use super::thinning::{Kept, Thinning};
+use super::thinning::{KeptLines, Thinning};
 use super::{Instance, Shape, Shortcut, Supply};
 
 impl Instance {
-    /// The same tilings, with each such band shrunk to one row or column. `None` if there is none.
+    /// Gives an instance with the same tilings, in which each such band is one row or column. It
+    /// gives `None` if there is no band.
     pub fn shrunk(&self) -> Option<Self> {
         if !self.grants(Shortcut::Thinning) {
             return None;
@@ -21,13 +22,13 @@ impl Instance {
         Thinning { rows, cols }.apply(self)
     }
 
-    /// The rows (or columns) that may differ from the one before in some tiling.
-    fn outside_bands(&self, axis: Axis) -> Kept {
+    /// Finds the rows (or columns) that may differ from the one before in some tiling.
+    fn outside_bands(&self, axis: Axis) -> KeptLines {
         let length = axis.length(&self.board);
         let slack_of = |image: &Shape| length - axis.length(&image.0);
         let is_large = |image: &Shape| slack_of(image) < axis.length(&image.0) - 1;
         if axis.wraps(self) || !self.images_but_filler().all(is_large) {
-            return Kept::ALL;
+            return KeptLines::ALL;
         }
         let sliding = |line: u64, slack: u64| line..(line + slack).saturating_add(1);
         let fixed = axis.breaks(&self.board).into_iter();
@@ -38,11 +39,12 @@ impl Instance {
         }
         let lines = united(lines);
         if lines[0].end >= length {
-            return Kept::ALL;
+            return KeptLines::ALL;
         }
-        Kept::Ranges(lines)
+        KeptLines::Ranges(lines)
     }
 
+    /// Gives every image except the single cell that fills whatever the others leave.
     fn images_but_filler(&self) -> impl Iterator<Item = &Shape> {
         let can_fill = |(tile, image): (usize, &Shape)| {
             let tile = &self.tiles[tile];
@@ -56,7 +58,7 @@ impl Instance {
     }
 }
 
-/// The same numbers, in as few ranges as can be, rising.
+/// Puts the same numbers into as few ranges as can be, in rising order.
 fn united(mut ranges: Vec<Range<u64>>) -> Vec<Range<u64>> {
     ranges.sort_unstable_by_key(|range| range.start);
     let mut united: Vec<Range<u64>> = Vec::new();

@@ -1,10 +1,10 @@
-//! Whether some pieces are a tiling, by the definition.
+//! The check that some pieces are a tiling, straight from the definition.
 
 use super::{Instance, Placed};
 use crate::error::Result;
 
 impl Instance {
-    /// Each piece's cells must be in row-major order.
+    /// Whether these pieces are a tiling. Each piece's cells must be in row-major order.
     pub fn is_tiled_by(&self, tiling: &[Placed]) -> Result<bool> {
         for piece in tiling {
             if !self.has_placement(piece)? {
@@ -22,7 +22,7 @@ impl Instance {
         if ways_to_lie.any(|cells| cells == piece.cells) {
             return Ok(true);
         }
-        // Across a seam, its first cell need not be the first of its image.
+        // Across a seam, the piece's first cell need not be the first of its image.
         let mut is_found = false;
         self.unfolded_placements(piece.cells[0].0, |tile, cells| {
             is_found |= tile == piece.tile && cells == piece.cells;

@@ -5,16 +5,18 @@ use crate::error::Result;
 use crate::grid::{Cell, Stacks, Vector};
 use crate::runtime::Control;
 
-/// The least tiling of each class stands for it.
+/// The classes of tilings that are images of each other. The least tiling of each class stands for
+/// it.
 pub(crate) struct Classes {
-    /// Of the board without its margins.
+    /// The automorphisms of the board without its margins.
     automorphisms: Vec<Automorphism>,
+    /// The corner of what is left without the margins.
     corner: Vector,
     stacks: Stacks,
 }
 
 impl Classes {
-    /// The board must be flat.
+    /// Finds the classes of an instance, whose board must be flat.
     pub fn of(instance: &Instance, control: &Control) -> Result<Self> {
         let (trimmed, corner) = instance.trimmed();
         Ok(Self {
@@ -24,13 +26,13 @@ impl Classes {
         })
     }
 
-    /// The tiling must be [sorted](sort_tiling), as the result is.
+    /// Gives the tiling that stands for this one's class. Both are [sorted](sort_tiling).
     pub fn least_image(&self, tiling: Vec<Placed>) -> Vec<Placed> {
         let least_other = self.other_images(&tiling).min();
         least_other.into_iter().fold(tiling, Ord::min)
     }
 
-    /// The tiling must be [sorted](sort_tiling).
+    /// Whether the tiling, which must be [sorted](sort_tiling), stands for its class.
     pub fn is_least(&self, tiling: &[Placed]) -> bool {
         self.other_images(tiling).all(|image| *tiling <= *image)
     }

@@ -1,11 +1,10 @@
 //! Dimers: tiles of two cells that share a side, in the plane.
 
 use super::{Instance, Shape, Shortcut};
-use crate::grid::Lattice;
 
 impl Shape {
     pub(crate) fn is_dimer(&self) -> bool {
-        if self.area() != 2 || self.lattice() == Lattice::Cube {
+        if self.area() != 2 || self.lattice().has_layers() {
             return false;
         }
         let cells: Vec<_> = self.0.cells().collect();
@@ -29,7 +28,7 @@ impl Instance {
         self.grants(Shortcut::Determinant) && self.wrong_colours().is_some()
     }
 
-    /// About the most places at which dimers can cross a line of the scan.
+    /// Estimates the most places at which dimers can cross a line of the scan.
     pub fn dimer_width(&self) -> f64 {
         let [_, stacks, depth] = self.board.sides();
         let lines = if self.topology.wraps_rows { 2.0 } else { 1.0 };

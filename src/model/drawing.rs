@@ -1,51 +1,57 @@
-//! A shape drawn on one line: `/` ends a row and, on the cube lattice, `//` a layer.
+//! A shape drawn on one line, in which `/` ends a row and `//` a layer.
 
 use super::Shape;
 use crate::error::{Error, Result};
-use crate::grid::{Bitboard, Board, Chart, Drawn, Lattice, OutOfStep, Point};
+use crate::grid::{
+    Bitboard, Board, DrawingMap, DrawnCell, Lattice, OutOfStep, POINTERS, POINTS_UP, Point,
+};
 
-/// The ways to mark a cell, unless it is a triangle.
+/// Each of these marks a cell, unless the lattice's cells point up and down.
 const CELL_MARKS: &str = "#*Xx";
-const TRIANGLE_MARKS: &str = "^vV";
 const GAP: char = '.';
 
-/// The lattice that the text is a drawing for, taking it to be `expected` if it can be.
+/// Finds the lattice that the text is a drawing for, which is the `expected` one if it can be.
 pub(super) fn lattice_of_drawing(text: &str, expected: Lattice) -> Option<Lattice> {
     let is_made_of = |marks: &str| {
         let is_known = |mark| marks.contains(mark) || mark == GAP || mark == '/';
         text.chars().all(is_known)
     };
     // A lone X or V is more likely to mean a pentomino than one cell.
-    let has_squares = is_made_of(CELL_MARKS) && !text.eq_ignore_ascii_case("x");
-    let has_triangles = is_made_of(TRIANGLE_MARKS);
-    match expected {
-        Lattice::Triangle if has_triangles => Some(expected),
-        Lattice::Triangle => has_squares.then_some(Lattice::Square),
-        _ if has_squares => Some(expected),
-        _ => (has_triangles && text.contains('^')).then_some(Lattice::Triangle),
-    }
+    let has_plain_marks = is_made_of(CELL_MARKS) && !text.eq_ignore_ascii_case("x");
+    let may_mean_pointers = expected.has_pointed_cells() || text.contains(POINTS_UP);
+    let has_pointers = is_made_of(POINTERS) && may_mean_pointers;
+    let has_its_marks = |lattice: &Lattice| {
+        if lattice.has_pointed_cells() {
+            has_pointers
+        } else {
+            has_plain_marks
+        }
+    };
+    let mut candidates = [expected].into_iter().chain(Lattice::ALL);
+    candidates.find(has_its_marks)
 }
 
-/// Every mark but `.` is a cell.
-fn cells_of_drawing(lattice: Lattice, text: &str) -> Vec<Drawn> {
+/// Lists the cells of a drawing, in which every mark but `.` is a cell.
+fn cells_of_drawing(lattice: Lattice, text: &str) -> Vec<DrawnCell> {
     let mut layers = vec![text];
-    if lattice == Lattice::Cube {
+    if lattice.has_layers() {
         layers = text.split("//").collect();
     }
     let mut cells = Vec::new();
     for (layer, rows) in layers.into_iter().enumerate() {
         for (row, marks) in rows.split('/').enumerate() {
             let marks = marks.chars().enumerate().filter(|&(_, mark)| mark != GAP);
-            cells.extend(marks.map(|(col, mark)| Drawn {
+            cells.extend(marks.map(|(col, mark)| DrawnCell {
                 position: (layer, row, col),
-                points_up: mark == '^',
+                points_up: mark == POINTS_UP,
             }));
         }
     }
     cells
 }
 
-/// The empty layers, rows and columns that a tile's text starts with. A name or a size has none.
+/// Counts the empty layers, rows and columns that a tile's text starts with. A name or a size has
+/// none.
 pub(crate) fn margin_of_drawing(lattice: Lattice, text: &str) -> Point {
     let cells = cells_of_drawing(lattice, text).into_iter();
     let least = |a: Point, b: Point| (a.0.min(b.0), a.1.min(b.1), a.2.min(b.2));
@@ -66,15 +72,15 @@ impl Shape {
 
     pub(crate) fn of_drawn(
         lattice: Lattice,
-        cells: &[Drawn],
+        cells: &[DrawnCell],
         out_of_step: impl FnOnce(OutOfStep) -> Error,
     ) -> Result<Self> {
-        let chart = Chart::of_drawing(lattice, cells).map_err(out_of_step)?;
-        let cells = cells.iter().filter_map(|cell| chart.cell_at(cell.position));
+        let map = DrawingMap::of_drawing(lattice, cells).map_err(out_of_step)?;
+        let cells = cells.iter().filter_map(|cell| map.cell_at(cell.position));
         Self::of_cells(lattice, cells)
     }
 
-    /// Its drawing on one line, which [`Self::parse_on`] reads. Fails past
+    /// Draws the shape on one line, as [`Self::parse_on`] reads it. Fails past
     /// [`Bitboard::MAX_CELLS`].
     ///
     /// ```
@@ -87,7 +93,7 @@ impl Shape {
         let board = Board::from(self.clone());
         let mark_at = |position| match board.mark_at(position) {
             Some('.') => '#',
-            Some(triangle @ ('^' | 'v')) => triangle,
+            Some(pointer) if POINTERS.contains(pointer) => pointer,
             _ => GAP,
         };
         let row = |layer, row| -> String {

@@ -1,21 +1,23 @@
-//! Common factors: tiles that are made of courses of several rows, or of several columns.
+//! A rewrite that divides out a factor which the sides of the board and of all tiles share.
 //!
 //! If every image changes its outline only at multiples of `n` rows, it meets each column in runs
-//! whose lengths are multiples of `n`. These runs fill the column end to end. So on a board that is
-//! made of such courses too, every tile starts at a multiple of `n`, and a row can stand for each.
+//! whose lengths are multiples of `n`. These runs fill the column end to end. Call `n` such rows a
+//! *course*, as in a wall of bricks. On a board that is made of courses too, every tile starts at a
+//! multiple of `n`, and one row can stand for each course. The same holds for columns.
 
 use super::axis::Axis;
-use super::thinning::{Kept, Thinning};
+use super::thinning::{KeptLines, Thinning};
 use super::{Instance, Shortcut};
 use crate::arith::gcd;
 use crate::grid::CellSet;
 
 impl Instance {
-    /// The same tilings, with the common factor of each axis divided out. `None` if both are 1.
+    /// Gives an instance with the same tilings, in which the common factor of each axis is divided
+    /// out. It gives `None` if both are 1.
     pub fn divided(&self) -> Option<Self> {
         let [rows, cols] = Axis::BOTH.map(|axis| match self.factor_of_tiles(axis) {
-            1 => Kept::ALL,
-            factor => Kept::MultiplesOf(shared_with(factor, &self.board, axis)),
+            1 => KeptLines::ALL,
+            factor => KeptLines::MultiplesOf(shared_with(factor, &self.board, axis)),
         });
         Thinning { rows, cols }.apply(self)
     }
@@ -30,7 +32,8 @@ impl Instance {
         self.is_rectangle() && has_cells && Axis::BOTH.into_iter().any(leaves_a_remainder)
     }
 
-    /// The rows of a course. A rectangle has a tiling only if its rows are a multiple of this.
+    /// The number of rows in a course. A rectangle has a tiling only if its rows are a multiple of
+    /// this.
     pub fn course_height(&self) -> u64 {
         self.factor_of_tiles(Axis::Rows)
     }
@@ -51,7 +54,7 @@ impl Instance {
     }
 }
 
-/// The greatest divisor of `factor` that divides every break of `cells`.
+/// The greatest divisor of `factor` that divides every [break](Axis::breaks) of `cells`.
 fn shared_with(factor: u64, cells: &CellSet, axis: Axis) -> u64 {
     let breaks = axis.breaks(cells).into_iter().map(u128::from);
     breaks.fold(factor.into(), gcd) as u64

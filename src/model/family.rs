@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Shape;
-use super::entry::Shapes;
+use super::tile_entry::Shapes;
 use crate::error::Result;
 use crate::grid::CellSet;
 
@@ -18,7 +18,7 @@ pub struct Family {
 }
 
 impl Family {
-    /// The family with no member.
+    /// Makes the family that has no member.
     pub fn empty() -> Self {
         Self {
             name: String::new(),

@@ -13,20 +13,21 @@ pub(crate) struct Instance {
     pub board: CellSet,
     pub tiles: Vec<Tile>,
     pub topology: Topology,
-    /// Count only the tilings that this motion of the board keeps. The least cell of each orbit
-    /// then stands for the orbit.
+    /// With a fold, only the tilings that this motion of the board keeps are counted. The least
+    /// cell of each orbit then stands for the orbit.
     pub fold: Option<Motion>,
     pub track: Track,
     pub rules: Rules,
-    /// Count each tiling once for each unit of its weight, as if one tile that weighs were chosen.
-    /// The track is then plain.
+    /// Whether each tiling counts once for each unit of its weight, as if one tile that weighs were
+    /// chosen. The track is then plain.
     pub chooses_one: bool,
-    /// Sorted. Their cells are free, and their copies are part of the supplies.
+    /// The tiles that every tiling has, in sorted order. Their cells are free, and their copies are
+    /// part of the supplies.
     pub laid: Vec<Laid>,
 }
 
 impl Instance {
-    /// The plain count on a flat board.
+    /// Asks for the plain count on a flat board.
     pub fn plain(board: CellSet, tiles: Vec<Tile>) -> Self {
         Self {
             board,
@@ -67,7 +68,7 @@ impl Instance {
         self.with(board, self.tiles.clone())
     }
 
-    /// The same question of another board and other tiles.
+    /// Asks the same question of another board and other tiles.
     pub fn with(&self, board: CellSet, tiles: Vec<Tile>) -> Self {
         Self {
             fold: self.fold.map(|fold| board.motion(fold.symmetry)),
@@ -78,7 +79,8 @@ impl Instance {
         }
     }
 
-    /// The same question of a part of the board, which has this corner and all that is laid.
+    /// Asks the same question of a part of the board, which has this corner and holds all that is
+    /// laid.
     pub fn cut_to(&self, part: CellSet, corner: Vector) -> Self {
         let within_part = |cell| {
             let on_board = self.board.stacks().coordinates(cell);
@@ -92,7 +94,7 @@ impl Instance {
         }
     }
 
-    /// Without the empty margins of a flat board, and the corner of what is left.
+    /// Cuts the empty margins off a flat board, and also gives the corner of what is left.
     pub fn trimmed(&self) -> (Self, Vector) {
         if self.is_rectangle() || !self.is_flat() {
             return (self.clone(), [0; 3]);
@@ -105,7 +107,8 @@ impl Instance {
         self.topology.is_flat()
     }
 
-    /// A strip as wide as the board, with no end, and with just the images that fit the board.
+    /// Gives a strip that is as wide as the board and has no end, with just the images that fit the
+    /// board.
     pub fn endless(&self) -> Self {
         let alone =
             |(tile, image): (usize, &Shape)| self.tiles[tile].with_images(vec![image.clone()]);
@@ -119,7 +122,7 @@ impl Instance {
         self.board.lattice()
     }
 
-    /// Whether the board is a rectangle with every cell free.
+    /// Whether every cell of the board's box is free.
     pub fn is_rectangle(&self) -> bool {
         self.board.pattern().is_none()
     }
@@ -132,8 +135,8 @@ impl Instance {
         self.tiles.iter().any(|tile| tile.multiplicity > 1)
     }
 
-    /// The count is below 2 to this power, since a tiling is known from which cell of which image
-    /// lies on each cell of the board, and in which colour.
+    /// Bounds the bits of the count. A tiling is known from which cell of which image lies on each
+    /// cell of the board, and from one choice within each tile's multiplicity.
     pub fn most_bits_of_count(&self) -> f64 {
         let ways = |(tile, image): (usize, &Shape)| {
             image.area() as f64 * self.tiles[tile].multiplicity as f64
@@ -144,7 +147,7 @@ impl Instance {
         cells * ways_per_cell.log2() + choices.log2()
     }
 
-    /// A name for the problem that is the same in every release. Checkpoints and shards rely on
+    /// Names the problem in a way that is the same in every release. Checkpoints and shards rely on
     /// it, so a new field may add to the text only when it is not at its default.
     pub fn fingerprint(&self) -> Fingerprint {
         let Self {
@@ -197,7 +200,7 @@ impl Instance {
         Fingerprint::of(text)
     }
 
-    /// The same problem, with board and tiles turned or flipped together.
+    /// Gives the same problem with board and tiles turned or flipped together.
     pub fn transformed(&self, symmetry: Symmetry) -> Self {
         if symmetry == Symmetry::IDENTITY {
             return self.clone();
@@ -215,7 +218,8 @@ impl Instance {
         }
     }
 
-    /// The least of the instance's turned and flipped images, which is the same for all of them.
+    /// Finds the least of the instance's turned and flipped images, which is the same for all of
+    /// them.
     pub fn canonical(&self) -> Self {
         let boards = self
             .board
@@ -223,7 +227,8 @@ impl Instance {
             .map(|symmetry| (self.board.transformed(symmetry), symmetry));
         let mut boards: Vec<_> = boards.collect();
         boards.sort_by(|a, b| a.0.cmp(&b.0));
-        // Tiles cost more to turn, so only those of the least board are.
+        // Tiles cost more to turn, so they are turned only by the symmetries that give the least
+        // board.
         let least = boards.iter().take_while(|(board, _)| *board == boards[0].0);
         let images = least.map(|&(_, symmetry)| {
             let mut image = self.transformed(symmetry);
@@ -240,7 +245,7 @@ impl Instance {
         least.expect("there is a least board")
     }
 
-    /// The images that may fit the board, each with its tile's index.
+    /// Gives the images that may fit the board, each with its tile's index.
     pub fn images(&self) -> impl Iterator<Item = (usize, &Shape)> {
         let tiles = self.tiles.iter().enumerate();
         tiles
@@ -249,7 +254,7 @@ impl Instance {
             .filter(|(_, image)| self.may_fit(image))
     }
 
-    /// For each tile, whether it has one of those images.
+    /// Says for each tile whether it has one of those images.
     pub(super) fn which_tiles_may_fit(&self) -> Vec<bool> {
         let mut may_fit = vec![false; self.tiles.len()];
         for (tile, _) in self.images() {
@@ -272,7 +277,7 @@ impl Instance {
         fits_rows && fits_cols
     }
 
-    /// The most rows that a placement spans, and at least 1.
+    /// The most rows that a placement spans, which is at least 1.
     pub fn reach(&self) -> usize {
         let tallest = self.images().map(|(_, image)| image.rows()).max();
         let reach = self.topology.twist.reach(tallest.unwrap_or(1));
@@ -308,7 +313,8 @@ impl Instance {
         self.other_images(cells).all(|image| *cells < *image)
     }
 
-    /// Where the fold takes these cells, again and again until they are back. All are sorted.
+    /// Gives the images of these cells under the fold, again and again until they are back. Each
+    /// image is sorted.
     pub(super) fn other_images(&self, cells: &[Cell]) -> impl Iterator<Item = Vec<Cell>> {
         let image_of = move |earlier: &[Cell]| {
             let image = self.image_of(earlier, self.fold.as_ref()?);
@@ -323,6 +329,8 @@ impl Instance {
     }
 }
 
+/// Describes a board or an image for a fingerprint. Stored files describe squares without the name
+/// of their lattice.
 fn describe_cells(board: &CellSet) -> String {
     let [rows, width, depth] = board.sides();
     let size = match board.lattice() {

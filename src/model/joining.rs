@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hashbrown::HashSet;
 use smallvec::SmallVec;
 
-use super::entry::{Entry, Shapes, Standing};
+use super::tile_entry::{Shapes, Standing, TileEntry};
 use super::{Orient, Room, Shape, Supply, Tile};
 use crate::error::{Error, Result};
 
@@ -19,8 +19,8 @@ pub(crate) struct Joining<'a>(BTreeMap<(u128, Shape), Wanted<'a>>);
 /// A tile's images, and the entries that name it.
 struct Wanted<'a> {
     images: Vec<Shape>,
-    /// In their turn to name it. Never empty.
-    entries: SmallVec<[&'a Entry; 2]>,
+    /// The entries come in the order of their claims to name the tile. There is at least one.
+    entries: SmallVec<[&'a TileEntry; 2]>,
 }
 
 /// The copies of a tile that one entry gives.
@@ -31,7 +31,7 @@ pub(crate) struct Lot {
 }
 
 impl<'a> Joining<'a> {
-    pub(super) fn new(entries: &'a [Entry], orient: Orient, room: &Room) -> Result<Self> {
+    pub(super) fn new(entries: &'a [TileEntry], orient: Orient, room: &Room) -> Result<Self> {
         let bounds = room.bounds();
         let mut entries: Vec<_> = entries.iter().collect();
         entries.sort_by_key(|entry| entry.turn_to_name());
@@ -74,15 +74,15 @@ impl<'a> Joining<'a> {
         self.0.into_values().map(Wanted::into_tile).collect()
     }
 
-    /// For each tile that is a piece of a box, its least image and the lots of its copies.
+    /// Gives the least image and the lots of each tile that is a piece from the user's box.
     pub fn lots_of_boxed_tiles(&self) -> impl Iterator<Item = (&Shape, Vec<Lot>)> {
         let tiles = self.0.values();
         let boxed = tiles.filter(|wanted| wanted.deciders().any(|entry| entry.is_boxed));
         boxed.map(|wanted| (&wanted.images[0], wanted.lots()))
     }
 
-    /// Two positions of one tile, each of which has an entry of its own, and of which `is_named`
-    /// does not hold for both. The tile is one for which it holds in some position.
+    /// Finds two positions of one tile that each have an entry of their own, and for which
+    /// `is_named` does not both hold. It holds for the tile in some position.
     pub fn merged_positions(&self, is_named: impl Fn(&Shape) -> bool) -> Option<[Shape; 2]> {
         let tiles = self.0.values();
         let mut named = tiles.filter(|wanted| wanted.images.iter().any(&is_named));
@@ -94,8 +94,8 @@ impl<'a> Joining<'a> {
         })
     }
 
-    /// A note on the supplies that were added up, one on those that replaced a family's, and one on
-    /// unlimited tiles that were listed more than once.
+    /// Gives a note on the supplies that were added up, one on those that replaced a family's, and
+    /// one on unlimited tiles that were listed more than once.
     pub fn notes(&self) -> Result<Vec<String>> {
         let mut sums = Vec::new();
         let mut replacements = Vec::new();
@@ -135,28 +135,30 @@ impl<'a> Wanted<'a> {
     }
 
     fn lots(&self) -> Vec<Lot> {
-        let lot = |entry: &Entry| Lot {
+        let lot = |entry: &TileEntry| Lot {
             name: (Tile::new(self.images.clone(), entry.name(), entry.supply).name()).into(),
             supply: entry.supply,
         };
         self.deciders().map(lot).collect()
     }
 
-    /// The position that each entry gives it, if that is just one. The pieces of a box lie anyhow,
-    /// so theirs say nothing.
+    /// Gives the position in which each entry lists the tile, if that is just one. The pieces of a
+    /// box may lie anyhow, so their positions say nothing.
     fn listed_positions(&self) -> Vec<&Shape> {
-        let only_position = |entry: &Entry| {
+        let only_position = |entry: &TileEntry| {
             let mut positions = self.images.iter().filter(|image| entry.shapes.has(image));
             positions.next().filter(|_| positions.next().is_none())
         };
-        let is_listed = |entry: &&Entry| !entry.is_boxed && entry.standing() == Standing::OnItsOwn;
+        let is_listed =
+            |entry: &&TileEntry| !entry.is_boxed && entry.standing() == Standing::OnItsOwn;
         let entries = self.entries.iter().copied().filter(is_listed);
         entries.filter_map(only_position).collect()
     }
 
-    /// The most entries that are just this tile, all in one position.
+    /// Counts the entries that are just this tile, in the position in which it is listed most
+    /// often.
     fn most_repeats(&self) -> usize {
-        let is_just = |entry: &Entry, image: &Shape| matches!(&entry.shapes, Shapes::One(shape, _) if shape == image);
+        let is_just = |entry: &TileEntry, image: &Shape| matches!(&entry.shapes, Shapes::One(shape, _) if shape == image);
         let repeats = |image| self.deciders().filter(|it| is_just(it, image)).count();
         self.images.iter().map(repeats).max().unwrap_or(0)
     }
@@ -165,21 +167,22 @@ impl<'a> Wanted<'a> {
         self.entries.iter().map(|entry| entry.standing()).max()
     }
 
-    /// The entries of the highest standing.
-    fn deciders(&self) -> impl Iterator<Item = &'a Entry> {
+    /// Gives the entries of the highest standing, which decide the supply.
+    fn deciders(&self) -> impl Iterator<Item = &'a TileEntry> {
         let highest = self.highest_standing();
         let entries = self.entries.iter().copied();
         entries.filter(move |entry| Some(entry.standing()) == highest)
     }
 
-    fn overruled(&self) -> impl Iterator<Item = &'a Entry> {
+    fn overruled(&self) -> impl Iterator<Item = &'a TileEntry> {
         let highest = self.highest_standing();
         let entries = self.entries.iter().copied();
         entries.filter(move |entry| Some(entry.standing()) < highest)
     }
 
-    /// The first entry, unless it lost its say in the `supply`.
-    fn namer(&self, supply: Supply) -> &'a Entry {
+    /// Gives the entry that names the tile. That is the first, unless it lost its say in the
+    /// `supply`.
+    fn namer(&self, supply: Supply) -> &'a TileEntry {
         let first = self.entries[0];
         if first.supply == supply {
             return first;
@@ -188,7 +191,7 @@ impl<'a> Wanted<'a> {
     }
 
     fn supply(&self) -> Result<Supply> {
-        let is_unlimited = |entry: &Entry| entry.supply == Supply::ANY;
+        let is_unlimited = |entry: &TileEntry| entry.supply == Supply::ANY;
         if self.deciders().all(is_unlimited) {
             return Ok(Supply::ANY);
         }
@@ -213,13 +216,13 @@ impl<'a> Wanted<'a> {
         terms.join(between)
     }
 
-    /// As a list would have the tile, under this entry's name for it.
-    fn spell(&self, entry: &Entry, supply: Supply) -> String {
+    /// Writes the tile as a list would have it, under this entry's name for it.
+    fn spell(&self, entry: &TileEntry, supply: Supply) -> String {
         Tile::new(self.images.clone(), entry.name(), supply).to_string()
     }
 }
 
-/// `None` if there are no items.
+/// Writes a note that lists the first few items, if there are any.
 fn listing(heading: &str, items: &[String]) -> Option<String> {
     if items.is_empty() {
         return None;

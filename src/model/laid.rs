@@ -5,11 +5,12 @@ use super::{Instance, Placed, Shape, Supply};
 use crate::error::Result;
 use crate::grid::{Cell, CellSet, Symmetry, Vector};
 
+/// A tile that is on the board from the start.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Laid {
-    /// In row-major order.
+    /// The cells that it covers, in row-major order.
     pub cells: Vec<Cell>,
-    /// It names the tile, whose number changes as an instance is turned or folded.
+    /// The image identifies the tile, whose number changes as an instance is turned or folded.
     pub image: Shape,
 }
 
@@ -46,7 +47,7 @@ impl Instance {
         self.laid.iter().any(has_any)
     }
 
-    /// The laid tiles, on the board's image under a symmetry.
+    /// Moves the laid tiles onto the board's image under a symmetry.
     pub(super) fn laid_after(&self, symmetry: Symmetry, image: &CellSet) -> Vec<Laid> {
         if self.laid.is_empty() {
             return Vec::new();
@@ -60,7 +61,8 @@ impl Instance {
         all
     }
 
-    /// The cells under an image whose first cell is at these coordinates, if it can lie there.
+    /// Gives the cells under an image whose first cell is at these coordinates, if it can lie
+    /// there.
     pub fn cells_under(&self, image: &Shape, first_cell: Vector) -> Option<Vec<Cell>> {
         let in_image = image.0.cells().next()?;
         let offset = |axis: usize| usize::try_from(first_cell[axis] - in_image[axis]).ok();
@@ -80,8 +82,8 @@ impl Instance {
         self.lay(image, corner, &mut cells).then_some(cells)
     }
 
-    /// What is left to do: the board without the laid tiles' cells, and the supplies without their
-    /// copies. Unlike `self`, it may take every shortcut.
+    /// Gives what is left to do: the board without the laid tiles' cells, and the supplies without
+    /// their copies. Unlike `self`, it may take every shortcut.
     pub fn without_laid(&self) -> Result<Self> {
         let mut rest = self.clone();
         for Placed { tile, cells } in self.laid_pieces() {

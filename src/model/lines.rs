@@ -1,13 +1,13 @@
-//! Rows as regions. Where no tile spans two rows, a rectangle is so many copies of one row, and
-//! likewise for columns. Unlike the search for regions, this takes no memory for each cell.
+//! Rows as regions. Where no tile spans two rows, a rectangle is so many copies of one row, and the
+//! same holds for columns. Unlike the search for regions, this takes no memory for each cell.
 //!
-//! A line is thicker than one row if all tiles are made of courses that are.
+//! A line is several rows thick if the heights of all tiles share a factor.
 
 use super::axis::Axis;
 use super::{Instance, Shape, Shortcut};
-use crate::grid::{CellSet, Lattice};
+use crate::grid::CellSet;
 
-/// A rectangle, as several alike lines that no placement links.
+/// A rectangle, as several equal lines that no placement links.
 pub(crate) struct Lines {
     pub one: Instance,
     pub copies: u64,
@@ -23,10 +23,11 @@ pub(crate) struct CutLine {
 }
 
 impl Lines {
-    /// It gives `None` if the line is short enough to count at once.
+    /// Cuts the line into pieces, unless it is short enough to count at once.
     pub fn cut_up(&self) -> Option<CutLine> {
         /// A piece this long has nearly the line's bits for each cell, and is counted in a moment.
         const LEAST_LENGTH_OF_PIECE: u64 = 1 << 10;
+        /// A line of fewer pieces than this is counted whole.
         const LEAST_PIECES: u64 = 1 << 8;
 
         let line = &self.one;
@@ -50,9 +51,10 @@ impl Lines {
 }
 
 impl Instance {
+    /// Divides a full rectangle into lines, if its tiles allow that.
     pub fn as_lines(&self) -> Option<Lines> {
-        let is_rectangle_of_squares = self.is_rectangle() && self.lattice() == Lattice::Square;
-        if !is_rectangle_of_squares || !self.grants(Shortcut::Regions) {
+        let has_plain_rows = self.is_rectangle() && self.lattice().spec().allows.rewrites;
+        if !has_plain_rows || !self.grants(Shortcut::Regions) {
             return None;
         }
         Axis::BOTH.into_iter().find_map(|axis| self.lines(axis))

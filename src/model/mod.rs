@@ -1,4 +1,8 @@
-//! Shapes, the catalogue, tile sets, their placements on a board, rules, and easier instances with
+//! The problem as mathematics: shapes, tiles, their placements on a board, and rules.
+//!
+//! A [`TileSet`] is what the user gave. On a board it resolves into distinct [`Tile`]s, each with
+//! its *images*, which are the ways it may be turned. The board and those tiles are an
+//! [`Instance`]. An instance grants [`Shortcut`]s, and may be rewritten into an easier one that has
 //! the same counts.
 
 mod area;
@@ -10,7 +14,6 @@ mod check;
 mod classes;
 mod dimers;
 mod drawing;
-mod entry;
 mod factor;
 mod family;
 mod fingerprint;
@@ -33,6 +36,7 @@ mod shape;
 mod shortcut;
 mod thinning;
 mod tile;
+mod tile_entry;
 mod topology;
 mod twist;
 mod weight;

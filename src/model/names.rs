@@ -1,96 +1,74 @@
 //! The ways to spell the names of pieces and families, and the nearest names to a wrong one.
 
-use super::catalogue::{self, Piece};
-use super::{OpenFamily, polyforms};
+use super::OpenFamily;
+use super::catalogue::{self, CataloguePiece};
 use crate::grid::Lattice;
 
-/// The words for a polyomino of one cell, two cells and so on. The first of each is the usual one.
-const POLYOMINOES: [&[&str]; 10] = [
-    &["monomino", "monomer"],
-    &["domino", "dimer"],
-    &["tromino", "triomino", "trimino"],
-    &["tetromino", "tetramino", "tetrimino"],
-    &["pentomino", "pentamino"],
-    &["hexomino", "hexamino"],
-    &["heptomino", "septomino"],
-    &["octomino"],
-    &["nonomino", "enneomino"],
-    &["decomino"],
-];
-
-/// What comes before `hex` and `cube` for one cell, two cells and so on.
-const PREFIXES: [&str; 8] = [
-    "mono", "di", "tri", "tetra", "penta", "hexa", "hepta", "octa",
-];
-/// Likewise before `iamond`.
-const PREFIXES_OF_IAMONDS: [&str; 8] = ["mon", "d", "tr", "tetr", "pent", "hex", "hept", "oct"];
-
 const STAIRCASES: &str = "staircases";
-const SOMA: &str = "soma";
+
+/// The families `bars`, `rectangles` and `staircases` are made of this lattice's cells.
+pub(super) const LATTICE_OF_OPEN_FAMILIES: Lattice = Lattice::Square;
 
 /// A name must have this share of its letters right for a match to be of any help.
-const LEAST_LIKENESS: f64 = 0.4;
-/// Enough for a letter that names a piece of each size.
+const LEAST_SIMILARITY: f64 = 0.4;
+/// This many matches are enough for a letter that names a piece of each size.
 const MOST_MATCHES: usize = 4;
 
-/// The piece that is meant by `L3`, `dominoes`, `L-tromino` or the like.
-pub(super) fn piece(name: &str) -> Option<&'static Piece> {
+/// Finds the piece that is meant by `L3`, `dominoes`, `L-tromino` or the like.
+pub(super) fn piece(name: &str) -> Option<&'static CataloguePiece> {
     if let Some(piece) = catalogue::piece(name) {
         return Some(piece);
     }
     let name = plain(name);
-    if let Some(area) = area_of_word(&name) {
-        // Larger areas have several shapes, and so no piece of this name.
-        return catalogue::piece(POLYOMINOES[area - 1][0]);
+    if let Some((lattice, area)) = polyforms_by_word(&name) {
+        // Most areas have several shapes, and so no piece that goes by their word.
+        let usual_word = lattice.spec().tiles.polyforms.words[area - 1][0];
+        return catalogue::piece(usual_word);
     }
-    let mut of_slanted_lattices = [Lattice::Hex, Lattice::Triangle]
-        .into_iter()
-        .flat_map(catalogue::pieces);
-    if let Some(piece) = of_slanted_lattices.find(|piece| is_form_of(&name, piece.name)) {
+    // A name that is a word, such as `lozenge`, has a plural. One such as `L3` has none.
+    let is_meant = |piece: &&CataloguePiece| {
+        piece.name.chars().all(char::is_alphabetic) && is_form_of(&name, piece.name)
+    };
+    if let Some(piece) = catalogue::all_pieces().find(is_meant) {
         return Some(piece);
     }
     let (letter, word) = name.split_at_checked(1)?;
-    catalogue::piece(&format!("{letter}{}", area_of_word(word)?))
+    let (lattice, area) = polyforms_by_word(word)?;
+    let piece = catalogue::piece(&format!("{letter}{area}"))?;
+    (piece.shape.lattice() == lattice).then_some(piece)
 }
 
-/// The lattice, and the digits of the area, that are meant by `pentominoes`, `5-omino`,
+/// Finds the lattice, and the digits of the area, that are meant by `pentominoes`, `5-omino`,
 /// `tetrahexes` or the like.
 pub(super) fn polyforms(name: &str) -> Option<(Lattice, String)> {
     let name = plain(name);
-    if let Some(area) = area_of_word(&name) {
-        return Some((Lattice::Square, area.to_string()));
+    if let Some((lattice, area)) = polyforms_by_word(&name) {
+        return Some((lattice, area.to_string()));
     }
+    let digits = name.bytes().take_while(u8::is_ascii_digit).count();
+    let (area, suffix) = name.split_at(digits);
+    let has_suffix = |lattice: &Lattice| is_form_of(suffix, lattice.spec().tiles.polyforms.suffix);
+    let lattice = Lattice::ALL.into_iter().find(has_suffix)?;
+    (digits > 0).then(|| (lattice, area.into()))
+}
+
+/// Finds the lattice and the area that a word such as `pentominoes` stands for.
+fn polyforms_by_word(word: &str) -> Option<(Lattice, usize)> {
+    let has_word = |words: &&[&str]| words.iter().any(|known| is_form_of(word, known));
     Lattice::ALL.into_iter().find_map(|lattice| {
-        let (prefix, ending) = name.rsplit_once(singular_suffix(lattice))?;
-        let area = match prefixes(lattice).iter().position(|known| *known == prefix) {
-            Some(index) => (index + 1).to_string(),
-            None => prefix.into(),
-        };
-        let is_number = !area.is_empty() && area.bytes().all(|byte| byte.is_ascii_digit());
-        (is_number && is_form_of(ending, "")).then_some((lattice, area))
+        let mut by_area = lattice.spec().tiles.polyforms.words.iter();
+        Some((lattice, by_area.position(has_word)? + 1))
     })
 }
 
-fn singular_suffix(lattice: Lattice) -> &'static str {
-    match lattice {
-        Lattice::Square => "omino",
-        Lattice::Hex => "hex",
-        Lattice::Triangle => "iamond",
-        Lattice::Cube => "cube",
-    }
-}
-
-/// Polyominoes have whole words in their place.
-fn prefixes(lattice: Lattice) -> &'static [&'static str] {
-    match lattice {
-        Lattice::Square => &[],
-        Lattice::Hex | Lattice::Cube => &PREFIXES,
-        Lattice::Triangle => &PREFIXES_OF_IAMONDS,
-    }
-}
-
-pub(super) fn is_soma(name: &str) -> bool {
-    plain(name) == SOMA
+/// Finds the lattice and the drawings of a set of pieces such as `soma`.
+pub(super) fn set(name: &str) -> Option<(Lattice, &'static [&'static str])> {
+    let name = plain(name);
+    Lattice::ALL.into_iter().find_map(|lattice| {
+        let mut sets = lattice.spec().tiles.sets.iter();
+        let &(_, drawings) = sets.find(|(known, _)| *known == name)?;
+        Some((lattice, drawings))
+    })
 }
 
 pub(super) fn open_family(name: &str) -> Option<OpenFamily> {
@@ -104,58 +82,49 @@ pub(super) fn is_staircases(name: &str) -> bool {
     plain(name) == STAIRCASES
 }
 
-/// The names on a lattice that are most like this one, if any is like it.
+/// Finds the names on a lattice that are most like this one, if any is like it.
 pub(super) fn nearest(name: &str, lattice: Lattice) -> Vec<String> {
     let name = plain(name);
-    let known = known_on(lattice);
-    let automorphism =
-        |known: &String| strsim::normalized_damerau_levenshtein(&name, &plain(known));
-    let best = known.iter().map(automorphism);
-    let best = best.fold(LEAST_LIKENESS, f64::max);
-    let matches = known
-        .into_iter()
-        .filter(|known| automorphism(known) >= best);
-    matches.take(MOST_MATCHES).collect()
-}
-
-fn known_on(lattice: Lattice) -> Vec<String> {
-    let pieces = catalogue::pieces(lattice).iter();
-    let mut known: Vec<String> = pieces.map(|piece| piece.name.into()).collect();
-    let mut families = Vec::new();
-    if !lattice.is_slanted() {
-        known.extend(OpenFamily::ALL.map(|family| family.name().into()));
-        known.push(STAIRCASES.into());
-        families.extend(POLYOMINOES.map(|words| format!("{}es", words[0])));
-    }
-    if lattice == Lattice::Cube {
-        known.push(SOMA.into());
-    }
-    let suffix = polyforms::suffix(lattice);
-    families.extend(
-        prefixes(lattice)
-            .iter()
-            .map(|prefix| format!("{prefix}{suffix}")),
-    );
-    known.extend(
-        families
-            .into_iter()
-            .filter(|family| piece(family).is_none()),
-    );
+    let similarity = |known: &String| strsim::normalized_damerau_levenshtein(&name, &plain(known));
+    let mut known = known_on(lattice);
+    let best = known
+        .iter()
+        .map(similarity)
+        .fold(LEAST_SIMILARITY, f64::max);
+    known.retain(|known| similarity(known) >= best);
+    known.truncate(MOST_MATCHES);
     known
 }
 
-/// In lower case, and without what may stand between the parts of a name.
+/// Lists the usual name of every piece and every family that a lattice takes.
+fn known_on(lattice: Lattice) -> Vec<String> {
+    let pieces = catalogue::pieces(lattice).iter();
+    let mut known: Vec<String> = pieces.map(|piece| piece.name.into()).collect();
+    if lattice.takes_tiles_of(LATTICE_OF_OPEN_FAMILIES) {
+        known.extend(OpenFamily::ALL.map(|family| family.name().into()));
+        known.push(STAIRCASES.into());
+    }
+    let sets = lattice.spec().tiles.sets.iter();
+    known.extend(sets.map(|&(name, _)| name.into()));
+    for owner in Lattice::ALL {
+        if lattice.takes_tiles_of(owner) {
+            let polyforms = &owner.spec().tiles.polyforms;
+            let plural = |words: &&[&str]| format!("{}{}", words[0], polyforms.plural);
+            let families = polyforms.words.iter().map(plural);
+            known.extend(families.filter(|family| piece(family).is_none()));
+        }
+    }
+    known
+}
+
+/// Puts a name in lower case, and drops what may stand between its parts.
 fn plain(name: &str) -> String {
-    // A sign is no such thing.
+    // A leading `-` is a sign, and stays.
     let (first, rest) = name.split_at(name.ceil_char_boundary(1));
     (first.to_owned() + &rest.replace(['-', '_', ' '], "")).to_lowercase()
 }
 
-fn area_of_word(word: &str) -> Option<usize> {
-    let has_word = |words: &&[&str]| words.iter().any(|known| is_form_of(word, known));
-    Some(POLYOMINOES.iter().position(has_word)? + 1)
-}
-
+/// Whether the word is this one in the singular or the plural.
 fn is_form_of(word: &str, singular: &str) -> bool {
     matches!(word.strip_prefix(singular), Some("" | "s" | "es"))
 }

@@ -2,14 +2,15 @@
 
 use super::{Instance, Placement, Tile};
 use crate::arith::gcd;
-use crate::grid::{Board, CellSet, Lattice, Line};
+use crate::grid::{Board, CellLine, CellSet};
 
-/// Cells of placements to look at, which takes under a second.
+/// The search for a bare cell looks at no more cells of placements than this, which takes under a
+/// second.
 const MOST_EFFORT: u128 = 1 << 26;
 
 impl Instance {
-    /// `None` if there is a tiling, or if the reason is not plain. `board` is the instance's, as
-    /// it is drawn.
+    /// Gives a plain reason why there is no tiling, if there is one. `board` is the instance's
+    /// board as it is drawn.
     pub fn why_no_tiling(&self, board: &Board) -> Option<String> {
         self.tile_with_no_room()
             .or_else(|| self.wrong_area())
@@ -56,8 +57,8 @@ impl Instance {
             .then(|| "the sides of these tiles cannot add up to a side of the board".into())
     }
 
-    /// Coloured as a chessboard, each copy of a tile covers a fixed excess of one colour or the
-    /// other. Together they must cover the board's.
+    /// Gives the argument from a chessboard's colours, if it applies. Each copy of a tile covers a
+    /// fixed excess of one colour or the other, and together they must cover the board's excess.
     pub(super) fn wrong_colours(&self) -> Option<String> {
         if !self.is_flat() {
             return None;
@@ -83,15 +84,7 @@ impl Instance {
             0 => ("as many".into(), "as"),
             _ => (format!("{excess} more"), "than"),
         };
-        let imbalance = match self.lattice() {
-            Lattice::Triangle => {
-                format!("the board has {more} triangles that point one way {than} the other")
-            }
-            _ => format!(
-                "coloured as a chessboard, the board has {more} cells of one colour {than} of the \
-                 other"
-            ),
-        };
+        let imbalance = self.lattice().geometry().imbalance_in_words(&more, than);
         Some(format!("{imbalance}, which these tiles cannot match"))
     }
 
@@ -110,26 +103,24 @@ impl Instance {
             };
             self.placements(row, cover).ok()?;
         }
-        let (layer, row, col) = drawn.position(bare.cells().next()?);
-        Some(match self.lattice() {
-            Lattice::Cube => format!("no tile can cover the cell {layer},{row},{col}"),
-            _ => format!("no tile can cover the cell {row},{col}"),
-        })
+        let position = drawn.position(bare.cells().next()?);
+        let position = self.lattice().spell_position(position);
+        Some(format!("no tile can cover the cell {position}"))
     }
 }
 
-/// How many more cells one colour has than the other. `None` if the lattice has no such colours.
-fn colour_excess(figure: &CellSet) -> Option<u128> {
-    let geometry = figure.lattice().geometry();
+/// Counts how many more cells one colour has than the other, if the lattice has two such colours.
+fn colour_excess(cell_set: &CellSet) -> Option<u128> {
+    let geometry = cell_set.lattice().geometry();
     geometry.is_dark([0; 3])?;
-    if figure.pattern().is_none() {
-        return Some(figure.free_cells() % 2);
+    if cell_set.pattern().is_none() {
+        return Some(cell_set.free_cells() % 2);
     }
     // Along a line, every other cell has the same colour.
-    let dark_cells = |line: Line| {
+    let dark_cells = |line: CellLine| {
         let is_dark = |index| usize::from(geometry.is_dark(line.cell(index)) == Some(true));
         is_dark(0) * line.length.div_ceil(2) + is_dark(1) * (line.length / 2)
     };
-    let dark = figure.lines().map(dark_cells).sum::<usize>() as u128;
-    Some(dark.abs_diff(figure.free_cells() - dark))
+    let dark = cell_set.lines().map(dark_cells).sum::<usize>() as u128;
+    Some(dark.abs_diff(cell_set.free_cells() - dark))
 }

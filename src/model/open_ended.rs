@@ -1,4 +1,4 @@
-//! Open-ended tiles: all bars, or all rectangles, with one bit of state for each column.
+//! A rewrite for all bars, or all rectangles, that needs just one bit of state for each column.
 //!
 //! When a family has every size, a scan need not know how far a tile reaches, but only that it goes
 //! on. A tiling is then a choice, for each two neighbouring cells, between a *wall* and a *join*,
@@ -23,8 +23,8 @@
 //! | `l`, `u` | That arm must be a wall | The junction's tile |
 //! | `n` | The junction owns no cell of the board | The junction's tile |
 //!
-//! There is a tile for each way to meet the rule. Each has the three cells `###`, and no other three
-//! lie side by side, so a tile fits only at a junction.
+//! There is a tile for each way to meet the rule. Each has the three cells `###`, and no other
+//! three lie side by side, so a tile fits only at a junction.
 //!
 //! A checkpoint's table is in terms of these cells and tiles. Any change to them, or to the limits
 //! below, needs a new setting in the route.
@@ -33,7 +33,7 @@ use super::whole_family::WholeFamily;
 use super::{Instance, OpenFamily, Shape, Supply, Tile};
 use crate::grid::{Bitboard, Cell, CellSet};
 
-// The columns within a junction's stretch.
+// These are the columns within a junction's stretch.
 const LEFT_ARM: usize = 0;
 const LEFT_WALL: usize = 1;
 const TOKEN: [usize; 3] = [3, 4, 5];
@@ -48,8 +48,8 @@ const MOST_COLS: u64 = 1 << 10;
 const MOST_CELLS: u128 = 1 << 22;
 
 impl Instance {
-    /// An instance with as many tilings of each weight. `None` unless the tiles are a
-    /// [`WholeFamily`], or if the board is too large.
+    /// Gives an instance with as many tilings of each weight, if the tiles are a [`WholeFamily`]
+    /// and the board is not too large.
     pub fn open_ended(&self) -> Option<Self> {
         let cells = u128::from(self.board.rows()) * u128::from(self.board.cols());
         if self.board.cols() > MOST_COLS || cells > MOST_CELLS {
@@ -79,8 +79,8 @@ fn stretched(board: &CellSet, family: OpenFamily) -> CellSet {
     free.into()
 }
 
-/// How far a junction lies below and to the right of the cell that it owns. A point owns the cell
-/// whose bottom right corner it is.
+/// Says how far a junction lies below and to the right of the cell that it owns. A point owns the
+/// cell whose bottom right corner it is.
 fn offset(family: OpenFamily) -> usize {
     match family {
         OpenFamily::Bars => 0,
@@ -88,7 +88,7 @@ fn offset(family: OpenFamily) -> usize {
     }
 }
 
-/// The columns of its stretch in which a junction has cells.
+/// Lists the columns of its stretch in which a junction has cells.
 fn places_of_junction(board: &CellSet, family: OpenFamily, (row, col): Cell) -> Vec<usize> {
     let is_free_back = |up, left| board.is_free((row.wrapping_sub(up), col.wrapping_sub(left)));
     let owns_a_cell = is_free_back(offset(family), offset(family));
@@ -135,8 +135,8 @@ impl Joins {
         is_straight || family == OpenFamily::Rectangles && has_no_wall
     }
 
-    /// The tile that covers the token, these other places of its own stretch, and the arms by which
-    /// it joins later junctions.
+    /// Makes the tile that covers the cells `###`, these other places of its own stretch, and the
+    /// arms by which it joins later junctions.
     fn tile(self, own_places: impl IntoIterator<Item = usize>) -> Tile {
         let mut cells = Bitboard::new(2, 2 * STRETCH).expect("it is small");
         for place in TOKEN.into_iter().chain(own_places) {
@@ -176,7 +176,7 @@ fn junction_tiles(whole: WholeFamily) -> Vec<Tile> {
     tiles
 }
 
-/// What a junction may cover of an arm to an earlier one.
+/// Lists what a junction may cover of an arm to an earlier one.
 fn ways_to_cover(is_join: bool, arm: usize, wall: usize) -> Vec<Option<usize>> {
     if is_join {
         vec![None]

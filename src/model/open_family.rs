@@ -10,7 +10,7 @@ const MOST_MEMBERS: u128 = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum OpenFamily {
-    /// Every 1xK and Kx1.
+    /// The bars are every 1xK and Kx1.
     Bars,
     Rectangles,
 }
@@ -33,7 +33,8 @@ impl OpenFamily {
         }
     }
 
-    /// How many members fit within the board's edges. A rectangle and its quarter turn are two.
+    /// Counts the members that fit within the board's edges. A rectangle and its quarter turn are
+    /// two.
     fn size_on(self, board: &CellSet) -> u128 {
         let rows = u128::from(board.rows());
         let cols = u128::from(board.cols());
@@ -44,7 +45,7 @@ impl OpenFamily {
         }
     }
 
-    /// The members that fit within the board's edges.
+    /// Lists the members that fit within the board's edges.
     pub(super) fn members_on(self, board: &CellSet) -> Result<Vec<Shape>> {
         let size = self.size_on(board);
         if size > MOST_MEMBERS {

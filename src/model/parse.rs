@@ -4,12 +4,13 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::drawing::lattice_of_drawing;
-use super::entry::{Shapes, Sides};
+use super::tile_entry::{Shapes, Sides};
 use super::{Family, Shape, Supply, TileSet, catalogue, names, polyforms};
 use crate::error::{Error, Result};
-use crate::grid::{Board, Lattice};
+use crate::grid::{Board, Lattice, NamedBoard};
+use crate::setting::Setting;
 
-/// What may stand between the sides of a size.
+/// Any of these may stand between the sides of a size.
 const TIMES: [char; 3] = ['x', 'X', '×'];
 
 impl FromStr for Board {
@@ -25,48 +26,43 @@ impl Board {
     /// Reads a board of this lattice: `RxC` on any, `AxBxC` of cubes, `aztec:N` or `staircase:N`
     /// of squares, and `triangle:N`, `hexagon:N` or `hexagon:A,B,C` of hexagons or triangles.
     pub fn parse_on(lattice: Lattice, text: &str) -> Result<Self> {
-        let only_on = |own: Lattice| {
-            if own == lattice {
-                return Ok(());
-            }
-            Err(own.in_place_of(lattice, format!("'{text}'")))
-        };
         match split_size(text)[..] {
             [rows, cols] => return Self::parallelogram(lattice, number(rows)?, number(cols)?),
-            [layers, rows, cols] => {
-                only_on(Lattice::Cube)?;
-                return Self::cuboid(number(layers)?, number(rows)?, number(cols)?);
+            [layers, rows, cols] if lattice.has_layers() => {
+                return Self::of_size(lattice, [number(layers)?, number(rows)?, number(cols)?]);
+            }
+            [_, _, _] => {
+                return Err(lattice_of_size(text).in_place_of(lattice, format!("'{text}'")));
             }
             _ => {}
         }
         let (name, size) = text.split_once(':').unwrap_or_default();
-        match name.to_ascii_lowercase().as_str() {
-            "aztec" => only_on(Lattice::Square).and_then(|()| Self::aztec(number(size)?)),
-            "staircase" => only_on(Lattice::Square).and_then(|()| Self::staircase(number(size)?)),
-            "triangle" => Self::triangle(lattice, number(size)?),
-            "hexagon" => Self::hexagon(lattice, sides_of_hexagon(size)?),
-            _ if !split_size(&text.replace('-', "")).is_empty() => {
-                Err(Error::input(format!("'{text}' has a negative side")))
-            }
-            _ => Err(Error::input(format!(
-                "'{text}' is not a size such as {}",
-                match lattice {
-                    Lattice::Square => "8x8 or 3x4x5, nor aztec:N or staircase:N",
-                    Lattice::Cube => "3x4x5",
-                    Lattice::Hex | Lattice::Triangle => "4x6, nor triangle:N or hexagon:A,B,C",
-                }
-            ))),
+        if let Some(known) = NamedBoard::find(name) {
+            let board = NamedBoard::on(lattice, known.name, text)?;
+            return board.with_sides(sides_of(board, size)?);
         }
+        if !split_size(&text.replace('-', "")).is_empty() {
+            return Err(Error::input(format!("'{text}' has a negative side")));
+        }
+        let examples = lattice.spec().boards.examples;
+        Err(Error::input(format!(
+            "'{text}' is not a size such as {examples}"
+        )))
     }
 }
 
-fn sides_of_hexagon(text: &str) -> Result<[u64; 3]> {
+/// Reads the `N` or the `A,B,C` that follows the name of a board.
+fn sides_of(board: &NamedBoard, text: &str) -> Result<[u64; 3]> {
+    if !board.takes_three_sides {
+        return Ok([number(text)?; 3]);
+    }
     let sides: Vec<_> = text.split(',').map(number).collect::<Result<_>>()?;
     match sides[..] {
         [side] => Ok([side; 3]),
         [top, right, left] => Ok([top, right, left]),
         _ => Err(Error::input(format!(
-            "a hexagon has one side or three, not '{text}'"
+            "a {} has one side or three, not '{text}'",
+            board.name
         ))),
     }
 }
@@ -118,21 +114,17 @@ impl Shape {
     }
 }
 
-/// `own` is the lattice of the tiles that the text names.
+/// Fails unless the tiles that the text names, which are of the lattice `own`, can lie on
+/// `lattice`.
 fn check_can_lie_on(lattice: Lattice, own: Lattice, text: &str) -> Result<()> {
-    if own == lattice || (own, lattice) == (Lattice::Square, Lattice::Cube) {
+    if lattice.takes_tiles_of(own) {
         return Ok(());
     }
     Err(own.in_place_of(lattice, format!("'{text}'")))
 }
 
 fn no_tile(lattice: Lattice, text: &str) -> Error {
-    let forms = match lattice {
-        Lattice::Square => "give a piece (domino, L3, T4, X5), a size (2x3) or a drawing ('##/#.')",
-        Lattice::Hex => "give a piece (monohex, dihex) or a drawing ('.#./#.#')",
-        Lattice::Triangle => "give a piece (moniamond, lozenge) or a drawing ('.^./^v^')",
-        Lattice::Cube => "give a piece (L3, T4), a size (1x2x3) or a drawing ('##/#.//#./..')",
-    };
+    let forms = lattice.spec().tiles.advice;
     if lattice_of_family(text).is_some() {
         return Error::input(format!("'{text}' is no tile but a family; {forms}"));
     }
@@ -146,12 +138,12 @@ fn no_tile(lattice: Lattice, text: &str) -> Error {
 }
 
 impl TileSet {
-    /// The tiles of a list, as for [`Self::add_list`].
+    /// Reads a list of tiles of squares, as [`Self::add_list`] does.
     pub fn parse(list: &str) -> Result<Self> {
         Self::parse_on(Lattice::Square, list)
     }
 
-    /// The same [on a lattice](Self::on).
+    /// Reads a list of tiles [on a lattice](Self::on).
     pub fn parse_on(lattice: Lattice, list: &str) -> Result<Self> {
         let mut tiles = Self::on(lattice);
         tiles.add_list(list)?;
@@ -170,7 +162,7 @@ impl TileSet {
     /// `1x1x2..4`. Among cubes, the tiles of squares are one layer thick.
     pub fn add_list(&mut self, list: &str) -> Result<()> {
         for entry in list.split(',') {
-            let Entry { tiles, supply } = Entry::parse(entry, list)?;
+            let EntryText { tiles, supply } = EntryText::parse(entry, list)?;
             self.push(shapes_named(self.lattice(), tiles)?, supply);
         }
         Ok(())
@@ -184,25 +176,28 @@ impl TileSet {
     /// Adds squares by side, from a list such as `1,2:3,5..7`. `all` is every side that fits the
     /// board.
     pub fn add_squares(&mut self, list: &str) -> Result<()> {
-        self.add_by_side(Lattice::Square, list)
+        self.add_by_side(Setting::Squares, list)
     }
 
-    /// As [`Self::add_squares`], on the cube lattice.
+    /// Adds cubes by side, as [`Self::add_squares`] adds squares.
     pub fn add_cubes(&mut self, list: &str) -> Result<()> {
-        self.add_by_side(Lattice::Cube, list)
+        self.add_by_side(Setting::Cubes, list)
     }
 
-    /// As [`Self::add_squares`], on the triangle lattice. They are given with their points up.
+    /// Adds triangles by side, as [`Self::add_squares`] adds squares. They are given with their
+    /// points up.
     pub fn add_triangles(&mut self, list: &str) -> Result<()> {
-        self.add_by_side(Lattice::Triangle, list)
+        self.add_by_side(Setting::Triangles, list)
     }
 
-    fn add_by_side(&mut self, own: Lattice, list: &str) -> Result<()> {
+    /// Adds the tiles of a setting that lists them by their sides.
+    pub(crate) fn add_by_side(&mut self, setting: Setting, list: &str) -> Result<()> {
+        let own = Lattice::implied_by_setting(setting).expect("the setting lists sides");
         if own != self.lattice() {
             return Err(own.in_place_of(self.lattice(), format!("a {own}")));
         }
         for entry in list.split(',') {
-            let Entry { tiles, supply } = Entry::parse(entry, list)?;
+            let EntryText { tiles, supply } = EntryText::parse(entry, list)?;
             let sides = if tiles.eq_ignore_ascii_case("all") {
                 Sides::All
             } else {
@@ -214,14 +209,14 @@ impl TileSet {
     }
 }
 
-/// `TILES` or `TILES:SUPPLY`.
-struct Entry<'a> {
+/// The two parts of `TILES` or `TILES:SUPPLY`.
+struct EntryText<'a> {
     tiles: &'a str,
     supply: Supply,
 }
 
-impl<'a> Entry<'a> {
-    /// `list` is what the entry came from, for the message if it is empty.
+impl<'a> EntryText<'a> {
+    /// Reads one entry. The `list` that it came from is quoted if the entry is empty.
     fn parse(entry: &'a str, list: &str) -> Result<Self> {
         let (tiles, supply) = match entry.split_once(':') {
             Some((tiles, supply)) => (tiles.trim(), range(supply)?.into()),
@@ -234,7 +229,7 @@ impl<'a> Entry<'a> {
     }
 }
 
-/// What an entry of a tile list stands for.
+/// Finds what an entry of a tile list stands for.
 fn shapes_named(lattice: Lattice, text: &str) -> Result<Shapes> {
     if let Some(piece) = names::piece(text) {
         let shape = Shape::parse_on(lattice, text)?;
@@ -251,30 +246,31 @@ fn shapes_named(lattice: Lattice, text: &str) -> Result<Shapes> {
         Ok(Shapes::Open(family))
     } else if names::is_staircases(text) {
         Ok(Shapes::Staircases)
-    } else if names::is_soma(text) {
-        Ok(Shapes::members(catalogue::soma()))
+    } else if let Some((_, drawings)) = names::set(text) {
+        let shape = |drawing: &&str| catalogue::drawn(own, drawing).laid_on(lattice);
+        Ok(Shapes::members(drawings.iter().map(shape)))
     } else {
         let sides = text.split(TIMES).map(range).collect::<Result<Vec<_>>>()?;
         Shapes::of_sizes(lattice, &sides)
     }
 }
 
-/// `None` unless the text names a family, or is a size with a range in it.
+/// Gives the lattice of the tiles, if the text names a family or is a size with a range in it.
 fn lattice_of_family(text: &str) -> Option<Lattice> {
     let without_ranges = text.replace("..", "");
     if let Some((lattice, _)) = names::polyforms(text) {
         Some(lattice)
     } else if names::open_family(text).is_some() || names::is_staircases(text) {
-        Some(Lattice::Square)
-    } else if names::is_soma(text) {
-        Some(Lattice::Cube)
+        Some(names::LATTICE_OF_OPEN_FAMILIES)
+    } else if let Some((lattice, _)) = names::set(text) {
+        Some(lattice)
     } else {
         let has_range = text.contains("..") && !split_size(&without_ranges).is_empty();
         has_range.then(|| lattice_of_size(&without_ranges))
     }
 }
 
-/// The numbers of `RxC` or `AxBxC`. There are none if the text has another form.
+/// Splits `RxC` or `AxBxC` into its numbers. There are none if the text has another form.
 fn split_size(text: &str) -> Vec<&str> {
     let mut sides: Vec<_> = text.split(TIMES).collect();
     if !(2..=3).contains(&sides.len()) || !sides.iter().all(|side| is_digits(side)) {
@@ -284,13 +280,10 @@ fn split_size(text: &str) -> Vec<&str> {
 }
 
 fn lattice_of_size(text: &str) -> Lattice {
-    match split_size(text)[..] {
-        [_, _, _] => Lattice::Cube,
-        _ => Lattice::Square,
-    }
+    Lattice::implied_by_sides(split_size(text).len())
 }
 
-/// `N` or `A..B`.
+/// Reads `N` or `A..B`.
 fn range(text: &str) -> Result<RangeInclusive<u64>> {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
     if text.contains("..") && [first, last].iter().any(|end| end.trim().is_empty()) {

@@ -6,20 +6,20 @@ use crate::grid::{Cell, Lattice, Point};
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct Piece {
-    /// The cells that it covers, in the order of the board's drawing. For cubes, see
-    /// [`Self::points`].
+    /// The cells that it covers, in the order of the board's drawing. [`Self::points`] adds their
+    /// layers.
     pub cells: Vec<Cell>,
     /// The name that it was [added with](crate::TileSet::add_named), or else that of its tile, as
     /// [`TileSet::names`](crate::TileSet::names) gives it.
     pub name: String,
     /// Whether it is one of the problem's [places](crate::Problem::places).
     pub is_placed: bool,
-    /// Of each cell, if they are cubes.
+    /// The layer of each cell. It is empty unless the lattice has layers.
     layers: Vec<usize>,
 }
 
 impl Piece {
-    /// The points must be in the order of the board's drawing.
+    /// Makes a piece of these points, which must be in the order of the board's drawing.
     pub(crate) fn new(
         name: String,
         is_placed: bool,
@@ -30,7 +30,7 @@ impl Piece {
         let mut layers = Vec::new();
         for (layer, row, col) in points {
             cells.push((row, col));
-            if lattice == Lattice::Cube {
+            if lattice.has_layers() {
                 layers.push(layer);
             }
         }
@@ -53,7 +53,7 @@ impl Piece {
         }
     }
 
-    /// Its cells, each with its layer.
+    /// Gives its cells, each with its layer.
     pub fn points(&self) -> impl Iterator<Item = Point> {
         let layers = self.layers.iter().copied().chain(std::iter::repeat(0));
         let cells = layers.zip(&self.cells);

@@ -13,14 +13,14 @@ pub(crate) struct Placement<'a> {
     pub tile: usize,
     /// The size of the orbit, which is 1 without a fold.
     pub copies: u32,
-    /// In row-major order.
+    /// The cells that it covers, in row-major order. Under a fold, each stands for its orbit.
     pub cells: &'a [Cell],
     /// The cells of each tile of the orbit, one tile after another.
     orbit: &'a [Cell],
 }
 
 impl<'a> Placement<'a> {
-    /// The cells of each of its tiles on the whole board, in row-major order.
+    /// Gives the cells of each of its tiles on the whole board, in row-major order.
     pub fn pieces(&self) -> impl Iterator<Item = &'a [Cell]> + use<'a> {
         self.orbit.chunks(self.orbit.len() / self.copies as usize)
     }
@@ -66,7 +66,7 @@ impl Instance {
         })
     }
 
-    /// The same as if there were no fold, each as its tile and its cells.
+    /// Visits those placements as if there were no fold, each as its tile and its cells.
     pub(super) fn unfolded_placements(
         &self,
         row: usize,
@@ -137,19 +137,19 @@ impl Instance {
         Ok(false)
     }
 
-    /// The rows where the top of an image may go.
+    /// Gives the rows where the top of an image may go.
     pub fn tops(&self, image: &Shape) -> Range<usize> {
         starts(image.rows(), self.rows(), self.topology.wraps_rows)
     }
 
-    /// The columns where the left edge of an image may go.
+    /// Gives the columns where the left edge of an image may go.
     pub fn lefts(&self, image: &Shape) -> impl Iterator<Item = usize> + use<> {
         let depth = self.board.sides()[2] as usize;
         let (stacks, places) = self.stacks_and_places(image);
         stacks.flat_map(move |stack| places.clone().map(move |place| stack * depth + place))
     }
 
-    /// The same, as the stacks and the places within one.
+    /// Gives the stacks where the left edge of an image may go, and the places within one.
     pub(super) fn stacks_and_places(&self, image: &Shape) -> (Range<usize>, Range<usize>) {
         let [_, width, depth] = self.board.sides().map(|side| side as usize);
         let [_, image_width, image_depth] = image.0.sides();
@@ -157,8 +157,8 @@ impl Instance {
         (stacks, starts(image_depth, depth, false))
     }
 
-    /// `row` itself, and on a torus the rows from which an image hangs over the bottom edge. Such
-    /// an image has its first cell near the top of the board.
+    /// Gives `row` itself, and on a torus the rows from which an image hangs over the bottom edge.
+    /// Such an image has its first cell near the top of the board.
     fn tops_that_may_start_in(&self, row: usize, image: &Shape) -> Vec<usize> {
         if matches!(self.topology.twist, Twist::Sides | Twist::Interleaved) {
             return self.tops_from_both_ends(row, image);
@@ -175,7 +175,8 @@ impl Instance {
         own_row.into_iter().chain(overhanging).collect()
     }
 
-    /// Puts the cells under `image` into `cells`, sorted. False unless all are free and distinct.
+    /// Puts the cells under `image` into `cells`, in sorted order. Returns whether all are free and
+    /// distinct.
     pub fn lay(&self, image: &Shape, (top, left): Cell, cells: &mut Vec<Cell>) -> bool {
         cells.clear();
         let [.., depth] = self.board.sides().map(|side| side as usize);
@@ -204,7 +205,7 @@ impl Instance {
         true
     }
 
-    /// The position may be past an edge that wraps.
+    /// Gives the cell at a position, which may be past an edge that wraps.
     #[inline]
     fn cell_at(&self, (row, col): Cell) -> Cell {
         // Most positions are on the board, and are spared the division.
@@ -216,8 +217,8 @@ impl Instance {
             .cell_at((row, col), self.rows(), self.cols())
     }
 
-    /// These cells, and those of each of their images under the fold. `None` if the images overlap,
-    /// or if a lesser one stands for them.
+    /// Gives these cells, followed by those of each of their images under the fold. It gives `None`
+    /// if the images overlap, or if a lesser one stands for them.
     fn orbit_of(&self, cells: &[Cell]) -> Option<Vec<Cell>> {
         let mut orbit = cells.to_vec();
         for image in self.other_images(cells) {
@@ -231,7 +232,7 @@ impl Instance {
     }
 }
 
-/// Where something `length` long may start along a side that is `room` long.
+/// Says where something `length` long may start along a side that is `room` long.
 fn starts(length: u64, room: usize, wraps: bool) -> Range<usize> {
     if wraps {
         0..room

@@ -6,41 +6,21 @@ use super::Shape;
 use crate::error::{Error, Result};
 use crate::grid::Lattice;
 
-/// What a lattice's shapes are called after their area, as in `7-ominoes`.
-pub(super) fn suffix(lattice: Lattice) -> &'static str {
-    match lattice {
-        Lattice::Square => "ominoes",
-        Lattice::Hex => "hexes",
-        Lattice::Triangle => "iamonds",
-        Lattice::Cube => "cubes",
-    }
-}
-
-/// These areas have 36,000 to 163,000 fixed shapes. Each further cell gives three to seven times as
-/// many, and all are made before any limit of memory or time applies.
-fn most_area(lattice: Lattice) -> u64 {
-    match lattice {
-        Lattice::Square => 10,
-        Lattice::Hex => 9,
-        Lattice::Triangle => 12,
-        Lattice::Cube => 8,
-    }
-}
-
-/// Every fixed one.
+/// Makes every fixed shape of this area, so that a shape and its turned image are two.
 pub(super) fn of_area(lattice: Lattice, area: u64) -> Result<BTreeSet<Shape>> {
-    let suffix = suffix(lattice);
+    let family = &lattice.spec().tiles.polyforms;
+    let suffix = format!("{}{}", family.suffix, family.plural);
     if area == 0 {
         return Err(Error::input(format!("poly{suffix} cannot have 0 cells")));
     }
-    let most = most_area(lattice);
+    let most = family.most_area;
     if area > most {
         return Err(Error::size(format!(
             "{area}-{suffix} are past the limit of {most} cells for a family; \
              draw the shapes that are wanted"
         )));
     }
-    // A triangle's neighbour points the other way.
+    // A cell's neighbours may be unlike it, as a triangle's point the other way.
     let single_cells = lattice.neighbours([0; 3]).chain([[0; 3]]);
     let single_cells = single_cells.map(|cell| Shape::of_cells(lattice, [cell].into_iter()));
     let mut shapes: BTreeSet<_> = single_cells.collect::<Result<_>>()?;
@@ -54,7 +34,7 @@ pub(super) fn of_area(lattice: Lattice, area: u64) -> Result<BTreeSet<Shape>> {
     Ok(shapes)
 }
 
-/// The shapes made by adding one cell beside this one's.
+/// Makes each shape that has one more cell beside this one's.
 fn grown(shape: &Shape) -> Result<Vec<Shape>> {
     let lattice = shape.lattice();
     let cells: Vec<_> = shape.0.cells().collect();

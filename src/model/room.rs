@@ -11,7 +11,8 @@ impl Room {
         Self(Instance::plain(board.strip(board.rows()), Vec::new()))
     }
 
-    /// Only a twist changes what fits, since a tile may then go round twice.
+    /// Takes the box of a board and its seams. Only a twist changes what fits, since a tile may
+    /// then go round twice.
     pub fn of(board: &CellSet, topology: Topology) -> Self {
         let mut room = Self::flat(board);
         if topology.is_twisted() {
@@ -20,7 +21,7 @@ impl Room {
         room
     }
 
-    /// Every rectangle that fits lies within this box. With a twist, one may go round twice.
+    /// Gives a box that holds every rectangle that fits. With a twist, one may go round twice.
     pub fn bounds(&self) -> CellSet {
         let board = &self.0.board;
         match self.0.topology.twist {

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::entry::{Entry, Shapes, Sides};
 use super::joining::Joining;
+use super::tile_entry::{Shapes, Sides, TileEntry};
 use super::{NamedShape, Orient, Room, Shape, Supply, Tile, catalogue};
 use crate::error::{Error, Result};
 use crate::grid::{Board, CellSet, Lattice};
@@ -28,23 +28,24 @@ pub struct TileSet {
     /// How the tiles may be turned.
     pub orient: Orient,
     lattice: Lattice,
-    entries: Vec<Entry>,
+    entries: Vec<TileEntry>,
 }
 
 /// One distinct tile of a set, as [`TileSet::list`] gives it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ListedTile {
-    /// As [`TileSet::names`] has it.
+    /// Its name, as [`TileSet::names`] gives it.
     pub name: String,
-    /// As it lay when it was given, or else as it lies in its name.
+    /// Its shape as it lay when it was given, or else as it lies in its name.
     pub shape: Shape,
-    /// The copies of it that a tiling may have. `None` if unlimited.
+    /// The copies of it that a tiling may have, or `None` if they are unlimited.
     pub supply: Option<RangeInclusive<u64>>,
 }
 
 impl TileSet {
-    /// No tiles yet, for boards of this lattice. Those of cubes may turn, and the others also flip.
+    /// Makes an empty set for boards of this lattice. Solid tiles may turn, and flat ones may also
+    /// flip.
     pub fn on(lattice: Lattice) -> Self {
         Self {
             orient: Orient::usual_on(lattice),
@@ -58,12 +59,13 @@ impl TileSet {
         self.lattice
     }
 
-    /// Every piece that has a name, such as `domino` or `F5`, fixed as it lies in that name.
+    /// Gives every piece of squares that has a name, such as `domino` or `F5`, fixed as it lies in
+    /// that name.
     pub fn catalogue() -> Self {
         Self::catalogue_on(Lattice::Square)
     }
 
-    /// The same on any lattice.
+    /// Gives the [catalogue](Self::catalogue) of any lattice.
     pub fn catalogue_on(lattice: Lattice) -> Self {
         let mut tiles = Self::on(lattice);
         tiles.orient = Orient::Fixed;
@@ -76,7 +78,7 @@ impl TileSet {
         tiles
     }
 
-    /// Any number of squares of each of these sides. Fails on a side of 0.
+    /// Makes the set with any number of squares of each of these sides. Fails on a side of 0.
     pub fn squares(sides: impl IntoIterator<Item = u64>) -> Result<Self> {
         let mut tiles = Self::default();
         for side in sides {
@@ -95,18 +97,18 @@ impl TileSet {
         self.push(Shapes::One(shape, None), copies.into());
     }
 
-    /// As [`Self::add_limited`], for a piece of a puzzle. Its copies keep its name in tilings, even
-    /// if another piece has the same shape.
+    /// Adds a piece of a puzzle, as [`Self::add_limited`] adds a shape. Its copies keep its name in
+    /// tilings, even if another piece has the same shape.
     pub fn add_named(&mut self, piece: NamedShape, copies: RangeInclusive<u64>) {
-        self.entries.push(Entry {
+        self.entries.push(TileEntry {
             shapes: Shapes::One(piece.shape, piece.name.map(Into::into)),
             supply: copies.into(),
             is_boxed: true,
         });
     }
 
-    /// The name of each distinct tile on this board. Fails if one tile was given both a limited and
-    /// an unlimited supply.
+    /// Gives the name of each distinct tile on this board. Fails if one tile was given both a
+    /// limited and an unlimited supply.
     pub fn names(&self, board: &Board) -> Result<Vec<String>> {
         Ok(self
             .resolve(board.cell_set())?
@@ -115,7 +117,8 @@ impl TileSet {
             .collect())
     }
 
-    /// The shape that was added under this name, as it lay then. Fails if unlike tiles have it.
+    /// Finds the shape that was added under this name, as it lay then. Fails if unlike tiles have
+    /// the name.
     pub fn shape_named(&self, name: &str) -> Result<Option<Shape>> {
         let mut named = self.entries.iter().filter_map(|entry| match &entry.shapes {
             Shapes::One(shape, Some(given)) if **given == *name => Some(shape),
@@ -132,8 +135,8 @@ impl TileSet {
         Ok(Some(first.clone()))
     }
 
-    /// Remarks, for the user's eyes, on supplies that were added up or replaced, and on unlimited
-    /// tiles that are listed again. Fails as [`Self::names`] does.
+    /// Gives notes for the user on supplies that were added up or replaced, and on unlimited tiles
+    /// that are listed again. Fails as [`Self::names`] does.
     ///
     /// ```
     /// use tilecount::{Board, TileSet};
@@ -149,7 +152,7 @@ impl TileSet {
         self.joined_in(&Room::flat(board.cell_set()))?.notes()
     }
 
-    /// Each distinct tile. Fails if the tiles depend on the board, as `rectangles` do.
+    /// Lists each distinct tile. Fails if the tiles depend on the board, as `rectangles` do.
     pub fn list(&self) -> Result<Vec<ListedTile>> {
         let mut shapes = self.entries.iter().map(|entry| &entry.shapes);
         if shapes.any(Shapes::depends_on_board) {
@@ -157,7 +160,7 @@ impl TileSet {
                 "'rectangles', 'bars', 'staircases' and 'all' depend on the board; give their sizes",
             ));
         }
-        let depth = self.lattice.geometry().stack_depth().unwrap_or(u64::MAX);
+        let depth = self.lattice.stack_depth().unwrap_or(u64::MAX);
         let any_board = CellSet::full(self.lattice, [u64::MAX, u64::MAX, depth]);
         let tiles = self.resolve(&any_board)?;
         Ok(tiles.iter().map(|tile| self.describe(tile)).collect())
@@ -181,14 +184,14 @@ impl TileSet {
     }
 
     pub(super) fn push(&mut self, shapes: Shapes, supply: Supply) {
-        self.entries.push(Entry {
+        self.entries.push(TileEntry {
             shapes,
             supply,
             is_boxed: false,
         });
     }
 
-    /// The names of the pieces that were [added with one](Self::add_named), in their order.
+    /// Gives the names of the pieces that were [added with one](Self::add_named), in their order.
     #[cfg(feature = "cli")]
     pub(crate) fn own_names(&self) -> impl Iterator<Item = &str> {
         let boxed = self.entries.iter().filter(|entry| entry.is_boxed);
@@ -200,19 +203,19 @@ impl TileSet {
 
     /// Whether it has `rectangles` or `bars`.
     pub(crate) fn has_open_family(&self) -> bool {
-        self.entries.iter().any(Entry::is_open_family)
+        self.entries.iter().any(TileEntry::is_open_family)
     }
 
     /// Whether a twist, which lets tiles go round twice, may add to the tiles that matter.
     #[cfg(feature = "cli")]
     pub(crate) fn may_differ_with_twist(&self) -> bool {
-        self.has_open_family() || self.entries.iter().any(Entry::demands_all_that_fit)
+        self.has_open_family() || self.entries.iter().any(TileEntry::demands_all_that_fit)
     }
 
     /// Whether a large enough board would have a tile with this image.
     pub(crate) fn could_have(&self, shape: &Shape) -> bool {
         let images = shape.images(self.orient);
-        let has_one = |entry: &Entry| images.iter().any(|image| entry.shapes.has(image));
+        let has_one = |entry: &TileEntry| images.iter().any(|image| entry.shapes.has(image));
         self.entries.iter().any(has_one)
     }
 
@@ -225,11 +228,11 @@ impl TileSet {
 
     /// Whether a longer board must use tiles that a shorter one need not.
     pub(crate) fn demands_more_with_length(&self) -> bool {
-        let demands = |entry: &Entry| entry.is_open_family() && entry.supply.least > 0;
+        let demands = |entry: &TileEntry| entry.is_open_family() && entry.supply.least > 0;
         self.entries.iter().any(demands)
     }
 
-    /// The distinct tiles of a flat board, in an order that depends on their shapes alone.
+    /// Gives the distinct tiles of a flat board, in an order that depends on their shapes alone.
     pub(crate) fn resolve(&self, board: &CellSet) -> Result<Vec<Tile>> {
         self.joined_in(&Room::flat(board))?.into_tiles()
     }

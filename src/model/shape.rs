@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::grid::{Bitboard, Board, Cell, CellSet, Lattice, Symmetry, Vector};
 
-/// Turned, a shape of a slanted lattice may need a box this long on both sides.
+/// A turned shape of a slanted lattice may need a box that is this long on both sides.
 const MOST_SLANTED_SPAN: u64 = 1 << 12;
 
 const NO_CELL: &str = "the shape has no cell; draw its cells with '#'";
@@ -13,21 +13,22 @@ const SIDE_OF_0: &str = "a tile cannot have a side of 0";
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Orient {
-    /// Turned and flipped.
+    /// The shape may be turned and flipped.
     #[default]
     Free,
-    /// Turned only.
+    /// The shape may be turned, but not flipped.
     Rotate,
-    /// As drawn.
+    /// The shape must lie as it is drawn.
     Fixed,
 }
 
 impl Orient {
-    /// What is usual on a lattice: solid pieces cannot be flipped.
+    /// Gives the default on a lattice. Solid pieces cannot be flipped.
     pub(super) fn usual_on(lattice: Lattice) -> Self {
-        match lattice {
-            Lattice::Cube => Self::Rotate,
-            _ => Self::Free,
+        if lattice.has_layers() {
+            Self::Rotate
+        } else {
+            Self::Free
         }
     }
 
@@ -57,9 +58,9 @@ pub struct Shape(pub(crate) CellSet);
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct NamedShape {
-    /// `None` if it has no name of its own.
+    /// Its own name, if it has one.
     pub name: Option<String>,
-    /// As it was drawn.
+    /// The shape as it was drawn.
     pub shape: Shape,
 }
 
@@ -71,12 +72,12 @@ impl NamedShape {
 }
 
 impl Shape {
-    /// This shape under a name, for [`TileSet::add_named`](crate::TileSet::add_named).
+    /// Gives this shape a name, for [`TileSet::add_named`](crate::TileSet::add_named).
     pub fn named(self, name: &str) -> NamedShape {
         NamedShape::new(Some(name), self)
     }
 
-    /// The shape of these cells. Fails if there is none.
+    /// Makes the shape of these squares. Fails if there is none.
     pub fn new(cells: &Bitboard) -> Result<Self> {
         if cells.is_empty() {
             return Err(Error::input(NO_CELL));
@@ -84,7 +85,7 @@ impl Shape {
         Ok(Self(cells.trimmed().into()))
     }
 
-    /// A full rectangle. Fails if a side is 0.
+    /// Makes a full rectangle. Fails if a side is 0.
     pub fn rectangle(rows: u64, cols: u64) -> Result<Self> {
         if rows == 0 || cols == 0 {
             return Err(Error::input(SIDE_OF_0));
@@ -92,22 +93,22 @@ impl Shape {
         Ok(Self(CellSet::rectangle(rows, cols)))
     }
 
-    /// A full box of cubes. Fails if a side is 0, or past 2^128 cells.
+    /// Makes a full box of cubes. Fails if a side is 0, or past 2^128 cells.
     pub fn brick(layers: u64, rows: u64, cols: u64) -> Result<Self> {
         let sides = [layers, rows, cols];
         if sides.contains(&0) {
             return Err(Error::input(SIDE_OF_0));
         }
-        CellSet::of_size(Lattice::Cube, sides).map(Self)
+        CellSet::cuboid(sides).map(Self)
     }
 
-    /// The shape of some cells of a lattice. Fails if there is none.
+    /// Makes the shape of some cells of a lattice. Fails if there is none.
     pub(crate) fn of_cells(
         lattice: Lattice,
         cells: impl Iterator<Item = Vector> + Clone,
     ) -> Result<Self> {
-        let (figure, _) = CellSet::of_cells(lattice, cells)?;
-        let [rows, width, _] = figure.sides();
+        let (cell_set, _) = CellSet::of_cells(lattice, cells)?;
+        let [rows, width, _] = cell_set.sides();
         if rows == 0 {
             return Err(Error::input(NO_CELL));
         }
@@ -117,16 +118,12 @@ impl Shape {
                  {MOST_SLANTED_SPAN} together"
             )));
         }
-        Ok(Self(figure))
+        Ok(Self(cell_set))
     }
 
-    /// The square, the cube or the triangle of triangles that has this side.
+    /// Makes the lattice's square, cube or triangle of this side, which must be at least 1.
     pub(super) fn regular(lattice: Lattice, side: u64) -> Result<Self> {
-        match lattice {
-            Lattice::Square => Self::rectangle(side, side),
-            Lattice::Cube => Self::brick(side, side, side),
-            Lattice::Hex | Lattice::Triangle => CellSet::triangle(lattice, side).map(Self),
-        }
+        (lattice.spec().tiles.regular.of_side)(side).map(Self)
     }
 
     /// The kind of its cells.
@@ -134,21 +131,16 @@ impl Shape {
         self.0.lattice()
     }
 
-    /// This shape, or a shape of squares as one layer of cubes if that is the lattice.
+    /// Lays a shape of squares on a lattice that takes those. Any other shape stays as it is.
     pub(super) fn laid_on(self, lattice: Lattice) -> Self {
-        if (self.lattice(), lattice) != (Lattice::Square, Lattice::Cube) {
-            return self;
+        match lattice.spec().tiles.from_squares {
+            Some(lay) if self.lattice() == Lattice::Square => Self(lay(&self.0)),
+            _ => self,
         }
-        let layer = CellSet::full(lattice, [1, self.rows(), self.cols()]);
-        if self.is_rectangle() {
-            return Self(layer);
-        }
-        let cells = self.0.cells().map(|[row, col, _]| [0, row, col]);
-        Self(layer.with_cells(cells).expect("it is as large as before"))
     }
 
-    /// The cells, in the least rectangle around them. Fails past [`Bitboard::MAX_CELLS`], or unless
-    /// they are squares.
+    /// Gives the cells in the least rectangle around them. Fails past [`Bitboard::MAX_CELLS`], or
+    /// unless they are squares.
     pub fn to_bitboard(&self) -> Result<Bitboard> {
         self.check_is_of(Lattice::Square)?;
         self.0.to_bitboard()
@@ -202,7 +194,7 @@ impl Shape {
         Self(self.0.transformed(symmetry))
     }
 
-    /// The distinct images that `orient` allows, sorted.
+    /// Gives the distinct images that `orient` allows, in sorted order.
     pub(crate) fn images(&self, orient: Orient) -> Vec<Self> {
         let mut images: Vec<_> = self
             .lattice()
@@ -217,7 +209,7 @@ impl Shape {
 }
 
 impl From<Shape> for Board {
-    /// The board whose free cells are those of the shape.
+    /// Makes the board whose free cells are those of the shape.
     fn from(shape: Shape) -> Self {
         Self::of(shape.0)
     }

@@ -6,8 +6,9 @@
 use super::instance::Instance;
 use super::{Tile, Topology, Twist};
 use crate::arith::Track;
-use crate::grid::{Lattice, Symmetry};
+use crate::grid::Symmetry;
 
+/// A way to save work, with the fact about an instance that makes it right.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shortcut {
     /// Rows and columns with no free cell can be cut from the edges.
@@ -16,14 +17,15 @@ pub(crate) enum Shortcut {
     Regions,
     /// The ways to finish from a state on the middle line are the ways to reach that state.
     Mirror,
-    /// The same, though the tiles that cross that line have colours.
+    /// The mirror holds once the multiplicities of the tiles that cross that line are allowed for.
     ColouredMirror,
     /// Every row is like every other, so that the counts obey a linear recurrence.
     Strip,
     /// Rows and columns that are copies of their neighbours in every tiling can be taken out, along
     /// an axis that does not wrap.
     Thinning,
-    /// A tiling by all bars or all rectangles is any choice of walls that is right at each junction.
+    /// A tiling by all bars or all rectangles is any choice of walls that is right at each
+    /// junction.
     OpenEnds,
     /// A state is dead if the cells near it cannot be covered, whatever else it records.
     Foresight,
@@ -35,7 +37,8 @@ pub(crate) enum Shortcut {
     BothEnds,
     /// The tilings are the perfect matchings of a planar graph, whatever their edges weigh.
     Determinant,
-    /// They are also surfaces, which flips raise and lower, and all weigh the same.
+    /// The tilings are also height functions, which flips raise and lower, and they all weigh the
+    /// same.
     Flips,
 }
 
@@ -56,29 +59,6 @@ const ON_CYLINDER: &[Shortcut] = &[
     Determinant,
 ];
 const WITH_ROWS_JOINED: &[Shortcut] = &[Trim, Regions, Thinning, BothEnds, Determinant];
-/// Turning the rows upside down is no symmetry here, and the rewrites know only squares.
-const ON_A_SLANT: &[Shortcut] = &[
-    Trim,
-    Regions,
-    Strip,
-    Foresight,
-    MiddleAnchors,
-    BothEnds,
-    Determinant,
-    Flips,
-];
-/// A row is a layer, so turning the rows upside down is a symmetry, as it is of squares.
-const OF_CUBES: &[Shortcut] = &[
-    Trim,
-    Regions,
-    Mirror,
-    ColouredMirror,
-    Strip,
-    Foresight,
-    MiddleAnchors,
-    Halfway,
-    BothEnds,
-];
 const WITH_WEIGHTS: &[Shortcut] = &[Trim, Regions, Thinning, OpenEnds, Foresight, MiddleAnchors];
 const WITH_SUPPLIES: &[Shortcut] = &[Trim, Thinning, OpenEnds, Foresight, MiddleAnchors];
 const WITH_A_CHOICE: &[Shortcut] = &[Trim, Thinning, OpenEnds, Foresight, MiddleAnchors, BothEnds];
@@ -94,7 +74,7 @@ impl Instance {
     pub fn grants(&self, shortcut: Shortcut) -> bool {
         // Naming every field makes a new one fail to compile until it has been thought about.
         let Self {
-            board,
+            board: _,
             tiles: _,
             topology:
                 Topology {
@@ -108,10 +88,8 @@ impl Instance {
             chooses_one,
             laid,
         } = self;
-        // Each of these grants only what it lists.
-        let features: [(bool, &[Shortcut]); 10] = [
-            (board.lattice().is_slanted(), ON_A_SLANT),
-            (board.lattice() == Lattice::Cube, OF_CUBES),
+        // Each of these features grants only the shortcuts that it lists.
+        let features: [(bool, &[Shortcut]); 8] = [
             (*twist != Twist::None, &[BothEnds]),
             (*wraps_rows, WITH_ROWS_JOINED),
             (*wraps_cols, ON_CYLINDER),
@@ -124,8 +102,19 @@ impl Instance {
         let mut present = features.iter().filter(|(is_present, _)| *is_present);
         present.all(|(_, granted)| granted.contains(&shortcut))
             && (rules.conditions()).all(|rule| rule.grants().contains(&shortcut))
+            && self.lattice_grants(shortcut)
             && self.tiles_grant(shortcut)
             && self.board_grants(shortcut)
+    }
+
+    fn lattice_grants(&self, shortcut: Shortcut) -> bool {
+        let lattice = self.lattice();
+        match shortcut {
+            Trim | Regions | Strip | Foresight | MiddleAnchors | BothEnds => true,
+            Mirror | ColouredMirror | Halfway => lattice.geometry().has(Symmetry::FLIP_ROWS),
+            Thinning | OpenEnds => lattice.spec().allows.rewrites,
+            Determinant | Flips => !lattice.has_layers(),
+        }
     }
 
     fn board_grants(&self, shortcut: Shortcut) -> bool {
@@ -152,7 +141,7 @@ impl Instance {
         self.board.transformed(Symmetry::FLIP_ROWS) == self.board
     }
 
-    /// Whether each image is allowed upside down, and by as many tiles of as many colours.
+    /// Whether each image is allowed upside down, by as many tiles of the same multiplicities.
     fn images_come_in_mirror_pairs(&self) -> bool {
         let sorted_images = |symmetry| {
             let mut images: Vec<_> = self
@@ -176,7 +165,7 @@ impl Instance {
             Determinant => self.images().all(|(_, image)| image.is_dimer()),
             Flips => self.tiles_grant(Determinant) && self.dimer_tilings_weigh_alike(),
             Halfway => self.images_come_in_mirror_pairs(),
-            // Both halves have the tiles on the line, and would both give them colours.
+            // Both halves have the tiles on the line, and would both count their multiplicity.
             Mirror => self
                 .tile_that_states_name()
                 .is_some_and(|tile| tile.multiplicity == 1),
@@ -184,18 +173,19 @@ impl Instance {
         }
     }
 
-    /// Every tiling of a region has as many lozenges of each kind.
+    /// Whether every tiling by dimers counts equally often.
     fn dimer_tilings_weigh_alike(&self) -> bool {
-        let multiplicity: Vec<_> = self
+        let multiplicities: Vec<_> = self
             .images()
             .map(|(tile, _)| self.tiles[tile].multiplicity)
             .collect();
-        self.lattice() == Lattice::Triangle
-            || multiplicity.windows(2).all(|pair| pair[0] == pair[1])
+        self.lattice().spec().allows.fixed_dimer_counts
+            || multiplicities.windows(2).all(|pair| pair[0] == pair[1])
     }
 
-    /// When the only image that spans rows is one rectangle two rows high, a state between two
-    /// rows names the very tiles that straddle the line, and reads the same from below.
+    /// Finds the tile if the only image that spans rows is one rectangle two rows high. A state
+    /// between two rows then names the very tiles that straddle the line, and reads the same from
+    /// below.
     fn tile_that_states_name(&self) -> Option<&Tile> {
         let tall_images = self.images().filter(|(_, image)| image.rows() > 1);
         match tall_images.collect::<Vec<_>>()[..] {

@@ -1,4 +1,5 @@
-//! Takes the same rows and columns out of a board and all its tiles.
+//! The step that two rewrites share: taking the same rows and columns out of a board and all its
+//! tiles.
 
 use std::ops::Range;
 
@@ -8,13 +9,13 @@ use crate::grid::{Bitboard, CellSet};
 /// The rows, or the columns, that stay. The first always does, and each that goes must be a copy of
 /// the one before it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Kept {
+pub(super) enum KeptLines {
     MultiplesOf(u64),
-    /// Rising, and apart from each other.
+    /// The ranges rise, and are apart from each other.
     Ranges(Vec<Range<u64>>),
 }
 
-impl Kept {
+impl KeptLines {
     pub const ALL: Self = Self::MultiplesOf(1);
 
     fn count_below(&self, end: u64) -> u64 {
@@ -39,15 +40,15 @@ impl Kept {
 }
 
 pub(super) struct Thinning {
-    pub rows: Kept,
-    pub cols: Kept,
+    pub rows: KeptLines,
+    pub cols: KeptLines,
 }
 
 impl Thinning {
-    /// The instance with what is kept of its board and of the images that may fit. `None` if all is
-    /// kept, or if a supply could not be held to.
+    /// Gives the instance with what is kept of its board and of the images that may fit. It gives
+    /// `None` if all is kept, or if a supply could not be held to.
     pub fn apply(&self, instance: &Instance) -> Option<Instance> {
-        if self.rows == Kept::ALL && self.cols == Kept::ALL {
+        if self.rows == KeptLines::ALL && self.cols == KeptLines::ALL {
             return None;
         }
         let mut images_by_tile = vec![Vec::new(); instance.tiles.len()];
@@ -75,7 +76,7 @@ impl Thinning {
     }
 }
 
-/// The tiles that stand for `tile`, now that it has these images.
+/// Gives the tiles that stand for `tile`, now that it has these images.
 ///
 /// The images of one tile must have one area, which thinning may undo. So each becomes a tile of
 /// its own, unless a supply binds them together.

@@ -21,7 +21,7 @@ impl Supply {
     };
     pub(super) const NONE: Self = Self { least: 0, most: 0 };
 
-    /// The number of copies, if there is no choice.
+    /// Gives the number of copies, if there is no choice.
     pub(super) fn exact(self) -> Option<u64> {
         (self.least == self.most).then_some(self.least)
     }
@@ -44,12 +44,12 @@ impl From<RangeInclusive<u64>> for Supply {
 /// One tile, with all its images.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Tile {
-    /// Sorted, and never empty.
+    /// The images are sorted, and there is at least one.
     pub images: Vec<Shape>,
     pub supply: Supply,
-    /// What a copy adds to a tiling's weight.
+    /// Each copy adds this to a tiling's weight.
     pub weight: u32,
-    /// What a copy multiplies the count by.
+    /// Each copy multiplies the count by this.
     pub multiplicity: u64,
     /// Whether it stands for a cell that a packing leaves empty.
     pub is_blank: bool,
@@ -58,7 +58,7 @@ pub(crate) struct Tile {
 }
 
 impl Tile {
-    /// A tile of no weight.
+    /// Makes a tile of no weight.
     pub(super) fn new(images: Vec<Shape>, name: Option<Arc<str>>, supply: Supply) -> Self {
         Self {
             images,
@@ -70,7 +70,7 @@ impl Tile {
         }
     }
 
-    /// The tile that makes a packing an exact cover.
+    /// Makes the single cell that turns a packing into an exact cover.
     pub fn blank(lattice: Lattice) -> Self {
         let cell = Shape::regular(lattice, 1).expect("one cell is within every limit");
         Self {
@@ -79,7 +79,7 @@ impl Tile {
         }
     }
 
-    /// A nameless tile that counts as this one does.
+    /// Makes a nameless tile that counts as this one does.
     pub(super) fn with_images(&self, images: Vec<Shape>) -> Self {
         Self {
             images,
@@ -92,8 +92,8 @@ impl Tile {
         self.images[0].area()
     }
 
-    /// The name that it was asked for by. Failing that: a rectangle's size, the name of any image,
-    /// or a drawing.
+    /// Gives the name that it was asked for by. Failing that, it gives a rectangle's size, the name
+    /// of any image, or a drawing.
     pub fn name(&self) -> String {
         let first = &self.images[0];
         if let Some(name) = &self.name {
@@ -126,18 +126,18 @@ impl Tile {
         self.essence() == other.essence()
     }
 
-    /// All but its name.
+    /// Gives all of the tile but its name, for comparing.
     pub(super) fn essence(&self) -> impl Ord {
         (&self.images, self.supply, self.worth())
     }
 
-    /// All that a copy does to a tiling's count, beside covering cells.
+    /// Gives all that a copy does to a tiling's count, beside covering cells.
     pub(super) fn worth(&self) -> impl Ord + use<> {
         (self.weight, self.multiplicity, self.is_blank)
     }
 }
 
-/// As in a list: `L4`, `L4:2` or `L4:0..2`.
+/// A tile is written as in a list: `L4`, `L4:2` or `L4:0..2`.
 impl fmt::Display for Tile {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut name = self.name();

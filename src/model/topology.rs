@@ -16,17 +16,18 @@ use crate::grid::Symmetry;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Wrap {
-    /// None.
+    /// No edges are joined.
     #[default]
     Flat,
-    /// The left and the right.
+    /// The left edge joins the right.
     Cylinder,
-    /// The left and the right, and the top and the bottom. This squares the number of states.
+    /// The left edge joins the right, and the top joins the bottom. This squares the number of
+    /// states.
     Torus,
-    /// The left and the right, upside down. The tiles must be the same upside down too. It has as
-    /// many states as a torus.
+    /// The left edge joins the right upside down. The tiles must be the same upside down too. It
+    /// has as many states as a torus.
     Mobius,
-    /// As [`Self::Mobius`], and the top and the bottom as they are.
+    /// The sides join as for [`Self::Mobius`], and the top joins the bottom as it is.
     Klein,
 }
 

@@ -12,6 +12,7 @@ use crate::grid::{Cell, Symmetry};
 use crate::message::message;
 use crate::setting::Setting;
 
+/// Which seam of a board is twisted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Twist {
     None,
@@ -19,8 +20,8 @@ pub(crate) enum Twist {
     Sides,
     /// The bottom edge joins the top from right to left.
     Ends,
-    /// As `Sides`, with the board's rows in the order first, last, second, and so on. Such an
-    /// instance is only scanned.
+    /// The sides are twisted, and the board's rows are in the order first, last, second, and so on.
+    /// Such an instance is only scanned.
     Interleaved,
 }
 
@@ -52,7 +53,7 @@ impl Twist {
         }
     }
 
-    /// Away from the ends, each row of a rectangle has the placements of that this many before it.
+    /// Gives the number of rows after which a rectangle's placements repeat, away from its ends.
     pub fn period(self) -> usize {
         match self {
             Self::Interleaved => 2,
@@ -60,7 +61,7 @@ impl Twist {
         }
     }
 
-    /// The row of the board that the instance has in this place.
+    /// Gives the row of the board that the instance has in this place.
     pub fn row_of_board(self, place: usize, rows: usize) -> usize {
         match self {
             Self::Interleaved if place.is_multiple_of(2) => place / 2,
@@ -69,7 +70,7 @@ impl Twist {
         }
     }
 
-    /// The instance's cell at a position that may be past the bottom or the right edge.
+    /// Gives the instance's cell at a position that may be past the bottom or the right edge.
     pub(super) fn cell_at(self, (down, across): Cell, rows: usize, cols: usize) -> Cell {
         let after_laps = |position: usize, length: usize, laps: usize| match laps % 2 {
             0 => position % length,
@@ -86,7 +87,7 @@ impl Twist {
 }
 
 impl Instance {
-    /// The instance as a scan must take it.
+    /// Gives the instance with its rows in the order that a scan must take them in.
     pub fn interleaved(mut self) -> Self {
         if self.topology.twist != Twist::Sides {
             return self;
@@ -108,7 +109,8 @@ impl Instance {
         self
     }
 
-    /// With twisted sides, the tops from which an image may have a cell in this row of the instance.
+    /// Lists the tops from which an image may have a cell in this row of an instance with twisted
+    /// sides.
     pub(super) fn tops_from_both_ends(&self, place: usize, image: &Shape) -> Vec<usize> {
         let rows = self.rows();
         let row = self.topology.twist.row_of_board(place, rows);
@@ -125,8 +127,8 @@ impl Instance {
         tops
     }
 
-    /// A tile that goes round a twisted board comes back upside down, and must still be that tile.
-    /// If neither is limited, another that counts the same will do.
+    /// Fails unless each tile is still that tile when it comes round a twisted board upside down.
+    /// If neither is limited, another tile that counts the same will do.
     pub fn check_tiles_can_go_round(&self) -> Result<()> {
         if self.topology.twist == Twist::None {
             return Ok(());

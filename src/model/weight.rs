@@ -8,7 +8,7 @@ impl Instance {
         weights.map(u64::from).sum()
     }
 
-    /// The tiles that may fit, by their weight for each cell.
+    /// Lists the tiles that may fit, in rising order of their weight for each cell.
     pub fn lightest_tiles_first(&self) -> Vec<usize> {
         let may_fit = self.which_tiles_may_fit();
         let mut numbers: Vec<_> = (0..self.tiles.len()).filter(|&it| may_fit[it]).collect();
@@ -20,7 +20,8 @@ impl Instance {
         numbers
     }
 
-    /// No tiling weighs less. It is what the tiles would weigh if the last could be cut to fit.
+    /// Bounds a tiling's weight from below, by what the tiles would weigh if the last could be cut
+    /// to fit.
     pub fn least_weight_by_area(&self) -> u64 {
         let mut weight: u128 = 0;
         let mut spare_area = self.spare_area();

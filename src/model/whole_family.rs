@@ -1,4 +1,5 @@
-//! Tells whether an instance's tiles amount to all bars or all rectangles, however they were given.
+//! The test of whether an instance's tiles amount to all bars or all rectangles, however they were
+//! given.
 
 use std::collections::BTreeSet;
 
@@ -9,13 +10,13 @@ use crate::grid::{Bitboard, CellSet};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct WholeFamily {
     pub(super) family: OpenFamily,
-    /// Of each member.
+    /// Every member has this weight, and this multiplicity.
     pub(super) weight: u32,
     pub(super) multiplicity: u64,
 }
 
 impl Instance {
-    /// `None` unless the tiles that have a place on the board are just such a family.
+    /// Finds the family, if the tiles that have a place on the board are just such a family.
     pub fn whole_family(&self) -> Option<WholeFamily> {
         let may_be_one = self.grants(Shortcut::OpenEnds)
             && self.images().all(|(_, image)| image.is_rectangle())
@@ -25,11 +26,11 @@ impl Instance {
             return None;
         }
         // A family has a member of each height, so room for one more shows that this is none.
-        let room = Room::on(&self.board, self.images().count() + 1);
+        let fitting = FittingRectangles::on(&self.board, self.images().count() + 1);
         let mut sizes = BTreeSet::new();
         let mut worths = BTreeSet::new();
         for (tile, image) in self.images() {
-            if image.cols() > room.widest(image.rows()) {
+            if image.cols() > fitting.widest(image.rows()) {
                 continue;
             }
             let is_new = sizes.insert((image.rows(), image.cols()));
@@ -43,7 +44,7 @@ impl Instance {
         } else {
             OpenFamily::Rectangles
         };
-        let is_whole = sizes.len() as u128 == room.members_of(family);
+        let is_whole = sizes.len() as u128 == fitting.members_of(family);
         let (weight, multiplicity) = worths.pop_first()?;
         (is_whole && worths.is_empty()).then_some(WholeFamily {
             family,
@@ -60,12 +61,12 @@ impl Instance {
 }
 
 /// The rectangles that have a place on a board, up to some height.
-struct Room {
-    /// For each height from 1 on, the greatest width. It is 0 if there is none.
+struct FittingRectangles {
+    /// The greatest width for each height from 1 on. It is 0 if no rectangle of that height fits.
     widths: Vec<u64>,
 }
 
-impl Room {
+impl FittingRectangles {
     fn on(board: &CellSet, most_height: usize) -> Self {
         let most_height = board.rows().min(most_height as u64) as usize;
         let widths = match board.pattern() {
@@ -86,8 +87,8 @@ impl Room {
     }
 }
 
-/// Each row is taken as the foot of a histogram of free cells. A rectangle that cannot be widened
-/// ends where a column is lower than it.
+/// Finds the greatest width of a free rectangle of each height. Each row is taken as the foot of a
+/// histogram of free cells, and a rectangle ends where a column is lower than it.
 fn greatest_widths(free: &Bitboard, most_height: usize) -> Vec<u64> {
     /// A rectangle on the row that has not yet met a lower column.
     struct Growing {

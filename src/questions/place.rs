@@ -24,16 +24,18 @@ use crate::setting::Setting;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Place {
-    /// As it lies.
+    /// The shape as it lies on the board.
     pub shape: Shape,
-    /// Where the top left corner of the shape's [drawing](Shape::drawing) is in the board's.
+    /// The position in the board's drawing of the top left corner of the shape's
+    /// [drawing](Shape::drawing).
     pub corner: Point,
-    /// Which piece it is, if several [with names](crate::TileSet::add_named) have this shape.
+    /// The name says which piece it is, if several [with names](crate::TileSet::add_named) have
+    /// this shape.
     pub name: Option<String>,
 }
 
 impl Place {
-    /// The corner is a layer, a row and a column. Unless the cells are cubes, the layer is 0.
+    /// Places a shape at a layer, a row and a column. The layer is 0 unless the lattice has layers.
     pub fn new(shape: Shape, corner: Point) -> Self {
         Self {
             shape,
@@ -46,16 +48,17 @@ impl Place {
     /// for the drawing.
     pub fn parse_on(lattice: Lattice, text: &str) -> Result<Self> {
         let wrong_form = || {
-            Error::input(match lattice {
-                Lattice::Cube => "give DRAWING@LAYER,ROW,COL, such as '##/#.@0,1,2'",
-                _ => "give DRAWING@ROW,COL, such as '##/#.@0,3'",
+            Error::input(if lattice.has_layers() {
+                "give DRAWING@LAYER,ROW,COL, such as '##/#.@0,1,2'"
+            } else {
+                "give DRAWING@ROW,COL, such as '##/#.@0,3'"
             })
         };
         let (drawing, position) = text.split_once('@').ok_or_else(wrong_form)?;
         let drawing = drawing.trim();
         let number = |part: &str| part.trim().parse::<u32>().ok().map(|it| it as usize);
         let numbers: Vec<_> = position.split(',').map(number).collect();
-        let (layer, row, col) = match (lattice == Lattice::Cube, &numbers[..]) {
+        let (layer, row, col) = match (lattice.has_layers(), &numbers[..]) {
             (true, &[Some(layer), Some(row), Some(col)]) => (layer, row, col),
             (false, &[Some(row), Some(col)]) => (0, row, col),
             _ => return Err(wrong_form()),
@@ -65,15 +68,16 @@ impl Place {
         Ok(Self::new(shape, (layer + layers, row + rows, col + cols)))
     }
 
-    /// The cells of the board's instance that it covers, if it can lie there.
+    /// Gives the cells of the board's instance that it covers, if it can lie there.
     pub(super) fn cells_on(&self, board: &Board, instance: &Instance) -> Option<Vec<Cell>> {
         instance.cells_under(&self.shape, self.first_cell_on(board)?)
     }
 
-    /// The coordinates on the board of the shape's first cell, if a cell could be drawn there.
+    /// Gives the coordinates on the board of the shape's first cell, if a cell could be drawn
+    /// there.
     fn first_cell_on(&self, board: &Board) -> Option<Vector> {
-        let figure = &self.shape.0;
-        let first = figure.stacks().cell(figure.cells().next()?);
+        let cells = &self.shape.0;
+        let first = cells.stacks().cell(cells.cells().next()?);
         let (layer, row, col) = Board::from(self.shape.clone()).position(first);
         let (layers, rows, cols) = self.corner;
         let layer = layer.checked_add(layers)?;
@@ -96,11 +100,7 @@ impl fmt::Display for Place {
             Ok(drawing) if !self.shape.has_size() => write!(out, "{drawing}@")?,
             _ => write!(out, "{}@", self.shape)?,
         }
-        let (layer, row, col) = self.corner;
-        if self.shape.lattice() == Lattice::Cube {
-            write!(out, "{layer},")?;
-        }
-        write!(out, "{row},{col}")
+        out.write_str(&self.shape.lattice().spell_position(self.corner))
     }
 }
 
@@ -116,13 +116,14 @@ impl Problem {
         Ok(())
     }
 
-    /// The error is the cause, in words.
+    /// Lays one tile, or says in words why it cannot be laid.
     fn laid(&self, place: &Place, instance: &Instance) -> std::result::Result<Laid, Message> {
         let image = place.shape.clone();
         let Some(cells) = place.cells_on(&self.board, instance) else {
-            let cells = match instance.lattice() {
-                Lattice::Triangle => "free cells of the board that point as it is drawn",
-                _ => "free cells of the board",
+            let cells = if instance.lattice().has_pointed_cells() {
+                "free cells of the board that point as it is drawn"
+            } else {
+                "free cells of the board"
             };
             return Err(message!("it does not lie on {cells}; they count from 0"));
         };
@@ -147,7 +148,7 @@ impl Problem {
     }
 
     /// Whether the laid tiles could as well be holes. They could not where their edges, their
-    /// weights or their colours matter.
+    /// weights or their multiplicities matter.
     pub(super) fn can_take_laid_for_holes(&self, instance: &Instance) -> bool {
         let edges_matter = self.distinct || self.rules.iter().any(|&rule| rule != Rule::Maximal);
         let weights_matter = instance.track != Track::Plain || instance.chooses_one;

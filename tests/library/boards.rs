@@ -43,7 +43,7 @@ proptest! {
 
     #[test]
     fn named_boards_match_their_definitions(n in 0..140_usize) {
-        // Twice the distance of a cell's middle from the board's.
+        // The offset is twice the distance of a cell's middle from the board's.
         let offset = |position: usize| (2 * position + 1).abs_diff(2 * n);
         let diamond = by_definition(2 * n, 2 * n, |row, col| offset(row) + offset(col) <= 2 * n);
         prop_assert_eq!(format!("aztec:{n}").parse::<Board>().unwrap(), diamond);

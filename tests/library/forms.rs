@@ -7,17 +7,17 @@ use tilecount::{Bitboard, Board, Maze};
 use crate::cases::seeded;
 
 /// How a file's rows are put together from its cells.
-struct Layout {
-    /// Around the whole.
+struct FileLayout {
+    /// These texts stand before and after all the rows.
     outer: [&'static str; 2],
-    /// Around each row.
+    /// These texts stand before and after each row.
     inner: [&'static str; 2],
     between_cells: &'static str,
     between_rows: &'static str,
 }
 
-const fn plain(between_cells: &'static str, between_rows: &'static str) -> Layout {
-    Layout {
+const fn plain(between_cells: &'static str, between_rows: &'static str) -> FileLayout {
+    FileLayout {
         outer: ["", between_rows],
         inner: ["", ""],
         between_cells,
@@ -25,16 +25,16 @@ const fn plain(between_cells: &'static str, between_rows: &'static str) -> Layou
     }
 }
 
-const fn listed(outer: [&'static str; 2], between: [&'static str; 2]) -> Layout {
-    Layout {
+const fn listed(outer: [&'static str; 2], between: [&'static str; 2]) -> FileLayout {
+    FileLayout {
         outer,
         inner: ["[", "]"],
         ..plain(between[0], between[1])
     }
 }
 
-/// Those that take cells of any spelling.
-const SEPARATED: [Layout; 16] = [
+/// These layouts take cells of any spelling.
+const SEPARATED: [FileLayout; 16] = [
     plain(",", "\n"),
     plain(", ", "\r\n"),
     plain(";", "\n"),
@@ -42,21 +42,21 @@ const SEPARATED: [Layout; 16] = [
     plain(",", ",\n"),
     plain(",", "\r\r\n"),
     plain(",", "\n\n"),
-    Layout {
+    FileLayout {
         outer: ["Plan,,\n,,\n", ""],
         inner: [",", ",,"],
         ..plain(",", "\n")
     },
-    Layout {
+    FileLayout {
         inner: ["\"", "\""],
         ..plain("\",\"", "\n")
     },
-    Layout {
+    FileLayout {
         outer: ["int grid[9][9] = {\n", "\n};\n"],
         inner: ["  {", "}"],
         ..plain(", ", ",\n")
     },
-    Layout {
+    FileLayout {
         outer: ["[\n", "\n]"],
         inner: ["  [\n    '", "'\n  ]"],
         ..plain("',\n    '", ",\n")
@@ -68,30 +68,30 @@ const SEPARATED: [Layout; 16] = [
     listed(["array([", "], dtype=int8)"], [", ", ",\n       "]),
 ];
 
-/// Those for values alone.
-const BLANK_SEPARATED: [Layout; 4] = [
+/// These layouts take only values.
+const BLANK_SEPARATED: [FileLayout; 4] = [
     plain(" ", "\n"),
     plain("   ", " \n"),
     listed(["[", "]"], [" ", "\n "]),
-    Layout {
+    FileLayout {
         outer: ["A = [", "];"],
         ..plain(" ", "; ")
     },
 ];
 
-/// Those for single marks alone.
-const DRAWN: [Layout; 4] = [
+/// These layouts take only single marks.
+const DRAWN: [FileLayout; 4] = [
     plain("", "\n"),
     plain("", "\n\n"),
     plain(" ", "\n"),
-    Layout {
+    FileLayout {
         outer: ["rows = [", "]"],
         inner: ["\"", "\""],
         ..plain("", ",\n")
     },
 ];
 
-/// A free cell and a covered one.
+/// The text of a free cell, and that of a covered one.
 type Spelling = [&'static str; 2];
 
 const MARKS: [Spelling; 2] = [[".", "#"], ["0", "1"]];
@@ -103,7 +103,7 @@ const VALUES: [Spelling; 5] = [
     ["False", "True"],
 ];
 
-impl Layout {
+impl FileLayout {
     fn write(&self, rows: &[Vec<bool>], [free, covered]: Spelling) -> String {
         let write_row = |row: &Vec<bool>| {
             let cells = row
@@ -118,7 +118,7 @@ impl Layout {
 }
 
 fn every_form(rows: &[Vec<bool>]) -> Vec<String> {
-    let families: [(&[Layout], &[Spelling]); 4] = [
+    let families: [(&[FileLayout], &[Spelling]); 4] = [
         (&SEPARATED, &MARKS),
         (&SEPARATED, &VALUES),
         (&BLANK_SEPARATED, &VALUES),

@@ -1,4 +1,4 @@
-//! Hexagons, triangles and cubes.
+//! Tests of hexagons, triangles and cubes, against the plain geometry of `space`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
@@ -14,7 +14,7 @@ use tilecount::{
 use crate::cases::{ENGINES, UNLIMITED, moduli, orients, seeded, with};
 use crate::space::{self, Puzzle, Spots, at_home, copies, drawing, images, motions, moved};
 
-/// Small enough to list, and mostly symmetric.
+/// Gives boards whose tilings are few enough to list. Most of them are symmetric.
 fn small_boards(lattice: Lattice) -> &'static [&'static str] {
     match lattice {
         Hex => &[
@@ -84,7 +84,7 @@ fn drawings(lattice: Lattice) -> &'static [&'static str] {
     }
 }
 
-/// The cells that have one of these marks, in step as [`space`] has them.
+/// Finds the cells that have one of these marks, and puts them in step as [`space`] has them.
 fn spots_of(lattice: Lattice, layers: Vec<Vec<&str>>, marks: &str) -> Spots {
     let mut spots = Spots::new();
     for (layer, rows) in (0..).zip(layers) {
@@ -176,7 +176,7 @@ fn named(lattice: Lattice, board: &str, tiles: &str) -> Problem {
     Problem::new(Board::parse_on(lattice, board).unwrap(), tiles)
 }
 
-/// The cells of each piece, where the puzzle has them.
+/// Gives the cells of each piece, where the puzzle has them.
 fn parts(puzzle: &Puzzle, pieces: &[Piece]) -> BTreeSet<Spots> {
     let spot = |(layer, row, col)| [layer, row, col].map(|at: usize| at as i64);
     let pieces: Vec<Spots> = pieces

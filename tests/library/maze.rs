@@ -8,7 +8,7 @@ use tilecount::{Bitboard, Cell, Maze, distances, flood, shortest_path};
 
 use crate::cases::seeded;
 
-/// The distance of every cell that can be reached.
+/// Finds the distance of every cell that can be reached.
 fn plain_search(open: &Bitboard, starts: &[Cell]) -> BTreeMap<Cell, usize> {
     let mut found = BTreeMap::new();
     let mut queue: VecDeque<_> = starts.iter().map(|&start| (start, 0)).collect();
@@ -27,7 +27,8 @@ fn plain_search(open: &Bitboard, starts: &[Cell]) -> BTreeMap<Cell, usize> {
     found
 }
 
-/// Random open cells in rows that end near the edge of a word, and at least two cells of the grid.
+/// Makes random open cells in rows that end near the edge of a word, and picks at least two cells
+/// of the grid.
 fn mazes() -> impl Strategy<Value = (Bitboard, Vec<Cell>)> {
     let widths = select(&[1, 2, 62, 63, 64, 65, 127, 128, 129, 200][..]);
     (1..14_usize, widths, 0.55..0.99).prop_flat_map(|(rows, cols, share_open)| {
@@ -43,7 +44,7 @@ fn are_neighbours(a: Cell, b: Cell) -> bool {
     a.0.abs_diff(b.0) + a.1.abs_diff(b.1) == 1
 }
 
-/// The maze as text, with `o` on the `painted` cells.
+/// Draws the maze as text, with `o` on the `painted` cells.
 fn draw(open: &Bitboard, painted: &BTreeMap<Cell, usize>, wall: char, ending: &str) -> String {
     let mut text = String::new();
     for row in 0..open.rows() {

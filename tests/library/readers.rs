@@ -8,7 +8,7 @@ use crate::cases::seeded;
 
 const DRAWING: &str = "..#.\n....\n#...\n";
 
-/// [`DRAWING`] as a matrix.
+/// Writes [`DRAWING`] as a matrix.
 fn matrix(separator: &str) -> String {
     let digit = |mark| if mark == '.' { "0" } else { "1" };
     let mut text = String::new();
@@ -20,7 +20,7 @@ fn matrix(separator: &str) -> String {
     text
 }
 
-/// The ways that editors and systems save the same text.
+/// Saves the same text in each way that editors and systems do.
 fn encodings(text: &str) -> Vec<Vec<u8>> {
     let marked = format!("\u{feff}{text}");
     vec![
@@ -34,7 +34,7 @@ fn encodings(text: &str) -> Vec<Vec<u8>> {
     ]
 }
 
-/// A PNG. With no `pixels`, it declares its size and holds nothing.
+/// Makes a PNG. With no `pixels`, it declares its size and holds nothing.
 fn png([rows, cols]: [u32; 2], colour: ColorType, depth: BitDepth, pixels: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, cols, rows);
@@ -322,7 +322,7 @@ fn contests_are_read_however_they_are_saved() {
     }
 }
 
-/// The error of every reader that refuses the text.
+/// Collects the error of every reader that refuses the text.
 fn errors_from(text: &str) -> Vec<Error> {
     let bytes = text.as_bytes();
     let mut errors = vec![

@@ -5,26 +5,26 @@ use std::ops::RangeInclusive;
 
 use tilecount::{Lattice, Orient};
 
-/// Layer, row and column of a drawing. Hexagons, and triangles that point up, have an even row plus
-/// column.
+/// A layer, a row and a column of a drawing. Hexagons, and triangles that point up, have an even
+/// row plus column.
 pub type Spot = [i64; 3];
 pub type Spots = BTreeSet<Spot>;
-/// Each piece's tile and cells.
+/// A tiling, as the tile and the cells of each piece.
 pub type Tiling = BTreeSet<(usize, Spots)>;
 
-/// Steps to take in turn, each a generator of the lattice's group.
+/// A motion, as steps to take in turn. Each is a generator of the lattice's group.
 pub type Motion = Vec<Step>;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
-    /// A sixth of a turn, or among cubes a quarter.
+    /// This is a sixth of a turn, or among cubes a quarter.
     Turn,
-    /// A quarter turn of cubes about another axis.
+    /// This turns cubes by a quarter about another axis.
     Tip,
     Mirror,
 }
 
-/// About the centre of the hexagon, or the tip of the triangle, at the origin.
+/// Turns a spot about the centre of the hexagon, or the tip of the triangle, at the origin.
 fn sixth_turn(lattice: Lattice, [_, row, col]: Spot) -> Spot {
     let height = 3_f64.sqrt() / 2.0;
     let below_top = match lattice {
@@ -54,7 +54,7 @@ pub fn moved(lattice: Lattice, spots: &Spots, motion: &Motion) -> Spots {
         .collect()
 }
 
-/// Each motion once, the identity first.
+/// Lists each motion once, with the identity first.
 pub fn motions(lattice: Lattice) -> Vec<Motion> {
     let telltale = Spots::from([[i64::from(lattice == Lattice::Cube), 2, 10]]);
     let mut seen = BTreeSet::from([telltale.clone()]);
@@ -77,8 +77,8 @@ pub fn shifted(spots: &Spots, by: Spot) -> Spots {
     spots.iter().map(shift).collect()
 }
 
-/// The shift of the lattice that takes the cells as near to the origin as they go with no negative
-/// coordinate.
+/// Finds the shift of the lattice that takes the cells as near to the origin as they go with no
+/// negative coordinate.
 pub fn way_home(lattice: Lattice, spots: &Spots) -> Spot {
     let least = |axis: usize| spots.iter().map(|spot| spot[axis]).min().unwrap_or(0);
     let [layer, row, col] = [0, 1, 2].map(|axis| -least(axis));
@@ -102,7 +102,8 @@ pub fn images(lattice: Lattice, spots: &Spots, orient: Orient) -> BTreeSet<Spots
         .collect()
 }
 
-/// Row by row and layer by layer. `cell` marks a cell that is no triangle, and `gap` any other spot.
+/// Draws the spots row by row and layer by layer. `cell` marks a cell that is no triangle, and
+/// `gap` any other spot.
 pub fn drawing(lattice: Lattice, spots: &Spots, cell: char, gap: char) -> Vec<Vec<String>> {
     let last = |axis: usize| spots.iter().map(|spot| spot[axis]).max().unwrap_or(0);
     let mark = |spot @ [_, row, col]: Spot| match lattice {
@@ -115,7 +116,7 @@ pub fn drawing(lattice: Lattice, spots: &Spots, cell: char, gap: char) -> Vec<Ve
     (0..=last(0)).map(layer).collect()
 }
 
-/// A board at home, and tiles that are no images of each other.
+/// A board that lies as near to the origin as it can, and tiles that are not images of each other.
 #[derive(Clone, Debug)]
 pub struct Puzzle {
     pub lattice: Lattice,
@@ -133,7 +134,7 @@ impl Puzzle {
         self.listed(true)
     }
 
-    /// Each tile in each position, by its first spot. Only that spot need be free.
+    /// Lists each tile in each position, by its first spot. Only that spot need be free.
     fn placements(&self) -> BTreeMap<Spot, Vec<(usize, Spots)>> {
         let mut placements: BTreeMap<Spot, Vec<(usize, Spots)>> = BTreeMap::new();
         for (tile, (spots, _)) in self.tiles.iter().enumerate() {
@@ -179,8 +180,8 @@ impl Puzzle {
         finished
     }
 
-    /// One tiling of each class under the motions that keep the board and the tiles, and tile 0 if
-    /// it is `marked`.
+    /// Gives one tiling of each class under the motions that keep the board and the tiles, and tile
+    /// 0 if it is `marked`.
     pub fn classes(&self, is_marked: bool) -> Vec<Tiling> {
         let lattice = self.lattice;
         let mut placements: Vec<_> = self.placements().into_values().flatten().collect();

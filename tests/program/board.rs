@@ -1,4 +1,4 @@
-//! `board`, and `--remove`.
+//! The command `board`, and the option `--remove`.
 
 use crate::shell::Shell;
 

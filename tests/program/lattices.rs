@@ -1,4 +1,4 @@
-//! Hexagons, triangles, cubes and twisted boards.
+//! The commands on hexagons, triangles, cubes and twisted boards.
 
 use serde_json::json;
 

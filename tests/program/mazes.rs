@@ -4,10 +4,10 @@ use serde_json::Value;
 
 use crate::shell::Shell;
 
-/// From its upper gap to its lower is 8 steps inside, and 4 round the outside.
+/// The way from this maze's upper gap to its lower takes 8 steps inside, and 4 round the outside.
 const WITH_MARGIN: &str = "        \n ###### \n A    # \n ### ## \n B    # \n ###### \n        \n";
 
-/// The steps, and what was said.
+/// Solves a maze, and gives the number of steps and the notes that were printed.
 fn solve(shell: &Shell, arguments: &str) -> (Value, String) {
     let run = shell.run(&format!("tilecount maze {arguments} --json"));
     assert_eq!(run.code, Some(0), "{run:?}");
@@ -19,7 +19,7 @@ fn picture(scale: usize, colours: [[u8; 3]; 3]) -> Vec<u8> {
     picture_of(WITH_MARGIN, scale, colours)
 }
 
-/// With `scale` by `scale` pixels to a cell.
+/// Draws a maze as a PNG, with `scale` by `scale` pixels to a cell.
 fn picture_of(drawing: &str, scale: usize, [wall, upper, lower]: [[u8; 3]; 3]) -> Vec<u8> {
     let colour = |mark| match mark {
         '#' => wall,

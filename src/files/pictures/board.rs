@@ -1,6 +1,6 @@
 //! An empty board as a picture.
 
-use super::canvas::{Canvas, Cells, marks};
+use super::canvas::{Canvas, CellStyle, marks};
 use super::colour::{COVERED, EMPTY, WHITE};
 use super::picture::{Borders, OBSTACLE_MARK, PAPER, PAPER_MARK, Picture};
 use crate::{Board, Piece, Result};
@@ -17,10 +17,10 @@ impl Picture {
         picture.is_board = true;
         // Regions that take turns put an outline around every free cell.
         let regions = [WHITE; 3].map(|colour| picture.add_region(colour, PAPER_MARK));
-        let cells = picture.kind_of_cells();
+        let cells = picture.cell_style();
         for (point @ (_, row, col), _) in marks(board).filter(|&(_, mark)| mark != OBSTACLE_MARK) {
             let turn = match cells {
-                Cells::Hexagons { .. } => col % 3,
+                CellStyle::Polygons { slant, .. } => (slant.colouring)((row, col)),
                 _ => (row + col) % 2,
             };
             for cell in cells.of_point(point) {
@@ -37,7 +37,7 @@ impl Picture {
             return;
         }
         let empty = self.add_region(EMPTY, PAPER_MARK);
-        let cells = self.kind_of_cells();
+        let cells = self.cell_style();
         for cell in marks(board).flat_map(|(point, _)| cells.of_point(point)) {
             if self.id_at(cell) == PAPER {
                 self.set(cell, empty);
@@ -45,7 +45,7 @@ impl Picture {
         }
     }
 
-    /// With the free cells left as paper.
+    /// Draws the covered cells of a board, and leaves the free ones as paper.
     pub(super) fn of_covered_cells(board: &Board) -> Result<Self> {
         let canvas = Canvas::of_board(board);
         let mut picture = Self::blank(canvas, Borders::Outlined)?;

@@ -1,8 +1,10 @@
 //! The size of a picture, the kind of its cells, and where a board's cells go in it.
 
-use crate::{Board, Cell, Error, ErrorKind, Lattice, Point, Result};
+use super::picture::OBSTACLE_MARK;
+use crate::grid::{Corner, POINTS_DOWN, Slant};
+use crate::{Board, Cell, Error, ErrorKind, Point, Result};
 
-/// At four bytes to a cell, a gibibyte.
+/// At four bytes to a cell, this many take a gibibyte.
 const MOST_CELLS: u64 = 1 << 28;
 /// A path takes tens of bytes for each cell, so this many can fill over 100 MB.
 const MOST_CELLS_AS_PATHS: u64 = 1 << 22;
@@ -12,22 +14,22 @@ const MOST_CELLS_AS_PATHS: u64 = 1 << 22;
 pub struct Canvas {
     pub(super) rows: u64,
     pub(super) cols: u64,
-    pub(super) cells: Cells,
+    pub(super) cells: CellStyle,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Cells {
+/// How the cells of a board are drawn on that grid.
+#[derive(Clone, Copy)]
+pub(super) enum CellStyle {
     Squares,
-    /// Squares, in layers that stand side by side, each this many columns after the last.
+    /// The cells are squares, in layers that stand side by side, each `pitch` columns after the
+    /// last.
     Layers {
         pitch: usize,
     },
-    /// Each takes two columns, like a brick. Its first has this parity of row plus column.
-    Hexagons {
-        parity: usize,
-    },
-    /// Those with this parity of row plus column point up.
-    Triangles {
+    /// The cells are the polygons of a slanted lattice. The leading polygon is drawn where row plus
+    /// column has this parity.
+    Polygons {
+        slant: &'static Slant,
         parity: usize,
     },
 }
@@ -37,38 +39,33 @@ impl Canvas {
         Self {
             rows: rows as u64,
             cols: cols as u64,
-            cells: Cells::Squares,
+            cells: CellStyle::Squares,
         }
     }
 
     pub fn of_board(board: &Board) -> Self {
         let mut cols = board.cols();
-        let cells = match board.lattice() {
-            Lattice::Cube => {
-                // A column of paper parts the layers.
-                let pitch = cols.saturating_add(1);
-                cols = pitch.saturating_mul(board.layers()).saturating_sub(1);
-                Cells::Layers {
-                    pitch: pitch as usize,
-                }
+        let cells = if let Some(slant) = board.lattice().slant() {
+            // The last cell of a row may take more columns than its mark does.
+            cols = cols.saturating_add(slant.cell_width() as u64 - 1);
+            let parity = parity_of_leading_cells(board);
+            CellStyle::Polygons { slant, parity }
+        } else if board.lattice().has_layers() {
+            // A column of paper parts the layers.
+            let pitch = cols.saturating_add(1);
+            cols = pitch.saturating_mul(board.layers()).saturating_sub(1);
+            CellStyle::Layers {
+                pitch: pitch as usize,
             }
-            Lattice::Hex => {
-                cols = cols.saturating_add(1);
-                let parity = parity_of_first(board, &['.', '#']);
-                Cells::Hexagons { parity }
-            }
-            Lattice::Triangle => {
-                let parity = parity_of_first(board, &['^', 'v']);
-                Cells::Triangles { parity }
-            }
-            _ => Cells::Squares,
+        } else {
+            CellStyle::Squares
         };
         let rows = board.rows();
         Self { rows, cols, cells }
     }
 
     pub fn is_slanted(self) -> bool {
-        matches!(self.cells, Cells::Hexagons { .. } | Cells::Triangles { .. })
+        matches!(self.cells, CellStyle::Polygons { .. })
     }
 
     pub fn check_size(self) -> Result<()> {
@@ -81,7 +78,8 @@ impl Canvas {
         Ok(())
     }
 
-    /// An SVG is made of paths, and so is any picture of hexagons or triangles.
+    /// Fails if the picture is too large to draw as paths. An SVG is made of those, and so is any
+    /// picture of polygons.
     pub fn check_size_for_paths(self) -> Result<()> {
         if self.rows.saturating_mul(self.cols) <= MOST_CELLS_AS_PATHS {
             return Ok(());
@@ -95,37 +93,62 @@ impl Canvas {
     }
 }
 
-impl Cells {
-    /// The cells of the grid that stand for one of the board.
+impl CellStyle {
+    /// Gives the cells of the grid that stand for one cell of the board.
     pub fn of_point(self, (layer, row, col): Point) -> impl Iterator<Item = Cell> {
         let cols = match self {
             Self::Layers { pitch } => layer * pitch + col..layer * pitch + col + 1,
-            Self::Hexagons { .. } => col..col + 2,
-            Self::Squares | Self::Triangles { .. } => col..col + 1,
+            Self::Polygons { slant, .. } => col..col + slant.cell_width(),
+            Self::Squares => col..col + 1,
         };
         cols.map(move |col| (row, col))
     }
 
-    /// Whether it is a hexagon's first column, or a triangle that points up.
+    /// Whether the leading polygon is drawn here. That is so in the first column of a hexagon, and
+    /// for a triangle that points up.
     pub fn is_leading(self, (row, col): Cell) -> bool {
         match self {
-            Self::Hexagons { parity } | Self::Triangles { parity } => (row + col) % 2 == parity,
+            Self::Polygons { parity, .. } => (row + col) % 2 == parity,
             Self::Squares | Self::Layers { .. } => true,
         }
     }
 
-    /// Of those that may touch this one, the cells that share a side with it.
-    pub fn sides(self, cell: Cell) -> impl Iterator<Item = Cell> {
-        let past_point = match self {
-            Self::Triangles { .. } if self.is_leading(cell) => Some(cell.0.wrapping_sub(1)),
-            Self::Triangles { .. } => Some(cell.0 + 1),
-            _ => None,
-        };
-        let neighbours = self.neighbours(cell);
-        neighbours.filter(move |&(row, _)| Some(row) != past_point)
+    /// Gives the corners of the polygon that is drawn here. There are none for a square, or for the
+    /// second column of a cell.
+    pub fn corners(self, cell: Cell) -> &'static [Corner] {
+        match self {
+            Self::Polygons { slant, .. } if self.is_leading(cell) => slant.leading_polygon,
+            Self::Polygons { slant, .. } => slant.trailing_polygon,
+            Self::Squares | Self::Layers { .. } => &[],
+        }
     }
 
-    /// The cells of the grid that may touch this one. Those before row or column 0 wrap round.
+    /// Gives the columns and the rows by which the cells reach past their positions.
+    pub fn overhang(self) -> [f64; 2] {
+        match self {
+            Self::Polygons { slant, .. } => slant.overhang,
+            Self::Squares | Self::Layers { .. } => [0.0; 2],
+        }
+    }
+
+    /// Gives those of a cell's [neighbours](Self::neighbours) that share a side with it. A pointed
+    /// cell shares none with the neighbour past its point.
+    pub fn sides(self, cell @ (row, col): Cell) -> impl Iterator<Item = Cell> {
+        let is_pointed = matches!(self, Self::Polygons { slant, .. } if slant.has_pointed_cells);
+        let across_side = move |&(_, (down, across)): &Corner| {
+            (
+                row.wrapping_add_signed(down),
+                col.wrapping_add_signed(across),
+            )
+        };
+        self.neighbours(cell).filter(move |&neighbour| {
+            let mut beyond_sides = self.corners(cell).iter().map(across_side);
+            !is_pointed || beyond_sides.any(|beyond| beyond == neighbour)
+        })
+    }
+
+    /// Gives the cells of the grid that may touch this one. Those before row or column 0 wrap
+    /// round.
     pub fn neighbours(self, (row, col): Cell) -> impl Iterator<Item = Cell> {
         let in_plane = [
             (row.wrapping_sub(1), col),
@@ -143,7 +166,7 @@ impl Cells {
     }
 }
 
-/// Each position of the board's drawing that has a cell, with its mark.
+/// Gives each position of the board's drawing that has a cell, with its mark.
 pub(super) fn marks(board: &Board) -> impl Iterator<Item = (Point, char)> {
     let [layers, rows, cols] = [board.layers(), board.rows(), board.cols()].map(|end| end as usize);
     // A board with no columns may still have any number of rows.
@@ -153,10 +176,12 @@ pub(super) fn marks(board: &Board) -> impl Iterator<Item = (Point, char)> {
     points.filter_map(|point| Some((point, board.mark_at(point)?)))
 }
 
-/// Of row plus column, where the board has one of these marks. A `v` gives that of a `^`.
-fn parity_of_first(board: &Board, wanted: &[char]) -> usize {
-    match marks(board).find(|(_, mark)| wanted.contains(mark)) {
-        Some(((_, row, col), 'v')) => (row + col + 1) % 2,
+/// Finds the parity of row plus column at which a slanted board has its leading polygons.
+fn parity_of_leading_cells(board: &Board) -> usize {
+    // The mark of a covered cell does not show which way it points.
+    let is_pointed = board.lattice().has_pointed_cells();
+    match marks(board).find(|&(_, mark)| !is_pointed || mark != OBSTACLE_MARK) {
+        Some(((_, row, col), POINTS_DOWN)) => (row + col + 1) % 2,
         Some(((_, row, col), _)) => (row + col) % 2,
         None => 0,
     }

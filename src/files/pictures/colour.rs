@@ -1,20 +1,21 @@
 //! The colours that all pictures share, and mixing them.
 
-/// Red, green and blue.
+/// A colour as its red, green and blue.
 pub type Colour = [u8; 3];
 
 pub const WHITE: Colour = [255, 255, 255];
 pub const BLACK: Colour = [0, 0, 0];
-/// For outlines and walls.
+/// The colour of outlines and walls.
 pub const INK: Colour = [38, 42, 54];
-/// For the cells of a board that are not to be tiled. It is dark enough to be read back as such.
+/// The colour of the cells that are not to be tiled. It is dark enough to be read back as such.
 pub const COVERED: Colour = [96, 102, 116];
-/// For the pieces that the user has placed. It is far from that of a hole, and from the palette.
+/// The colour of the pieces that the user has placed. It is far from that of a hole, and from the
+/// palette.
 pub const PLACED: Colour = [140, 20, 60];
-/// For the free cells that a packing leaves empty.
+/// The colour of the free cells that a packing leaves empty.
 pub const EMPTY: Colour = [240, 240, 240];
 
-/// One for each pentomino. The last is grey.
+/// There is one colour for each pentomino. The last is grey.
 const PALETTE: [Colour; 12] = [
     [250, 226, 160],
     [112, 178, 222],
@@ -29,9 +30,9 @@ const PALETTE: [Colour; 12] = [
     [204, 164, 132],
     [196, 204, 214],
 ];
-/// When the palette runs out it comes round again, first mixed with this much white ...
+/// When the palette runs out it comes round again, mixed with this much white.
 const PALER_PERCENT: usize = 45;
-/// ... and then with this much black.
+/// On its third round, the palette is mixed with this much black.
 const DARKER_PERCENT: usize = 22;
 
 pub fn nth_colour(index: usize) -> Colour {
@@ -44,7 +45,7 @@ pub fn nth_colour(index: usize) -> Colour {
     }
 }
 
-/// The palette over and over, from its second colour and without the grey.
+/// Gives the palette over and over, from its second colour and without the grey.
 pub fn colours_in_turn() -> impl Iterator<Item = Colour> {
     let [colours @ .., _grey] = PALETTE;
     colours.into_iter().cycle().skip(1)

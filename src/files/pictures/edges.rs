@@ -1,6 +1,6 @@
 //! What a tiling's picture shows at the edges of its board: nothing outside, and open seams.
 
-use super::canvas::Cells;
+use super::canvas::CellStyle;
 use super::picture::{OBSTACLE_MARK, PAPER, Picture};
 use crate::{Cell, Wrap};
 
@@ -8,8 +8,8 @@ impl Picture {
     /// Makes paper of the covered cells that are no holes, since they lead to an edge that does not
     /// wrap. Layers keep theirs, which show how one lies on another.
     pub(super) fn blank_the_outside(&mut self, wrap: Wrap) {
-        let cells = self.kind_of_cells();
-        if matches!(cells, Cells::Layers { .. }) {
+        let cells = self.cell_style();
+        if matches!(cells, CellStyle::Layers { .. }) {
             return;
         }
         let is_covered = |picture: &Self, cell| picture.region_at(cell).mark == OBSTACLE_MARK;
@@ -28,8 +28,8 @@ impl Picture {
         }
     }
 
-    /// The cells just past the edges, into which a piece goes on. Those before row or column 0 wrap
-    /// round.
+    /// Lists the cells just past the edges, into which a piece goes on. Those before row or column
+    /// 0 wrap round.
     pub(super) fn openings(&self, wrap: Wrap) -> Vec<Cell> {
         let (rows, cols) = (self.rows(), self.cols());
         let mut openings = Vec::new();

@@ -4,28 +4,29 @@ use std::ops::Range;
 
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
 
-use super::canvas::Cells;
+use super::canvas::CellStyle;
 use super::colour::{Colour, INK, mix};
 use super::picture::{Picture, Pixels};
 use super::polygons::ROW_HEIGHT;
 use crate::Cell;
 
-/// In pixels to a cell. Below the first, no piece has room for its name.
+/// With fewer pixels to a cell, no piece has room for its name.
 const LEAST_SCALE_FOR_NAMES: usize = 14;
+/// With this many pixels to a cell, the larger font fits within one row.
 const LEAST_SCALE_FOR_LARGE_TYPE: usize = 32;
 
 pub(super) struct Label {
-    /// It is centred on these cells.
+    /// The label is centred on these rows and columns.
     rows: Range<usize>,
     cols: Range<usize>,
-    /// The first that fits within them is shown.
+    /// The first of these texts that fits within them is shown.
     texts: Vec<String>,
     colour: Colour,
     is_caption: bool,
 }
 
 /// A label as it is shown. Its measures are in pixels.
-pub(super) struct Lettering<'a> {
+pub(super) struct TypesetLabel<'a> {
     pub text: &'a str,
     pub colour: Colour,
     pub centre: [f64; 2],
@@ -33,7 +34,8 @@ pub(super) struct Lettering<'a> {
 }
 
 impl Label {
-    /// On the longest run of these cells, which are in reading order; or the nearest to their middle.
+    /// Puts a label on the longest run of these cells, which are in reading order. Of equal runs,
+    /// it takes the nearest to the middle.
     pub fn on(cells: &[Cell], texts: Vec<String>, colour: Colour) -> Self {
         let twice_middle_row = cells[0].0 + cells[cells.len() - 1].0;
         let runs = cells.chunk_by(|a, b| (a.0, a.1 + 1) == *b);
@@ -50,7 +52,7 @@ impl Label {
         }
     }
 
-    /// It is shown whether or not it fits.
+    /// Makes a caption, which is shown whether or not it fits.
     pub fn caption(rows: Range<usize>, cols: Range<usize>, text: String) -> Self {
         Self {
             rows,
@@ -69,8 +71,8 @@ impl Label {
         }
     }
 
-    /// Its centre and its width, in the widths of a cell.
-    fn place(&self, cells: Cells) -> ([f64; 2], f64) {
+    /// Gives its centre and its width, measured in the widths of a cell.
+    fn place(&self, cells: CellStyle) -> ([f64; 2], f64) {
         let middle = |range: &Range<usize>| (range.start + range.end) as f64 / 2.0;
         let (x, y, width) = (
             middle(&self.cols),
@@ -78,18 +80,18 @@ impl Label {
             self.cols.len() as f64,
         );
         match cells {
-            Cells::Squares | Cells::Layers { .. } => ([x, y], width),
-            // A hexagon's point reaches a third of a row into the next.
-            Cells::Hexagons { .. } => ([x / 2.0, (y + 1.0 / 6.0) * ROW_HEIGHT], width / 2.0),
-            // A triangle reaches a column past its own.
-            Cells::Triangles { .. } => ([(x + 0.5) / 2.0, y * ROW_HEIGHT], width / 2.0),
+            CellStyle::Squares | CellStyle::Layers { .. } => ([x, y], width),
+            CellStyle::Polygons { slant, .. } => {
+                let [across, down] = slant.overhang.map(|overhang| overhang / 2.0);
+                ([(x + across) / 2.0, (y + down) * ROW_HEIGHT], width / 2.0)
+            }
         }
     }
 }
 
 impl Picture {
-    /// Those that have room, from the top down.
-    pub(super) fn lettering(&self, pixels: Pixels) -> Vec<Lettering<'_>> {
+    /// Sets in type the labels that have room, and lists them from the top down.
+    pub(super) fn lettering(&self, pixels: Pixels) -> Vec<TypesetLabel<'_>> {
         let labels = self.labels.iter();
         let mut all: Vec<_> = labels
             .filter_map(|it| self.set_in_type(it, pixels))
@@ -98,19 +100,19 @@ impl Picture {
         all
     }
 
-    fn set_in_type<'a>(&self, label: &'a Label, pixels: Pixels) -> Option<Lettering<'a>> {
+    fn set_in_type<'a>(&self, label: &'a Label, pixels: Pixels) -> Option<TypesetLabel<'a>> {
         let size = if pixels.scale >= LEAST_SCALE_FOR_LARGE_TYPE {
             RasterHeight::Size24
         } else {
             RasterHeight::Size16
         };
-        let (centre, width) = label.place(self.kind_of_cells());
+        let (centre, width) = label.place(self.cell_style());
         let room = (width * pixels.scale as f64) as usize;
         let fits = |text: &&String| {
             let has_room = text.chars().count() * letter_width(size) + pixels.outline < room;
             label.is_caption || has_room && pixels.scale >= LEAST_SCALE_FOR_NAMES
         };
-        Some(Lettering {
+        Some(TypesetLabel {
             text: label.texts.iter().find(fits)?,
             colour: label.colour,
             centre: centre.map(|at| at * pixels.scale as f64),
@@ -123,7 +125,7 @@ fn letter_width(size: RasterHeight) -> usize {
     get_raster_width(FontWeight::Regular, size)
 }
 
-impl Lettering<'_> {
+impl TypesetLabel<'_> {
     pub fn height(&self) -> usize {
         self.size.val()
     }

@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::Piece;
 
-/// There is no X, which is a covered cell in a board's file.
+/// Pieces take these letters in turn. There is no X, which is a covered cell in a board's file.
 const IN_TURN: &str = "ABCDEFGHIJKLMNOPQRSTUVWYZabcdefghijklmnopqrstuvwyz0123456789";
-/// For a piece whose neighbours have all the letters.
+/// This stands for a piece whose neighbours have all the letters.
 const NO_LETTER: char = '?';
-/// So many are never kept for one name, which leaves enough for the neighbours of other pieces.
+/// This many letters are never kept for names, which leaves enough for the neighbours of other
+/// pieces.
 const LEAST_IN_TURN: usize = 16;
 /// From here on, a letter may take two columns of a terminal.
 const FIRST_WIDE_LETTER: char = '\u{1100}';
@@ -22,7 +23,7 @@ pub enum Lettering {
     ByName,
 }
 
-/// A name may have a letter of its own. All other pieces take the other letters in turn.
+/// The letters that are kept for names. All other pieces take the remaining letters in turn.
 #[derive(Clone, Debug, Default)]
 pub struct Letters {
     of_names: BTreeMap<String, char>,
@@ -40,8 +41,8 @@ impl Letters {
         letters
     }
 
-    /// Keeps a letter for each new name that has just one piece here. Larger pieces choose first, so
-    /// `L5` is `L` and `L4` is `l`.
+    /// Keeps a letter for each new name that has just one piece here. Larger pieces choose first,
+    /// so `L5` is `L` and `L4` is `l`.
     pub fn learn(&mut self, pieces: &[Piece]) {
         let mut copies: BTreeMap<(usize, &str), usize> = BTreeMap::new();
         for piece in pieces.iter().filter(|piece| self.of(piece).is_none()) {
@@ -52,7 +53,7 @@ impl Letters {
         self.keep_all(&names);
     }
 
-    /// Each name takes its initial if that is free, or else that in lower case, or else any letter.
+    /// Gives each name its initial if that is free, or else that in lower case, or else any letter.
     fn keep_all(&mut self, names: &[&str]) {
         for name in names {
             self.keep(name, initial(name));
@@ -70,7 +71,7 @@ impl Letters {
         }
     }
 
-    /// Does nothing if the name has a letter, or the letter a name.
+    /// Keeps a letter for a name, unless the name has a letter or the letter has a name.
     fn keep(&mut self, name: &str, letter: Option<char>) {
         if let Some(letter) = letter
             && !self.of_names.contains_key(name)
@@ -88,7 +89,7 @@ impl Letters {
         self.of_names.get(&piece.name).copied()
     }
 
-    /// The first after `last` that no name has, and that is not taken.
+    /// Gives the first letter after `last` that no name has, and that is not taken.
     pub(super) fn in_turn(&self, last: char, taken: &BTreeSet<char>) -> char {
         let (passed, ahead) = IN_TURN.split_at(IN_TURN.find(last).map_or(0, |index| index + 1));
         let mut letters = ahead.chars().chain(passed.chars());

@@ -9,14 +9,15 @@ const PATH: Colour = [226, 38, 60];
 const START: Colour = [0, 140, 60];
 const GOAL: Colour = [20, 60, 220];
 const PATH_MARK: char = 'o';
-/// From near the start to far from it. All are light, so that walls and the path stand out.
+/// The colours run from near the start to far from it. All are light, so that walls and the path
+/// stand out.
 const GRADIENT: [Colour; 4] = [
     [253, 236, 140],
     [150, 218, 150],
     [96, 190, 212],
     [150, 140, 224],
 ];
-/// The steps along the gradient: enough to look smooth, and each is one path in an SVG.
+/// The gradient has this many steps, which is enough to look smooth. Each is one path in an SVG.
 const SHADES: usize = 96;
 
 impl Picture {
@@ -37,8 +38,8 @@ impl Picture {
         Ok(picture)
     }
 
-    /// The gradient is stretched to the farthest cell. Searching twice saves storing every
-    /// distance until that one is known.
+    /// Shades the cells. The gradient is stretched to the farthest cell. Searching twice saves
+    /// storing every distance until that one is known.
     fn shade_by_distance(&mut self, open: &Bitboard, starts: &[Cell]) {
         let mut regions = Vec::new();
         for index in 0..SHADES {

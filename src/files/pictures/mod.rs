@@ -8,17 +8,17 @@ mod labels;
 mod picture;
 pub mod plot;
 
-// Scenes.
+// These modules make pictures of things.
 mod board;
 mod edges;
-mod legend;
 mod letters;
 mod maze;
+mod piece_colours;
 mod pieces;
 pub mod seal;
 mod sheet;
 
-// Outputs.
+// These modules write pictures out.
 mod png;
 mod polygons;
 mod raster;

@@ -1,6 +1,6 @@
 //! A grid of coloured regions, and its size in pixels.
 
-use super::canvas::{Canvas, Cells};
+use super::canvas::{Canvas, CellStyle};
 use super::colour::{Colour, WHITE};
 use super::labels::Label;
 use crate::runtime::allocation::try_zeroed;
@@ -10,9 +10,9 @@ use crate::{Cell, Error, Result};
 const PIXELS_ACROSS: usize = 960;
 /// A page of tilings is for zooming into, or for printing.
 const PIXELS_ACROSS_PAGE: usize = 1920;
-/// Pixels to a cell, at most, so that a tiny board does not fill the screen.
+/// A cell takes at most this many pixels across, so that a tiny board does not fill the screen.
 const LARGEST_SCALE: usize = 40;
-/// Likewise to the width of a hexagon or a triangle, which covers less of it.
+/// A hexagon or a triangle may be wider, since it covers less of its box.
 const LARGEST_SLANTED_SCALE: usize = 56;
 /// The least scale at which there are outlines: they are then one pixel wide.
 const LEAST_OUTLINED_SCALE: usize = 6;
@@ -27,17 +27,18 @@ pub(super) type RegionId = u32;
 /// The region of every cell that has been given no other, and of all that is beyond the edges.
 pub(super) const PAPER: RegionId = 0;
 pub(super) const PAPER_MARK: char = '.';
-/// For paper that lies beside a board, and is no part of its drawing.
+/// The mark of paper that lies beside a board, and is no part of its drawing.
 pub(super) const BLANK_MARK: char = ' ';
-/// For a wall, or a cell that is covered from the start.
+/// The mark of a wall, or of a cell that is covered from the start.
 pub(super) const OBSTACLE_MARK: char = '#';
-/// For a piece that is never written as text, and so needs no letter.
+/// The mark of a piece that is never written as text, and so needs no letter.
 pub(super) const PIECE_MARK: char = '*';
 
+/// Some cells that have one colour, and no outline between them.
 #[derive(Clone, Copy)]
-pub(super) struct Region {
+pub(super) struct PaintedRegion {
     pub colour: Colour,
-    /// What stands for it in text. Pieces have letters.
+    /// This character stands for it in text. Pieces have letters.
     pub mark: char,
 }
 
@@ -48,13 +49,14 @@ pub(super) enum Borders {
     Bare,
 }
 
+/// A grid of cells, each of which belongs to a region.
 pub struct Picture {
     rows: usize,
     cols: usize,
-    kind_of_cells: Cells,
+    cell_style: CellStyle,
     /// The region of each cell, row by row.
     cells: Vec<RegionId>,
-    regions: Vec<Region>,
+    regions: Vec<PaintedRegion>,
     borders: Borders,
     /// Whether it is a bare board, which can be read back.
     pub(super) is_board: bool,
@@ -66,23 +68,23 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// All paper.
+    /// Makes a picture that is all paper.
     pub(super) fn blank(canvas: Canvas, borders: Borders) -> Result<Self> {
         canvas.check_size()?;
         let (rows, cols) = (canvas.rows as usize, canvas.cols as usize);
         let cells = try_zeroed(rows * cols)
             .ok_or_else(|| Error::memory("not enough memory for the picture"))?;
-        let paper = Region {
+        let paper = PaintedRegion {
             colour: WHITE,
             mark: match canvas.cells {
-                Cells::Squares => PAPER_MARK,
+                CellStyle::Squares => PAPER_MARK,
                 _ => BLANK_MARK,
             },
         };
         Ok(Self {
             rows,
             cols,
-            kind_of_cells: canvas.cells,
+            cell_style: canvas.cells,
             cells,
             regions: vec![paper],
             borders,
@@ -101,32 +103,32 @@ impl Picture {
         self.cols
     }
 
-    pub(super) fn kind_of_cells(&self) -> Cells {
-        self.kind_of_cells
+    pub(super) fn cell_style(&self) -> CellStyle {
+        self.cell_style
     }
 
     pub(super) fn canvas(&self) -> Canvas {
         Canvas {
-            cells: self.kind_of_cells,
+            cells: self.cell_style,
             ..Canvas::of_squares(self.rows, self.cols)
         }
     }
 
-    /// In reading order.
+    /// Gives the cells in reading order.
     pub(super) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let cols = self.cols;
         (0..self.rows).flat_map(move |row| (0..cols).map(move |col| (row, col)))
     }
 
-    /// In the order in which they were added, after the paper.
-    pub(super) fn regions(&self) -> &[Region] {
+    /// Gives the paper, and then the other regions in the order in which they were added.
+    pub(super) fn regions(&self) -> &[PaintedRegion] {
         &self.regions
     }
 
     /// Adds a region that has no cells yet.
     pub(super) fn add_region(&mut self, colour: Colour, mark: char) -> RegionId {
         let id = self.regions.len() as RegionId;
-        self.regions.push(Region { colour, mark });
+        self.regions.push(PaintedRegion { colour, mark });
         id
     }
 
@@ -142,8 +144,8 @@ impl Picture {
         }
     }
 
-    /// Any cell may be asked about, so the neighbour before row or column 0 can be found with
-    /// `wrapping_sub`.
+    /// Gives the region of a cell. Any cell may be asked about, so the neighbour before row or
+    /// column 0 can be found with `wrapping_sub`.
     pub(super) fn id_at(&self, (row, col): Cell) -> RegionId {
         if row < self.rows && col < self.cols {
             self.cells[row * self.cols + col]
@@ -152,7 +154,7 @@ impl Picture {
         }
     }
 
-    pub(super) fn region_at(&self, cell: Cell) -> Region {
+    pub(super) fn region_at(&self, cell: Cell) -> PaintedRegion {
         self.regions[self.id_at(cell) as usize]
     }
 

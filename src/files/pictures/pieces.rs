@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::canvas::{Canvas, Cells};
+use super::canvas::{Canvas, CellStyle};
 use super::colour::{BLACK, Colour, INK, PLACED, WHITE, colours_in_turn, mix};
 use super::labels::Label;
-use super::legend::Legend;
 use super::letters::{Letters, is_drawing};
-use super::picture::{Borders, PAPER_MARK, PIECE_MARK, Picture, Region};
+use super::picture::{Borders, PAPER_MARK, PIECE_MARK, PaintedRegion, Picture};
+use super::piece_colours::PieceColours;
 use crate::{Bitboard, Board, Cell, Piece, Result};
 
 /// A placed piece keeps just enough of its own colour to be known from layer to layer.
@@ -16,31 +16,31 @@ const PLACED_PERCENT: usize = 75;
 const SHADES: [(Colour, usize); 4] = [(WHITE, 0), (WHITE, 30), (BLACK, 11), (WHITE, 52)];
 
 impl Picture {
-    /// To be written as text.
+    /// Draws a tiling that is to be written as text.
     pub fn of_tiling(board: &Board, pieces: &[Piece], letters: &Letters) -> Result<Self> {
         let mut picture = Self::of_covered_cells(board)?;
         for piece in pieces {
-            let cells = cells_of(piece, picture.kind_of_cells());
+            let cells = cells_of(piece, picture.cell_style());
             picture.add_piece(&cells, WHITE, letters.of(piece), letters);
         }
         picture.outline_empty_cells(board, pieces);
         Ok(picture)
     }
 
-    /// To be part of a sheet.
+    /// Draws a tiling that is to be part of a page.
     pub(super) fn of_coloured_tiling(
         board: &Board,
         pieces: &[Piece],
-        legend: &Legend,
+        piece_colours: &PieceColours,
         letters: &Letters,
     ) -> Result<Self> {
         let mut picture = Self::of_covered_cells(board)?;
-        for (piece, mut colour) in pieces.iter().zip(legend.colours(pieces)) {
-            let cells = cells_of(piece, picture.kind_of_cells());
+        for (piece, mut colour) in pieces.iter().zip(piece_colours.colours(pieces)) {
+            let cells = cells_of(piece, picture.cell_style());
             if piece.is_placed {
                 colour = mix(colour, PLACED, PLACED_PERCENT, 100);
             }
-            if legend.tells_tiles_apart() {
+            if piece_colours.tells_tiles_apart() {
                 colour = picture.shade_unlike_neighbours(colour, &cells);
                 picture.label_piece(piece, &cells, letters.of(piece));
             }
@@ -62,13 +62,14 @@ impl Picture {
     pub fn of_composed_board(large: &Board, pieces: &[Piece]) -> Result<Self> {
         let mut picture = Self::of_covered_cells(large)?;
         for (piece, colour) in pieces.iter().zip(colours_in_turn()) {
-            let cells = cells_of(piece, picture.kind_of_cells());
+            let cells = cells_of(piece, picture.cell_style());
             picture.add_piece(&cells, colour, None, &Letters::default());
         }
         Ok(picture)
     }
 
-    /// It takes a letter that none of its neighbours has: its own, or else the next in turn.
+    /// Adds a piece with a letter that none of its neighbours has: its own, or else the next in
+    /// turn.
     fn add_piece(&mut self, cells: &[Cell], colour: Colour, own: Option<char>, letters: &Letters) {
         let taken: BTreeSet<char> = self.around(cells).map(|region| region.mark).collect();
         let last = self
@@ -80,8 +81,8 @@ impl Picture {
         self.paint(cells.iter().copied(), colour, letter);
     }
 
-    fn around(&self, cells: &[Cell]) -> impl Iterator<Item = Region> {
-        let neighbours = |&cell: &Cell| self.kind_of_cells().neighbours(cell);
+    fn around(&self, cells: &[Cell]) -> impl Iterator<Item = PaintedRegion> {
+        let neighbours = |&cell: &Cell| self.cell_style().neighbours(cell);
         let beside = cells.iter().flat_map(neighbours);
         beside.map(|cell| self.region_at(cell))
     }
@@ -94,13 +95,13 @@ impl Picture {
         shades.find(is_unused).unwrap_or(colour)
     }
 
-    /// Once in each of its layers.
+    /// Labels a piece once in each of its layers.
     fn label_piece(&mut self, piece: &Piece, cells: &[Cell], letter: Option<char>) {
         let name = (!is_drawing(&piece.name)).then(|| piece.name.clone());
         let texts: Vec<_> = name.into_iter().chain(letter.map(String::from)).collect();
         let colour = if piece.is_placed { WHITE } else { INK };
-        let layer_of = |&(_, col): &Cell| match self.kind_of_cells() {
-            Cells::Layers { pitch } => col / pitch,
+        let layer_of = |&(_, col): &Cell| match self.cell_style() {
+            CellStyle::Layers { pitch } => col / pitch,
             _ => 0,
         };
         let layers = cells.chunk_by(|a, b| layer_of(a) == layer_of(b));
@@ -111,7 +112,7 @@ impl Picture {
     }
 }
 
-fn cells_of(piece: &Piece, cells: Cells) -> Vec<Cell> {
+fn cells_of(piece: &Piece, cells: CellStyle) -> Vec<Cell> {
     let points = piece.points();
     points.flat_map(|point| cells.of_point(point)).collect()
 }

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use super::canvas::Cells;
+use super::canvas::CellStyle;
 use super::colour::{Colour, INK};
-use super::labels::Lettering;
+use super::labels::TypesetLabel;
 use super::picture::{Picture, Pixels};
 use super::raster::Raster;
 
@@ -13,7 +13,8 @@ use super::raster::Raster;
 const MOST_PIXELS_TO_COMPRESS_WELL: usize = 1 << 22;
 /// Each chunk of the file has a header and a checksum, so chunks should not be small.
 const CHUNK_BYTES: usize = 64 << 10;
-/// Of the text by which `Board::read` tells the picture of a board from one with a pixel per cell.
+/// The keyword of the text by which `Board::read` tells the picture of a board from one with a
+/// pixel per cell.
 const BOARD_SIZE_KEYWORD: &str = "tilecount board";
 
 impl Picture {
@@ -22,8 +23,10 @@ impl Picture {
         let mut encoder = encoder(pixels, out);
         if self.is_board {
             let (rows, cols) = (self.rows(), self.cols());
-            let size = match self.kind_of_cells() {
-                Cells::Squares => format!("{rows}x{cols} in {}x{}", pixels.height, pixels.width),
+            let size = match self.cell_style() {
+                CellStyle::Squares => {
+                    format!("{rows}x{cols} in {}x{}", pixels.height, pixels.width)
+                }
                 _ => "not of squares".into(),
             };
             encoder.add_text_chunk(BOARD_SIZE_KEYWORD.into(), size)?;
@@ -49,10 +52,10 @@ impl Picture {
     }
 
     fn draw_line(&self, y: usize, pixels: Pixels, line: &mut Vec<Colour>) {
-        let row = Position::of(y, pixels);
+        let row = PixelPlace::of(y, pixels);
         line.clear();
         for x in 0..pixels.width {
-            let col = Position::of(x, pixels);
+            let col = PixelPlace::of(x, pixels);
             if pixels.outline > 0 && self.is_on_outline(row, col) {
                 line.push(INK);
             } else {
@@ -62,7 +65,7 @@ impl Picture {
     }
 
     /// Whether another region lies an outline's width up or left of a pixel.
-    fn is_on_outline(&self, row: Position, col: Position) -> bool {
+    fn is_on_outline(&self, row: PixelPlace, col: PixelPlace) -> bool {
         let above = (row.cell_behind, col.cell);
         let left = (row.cell, col.cell_behind);
         let above_left = (row.cell_behind, col.cell_behind);
@@ -71,8 +74,9 @@ impl Picture {
     }
 }
 
-/// Line `y`, with its part of each label. They are in order from the top, and equally high.
-fn with_lettering<'a>(line: &'a [Colour], y: usize, all: &[Lettering]) -> Cow<'a, [Colour]> {
+/// Gives line `y` with its part of each label. The labels are in order from the top, and equally
+/// high.
+fn with_lettering<'a>(line: &'a [Colour], y: usize, all: &[TypesetLabel]) -> Cow<'a, [Colour]> {
     let mut line = Cow::Borrowed(line);
     let not_above = &all[all.partition_point(|label| label.lines().end <= y)..];
     for label in not_above
@@ -86,13 +90,13 @@ fn with_lettering<'a>(line: &'a [Colour], y: usize, all: &[Lettering]) -> Cow<'a
 
 /// Where a pixel falls among the rows of cells, or among the columns.
 #[derive(Clone, Copy)]
-struct Position {
+struct PixelPlace {
     cell: usize,
-    /// That of the pixel an outline's width before it, which may be off the picture.
+    /// The cell of the pixel that is an outline's width before it, which may be off the picture.
     cell_behind: usize,
 }
 
-impl Position {
+impl PixelPlace {
     fn of(pixel: usize, pixels: Pixels) -> Self {
         Self {
             cell: pixel / pixels.scale,

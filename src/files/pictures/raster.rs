@@ -4,18 +4,19 @@ use std::ops::Range;
 
 use super::colour::{Colour, INK, WHITE, mix};
 use super::picture::{Picture, Pixels};
-use super::polygons::{Band, ROW_HEIGHT, Vertex};
+use super::polygons::{PolygonRow, ROW_HEIGHT, Vertex};
 
-/// The shades between a colour and the ink.
+/// There are this many shades between a colour and the ink.
 const SHADES: usize = 16;
 
 /// Draws a picture's lines from the top down.
 pub(super) struct Raster<'a> {
     picture: &'a Picture,
     pixels: Pixels,
-    /// The row of the last line, and its band between those of its neighbours.
+    /// The row that the last line was in. `polygon_rows` has its polygons, between those of its
+    /// neighbours.
     row: Option<usize>,
-    bands: [Band; 3],
+    polygon_rows: [PolygonRow; 3],
 }
 
 impl<'a> Raster<'a> {
@@ -24,7 +25,7 @@ impl<'a> Raster<'a> {
             picture,
             pixels: picture.pixels(),
             row: None,
-            bands: Default::default(),
+            polygon_rows: Default::default(),
         }
     }
 
@@ -32,11 +33,16 @@ impl<'a> Raster<'a> {
         let y = self.middle_of(number);
         let row = (y / ROW_HEIGHT) as usize;
         if self.row.replace(row) != Some(row) {
-            self.bands = [row.wrapping_sub(1), row, row + 1].map(|row| self.picture.band(row));
+            self.polygon_rows =
+                [row.wrapping_sub(1), row, row + 1].map(|row| self.picture.polygon_row(row));
         }
         line.clear();
         line.resize(self.pixels.width, WHITE);
-        for (polygon, colour) in self.bands.iter().flat_map(|band| &band.polygons) {
+        for (polygon, colour) in self
+            .polygon_rows
+            .iter()
+            .flat_map(|polygon_row| &polygon_row.polygons)
+        {
             if let Some([left, right]) = crossing(polygon, y) {
                 line[self.pixels_between(left, right)].fill(*colour);
             }
@@ -46,13 +52,17 @@ impl<'a> Raster<'a> {
         }
     }
 
-    /// For each pixel of a line, its shade from 0 to [`SHADES`].
+    /// Gives each pixel of a line its shade, from 0 to [`SHADES`].
     fn ink_along(&self, y: f64) -> Vec<usize> {
         let scale = self.pixels.scale as f64;
         // Ink fades out over the width of one pixel.
         let reach = (self.pixels.outline as f64 + 1.0) / 2.0 / scale;
         let mut inks = vec![0; self.pixels.width];
-        for &[from, to] in self.bands.iter().flat_map(|band| &band.outlines) {
+        for &[from, to] in self
+            .polygon_rows
+            .iter()
+            .flat_map(|polygon_row| &polygon_row.outlines)
+        {
             let near =
                 |axis: usize| from[axis].min(to[axis]) - reach..from[axis].max(to[axis]) + reach;
             if !near(1).contains(&y) {
@@ -67,7 +77,8 @@ impl<'a> Raster<'a> {
         inks
     }
 
-    /// In units, along either axis. The margin is for the outermost outline.
+    /// Gives the middle of a pixel in units of length, along either axis. The margin is for the
+    /// outermost outline.
     fn middle_of(&self, pixel: usize) -> f64 {
         (pixel as f64 + 0.5 - self.margin()) / self.pixels.scale as f64
     }
@@ -82,7 +93,7 @@ impl<'a> Raster<'a> {
     }
 }
 
-/// Where a level line enters a convex polygon and leaves it.
+/// Finds where a level line enters a convex polygon and leaves it.
 fn crossing(polygon: &[Vertex], y: f64) -> Option<[f64; 2]> {
     let sides = polygon.iter().zip(polygon.iter().cycle().skip(1));
     let crossed = sides.filter(|(from, to)| (from[1] <= y) != (to[1] <= y));
@@ -91,7 +102,7 @@ fn crossing(polygon: &[Vertex], y: f64) -> Option<[f64; 2]> {
     Some([first.min(second), first.max(second)])
 }
 
-/// From a point to the nearest of a side.
+/// Measures the distance from a point to the nearest point of a side.
 fn distance([x, y]: Vertex, [x0, y0]: Vertex, [x1, y1]: Vertex) -> f64 {
     let (run, rise) = (x1 - x0, y1 - y0);
     let along = ((x - x0) * run + (y - y0) * rise) / (run * run + rise * rise);

@@ -1,13 +1,15 @@
-//! The seal by which a file is known to be a page that tilecount wrote, and that no one has changed.
+//! The seal by which a file is known to be a page that tilecount wrote, and that no one has
+//! changed.
 //!
-//! It is a checksum of all that comes before it, in a comment or a chunk of text just before the end.
+//! It is a checksum of all that comes before it, in a comment or a chunk of text just before the
+//! end.
 
 const KEYWORD: &str = "tilecount page";
 const END_OF_SVG: &[u8] = b"</svg>\n";
 /// The last chunk of every PNG: no data, its type, and its checksum.
 const END_OF_PNG: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";
 
-/// The bytes of an SVG or a PNG, with the seal added.
+/// Adds the seal to the bytes of an SVG or a PNG.
 pub fn sealed(picture: &[u8]) -> Vec<u8> {
     let end = end_of(picture);
     let body = picture.strip_suffix(end).unwrap_or(picture);

@@ -1,21 +1,21 @@
 //! Tilings side by side on pages, with a margin, and with numbers if there are several.
 
-use super::canvas::{Canvas, Cells};
+use super::canvas::{Canvas, CellStyle};
 use super::labels::Label;
-use super::legend::Legend;
 use super::letters::Letters;
-use super::picture::{Borders, PAPER, Picture, Region};
+use super::picture::{Borders, PAPER, PaintedRegion, Picture};
+use super::piece_colours::PieceColours;
 use crate::{Board, Cell, Piece, Result, Wrap};
 
-/// A page is about this wide to ...
+/// A page has about this ratio of width to height, like a screen.
 const ASPECT_WIDTH: usize = 3;
-/// ... this high, like a screen.
 const ASPECT_HEIGHT: usize = 2;
 /// On a page of more cells, the names of the pieces would be too small to read.
 const CELLS_PER_PAGE: usize = 8192;
 const LEAST_PER_PAGE: usize = 6;
 const MOST_PER_PAGE: usize = 100;
-/// The gap around a board is this part of its mean side, and from 1 cell to the most.
+/// The gap around a board is this part of its mean side, but at least 1 cell and at most
+/// [`MOST_GAP`].
 const SIDES_PER_GAP: u64 = 12;
 const MOST_GAP: u64 = 8;
 
@@ -23,18 +23,18 @@ const MOST_GAP: u64 = 8;
 pub struct Sheets<'a> {
     board: &'a Board,
     wrap: Wrap,
-    legend: Option<Legend>,
+    piece_colours: Option<PieceColours>,
     letters: Letters,
     tilings_drawn: usize,
 }
 
 /// Where the pictures of one page go. All measures are in rows and columns.
-struct Layout {
+struct PageLayout {
     canvas: Canvas,
     across: usize,
-    /// Of the first picture.
+    /// The corner of the first picture.
     corner: Cell,
-    /// From one picture to the next.
+    /// The rows and the columns from one picture to the next.
     steps: Cell,
 }
 
@@ -43,27 +43,28 @@ impl<'a> Sheets<'a> {
         Self {
             board,
             wrap,
-            legend: None,
+            piece_colours: None,
             letters,
             tilings_drawn: 0,
         }
     }
 
-    /// There must be at least one tiling.
+    /// Draws the next page, which must have at least one tiling.
     pub fn next_page(&mut self, tilings: &[Vec<Piece>]) -> Result<Picture> {
         let board = self.board;
-        let legend = self
-            .legend
-            .get_or_insert_with(|| Legend::new(board, tilings));
-        legend.learn(tilings);
+        let piece_colours = self
+            .piece_colours
+            .get_or_insert_with(|| PieceColours::new(board, tilings));
+        piece_colours.learn(tilings);
         let is_numbered = self.tilings_drawn + tilings.len() > 1;
-        let layout = Layout::new(Canvas::of_board(board), tilings.len(), is_numbered);
+        let layout = PageLayout::new(Canvas::of_board(board), tilings.len(), is_numbered);
         let mut page = Picture::blank(layout.canvas, Borders::Outlined)?;
         page.is_page = is_numbered;
         for (index, pieces) in tilings.iter().enumerate() {
             self.letters.learn(pieces);
             self.tilings_drawn += 1;
-            let mut picture = Picture::of_coloured_tiling(board, pieces, legend, &self.letters)?;
+            let mut picture =
+                Picture::of_coloured_tiling(board, pieces, piece_colours, &self.letters)?;
             picture.blank_the_outside(self.wrap);
             let corner @ (top, left) = layout.corner_of(index);
             if is_numbered {
@@ -80,7 +81,7 @@ impl<'a> Sheets<'a> {
 
 impl Picture {
     fn paste(&mut self, picture: Self, corner @ (top, left): Cell, wrap: Wrap) {
-        let add = |region: &Region| self.add_region(region.colour, region.mark);
+        let add = |region: &PaintedRegion| self.add_region(region.colour, region.mark);
         let new_ids: Vec<_> = picture.regions().iter().map(add).collect();
         for (row, col) in picture.cells() {
             let id = picture.id_at((row, col));
@@ -98,7 +99,7 @@ impl Picture {
 }
 
 impl Canvas {
-    /// The pictures like this that fill a page, in whole rows.
+    /// Counts the pictures like this that fill a page, in whole rows.
     pub fn copies_per_page(self) -> usize {
         let (height, width) = self.steps();
         let room = CELLS_PER_PAGE / height.saturating_mul(self.in_squares(width));
@@ -109,11 +110,12 @@ impl Canvas {
             .unwrap_or(room)
     }
 
-    /// That of the first page of `count` pictures like this, less its margin if it has only one.
+    /// Gives the canvas of the first page of `count` pictures like this. A single picture's has no
+    /// margin.
     pub fn first_page(self, count: usize) -> Self {
         match count {
             ..=1 => self,
-            _ => Layout::new(self, count.min(self.copies_per_page()), true).canvas,
+            _ => PageLayout::new(self, count.min(self.copies_per_page()), true).canvas,
         }
     }
 
@@ -122,34 +124,36 @@ impl Canvas {
         (mean_side / SIDES_PER_GAP).clamp(1, MOST_GAP) as usize
     }
 
-    /// The rows and the columns from one picture to the next. The rows leave room for a number.
+    /// Gives the rows and the columns from one picture to the next. The rows leave room for a
+    /// number.
     fn steps(self) -> Cell {
         let height = self.rows as usize + 2 * self.gap();
         let width = self.cols as usize + self.gap();
         match self.cells {
-            Cells::Squares => (height, width),
-            // More paper than there is between layers.
-            Cells::Layers { .. } => (height, width + 2),
+            CellStyle::Squares => (height, width),
+            // Pictures need more paper between them than layers have.
+            CellStyle::Layers { .. } => (height, width + 2),
             // Even steps keep the cells of all the pictures in step.
-            Cells::Hexagons { .. } | Cells::Triangles { .. } => (
+            CellStyle::Polygons { .. } => (
                 height.next_multiple_of(2),
                 (width + self.gap()).next_multiple_of(2),
             ),
         }
     }
 
-    /// A slanted column is about half as wide as a row is high.
+    /// Measures columns in the height of a row. A slanted column is about half as wide as that.
     fn in_squares(self, cols: usize) -> usize {
         if self.is_slanted() { cols / 2 } else { cols }
     }
 
-    /// With `count / across` pictures down, this gives the page its aspect.
+    /// Chooses how many of `count` pictures stand in a row, so that the page has its aspect.
     fn copies_across(self, count: usize) -> usize {
         let (height, width) = self.steps();
         let across_squared = count * height * ASPECT_WIDTH / self.in_squares(width) / ASPECT_HEIGHT;
         let across = across_squared.isqrt();
         // Slanted boards and layers are wide, and would often stand in one long column.
-        let is_one_long_column = across <= 1 && count > 2 && self.cells != Cells::Squares;
+        let is_wide = !matches!(self.cells, CellStyle::Squares);
+        let is_one_long_column = across <= 1 && count > 2 && is_wide;
         if is_one_long_column {
             2
         } else {
@@ -158,7 +162,7 @@ impl Canvas {
     }
 }
 
-impl Layout {
+impl PageLayout {
     fn new(one: Canvas, count: usize, is_numbered: bool) -> Self {
         let gap = one.gap();
         let top = if is_numbered { 2 * gap } else { gap };

@@ -42,11 +42,12 @@ impl Picture {
         writeln!(out, "</svg>")
     }
 
-    /// They are measured in pixels, since some viewers draw tiny type badly even when it is scaled up.
+    /// Writes the labels. They are measured in pixels, since some viewers draw tiny type badly even
+    /// when it is scaled up.
     fn write_labels(&self, pixels: Pixels, out: &mut dyn Write) -> io::Result<()> {
-        /// A font of this part of a line's height is as wide as that of a PNG ...
+        /// A font whose size is this part of a line's height is as wide as that of a PNG.
         const FONT_SIZE: f64 = 0.75;
-        /// ... and has the middle of its capitals this far above their base.
+        /// The middle of its capitals is this part of a line's height above their base.
         const HALF_CAPITAL: f64 = 0.27;
 
         let lettering = self.lettering(pixels);
@@ -79,12 +80,12 @@ impl Picture {
             out,
             "<rect fill=\"{paper}\" height=\"{height:.3}\" width=\"{width}\"/>"
         )?;
-        let mut fills: BTreeMap<Colour, Paths> = BTreeMap::new();
-        for (polygon, colour) in (0..self.rows()).flat_map(|row| self.band(row).polygons) {
+        let mut fills: BTreeMap<Colour, SvgPaths> = BTreeMap::new();
+        for (polygon, colour) in (0..self.rows()).flat_map(|row| self.polygon_row(row).polygons) {
             // A thin stroke hides the seams between the cells of a piece.
             let filled = || {
                 let (colour, seam) = (hex(colour), stroke / 2.0);
-                Paths::new(format!(
+                SvgPaths::new(format!(
                     "fill=\"{colour}\" stroke=\"{colour}\" stroke-linejoin=\"round\" \
                      stroke-width=\"{seam:.4}\""
                 ))
@@ -96,25 +97,25 @@ impl Picture {
     }
 
     fn write_sides(&self, stroke: f64, out: &mut dyn Write) -> io::Result<()> {
-        let mut paths = Paths::of_ink("round", stroke);
-        for side in (0..self.rows()).flat_map(|row| self.band(row).outlines) {
+        let mut paths = SvgPaths::of_ink("round", stroke);
+        for side in (0..self.rows()).flat_map(|row| self.polygon_row(row).outlines) {
             paths.add(format_args!("M{}", through(&side)), out)?;
         }
         paths.flush(out)
     }
 
-    /// For each colour, a rectangle for each run of it along a row.
+    /// Writes a rectangle for each run of one colour along a row.
     fn write_fills(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut fills: BTreeMap<Colour, Paths> = BTreeMap::new();
+        let mut fills: BTreeMap<Colour, SvgPaths> = BTreeMap::new();
         for row in 0..self.rows() {
             let colours = (0..self.cols()).map(|col| self.region_at((row, col)).colour);
-            for Run {
+            for Streak {
                 start,
                 length,
                 value,
-            } in runs(colours)
+            } in streaks(colours)
             {
-                let filled = || Paths::new(format!("fill=\"{}\"", hex(value)));
+                let filled = || SvgPaths::new(format!("fill=\"{}\"", hex(value)));
                 let paths = fills.entry(value).or_insert_with(filled);
                 paths.add(format_args!("M{start} {row}h{length}v1h-{length}z"), out)?;
             }
@@ -123,18 +124,18 @@ impl Picture {
     }
 
     fn write_outlines(&self, stroke: f64, out: &mut dyn Write) -> io::Result<()> {
-        let mut paths = Paths::of_ink("square", stroke);
+        let mut paths = SvgPaths::of_ink("square", stroke);
         for row in 0..=self.rows() {
             let above = row.wrapping_sub(1);
             let is_edge = |col| self.are_apart((row, col), (above, col));
-            for Run { start, length, .. } in stretches(self.cols(), is_edge) {
+            for Streak { start, length, .. } in stretches(self.cols(), is_edge) {
                 paths.add(format_args!("M{start} {row}h{length}"), out)?;
             }
         }
         for col in 0..=self.cols() {
             let left = col.wrapping_sub(1);
             let is_edge = |row| self.are_apart((row, col), (row, left));
-            for Run { start, length, .. } in stretches(self.rows(), is_edge) {
+            for Streak { start, length, .. } in stretches(self.rows(), is_edge) {
                 paths.add(format_args!("M{col} {start}v{length}"), out)?;
             }
         }
@@ -142,7 +143,7 @@ impl Picture {
     }
 }
 
-/// The cells, and the half of the outermost stroke that lies beyond them.
+/// Gives the box of the cells, with the half of the outermost stroke that lies beyond them.
 fn bounds([width, height]: [f64; 2], stroke: f64) -> String {
     // Negating would write "-0.0000" when there is no stroke.
     let corner = 0.0 - stroke / 2.0;
@@ -151,7 +152,7 @@ fn bounds([width, height]: [f64; 2], stroke: f64) -> String {
     format!("{corner:.4} {corner:.4} {width:.4} {height:.4}")
 }
 
-/// As XML's text, which cannot have some characters at all.
+/// Escapes a text for XML, which cannot hold some characters at all.
 fn escaped(text: &str) -> String {
     let is_barred = |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
     let text = text.replace(is_barred, "\u{fffd}").replace('&', "&amp;");
@@ -166,16 +167,16 @@ fn through(vertices: &[Vertex]) -> String {
     spelt.join(" ")
 }
 
-/// Figures of one style, written out as a path whenever they are enough for one.
-struct Paths {
+/// Strokes or fills of one style, which are written out as a path whenever they are enough for one.
+struct SvgPaths {
     style: String,
-    figures: String,
+    steps: String,
 }
 
-impl Paths {
+impl SvgPaths {
     fn new(style: String) -> Self {
-        let figures = String::new();
-        Self { style, figures }
+        let steps = String::new();
+        Self { style, steps }
     }
 
     fn of_ink(caps: &str, stroke: f64) -> Self {
@@ -185,50 +186,50 @@ impl Paths {
         ))
     }
 
-    fn add(&mut self, figure: fmt::Arguments, out: &mut dyn Write) -> io::Result<()> {
-        self.figures.write_fmt(figure).map_err(io::Error::other)?;
-        if self.figures.len() > MOST_PATH_BYTES {
+    fn add(&mut self, step: fmt::Arguments, out: &mut dyn Write) -> io::Result<()> {
+        self.steps.write_fmt(step).map_err(io::Error::other)?;
+        if self.steps.len() > MOST_PATH_BYTES {
             self.flush(out)?;
         }
         Ok(())
     }
 
     fn flush(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        if !self.figures.is_empty() {
-            writeln!(out, "<path d=\"{}\" {}/>", self.figures, self.style)?;
-            self.figures.clear();
+        if !self.steps.is_empty() {
+            writeln!(out, "<path d=\"{}\" {}/>", self.steps, self.style)?;
+            self.steps.clear();
         }
         Ok(())
     }
 }
 
-/// Equal values, one after another.
-struct Run<T> {
+/// Some equal values that follow one another.
+struct Streak<T> {
     start: usize,
     length: usize,
     value: T,
 }
 
-fn runs<T: PartialEq>(values: impl Iterator<Item = T>) -> Vec<Run<T>> {
-    let mut runs: Vec<Run<T>> = Vec::new();
+fn streaks<T: PartialEq>(values: impl Iterator<Item = T>) -> Vec<Streak<T>> {
+    let mut streaks: Vec<Streak<T>> = Vec::new();
     for (index, value) in values.enumerate() {
-        match runs.last_mut() {
-            Some(run) if run.value == value => run.length += 1,
-            _ => runs.push(Run {
+        match streaks.last_mut() {
+            Some(streak) if streak.value == value => streak.length += 1,
+            _ => streaks.push(Streak {
                 start: index,
                 length: 1,
                 value,
             }),
         }
     }
-    runs
+    streaks
 }
 
-/// The runs of `0..length` where a condition holds.
-fn stretches(length: usize, holds: impl Fn(usize) -> bool) -> Vec<Run<bool>> {
-    let mut runs = runs((0..length).map(holds));
-    runs.retain(|run| run.value);
-    runs
+/// Finds the streaks of `0..length` where a condition holds.
+fn stretches(length: usize, holds: impl Fn(usize) -> bool) -> Vec<Streak<bool>> {
+    let mut streaks = streaks((0..length).map(holds));
+    streaks.retain(|streak| streak.value);
+    streaks
 }
 
 fn hex([red, green, blue]: Colour) -> String {

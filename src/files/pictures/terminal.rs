@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use super::canvas::Cells;
 use super::picture::{BLANK_MARK, OBSTACLE_MARK, PAPER_MARK, Picture};
 use crate::Cell;
 
@@ -21,7 +20,7 @@ pub enum TextStyle {
 }
 
 impl TextStyle {
-    /// The text, made to stand out if this style can.
+    /// Makes the text stand out, if this style can.
     pub fn highlight(self, text: &str) -> String {
         match self {
             Self::Plain => text.into(),
@@ -48,15 +47,16 @@ impl Picture {
         Ok(())
     }
 
-    /// A hexagon has its mark in the first of its two columns.
+    /// Gives the mark of a position. A cell that takes two columns has its mark in the first.
     fn mark_at(&self, cell: Cell) -> char {
-        match self.kind_of_cells() {
-            cells @ Cells::Hexagons { .. } if !cells.is_leading(cell) => BLANK_MARK,
-            _ => self.region_at(cell).mark,
+        if self.canvas().is_slanted() && self.cell_style().corners(cell).is_empty() {
+            return BLANK_MARK;
         }
+        self.region_at(cell).mark
     }
 
-    /// A square is two characters wide, which is about right. So is a hexagon as it is.
+    /// Writes the cells on colours. A square takes two characters, which makes it about as wide as
+    /// it is high. A slanted drawing is wide enough as it is.
     fn write_coloured(&self, out: &mut dyn Write) -> io::Result<()> {
         let backgrounds = self.backgrounds();
         let width = if self.canvas().is_slanted() { 1 } else { 2 };
@@ -79,8 +79,8 @@ impl Picture {
         Ok(())
     }
 
-    /// A background for each region. A terminal draws no outlines, so neighbours must differ: each
-    /// region takes the next colour in turn that none of its earlier neighbours has.
+    /// Chooses a background for each region. A terminal draws no outlines, so neighbours must
+    /// differ: each region takes the next colour in turn that none of its earlier neighbours has.
     fn backgrounds(&self) -> Vec<u8> {
         let mut backgrounds = Vec::new();
         for (region, neighbours) in self.earlier_neighbours().iter().enumerate() {
@@ -97,7 +97,7 @@ impl Picture {
         backgrounds
     }
 
-    /// For each region, those that touch it and were added before it. They may repeat.
+    /// Lists for each region those that touch it and were added before it. They may repeat.
     fn earlier_neighbours(&self) -> Vec<Vec<usize>> {
         let mut earlier = vec![Vec::new(); self.regions().len()];
         for (row, col) in self.cells() {

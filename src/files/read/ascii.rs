@@ -37,7 +37,7 @@ pub(super) fn paint_bytes<S: Simd>(
     out.truncate(end);
 }
 
-/// Up to 64 bytes, padded with zeros.
+/// Loads up to 64 bytes, and pads them with zeros.
 #[inline(always)]
 fn load<S: Simd>(simd: S, bytes: &[u8]) -> u8x64<S> {
     let whole = match bytes.try_into() {

@@ -7,13 +7,12 @@ use super::reading::Reading;
 use crate::error::{Error, Result};
 use crate::grid::Bitboard;
 
-/// Of a `tEXt` chunk such as `6x8 in 242x322`, as `tilecount board` writes it.
+/// The keyword of a `tEXt` chunk such as `6x8 in 242x322`, which `tilecount board` writes.
 const SIZE_KEYWORD: &str = "tilecount board";
 
-/// Rows and columns.
-type Size = (usize, usize);
+type RowsAndCols = (usize, usize);
 
-/// The free cells.
+/// Reads the free cells.
 pub(super) fn read(bytes: &[u8], threshold: Threshold) -> Result<Reading<Bitboard>> {
     let mut reading = picture::read_light(bytes, threshold)?;
     let Some(statement) = statement(bytes) else {
@@ -47,13 +46,14 @@ fn statement(bytes: &[u8]) -> Option<String> {
     Some(stated.text.clone())
 }
 
-/// In cells, and in pixels. A picture of other cells than squares states none.
-fn stated_sizes(statement: &str) -> Option<(Size, Size)> {
+/// Reads the size in cells and the size in pixels. A picture of other cells than squares states
+/// none.
+fn stated_sizes(statement: &str) -> Option<(RowsAndCols, RowsAndCols)> {
     let (cells, pixels) = statement.split_once(" in ")?;
     Some((parse_size(cells)?, parse_size(pixels)?))
 }
 
-fn parse_size(text: &str) -> Option<Size> {
+fn parse_size(text: &str) -> Option<RowsAndCols> {
     let (rows, cols) = text.split_once('x')?;
     Some((rows.parse().ok()?, cols.parse().ok()?))
 }

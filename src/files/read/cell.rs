@@ -1,7 +1,7 @@
 //! What the text of one cell stands for, and what may stand between cells.
 
 pub(super) const QUOTES: [char; 2] = ['"', '\''];
-/// What boards and shapes are written in, unless the user names other marks.
+/// Boards and shapes are written in these marks, unless the user names others.
 pub(super) const USUAL_MARKS: &str = "01.#Xx*";
 
 /// Whether a spreadsheet might put this between cells.
@@ -22,12 +22,12 @@ pub(super) fn is_invisible(mark: char) -> bool {
     )
 }
 
-/// The runs of characters between the filler of a line.
+/// Gives the runs of characters between the filler of a line.
 pub(super) fn fields(line: &str) -> impl Iterator<Item = &str> {
     line.split(is_filler).filter(|field| !field.is_empty())
 }
 
-/// Each visible character, as a cell.
+/// Gives each visible character as a cell.
 pub(super) fn characters(line: &str) -> impl Iterator<Item = &str> {
     line.matches(|mark| !is_invisible(mark))
 }
@@ -40,8 +40,8 @@ pub(super) fn is_digits(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// The one character that a cell comes to: its own, or the digit that it is worth. An empty cell
-/// and a no-break space are a space.
+/// Gives the one character that a cell comes to: its own, or the digit that it is worth. An empty
+/// cell and a no-break space come to a space.
 #[inline]
 pub(super) fn mark_of(cell: &str) -> Option<char> {
     let mut marks = cell.chars();
@@ -61,12 +61,12 @@ pub(super) fn is_binary(cell: &str) -> bool {
     matches!(mark_of(cell), Some('0' | '1'))
 }
 
-/// The number that a cell spells, as `1`, `1.0`, `1,0`, `1e+00` and `True` all do.
+/// Gives the number that a cell spells, as `1`, `1.0`, `1,0`, `1e+00` and `True` all do.
 #[inline]
 pub(super) fn value_of(cell: &str) -> Option<f64> {
     match cell.as_bytes() {
         &[digit @ b'0'..=b'9'] => Some((digit - b'0').into()),
-        // Such as `010`, which is a run of cells.
+        // A text such as `010` is a run of cells.
         [b'0', b'0'..=b'9', ..] => None,
         [b'0'..=b'9' | b'-' | b'+' | b'.', _, ..] => parse_decimal(cell),
         _ if cell.eq_ignore_ascii_case("true") => Some(1.0),

@@ -6,8 +6,10 @@ use super::cell::{characters, fields, is_binary, is_digits, is_filler};
 use super::role::Role;
 use super::text::{Line, excerpt, sample};
 use crate::error::{Error, Result};
+use crate::message::{Message, message};
 
-/// Room for two numbers of any size, and their padding. Longer lines are spared a closer look.
+/// This many bytes hold two numbers of any size, and their padding. Longer lines are spared a
+/// closer look.
 const LONGEST_SIZE_LINE: usize = 64;
 /// Two rows with an empty line between them may as well be two grids.
 const LEAST_DOUBLE_SPACED_ROWS: usize = 3;
@@ -21,13 +23,13 @@ pub(super) struct Frame<'a> {
 
 /// The size of a grid, in cells.
 #[derive(Clone, Copy)]
-pub(super) struct Size {
+pub(super) struct GridSize {
     pub rows: usize,
     pub cols: usize,
 }
 
 impl<'a> Frame<'a> {
-    /// Every line is a row.
+    /// Takes every line as a row.
     pub fn bare(rows: &'a [Line<'a>]) -> Self {
         Self {
             rows: rows.into(),
@@ -36,7 +38,7 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// Every line is a row, but for a size line at the very top.
+    /// Takes every line as a row, but for a size line at the very top.
     pub fn verbatim(lines: &'a [Line<'a>]) -> Self {
         let size_line = match lines {
             [first, rest @ ..] => SizeLine::parse(first, rest),
@@ -50,7 +52,7 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// As [`Self::verbatim`], from the first line that is no title.
+    /// Skips the titles at the top, and takes the rest as [`Self::verbatim`] does.
     pub fn verbatim_below(lines: &'a [Line<'a>], is_title: impl Fn(&Line) -> bool) -> Self {
         let titles = lines.iter().take_while(|line| is_title(line)).count();
         Self {
@@ -59,13 +61,13 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// The rows are what is left without the empty lines at both ends, and without any titles and
+    /// Takes as rows what is left without the empty lines at both ends, and without any titles and
     /// size line, which may come in any order.
     pub fn trimmed(lines: &'a [Line<'a>], is_title: impl Fn(&Line) -> bool) -> Self {
         Self::trimmed_of(is_empty, lines, is_title)
     }
 
-    /// The same, where only the lines that `is_empty` finds are no rows.
+    /// Trims the lines as [`Self::trimmed`] does, with `is_empty` to say which lines are empty.
     pub fn trimmed_of(
         is_empty: fn(&Line) -> bool,
         lines: &'a [Line<'a>],
@@ -89,7 +91,8 @@ impl<'a> Frame<'a> {
         frame
     }
 
-    /// As [`Self::trimmed`], where two numbers are two cells, and never a size.
+    /// Trims the lines as [`Self::trimmed`] does, but takes two numbers as two cells, and never as
+    /// a size.
     pub fn with_no_size_line(lines: &'a [Line<'a>], is_title: impl Fn(&Line) -> bool) -> Self {
         let is_heading = |line: &&Line| is_empty(line) || is_title(line);
         let (heading, body) = lines.split_at(lines.iter().take_while(is_heading).count());
@@ -121,7 +124,7 @@ impl<'a> Frame<'a> {
         self.check_no_heading_within(role, is_title)?;
         let is_blank = |line: &&Line| line.is_blank() && !line.text.contains('\t');
         match self.rows.iter().find(is_blank) {
-            Some(blank) => Err(blank.fault(format!(
+            Some(blank) => Err(blank.fault(message!(
                 "more follows the blank line or the bracket that ends the grid; write an empty row \
                  out in full; {}",
                 role.how_to_give_several()
@@ -130,7 +133,7 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// The same, where a blank line is a row.
+    /// Fails at a title or a size line among the rows. A blank line may be a row.
     pub fn check_no_heading_within(
         &self,
         role: Role,
@@ -142,7 +145,7 @@ impl<'a> Frame<'a> {
             if is_size || is_title(line) {
                 let text = excerpt(line.text);
                 let advice = role.how_to_give_several();
-                return Err(line.fault(format!("{text} is no row of the grid; {advice}")));
+                return Err(line.fault(message!("{text} is no row of the grid; {}", advice)));
             }
         }
         Ok(())
@@ -159,9 +162,9 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// The size of the grid, where `width` gives a line's cells. Fails if the size line says
+    /// Measures the grid, where `width` counts a line's cells. Fails if the size line says
     /// otherwise, or if there is no cell.
-    pub fn size(&self, width: impl Fn(&Line) -> usize) -> Result<Size> {
+    pub fn size(&self, width: impl Fn(&Line) -> usize) -> Result<GridSize> {
         let rows = self.rows.len();
         let cols = self.rows.iter().map(width).max().unwrap_or(0);
         if let Some(size_line) = &self.size_line {
@@ -170,7 +173,7 @@ impl<'a> Frame<'a> {
         if cols == 0 {
             return Err(self.no_grid());
         }
-        Ok(Size { rows, cols })
+        Ok(GridSize { rows, cols })
     }
 
     fn no_grid(&self) -> Error {
@@ -183,8 +186,8 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// A note for each line above the rows that may have been meant as one.
-    pub fn notes(&self) -> Vec<String> {
+    /// Gives a note for each line above the rows that may have been meant as one.
+    pub fn notes(&self) -> Vec<Message> {
         let doubt = self
             .size_line
             .as_ref()
@@ -193,7 +196,7 @@ impl<'a> Frame<'a> {
     }
 }
 
-pub(super) fn skipped_title(title: &Line) -> String {
+pub(super) fn skipped_title(title: &Line) -> Message {
     title.remark(format!("skipped the title {}", excerpt(title.text)))
 }
 
@@ -202,14 +205,14 @@ pub(super) fn is_empty(line: &Line) -> bool {
     line.text.chars().all(is_filler)
 }
 
-/// Without the empty lines at the end, or after every row.
+/// Gives the lines without the empty ones at the end, or without one after every row.
 fn rows_of<'a>(body: &'a [Line<'a>], is_empty: fn(&Line) -> bool) -> Cow<'a, [Line<'a>]> {
     let last_filled = body.iter().rposition(|line| !is_empty(line));
     let rows = &body[..last_filled.map_or(0, |last| last + 1)];
     single_spaced(body, is_empty).unwrap_or(rows.into())
 }
 
-/// The rows alone, if a line that `is_gap` comes after each of them.
+/// Gives the rows alone, if a line that `is_gap` comes after each of them.
 fn single_spaced<'a>(
     lines: &[Line<'a>],
     is_gap: impl Fn(&Line) -> bool,
@@ -246,8 +249,8 @@ impl<'a> SizeLine<'a> {
         Some(Self { line, rows, cols })
     }
 
-    /// A note if its numbers are cells of the rows too, and it is no longer than they are.
-    pub fn doubt(&self, rows: &[Line]) -> Option<String> {
+    /// Gives a note if its numbers are cells of the rows too, and it is no longer than they are.
+    pub fn doubt(&self, rows: &[Line]) -> Option<Message> {
         let is_a_cell = |number| {
             let mut cells = sample(rows).iter().flat_map(|row| fields(row.text));
             cells.any(|cell| cell == number)
@@ -269,7 +272,7 @@ impl<'a> SizeLine<'a> {
         })
     }
 
-    /// Blank lines at the end may count as rows or not.
+    /// Fails unless the rows have this size. Blank lines at the end may count as rows or not.
     fn check(&self, rows: &[Line], cols: usize) -> Result<()> {
         let last_drawn = rows.iter().rposition(|line| !line.is_blank());
         let drawn_rows = last_drawn.map_or(0, |last| last + 1);

@@ -18,8 +18,8 @@ impl<'a> Free<'a> {
         }
     }
 
-    /// What `named` means in these rows. `10` is one value where a cell has it, and otherwise two
-    /// marks.
+    /// Finds what `named` means in these rows. `10` is one value where a cell has it, and otherwise
+    /// two marks.
     pub fn named(named: &'a str, spacing: Spacing, rows: &[Line]) -> Self {
         let Spacing::Separated(table) = spacing else {
             return Self::of_marks(named);
@@ -40,7 +40,7 @@ impl<'a> Free<'a> {
         free
     }
 
-    /// All that is free in a drawing.
+    /// Gives the single marks, which are all that can be free in a drawing.
     pub fn marks(&self) -> &str {
         &self.marks
     }
@@ -52,7 +52,8 @@ impl<'a> Free<'a> {
     }
 }
 
-/// Such as `1.0`, `-1` and `True`, but not `12` or `0.`.
+/// Whether the word cannot be a run of marks. That is so for `1.0`, `-1` and `True`, but not for
+/// `12` or `0.`.
 fn can_only_be_a_value(word: &str) -> bool {
     value_of(word).is_some() && !is_digits(word.trim_matches('.'))
 }

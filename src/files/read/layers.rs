@@ -1,10 +1,10 @@
-//! Cubes, as layers one below another. A line `--` parts them, or in a board an empty line.
+//! Solids, as layers one below another. A line `--` parts them, or in a board an empty line.
 //!
 //! All the rows are read as one grid, so that the layers share their spacing and indentation.
 
 use super::cell::{is_delimiter, is_filler, mark_of};
 use super::frame::{is_empty, skipped_title};
-use super::reader::{Legend, read_lines};
+use super::reader::{WantedMarks, read_lines};
 use super::reading::Reading;
 use super::text::Line;
 use super::titles::is_title;
@@ -18,7 +18,7 @@ pub(super) fn is_separator(line: &Line) -> bool {
     text.len() >= 2 && text.bytes().all(|mark| mark == b'-')
 }
 
-/// The lines without the empty ones that are next to a separator, and so part nothing more.
+/// Drops the empty lines that are next to a separator, and so part nothing more.
 pub(super) fn closed_up<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
     let mut kept: Vec<Line> = Vec::new();
     for line in lines {
@@ -32,10 +32,14 @@ pub(super) fn closed_up<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
     kept
 }
 
-/// The cubes that `legend` picks out, in the box of the whole drawing.
-pub(super) fn read(lines: &[Line], legend: Legend) -> Result<Reading<CellSet>> {
+/// Reads the cells that are `wanted`, in the box of the whole drawing.
+pub(super) fn read(
+    lines: &[Line],
+    lattice: Lattice,
+    wanted: WantedMarks,
+) -> Result<Reading<CellSet>> {
     let is_row = |line: &Line| !is_empty(line) && !is_separator(line);
-    let is_heading = |line: &Line| !is_row(line) || legend.named().is_none() && is_title(line);
+    let is_heading = |line: &Line| !is_row(line) || wanted.named().is_none() && is_title(line);
     let start = lines.iter().position(|line| !is_heading(line)).unwrap_or(0);
     let end = lines.iter().rposition(is_row).map_or(0, |last| last + 1);
     let body = closed_up(&lines[start..end]);
@@ -45,9 +49,10 @@ pub(super) fn read(lines: &[Line], legend: Legend) -> Result<Reading<CellSet>> {
     if let Some(heading) = rows.iter().find(|line| is_heading(line)) {
         return Err(heading.fault(format!("a layer has no heading; {ADVICE}")));
     }
-    let mut grid = read_lines(&rows, legend)?;
+    let grid = read_lines(&rows, wanted)?;
     let titles = lines[..start].iter().filter(|line| is_row(line));
-    grid.notes.splice(..0, titles.map(skipped_title));
+    let mut notes: Vec<_> = titles.map(skipped_title).collect();
+    notes.extend_from_slice(grid.remarks());
 
     let mut heights: Vec<_> = layers.iter().map(|layer| layer.len()).collect();
     // The grid may have a size line, or more titles, above it.
@@ -73,15 +78,16 @@ pub(super) fn read(lines: &[Line], legend: Legend) -> Result<Reading<CellSet>> {
     let places: Vec<(i128, usize)> = places.collect();
     let tallest = heights.iter().copied().max().unwrap_or(0);
     let sides = [heights.len(), tallest, grid.value.cols()].map(|side| side as u64);
-    let cubes = grid.value.cells().map(|(row, col)| {
+    let cells = grid.value.cells().map(|(row, col)| {
         let (layer, row) = places[row];
         [layer, row as i128, col as i128]
     });
-    let figure = CellSet::full(Lattice::Cube, sides).with_cells(cubes)?;
-    Ok(grid.map(|_| figure))
+    let solid = CellSet::full(lattice, sides).with_cells(cells)?;
+    Ok(Reading::new(solid, notes))
 }
 
-/// There is at least one. `body` starts and ends with a row, unless it is empty.
+/// Divides the lines into layers, of which there is at least one. `body` starts and ends with a
+/// row, unless it is empty.
 fn layers_of<'b, 'a>(body: &'b [Line<'a>]) -> Result<Vec<&'b [Line<'a>]>> {
     if !body.iter().any(is_separator) {
         let mut layers: Vec<_> = body.split(is_empty).collect();
@@ -114,7 +120,7 @@ fn has_layers_side_by_side(rows: &[Line], cells: &Bitboard) -> bool {
     rows.iter().all(has_gap) && cols.any(is_empty)
 }
 
-/// An empty line may also be a stray one, or follow every row.
+/// Fails unless the empty lines plainly part layers. One may also be a stray, or follow every row.
 fn check_empty_lines_part_layers(layers: &[&[Line]], heights: &[usize]) -> Result<()> {
     let Some(second) = layers.get(1) else {
         return Ok(());

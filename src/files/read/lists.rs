@@ -1,4 +1,4 @@
-//! Takes rows out of the brackets of Python, NumPy, JSON, C and MATLAB.
+//! The step that takes rows out of the brackets of Python, NumPy, JSON, C and MATLAB.
 //!
 //! Each innermost list is a row, or else a list of strings that are rows. Empty lines are put
 //! after each list of rows, so that a list of grids reads as grids one below another.
@@ -21,7 +21,7 @@ const LEAST_COORDINATES: usize = 3;
 /// The brackets and indentation before a list's first cell are fewer characters than this.
 const LONGEST_OPENING: usize = 256;
 
-/// The lines of a text, with any lists among them as rows.
+/// Gives the lines of a text, with any lists among them as rows.
 pub(super) fn lines(text: &str) -> Result<Vec<Line<'_>>> {
     let mut lines = text::all_lines(text)?;
     blank_fences(&mut lines);
@@ -49,11 +49,11 @@ pub(super) fn lines(text: &str) -> Result<Vec<Line<'_>>> {
     Ok(rows)
 }
 
-/// The lines of a file of tiles. Among cubes, a list of grids could be one solid or several flat
-/// tiles, and is refused.
+/// Gives the lines of a file of tiles. Where there are layers, a list of grids could be one solid
+/// or several flat tiles, and is refused.
 pub(super) fn lines_of_tiles(text: &str, lattice: Lattice) -> Result<Vec<Line<'_>>> {
     let lines = lines(text)?;
-    if lattice != Lattice::Cube {
+    if !lattice.has_layers() {
         return Ok(lines);
     }
     let next_grid = text::skip_blank(&lines)
@@ -83,8 +83,8 @@ fn blank_fences(lines: &mut [Line]) {
     }
 }
 
-/// Where in the text a list starts on this line: at its beginning, or after `name =`, `"name":` or
-/// `array(`.
+/// Finds where in the text a list starts on this line: at its beginning, or after `name =`,
+/// `"name":` or `array(`.
 fn start_of_list(text: &str, line: &Line) -> Option<usize> {
     let [square, round, curly] = OPENERS.map(|opener| opener as u8);
     let mut openers = memchr::memchr3_iter(square, round, curly, line.text.as_bytes());
@@ -93,7 +93,7 @@ fn start_of_list(text: &str, line: &Line) -> Option<usize> {
         let before = before.trim_end();
         let is_named = match list.as_bytes()[0] {
             b'[' => before.ends_with(['=', ':', '(']),
-            // In Java, `grid = new int[][] {`.
+            // Java writes `grid = new int[][] {`.
             b'{' => before.ends_with('=') || before.contains('=') && before.ends_with(']'),
             _ => before.ends_with('='),
         };
@@ -102,7 +102,8 @@ fn start_of_list(text: &str, line: &Line) -> Option<usize> {
     Some(line.offset + start)
 }
 
-/// A drawing may have brackets too, but no value, string or comma just inside them.
+/// Whether the brackets open a list. A drawing may have brackets too, but no value, string or comma
+/// just inside them.
 fn starts_with_a_cell(list: &str) -> bool {
     let is_bracket_or_blank = |mark: char| OPENERS.contains(&mark) || mark.is_whitespace();
     let mut marks = list.char_indices().take(LONGEST_OPENING);
@@ -121,7 +122,7 @@ fn starts_with_a_cell(list: &str) -> bool {
     value_of(cell).is_some() || is_mark && after.starts_with(',')
 }
 
-/// With its quotes.
+/// Gives the string that the text starts with, quotes included.
 fn first_string(text: &str) -> Option<&str> {
     let quote = text.chars().next().filter(|mark| QUOTES.contains(mark))?;
     let length = text[1..].find([quote, '\n', '\r'])?;
@@ -134,7 +135,8 @@ fn is_punctuation(mark: char) -> bool {
     matches!(mark, ',' | ';') || mark.is_whitespace()
 }
 
-/// Comments may stand there too. One that runs on past `between` has a bracket in it.
+/// Whether the text has only punctuation and comments. A comment that runs on past `between` has a
+/// bracket in it, and does not count.
 fn is_just_punctuation(between: &str) -> bool {
     between.split_inclusive(['\n', '\r']).all(|line| {
         let rest = line.trim_start_matches(is_punctuation);
@@ -150,7 +152,7 @@ struct Unwrapper<'a, 'b> {
 }
 
 impl<'a> Unwrapper<'a, '_> {
-    /// A line with no list is kept, unless it is just the braces of a JSON object.
+    /// Keeps a line that has no list, unless it is just the braces of a JSON object.
     fn add_other(&mut self, line: &Line<'a>) {
         if !matches!(line.text.trim(), "{" | "}") {
             self.rows.push(*line);
@@ -179,7 +181,7 @@ impl<'a> Unwrapper<'a, '_> {
             }
             let rest =
                 after.trim_start_matches(|mark| is_punctuation(mark) || CLOSERS.contains(&mark));
-            // Such as NumPy's `dtype`, or the other fields of an object.
+            // A word may follow the list, as NumPy's `dtype` and the other fields of an object do.
             let is_remark = rest.starts_with(|mark: char| mark.is_alphabetic() || mark == '"');
             if rest.is_empty()
                 || rest.starts_with(COMMENT_MARKS)
@@ -221,7 +223,7 @@ impl<'a> Unwrapper<'a, '_> {
         }
     }
 
-    /// The first at or after `from` that is in no string.
+    /// Finds the first bracket at or after `from` that is in no string.
     fn next_bracket(&self, mut from: usize) -> Option<usize> {
         let is_bracket = |mark| OPENERS.contains(&mark) || CLOSERS.contains(&mark);
         loop {
@@ -301,7 +303,7 @@ impl<'a> Unwrapper<'a, '_> {
         }
     }
 
-    /// `row` must be a slice of the text.
+    /// Makes a line of `row`, which must be a slice of the text.
     fn row_of(&self, row: &'a str) -> Line<'a> {
         let offset = offset_in(self.text, row);
         Line {
@@ -325,7 +327,7 @@ impl<'a> Unwrapper<'a, '_> {
     }
 }
 
-/// The strings of a list that has nothing else, if any is too long to be one cell.
+/// Gives the strings of a list that has nothing else, if any is too long to be one cell.
 fn rows_as_strings(contents: &str) -> Option<Vec<&str>> {
     let mut rows = Vec::new();
     let mut rest = contents;

@@ -1,12 +1,13 @@
-//! Telling a matrix of values from a drawing, and checking its rows.
+//! The tests that tell a matrix of values from a drawing, and that check its rows.
 
 use super::cell::{fields, has_several_marks, is_binary, mark_of, value_of};
 use super::role::Role;
-use super::table::Table;
+use super::table::TableFormat;
 use super::text::{Line, SAMPLE, sample};
 use crate::error::Result;
+use crate::message::Message;
 
-/// `0,1` is a row like any other.
+/// Fewer numbers than this are no header, since `0,1` is a row like any other.
 const LEAST_NUMBERING: usize = 3;
 
 pub(super) const EMPTY_CELL: &str = "is empty; every cell needs a value";
@@ -14,15 +15,15 @@ pub(super) const NOT_ONE_CELL: &str =
     "is no valid cell; mend it, or remove the line if it is no row";
 
 /// Rows that may be a matrix.
-pub(super) struct Matrix<'a> {
+pub(super) struct MatrixRows<'a> {
     pub rows: &'a [Line<'a>],
-    pub table: Table,
+    pub table: TableFormat,
     pub role: Role,
-    /// What the user named as free.
+    /// The text with which the user named the free cells.
     pub free: Option<&'a str>,
 }
 
-impl Matrix<'_> {
+impl MatrixRows<'_> {
     /// Whether the rows are meant as a matrix, though perhaps a faulty one.
     pub fn is_meant(&self) -> bool {
         if self.rows.is_empty() || self.has_free_blanks() {
@@ -48,7 +49,7 @@ impl Matrix<'_> {
     }
 
     /// Fails on a faulty row. Returns a note on what may be no cells at all.
-    pub fn check(&self) -> Result<Option<String>> {
+    pub fn check(&self) -> Result<Option<Message>> {
         if self.free.is_none()
             && let Some(part) = numbering(self.rows, self.table)
         {
@@ -59,16 +60,16 @@ impl Matrix<'_> {
         Ok(note_on_numbering(self.rows, self.table))
     }
 
-    fn fault_in(&self, cell: &str) -> Option<&'static str> {
+    fn fault_in(&self, cell: &str) -> Option<Message> {
         if is_binary(cell) || self.is_marker(cell) {
             None
         } else if cell.is_empty() {
-            Some(EMPTY_CELL)
+            Some(EMPTY_CELL.into())
         } else if value_of(cell).is_some() {
-            let cause = self.role.fault_of_other_values();
-            self.free.is_none().then_some(cause)
+            let is_refused = self.free.is_none();
+            is_refused.then(|| self.role.fault_of_other_values())
         } else {
-            (self.free.is_none() || has_several_marks(cell)).then_some(NOT_ONE_CELL)
+            (self.free.is_none() || has_several_marks(cell)).then(|| NOT_ONE_CELL.into())
         }
     }
 
@@ -90,7 +91,8 @@ impl Matrix<'_> {
         self.table.delimiter.is_none() && self.free.is_some_and(names_blanks_alone)
     }
 
-    /// A stray line or cell must not make a matrix pass for a drawing.
+    /// Whether most rows are of 0 and 1. A stray line or cell must not make a matrix pass for a
+    /// drawing.
     fn is_mostly_binary(&self) -> bool {
         let rows = sample(self.rows);
         let has = |digit| rows.iter().any(|line| line.text.contains(digit));
@@ -119,8 +121,8 @@ impl Matrix<'_> {
     }
 }
 
-/// For a table in which any number may be a cell.
-pub(super) fn note_on_numbering(rows: &[Line], table: Table) -> Option<String> {
+/// Gives a note if a table, in which any number may be a cell, seems to number its rows or columns.
+pub(super) fn note_on_numbering(rows: &[Line], table: TableFormat) -> Option<Message> {
     let part = numbering(rows, table)?;
     Some(rows[0].remark(format!(
         "it seems that the {part}, but they were taken as cells; remove them if so"
@@ -128,7 +130,7 @@ pub(super) fn note_on_numbering(rows: &[Line], table: Table) -> Option<String> {
 }
 
 /// Says which part of the rows counts up as a header or an index does, if one does.
-fn numbering(rows: &[Line], table: Table) -> Option<&'static str> {
+fn numbering(rows: &[Line], table: TableFormat) -> Option<&'static str> {
     let first = rows
         .first()
         .filter(|line| fields(line.text).nth(1).is_some())?;

@@ -25,19 +25,19 @@ use crate::grid::{Bitboard, Cell};
 #[derive(Clone, Debug)]
 pub struct Maze<'a> {
     open: Bitboard,
-    source: Source<'a>,
+    source: MazeSource<'a>,
 }
 
 /// What a maze was read from.
 #[derive(Clone, Debug)]
-enum Source<'a> {
+enum MazeSource<'a> {
     Text(MazeText<'a>),
     Png(&'a [u8]),
 }
 
 impl<'a> Maze<'a> {
-    /// In a drawing, space and `.` are free, unless `free` names other characters. So is the start,
-    /// which is every `*` or else a lone `S`, and the goal, which is a lone `E`.
+    /// Reads a maze. In a drawing, space and `.` are free, unless `free` names other characters. So
+    /// is the start, which is every `*` or else a lone `S`, and the goal, which is a lone `E`.
     pub fn read(bytes: &'a [u8], free: Option<&str>) -> Result<Reading<Self>> {
         if picture::is_png(bytes) {
             picture::refuse_free(free)?;
@@ -47,7 +47,7 @@ impl<'a> Maze<'a> {
             for cell in text.starts().into_iter().chain(text.lone_marker('E')) {
                 open.insert(cell);
             }
-            let source = Source::Text(text);
+            let source = MazeSource::Text(text);
             Self { open, source }
         }))
     }
@@ -55,10 +55,10 @@ impl<'a> Maze<'a> {
     /// Reads a PNG in which a pixel is free if its grey, from 0 (black) to 255, is at least
     /// `threshold`. [`Self::read`] takes 128.
     pub fn read_picture(bytes: &'a [u8], threshold: u8) -> Result<Reading<Self>> {
-        let source = Source::Png(bytes);
+        let source = MazeSource::Png(bytes);
         let mut light = picture::read_light(bytes, Threshold(threshold))?;
         if light.notes.is_empty() && light.value.complement().is_empty() {
-            light.notes.push("the picture has no wall".into());
+            light.add_note("the picture has no wall".into());
         }
         Ok(light.map(|open| Self { open, source }))
     }
@@ -68,19 +68,19 @@ impl<'a> Maze<'a> {
         &self.open
     }
 
-    /// The cells that are drawn with this character, in row-major order.
+    /// Finds the cells that are drawn with this character, in row-major order.
     pub fn find(&self, mark: char) -> Vec<Cell> {
         self.text()
             .map_or_else(Vec::new, |text| text.find(mark).collect())
     }
 
-    /// The start that the file marks: every `*`, unless the walls are stars, or else a lone `S`. A
-    /// PNG or a map marks none.
+    /// Finds the start that the file marks: every `*`, unless the walls are stars, or else a lone
+    /// `S`. A PNG or a map marks none.
     pub fn starts(&self) -> Vec<Cell> {
         self.text().map_or_else(Vec::new, MazeText::starts)
     }
 
-    /// The goal that the file marks: a lone `E`.
+    /// Finds the goal that the file marks, which is a lone `E`.
     pub fn goal(&self) -> Option<Cell> {
         self.text()?.lone_marker('E')
     }
@@ -104,12 +104,12 @@ impl<'a> Maze<'a> {
             return Ok(self.open.contains(cell));
         }
         match &self.source {
-            Source::Text(text) => {
+            MazeSource::Text(text) => {
                 if text.mark_at(cell).is_some_and(|mark| self.is_marker(mark)) {
                     self.open.insert(cell);
                 }
             }
-            Source::Png(bytes) => {
+            MazeSource::Png(bytes) => {
                 if let Some(patch) = picture::mark_at(bytes, cell, &self.open)? {
                     self.open.toggle(&patch, (0, 0));
                 }
@@ -118,9 +118,9 @@ impl<'a> Maze<'a> {
         Ok(self.open.contains(cell))
     }
 
-    /// The free cells within the bounding box of the outer wall, and so without any margin. `None`
-    /// if there is no such wall. In text, that box's edge must be mostly wall, and the margin
-    /// blank.
+    /// Gives the free cells within the bounding box of the outer wall, and so without any margin.
+    /// It gives `None` if there is no such wall. In text, that box's edge must be mostly wall, and
+    /// the margin blank.
     ///
     /// ```
     /// let maze = tilecount::Maze::read(b" # ## \n #  # \n #### \n", None)?.value;
@@ -131,7 +131,7 @@ impl<'a> Maze<'a> {
         Some(self.outer_wall()?.confine(&self.open))
     }
 
-    /// The cells of each gap in that wall, however wide, in reading order.
+    /// Lists the cells of each gap in the outer wall, however wide, in reading order.
     pub fn gaps(&self) -> Vec<Vec<Cell>> {
         self.outer_wall()
             .map_or_else(Vec::new, |wall| wall.gaps(&self.open))
@@ -160,8 +160,8 @@ impl<'a> Maze<'a> {
 
     fn text(&self) -> Option<&MazeText<'a>> {
         match &self.source {
-            Source::Text(text) => Some(text),
-            Source::Png(_) => None,
+            MazeSource::Text(text) => Some(text),
+            MazeSource::Png(_) => None,
         }
     }
 
@@ -179,7 +179,7 @@ impl<'a> Maze<'a> {
         self.text()?.rows.line_of(row)
     }
 
-    /// `#`, or `o` where the walls are `#`.
+    /// Gives the character to paint with: `#`, or `o` where the walls are `#`.
     pub fn usual_paint(&self) -> char {
         let has_hash_walls = match self.text() {
             Some(text) => text.find('#').any(|cell| !self.open.contains(cell)),

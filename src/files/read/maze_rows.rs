@@ -23,17 +23,18 @@ const WRITE_SIZE: usize = 1 << 17;
 /// An index of a maze's text. Its methods take the text, which it neither owns nor borrows.
 #[derive(Clone, Debug)]
 pub(crate) struct MazeRows {
-    rows: Vec<Row>,
+    rows: Vec<MazeRow>,
     spacing: Spacing,
 }
 
 #[derive(Clone, Debug)]
-struct Row {
+struct MazeRow {
     line_number: usize,
-    /// Where it is in the text.
+    /// The bytes of the text that it takes.
     span: Range<usize>,
     /// Whether each of its bytes is a cell.
     is_bytewise: bool,
+    /// Whether it has each of the marks in [`NOTED`].
     has_noted: [bool; NOTED.len()],
 }
 
@@ -45,7 +46,7 @@ impl MazeRows {
         for (row, line) in lines.iter().enumerate() {
             let bytes = line.text.as_bytes();
             let is_bytewise = spacing.is_bytewise(line);
-            rows.push(Row {
+            rows.push(MazeRow {
                 line_number: line.number,
                 span: line.span(),
                 is_bytewise,
@@ -67,15 +68,15 @@ impl MazeRows {
         Some(self.rows.get(row)?.line_number)
     }
 
-    /// The mark of each cell of a row, where it has just one.
+    /// Gives the mark of each cell of a row, where the cell has just one.
     pub fn marks<'t>(&self, text: &'t str, row: usize) -> impl Iterator<Item = Option<char>> + 't {
         let line = &text[self.rows[row].span.clone()];
         self.spacing.cells(line).map(mark_of)
     }
 
-    /// The cells that a row has, which may be fewer than the longest has.
+    /// Counts the cells of a row, which may be fewer than the longest row has.
     pub fn width(&self, text: &str, row: usize) -> usize {
-        let Row {
+        let MazeRow {
             span, is_bytewise, ..
         } = &self.rows[row];
         if *is_bytewise {
@@ -85,10 +86,10 @@ impl MazeRows {
         }
     }
 
-    /// The cells that are drawn with `mark`, in row-major order.
+    /// Finds the cells that are drawn with `mark`, in row-major order.
     pub fn find(&self, text: &str, mark: char) -> impl Iterator<Item = Cell> {
         let noted = NOTED.iter().position(|&noted| char::from(noted) == mark);
-        let has_mark = move |line: &Row| match noted {
+        let has_mark = move |line: &MazeRow| match noted {
             Some(index) => line.has_noted[index],
             None => text[line.span.clone()].contains(mark),
         };

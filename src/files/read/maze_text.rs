@@ -11,13 +11,15 @@ use super::reading::Reading;
 use super::role::Role;
 use super::spacing::Spacing;
 use super::text::{self, Line, sample};
-use super::text_grid::{Grid, Notation};
+use super::text_grid::{Notation, TextGrid};
 use super::titles::PlainRows;
 use super::{lists, moving_ai};
 use crate::error::Result;
 use crate::grid::{Bitboard, Cell};
+use crate::message::{Message, message};
+use crate::setting::Setting;
 
-/// What walls and floors are usually drawn with, besides box drawing and blocks.
+/// Walls and floors are usually drawn with these marks, or with box drawing and blocks.
 const SCENERY: &str = "#+-|_=*/\\ .⬛⬜";
 /// In an open field, a letter other than X is a wall only if there is more of it than this allows.
 const LEAST_FLOOR_PER_MARKER: u64 = 3;
@@ -28,19 +30,19 @@ const SHORTEST_WALL_OF_STARS: &str = "***";
 pub(super) struct MazeText<'a> {
     pub text: Cow<'a, str>,
     pub rows: MazeRows,
-    kind: Kind,
+    kind: MazeKind,
     has_star_walls: bool,
 }
 
 /// The ways to write a maze as text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
+enum MazeKind {
     Drawing,
     Matrix,
     MovingAi,
 }
 
-impl Kind {
+impl MazeKind {
     /// The marks that are free unless the user names others.
     fn usual_free(self) -> &'static str {
         match self {
@@ -52,12 +54,12 @@ impl Kind {
 }
 
 impl<'a> MazeText<'a> {
-    /// The text and its free cells, which do not yet include its start and goal.
+    /// Reads the text and its free cells, which do not yet include its start and goal.
     pub fn read(bytes: &'a [u8], free: Option<&str>) -> Result<Reading<(Self, Bitboard)>> {
         let text = text::decode(bytes)?;
         let lines = lists::lines(&text)?;
         let (kind, grid) = find_grid(&lines, free)?;
-        let Grid { frame, spacing, .. } = &grid;
+        let TextGrid { frame, spacing, .. } = &grid;
         let size = frame.size(|line| spacing.width(line))?;
         let free = match free {
             Some(named) => Free::named(named, *spacing, &frame.rows),
@@ -67,13 +69,14 @@ impl<'a> MazeText<'a> {
         let rows = MazeRows::scan(&frame.rows, *spacing, &free, &mut open);
 
         let mut notes = grid.notes();
-        let has_star_walls = kind == Kind::Drawing && !free.has("*") && is_starred(&frame.rows);
+        let has_star_walls = kind == MazeKind::Drawing && !free.has("*") && is_starred(&frame.rows);
         if has_star_walls {
-            notes.push(frame.rows[0].remark(
-                "took '*' as the wall; if the stars are starts, name them with `free` too",
-            ));
+            notes.push(frame.rows[0].remark(message!(
+                "took '*' as the wall; if the stars are starts, name them with {} too",
+                Setting::Free
+            )));
         }
-        if kind == Kind::Drawing && !free.has("_") {
+        if kind == MazeKind::Drawing && !free.has("_") {
             notes.extend(note_on_underscores(&frame.rows));
         }
         let maze = Self {
@@ -82,8 +85,7 @@ impl<'a> MazeText<'a> {
             kind,
             has_star_walls,
         };
-        let value = (maze, open);
-        Ok(Reading { value, notes })
+        Ok(Reading::new((maze, open), notes))
     }
 
     pub fn find(&self, mark: char) -> impl Iterator<Item = Cell> {
@@ -101,7 +103,7 @@ impl<'a> MazeText<'a> {
         starts
     }
 
-    /// The cell that is drawn with `mark`, if just one is.
+    /// Finds the cell that is drawn with `mark`, if just one is.
     pub fn lone_marker(&self, mark: char) -> Option<Cell> {
         let mut cells = self.find(mark);
         let first = cells.next()?;
@@ -115,7 +117,8 @@ impl<'a> MazeText<'a> {
     /// Whether `mark` names places, and is not what the walls or the floor are drawn with.
     pub fn is_marker(&self, mark: char, open: &Bitboard) -> bool {
         let is_scenery = SCENERY.contains(mark) || ('─'..='■').contains(&mark);
-        if is_scenery || !self.has_markers() || self.kind == Kind::Matrix && "01".contains(mark) {
+        if is_scenery || !self.has_markers() || self.kind == MazeKind::Matrix && "01".contains(mark)
+        {
             return false;
         }
         let mut walls = BTreeMap::new();
@@ -145,27 +148,27 @@ impl<'a> MazeText<'a> {
         })
     }
 
-    /// In a map, letters are terrain.
+    /// Whether letters can mark places. In a map, they are terrain.
     fn has_markers(&self) -> bool {
-        self.kind != Kind::MovingAi
+        self.kind != MazeKind::MovingAi
     }
 }
 
-/// The rows of a maze, and which way they are written.
-fn find_grid<'a>(lines: &'a [Line<'a>], free: Option<&'a str>) -> Result<(Kind, Grid<'a>)> {
+/// Finds the rows of a maze, and which way they are written.
+fn find_grid<'a>(lines: &'a [Line<'a>], free: Option<&'a str>) -> Result<(MazeKind, TextGrid<'a>)> {
     if let Some(rows) = moving_ai::rows(lines)? {
-        let map = Grid::drawing(Frame::bare(rows), Spacing::AS_IT_STANDS);
-        return Ok((Kind::MovingAi, map));
+        let map = TextGrid::drawing(Frame::bare(rows), Spacing::AS_IT_STANDS);
+        return Ok((MazeKind::MovingAi, map));
     }
-    Ok(match Grid::table(lines, Role::Maze, free)? {
-        Some(table) if table.notation == Notation::Matrix => (Kind::Matrix, table),
-        Some(table) => (Kind::Drawing, table),
-        None => (Kind::Drawing, find_drawing(lines, free)),
+    Ok(match TextGrid::table(lines, Role::Maze, free)? {
+        Some(table) if table.notation == Notation::Matrix => (MazeKind::Matrix, table),
+        Some(table) => (MazeKind::Drawing, table),
+        None => (MazeKind::Drawing, find_drawing(lines, free)),
     })
 }
 
-/// Spaces are cells, so there is no telling a margin from the floor.
-fn find_drawing<'a>(lines: &'a [Line<'a>], free: Option<&str>) -> Grid<'a> {
+/// Finds the rows of a drawing. Spaces are cells, so there is no telling a margin from the floor.
+fn find_drawing<'a>(lines: &'a [Line<'a>], free: Option<&str>) -> TextGrid<'a> {
     let mut frame = Frame::verbatim(lines);
     let plain_rows = PlainRows::of(&frame.rows, &format!("ESX{}", free.unwrap_or_default()));
     frame.blank_titles(|line| plain_rows.is_title(line));
@@ -176,28 +179,32 @@ fn find_drawing<'a>(lines: &'a [Line<'a>], free: Option<&str>) -> Grid<'a> {
     let may_be_spaced = !names_blanks && (rows.len() > 1 || has_dots);
     let (spacing, note) = match Spacing::of_drawing(rows) {
         spaced @ Spacing::Spaced { .. } if may_be_spaced => {
-            let note = "took the blanks between the cells as separators; if they are floor, name \
-                        the blank with `free`";
+            let note = message!(
+                "took the blanks between the cells as separators; if they are floor, name the \
+                 blank with {}",
+                Setting::Free
+            );
             (spaced, (!has_dots).then(|| rows[0].remark(note)))
         }
         _ => (Spacing::AS_IT_STANDS, note_on_tabs(rows, free)),
     };
-    Grid {
+    TextGrid {
         note,
-        ..Grid::drawing(frame, spacing)
+        ..TextGrid::drawing(frame, spacing)
     }
 }
 
-/// An editor shows a tab as several blanks.
-fn note_on_tabs(rows: &[Line], free: Option<&str>) -> Option<String> {
+/// Gives a note if a row has a tab, which an editor shows as several blanks.
+fn note_on_tabs(rows: &[Line], free: Option<&str>) -> Option<Message> {
     let has_inner_tab = |line: &&Line| line.text.trim().contains('\t');
     let line = sample(rows).iter().find(has_inner_tab)?;
     let is_named = free.is_some_and(|free| free.contains('\t'));
     (!is_named).then(|| line.remark("took each tab as one cell of wall; draw floor with spaces"))
 }
 
-/// In `|_ _|`, an underscore is a cell of floor with a wall along its lower edge.
-fn note_on_underscores(rows: &[Line]) -> Option<String> {
+/// Gives a note on thin walls. In `|_ _|`, an underscore is a cell of floor with a wall along its
+/// lower edge.
+fn note_on_underscores(rows: &[Line]) -> Option<Message> {
     let is_thin = |line: &&Line| line.text.contains("|_") || line.text.contains("_|");
     let line = sample(rows).iter().find(is_thin)?;
     Some(line.remark(

@@ -8,8 +8,8 @@
 //!    finds their [`spacing`].
 //! 4. [`reader`], [`pieces`] or [`maze`] gives each [`cell`] its meaning.
 //!
-//! Cubes come in [`layers`] of such a grid. Hexagons and triangles are always [`slanted`] drawings,
-//! and skip step 3.
+//! Solids come in [`layers`] of such a grid. Hexagons and triangles are always [`slanted`]
+//! drawings, and skip step 3.
 //!
 //! Where two readings are possible, a note or an error names the one taken.
 

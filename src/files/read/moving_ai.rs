@@ -16,10 +16,10 @@ use crate::grid::Bitboard;
 /// The terrain that can be walked on: two kinds of ground, and swamp.
 pub(super) const PASSABLE: &str = ".GS";
 
-/// The type, the height and the width, in any order.
+/// The header has a line each for the type, the height and the width, in any order.
 const HEADER_LINES: usize = 3;
 
-/// The rows of the map, if the lines start as one does. What follows the rows is ignored.
+/// Gives the rows of the map, if the lines start as one does. What follows the rows is ignored.
 pub(super) fn rows<'a>(lines: &'a [Line<'a>]) -> Result<Option<&'a [Line<'a>]>> {
     let lines = skip_blank(lines);
     let Some((header, body)) = lines.split_at_checked(HEADER_LINES) else {
@@ -59,7 +59,7 @@ pub(super) fn rows<'a>(lines: &'a [Line<'a>]) -> Result<Option<&'a [Line<'a>]>> 
     Ok(Some(rows))
 }
 
-/// The rest of the line that starts with `name`.
+/// Gives the rest of the line that starts with `name`.
 fn value_of<'a>(name: &str, header: &[Line<'a>]) -> Option<&'a str> {
     let value = header
         .iter()

@@ -15,8 +15,8 @@ pub(super) struct OuterWall {
 }
 
 impl OuterWall {
-    /// `None` if there is no wall. A caption stands apart from the maze, with clear rows between,
-    /// so only the tallest band of rows with walls counts.
+    /// Finds the box, if there is any wall. A caption stands apart from the maze, with clear rows
+    /// between, so only the tallest band of rows with walls counts.
     pub fn around(walls: &Bitboard) -> Option<Self> {
         let has_wall = |row| walls.row(row).iter().any(|&word| word != 0);
         let mut tallest = 0..0;
@@ -42,7 +42,7 @@ impl OuterWall {
         4 * drawn >= QUARTERS_OF_A_WALL * edge.len()
     }
 
-    /// The wall inside this one, if this is a closed frame that touches no other wall.
+    /// Gives the wall inside this one, if this is a closed frame that touches no other wall.
     pub fn without_frame(self, walls: &Bitboard) -> Self {
         if !self.edge().iter().all(|&cell| walls.contains(cell)) {
             return self;
@@ -61,7 +61,7 @@ impl OuterWall {
         inside
     }
 
-    /// The runs of open cells along the edge, in reading order.
+    /// Lists the runs of open cells along the edge, in reading order.
     pub fn gaps(&self, open: &Bitboard) -> Vec<Vec<Cell>> {
         let mut edge = self.edge();
         // No gap is then cut in two by the ends of the list.
@@ -89,7 +89,7 @@ impl OuterWall {
         is_end(&self.rows, row) && is_end(&self.cols, col)
     }
 
-    /// Clockwise from the top left corner.
+    /// Lists the cells of the box's edge, clockwise from the top left corner.
     fn edge(&self) -> Vec<Cell> {
         let (top, bottom) = (self.rows.start, self.rows.end - 1);
         let (left, right) = (self.cols.start, self.cols.end - 1);

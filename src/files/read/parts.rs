@@ -3,21 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::error::{Error, Result};
-use crate::grid::{Drawn, Lattice, OutOfStep, Point};
+use crate::grid::{DrawnCell, Lattice, OutOfStep, Point};
 use crate::model::Shape;
 
-/// Far more than any puzzle has, and few enough to hold in a map.
+/// This is far more cells than any puzzle has, and few enough to hold in a map.
 const MOST_CELLS: usize = 1 << 20;
 
 /// The cells of a drawing on one lattice.
 pub(super) struct Lettered {
     lattice: Lattice,
-    cells: BTreeMap<Point, Mark>,
+    cells: BTreeMap<Point, CellMark>,
 }
 
 #[derive(Default)]
-pub(super) struct Mark {
-    /// Or its number.
+pub(super) struct CellMark {
+    /// The letter or the number that the cell is drawn with, if it is one.
     pub letter: Option<String>,
     pub points_up: bool,
 }
@@ -28,7 +28,7 @@ impl Lettered {
         Self { lattice, cells }
     }
 
-    pub fn insert(&mut self, position: Point, mark: Mark) -> Result<()> {
+    pub fn insert(&mut self, position: Point, mark: CellMark) -> Result<()> {
         if self.cells.len() == MOST_CELLS {
             return Err(Error::size("the pieces are past the limit of 2^20 cells"));
         }
@@ -36,8 +36,8 @@ impl Lettered {
         Ok(())
     }
 
-    /// The connected parts, each divided by its letters. One letter among plain marks, such as a
-    /// pivot, divides nothing.
+    /// Divides the cells into connected parts, and each part by its letters. One letter among plain
+    /// marks, such as a pivot, divides nothing.
     pub fn into_pieces(self) -> Vec<Self> {
         let divide = |part: Self| {
             if part.letters().len() > 1 {
@@ -55,7 +55,7 @@ impl Lettered {
         marks.filter_map(|mark| mark.letter.as_deref()).collect()
     }
 
-    /// The letter that all the cells have, if they do.
+    /// Gives the letter that all the cells have, if they have one.
     pub fn letter(&self) -> Option<&str> {
         let mut letters = self.cells.values().map(|mark| mark.letter.as_deref());
         let first = letters.next()?;
@@ -67,15 +67,16 @@ impl Lettered {
     }
 
     pub fn shape(&self, out_of_step: impl FnOnce(OutOfStep) -> Error) -> Result<Shape> {
-        let drawn = self.cells.iter().map(|(&position, mark)| Drawn {
+        let drawn = self.cells.iter().map(|(&position, mark)| DrawnCell {
             position,
             points_up: mark.points_up,
         });
         Shape::of_drawn(self.lattice, &drawn.collect::<Vec<_>>(), out_of_step)
     }
 
-    /// In the order of their first cells. Neighbours are in one part if `joins` their marks.
-    fn into_parts(mut self, joins: impl Fn(&Mark, &Mark) -> bool) -> Vec<Self> {
+    /// Divides the cells into parts, in the order of their first cells. Neighbours are in one part
+    /// if `joins` holds for their marks.
+    fn into_parts(mut self, joins: impl Fn(&CellMark, &CellMark) -> bool) -> Vec<Self> {
         let mut parts = Vec::new();
         while let Some(first) = self.cells.pop_first() {
             let mut part = Self::on(self.lattice);
@@ -98,38 +99,16 @@ impl Lettered {
     }
 }
 
-/// The pieces of a drawing need not be in step with each other, so these go by the drawing alone.
+/// Gives the positions at which a cell would touch this one. The pieces of a drawing need not be in
+/// step with each other, so this goes by the drawing alone.
 fn neighbours(
     lattice: Lattice,
     (layer, row, col): Point,
-    mark: &Mark,
+    mark: &CellMark,
 ) -> impl Iterator<Item = Point> + use<> {
-    let steps: &[[isize; 3]] = match lattice {
-        // With those that overlap it, so that a piece whose cells are out of step is found to be.
-        Lattice::Hex => &[
-            [0, -1, -1],
-            [0, -1, 0],
-            [0, -1, 1],
-            [0, 0, -2],
-            [0, 0, -1],
-            [0, 0, 1],
-            [0, 0, 2],
-            [0, 1, -1],
-            [0, 1, 0],
-            [0, 1, 1],
-        ],
-        Lattice::Triangle if mark.points_up => &[[0, 0, -1], [0, 0, 1], [0, 1, 0]],
-        Lattice::Triangle => &[[0, -1, 0], [0, 0, -1], [0, 0, 1]],
-        Lattice::Square | Lattice::Cube => &[
-            [-1, 0, 0],
-            [0, -1, 0],
-            [0, 0, -1],
-            [0, 0, 1],
-            [0, 1, 0],
-            [1, 0, 0],
-        ],
-    };
-    steps.iter().filter_map(move |&[layers, rows, cols]| {
+    let steps = lattice.geometry().steps_in_drawing(mark.points_up);
+    steps.iter().filter_map(move |step| {
+        let [layers, rows, cols] = step.map(|step| step as isize);
         Some((
             layer.checked_add_signed(layers)?,
             row.checked_add_signed(rows)?,

@@ -8,10 +8,12 @@ use super::reading::Reading;
 use crate::error::{Error, Result};
 use crate::grid::flood;
 use crate::grid::{Bitboard, Cell};
+use crate::message::{Message, message};
 use crate::runtime::allocation::try_zeroed;
+use crate::setting::Setting;
 
-/// The most that is decoded at once: a row, or the whole of an interlaced picture. Without a limit,
-/// a tiny file could ask for any amount of memory.
+/// At most this many bytes are decoded at once, for a row or for the whole of an interlaced
+/// picture. Without a limit, a tiny file could ask for any amount of memory.
 const MOST_BYTES: usize = 1 << 30;
 
 /// The largest sample of eight bits: white, or opaque.
@@ -26,7 +28,7 @@ type PngReader<'a> = png::Reader<Cursor<&'a [u8]>>;
 pub(super) struct Threshold(pub u8);
 
 impl Threshold {
-    /// Halfway from black to white.
+    /// The usual threshold is halfway from black to white.
     pub const USUAL: Self = Self(128);
 
     #[inline]
@@ -39,11 +41,11 @@ impl Threshold {
 #[derive(Clone, Copy)]
 struct Pixel<'a>(&'a [u8]);
 
-/// For each of red, green and blue, whether it is among a colour's strong channels.
+/// Says for each of red, green and blue whether it is among a colour's strong channels.
 type Hue = [bool; 3];
 
 impl Pixel<'_> {
-    /// As it is seen against white.
+    /// Gives its grey as it is seen against white.
     #[inline]
     fn grey(self) -> u32 {
         let grey = match *self.0 {
@@ -56,7 +58,7 @@ impl Pixel<'_> {
         }
     }
 
-    /// `None` for a grey.
+    /// Gives its hue, unless it is a grey.
     fn hue(self) -> Option<Hue> {
         let &[red, green, blue, ..] = self.0 else {
             return None;
@@ -68,7 +70,7 @@ impl Pixel<'_> {
     }
 }
 
-/// How bright a colour looks, by the weights of ITU-R BT.601 in thousandths.
+/// Says how bright a colour looks, by the weights of ITU-R BT.601 in thousandths.
 fn luma(red: u8, green: u8, blue: u8) -> u32 {
     (299 * u32::from(red) + 587 * u32::from(green) + 114 * u32::from(blue)) / 1000
 }
@@ -80,29 +82,32 @@ pub(super) fn is_png(bytes: &[u8]) -> bool {
 /// Fails if the user named `free` characters.
 pub(super) fn refuse_free(free: Option<&str>) -> Result<()> {
     match free {
-        Some(_) => Err(Error::input(
-            "`free` does not apply to a PNG, where light is free",
-        )),
+        Some(_) => Err(Error::input(message!(
+            "{} does not apply to a PNG, where light is free",
+            Setting::Free
+        ))),
         None => Ok(()),
     }
 }
 
-/// The free cells of a board or a maze.
+/// Reads the light pixels, which are the free cells of a board or a maze.
 pub(super) fn read_light(bytes: &[u8], threshold: Threshold) -> Result<Reading<Bitboard>> {
     if !is_png(bytes) {
-        return Err(Error::input("`threshold` applies only to a PNG"));
+        let cause = message!("{} applies only to a PNG", Setting::Threshold);
+        return Err(Error::input(cause));
     }
     let light = select(bytes, |_, pixel| threshold.is_light(pixel))?;
     let pixels = light.rows() as u64 * light.cols() as u64;
-    let mut reading = Reading::without_notes(light);
-    if [0, pixels].contains(&reading.value.len()) {
-        reading.notes.extend(note_on_lost_shades(bytes, threshold)?);
+    let mut notes = Vec::new();
+    if [0, pixels].contains(&light.len()) {
+        notes.extend(note_on_lost_shades(bytes, threshold)?);
     }
-    Ok(reading)
+    Ok(Reading::new(light, notes))
 }
 
-/// For a picture that is all on one side of the threshold, if it has more than one grey.
-fn note_on_lost_shades(bytes: &[u8], Threshold(threshold): Threshold) -> Result<Option<String>> {
+/// Gives a note on a picture that is all on one side of the threshold, if it has more than one
+/// grey.
+fn note_on_lost_shades(bytes: &[u8], Threshold(threshold): Threshold) -> Result<Option<Message>> {
     let mut darkest = FULL;
     let mut lightest = 0;
     select(bytes, |_, pixel| {
@@ -117,20 +122,21 @@ fn note_on_lost_shades(bytes: &[u8], Threshold(threshold): Threshold) -> Result<
     };
     Ok((darkest < lightest).then(|| {
         let between = darkest.midpoint(lightest) + 1;
-        format!(
+        message!(
             "the picture has {lost}, since its greys are from {darkest} to {lightest} and only \
-             those below {threshold} are dark; try `threshold` {between}"
+             those below {threshold} are dark; try {} {between}",
+            Setting::Threshold
         )
     }))
 }
 
-/// The cells of a shape.
+/// Reads the dark pixels, which are the cells of a shape.
 pub(super) fn read_dark(bytes: &[u8]) -> Result<Bitboard> {
     select(bytes, |_, pixel| !Threshold::USUAL.is_light(pixel))
 }
 
-/// The patch of colour that `cell` is in. `None` if it is grey, or has the hue of most walls, which
-/// are the cells that are not `open`.
+/// Finds the patch of colour that `cell` is in. It gives `None` if the cell is grey, or has the hue
+/// of most walls, which are the cells that are not `open`.
 pub(super) fn mark_at(bytes: &[u8], cell: Cell, open: &Bitboard) -> Result<Option<Bitboard>> {
     let mut hue = None;
     select(bytes, |place, pixel| {
@@ -148,7 +154,7 @@ pub(super) fn mark_at(bytes: &[u8], cell: Cell, open: &Bitboard) -> Result<Optio
     Ok((2 * alike.len() < walls).then(|| flood(&alike, &[cell])))
 }
 
-/// The pixels that are wanted. Fails if any checksum of the picture does.
+/// Decodes the picture, and gives the pixels that are wanted. Fails if any of its checksums does.
 fn select(bytes: &[u8], mut is_wanted: impl FnMut(Cell, Pixel) -> bool) -> Result<Bitboard> {
     let mut options = DecodeOptions::default();
     options.set_ignore_adler32(false);
@@ -190,7 +196,7 @@ fn select(bytes: &[u8], mut is_wanted: impl FnMut(Cell, Pixel) -> bool) -> Resul
     Ok(cells)
 }
 
-/// All the pixels. An interlaced picture has no row complete until near its end.
+/// Decodes all the pixels at once. An interlaced picture has no row complete until near its end.
 fn decode_whole(reader: &mut PngReader) -> Result<Vec<u8>> {
     let size = match reader.output_buffer_size() {
         Some(size) if size <= MOST_BYTES => size,

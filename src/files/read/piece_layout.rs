@@ -9,11 +9,12 @@ use super::frame::{Frame, SizeLine, is_empty, skipped_title};
 use super::role::Role;
 use super::slanted;
 use super::spacing::Spacing;
-use super::table::Table;
+use super::table::TableFormat;
 use super::text::Line;
 use super::titles::is_title;
 use crate::error::Result;
 use crate::grid::Lattice;
+use crate::message::Message;
 
 /// A shorter run of capitals, such as `ABC`, is more likely single cells than a word.
 const SHORTEST_TITLE_IN_CAPITALS: usize = 5;
@@ -21,7 +22,7 @@ const SHORTEST_TITLE_IN_CAPITALS: usize = 5;
 const MOST_DIGITS_IN_A_NUMBER: usize = 2;
 
 /// Rows with no empty line or label between them.
-pub(super) struct Block<'a> {
+pub(super) struct PieceBlock<'a> {
     pub label: Option<&'a Line<'a>>,
     pub rows: &'a [Line<'a>],
 }
@@ -29,8 +30,8 @@ pub(super) struct Block<'a> {
 pub(super) fn blocks<'a>(
     lines: &'a [Line<'a>],
     lattice: Lattice,
-    notes: &mut Vec<String>,
-) -> Result<Vec<Block<'a>>> {
+    notes: &mut Vec<Message>,
+) -> Result<Vec<PieceBlock<'a>>> {
     let is_row = |line: &Line| !is_empty(line) && !is_label(line);
     let mut blocks = Vec::new();
     let mut label = None;
@@ -60,7 +61,7 @@ pub(super) fn blocks<'a>(
                 Frame::bare(rows).check_no_heading_within(Role::Pieces, |_| false)?;
             }
             let label = label.take();
-            blocks.push(Block { label, rows });
+            blocks.push(PieceBlock { label, rows });
         }
     }
     match label {
@@ -69,14 +70,14 @@ pub(super) fn blocks<'a>(
     }
 }
 
-/// On these lattices a row may look like a size or a name: `2 2` is two hexagons, and `v` a triangle.
+/// Whether the line is a row, though it looks like a size or a name: `2 2` is two hexagons, and `v`
+/// is a triangle.
 fn is_plainly_a_row(line: &Line, lattice: Lattice) -> bool {
     let cells = || fields(line.text);
-    match lattice {
-        Lattice::Hex => cells().count() > 1 && !cells().any(has_several_marks),
-        Lattice::Triangle => slanted::is_all_marks(line, ""),
-        Lattice::Square | Lattice::Cube => false,
+    if lattice.has_pointed_cells() {
+        return slanted::is_all_marks(line, "");
     }
+    lattice.has_spaced_cells() && cells().count() > 1 && !cells().any(has_several_marks)
 }
 
 fn is_label(line: &Line) -> bool {
@@ -107,7 +108,8 @@ fn is_prose_above(line: &Line, below: &[Line]) -> bool {
     is_title(line) && has_lonely_letters(line, below.first())
 }
 
-/// Most letters of a word differ from their neighbours, as those of a piece do not.
+/// Whether most of the line's letters differ from their neighbours, as those of a word do and those
+/// of a piece do not.
 fn has_lonely_letters(line: &Line, below: Option<&Line>) -> bool {
     let marks: Vec<char> = line.text.chars().collect();
     let marks_below: Vec<char> = below.iter().flat_map(|row| row.text.chars()).collect();
@@ -127,17 +129,17 @@ fn has_lonely_letters(line: &Line, below: Option<&Line>) -> bool {
     may_be_a_word && 2 * letters.iter().filter(is_lonely).count() > letters.len()
 }
 
-/// The line as a size, if it is that of the rows.
+/// Reads the line as a size, if it is that of the rows.
 fn size_line_of<'a>(line: &Line<'a>, rows: &[Line]) -> Option<SizeLine<'a>> {
     let size = SizeLine::parse(line, rows)?;
-    let table = Table::of(rows);
+    let table = TableFormat::of(rows);
     let widths = rows.iter().map(|row| table.cells(row.text).count() as u64);
     (size.rows == rows.len() as u64 && Some(size.cols) == widths.max()).then_some(size)
 }
 
-/// The spacing of the `rows` of all the blocks, with a note if it is in doubt.
-pub(super) fn spacing_of(blocks: &[Block], rows: &[Line]) -> (Spacing, Option<String>) {
-    let table = Table::of(rows);
+/// Finds the spacing of the `rows` of all the blocks, with a note if it is in doubt.
+pub(super) fn spacing_of(blocks: &[PieceBlock], rows: &[Line]) -> (Spacing, Option<Message>) {
+    let table = TableFormat::of(rows);
     let separated = Spacing::Separated(table);
     if table.delimiter.is_some() {
         return (separated, None);
@@ -152,7 +154,7 @@ pub(super) fn spacing_of(blocks: &[Block], rows: &[Line]) -> (Spacing, Option<St
     }
 
     if cells().all(|cell| has_several_marks(cell) && !is_digits(cell)) {
-        // Such as `1.0` or `True`.
+        // The cells are spelled out, as `1.0` and `True` are.
         return (separated, None);
     }
     if !cells().any(has_several_marks) {
@@ -178,7 +180,7 @@ pub(super) fn spacing_of(blocks: &[Block], rows: &[Line]) -> (Spacing, Option<St
     }
 }
 
-fn has_even_rows(block: &Block) -> bool {
+fn has_even_rows(block: &PieceBlock) -> bool {
     let width = |line: &Line| fields(line.text).count();
     let first = width(&block.rows[0]);
     block.rows.iter().all(|line| width(line) == first)

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::cell::{characters, is_filler, mark_of, value_of};
 use super::matrix::{NOT_ONE_CELL, note_on_numbering};
-use super::parts::{Lettered, Mark};
-use super::piece_layout::{Block, blocks, spacing_of};
+use super::parts::{CellMark, Lettered};
+use super::piece_layout::{PieceBlock, blocks, spacing_of};
 use super::reader::check_is_no_picture;
 use super::reading::Reading;
 use super::shapes::note_on_single_rows;
@@ -13,7 +13,8 @@ use super::spacing::Spacing;
 use super::text::{self, Line, excerpt};
 use super::{layers, lists, picture, slanted};
 use crate::error::{Error, Result};
-use crate::grid::Lattice;
+use crate::grid::{Lattice, POINTERS, POINTS_UP};
+use crate::message::{Message, message};
 use crate::model::{NamedShape, Shape};
 
 impl Shape {
@@ -32,12 +33,12 @@ impl Shape {
         Self::read_pieces_on(Lattice::Square, bytes)
     }
 
-    /// The same on any lattice, drawn as for [`Self::read_all_on`]. Triangles are `^` and `v`, and
-    /// so have no letters.
+    /// Reads a box of pieces on any lattice, drawn as for [`Self::read_all_on`]. Triangles are `^`
+    /// and `v`, and so have no letters.
     pub fn read_pieces_on(lattice: Lattice, bytes: &[u8]) -> Result<Reading<Vec<NamedShape>>> {
         check_is_no_picture(bytes, lattice)?;
         let pieces = if picture::is_png(bytes) {
-            Reading::without_notes(read_picture(bytes)?)
+            Reading::without_notes(read_picture(bytes, lattice)?)
         } else {
             read(
                 &lists::lines_of_tiles(&text::decode(bytes)?, lattice)?,
@@ -45,21 +46,22 @@ impl Shape {
             )?
         };
         if pieces.value.is_empty() {
-            let skipped = pieces.notes.first().map(|note| format!(" ({note})"));
-            let skipped = skipped.unwrap_or_default();
-            return Err(Error::input(format!("the file holds no piece{skipped}")));
+            return Err(Error::input(match pieces.remarks().first() {
+                Some(skipped) => message!("the file holds no piece ({})", skipped),
+                None => "the file holds no piece".into(),
+            }));
         }
         Ok(pieces)
     }
 }
 
-fn read_picture(bytes: &[u8]) -> Result<Vec<NamedShape>> {
-    let mut cells = Lettered::on(Lattice::Square);
+fn read_picture(bytes: &[u8], lattice: Lattice) -> Result<Vec<NamedShape>> {
+    let mut cells = Lettered::on(lattice);
     for (row, col) in picture::read_dark(bytes)?.cells() {
-        cells.insert((0, row, col), Mark::default())?;
+        cells.insert((0, row, col), CellMark::default())?;
     }
     let unnamed = |piece: &Lettered| {
-        let shape = piece.shape(|_| unreachable!("squares are always in step"))?;
+        let shape = piece.shape(|_| unreachable!("pixels are always in step"))?;
         Ok(NamedShape::new(None, shape))
     };
     cells.into_pieces().iter().map(unnamed).collect()
@@ -80,9 +82,7 @@ pub(super) fn read(lines: &[Line], lattice: Lattice) -> Result<Reading<Vec<Named
         notes.extend(spacing.doubt(&rows, '.'));
     }
     notes.extend(note_on_marks(&marks));
-    if lattice != Lattice::Hex {
-        notes.extend(note_on_single_rows(lines));
-    }
+    notes.extend(note_on_single_rows(lines, lattice));
 
     // One letter throughout is just a way to draw.
     let has_names = marks.iter().filter(|mark| is_letter(mark)).count() > 1;
@@ -96,13 +96,10 @@ pub(super) fn read(lines: &[Line], lattice: Lattice) -> Result<Reading<Vec<Named
             pieces.push(NamedShape::new(name, shape));
         }
     }
-    Ok(Reading {
-        value: pieces,
-        notes,
-    })
+    Ok(Reading::new(pieces, notes))
 }
 
-fn spacing_with_notes(blocks: &[Block], rows: &[Line], notes: &mut Vec<String>) -> Spacing {
+fn spacing_with_notes(blocks: &[PieceBlock], rows: &[Line], notes: &mut Vec<Message>) -> Spacing {
     let (spacing, doubt) = spacing_of(blocks, rows);
     notes.extend(doubt);
     if let Spacing::Separated(table) = spacing {
@@ -111,21 +108,21 @@ fn spacing_with_notes(blocks: &[Block], rows: &[Line], notes: &mut Vec<String>) 
     spacing
 }
 
-impl<'a> Block<'a> {
+impl<'a> PieceBlock<'a> {
     fn layers(&self, lattice: Lattice) -> impl Iterator<Item = &'a [Line<'a>]> + use<'a> {
-        let ends_layer = move |line: &Line| lattice == Lattice::Cube && layers::is_separator(line);
+        let ends_layer = move |line: &Line| lattice.has_layers() && layers::is_separator(line);
         self.rows.split(ends_layer)
     }
 
     fn cells(&self, spacing: Spacing, lattice: Lattice) -> Result<Lettered> {
-        let has_letters = lattice != Lattice::Triangle;
+        let has_letters = !lattice.has_pointed_cells();
         let mut cells = Lettered::on(lattice);
         for (layer, rows) in self.layers(lattice).enumerate() {
             for (row, line) in rows.iter().enumerate() {
                 for (col, cell) in spacing.cells(line.text).enumerate() {
                     let Some(mark) = mark_in(cell) else { continue };
-                    let mark = Mark {
-                        points_up: !has_letters && mark == "^",
+                    let mark = CellMark {
+                        points_up: !has_letters && mark.starts_with(POINTS_UP),
                         letter: (has_letters && is_letter(&mark)).then_some(mark),
                     };
                     cells.insert((layer, row, col), mark)?;
@@ -135,8 +132,9 @@ impl<'a> Block<'a> {
         Ok(cells)
     }
 
-    /// The names that the label gives to the first of the pieces, which it puts from left to right.
-    fn labels(&self, pieces: &mut [Lettered], notes: &mut Vec<String>) -> Result<Vec<&'a str>> {
+    /// Gives the names that the label has for the pieces, and sorts the pieces from left to right
+    /// to match them.
+    fn labels(&self, pieces: &mut [Lettered], notes: &mut Vec<Message>) -> Result<Vec<&'a str>> {
         let Some(label) = self.label else {
             return Ok(Vec::new());
         };
@@ -164,16 +162,18 @@ impl<'a> Block<'a> {
     }
 }
 
-/// The distinct marks of the pieces' cells, unless those only say which way they point. Fails on
-/// one that cannot be meant as a cell.
+/// Collects the distinct marks of the pieces' cells, unless those only say which way they point.
+/// Fails on one that cannot be meant as a cell.
 fn marks_in(rows: &[Line], spacing: Spacing, lattice: Lattice) -> Result<BTreeSet<String>> {
     let mut marks = BTreeSet::new();
     for line in rows {
         for mark in spacing.cells(line.text).filter_map(mark_in) {
-            if let Some(cause) = fault_on(lattice, &mark).or_else(|| fault_in(&mark)) {
-                return Err(line.fault(format!("{} {cause}", excerpt(&mark))));
+            if let Some(cause) =
+                fault_on(lattice, &mark).or_else(|| fault_in(&mark).map(Into::into))
+            {
+                return Err(line.fault(message!("{} {}", excerpt(&mark), cause)));
             }
-            if lattice != Lattice::Triangle {
+            if !lattice.has_pointed_cells() {
                 marks.insert(mark);
             }
         }
@@ -181,13 +181,17 @@ fn marks_in(rows: &[Line], spacing: Spacing, lattice: Lattice) -> Result<BTreeSe
     Ok(marks)
 }
 
-fn fault_on(lattice: Lattice, mark: &str) -> Option<&'static str> {
-    match (lattice, mark) {
-        (Lattice::Hex | Lattice::Triangle, "," | ";") => Some(slanted::NO_TABLE),
-        (Lattice::Triangle, "^" | "v" | "V") => None,
-        (Lattice::Triangle, _) => Some(slanted::NO_TRIANGLE),
-        (Lattice::Cube, "-") => Some("is no cell; put '--' on a line of its own, between layers"),
-        _ => None,
+/// Says why a mark is no cell on this lattice, though it might be one on another.
+fn fault_on(lattice: Lattice, mark: &str) -> Option<Message> {
+    let is_pointer = mark.len() == 1 && POINTERS.contains(mark);
+    if lattice.is_slanted() && matches!(mark, "," | ";") {
+        Some(slanted::NO_TABLE.into())
+    } else if lattice.has_pointed_cells() && !is_pointer {
+        Some(slanted::no_pointer(lattice))
+    } else if lattice.has_layers() && mark == "-" {
+        Some("is no cell; put '--' on a line of its own, between layers".into())
+    } else {
+        None
     }
 }
 
@@ -202,24 +206,25 @@ fn fault_in(mark: &str) -> Option<&'static str> {
     }
 }
 
-/// `None` for a gap.
+/// Gives the mark of a cell, unless it is a gap.
 fn mark_in(cell: &str) -> Option<String> {
     match mark_of(cell) {
         Some('.' | ' ' | '0') => None,
         Some(mark) => Some(mark.into()),
-        // So that `10.0` is `10`.
+        // A number is spelled anew, so that `10.0` is `10`.
         None => Some(value_of(cell).map_or(cell.into(), |value| value.to_string())),
     }
 }
 
-/// Numbers count as letters.
+/// Whether the mark can name a piece. Numbers count as letters.
 fn is_letter(mark: &str) -> bool {
     mark.starts_with(char::is_alphanumeric)
 }
 
-/// Where a symbol is not the only mark, it may be meant as a gap, or the others as names.
-fn note_on_marks(marks: &BTreeSet<String>) -> Option<String> {
-    /// Enough to see the odd one out.
+/// Gives a note where a symbol is not the only mark. It may be meant as a gap, or the others as
+/// names.
+fn note_on_marks(marks: &BTreeSet<String>) -> Option<Message> {
+    /// This many marks are enough to see the odd one out.
     const MOST_LISTED: usize = 6;
     let has_symbol = marks.iter().any(|mark| !is_letter(mark));
     (has_symbol && marks.len() > 1).then(|| {
@@ -228,7 +233,7 @@ fn note_on_marks(marks: &BTreeSet<String>) -> Option<String> {
             .take(MOST_LISTED)
             .map(|mark| excerpt(mark))
             .collect();
-        format!(
+        message!(
             "took all marks as cells ({}); draw a gap with '.', and end a label with ':'",
             listed.join(", ")
         )

@@ -6,11 +6,13 @@ use super::picture::{self, Threshold};
 use super::reading::Reading;
 use super::spacing::Spacing;
 use super::text::{self, Line};
-use super::text_grid::{Grid, Notation};
+use super::text_grid::{Notation, TextGrid};
 use super::{board_picture, layers, lists, slanted};
 use crate::error::{Error, Result};
 use crate::grid::{Bitboard, Board, Lattice};
+use crate::message::{Message, message};
 use crate::model::Shape;
+use crate::setting::Setting;
 
 impl Board {
     /// Reads a board from the bytes of a drawing (`.` is free, `#` and `X` are covered), a matrix
@@ -27,12 +29,13 @@ impl Board {
             picture::refuse_free(free)?;
             board_picture::read(bytes, Threshold::USUAL)?
         } else {
-            read_text(bytes, free.map_or(Legend::Board, Legend::Named))?
+            read_text(bytes, free.map_or(WantedMarks::Board, WantedMarks::Named))?
         };
         Ok(cells.map(Self::from))
     }
 
-    /// As [`Self::read`], on any lattice. Only squares may be in a PNG.
+    /// Reads a board on any lattice, as [`Self::read`] does on squares. Only squares may be in a
+    /// PNG.
     ///
     /// Hexagons stand in every other column, triangles are `^` and `v`, and layers of cubes have a
     /// line `--` or an empty line between them.
@@ -44,17 +47,17 @@ impl Board {
     /// # Ok::<(), tilecount::Error>(())
     /// ```
     pub fn read_on(lattice: Lattice, bytes: &[u8], free: Option<&str>) -> Result<Reading<Self>> {
-        if lattice == Lattice::Square {
+        if lattice.is_drawn_as_stored() {
             return Self::read(bytes, free);
         }
         check_is_no_picture(bytes, lattice)?;
         let text = text::decode(bytes)?;
         let lines = lists::lines(&text)?;
-        let legend = free.map_or(Legend::Board, Legend::Named);
+        let wanted = free.map_or(WantedMarks::Board, WantedMarks::Named);
         if lattice.is_slanted() {
-            slanted::read_board(&lines, lattice, legend)
+            slanted::read_board(&lines, lattice, wanted)
         } else {
-            Ok(layers::read(&lines, legend)?.map(Self::of))
+            Ok(layers::read(&lines, lattice, wanted)?.map(Self::of))
         }
     }
 
@@ -77,70 +80,69 @@ impl Bitboard {
         let cells = if picture::is_png(bytes) {
             Reading::without_notes(picture::read_dark(bytes)?)
         } else {
-            read_text(bytes, Legend::Shape)?
+            read_text(bytes, WantedMarks::Shape)?
         };
-        // Only as a check: a shape would lose the margins.
+        // The shape is made only as a check, since it would lose the margins.
         Shape::new(&cells.value)?;
         Ok(cells)
     }
 }
 
+/// Fails for a PNG, unless the lattice's cells lie as pixels do.
 pub(super) fn check_is_no_picture(bytes: &[u8], lattice: Lattice) -> Result<()> {
-    if picture::is_png(bytes) && lattice != Lattice::Square {
-        return Err(Error::input(format!(
-            "a PNG and `lattice` {lattice} cannot be combined; draw the cells as text"
+    if picture::is_png(bytes) && !lattice.is_drawn_as_stored() {
+        return Err(Error::input(message!(
+            "a PNG and {} {lattice} cannot be combined; draw the cells as text",
+            Setting::Lattice
         )));
     }
     Ok(())
 }
 
-fn read_text(bytes: &[u8], legend: Legend) -> Result<Reading<Bitboard>> {
+fn read_text(bytes: &[u8], wanted: WantedMarks) -> Result<Reading<Bitboard>> {
     let text = text::decode(bytes)?;
-    read_lines(&lists::lines(&text)?, legend)
+    read_lines(&lists::lines(&text)?, wanted)
 }
 
-/// The cells that `legend` picks out of the one grid in these lines.
-pub(super) fn read_lines(lines: &[Line], legend: Legend) -> Result<Reading<Bitboard>> {
-    let grid = match legend {
-        Legend::Board | Legend::Named(_) => Grid::of_board(lines, legend.named())?,
-        Legend::Shape => Grid::of_shape(lines)?,
+/// Reads the cells that are `wanted` from the one grid in these lines.
+pub(super) fn read_lines(lines: &[Line], wanted: WantedMarks) -> Result<Reading<Bitboard>> {
+    let grid = match wanted {
+        WantedMarks::Board | WantedMarks::Named(_) => TextGrid::of_board(lines, wanted.named())?,
+        WantedMarks::Shape => TextGrid::of_shape(lines)?,
     };
     let rows = &grid.frame.rows;
     let spacing = grid.spacing;
-    let width = |line: &Line| spacing.cells(legend.row_text(line, spacing)).count();
+    let width = |line: &Line| spacing.cells(wanted.row_text(line, spacing)).count();
     let size = grid.frame.size(width)?;
-    let named = legend.named();
+    let named = wanted.named();
     let free = named.map(|named| Free::named(named, spacing, rows));
 
     let mut cells = Bitboard::new(size.rows, size.cols)?;
     for (row, line) in rows.iter().enumerate() {
-        for (col, cell) in spacing.cells(legend.row_text(line, spacing)).enumerate() {
+        for (col, cell) in spacing.cells(wanted.row_text(line, spacing)).enumerate() {
             let meaning = match &free {
                 Some(free) if free.has(cell) => Meaning::Inside,
-                _ => legend.meaning(cell, grid.notation),
+                _ => wanted.meaning(cell, grid.notation),
             };
             match meaning {
                 Meaning::Inside => cells.insert((row, col)),
                 Meaning::Outside => {}
                 Meaning::Unknown(cause) => {
-                    return Err(line.fault(format!("{} {cause}", text::excerpt(cell))));
+                    return Err(line.fault(message!("{} {}", text::excerpt(cell), cause)));
                 }
             }
         }
     }
     let mut notes = grid.notes();
-    if !legend.has_free_blanks() {
-        notes.extend(spacing.doubt(rows, legend.gap()));
+    if !wanted.has_free_blanks() {
+        notes.extend(spacing.doubt(rows, wanted.gap()));
     }
-    Ok(Reading {
-        value: cells,
-        notes,
-    })
+    Ok(Reading::new(cells, notes))
 }
 
 /// Which marks of a grid are wanted.
 #[derive(Clone, Copy)]
-pub(super) enum Legend<'a> {
+pub(super) enum WantedMarks<'a> {
     /// The free cells of a board, by the usual marks.
     Board,
     /// The free cells of a board, by the marks that the user named.
@@ -153,11 +155,11 @@ pub(super) enum Legend<'a> {
 pub(super) enum Meaning {
     Inside,
     Outside,
-    /// With the end of a sentence that starts with the mark.
-    Unknown(&'static str),
+    /// The message ends a sentence that starts with the mark.
+    Unknown(Message),
 }
 
-impl<'a> Legend<'a> {
+impl<'a> WantedMarks<'a> {
     pub fn named(self) -> Option<&'a str> {
         match self {
             Self::Named(free) => Some(free),
@@ -178,7 +180,7 @@ impl<'a> Legend<'a> {
         }
     }
 
-    /// The line without its trailing blanks, unless they may be cells.
+    /// Gives the line without its trailing blanks, unless they may be cells.
     fn row_text<'b>(self, line: &Line<'b>, spacing: Spacing) -> &'b str {
         if self.has_free_blanks() || matches!(spacing, Spacing::Separated(_)) {
             line.text
@@ -187,7 +189,7 @@ impl<'a> Legend<'a> {
         }
     }
 
-    /// Of a cell that the user did not name as free.
+    /// Gives the meaning of a cell that the user did not name as free.
     pub fn meaning(self, cell: &str, notation: Notation) -> Meaning {
         let mark = mark_of(cell).unwrap_or(char::REPLACEMENT_CHARACTER);
         match (self, notation) {
@@ -200,9 +202,9 @@ impl<'a> Legend<'a> {
     }
 }
 
-/// A matrix has been checked to hold only 0 and 1.
-fn in_matrix(mark: char, wanted: char) -> Meaning {
-    if mark == wanted {
+/// Gives the meaning of a cell of a matrix, which has been checked to hold only 0 and 1.
+fn in_matrix(mark: char, inside: char) -> Meaning {
+    if mark == inside {
         Meaning::Inside
     } else {
         Meaning::Outside
@@ -213,28 +215,37 @@ fn in_drawn_board(mark: char) -> Meaning {
     match mark {
         '.' => Meaning::Inside,
         '#' | 'X' | 'x' | ' ' => Meaning::Outside,
-        '*' => Meaning::Unknown(
-            "is a cell to some programs and an obstacle to others; \
-             name the free characters with `free`",
-        ),
-        '^' | 'v' => Meaning::Unknown(
-            "is neither '.' (free) nor '#' or 'X' (covered); for triangles, set `lattice`, or else \
-             name all the free marks with `free`",
-        ),
-        '-' => Meaning::Unknown(
-            "is neither '.' (free) nor '#' or 'X' (covered); for layers of cubes, set `lattice`, or \
-             else name all the free marks with `free`",
-        ),
-        _ => Meaning::Unknown(
-            "is neither '.' (free) nor '#' or 'X' (covered); name all the free marks with `free`",
-        ),
+        _ => Meaning::Unknown(fault_in_drawn_board(mark)),
     }
+}
+
+/// Says what to do about a mark that has no meaning in a board.
+#[cold]
+fn fault_in_drawn_board(mark: char) -> Message {
+    let if_meant_as = |cells: &str| message!("for {cells}, set {}, or else ", Setting::Lattice);
+    let first_advice = match mark {
+        '*' => {
+            return message!(
+                "is a cell to some programs and an obstacle to others; \
+                 name the free characters with {}",
+                Setting::Free
+            );
+        }
+        '^' | 'v' => if_meant_as("triangles"),
+        '-' => if_meant_as("layers of cubes"),
+        _ => Message::default(),
+    };
+    message!(
+        "is neither '.' (free) nor '#' or 'X' (covered); {}name all the free marks with {}",
+        first_advice,
+        Setting::Free
+    )
 }
 
 fn in_drawn_shape(mark: char) -> Meaning {
     match mark {
         '*' | '#' | 'X' | 'x' => Meaning::Inside,
         '.' | ' ' => Meaning::Outside,
-        _ => Meaning::Unknown("is neither '#', '*' or 'X' (a cell) nor '.' (no cell)"),
+        _ => Meaning::Unknown("is neither '#', '*' or 'X' (a cell) nor '.' (no cell)".into()),
     }
 }

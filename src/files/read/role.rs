@@ -1,5 +1,8 @@
 //! What a grid is read as, and how that changes what it may hold and the advice on its faults.
 
+use crate::message::{Message, message};
+use crate::setting::Setting;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
     Board,
@@ -18,31 +21,34 @@ impl Role {
         }
     }
 
-    /// In a drawing with delimiters. On a board, an empty cell could be free or outside.
+    /// Whether a drawing with delimiters may have empty cells. On a board, one could be free or
+    /// outside.
     pub fn may_have_empty_cells(self) -> bool {
         self != Self::Board
     }
 
-    /// The end of a sentence that starts with a value of a matrix.
-    pub fn fault_of_other_values(self) -> &'static str {
+    /// Ends a sentence that starts with a value of a matrix other than 0 and 1.
+    pub fn fault_of_other_values(self) -> Message {
         match self {
-            Self::Board | Self::Maze => {
+            Self::Board | Self::Maze => message!(
                 "is neither 0 nor 1; remove the line if it is no row, or else name the free values \
-                 with `free`"
-            }
-            Self::Shape | Self::Pieces => "is neither 0 nor 1",
+                 with {}",
+                Setting::Free
+            ),
+            Self::Shape | Self::Pieces => "is neither 0 nor 1".into(),
         }
     }
 
-    pub fn how_to_give_several(self) -> &'static str {
+    pub fn how_to_give_several(self) -> Message {
         match self {
-            Self::Board => {
-                "a file holds one board, below just its title or size; give several boards a file each, \
-                 or for layers of cubes set `lattice`"
-            }
-            Self::Shape => "if another shape starts here, give it on its own",
-            Self::Pieces => "put an empty line before the size of a piece",
-            Self::Maze => "a file holds one maze, so give several mazes a file each",
+            Self::Board => message!(
+                "a file holds one board, below just its title or size; give several boards a file \
+                 each, or for layers of cubes set {}",
+                Setting::Lattice
+            ),
+            Self::Shape => "if another shape starts here, give it on its own".into(),
+            Self::Pieces => "put an empty line before the size of a piece".into(),
+            Self::Maze => "a file holds one maze, so give several mazes a file each".into(),
         }
     }
 }

@@ -4,24 +4,21 @@ use std::collections::BTreeSet;
 
 use super::cell::{is_filler, mark_of};
 use super::frame::is_empty;
-use super::reader::{Legend, check_is_no_picture, read_lines};
+use super::reader::{WantedMarks, check_is_no_picture, read_lines};
 use super::reading::Reading;
 use super::text::{self, Line, excerpt};
 use super::titles::is_title;
 use super::{layers, lists, picture, pieces, slanted};
 use crate::error::{Error, ErrorKind, Result};
-use crate::grid::Lattice;
-use crate::grid::flood;
+use crate::grid::{Lattice, flood};
+use crate::message::{Message, message};
 use crate::model::{NamedShape, Shape};
-
-const IN_PARTS: &str = "this shape is not connected, and its parts were taken as one tile; \
-                        `Shape::read_pieces` takes each part as a piece";
-const NAMED_PIECES: &str = "`Shape::read_pieces` reads a box of pieces with letters or labels";
+use crate::setting::Setting;
 
 impl Shape {
     /// Reads shapes separated by blank lines, each as for
-    /// [`Bitboard::read`](crate::Bitboard::read). A PNG is one shape.
-    /// One that is not connected gets a note.
+    /// [`Bitboard::read`](crate::Bitboard::read). A PNG is one shape. A shape that is not connected
+    /// gets a note.
     ///
     /// ```
     /// let shapes = tilecount::Shape::read_all(b"##\n\n#.\n##\n")?.value;
@@ -32,16 +29,14 @@ impl Shape {
         Self::read_all_on(Lattice::Square, bytes)
     }
 
-    /// The same on any lattice, drawn as for [`Board::read_on`](crate::Board::read_on). But only `--`
-    /// parts the layers of a shape.
+    /// Reads shapes on any lattice, drawn as for [`Board::read_on`](crate::Board::read_on). But
+    /// only `--` parts the layers of a shape.
     pub fn read_all_on(lattice: Lattice, bytes: &[u8]) -> Result<Reading<Vec<Self>>> {
         check_is_no_picture(bytes, lattice)?;
         if picture::is_png(bytes) {
             let shape = Self::new(&picture::read_dark(bytes)?)?;
-            return Ok(Reading {
-                notes: Vec::from_iter((!is_connected(&shape)).then(|| IN_PARTS.into())),
-                value: vec![shape],
-            });
+            let note = (!is_connected(&shape)).then(note_on_parts);
+            return Ok(Reading::new(vec![shape], Vec::from_iter(note)));
         }
         let text = text::decode(bytes)?;
         let lines = lists::lines_of_tiles(&text, lattice)?;
@@ -50,22 +45,23 @@ impl Shape {
 }
 
 fn read_shapes(lines: &[Line], lattice: Lattice) -> Result<Reading<Vec<Shape>>> {
-    let mut shapes = Reading::without_notes(Vec::new());
+    let mut shapes = Vec::new();
+    let mut notes = Vec::new();
     let mut start = 0;
     for (index, line) in lines.iter().enumerate() {
         let ends_shape = match lines.get(index + 1) {
             // A title, like an empty line, goes with the shape that follows it.
             Some(next) => is_empty(next) && !is_empty(line) && !is_title(line),
             // A file with no shape is read as one, for the error that says what it holds.
-            None => !is_empty(line) || shapes.value.is_empty(),
+            None => !is_empty(line) || shapes.is_empty(),
         };
         if ends_shape {
             let shape = read_shape(&lines[start..=index], lattice)?;
-            shapes.notes.extend(shape.notes);
+            notes.extend_from_slice(shape.remarks());
             if !is_connected(&shape.value) {
-                shapes.notes.push(line.remark(IN_PARTS));
+                notes.push(line.remark(note_on_parts()));
             }
-            shapes.value.push(shape.value);
+            shapes.push(shape.value);
             start = index + 1;
         }
     }
@@ -76,38 +72,40 @@ fn read_shapes(lines: &[Line], lattice: Lattice) -> Result<Reading<Vec<Shape>>> 
             excerpt(title.text)
         )));
     }
-    if shapes.value.is_empty() {
+    if shapes.is_empty() {
         return Err(Error::input("the file holds no shape"));
     }
-    if lattice != Lattice::Hex {
-        shapes.notes.extend(note_on_single_rows(lines));
-    }
-    Ok(shapes)
+    notes.extend(note_on_single_rows(lines, lattice));
+    Ok(Reading::new(shapes, notes))
 }
 
-/// There must be a line.
+/// Reads one shape from at least one line.
 fn read_shape(lines: &[Line], lattice: Lattice) -> Result<Reading<Shape>> {
-    let cells = match lattice {
-        Lattice::Hex | Lattice::Triangle => return slanted::read_shape(lines, lattice),
-        Lattice::Square => read_lines(lines, Legend::Shape)?.map(|cells| Shape::new(&cells)),
-        Lattice::Cube => {
-            let cubes = layers::read(lines, Legend::Shape)?;
-            cubes.map(|cubes| Shape::of_cells(lattice, cubes.cells()))
-        }
+    if lattice.is_slanted() {
+        return slanted::read_shape(lines, lattice);
+    }
+    let shape = if lattice.has_layers() {
+        let solid = layers::read(lines, lattice, WantedMarks::Shape)?;
+        solid.try_map(|solid| Shape::of_cells(lattice, solid.cells()))
+    } else {
+        read_lines(lines, WantedMarks::Shape)?.try_map(|cells| Shape::new(&cells))
     };
-    Ok(Reading {
-        value: cells
-            .value
-            .map_err(|error| lines[lines.len() - 1].fault(error))?,
-        notes: cells.notes,
-    })
+    shape.map_err(|error| lines[lines.len() - 1].fault(error))
+}
+
+fn note_on_parts() -> Message {
+    message!(
+        "this shape is not connected, and its parts were taken as one tile; \
+         {} takes each part as a piece",
+        Setting::Pieces
+    )
 }
 
 fn is_connected(shape: &Shape) -> bool {
     let Some(cells) = shape.0.pattern() else {
         return true;
     };
-    if shape.lattice() == Lattice::Square {
+    if shape.lattice().is_drawn_as_stored() {
         let first = Vec::from_iter(cells.cells().next());
         return flood(cells, &first).len() == cells.len();
     }
@@ -120,9 +118,12 @@ fn is_connected(shape: &Shape) -> bool {
     unreached.is_empty()
 }
 
-/// A note if the lines may be one drawing with an empty line after each row. A bar needs no
-/// padding.
-pub(super) fn note_on_single_rows(lines: &[Line]) -> Option<String> {
+/// Gives a note if the lines may be one drawing with an empty line after each row. A bar needs no
+/// padding, unless the lattice's cells have gaps between them.
+pub(super) fn note_on_single_rows(lines: &[Line], lattice: Lattice) -> Option<Message> {
+    if lattice.has_spaced_cells() {
+        return None;
+    }
     let blocks: Vec<_> = lines
         .split(is_empty)
         .filter(|block| !block.is_empty())
@@ -144,7 +145,8 @@ pub(super) fn note_on_single_rows(lines: &[Line]) -> Option<String> {
     })
 }
 
-/// Adds to the error, if the lines are plainly pieces with names. X, O and 1 may be mere marks.
+/// Adds advice to the error, if the lines are plainly pieces with names. X, O and 1 may be mere
+/// marks.
 fn point_to_pieces(error: Error, lines: &[Line], lattice: Lattice) -> Error {
     let has_name = |piece: &NamedShape| {
         let name = piece.name.as_deref();
@@ -154,7 +156,10 @@ fn point_to_pieces(error: Error, lines: &[Line], lattice: Lattice) -> Error {
         && pieces::read(lines, lattice)
             .is_ok_and(|read| read.notes.is_empty() && read.value.iter().any(has_name));
     if are_named_pieces {
-        return Error::input(format!("{error}; {NAMED_PIECES}"));
+        return error.and(message!(
+            "{} reads a box of pieces with letters or labels",
+            Setting::Pieces
+        ));
     }
     error
 }

@@ -1,29 +1,31 @@
 //! How the cells of a row are told from what stands between them.
 
 use super::cell::{characters, mark_of};
-use super::table::{Cells, Table};
+use super::table::{CellTexts, TableFormat};
 use super::text::Line;
 use crate::arith::gcd;
+use crate::message::Message;
 
 /// Which characters of a row are cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Spacing {
-    /// Every character after `indent`.
+    /// Every character after `indent` is a cell.
     Drawn {
         indent: usize,
     },
-    /// Every other character after `indent`, since a blank follows each cell.
+    /// Every other character after `indent` is a cell, since a blank follows each.
     Spaced {
         indent: usize,
     },
-    Separated(Table),
+    Separated(TableFormat),
 }
 
 impl Spacing {
     /// Every character is a cell.
     pub const AS_IT_STANDS: Self = Self::Drawn { indent: 0 };
 
-    /// Without the indentation that all rows share. Only single blanks can separate cells.
+    /// Finds the spacing of a drawing, and the indentation that all its rows share. Only single
+    /// blanks can separate cells.
     pub fn of_drawing(rows: &[Line]) -> Self {
         let first_marks = rows.iter().filter_map(|line| marked_columns(line).next());
         let indent = first_marks.min().unwrap_or(0);
@@ -40,7 +42,7 @@ impl Spacing {
         }
     }
 
-    pub fn cells(self, line: &str) -> Cells<'_> {
+    pub fn cells(self, line: &str) -> CellTexts<'_> {
         match self {
             Self::Drawn { indent } => Box::new(characters(line).skip(indent)),
             Self::Spaced { indent } => Box::new(characters(line).skip(indent).step_by(2)),
@@ -62,9 +64,9 @@ impl Spacing {
         }
     }
 
-    /// A note if the blanks of these rows could be meant the other way. `gap` is the mark that
-    /// leaves no doubt.
-    pub fn doubt(self, rows: &[Line], gap: char) -> Option<String> {
+    /// Gives a note if the blanks of these rows could be meant the other way. `gap` is the mark
+    /// that leaves no doubt.
+    pub fn doubt(self, rows: &[Line], gap: char) -> Option<Message> {
         let has_inner_blank = |line: &&Line| line.text.trim().contains(char::is_whitespace);
         let line = rows.iter().find(has_inner_blank)?;
         match self {
@@ -86,7 +88,7 @@ impl Spacing {
     }
 }
 
-/// The columns of a line that hold something other than whitespace.
+/// Gives the columns of a line that hold something other than whitespace.
 fn marked_columns(line: &Line) -> impl Iterator<Item = usize> {
     let columns = characters(line.text).enumerate();
     columns

@@ -5,26 +5,27 @@ use super::cell::{
 };
 use super::text::{Line, excerpt, sample};
 use crate::error::Result;
+use crate::message::{Message, message};
 
 /// The comma is last, since beside either of the others it is a decimal point.
 const DELIMITERS: [char; 3] = [';', '\t', ','];
 
 /// The text of each cell of a line, as a slice of it.
-pub(super) type Cells<'a> = Box<dyn Iterator<Item = &'a str> + 'a>;
+pub(super) type CellTexts<'a> = Box<dyn Iterator<Item = &'a str> + 'a>;
 
-/// How to cut the rows of one table into cells. In a row with no delimiter they are separated by
+/// Says how to cut one table into cells. In a row with no delimiter they are separated by
 /// blanks, or else written together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Table {
+pub(crate) struct TableFormat {
     pub delimiter: Option<char>,
-    /// The columns before this one are empty in every row ...
+    /// The columns before this one are empty in every row.
     first_col: usize,
-    /// ... and so are those from this one on.
+    /// The columns from this one on are empty in every row.
     end_col: usize,
 }
 
-impl Table {
-    /// Every column counts, even if it is empty.
+impl TableFormat {
+    /// Finds the format in which every column counts, even if it is empty.
     pub fn with_margins(rows: &[Line]) -> Self {
         Self {
             delimiter: delimiter_of(sample(rows)),
@@ -33,6 +34,7 @@ impl Table {
         }
     }
 
+    /// Finds the format that leaves out the wholly empty columns at either side.
     pub fn of(rows: &[Line]) -> Self {
         let whole = Self::with_margins(rows);
         if whole.delimiter.is_none() {
@@ -55,7 +57,7 @@ impl Table {
         }
     }
 
-    pub fn cells(self, line: &str) -> Cells<'_> {
+    pub fn cells(self, line: &str) -> CellTexts<'_> {
         let row = inside_quotes(line.trim()).unwrap_or(line);
         if let Some(delimiter) = self.delimiter
             && row.contains(delimiter)
@@ -72,11 +74,7 @@ impl Table {
     }
 
     /// Fails unless the rows are equally long, and `fault_in` finds nothing wrong with any cell.
-    pub fn check(
-        self,
-        rows: &[Line],
-        fault_in: impl Fn(&str) -> Option<&'static str>,
-    ) -> Result<()> {
+    pub fn check(self, rows: &[Line], fault_in: impl Fn(&str) -> Option<Message>) -> Result<()> {
         let mut expected = None;
         for line in rows {
             let mut width = 0;
@@ -84,11 +82,11 @@ impl Table {
                 width += 1;
                 match fault_in(cell) {
                     Some(cause) if cell.is_empty() => {
-                        return Err(line.fault(format!("cell {width} {cause}")));
+                        return Err(line.fault(message!("cell {width} {}", cause)));
                     }
                     Some(cause) => {
                         let cell = excerpt(cell);
-                        return Err(line.fault(format!("{cell} {cause}")));
+                        return Err(line.fault(message!("{cell} {}", cause)));
                     }
                     None => {}
                 }
@@ -113,9 +111,10 @@ fn delimiter_of(rows: &[Line]) -> Option<char> {
         };
         DELIMITERS.into_iter().find(is_used)
     };
-    // One at the edge of a row may be indentation or the row's end, unless there is no other.
+    // A delimiter at the edge of a row may be indentation or the row's end, unless there is no
+    // other.
     let is_sparse = |line: &Line| !has_several_marks(line.text.trim_matches(is_filler));
-    // Elsewhere a bar is a wall.
+    // A bar is a delimiter only between 0 and 1. Elsewhere it is a wall.
     let is_barred = |line: &Line| {
         let mut cells = line.text.trim().trim_matches('|').split('|');
         line.text.contains('|') && cells.all(|cell| is_binary(cell.trim()))
@@ -136,7 +135,7 @@ fn is_written_together(row: &str) -> bool {
     !is_one_value && !row.contains(char::is_whitespace)
 }
 
-/// The cells between separators, without their padding and quotes.
+/// Gives the cells between separators, without their padding and quotes.
 fn split(row: &str, is_separator: impl Fn(char) -> bool) -> impl Iterator<Item = &str> {
     let mut open_quote = None;
     let mut is_at_start = true;
@@ -172,7 +171,7 @@ fn is_padding(mark: char) -> bool {
     mark.is_whitespace() || is_delimiter(mark) || is_invisible(mark)
 }
 
-/// `None` unless the text is one quoted string.
+/// Gives what is inside the quotes, if the text is one quoted string.
 pub(super) fn inside_quotes(text: &str) -> Option<&str> {
     QUOTES.into_iter().find_map(|quote| {
         let inside = text.strip_prefix(quote)?.strip_suffix(quote)?;
@@ -198,7 +197,7 @@ mod tests {
             ("\"1,0\"", "1|0"),
             ("'#' ' ' '.'", "#| |."),
         ] {
-            let table = Table::of(&all_lines(text).unwrap());
+            let table = TableFormat::of(&all_lines(text).unwrap());
             assert_eq!(table.cells(text).collect::<Vec<_>>().join("|"), cells);
         }
     }

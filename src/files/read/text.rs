@@ -1,15 +1,15 @@
 //! Bytes as numbered lines of text.
 
 use std::borrow::Cow;
-use std::fmt::Display;
 use std::ops::Range;
 
 use crate::error::{Error, Result};
+use crate::message::{Message, message};
 
 /// A [`Line`] takes 40 bytes however short it is, so their number needs a limit of its own.
 const MOST_LINES: usize = 1 << 26;
 
-/// Enough characters to recognise a line by, and few enough to keep a message short.
+/// This many characters are enough to recognise a line by, and few enough to keep a message short.
 const EXCERPT_LENGTH: usize = 40;
 
 /// A guess at the kind of a file looks at this many lines, and cells of a line, so that it costs
@@ -19,16 +19,16 @@ pub(crate) const SAMPLE: usize = 64;
 /// A line without its ending.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Line<'a> {
-    /// From 1.
+    /// The lines are numbered from 1.
     pub number: usize,
-    /// Where it starts in the whole text.
+    /// The byte of the whole text at which it starts.
     pub offset: usize,
     pub text: &'a str,
     pub is_ascii: bool,
 }
 
 impl<'a> Line<'a> {
-    /// `part` must be a slice of this line's text.
+    /// Gives the line with just `part` of its text, which must be a slice of it.
     pub fn narrowed_to(&self, part: &'a str) -> Self {
         Self {
             offset: self.offset + offset_in(self.text, part),
@@ -37,32 +37,33 @@ impl<'a> Line<'a> {
         }
     }
 
-    /// The line in its place, without its text.
+    /// Gives the line in its place, without its text.
     pub fn emptied(&self) -> Self {
         self.narrowed_to(&self.text[..0])
     }
 
-    /// A note that names this line.
-    pub fn remark(&self, remark: impl Display) -> String {
-        format!("line {}: {remark}", self.number)
+    /// Makes a note that names this line.
+    pub fn remark(&self, remark: impl Into<Message>) -> Message {
+        let number = self.number;
+        message!("line {number}: {}", remark)
     }
 
-    /// An error that names this line.
-    pub fn fault(&self, cause: impl Display) -> Error {
-        Error::at_line(self.number, cause.to_string())
+    /// Makes an error that names this line.
+    pub fn fault(&self, cause: impl Into<Message>) -> Error {
+        Error::at_line(self.number, cause)
     }
 
     pub fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
     }
 
-    /// Where it is in the whole text.
+    /// The bytes of the whole text that it takes.
     pub fn span(&self) -> Range<usize> {
         self.offset..self.offset + self.text.len()
     }
 }
 
-/// The bytes as UTF-8, or as what a byte-order mark says that they are.
+/// Decodes the bytes as UTF-8, or as what a byte-order mark says that they are.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
     if is_malformed && let Some(offset) = text.find(char::REPLACEMENT_CHARACTER) {
@@ -72,8 +73,8 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     Ok(text)
 }
 
-/// The lines of a text. Fails on a NUL, which betrays a binary file or UTF-16 with no byte-order
-/// mark.
+/// Splits a text into lines. Fails on a NUL, which betrays a binary file or UTF-16 with no
+/// byte-order mark.
 pub(crate) fn all_lines(text: &str) -> Result<Vec<Line<'_>>> {
     // A text has no more lines than bytes, which spares most files the count.
     if text.len() > MOST_LINES && lines(text).nth(MOST_LINES).is_some() {
@@ -91,7 +92,8 @@ pub(crate) fn all_lines(text: &str) -> Result<Vec<Line<'_>>> {
     Ok(all)
 }
 
-/// Names the kind of the file, if it is a well-known one.
+/// Makes the error for a file that is no text. It names the kind of the file, if that is well
+/// known.
 fn not_text(bytes: &[u8], line: usize) -> Error {
     let kind = infer::get(bytes).filter(|kind| kind.matcher_type() != infer::MatcherType::Text);
     let Some(kind) = kind else {
@@ -130,23 +132,23 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
-/// The lines from the first that is not blank.
+/// Gives the lines from the first that is not blank.
 pub(crate) fn skip_blank<'a>(lines: &'a [Line<'a>]) -> &'a [Line<'a>] {
     let blank = lines.iter().take_while(|line| line.is_blank()).count();
     &lines[blank..]
 }
 
-/// The first few of the lines.
+/// Gives the first few of the lines.
 pub(crate) fn sample<'b, 'a>(lines: &'b [Line<'a>]) -> &'b [Line<'a>] {
     &lines[..lines.len().min(SAMPLE)]
 }
 
-/// Where `part`, which must be a slice of `whole`, starts in it.
+/// Finds where `part`, which must be a slice of `whole`, starts in it.
 pub(crate) fn offset_in(whole: &str, part: &str) -> usize {
     part.as_ptr().addr() - whole.as_ptr().addr()
 }
 
-/// The start of a text, quoted for a message, with anything unprintable escaped.
+/// Quotes the start of a text for a message, with anything unprintable escaped.
 pub(crate) fn excerpt(text: &str) -> String {
     let start: String = text.chars().take(EXCERPT_LENGTH).collect();
     let ellipsis = if start.len() < text.len() { "..." } else { "" };

@@ -1,4 +1,4 @@
-//! Finds the grid in a text: its rows, and how their cells are written.
+//! The step that finds the grid in a text: its rows, and how their cells are written.
 //!
 //! `free` is always what the user named as free, if anything. Naming it turns off the guesses that
 //! could mistake those characters for something else.
@@ -7,36 +7,37 @@ use super::cell::{
     QUOTES, USUAL_MARKS, characters, fields, is_delimiter, is_digits, is_filler, mark_of,
 };
 use super::frame::Frame;
-use super::matrix::{EMPTY_CELL, Matrix, NOT_ONE_CELL};
+use super::matrix::{EMPTY_CELL, MatrixRows, NOT_ONE_CELL};
 use super::role::Role;
 use super::spacing::Spacing;
-use super::table::Table;
+use super::table::TableFormat;
 use super::text::{Line, SAMPLE, excerpt, sample};
 use super::titles::{PlainRows, is_one_word, is_title, is_title_among_values};
 use crate::error::Result;
+use crate::message::Message;
 
 /// With more faults than this, the delimiters are more likely marks of a drawing.
 const LEAST_MARKS_PER_FAULT: usize = 2;
 
 /// The rows of a grid, and how to read them.
-pub(super) struct Grid<'a> {
+pub(super) struct TextGrid<'a> {
     pub frame: Frame<'a>,
     pub spacing: Spacing,
     pub notation: Notation,
-    /// On a reading that is in doubt.
-    pub note: Option<String>,
+    /// A note on a reading that is in doubt.
+    pub note: Option<Message>,
 }
 
 /// What the cells of a grid are written in.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Notation {
-    /// Marks such as `#` and `.`.
+    /// The cells are marks, such as `#` and `.`.
     Drawing,
-    /// Values.
+    /// The cells are values, such as 0 and 1.
     Matrix,
 }
 
-impl<'a> Grid<'a> {
+impl<'a> TextGrid<'a> {
     pub fn of_board(lines: &'a [Line<'a>], free: Option<&'a str>) -> Result<Self> {
         if let Some(table) = Self::table(lines, Role::Board, free)? {
             return Ok(table);
@@ -54,14 +55,15 @@ impl<'a> Grid<'a> {
         }
     }
 
-    /// The matrix or the drawing with delimiters that the lines hold. Fails if it is a faulty one.
+    /// Finds the matrix, or the drawing with delimiters, that the lines hold. Fails if it is a
+    /// faulty one.
     pub fn table(lines: &'a [Line<'a>], role: Role, free: Option<&'a str>) -> Result<Option<Self>> {
         if free.is_some_and(|free| is_table_of_words(lines, free)) {
             return Self::of_words(lines, role).map(Some);
         }
         let mut frame = Frame::trimmed(lines, is_title);
-        let mut table = Table::of(&frame.rows);
-        let matrix = Matrix {
+        let mut table = TableFormat::of(&frame.rows);
+        let matrix = MatrixRows {
             rows: &frame.rows,
             table,
             role,
@@ -78,7 +80,7 @@ impl<'a> Grid<'a> {
                     lines,
                     is_title,
                 );
-                table = Table::with_margins(&frame.rows);
+                table = TableFormat::with_margins(&frame.rows);
             }
             frame.check_is_one_grid(role, is_title)?;
             table.check(&frame.rows, |cell| fault_in_mark(cell, role))?;
@@ -105,19 +107,21 @@ impl<'a> Grid<'a> {
         }
     }
 
-    pub fn notes(&self) -> Vec<String> {
+    pub fn notes(&self) -> Vec<Message> {
         let mut notes = self.frame.notes();
         notes.extend(self.note.clone());
         notes
     }
 
-    /// A table whose cells are words, such as `wall` and `floor`.
+    /// Reads a table whose cells are words, such as `wall` and `floor`.
     fn of_words(lines: &'a [Line<'a>], role: Role) -> Result<Self> {
         let has_one_field = |line: &Line| is_title(line) && fields(line.text).nth(1).is_none();
         let frame = Frame::trimmed(lines, has_one_field);
         frame.check_is_one_grid(role, has_one_field)?;
-        let table = Table::of(&frame.rows);
-        table.check(&frame.rows, |cell| cell.is_empty().then_some(EMPTY_CELL))?;
+        let table = TableFormat::of(&frame.rows);
+        table.check(&frame.rows, |cell| {
+            cell.is_empty().then(|| EMPTY_CELL.into())
+        })?;
         Ok(Self::drawing(frame, Spacing::Separated(table)))
     }
 
@@ -128,9 +132,9 @@ impl<'a> Grid<'a> {
         if let Some(first) = frame.rows.first()
             && fields(first.text).all(is_digits)
         {
-            let matrix = Matrix {
+            let matrix = MatrixRows {
                 rows: &frame.rows,
-                table: Table::of(&frame.rows),
+                table: TableFormat::of(&frame.rows),
                 role,
                 free: None,
             };
@@ -167,7 +171,7 @@ impl<'a> Grid<'a> {
         Ok(grid)
     }
 
-    /// A line with as many cells as the rows, and most of them valid, is no title.
+    /// Fails on a title that has as many cells as the rows, and most of them valid.
     fn check_titles(&self) -> Result<()> {
         let Some(first) = self.frame.rows.first() else {
             return Ok(());
@@ -191,7 +195,7 @@ impl<'a> Grid<'a> {
 }
 
 /// Whether the rows are single marks with delimiters between them, but for a few faults.
-fn is_delimited_drawing(rows: &[Line], table: Table, free: Option<&str>) -> bool {
+fn is_delimited_drawing(rows: &[Line], table: TableFormat, free: Option<&str>) -> bool {
     let Some(delimiter) = table.delimiter else {
         return false;
     };
@@ -220,23 +224,23 @@ fn is_delimited_drawing(rows: &[Line], table: Table, free: Option<&str>) -> bool
 }
 
 /// Whether a maze has more than its walls, and yet no floor but its empty cells.
-fn has_empty_floor(rows: &[Line], table: Table) -> bool {
+fn has_empty_floor(rows: &[Line], table: TableFormat) -> bool {
     let cells = || sample(rows).iter().flat_map(|line| table.cells(line.text));
     let first = cells().next();
     let has_other_floor = cells().any(|cell| matches!(cell, "." | " "));
     !has_other_floor && cells().any(|cell| Some(cell) != first)
 }
 
-fn fault_in_mark(cell: &str, role: Role) -> Option<&'static str> {
+fn fault_in_mark(cell: &str, role: Role) -> Option<Message> {
     if cell.is_empty() && !role.may_have_empty_cells() {
-        Some(EMPTY_CELL)
+        Some(EMPTY_CELL.into())
     } else {
         fault_if_wide(cell)
     }
 }
 
-fn fault_if_wide(cell: &str) -> Option<&'static str> {
-    mark_of(cell).is_none().then_some(NOT_ONE_CELL)
+fn fault_if_wide(cell: &str) -> Option<Message> {
+    mark_of(cell).is_none().then(|| NOT_ONE_CELL.into())
 }
 
 /// Whether the cells are words, to go by the first rows and by what the user named as free.

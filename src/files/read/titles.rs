@@ -1,11 +1,11 @@
-//! Telling a line of words from a row of cells.
+//! The tests that tell a line of words from a row of cells.
 
 use std::collections::BTreeSet;
 
 use super::cell::{fields, is_binary, is_filler, value_of};
 use super::text::{Line, sample};
 
-/// In bytes. The rows of a large grid are spared a closer look.
+/// A line of more bytes than this is no title, which spares the rows of a large grid a closer look.
 const LONGEST_TITLE: usize = 2000;
 /// One stray letter may be a mark, such as a start.
 const LEAST_FOREIGN_LETTERS: usize = 2;
@@ -32,7 +32,8 @@ fn is_missing_value(word: &str) -> bool {
         .any(|known| known.eq_ignore_ascii_case(word))
 }
 
-/// Such as `# Saved 2024-05-06`. A row of a maze that starts so ends in a wall too.
+/// Whether the line is a comment such as `# Saved 2024-05-06`. A row of a maze that starts so ends
+/// in a wall too.
 fn is_comment(line: &str) -> bool {
     let comment = line.strip_prefix("# ").or(line.strip_prefix("// "));
     let first_run = comment.and_then(|text| text.split(|mark: char| !mark.is_alphabetic()).next());
@@ -40,7 +41,7 @@ fn is_comment(line: &str) -> bool {
     first_run.is_some_and(is_in_lower_case) && !line.trim_end().ends_with('#')
 }
 
-/// MATLAB prints `A =` above a matrix.
+/// Whether the line is such as `A =`, which MATLAB prints above a matrix.
 fn is_variable_name(line: &str) -> bool {
     let name = line.trim().strip_suffix(" =");
     name.is_some_and(|name| name.chars().all(char::is_alphanumeric))
@@ -57,7 +58,8 @@ pub(super) fn is_one_word(text: &str) -> bool {
     text.chars().all(char::is_alphabetic) && is_word(text)
 }
 
-/// A word has two different letters. A run of just one, such as `XXxx`, could be cells.
+/// Whether a run of letters has two different ones. A run of just one, such as `XXxx`, could be
+/// cells.
 fn is_word(run: &str) -> bool {
     let mut letters = run.chars().flat_map(char::to_lowercase);
     let Some(first) = letters.next() else {
@@ -69,12 +71,13 @@ fn is_word(run: &str) -> bool {
 /// What the rows that are surely no titles look like, in a drawing where any letter may be a cell.
 pub(super) struct PlainRows {
     letters: BTreeSet<char>,
-    /// `None` if most lines are words, so that nothing tells a title from them.
+    /// The widths of those rows. It is `None` if most lines are words, so that nothing tells a
+    /// title from them.
     widths: Option<BTreeSet<usize>>,
 }
 
 impl PlainRows {
-    /// The `known` marks are cells, whether or not those rows have them.
+    /// Studies the first lines. The `known` marks are cells, whether or not the rows have them.
     pub fn of(lines: &[Line], known: &str) -> Self {
         let drawn = sample(lines).iter().filter(|line| !line.is_blank());
         let (wordy, plain): (Vec<&Line>, Vec<&Line>) = drawn.partition(|line| is_title(line));

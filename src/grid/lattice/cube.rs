@@ -1,48 +1,86 @@
 //! Cubes. A row of the bitboard is a whole layer, and a stack is one row of that layer.
 
-use super::Geometry;
-use crate::grid::{Symmetry, Vector};
+use super::Lattice;
+use super::spec::{
+    Allowances, Arrangement, BoardNames, Geometry, LatticeSpec, Polyforms, RegularTiles, TileNames,
+};
+use crate::error::Result;
+use crate::grid::{Board, CellSet, Symmetry, Vector};
+use crate::setting::Setting;
 
-pub(super) struct Cubes;
+pub(super) static SPEC: LatticeSpec = LatticeSpec {
+    name: "cube",
+    geometry: &Cubes,
+    arrangement: Arrangement::Layered,
+    boards: BoardNames {
+        of_size: CellSet::cuboid,
+        named: &[],
+        examples: "3x4x5",
+    },
+    tiles: TileNames {
+        pieces: &[],
+        sets: &[("soma", SOMA)],
+        polyforms: Polyforms {
+            suffix: "cube",
+            plural: "s",
+            words: &[
+                &["monocube"],
+                &["dicube"],
+                &["tricube"],
+                &["tetracube"],
+                &["pentacube"],
+                &["hexacube"],
+                &["heptacube"],
+                &["octacube"],
+            ],
+            // This area has about 163,000 fixed shapes.
+            most_area: 8,
+        },
+        regular: RegularTiles {
+            setting: Some(Setting::Cubes),
+            of_side: |side| CellSet::cuboid([side; 3]),
+            most_side: u64::MAX,
+        },
+        from_squares: Some(one_layer),
+        advice: "give a piece (L3, T4), a size (1x2x3) or a drawing ('##/#.//#./..')",
+    },
+    allows: Allowances {
+        wrapping: false,
+        grid_line_rules: false,
+        rewrites: false,
+        fixed_dimer_counts: false,
+    },
+};
+
+/// The pieces of Piet Hein's Soma cube: all shapes of up to four cubes that are not bricks.
+const SOMA: &[&str] = &[
+    "#./##",
+    "#./#./##",
+    "###/.#.",
+    "##./.##",
+    "##/#.//#./..",
+    "##/#.//.#/..",
+    "##/#.//../#.",
+];
+
+const STEPS: &[Vector] = &[
+    [-1, 0, 0],
+    [0, -1, 0],
+    [0, 0, -1],
+    [0, 0, 1],
+    [0, 1, 0],
+    [1, 0, 0],
+];
+
+struct Cubes;
 
 impl Geometry for Cubes {
-    fn name(&self) -> &'static str {
-        "cube"
-    }
-
-    fn stack_depth(&self) -> Option<u64> {
-        None
-    }
-
-    fn is_slanted(&self) -> bool {
-        false
-    }
-
     fn has(&self, _: Symmetry) -> bool {
         true
     }
 
-    fn is_turn(&self, symmetry: Symmetry) -> bool {
-        symmetry.is_turn_of_space()
-    }
-
-    fn centre(&self, cell: Vector) -> Vector {
-        cell
-    }
-
-    fn cell_with_centre(&self, centre: Vector) -> Vector {
-        centre
-    }
-
     fn steps_from(&self, _: Vector) -> &'static [Vector] {
-        &[
-            [-1, 0, 0],
-            [0, -1, 0],
-            [0, 0, -1],
-            [0, 0, 1],
-            [0, 1, 0],
-            [1, 0, 0],
-        ]
+        STEPS
     }
 
     fn is_dark(&self, [layer, row, col]: Vector) -> Option<bool> {
@@ -56,4 +94,32 @@ impl Geometry for Cubes {
     fn drawn_at(&self, position: Vector) -> Option<Vector> {
         Some(position)
     }
+
+    fn steps_in_drawing(&self, _: bool) -> &'static [Vector] {
+        STEPS
+    }
+}
+
+impl Board {
+    /// Makes a box of cubes that are all free. It takes no memory, and fails only past 2^128 cells.
+    pub fn cuboid(layers: u64, rows: u64, cols: u64) -> Result<Self> {
+        CellSet::cuboid([layers, rows, cols]).map(Self::of)
+    }
+}
+
+impl CellSet {
+    /// Makes a full box of cubes, which is both a board and a tile.
+    pub(crate) fn cuboid(sides: [u64; 3]) -> Result<Self> {
+        Self::of_size(Lattice::Cube, sides)
+    }
+}
+
+/// Turns a shape of squares into one layer of cubes.
+fn one_layer(squares: &CellSet) -> CellSet {
+    let layer = CellSet::full(Lattice::Cube, [1, squares.rows(), squares.cols()]);
+    if squares.pattern().is_none() {
+        return layer;
+    }
+    let cubes = squares.cells().map(|[row, col, _]| [0, row, col]);
+    layer.with_cells(cubes).expect("it is as large as before")
 }

@@ -3,7 +3,7 @@
 //! Each line is a mark, which the tiles that it cuts set. The marks take the board to be trimmed,
 //! as every region is.
 
-use super::{Condition, Demand, Mark, Room, Rule};
+use super::{Condition, Demand, Mark, MarkExtent, Rule};
 use crate::error::Result;
 use crate::grid::Cell;
 use crate::model::{Instance, Shortcut};
@@ -49,15 +49,15 @@ impl Condition for RowLines {
         Demand::AtLeastOnce
     }
 
-    fn room(&self, _: &Instance) -> Result<Room> {
-        Ok(Room {
+    fn room(&self, _: &Instance) -> Result<MarkExtent> {
+        Ok(MarkExtent {
             planes: 1,
             rows_below: 0,
         })
     }
 
-    /// That of the line above the row. It ends only below the line, so that a scan which stops on
-    /// the line has not asked for it.
+    /// Gives the mark of the line above the row. It ends only below the line, so that a scan which
+    /// stops on the line has not asked for it.
     fn marks_ending_in(&self, instance: &Instance, row: usize) -> Vec<Mark> {
         if row == 0 || is_image_of_another(instance, row) {
             return Vec::new();
@@ -104,8 +104,8 @@ impl Condition for ColLines {
         Demand::AtLeastOnce
     }
 
-    fn room(&self, _: &Instance) -> Result<Room> {
-        Ok(Room {
+    fn room(&self, _: &Instance) -> Result<MarkExtent> {
+        Ok(MarkExtent {
             planes: 0,
             rows_below: 0,
         })

@@ -4,14 +4,15 @@
 
 use std::collections::BTreeSet;
 
-use super::{Condition, Demand, Mark, Room, Rule};
+use super::{Condition, Demand, Mark, MarkExtent, Rule};
 use crate::error::{Error, Result};
 use crate::grid::Cell;
 use crate::message::message;
 use crate::model::{Instance, Shortcut};
 use crate::setting::Setting;
 
-/// The cells of the marks within a tile's reach. A window lists twice as many, in 64 MiB.
+/// The marks within a tile's reach may have this many cells. A window lists twice as many, in 64
+/// MiB.
 const MOST_CELLS_OF_MARKS: u128 = 1 << 21;
 
 pub(super) struct Maximal;
@@ -50,7 +51,7 @@ impl Condition for Maximal {
         Demand::AtLeastOnce
     }
 
-    fn room(&self, instance: &Instance) -> Result<Room> {
+    fn room(&self, instance: &Instance) -> Result<MarkExtent> {
         let images = instance.images();
         let of_tiles = images.filter(|&(tile, _)| !instance.tiles[tile].is_blank);
         let areas: Vec<_> = of_tiles.map(|(_, image)| image.area()).collect();
@@ -65,7 +66,7 @@ impl Condition for Maximal {
         }
         // Across a seam, any cell of an image may be the last.
         let wraps = !instance.is_flat();
-        Ok(Room {
+        Ok(MarkExtent {
             planes: if wraps {
                 total_area as usize
             } else {
@@ -87,7 +88,7 @@ impl Condition for Maximal {
             places.retain(|cells| cells[cells.len() - 1].0 == row);
         }
         places.retain(|cells| instance.is_least_of_its_images(cells));
-        // So that alike rows give their planes alike.
+        // Sorting lets equal rows number their planes in the same way.
         places.sort_unstable();
         places.dedup();
 

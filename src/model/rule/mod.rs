@@ -33,11 +33,11 @@ pub enum Rule {
     Maximal,
     /// Four edges of tiles meet at no point between four free cells.
     Tatami,
-    /// Both [`Self::FaultFreeRows`] and [`Self::FaultFreeCols`].
+    /// Both [`Self::FaultFreeRows`] and [`Self::FaultFreeCols`] hold.
     FaultFree,
     /// Each line between two rows, from the first that has a free cell to the last, cuts a tile.
     FaultFreeRows,
-    /// Likewise each line between two columns.
+    /// Each line between two columns, from the first that has a free cell to the last, cuts a tile.
     FaultFreeCols,
 }
 
@@ -111,8 +111,8 @@ impl Rules {
         conditions.any(|condition| condition.demand() == Demand::AtMostOnce)
     }
 
-    /// The rows of cells that would make about as many states as tiles of this `height` do, under
-    /// these rules.
+    /// Estimates the rows of cells that would make as many states as tiles of this `height` do
+    /// under these rules.
     pub fn depth_of_states(self, height: u64) -> u64 {
         let more = self.conditions().map(|rule| rule.rows_remembered(height));
         more.fold(height, u64::saturating_add)
@@ -137,16 +137,18 @@ pub(crate) enum Demand {
 
 /// One bit of a state, which stands for one place where a rule could be broken.
 pub(crate) struct Mark {
-    /// With the column, it tells the mark from the condition's others that end in the same row.
+    /// Together with the column, the plane tells the mark from the condition's others that end in
+    /// the same row.
     pub plane: usize,
     pub col: usize,
-    /// In row-major order. Once a scan has passed these cells, no tile is left to set the mark.
+    /// The cells are in row-major order. Once a scan has passed them, no tile is left to set the
+    /// mark.
     pub cells: Vec<Cell>,
 }
 
 /// The room that a condition's marks take in a key.
 #[derive(Clone, Copy)]
-pub(crate) struct Room {
+pub(crate) struct MarkExtent {
     /// The most marks of one column that end in one row.
     pub planes: usize,
     /// The most rows by which a mark ends below a tile that sets it.
@@ -157,28 +159,31 @@ pub(crate) struct Room {
 pub(crate) trait Condition: Sync {
     fn rule(&self) -> Rule;
 
-    /// The definition. `pieces` are the cells of each tile, in row-major order, with no blanks.
+    /// Checks the condition by its definition. `pieces` are the cells of each tile, in row-major
+    /// order, with no blanks.
     fn holds(&self, instance: &Instance, pieces: &[&[Cell]]) -> bool;
 
-    /// The shortcuts that stay right under it.
+    /// Lists the shortcuts that stay right under it.
     fn grants(&self) -> &'static [Shortcut];
 
     fn demand(&self) -> Demand;
 
-    fn room(&self, instance: &Instance) -> Result<Room>;
+    fn room(&self, instance: &Instance) -> Result<MarkExtent>;
 
-    /// The marks whose last cells are in this row. Under a fold, those that stand for their images.
+    /// Lists the marks whose last cells are in this row. Under a fold, it lists only those that
+    /// stand for their images.
     fn marks_ending_in(&self, instance: &Instance, row: usize) -> Vec<Mark>;
 
-    /// The marks that a tile in any row may set, at most one for each column. They have no cells,
-    /// and must be set at least once.
+    /// Lists the marks that a tile in any row may set, at most one for each column. They have no
+    /// cells, and must be set at least once.
     fn lasting_marks(&self, _: &Instance) -> Vec<Mark> {
         Vec::new()
     }
 
-    /// How often a tile that has these cells sets the mark.
+    /// Says how often a tile that has these cells sets the mark.
     fn times_set(&self, mark: &Mark, piece: &[Cell]) -> usize;
 
-    /// A guess for the router: the marks cost about as much as tiles this much taller would.
+    /// Guesses the cost for the planner: the marks cost about as much as tiles this much taller
+    /// would.
     fn rows_remembered(&self, height: u64) -> u64;
 }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Condition, Demand, Mark, Room, Rule};
+use super::{Condition, Demand, Mark, MarkExtent, Rule};
 use crate::error::Result;
 use crate::grid::Cell;
 use crate::model::{Instance, Shortcut};
@@ -49,8 +49,8 @@ impl Condition for Tatami {
         Demand::AtMostOnce
     }
 
-    fn room(&self, _: &Instance) -> Result<Room> {
-        Ok(Room {
+    fn room(&self, _: &Instance) -> Result<MarkExtent> {
+        Ok(MarkExtent {
             planes: 1,
             rows_below: 1,
         })

@@ -1,4 +1,4 @@
-//! Writing a contest's answers.
+//! The output of a contest's answers.
 
 use std::fmt::Display;
 use std::io::{self, Write};

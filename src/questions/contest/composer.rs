@@ -91,7 +91,7 @@ fn not_sizes(line: &Line) -> Error {
     ))
 }
 
-/// At least `needed` rows. Blank lines are padding if the case is complete without them, and
+/// Gives at least `needed` rows. Blank lines are padding if the case is complete without them, and
 /// otherwise rows with no cell.
 fn rows_of_case<'a>(header: &Line, body: &[Line<'a>], needed: usize) -> Result<Vec<Line<'a>>> {
     let mut drawn = body.to_vec();
@@ -108,7 +108,7 @@ fn rows_of_case<'a>(header: &Line, body: &[Line<'a>], needed: usize) -> Result<V
     }
 }
 
-/// A shape in a square as wide as it has rows. Short rows are padded.
+/// Reads a shape in a square as wide as it has rows. Short rows are padded.
 fn read_shape(header: &Line, rows: &[Line]) -> Result<Bitboard> {
     let side = rows.len();
     let mut cells = Bitboard::new(side, side)?;

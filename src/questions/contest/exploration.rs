@@ -14,9 +14,9 @@ use crate::grid::flood;
 use crate::grid::{Bitboard, WORD_BITS};
 use crate::runtime::Limits;
 
-/// Every other character is a wall.
+/// These characters are free, and every other is a wall.
 const FREE: &str = " *";
-/// The free cells, the dry ones and those that are reached.
+/// A flood holds a grid each for the free cells, the dry ones and those that it has reached.
 const GRIDS_HELD: usize = 3;
 
 /// Paints every maze of `lines`, however many `header` says that there are.

@@ -24,11 +24,11 @@ use crate::runtime::{Limits, Options};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Contest {
-    /// NTHU 11256: fill a partly covered board with squares.
+    /// NTHU 11256 asks for the ways to fill a partly covered board with squares.
     Squares,
-    /// UVa 12291, Polyomino Composer.
+    /// UVa 12291, Polyomino Composer, asks whether two copies of one shape make another.
     Compose,
-    /// UVa 784, Maze Exploration.
+    /// UVa 784, Maze Exploration, asks for the rooms that can be reached from a start.
     Maze,
 }
 

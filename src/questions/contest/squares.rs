@@ -66,7 +66,7 @@ fn read_board(input: &mut Scanner, free: &mut Bitboard) -> Result<()> {
 
 /// Reads as the contest's own programs would, with no regard for where lines end.
 struct Scanner<'a> {
-    /// The line of what was read last. Once the input has run out, its last line.
+    /// The line of what was read last. Once the input has run out, it is the last line.
     line: &'a Line<'a>,
     /// The rest of that line.
     unread: &'a str,
@@ -82,7 +82,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// The next word, as a number of at least `least`. `what` names it in an error.
+    /// Reads the next word as a number of at least `least`. `what` names it in an error.
     fn number(&mut self, what: &str, least: u64) -> Result<u64> {
         let Some(word) = self.next_word() else {
             return Err(self.ends_before(what));

@@ -1,9 +1,9 @@
 //! The text on a plot.
 
 pub const FONT: &str = "sans-serif";
-/// In characters. A longer label would crowd out the plot.
+/// A label of more characters than this would crowd out the plot.
 pub const LONGEST_LABEL: usize = 60;
-/// In pixels.
+/// The size of a label's font, in pixels.
 pub const LABEL_SIZE: u32 = 15;
 /// The width of a character over its size: more than the mean in any usual font.
 const CHARACTER_WIDTH: f64 = 0.6;
@@ -14,7 +14,7 @@ const TICK_PRECISION: f64 = 1e6;
 
 const SUPERSCRIPT_DIGITS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
 
-/// The user's text, made fit to draw. XML cannot hold control characters or U+FFFE and U+FFFF, even
+/// Makes the user's text fit to draw. XML cannot hold control characters or U+FFFE and U+FFFF, even
 /// escaped.
 pub fn printable(text: &str, longest: usize) -> String {
     let is_barred = |mark: char| mark.is_control() || matches!(mark, '\u{fffe}' | '\u{ffff}');
@@ -24,7 +24,8 @@ pub fn printable(text: &str, longest: usize) -> String {
         .collect()
 }
 
-/// Roughly, over the size of its font. Only the viewer knows which font that is.
+/// Estimates the width of a text, as a multiple of its font's size. Only the viewer knows which
+/// font that is.
 pub fn width_of(text: &str) -> f64 {
     text.chars().count() as f64 * CHARACTER_WIDTH
 }
@@ -44,7 +45,7 @@ pub fn whole_exponent(y: f64) -> Option<i64> {
     is_whole.then_some(y.round() as i64)
 }
 
-/// Such as `10¹²`.
+/// Writes a power of ten, such as `10¹²`.
 pub fn power_of_ten(exponent: i64) -> String {
     if exponent == 0 {
         return "1".into();
@@ -60,7 +61,7 @@ fn superscript(digit_or_minus: char) -> char {
     }
 }
 
-/// `10^exponent` seconds, such as `100 ms`.
+/// Writes `10^exponent` seconds, such as `100 ms`.
 pub fn duration(exponent: i64) -> String {
     let (unit, exponent_of_unit) = match exponent {
         0.. => ("s", 0),

@@ -6,14 +6,14 @@ use plotters::prelude::*;
 
 use super::labels::{FONT, LONGEST_LABEL, printable, width_of};
 use super::legend::Legend;
-use super::panel::{Drawn, Panel, Quantity};
+use super::panel::{DrawResult, PlotPanel, Quantity};
 use super::series::Series;
 
-// In pixels. Each panel is about square.
+// These sizes are in pixels, and make each panel about square.
 const WIDTH: u32 = 1000;
 const HEIGHT_ABOVE_LEGEND: u32 = 460;
 const LARGEST_TITLE_SIZE: f64 = 22.0;
-/// In characters. A title is set smaller to fit, and this many can still be read.
+/// A title is set smaller to fit, and this many characters can still be read.
 const LONGEST_TITLE: usize = 140;
 
 pub fn write_svg(title: &str, x_name: &str, all: &[Series], out: &mut dyn Write) -> io::Result<()> {
@@ -54,7 +54,7 @@ fn shortened(title: &str) -> String {
     printable(title, LONGEST_TITLE) + if is_cut { "…" } else { "" }
 }
 
-fn draw(title: &str, x_name: &str, all: &[Series], svg: &mut String) -> Drawn {
+fn draw(title: &str, x_name: &str, all: &[Series], svg: &mut String) -> DrawResult {
     let legend = Legend::new(all, WIDTH as usize);
     let size = (WIDTH, HEIGHT_ABOVE_LEGEND + legend.height());
     let page = SVGBackend::with_string(svg, size).into_drawing_area();
@@ -65,8 +65,8 @@ fn draw(title: &str, x_name: &str, all: &[Series], svg: &mut String) -> Drawn {
     let title_size = LARGEST_TITLE_SIZE.min(f64::from(WIDTH) / width_of(&title));
     let below_title = above_legend.titled(&title, (FONT, title_size))?;
     let (left, right) = below_title.split_horizontally(WIDTH / 2);
-    Panel::new(Quantity::Count, x_name, all).draw(&left)?;
-    Panel::new(Quantity::Time, x_name, all).draw(&right)?;
+    PlotPanel::new(Quantity::Count, x_name, all).draw(&left)?;
+    PlotPanel::new(Quantity::Time, x_name, all).draw(&right)?;
     legend.draw(&foot)?;
     page.present()?;
     Ok(())

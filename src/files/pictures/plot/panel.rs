@@ -9,7 +9,7 @@ use plotters::prelude::*;
 use super::labels::{self, FONT, LABEL_SIZE};
 use super::series::{Point, Series, style_of_series};
 
-// Sizes in pixels.
+// These sizes are in pixels.
 const CAPTION_SIZE: u32 = 18;
 const MARGIN: u32 = 14;
 const X_LABELS_HEIGHT: u32 = 42;
@@ -29,16 +29,16 @@ const LARGEST_X: f64 = 1e30;
 const LEAST_RELATIVE_SPAN: f64 = 1e-9;
 /// The room on each side of the points is one of this many parts of their span.
 const X_PADDING_PARTS: f64 = 40.0;
-/// Keeps the top tick inside the y axis.
+/// This much room keeps the top tick inside the y axis.
 const Y_HEADROOM: f64 = 0.01;
 
-// The intervals between labelled ticks. Numbers from `LEAST_LONG_X` on need more room each.
+// These limit the intervals between labelled ticks. Numbers from `LEAST_LONG_X` on need more room.
 const FEWEST_X_INTERVALS: usize = 4;
 const MOST_X_INTERVALS: usize = 11;
 const LEAST_LONG_X: f64 = 1e4;
 const MOST_Y_INTERVALS: usize = 10;
 
-pub type Drawn = Result<(), Box<dyn std::error::Error>>;
+pub type DrawResult = Result<(), Box<dyn std::error::Error>>;
 type Axes<'a, 'svg> =
     ChartContext<'a, SVGBackend<'svg>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 
@@ -83,17 +83,17 @@ impl Quantity {
     }
 }
 
-pub struct Panel<'a> {
+pub struct PlotPanel<'a> {
     quantity: Quantity,
     x_name: &'a str,
     all: &'a [Series],
-    /// From the leftmost point to the rightmost.
+    /// The x axis runs from the leftmost point to the rightmost.
     xs: Range<f64>,
-    /// From a whole power of ten to a whole power of ten.
+    /// The y axis runs from a whole power of ten to a whole power of ten.
     ys: Range<f64>,
 }
 
-impl<'a> Panel<'a> {
+impl<'a> PlotPanel<'a> {
     pub fn new(quantity: Quantity, x_name: &'a str, all: &'a [Series]) -> Self {
         let xs = span(points(all).map(|point| point.x.clamp(-LARGEST_X, LARGEST_X)));
         let ys = span(points(all).filter_map(|point| quantity.y(point)));
@@ -106,7 +106,7 @@ impl<'a> Panel<'a> {
         }
     }
 
-    pub fn draw(&self, area: &DrawingArea<SVGBackend, Shift>) -> Drawn {
+    pub fn draw(&self, area: &DrawingArea<SVGBackend, Shift>) -> DrawResult {
         let padding = length(&self.xs) / X_PADDING_PARTS;
         let padded_xs = self.xs.start - padding..self.xs.end + padding;
         let mut axes = ChartBuilder::on(area)
@@ -122,7 +122,7 @@ impl<'a> Panel<'a> {
         Ok(())
     }
 
-    fn draw_grid(&self, axes: &mut Axes) -> Drawn {
+    fn draw_grid(&self, axes: &mut Axes) -> DrawResult {
         let x_intervals = if self.xs.end < LEAST_LONG_X {
             (length(&self.xs) as usize).clamp(FEWEST_X_INTERVALS, MOST_X_INTERVALS)
         } else {
@@ -143,8 +143,8 @@ impl<'a> Panel<'a> {
         Ok(())
     }
 
-    /// A line through the cases that finished, and a cross for each that did not.
-    fn draw_series(&self, axes: &mut Axes, series: &Series, style: ShapeStyle) -> Drawn {
+    /// Draws a line through the cases that finished, and a cross for each that did not.
+    fn draw_series(&self, axes: &mut Axes, series: &Series, style: ShapeStyle) -> DrawResult {
         let mut finished = Vec::new();
         let mut stopped = Vec::new();
         for point in &series.points {
@@ -170,7 +170,7 @@ fn points(all: &[Series]) -> impl Iterator<Item = &Point> {
     all.iter().flat_map(|series| &series.points)
 }
 
-/// From the least value to the greatest, and at least 1 long.
+/// Gives the range from the least value to the greatest, made at least 1 long.
 fn span(values: impl Iterator<Item = f64>) -> Range<f64> {
     let values: Vec<_> = values.collect();
     let least = values.iter().copied().reduce(f64::min).unwrap_or(0.0);

@@ -14,22 +14,22 @@ const COLOURS: [RGBColor; 8] = [
 ];
 /// The colours come round again thinner, and then thicker.
 const STROKE_WIDTHS: [u32; 3] = [2, 1, 4];
-/// With more, two lines would look alike.
+/// With more series than this, two lines would look alike.
 pub const MOST_SERIES: usize = COLOURS.len() * STROKE_WIDTHS.len();
 
 pub struct Series {
-    /// Empty if it needs no place in the legend.
+    /// The label is empty if the series needs no place in the legend.
     pub label: String,
-    /// From left to right.
+    /// The points go from left to right.
     pub points: Vec<Point>,
 }
 
 pub struct Point {
     pub x: f64,
-    /// `None` for a count of 0, or none.
+    /// The logarithm of the count, if there is a count above 0.
     pub log_count: Option<f64>,
     pub seconds: f64,
-    /// Otherwise the case hit a limit after this time.
+    /// Whether the case finished. If not, it hit a limit after these seconds.
     pub has_finished: bool,
 }
 

@@ -6,38 +6,38 @@ use std::sync::Arc;
 
 use super::{OpenFamily, Shape, Supply};
 use crate::error::{Error, Result};
-use crate::grid::{CellSet, Lattice};
+use crate::grid::{CellSet, Lattice, Size};
 
 /// The most sides of squares that may fit one board. Each becomes a tile, so a range on a huge
 /// board could otherwise fill the memory before the count is found to be out of reach.
 const MAX_SIDES: u64 = 1 << 16;
-/// Likewise for a range of rectangles, all of which are made before the board is known.
+/// The most rectangles in one range of sizes. All of them are made before the board is known.
 const MOST_RECTANGLES: usize = 1 << 16;
-/// Staircases and triangles are held cell by cell, so together they take about the cube of this
-/// many bits.
+/// Staircases are held cell by cell, so together they take about the cube of this many bits.
 const MOST_STAIRCASES: u64 = 256;
 
 #[derive(Clone, Debug)]
-pub(super) struct Entry {
+pub(super) struct TileEntry {
     pub shapes: Shapes,
-    /// Of each tile that it stands for.
+    /// The supply of each tile that the entry stands for.
     pub supply: Supply,
     /// Whether it is a piece from the user's own box, which keeps its name beside any like it.
     pub is_boxed: bool,
 }
 
+/// The shapes that an entry stands for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Shapes {
-    /// With the name that it was asked for by, if any.
+    /// One shape, with the name that it was asked for by, if any.
     One(Shape, Option<Arc<str>>),
-    /// The lattice's squares, cubes or triangles.
+    /// The lattice's squares, cubes or triangles of some sides.
     BySide(Sides),
-    /// The rectangles or bricks of some ranges of sides, sorted.
+    /// The rectangles or bricks of some ranges of sides, in sorted order.
     Sizes(Arc<[Shape]>),
-    /// Those of a family that has an end, sorted.
+    /// The members of a family that has an end, in sorted order.
     Members(Arc<[Shape]>),
     Open(OpenFamily),
-    /// Every one that fits the board.
+    /// Every staircase that fits the board.
     Staircases,
 }
 
@@ -48,7 +48,7 @@ impl Shapes {
         Self::Members(shapes.into())
     }
 
-    /// Every rectangle, or every brick, with a side from each of two or three ranges.
+    /// Makes every rectangle, or every brick, that has a side from each of two or three ranges.
     pub fn of_sizes(lattice: Lattice, ranges: &[RangeInclusive<u64>]) -> Result<Self> {
         let mut sizes = vec![Vec::new()];
         for range in ranges {
@@ -74,6 +74,7 @@ impl Shapes {
         Ok(Self::Sizes(shapes))
     }
 
+    /// Lists the shapes that matter on this board.
     pub fn on(&self, board: &CellSet) -> Result<Cow<'_, [Shape]>> {
         let lattice = board.lattice();
         let laid = |flat: Vec<Shape>| {
@@ -96,9 +97,7 @@ impl Shapes {
     /// Whether the shape, as it lies, is among them on a board that is large enough.
     pub fn has(&self, shape: &Shape) -> bool {
         let lattice = shape.lattice();
-        let (rows, cols) = match (lattice, shape.0.sides()) {
-            (Lattice::Cube, [_, rows, cols]) | (_, [rows, cols, _]) => (rows, cols),
-        };
+        let Size { rows, cols, .. } = shape.0.size();
         let is = |flat: Result<Shape>| flat.is_ok_and(|flat| flat.laid_on(lattice) == *shape);
         match self {
             Self::One(one, _) => one == shape,
@@ -120,20 +119,21 @@ impl Shapes {
     }
 }
 
-/// The board itself, or the largest face of a box.
+/// Gives the rectangle of a flat board, or the largest face of a box.
 fn largest_face(board: &CellSet) -> CellSet {
     let mut sides = board.sides();
-    if board.lattice() == Lattice::Cube {
+    if board.lattice().has_layers() {
         sides.sort_unstable_by_key(|&side| std::cmp::Reverse(side));
     }
     CellSet::rectangle(sides[0], sides[1])
 }
 
-/// In a box, they are those that fit some face either way round.
+/// Lists the members that fit the board. In a box, those are the ones that fit some face either way
+/// round.
 fn open_family_on(family: OpenFamily, board: &CellSet) -> Result<Vec<Shape>> {
     let face = largest_face(board);
     let mut members = family.members_on(&face)?;
-    if board.lattice() == Lattice::Cube {
+    if board.lattice().has_layers() {
         members.extend(family.members_on(&CellSet::rectangle(face.cols(), face.rows()))?);
     }
     Ok(members)
@@ -157,7 +157,7 @@ pub(super) enum Standing {
     OnItsOwn,
 }
 
-impl Entry {
+impl TileEntry {
     pub fn name(&self) -> Option<Arc<str>> {
         match &self.shapes {
             Shapes::One(_, name) => name.clone(),
@@ -172,7 +172,7 @@ impl Entry {
         }
     }
 
-    /// A tile takes its name from the entry with the least of these, and of those the first.
+    /// Ranks the entries for naming a tile. The first of those with the least rank gives the name.
     pub fn turn_to_name(&self) -> u8 {
         match self.shapes {
             Shapes::BySide(_) => 0,
@@ -200,7 +200,7 @@ pub(super) enum Sides {
 }
 
 impl Sides {
-    /// Fails on a side of 0.
+    /// Makes a range of sides. Fails on a side of 0.
     pub fn range(sides: RangeInclusive<u64>) -> Result<Self> {
         if sides.contains(&0) {
             return Err(Error::input("a tile cannot have a side of 0"));
@@ -215,24 +215,22 @@ impl Sides {
         }
     }
 
-    /// The sides that need a tile on this board. Of those that are too large for it, one stands for
-    /// all: it cannot be dropped, since its supply may demand a copy.
+    /// Gives the sides that need a tile on this board. Of those that are too large for it, one
+    /// stands for all: it cannot be dropped, since its supply may demand a copy.
     fn on(&self, board: &CellSet) -> Result<RangeInclusive<u64>> {
         let lattice = board.lattice();
-        let [rows, width, depth] = board.sides();
-        let mut largest = rows.min(width);
-        if lattice == Lattice::Cube {
-            largest = largest.min(depth);
-        }
+        let Size { layers, rows, cols } = board.size();
+        let largest = rows.min(cols).min(layers.unwrap_or(u64::MAX));
         let (first, last) = match self {
             Self::All => (1, largest),
             Self::Range(sides) => (*sides.start(), *sides.end()),
         };
         let first_too_large = largest.saturating_add(1).max(first);
         let last = last.min(first_too_large);
-        if lattice == Lattice::Triangle && last > MOST_STAIRCASES {
+        let most_side = lattice.spec().tiles.regular.most_side;
+        if last > most_side {
             return Err(Error::size(format!(
-                "a triangle of side {last} is past the limit of {MOST_STAIRCASES}"
+                "a {lattice} of side {last} is past the limit of {most_side}"
             )));
         }
         if last.saturating_sub(first) >= MAX_SIDES {

@@ -2,44 +2,47 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::canvas::{Canvas, Cells};
+use super::canvas::{Canvas, CellStyle};
 use super::colour::{Colour, nth_colour};
-use crate::{Board, Cell, Lattice, Piece};
+use crate::{Board, Cell, Piece};
 
-pub(super) struct Legend {
-    cells: Cells,
+pub(super) struct PieceColours {
+    cells: CellStyle,
     sorting: Sorting,
     /// Each kind's place in the palette.
-    ranks: BTreeMap<Kind, usize>,
+    ranks: BTreeMap<PieceKind, usize>,
 }
 
 /// Which pieces are of one kind.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Sorting {
+    /// The copies of one tile are of one kind.
     ByTile,
-    /// Where there is only one tile, those that lie the same way.
+    /// Where there is only one tile, the pieces that lie the same way are of one kind.
     ByOrientation,
-    /// They must also start on one colour of a chessboard, so that frozen regions show.
+    /// Dominoes must also start on one colour of a chessboard, so that frozen regions show.
     OfDominoes,
 }
 
 /// What pieces of one colour have in common.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Kind {
+struct PieceKind {
     area: usize,
     name: String,
-    /// Of the piece's cells from its first, if its orientation matters.
+    /// The offsets of the piece's cells from its first. It is empty unless the orientation matters.
     offsets: Vec<Cell>,
-    /// Likewise, which way its first triangle points, or the colour of a domino's first square.
+    /// Where the orientation matters, this says which way the first triangle points, or gives the
+    /// colour of a domino's first square.
     starts_dark: bool,
 }
 
-impl Legend {
-    /// For tilings like these. It has no colours yet.
+impl PieceColours {
+    /// Chooses how to sort the pieces of tilings like these. No kind has a colour yet.
     pub fn new(board: &Board, tilings: &[Vec<Piece>]) -> Self {
         let pieces = || tilings.iter().flatten();
         let first_name = pieces().next().map(|piece| &piece.name);
-        let sorting = if board.lattice() == Lattice::Square && pieces().all(is_domino) {
+        let cells = Canvas::of_board(board).cells;
+        let sorting = if matches!(cells, CellStyle::Squares) && pieces().all(is_domino) {
             Sorting::OfDominoes
         } else if pieces().all(|piece| Some(&piece.name) == first_name) {
             Sorting::ByOrientation
@@ -47,7 +50,7 @@ impl Legend {
             Sorting::ByTile
         };
         Self {
-            cells: Canvas::of_board(board).cells,
+            cells,
             sorting,
             ranks: BTreeMap::new(),
         }
@@ -57,7 +60,8 @@ impl Legend {
         self.sorting == Sorting::ByTile
     }
 
-    /// New kinds get colours in sorted order, so that those do not depend on where the pieces lie.
+    /// Gives colours to new kinds. It takes them in sorted order, so that the colours do not depend
+    /// on where the pieces lie.
     pub fn learn(&mut self, tilings: &[Vec<Piece>]) {
         // Collecting would first make a list with a kind for each piece.
         let mut kinds = BTreeSet::new();
@@ -68,11 +72,12 @@ impl Legend {
         }
     }
 
-    /// Only its colour shows which cells of two layers are one piece, so alike solids must differ.
+    /// Gives each piece its colour. Only that shows which cells of two layers are one piece, so
+    /// equal solids get different ones.
     pub fn colours(&self, pieces: &[Piece]) -> Vec<Colour> {
         let rank = |piece| self.ranks.get(&self.kind_of(piece)).copied().unwrap_or(0);
         let mut ranks: Vec<_> = pieces.iter().map(rank).collect();
-        if matches!(self.cells, Cells::Layers { .. }) {
+        if matches!(self.cells, CellStyle::Layers { .. }) {
             let mut seen = BTreeSet::new();
             let copies = ranks.iter_mut().filter(|rank| !seen.insert(**rank));
             for (copy, spare_rank) in copies.zip(self.ranks.len()..) {
@@ -82,7 +87,7 @@ impl Legend {
         ranks.into_iter().map(nth_colour).collect()
     }
 
-    fn kind_of(&self, piece: &Piece) -> Kind {
+    fn kind_of(&self, piece: &Piece) -> PieceKind {
         let first @ (first_row, first_col) = piece.cells[0];
         // An offset up or to the left wraps, which still tells kinds apart.
         let offset =
@@ -93,7 +98,7 @@ impl Legend {
             Sorting::ByOrientation => (offsets(), self.cells.is_leading(first)),
             Sorting::OfDominoes => (offsets(), (first_row + first_col).is_multiple_of(2)),
         };
-        Kind {
+        PieceKind {
             area: piece.cells.len(),
             name: piece.name.clone(),
             offsets,

@@ -1,4 +1,4 @@
-//! Bitboards as figures: cropped, turned, and laid on one another.
+//! Bitboards as shapes: cropped, turned, and laid on one another.
 
 use std::ops::Range;
 
@@ -7,7 +7,8 @@ use super::{Bitboard, Cell, Symmetry, WORD_BITS, window};
 /// Transposing a whole square of words takes about as long as this many cells do.
 const MOST_CELLS_TO_TURN_SINGLY: usize = 256;
 
-/// Exchanges the upper right and lower left quarters of the square, and then does so in each quarter.
+/// Exchanges the upper right and lower left quarters of the square, and then does so in each
+/// quarter.
 fn transpose(square: &mut [u64; WORD_BITS]) {
     let mut side = WORD_BITS / 2;
     let mut left_halves = u64::MAX >> side;
@@ -23,7 +24,7 @@ fn transpose(square: &mut [u64; WORD_BITS]) {
 }
 
 impl Bitboard {
-    /// The rows and columns of the least rectangle around the cells.
+    /// Finds the rows and columns of the least rectangle around the cells.
     pub(crate) fn bounds(&self) -> (Range<usize>, Range<usize>) {
         let mut bounds = None;
         for (index, &word) in self.words().iter().enumerate() {
@@ -41,7 +42,7 @@ impl Bitboard {
         bounds.unwrap_or((0..0, 0..0))
     }
 
-    /// These rows and columns, as a bitboard of their own.
+    /// Gives these rows and columns as a bitboard of their own.
     pub(crate) fn cropped(&self, rows: Range<usize>, cols: Range<usize>) -> Self {
         let mut part = Self::blank(rows.len(), cols.len());
         for (to, from) in rows.enumerate() {
@@ -56,7 +57,7 @@ impl Bitboard {
         part
     }
 
-    /// The other cells of the rectangle.
+    /// Gives the cells of the rectangle that are not in the set.
     pub(crate) fn complement(&self) -> Self {
         let mut others = Self::blank(self.rows(), self.cols());
         for row in 0..self.rows() {
@@ -69,7 +70,7 @@ impl Bitboard {
         others
     }
 
-    /// The cells without their empty margins.
+    /// Gives the set without its empty margins.
     pub(crate) fn trimmed(&self) -> Self {
         let (rows, cols) = self.bounds();
         self.cropped(rows, cols)
@@ -114,7 +115,8 @@ impl Bitboard {
         }
     }
 
-    /// A small set is turned cell by cell, and a large one in squares of a word's side.
+    /// Exchanges rows and columns: cell by cell in a small set, and in squares of a word's side in
+    /// a large one.
     fn transposed(&self) -> Self {
         let mut image = Self::blank(self.cols(), self.rows());
         if self.rows() * self.cols() <= MOST_CELLS_TO_TURN_SINGLY {
@@ -153,15 +155,16 @@ impl Bitboard {
         true
     }
 
-    /// Flips the cells under `shape`, which must lie inside the rectangle: takes a piece off, or
-    /// puts it back.
+    /// Flips the cells under `shape`, which must lie inside the rectangle. This takes a piece off,
+    /// or puts it back.
     pub(crate) fn toggle(&mut self, shape: &Self, (top, left): Cell) {
         for row in 0..shape.rows() {
             self.change_under(shape.row(row), (top + row, left), |ours, bits| ours ^ bits);
         }
     }
 
-    /// Takes out the cells under some bits, of which the first is at this cell. They must end in its row.
+    /// Takes out the cells under some bits, the first of which lies on this cell. The bits must end
+    /// within its row.
     pub(crate) fn remove_under(&mut self, bits: &[u64], first: Cell) {
         self.change_under(bits, first, |ours, bits| ours & !bits);
     }
