@@ -27,11 +27,16 @@ pub use cell::{Cell, Point};
 pub(crate) use cell::{Vector, neighbours};
 pub(crate) use cell_set::{CellSet, Stacks, bounds};
 use columns::WordColumns;
-pub(crate) use drawing_map::{DrawingMap, DrawnCell, OutOfStep, POINTERS, POINTS_DOWN, POINTS_UP};
+pub(crate) use drawing_map::{DrawingMap, DrawnCell, OutOfStep, POINTERS, POINTS_UP};
 pub use lattice::Lattice;
-pub(crate) use lattice::{Corner, NamedBoard, Slant};
+pub(crate) use lattice::NamedBoard;
 pub(crate) use motion::Motion;
 pub use paths::{distances, flood, nearest, shortest_path};
 pub(crate) use runs::{CellLine, Run, running_sums};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use waves::waves;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    drawing_map::POINTS_DOWN,
+    lattice::{Corner, Slant},
+};

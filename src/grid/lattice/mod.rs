@@ -16,8 +16,10 @@ mod triangle;
 use std::fmt;
 use std::str::FromStr;
 
+#[cfg(feature = "cli")]
+pub(crate) use self::spec::Corner;
 use self::spec::{Arrangement, Geometry, LatticeSpec};
-pub(crate) use self::spec::{Corner, NamedBoard, Slant};
+pub(crate) use self::spec::{NamedBoard, Slant};
 use super::{Point, Symmetry, Vector};
 use crate::error::{Error, Result};
 use crate::message::message;

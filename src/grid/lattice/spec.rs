@@ -79,6 +79,10 @@ pub(crate) enum Arrangement {
 }
 
 /// How a slanted lattice is drawn. A stack takes two columns of the text.
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only pictures read the polygons")
+)]
 pub(crate) struct Slant {
     /// The number of cells in one stack.
     pub stack_depth: u64,
