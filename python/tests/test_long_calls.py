@@ -1,5 +1,6 @@
 """Ctrl-C, progress, threads and processes."""
 
+import contextlib
 import multiprocessing
 import signal
 import subprocess
@@ -10,11 +11,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import tilecount as tc
 
+# On a board of 20x20, this count would never end.
 ENDLESS = dict(squares=[1, 2], engine="backtrack")
+# On a board of 900,000 rows this count takes hours, and its progress rises from the start.
+STEADY = dict(squares=[1, 2], mod=1009, engine="split")
 
 
 class Enough(Exception):
-    pass
+    """A test raises this from `progress`, to stop the call."""
 
 
 @pytest.mark.parametrize(
@@ -27,10 +31,10 @@ class Enough(Exception):
     ],
 )
 def test_ctrl_c_stops_a_call(call):
-    # The timer's thread could not run if the call held the GIL.
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
+        # The call never ends, so any delay will do. The timer's thread could not run if the call held the GIL.
+        threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
         call()
     signal.signal(signal.SIGINT, before)
 
@@ -44,7 +48,7 @@ def test_progress_rises_to_one():
             raise Enough
 
     with pytest.raises(Enough):
-        tc.count("26x3000", squares=[1, 2], progress=until_under_way)
+        tc.count("900000x28", **STEADY, progress=until_under_way)
     assert 0 < fractions[-1] < 1
     tc.count("2x2", squares=1, progress=fractions.append)
     assert fractions[-1] == 1
@@ -65,11 +69,16 @@ def test_a_stopped_count_saves_its_checkpoint(tmp_path):
         if 0 < fraction < 1:
             raise Enough
 
-    problem = dict(board="28x300", remove=(0, 0), squares=[1, 2], mod=1009)
-    file = tmp_path / "count.ckpt"
-    with pytest.raises(Enough):
-        tc.count(**problem, checkpoint=file, progress=stop_once_under_way)
-    assert file.stat().st_size > 2**20
+    # The board is lengthened until the count lasts long enough to be stopped with its table of a few mebibytes.
+    for doublings in range(10):
+        problem = dict(board=(28, 300 << doublings), remove=(0, 0), squares=[1, 2], mod=1009)
+        file = tmp_path / f"{doublings}.ckpt"
+        with contextlib.suppress(Enough):
+            tc.count(**problem, checkpoint=file, progress=stop_once_under_way)
+        if file.stat().st_size > 2**20:
+            break
+    else:
+        pytest.fail("no count saved its table")
     assert tc.count(**problem, checkpoint=file) == tc.count(**problem)
 
 
@@ -96,7 +105,7 @@ with ThreadPoolExecutor(6) as pool:
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 def test_threads_share_the_memory():
-    """Each count takes about 60 MiB."""
+    """Each count takes about 60 MiB, so only one at a time fits the budget."""
     output = subprocess.run([sys.executable, "-c", SHARING], capture_output=True, text=True, check=True).stdout
     different_answers, mebibytes = map(int, output.split())
     assert different_answers == 1 and mebibytes < 160
@@ -126,8 +135,9 @@ def test_a_forked_process_does_not_wait_for_its_parents_calls():
     def fork_once_under_way(fraction):
         if fraction > 0:
             with multiprocessing.get_context("fork").Pool(1) as pool:
-                assert pool.apply_async(count_beside_nothing).get(timeout=60) == expected
+                # The time limit only guards against a hang.
+                assert pool.apply_async(count_beside_nothing).get(timeout=600) == expected
             raise Enough
 
     with pytest.raises(Enough):
-        tc.count("32x3000", remove=(0, 0), squares=[1, 2], mod=1009, progress=fork_once_under_way)
+        tc.count("900000x32", **STEADY, progress=fork_once_under_way)

@@ -6,25 +6,26 @@ use std::path::{Path, PathBuf};
 
 use super::unfinished::Unfinished;
 
-/// A fixed ending, so that kills during saves do not leave a pile of large files.
-const SCRATCH_EXTENSION: &str = "tilecount-partial";
+/// A partial file always has this ending, so that kills during saves leave no pile of large files.
+const PARTIAL_EXTENSION: &str = "tilecount-partial";
 /// Tables of gigabytes come in blocks of under a kilobyte, and should not pay a system call for
 /// every few of them.
 const BUFFER_BYTES: usize = 256 << 10;
-/// As many as Linux follows. More than that is a loop.
+/// Linux follows at most this many symbolic links, and takes a longer chain for a loop.
 const MOST_LINKS: usize = 40;
 
-/// The right to write one file. It is locked for as long as this lives.
+/// The right to write one file. The file is locked for as long as this value lives.
 pub(crate) struct OutputFile {
     path: PathBuf,
-    /// `None` while there is no such file.
+    /// The open file, which holds the lock. It is `None` while the file does not exist.
     locked: Option<File>,
     /// Whether to wait for the disk, so that the file is whole even after a power cut.
     pub is_synced: bool,
 }
 
 impl OutputFile {
-    /// Fails with [`ErrorKind::ResourceBusy`] if another claim holds the file. It need not exist.
+    /// Claims a file, which need not exist. It fails with [`ErrorKind::ResourceBusy`] if another
+    /// claim holds the file.
     pub fn claim(path: &Path) -> io::Result<Self> {
         let mut output = Self {
             path: path.into(),
@@ -37,8 +38,8 @@ impl OutputFile {
 
     /// Replaces the file with what `write` writes, and returns it open at its end.
     ///
-    /// The bytes go to a scratch file beside it, which is then renamed. So after a
-    /// failure or a kill at any moment, it holds either all of its old contents or all of the new.
+    /// The bytes go to a partial file beside it, which is then renamed. So after a failure or a
+    /// kill at any moment, the file holds either all of its old contents or all of the new.
     pub fn replace(
         &mut self,
         write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
@@ -50,33 +51,33 @@ impl OutputFile {
             return Ok(self.locked.insert(stream));
         }
         let target = followed(&self.path);
-        let scratch_path = target.with_added_extension(SCRATCH_EXTENSION);
-        if is_another_name(&scratch_path) {
-            fs::remove_file(&scratch_path)?;
+        let partial_path = target.with_added_extension(PARTIAL_EXTENSION);
+        if is_another_name(&partial_path) {
+            fs::remove_file(&partial_path)?;
         }
-        // A signal may come as soon as the file is made. One that is there already may be another
-        // process's, until it has been locked.
-        let mark = || Unfinished::new(&scratch_path);
-        let marked = (!scratch_path.exists()).then(mark);
-        // The lock goes with the scratch file when that is renamed, so the file is never free.
-        let scratch = open_locked(&scratch_path, File::options().write(true).create(true))?;
+        // A signal may come as soon as the partial file is made, so a new one is marked first. One
+        // that is there already may be another process's, so it is marked only once it is locked.
+        let mark = || Unfinished::new(&partial_path);
+        let marked = (!partial_path.exists()).then(mark);
+        // The lock goes with the partial file when that is renamed, so the file is never free.
+        let partial = open_locked(&partial_path, File::options().write(true).create(true))?;
         let _unfinished = marked.unwrap_or_else(mark);
         let written = self.lock_if_it_exists().and_then(|()| {
             if let Some(old) = old {
                 // Renaming would get round the file's own permissions.
                 File::options().write(true).open(&target)?;
-                scratch.set_permissions(old.permissions())?;
+                partial.set_permissions(old.permissions())?;
             }
-            scratch.set_len(0)?;
-            let file = write_buffered(scratch, write)?;
+            partial.set_len(0)?;
+            let file = write_buffered(partial, write)?;
             if self.is_synced {
                 file.sync_all()?;
             }
-            fs::rename(&scratch_path, &target)?;
+            fs::rename(&partial_path, &target)?;
             Ok(file)
         });
         // The first error is the one to report.
-        let file = written.inspect_err(|_| drop(fs::remove_file(&scratch_path)))?;
+        let file = written.inspect_err(|_| drop(fs::remove_file(&partial_path)))?;
         // Not every system can sync a folder. Without that, a power cut may bring the old file
         // back, which is still whole.
         if self.is_synced {
@@ -128,20 +129,20 @@ fn open_locked(path: &Path, options: &fs::OpenOptions) -> io::Result<File> {
     Ok(file)
 }
 
-/// Elsewhere a lock would keep out this process's own reads.
+/// Opens the file without a lock, which on other systems would keep out this process's own reads.
 #[cfg(not(unix))]
 fn open_locked(path: &Path, options: &fs::OpenOptions) -> io::Result<File> {
     options.open(path)
 }
 
-/// The same for every name of one file.
+/// Returns a file's device and inode, which are the same under each of its names.
 #[cfg(unix)]
 pub(crate) fn identity(metadata: fs::Metadata) -> (u64, u64) {
     use std::os::unix::fs::MetadataExt;
     (metadata.dev(), metadata.ino())
 }
 
-/// Whether writing to the path would change a file that has another.
+/// Says whether the path is a link, so that writing to it would change a file of another name.
 fn is_another_name(path: &Path) -> bool {
     #[cfg(unix)]
     if fs::metadata(path).is_ok_and(|file| std::os::unix::fs::MetadataExt::nlink(&file) > 1) {
@@ -159,8 +160,8 @@ fn write_buffered(
     Ok(out.into_inner()?)
 }
 
-/// Where a chain of symbolic links ends, whether or not there is a file there yet. Writing to that
-/// leaves the links as they are.
+/// Finds where a chain of symbolic links ends, whether or not there is a file there yet. Writing to
+/// that path leaves the links as they are.
 pub(crate) fn followed(path: &Path) -> PathBuf {
     let mut path = path.to_owned();
     for _ in 0..MOST_LINKS {

@@ -2,34 +2,34 @@
 
 use std::ffi::CString;
 use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
-/// They are held as the system takes them, since a signal's handler may not allocate.
+use crate::runtime::locked;
+
+/// The paths of the half-written files. They are C strings, as the system takes them, since a
+/// signal's handler may not allocate.
 static PATHS: Mutex<Vec<CString>> = Mutex::new(Vec::new());
 
-/// While this lives, its file is one of them.
+/// A guard that keeps a file on the list of half-written ones for as long as it lives.
 pub(super) struct Unfinished(CString);
 
 impl Unfinished {
     pub fn new(path: &Path) -> Self {
         let bytes = path.as_os_str().as_encoded_bytes();
         let path = CString::new(bytes).unwrap_or_default();
-        paths().push(path.clone());
+        locked(&PATHS).push(path.clone());
         Self(path)
     }
 }
 
 impl Drop for Unfinished {
     fn drop(&mut self) {
-        paths().retain(|path| *path != self.0);
+        locked(&PATHS).retain(|path| *path != self.0);
     }
 }
 
-fn paths() -> MutexGuard<'static, Vec<CString>> {
-    PATHS.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Removes them all. It neither waits nor allocates, so a signal's handler may call it.
+/// Removes every half-written file. It neither waits nor allocates, so a signal's handler may call
+/// it.
 #[cfg(feature = "cli")]
 pub(crate) fn remove_all() {
     #[cfg(unix)]

@@ -13,16 +13,16 @@ use crate::error::{Error, Result};
 use crate::message::{Message, message};
 use crate::setting::Setting;
 
-/// Kept out of the budget for the program's code, stacks and small allocations.
+/// These bytes are kept out of the budget, for the program's code, stacks and small allocations.
 const OVERHEAD: u64 = 8 << 20;
-/// What a long integer takes for each of its words, with the spare capacity that it keeps to grow.
+/// A big integer takes this much for each of its words, counting its spare capacity.
 pub(crate) const BYTES_PER_INTEGER_WORD: usize = 10;
 /// The largest machines that can be rented have a few tens of terabytes.
 const BYTES_OF_LARGEST_MACHINE: f64 = 3e13;
 /// From about here on, a size has no unit that a reader would know.
 const MOST_BYTES_WITH_A_UNIT: f64 = 1e18;
 
-/// Clones share one ledger.
+/// The memory that a run may reserve. Clones share one ledger.
 #[derive(Clone, Debug)]
 pub(crate) struct Budget(Arc<Ledger>);
 
@@ -30,9 +30,10 @@ pub(crate) struct Budget(Arc<Ledger>);
 struct Ledger {
     /// The limit that the user gave, if any.
     asked: Option<u64>,
-    /// It is read when it is first needed, and then holds for the whole run.
+    /// What the system allows is read when it is first needed, and then holds for the whole run.
     allowance: OnceLock<Allowance>,
     reserved: AtomicU64,
+    /// The run's place among those that share the memory, if it shares it.
     seat: Option<Seat>,
 }
 
@@ -53,7 +54,7 @@ impl Budget {
         Self::with_seat(options.memory, options.seat.clone())
     }
 
-    /// A small ledger beside this one.
+    /// Makes a small budget for a trial. Its ledger is separate from this one.
     pub fn of_trial(&self, most_bytes: u64) -> Self {
         Self::with_seat(Some(most_bytes.min(self.limit())), self.0.seat.clone())
     }
@@ -67,7 +68,7 @@ impl Budget {
         }))
     }
 
-    /// The bytes that the whole process may take.
+    /// Returns the bytes that the whole process may take.
     pub fn limit(&self) -> u64 {
         self.allowance().limit(self.0.asked)
     }
@@ -89,31 +90,31 @@ impl Budget {
         }
     }
 
-    /// Whether `bytes` would fit if nothing else were reserved.
+    /// Says whether `bytes` would fit if nothing else were reserved.
     pub fn could_hold(&self, bytes: u64) -> bool {
-        // Small work does not pay for asking the system how much it has.
+        // Small work is spared the cost of asking the system how much it has.
         let surely_free = OVERHEAD.min(self.0.asked.unwrap_or(u64::MAX) / 2);
         bytes <= surely_free || bytes <= self.room()
     }
 
-    /// The most that can be reserved in all.
+    /// Returns the most bytes that can be reserved in all.
     pub fn room(&self) -> u64 {
         let limit = self.limit();
         limit - OVERHEAD.min(limit / 2)
     }
 
-    /// Whether `bytes` would fit beside all that is reserved now.
+    /// Says whether `bytes` would fit beside all that is reserved now.
     pub fn has_room_for(&self, bytes: u64) -> bool {
         self.could_hold(self.reserved().saturating_add(bytes))
     }
 
-    /// The most threads, up to `wanted`, that have room for `bytes_each`. It is at least 1.
+    /// Returns the most threads, from 1 to `wanted`, that have room for `bytes_each`.
     pub fn threads_with_room(&self, wanted: usize, bytes_each: u64) -> usize {
         let has_room = |&threads: &usize| self.has_room_for(threads as u64 * bytes_each);
         (2..=wanted).rfind(has_room).unwrap_or(1)
     }
 
-    /// Refuses work early that would come to reserve `bytes` more.
+    /// Fails now if a later reservation of `bytes` more would fail.
     pub fn ensure_room_for(&self, bytes: u64) -> Result<()> {
         self.reserve(bytes).map(drop)
     }
@@ -122,19 +123,19 @@ impl Budget {
         self.0.reserved.load(Relaxed)
     }
 
-    /// The error for work that takes at least this many bytes.
+    /// Makes the error for work that takes at least this many bytes.
     pub fn refusal(&self, bytes: f64) -> Error {
         self.refusal_of(&describe_bytes(bytes), bytes)
     }
 
-    /// The same, with the need in words.
+    /// Makes the error for work that takes at least `least_bytes`, which `need` puts in words.
     pub fn refusal_of(&self, need: &str, least_bytes: f64) -> Error {
         let limit = describe_bytes(self.limit() as f64);
         let refusal = format!("this needs at least {need}, and the memory budget is {limit}");
         Error::memory(refusal).and(self.advice(least_bytes))
     }
 
-    /// A larger budget is advised only if this machine could honour it.
+    /// Says what the user can do. It advises a larger budget only if this machine could honour one.
     fn advice(&self, least_bytes: f64) -> Message {
         const LESS_WORK: &str = "try a narrower board or fewer tiles";
 
@@ -164,7 +165,7 @@ impl Budget {
             Ok(_) => self.take_from_pool(bytes),
             Err(reserved) => {
                 let total = reserved as f64 + bytes as f64;
-                // The least limit that could hold the total.
+                // This is the least limit whose room could hold the total.
                 let need = total + total.min(OVERHEAD as f64);
                 Err(self.refusal(need))
             }
@@ -194,7 +195,7 @@ impl Reservation {
         self.bytes
     }
 
-    /// On failure the reservation stays as it was.
+    /// Makes the reservation hold `bytes`. On failure it stays as it was.
     pub fn resize(&mut self, bytes: u64) -> Result<()> {
         if bytes > self.bytes {
             self.budget.take(bytes - self.bytes)?;
@@ -218,11 +219,12 @@ impl Drop for Reservation {
     }
 }
 
-/// What a list has allocated, not counting what its items point to.
+/// Returns the bytes that a list has allocated, not counting what its items point to.
 pub(crate) fn bytes_of<T>(list: &Vec<T>) -> u64 {
     (list.capacity() * size_of::<T>()) as u64
 }
 
+/// Writes a size for a message, as in "1.5 GiB" or "10^21 bytes".
 pub(crate) fn describe_bytes(bytes: f64) -> String {
     if bytes < MOST_BYTES_WITH_A_UNIT {
         bytesize::ByteSize(bytes as u64).to_string()

@@ -9,17 +9,20 @@ use super::machine::{Allowance, UNLIMITED};
 
 /// The names that one version of control groups gives to its files.
 struct Hierarchy {
-    /// Its entry in the list of controllers, and its folder below the root.
+    /// The name of the memory controller, which is also its folder below the root.
     controller: &'static str,
-    /// Past this, a process is killed.
+    /// The file with the limit past which a process is killed.
     limit: &'static str,
-    /// Past this, it is slowed to a crawl.
+    /// The file with the limit past which a process is slowed to a crawl.
     throttle: Option<&'static str>,
+    /// The file with the bytes in use, cached files included.
     usage: &'static str,
-    /// The lines of `memory.stat` for cached files, which give way. Shared memory is in neither.
+    /// The lines of `memory.stat` that count cached files, which the system drops when it needs
+    /// room. Neither of them counts shared memory.
     cache: [&'static str; 2],
 }
 
+/// Versions 2 and 1 of control groups, in that order.
 const HIERARCHIES: [Hierarchy; 2] = [
     Hierarchy {
         controller: "",
@@ -37,13 +40,14 @@ const HIERARCHIES: [Hierarchy; 2] = [
     },
 ];
 
-/// It is unlimited on a system that has no control groups.
+/// Reads what the process's groups allow. A system without control groups sets no limit.
 pub(super) fn allowance() -> Allowance {
     let memberships = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     least_allowance(Path::new("/sys/fs/cgroup"), &memberships)
 }
 
-/// Each line of `memberships` is `NUMBER:CONTROLLERS:/GROUP`.
+/// Finds the least allowance of some groups and of all those above them. Each line of `memberships`
+/// names one, as `NUMBER:CONTROLLERS:/GROUP`.
 fn least_allowance(root: &Path, memberships: &str) -> Allowance {
     let mut least = Allowance::UNLIMITED;
     for line in memberships.lines() {
@@ -92,7 +96,7 @@ impl Hierarchy {
 mod tests {
     use super::*;
 
-    /// The ceiling and the free bytes, where the system has these files.
+    /// Returns the ceiling and the free bytes of a system that has these files.
     fn allowance_with(memberships: &str, files: &[(&str, &str)]) -> (u64, u64) {
         let root = tempfile::tempdir().unwrap();
         for (name, text) in files {

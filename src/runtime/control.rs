@@ -1,14 +1,17 @@
-//! Whether work may go on: the clock, and the flag that cancels it.
+//! Whether work may go on. Every long loop asks, and so heeds the time limit and the stop flag.
 
 use std::time::{Duration, Instant};
 
+use super::clock::Clock;
 use super::monitor::Monitor;
 use super::options::Options;
 use super::pool::Seat;
 use crate::error::{Error, ErrorKind, Result};
 
+/// The time that a run has taken, and the reasons for which it must stop.
 #[derive(Clone)]
 pub(crate) struct Control {
+    clock: Clock,
     started: Instant,
     timeout: Option<Duration>,
     monitor: Option<Monitor>,
@@ -16,19 +19,22 @@ pub(crate) struct Control {
 }
 
 impl Control {
-    /// The clock starts now.
+    /// Makes a control whose time starts now.
     pub fn new(options: &Options) -> Self {
+        let clock = options.monitor.clock();
         Self {
-            started: Instant::now(),
+            clock: clock.clone(),
+            started: clock.now(),
             timeout: options.timeout,
             monitor: Some(options.monitor.clone()),
             seat: options.seat.clone(),
         }
     }
 
-    /// A control with the same clock that lets work run to its end.
+    /// Makes a control that keeps the same time, but lets the work run to its end.
     pub fn never_stopping(&self) -> Self {
         Self {
+            clock: self.clock.clone(),
             started: self.started,
             timeout: None,
             monitor: None,
@@ -36,10 +42,10 @@ impl Control {
         }
     }
 
-    /// A control for a part of the work, whose time is up after this long at the latest.
+    /// Makes a control for a part of the work, whose time is up after `patience` at the latest.
     pub fn within(&self, patience: Duration) -> Self {
         Self {
-            started: Instant::now(),
+            started: self.clock.now(),
             timeout: Some(patience.min(self.time_left())),
             ..self.clone()
         }
@@ -55,7 +61,7 @@ impl Control {
         self.check_is_wanted()?;
         if let Some(limit) = self.timeout
             && self.elapsed() > limit
-            && self.restarted().is_none_or(|time| time.elapsed() > limit)
+            && self.since_restart().is_none_or(|time| time > limit)
         {
             let message = format!("no answer within the time limit of {limit:?}");
             return Err(Error::new(ErrorKind::Timeout, message));
@@ -73,11 +79,13 @@ impl Control {
         Ok(())
     }
 
-    fn restarted(&self) -> Option<Instant> {
-        self.monitor.as_ref()?.restarted()
+    /// Returns the time since [`Monitor::restart_clock`] was last called, if it ever was.
+    fn since_restart(&self) -> Option<Duration> {
+        let restarted = self.monitor.as_ref()?.restarted()?;
+        Some(self.clock.since(restarted))
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.started.elapsed()
+        self.clock.since(self.started)
     }
 }

@@ -5,6 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use fearless_simd::Level;
 
+use super::lock::locked;
 use super::machine;
 use crate::error::Result;
 
@@ -12,12 +13,12 @@ pub(crate) struct Cpu {
     /// The number of threads that the user gave, if any.
     asked: Option<usize>,
     simd: Level,
-    /// All threads but the caller's. They start when first needed, and may fail to.
+    /// All the threads but the caller's. They start when they are first needed, if they can.
     helpers: OnceLock<Option<rayon::ThreadPool>>,
 }
 
 impl Cpu {
-    /// With the best SIMD level that the machine has.
+    /// Takes the best SIMD level that the machine has.
     pub fn new(threads: Option<usize>) -> Self {
         Self::with_simd(threads, Level::new())
     }
@@ -38,14 +39,14 @@ impl Cpu {
         machine::thread_limit(self.asked)
     }
 
-    /// The threads that can really run at once.
+    /// Returns the number of threads that can really run at once.
     pub fn parallelism(&self) -> usize {
         self.threads().min(machine::cores())
     }
 
-    /// The threads to give work that could keep `wanted` of them busy.
+    /// Returns the number of threads for work that could keep `wanted` of them busy.
     pub fn threads_for(&self, wanted: usize) -> usize {
-        // Small work does not pay for asking the system how many it has.
+        // Small work is spared the cost of asking the system how many it has.
         if wanted > 1 {
             wanted.min(self.threads())
         } else {
@@ -74,7 +75,7 @@ impl Cpu {
         let outcome = Mutex::new(Ok(()));
         let run = |worker: &mut W| {
             if let Err(error) = work(worker) {
-                *outcome.lock().unwrap_or_else(PoisonError::into_inner) = Err(error);
+                *locked(&outcome) = Err(error);
             }
         };
         helpers.in_place_scope(|scope| {
@@ -86,7 +87,8 @@ impl Cpu {
         outcome.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// What `task` gives for each number below `tasks`, in order. The threads take them one by one.
+    /// Returns what `task` gives for each number below `tasks`, in order. The threads take the
+    /// numbers one by one.
     pub fn map_in_parallel<T: Send>(
         &self,
         threads: usize,
@@ -107,7 +109,7 @@ impl Cpu {
         Ok(results.into_iter().map(|(_, result)| result).collect())
     }
 
-    /// The same for each of some items, which `task` may change.
+    /// Returns what `task` gives for each item, in order. It may change the items.
     pub fn map_items_in_parallel<I: Send, T: Send>(
         &self,
         threads: usize,
@@ -116,7 +118,7 @@ impl Cpu {
     ) -> Result<Vec<T>> {
         let items: Vec<_> = items.iter_mut().map(Mutex::new).collect();
         self.map_in_parallel(threads, items.len(), |number| {
-            task(&mut items[number].lock().unwrap_or_else(PoisonError::into_inner))
+            task(&mut locked(&items[number]))
         })
     }
 

@@ -5,7 +5,7 @@ use super::control::Control;
 use super::options::Options;
 use super::scratch::Scratch;
 
-/// Clones share one clock and one ledger.
+/// The time, the memory and the disk of a run. Clones share one deadline and one ledger.
 #[derive(Clone)]
 pub(crate) struct Limits {
     pub control: Control,
@@ -14,7 +14,7 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
-    /// The clock starts now, and nothing is reserved yet.
+    /// Makes the limits of a run whose time starts now, and which has reserved nothing yet.
     pub fn new(options: &Options) -> Self {
         Self {
             control: Control::new(options),
@@ -23,7 +23,7 @@ impl Limits {
         }
     }
 
-    /// For a trial, which has the same clock and a small ledger of its own.
+    /// Makes the limits of a trial, which has the same deadline and a small ledger of its own.
     pub fn of_trial(&self, most_bytes: u64) -> Self {
         Self {
             control: self.control.clone(),
@@ -32,7 +32,7 @@ impl Limits {
         }
     }
 
-    /// The options for other work within this, which has its own clock and ledger.
+    /// Returns the options for a run within this one, which gets the time and memory that are left.
     pub fn what_is_left_of(&self, options: &Options) -> Options {
         Options {
             memory: Some(self.budget.limit().saturating_sub(self.budget.reserved())),
@@ -47,7 +47,7 @@ impl Limits {
 }
 
 impl Options {
-    /// Makes the run share the memory with the others of this process that do. Its
+    /// Makes the run share the memory with the other runs of this process that call this. Its
     /// [`memory`](Self::memory) is then a limit on all of them together, so set that first.
     pub fn share_memory(&mut self) {
         self.seat = Some(super::pool::POOL_OF_PROCESS.seat(self.memory));

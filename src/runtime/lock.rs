@@ -2,7 +2,8 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// Locks the mutex even if it is poisoned. A thread's panic is passed on when that is joined.
+/// Locks the mutex even if it is poisoned. The panic that poisoned it is passed on when its thread
+/// is joined.
 pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,4 +1,4 @@
-//! What the process may use.
+//! The cores and the memory that the system allows this process.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex};
@@ -8,15 +8,17 @@ use sysinfo::{MemoryRefreshKind, System};
 
 use super::cgroup;
 
-/// More than any one machine has, and few enough that a slip of the keyboard cannot exhaust it.
+/// This is more threads than a machine has cores, and few enough that a slip of the keyboard cannot
+/// exhaust the system.
 const MOST_THREADS: usize = 1024;
 /// The default budget leaves a tenth of the memory to the rest of the system.
 const DEFAULT_TENTHS: u64 = 9;
-/// Asking the system takes as long as a small count, and little memory can be filled in this time.
+/// A reading of the free memory is kept for this long. Taking one costs as much as a small count,
+/// and little memory can be filled in this time.
 const LIFE_OF_A_READING: Duration = Duration::from_millis(10);
 pub(super) const UNLIMITED: u64 = u64::MAX;
 
-/// What all the runs in the process have reserved.
+/// The bytes that all the runs in the process have reserved.
 pub(super) static RESERVED_BYTES: AtomicU64 = AtomicU64::new(0);
 
 pub(super) fn cores() -> usize {
@@ -25,7 +27,7 @@ pub(super) fn cores() -> usize {
     *CORES
 }
 
-/// The threads to use when the user asked for this many, or for no number.
+/// Returns the number of threads to use, given the number that the user asked for, if any.
 pub(super) fn thread_limit(asked: Option<usize>) -> usize {
     match asked {
         Some(threads) => threads.clamp(1, MOST_THREADS),
@@ -38,7 +40,7 @@ pub(super) fn thread_limit(asked: Option<usize>) -> usize {
 pub(super) struct Allowance {
     /// No budget can be honoured above this.
     pub ceiling: u64,
-    /// What everything else has left.
+    /// The bytes that all other uses of the memory have left free.
     pub free: u64,
 }
 
@@ -48,7 +50,8 @@ impl Allowance {
         free: UNLIMITED,
     };
 
-    /// What other runs hold counts as free, since each run plans as if it were alone.
+    /// Asks the system. What the other runs of this process hold counts as free, since each run
+    /// plans as if it were alone.
     pub fn now() -> Self {
         let address_space = address_space();
         Self::of_real_memory().within(Self {
@@ -57,7 +60,7 @@ impl Allowance {
         })
     }
 
-    /// The bytes to stay within when the user asked for this many, or for no number.
+    /// Returns the bytes to stay within, given the number that the user asked for, if any.
     pub fn limit(self, asked: Option<u64>) -> u64 {
         match asked {
             Some(bytes) => bytes.min(self.ceiling),
@@ -65,6 +68,7 @@ impl Allowance {
         }
     }
 
+    /// Returns the allowance that keeps to both this one and the other.
     pub fn within(self, other: Self) -> Self {
         Self {
             ceiling: self.ceiling.min(other.ceiling),
@@ -134,12 +138,12 @@ impl Footprint {
     }
 }
 
-/// What `ulimit -v` and `ulimit -d` leave for the runs.
+/// Returns the bytes that `ulimit -v` and `ulimit -d` leave for the runs.
 #[cfg(unix)]
 fn address_space() -> u64 {
     use rustix::process::{Resource, getrlimit};
 
-    /// The arena of 64 MiB that the GNU allocator maps for a thread, and its stack.
+    /// A thread maps its stack, and an arena of 64 MiB for the GNU allocator.
     const MAPPED_BY_THREAD: u64 = 72 << 20;
 
     let limits = [Resource::As, Resource::Data].map(|kind| getrlimit(kind).current);

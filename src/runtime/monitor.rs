@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use super::clock::Clock;
+use super::lock::locked;
 use crate::error::Error;
 
 /// A handle on a running count. Clones watch the same run.
@@ -20,15 +22,18 @@ use crate::error::Error;
 #[derive(Clone, Debug, Default)]
 pub struct Monitor {
     stop: Arc<AtomicBool>,
+    /// The bits of an `f64`, which is the fraction of the work that is done.
     progress: Arc<AtomicU64>,
     failed_save: Arc<Mutex<Option<Error>>>,
-    /// The number of [`Saving`]s that live.
+    /// The number of [`Saving`] guards that exist.
     saves: Arc<AtomicUsize>,
     has_saved_work: Arc<AtomicBool>,
+    clock: Clock,
+    /// The time of the last call of [`Self::restart_clock`].
     restarted: Arc<Mutex<Option<Instant>>>,
 }
 
-/// While this lives, the run would lose work if its process were ended.
+/// A guard that a run holds while it would lose work if its process were ended.
 pub(crate) struct Saving(Arc<AtomicUsize>);
 
 impl Drop for Saving {
@@ -38,8 +43,8 @@ impl Drop for Saving {
 }
 
 impl Monitor {
-    /// A monitor whose run saves its checkpoint, if it has one, and stops soon after `stop` is
-    /// raised.
+    /// Makes a monitor whose run stops soon after `stop` is raised. The run first saves its
+    /// checkpoint, if it has one.
     pub fn with_stop_flag(stop: Arc<AtomicBool>) -> Self {
         Self {
             stop,
@@ -47,19 +52,28 @@ impl Monitor {
         }
     }
 
-    /// Roughly how much of the work is done, from 0 to 1.
+    /// Makes a monitor whose runs measure their time by this clock.
+    #[cfg(test)]
+    pub(crate) fn with_clock(clock: Clock) -> Self {
+        Self {
+            clock,
+            ..Self::default()
+        }
+    }
+
+    /// Returns roughly how much of the work is done, from 0 to 1.
     pub fn progress(&self) -> f64 {
         f64::from_bits(self.progress.load(Relaxed))
     }
 
-    /// Why a checkpoint could not be saved since the last call, if one could not. The count goes on
-    /// regardless.
+    /// Returns the error of a checkpoint's save, if one has failed since the last call. The count
+    /// goes on regardless.
     pub fn take_failed_save(&self) -> Option<Error> {
-        self.failed_save.lock().ok()?.take()
+        locked(&self.failed_save).take()
     }
 
-    /// Whether the run is in a scan that it would save in its checkpoint before it stopped, or is
-    /// saving now.
+    /// Says whether the run is saving its checkpoint now, or is in a scan that it would save before
+    /// it stopped.
     pub fn has_unsaved_work(&self) -> bool {
         self.saves.load(Relaxed) > 0
     }
@@ -67,24 +81,28 @@ impl Monitor {
     /// Makes [`Options::timeout`](crate::Options::timeout) count from now, so that it can be a
     /// limit on each of a run's results. That holds for every run with this monitor.
     pub fn restart_clock(&self) {
-        if let Ok(mut restarted) = self.restarted.lock() {
-            *restarted = Some(Instant::now());
-        }
+        *locked(&self.restarted) = Some(self.clock.now());
     }
 
-    /// For one of several runs that are stopped together. Its progress and its clock are its own.
+    /// Makes a monitor for one of several runs that are stopped together. That run has its own
+    /// progress, and restarts only its own time limit.
     #[cfg(feature = "cli")]
     pub(crate) fn of_part(&self) -> Self {
         Self {
             stop: self.stop.clone(),
             saves: self.saves.clone(),
             has_saved_work: self.has_saved_work.clone(),
+            clock: self.clock.clone(),
             ..Self::default()
         }
     }
 
+    pub(super) fn clock(&self) -> &Clock {
+        &self.clock
+    }
+
     pub(super) fn restarted(&self) -> Option<Instant> {
-        *self.restarted.lock().ok()?
+        *locked(&self.restarted)
     }
 
     pub(crate) fn saving(&self) -> Saving {
@@ -100,7 +118,7 @@ impl Monitor {
         self.progress.store(done.to_bits(), Relaxed);
     }
 
-    /// Whether a checkpoint has gained any work from the run.
+    /// Says whether a checkpoint has gained any work from the run.
     #[cfg(feature = "cli")]
     pub(crate) fn has_saved_work(&self) -> bool {
         self.has_saved_work.load(Relaxed)
@@ -111,8 +129,6 @@ impl Monitor {
     }
 
     pub(crate) fn report_failed_save(&self, error: Error) {
-        if let Ok(mut slot) = self.failed_save.lock() {
-            *slot = Some(error);
-        }
+        *locked(&self.failed_save) = Some(error);
     }
 }

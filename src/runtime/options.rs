@@ -27,28 +27,28 @@ pub struct Options {
     pub threads: Option<usize>,
     /// The most bytes to use; by default, most of what the process may use.
     pub memory: Option<u64>,
-    /// When to give up.
+    /// The time after which the run gives up.
     pub timeout: Option<Duration>,
-    /// Count again by another route, and fail if the two differ.
+    /// Whether to count again by another route, and fail if the two differ.
     pub verify: bool,
     /// A file to save progress in, and to go on from if it exists.
     pub checkpoint: Option<PathBuf>,
     /// A folder in which a count's table may lie, if it does not fit the memory. Nothing is left
     /// there, however the process ends.
     pub scratch: Option<PathBuf>,
-    /// Lets another thread watch and stop the run.
+    /// The handle by which another thread can watch and stop the run.
     pub monitor: Monitor,
-    /// Its place among the runs that share the memory, if any do.
+    /// The run's place among those that share the memory, if it shares it.
     pub(crate) seat: Option<Seat>,
 }
 
 impl Options {
-    /// The number of threads in force.
+    /// Returns the number of threads in force.
     pub fn thread_limit(&self) -> usize {
         machine::thread_limit(self.threads)
     }
 
-    /// The options for what follows once this much of the time has been spent.
+    /// Returns the options for what follows once this much of the time has been spent.
     pub(crate) fn after(&self, elapsed: Duration) -> Self {
         Self {
             timeout: self.timeout.map(|limit| limit.saturating_sub(elapsed)),
@@ -56,8 +56,8 @@ impl Options {
         }
     }
 
-    /// The memory budget in force, in bytes: [`Self::memory`], but no more than the process may
-    /// use now.
+    /// Returns the memory budget in force, in bytes. That is [`Self::memory`], but no more than the
+    /// process may use now.
     pub fn memory_limit(&self) -> u64 {
         Allowance::now().limit(self.memory)
     }

@@ -15,19 +15,19 @@ use crate::setting::Setting;
 
 /// A run that holds no more than this neither waits nor makes another wait.
 const SMALL_BYTES: u64 = 1 << 20;
-/// Short beside any run that is large enough to be waited for.
+/// A waiting run sleeps this long between looks, which is short beside any run that it waits for.
 const NAP: Duration = Duration::from_millis(5);
 
 pub(super) static POOL_OF_PROCESS: LazyLock<Arc<Pool>> = LazyLock::new(Arc::default);
 
 /// The runs that have grown large.
 #[derive(Debug, Default)]
-pub(crate) struct Pool(Mutex<Vec<Entry>>);
+pub(crate) struct Pool(Mutex<Vec<LargeRun>>);
 
 #[derive(Debug)]
-struct Entry {
-    claim: Weak<Claim>,
-    /// A fork copies the entry, but not the run that would end it.
+struct LargeRun {
+    holding: Weak<Holding>,
+    /// The process that the run is in. A fork copies the list, but none of the runs on it.
     process: u32,
 }
 
@@ -35,103 +35,108 @@ struct Entry {
 #[derive(Clone, Debug)]
 pub(crate) struct Seat {
     pool: Arc<Pool>,
-    claim: Arc<Claim>,
+    holding: Arc<Holding>,
 }
 
+/// The memory that one run holds, and how it stands towards the other runs.
 #[derive(Debug, Default)]
-struct Claim {
+struct Holding {
     /// The run's own limit, if it has one.
     asked: Option<u64>,
     bytes: AtomicU64,
-    phase: Mutex<Phase>,
+    standing: Mutex<Standing>,
     is_crowded_out: AtomicBool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Phase {
+enum Standing {
+    /// The run is on its first try, and gives way if the memory is short.
     #[default]
     BesideOthers,
-    /// It has waited for its turn, so the others must give way.
+    /// The run has waited for its turn, so the others must give way.
     Alone,
-    /// It may hold memory for ever, as an open iterator does, so none waits for it.
+    /// The run is not at work. It may hold memory for ever, as an open iterator does, so no other
+    /// run waits for it.
     Resting,
 }
 
 impl Pool {
     pub fn seat(self: &Arc<Self>, asked: Option<u64>) -> Seat {
-        let claim = Claim {
+        let holding = Holding {
             asked,
-            ..Claim::default()
+            ..Holding::default()
         };
         Seat {
             pool: self.clone(),
-            claim: Arc::new(claim),
+            holding: Arc::new(holding),
         }
     }
 
-    /// Enters the claim in the list, and lets `look` see the others while none can enter.
-    fn beside<T>(&self, claim: &Arc<Claim>, look: impl FnOnce(&[Arc<Claim>]) -> T) -> T {
+    /// Puts a run on the list, and lets `look` see what the others hold while the list is locked.
+    fn beside<T>(&self, holding: &Arc<Holding>, look: impl FnOnce(&[Arc<Holding>]) -> T) -> T {
         let mut list = locked(&self.0);
-        let own = Entry {
-            claim: Arc::downgrade(claim),
+        let own = LargeRun {
+            holding: Arc::downgrade(holding),
             process: std::process::id(),
         };
         let is_live =
-            |other: &Entry| other.process == own.process && other.claim.strong_count() > 0;
-        list.retain(|other| is_live(other) && !other.claim.ptr_eq(&own.claim));
-        let others: Vec<_> = list.iter().filter_map(|it| it.claim.upgrade()).collect();
+            |other: &LargeRun| other.process == own.process && other.holding.strong_count() > 0;
+        list.retain(|other| is_live(other) && !other.holding.ptr_eq(&own.holding));
+        let others: Vec<_> = list.iter().filter_map(|it| it.holding.upgrade()).collect();
         list.push(own);
         look(&others)
     }
 }
 
-impl Claim {
-    fn phase(&self) -> Phase {
-        *locked(&self.phase)
+impl Holding {
+    fn standing(&self) -> Standing {
+        *locked(&self.standing)
     }
 
     fn is_worth_waiting_for(&self) -> bool {
-        match self.phase() {
-            Phase::BesideOthers => self.bytes.load(Relaxed) > SMALL_BYTES,
-            Phase::Alone => true,
-            Phase::Resting => false,
+        match self.standing() {
+            Standing::BesideOthers => self.bytes.load(Relaxed) > SMALL_BYTES,
+            Standing::Alone => true,
+            Standing::Resting => false,
         }
     }
 }
 
 impl Seat {
-    /// Runs `work`, and again by itself if it was crowded out. `check` may end the wait between.
+    /// Runs `work`. If that is crowded out, it waits for its turn and runs it again. An error from
+    /// `check` ends the wait.
     pub(super) fn in_turn<T>(
         &self,
         mut work: impl FnMut() -> Result<T>,
         check: impl Fn() -> Result<()>,
     ) -> Result<T> {
-        self.enter(Phase::BesideOthers);
+        self.enter(Standing::BesideOthers);
         let mut result = work();
         if result.is_err() && self.is_crowded_out() {
-            self.enter(Phase::Resting);
+            self.enter(Standing::Resting);
             result = self.wait_to_be_alone(check).and_then(|()| work());
         }
-        self.enter(Phase::Resting);
+        self.enter(Standing::Resting);
         result
     }
 
     pub(super) fn is_crowded_out(&self) -> bool {
-        self.claim.is_crowded_out.load(Relaxed)
+        self.holding.is_crowded_out.load(Relaxed)
     }
 
+    /// Adds to what the run holds, or fails if the other runs leave no room for that.
     pub(super) fn take(&self, bytes: u64) -> Result<()> {
-        let own_bytes = self.claim.bytes.fetch_add(bytes, Relaxed) + bytes;
+        let own_bytes = self.holding.bytes.fetch_add(bytes, Relaxed) + bytes;
         if own_bytes <= SMALL_BYTES {
             return Ok(());
         }
-        let has_room = |others: &[Arc<Claim>]| self.has_room_beside(others, own_bytes);
-        if self.pool.beside(&self.claim, has_room) {
+        let has_room = |others: &[Arc<Holding>]| self.has_room_beside(others, own_bytes);
+        if self.pool.beside(&self.holding, has_room) {
             return Ok(());
         }
         self.give_back(bytes);
-        if self.claim.phase() == Phase::BesideOthers {
-            self.claim.is_crowded_out.store(true, Relaxed);
+        if self.holding.standing() == Standing::BesideOthers {
+            self.holding.is_crowded_out.store(true, Relaxed);
         }
         Err(Error::memory(message!(
             "this does not fit the memory budget beside what other calls hold; close any lists of \
@@ -141,37 +146,39 @@ impl Seat {
     }
 
     pub(super) fn give_back(&self, bytes: u64) {
-        self.claim.bytes.fetch_sub(bytes, Relaxed);
+        self.holding.bytes.fetch_sub(bytes, Relaxed);
     }
 
-    fn has_room_beside(&self, others: &[Arc<Claim>], own_bytes: u64) -> bool {
-        let is_anothers_turn = others.iter().any(|other| other.phase() == Phase::Alone);
-        if is_anothers_turn && self.claim.phase() == Phase::BesideOthers {
+    fn has_room_beside(&self, others: &[Arc<Holding>], own_bytes: u64) -> bool {
+        let is_anothers_turn = others
+            .iter()
+            .any(|other| other.standing() == Standing::Alone);
+        if is_anothers_turn && self.holding.standing() == Standing::BesideOthers {
             return false;
         }
         let sizes = others.iter().map(|other| other.bytes.load(Relaxed));
         let of_others: u64 = sizes.filter(|&bytes| bytes > SMALL_BYTES).sum();
-        of_others == 0 || own_bytes + of_others <= Allowance::now().limit(self.claim.asked)
+        of_others == 0 || own_bytes + of_others <= Allowance::now().limit(self.holding.asked)
     }
 
     fn wait_to_be_alone(&self, check: impl Fn() -> Result<()>) -> Result<()> {
-        let take_turn = |others: &[Arc<Claim>]| {
+        let take_turn = |others: &[Arc<Holding>]| {
             let is_free = !others.iter().any(|other| other.is_worth_waiting_for());
             if is_free {
-                self.enter(Phase::Alone);
+                self.enter(Standing::Alone);
             }
             is_free
         };
-        while !self.pool.beside(&self.claim, take_turn) {
+        while !self.pool.beside(&self.holding, take_turn) {
             check()?;
             std::thread::sleep(NAP);
         }
         Ok(())
     }
 
-    fn enter(&self, phase: Phase) {
-        *locked(&self.claim.phase) = phase;
-        self.claim.is_crowded_out.store(false, Relaxed);
+    fn enter(&self, standing: Standing) {
+        *locked(&self.holding.standing) = standing;
+        self.holding.is_crowded_out.store(false, Relaxed);
     }
 }
 

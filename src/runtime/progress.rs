@@ -13,7 +13,7 @@ impl Share {
         length: 1.0,
     };
 
-    /// The stretch between two fractions of this one.
+    /// Returns the stretch between two fractions of this one.
     pub fn between(self, from: f64, to: f64) -> Self {
         Self {
             start: self.at(from),
@@ -21,13 +21,13 @@ impl Share {
         }
     }
 
-    /// One of `count` equal stretches of this one.
+    /// Returns one of `count` equal stretches of this one.
     pub fn nth(self, index: usize, count: usize) -> Self {
         let count = count as f64;
         self.between(index as f64 / count, (index + 1) as f64 / count)
     }
 
-    /// The place on the bar when this fraction of the share is done.
+    /// Returns the place on the bar when this fraction of the share is done.
     pub fn at(self, done: f64) -> f64 {
         self.start + self.length * done
     }

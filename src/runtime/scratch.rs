@@ -48,7 +48,7 @@ impl Scratch {
         Err(self.refusal(bytes, cause))
     }
 
-    /// A file with this much room set aside, so that no other count can take it meanwhile.
+    /// Makes a file and sets this much room aside for it, so that no other count can take the room.
     pub fn file(&self, bytes: u64) -> Result<File> {
         self.ensure_room_for(bytes)?;
         let file = self.empty_file();
@@ -63,11 +63,12 @@ impl Scratch {
         }
     }
 
-    /// It has no name, so the system frees it however the process ends.
+    /// Makes a file that has no name, so that the system frees it however the process ends.
     fn empty_file(&self) -> io::Result<File> {
         tempfile::tempfile_in(&self.0)
     }
 
+    /// Makes the error for a failed use of the disk. `failure` is a phrase such as "cannot make".
     pub fn fault(&self, failure: &str, cause: io::Error) -> Error {
         let folder = self.0.display();
         let message = message!(

@@ -1,14 +1,15 @@
-//! Shards, checkpoints and verifying.
+//! Shards, forged checkpoints and verifying. Counts that run out of time are tested inside the
+//! crate, in `runtime/tests.rs`, where the clock can be simulated.
 
 use std::path::Path;
-use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::Value;
-use tilecount::{By, Engine, ErrorKind, Options, Outcome, Problem, Shard, Wrap};
+use tilecount::{By, Engine, ErrorKind, Options, Problem, Shard, Wrap};
 
-use crate::cases::{moduli, problem, seeded, varied, with};
+use crate::cases::{problem, varied, with};
+use crate::seeded::seeded;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Question {
@@ -33,23 +34,6 @@ fn ask(problem: &mut Problem, question: Question) {
     problem.by = (question == Question::ByTotal).then_some(By::Total);
 }
 
-/// Gives the count a little more time with each run, and other threads, until it ends.
-fn count_in_bursts(problem: &Problem, mut options: Options) -> Outcome {
-    let folder = tempfile::tempdir().unwrap();
-    options.checkpoint = Some(folder.path().join("saved"));
-    let mut limit = Duration::from_millis(1);
-    let mut threads = (1..=3).cycle();
-    loop {
-        limit = limit * 5 / 4;
-        options.timeout = Some(limit);
-        options.threads = threads.next();
-        match problem.count_with(&options) {
-            Err(error) if error.kind() == ErrorKind::Timeout => {}
-            ended => return ended.unwrap(),
-        }
-    }
-}
-
 proptest! {
     #![proptest_config(seeded(60))]
 
@@ -57,7 +41,7 @@ proptest! {
     fn shards_merge_into_the_count(
         case in varied(4..=30, 2..=4),
         question in questions(),
-        // As if on unlike machines.
+        // Each shard has its own engine, as it might on machines that differ.
         engines in prop::collection::vec(dp_engines(), 1..5),
     ) {
         let mut problem = case.problem();
@@ -74,25 +58,6 @@ proptest! {
         let merged = Shard::merge(&shards).unwrap();
         let direct = problem.count_with(&Options::default()).unwrap();
         prop_assert_eq!((merged.count, merged.by), (direct.count, direct.by));
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded(16))]
-
-    #[test]
-    fn a_count_cut_short_again_and_again_ends_right(
-        modulus in moduli(),
-        question in questions(),
-        engine in dp_engines(),
-    ) {
-        let size = if engine == Engine::Split { "41x16" } else { "30x10" };
-        let mut problem = problem(size, "1x1,2x2");
-        ask(&mut problem, question);
-        problem.modulus = modulus;
-        let direct = problem.count_with(&with(engine)).unwrap();
-        let resumed = count_in_bursts(&problem, with(engine));
-        prop_assert_eq!((resumed.count, resumed.by), (direct.count, direct.by));
     }
 }
 
@@ -179,28 +144,4 @@ fn the_spare_prime_shows_a_wrong_residue() {
     );
     let merged = Shard::merge(&[shard(0), forged.parse().unwrap()]);
     assert_eq!(merged.unwrap_err().kind(), ErrorKind::Mismatch);
-}
-
-#[test]
-fn a_restarted_clock_gives_the_time_limit_anew() {
-    use std::ops::ControlFlow;
-    use std::time::Duration;
-
-    const LIMIT: Duration = Duration::from_millis(500);
-    let mut options = tilecount::Options::default();
-    options.timeout = Some(LIMIT);
-    let scan = |restarts: bool| {
-        let strip = crate::cases::problem("4x2", "domino");
-        strip.count_each_length(tilecount::Side::Rows, &options, |length, _| {
-            if length == 1 {
-                std::thread::sleep(LIMIT);
-            }
-            if restarts {
-                options.monitor.restart_clock();
-            }
-            ControlFlow::Continue(())
-        })
-    };
-    assert!(scan(false).is_err());
-    assert!(scan(true).is_ok());
 }

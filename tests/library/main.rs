@@ -1,4 +1,4 @@
-//! The library against plain, slow methods, on seeded random input.
+//! These tests compare the library with plain, slow methods, on seeded random input.
 
 mod boards;
 mod brute;
@@ -20,6 +20,8 @@ mod rewriting;
 mod rule_book;
 mod rules;
 mod search;
+#[path = "../common/seeded.rs"]
+mod seeded;
 mod solutions;
 mod space;
 mod tilings;

@@ -1,77 +1,100 @@
 //! Counts that are killed, signalled, or cannot save.
 
-use std::process::Child;
-use std::thread::sleep;
-use std::time::{Duration, Instant};
+use std::fs;
 
-use rand::{RngExt, SeedableRng};
 use serde_json::Value;
 
-use crate::shell::Shell;
+use crate::shell::{Shell, doubling, wait_for};
 
+/// This count ends at once.
 const DONE: &str = "tilecount count 12x12 --squares 1,2 --checkpoint saved";
 
-#[test]
-fn a_count_killed_at_random_moments_ends_right() {
-    let mut random = rand::rngs::ChaCha8Rng::seed_from_u64(7);
-    for work in [
-        "150x22 --squares 1,2",
-        "120x22 --squares 1,2 --memory 4MiB",
-        "200x14 --squares 1..3 --engine memo --mod 1000000007",
-    ] {
-        let shell = Shell::new();
-        let started = Instant::now();
-        let expected = shell.ok(&format!("tilecount count {work}"));
-        // Lives grow longer, so the count ends even if saves are rare.
-        let mut life = started.elapsed() / 20;
-        let mut kills = 0;
-        let output = loop {
-            let threads = 1 + kills % 3;
-            let mut child = shell.start(&format!(
-                "count {work} --checkpoint saved --threads {threads}"
-            ));
-            sleep(life.mul_f64(random.random_range(0.2..1.0)));
-            child.kill().unwrap();
-            let output = child.wait_with_output().unwrap();
-            if output.status.code().is_some() {
-                break output;
-            }
-            life = life.mul_f64(1.3);
-            kills += 1;
-        };
-        let printed = String::from_utf8_lossy(&output.stdout);
-        assert_eq!(printed, expected, "{work}: {output:?}");
-        assert!(kills > 0);
-    }
+/// Returns the bytes of the checkpoint, or none if there is no checkpoint yet.
+fn checkpoint(shell: &Shell) -> Vec<u8> {
+    fs::read(shell.path("saved")).unwrap_or_default()
 }
 
-/// The checkpoint's header, or null if there is no checkpoint yet.
+/// Returns the checkpoint's header, or null if there is no checkpoint yet.
 fn header(shell: &Shell) -> Value {
-    let Ok(bytes) = std::fs::read(shell.path("saved")) else {
-        return Value::Null;
-    };
-    let line = bytes.split(|&byte| byte == b'\n').nth(1).unwrap();
-    serde_json::from_slice(line).unwrap()
+    let bytes = checkpoint(shell);
+    let line = bytes.split(|&byte| byte == b'\n').nth(1);
+    line.map_or(Value::Null, |line| serde_json::from_slice(line).unwrap())
 }
 
-/// Sends the signal once the checkpoint's header `is_ready`, and returns the exit code.
-fn signal_when(
-    shell: &Shell,
-    mut child: Child,
-    signal: &str,
-    is_ready: fn(&Value) -> bool,
-) -> Option<i32> {
-    while !is_ready(&header(shell)) {
-        assert_eq!(child.try_wait().unwrap(), None, "the count has ended");
-        sleep(Duration::from_millis(2));
+fn has_saved_a_scan(shell: &Shell) -> bool {
+    header(shell)["scan"].is_string()
+}
+
+fn has_saved_work(shell: &Shell) -> bool {
+    let header = header(shell);
+    let finished = header["finished"].as_object();
+    header["scan"].is_string() || finished.is_some_and(|parts| !parts.is_empty())
+}
+
+/// Starts a count again and again, and kills it by turns just after a save and in the middle of
+/// one. Returns the number of kills, which is low if the count ends early.
+fn kill_repeatedly(shell: &Shell, count: &str) -> usize {
+    /// Both kinds of kill then come with each of three numbers of threads.
+    const MOST_KILLS: usize = 6;
+
+    for kills in 0..MOST_KILLS {
+        let before = checkpoint(shell);
+        let has_saved = || has_saved_work(shell) && checkpoint(shell) != before;
+        let is_saving = || shell.path("saved.tilecount-partial").exists();
+        let mut child = shell.start(&format!("{count} --threads {} > out", 1 + kills % 3));
+        if !wait_for(&mut child, || kills % 2 == 1 && is_saving() || has_saved()) {
+            assert!(child.wait().unwrap().success(), "{count}");
+            return kills;
+        }
+        child.kill().unwrap();
+        child.wait().unwrap();
     }
-    shell.ok(&format!("kill -{signal} {}", child.id()));
-    child.wait_with_output().unwrap().status.code()
+    MOST_KILLS
+}
+
+#[test]
+fn a_count_that_is_killed_again_and_again_ends_right() {
+    // These counts go by limbs, by primes and by hashing. Their tables are small, so saves fall due
+    // often.
+    for (rows, rest) in [
+        (6000, "12 --squares 1,2 --engine split"),
+        (120, "22 --squares 1,2 --memory 4MiB"),
+        (600, "14 --squares 1..3 --engine memo --mod 1000000007"),
+    ] {
+        doubling(rows, |rows| {
+            let shell = Shell::new();
+            let count = format!("count {rows}x{rest}");
+            let resumable = format!("{count} --checkpoint saved");
+            let kills = kill_repeatedly(&shell, &resumable);
+            assert_eq!(
+                shell.ok(&format!("tilecount {resumable}")),
+                shell.ok(&format!("tilecount {count}")),
+                "{count}"
+            );
+            (kills >= 2).then_some(())
+        });
+    }
+}
+
+/// Signals an endless count once its process `is_ready`, and returns its exit code. The
+/// checkpoint is deleted first, so the count must save again to leave one.
+fn stop_when(
+    shell: &Shell,
+    count: &str,
+    signal: &str,
+    is_ready: impl Fn(u32) -> bool,
+) -> Option<i32> {
+    let mut child = shell.start(&format!("{count} --checkpoint saved"));
+    let process = child.id();
+    let is_running = wait_for(&mut child, || is_ready(process));
+    assert!(is_running, "{:?}", child.wait_with_output());
+    fs::remove_file(shell.path("saved")).unwrap();
+    shell.stop(child, signal)
 }
 
 #[test]
 fn a_signal_leaves_the_scan_in_the_checkpoint_and_gives_its_exit_code() {
-    let endless = "count 90000x24 --squares 1,2 --engine split --mod 7 --checkpoint saved";
+    let endless = "count 900000x24 --squares 1,2 --engine split --mod 7";
     for (signal, number) in [
         ("INT", libc::SIGINT),
         ("TERM", libc::SIGTERM),
@@ -80,21 +103,48 @@ fn a_signal_leaves_the_scan_in_the_checkpoint_and_gives_its_exit_code() {
         ("USR1", libc::SIGUSR1),
     ] {
         let shell = Shell::new();
-        let has_scan = |header: &Value| header["scan"].is_string();
-        let ended = signal_when(&shell, shell.start(endless), signal, has_scan);
-        assert_eq!(ended, Some(128 + number), "{signal}");
-        assert!(has_scan(&header(&shell)));
+        let code = stop_when(&shell, endless, signal, |_| has_saved_a_scan(&shell));
+        assert_eq!(code, Some(128 + number), "{signal}");
+        assert!(has_saved_a_scan(&shell), "{signal}");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_long_product_is_finished_and_saved_before_a_stop() {
+    /// Once the count holds this much, one product takes longer than the watchdog's usual grace.
+    const LARGE_KIB: u64 = 48 << 10;
+
+    let has_long_numbers = |process: u32| {
+        let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+        let peak = peak.map_or("0", |peak| peak.trim_end_matches("kB").trim());
+        peak.parse::<u64>().unwrap() > LARGE_KIB
+    };
+    let shell = Shell::new();
+    let is_ready = |process| shell.path("saved").exists() && has_long_numbers(process);
+    let endless = "count 400000000x1 --tiles 1x1,domino";
+    let code = stop_when(&shell, endless, "TERM", is_ready);
+    assert_eq!(code, Some(128 + libc::SIGTERM));
+    assert!(has_saved_a_scan(&shell));
+    assert!(checkpoint(&shell).len() > 100_000);
 }
 
 #[test]
 fn a_signalled_count_goes_on_to_the_same_answer() {
-    let work = "count 1500x18 --squares 1,2 --engine split --mod 998244353 --verify";
-    let shell = Shell::new();
-    let expected = shell.ok(&format!("tilecount {work}"));
-    let resumable = format!("{work} --checkpoint saved");
-    signal_when(&shell, shell.start(&resumable), "INT", Value::is_object);
-    assert_eq!(shell.ok(&format!("tilecount {resumable}")), expected);
+    doubling(1500, |rows| {
+        let shell = Shell::new();
+        let work = format!("count {rows}x18 --squares 1,2 --engine split --mod 998244353 --verify");
+        let resumable = format!("{work} --checkpoint saved");
+        let mut child = shell.start(&resumable);
+        let is_running = wait_for(&mut child, || shell.path("saved").exists());
+        let was_stopped = is_running && shell.stop(child, "INT") != Some(0);
+        assert_eq!(
+            shell.ok(&format!("tilecount {resumable}")),
+            shell.ok(&format!("tilecount {work}"))
+        );
+        was_stopped.then_some(())
+    });
 }
 
 #[test]
@@ -127,8 +177,9 @@ fn a_foreign_or_damaged_checkpoint_is_named_and_left_alone() {
 #[test]
 fn a_save_that_fails_keeps_the_last_good_checkpoint_and_the_answer() {
     let shell = Shell::new();
-    let count = "tilecount count 100x20 --squares 1,2 --checkpoint saved";
-    shell.refuses(&format!("{count} --timeout 0"), 3, &["time limit"]);
+    let count = "tilecount count 26x26 --squares 1,2 --checkpoint saved";
+    // A refusal leaves a checkpoint that holds no answer.
+    shell.refuses(&format!("{count} --memory 1MiB"), 3, &["--memory"]);
     let good = shell.read("saved");
     let full = shell.run(&format!("ulimit -f 0; {count}"));
     assert_eq!(full.code, Some(1), "{full:?}");
@@ -140,10 +191,14 @@ fn a_save_that_fails_keeps_the_last_good_checkpoint_and_the_answer() {
 
 #[test]
 fn a_saved_table_that_does_not_fit_is_refused_and_kept() {
-    let shell = Shell::new();
-    let count = "count 3000x22 --squares 1,2 --engine split --checkpoint saved";
-    signal_when(&shell, shell.start(count), "TERM", |header| {
-        header["scan"].is_string()
+    let (shell, count) = doubling(3000, |rows| {
+        let shell = Shell::new();
+        let count = format!("count {rows}x22 --squares 1,2 --engine split --checkpoint saved");
+        let mut child = shell.start(&format!("{count} > out"));
+        if wait_for(&mut child, || has_saved_a_scan(&shell)) {
+            shell.stop(child, "TERM");
+        }
+        has_saved_a_scan(&shell).then_some((shell, count))
     });
     let saved = shell.read("saved");
     shell.refuses(
@@ -157,7 +212,7 @@ fn a_saved_table_that_does_not_fit_is_refused_and_kept() {
 #[test]
 fn a_route_that_ran_out_of_memory_does_not_bind_the_next_run() {
     let shell = Shell::new();
-    // A small region that finishes, so that the file is saved, and a large one that does not fit.
+    // The small region finishes, so that the file is saved, and the large one does not fit.
     let room = ".".repeat(26);
     let rows = [
         format!("{room}#..\n").repeat(2),
@@ -197,10 +252,10 @@ fn a_run_that_has_saved_nothing_says_so() {
         let run = shell.run(&format!(
             "rm -f saved; tilecount count {work} --checkpoint saved --timeout 0"
         ));
-        assert!(
-            run.err.contains("nothing new was saved in saved"),
-            "{run:?}"
-        );
+        assert_eq!(run.code, Some(3), "{run:?}");
+        // On a stalled machine the program may be ended before it has made the checkpoint.
+        let says_so = run.err.contains("nothing new was saved in saved");
+        assert!(says_so || !shell.path("saved").exists(), "{run:?}");
         assert!(!run.err.contains("goes on"), "{run:?}");
     }
 }

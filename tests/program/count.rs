@@ -1,8 +1,8 @@
 //! `count`, and the commands that ask about one problem: `compare` and `recurrence`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use crate::shell::{Shell, in_project, matches};
+use crate::shell::{Shell, doubling, in_project, matches};
 
 #[test]
 fn published_counts_come_out() {
@@ -22,7 +22,7 @@ fn published_counts_come_out() {
     }
 }
 
-/// Hides the words from bash.
+/// Quotes each word, so that bash passes it on as it is.
 fn quote_each(words: &str) -> String {
     let quoted: Vec<_> = words.split(' ').map(|word| format!("'{word}'")).collect();
     quoted.join(" ")
@@ -128,17 +128,27 @@ fn an_estimate_gives_the_states_and_no_count() {
 #[test]
 fn compare_checks_agreement_and_reports_a_time_out() {
     let shell = Shell::new();
-    let agreed = shell.json("tilecount compare 6x6 --tiles domino --json");
+    let agreed = shell.json("tilecount compare 6x6 --tiles domino --timeout 1h --json");
     assert_eq!(agreed["agree"], true);
     assert_eq!(
         [0, 1, 2].map(|engine| &agreed["engines"][engine]["count"]),
         ["6728"; 3]
     );
-    let timed = shell.json("tilecount compare 14x14 --squares 1,2 --timeout 1 --json");
-    assert_eq!(
-        [0, 1, 2].map(|engine| &timed["engines"][engine]["status"]),
-        ["timeout", "ok", "ok"]
-    );
+
+    // No limit is long enough for backtracking, and some limit is for the other engines.
+    let endless = "tilecount compare 14x14 --squares 1,2 --json";
+    doubling(250, |milliseconds| {
+        let run = shell.run(&format!("{endless} --timeout {milliseconds}ms"));
+        let timed: Value = serde_json::from_str(&run.out).unwrap();
+        let statuses = [0, 1, 2].map(|engine| &timed["engines"][engine]["status"]);
+        assert_eq!(statuses[0], "timeout");
+        if statuses[1..].iter().any(|&status| status == "timeout") {
+            return None;
+        }
+        assert_eq!(statuses, ["timeout", "ok", "ok"]);
+        assert_eq!(run.code, Some(0));
+        Some(())
+    });
 }
 
 #[test]
@@ -182,8 +192,9 @@ fn the_determinant_takes_only_dimers_in_the_plane() {
         let command = format!("tilecount count 3x3 --tiles domino --engine determinant {options}");
         shell.refuses(&command, 2, &["--engine determinant", word]);
     }
-    let compared =
-        shell.json("tilecount compare 8x8 --tiles domino --engines memo,determinant --json");
+    let compared = shell.json(
+        "tilecount compare 8x8 --tiles domino --engines memo,determinant --timeout 1h --json",
+    );
     assert_eq!(compared["engines"][1]["count"], "12988816");
 }
 

@@ -1,4 +1,4 @@
-//! The examples in `--help`, the README and the docs.
+//! The examples in `--help`, the README and the docs are run as they stand.
 
 use std::fs;
 use std::path::PathBuf;
@@ -17,7 +17,7 @@ fn the_examples_in_help_can_be_pasted() {
             command => shell.ok(&format!("tilecount {command} --help")),
         };
         for example in section(&help, "Examples:") {
-            // Backtracking on these takes seconds, and gives the same output on smaller boards.
+            // Backtracking on this board takes seconds, and a smaller one shows as much.
             let example = example.replace("compare 8x8", "compare 6x6");
             let run = shell.run(&format!("HOME=$PWD; {example}"));
             let timed_out = example.contains("--timeout") && run.code == Some(3);
@@ -26,7 +26,7 @@ fn the_examples_in_help_can_be_pasted() {
     }
 }
 
-/// The lines from a heading to the next blank line. There must be some.
+/// Returns the lines from a heading to the next blank line. There must be some.
 fn section<'a>(help: &'a str, heading: &str) -> Vec<&'a str> {
     let lines: Vec<_> = help
         .lines()
@@ -75,8 +75,8 @@ struct Exchange<'a> {
     expected: &'a str,
 }
 
-/// A transcript is fenced as `console`, and each of its commands follows `$ `. A backslash
-/// continues one on the next line.
+/// Finds the commands in a page's transcripts. A transcript is fenced as `console`, and each of its
+/// commands follows `$ `. A backslash continues a command on the next line.
 fn exchanges(page: &str) -> Vec<Exchange<'_>> {
     let mut exchanges = Vec::new();
     for after_fence in page.split("```console").skip(1) {

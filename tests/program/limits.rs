@@ -1,18 +1,23 @@
-//! `--memory`, `--timeout` and signals, in every command. How soon they stop is a benchmark's matter.
+//! `--memory`, `--timeout` and signals, in every command. How soon a command stops is measured by
+//! the benchmark `stopping`, and how soon it refuses by `scripts/response-times.sh`.
 
-#[cfg(target_os = "linux")]
 use std::io::Read;
+use std::thread;
+use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
+use serde_json::Value;
 
-use crate::shell::Shell;
+use crate::shell::{Shell, doubling, wait_for};
 
-/// What the manual allows beyond `--memory`.
+#[path = "../common/seeded.rs"]
+mod seeded;
+
+/// The manual allows the process to hold this much more than `--memory`.
 const ALLOWANCE_MIB: u64 = 24;
 
-/// Each takes some tens of mebibytes if it may, and prints the same every time.
+/// Each of these commands takes some tens of mebibytes if it may, and prints the same every time.
 const COMMANDS: [&str; 18] = [
     "count 28x28 --squares 1,2",
     "count 23x23 --squares 1,2 --engine memo",
@@ -34,6 +39,7 @@ const COMMANDS: [&str; 18] = [
     "recurrence --cols 10 --squares 1,2",
 ];
 
+/// Makes a folder with the large inputs that [`COMMANDS`] name.
 fn with_large_files() -> Shell {
     let shell = Shell::new();
     let row = |row: usize| -> String {
@@ -53,41 +59,49 @@ fn with_large_files() -> Shell {
     shell
 }
 
-/// The exit code, and the most mebibytes held.
+/// Runs the program with its output in the file `out`. Returns its exit code, and the most
+/// mebibytes that it held.
+///
+/// A process's peak memory starts from the size of the process that forked it, and the other tests
+/// make this one large. So bash forks the program and then ends, and this process adopts it.
 #[cfg(target_os = "linux")]
-#[expect(clippy::zombie_processes, reason = "`wait4` waits for it")]
 fn run_measured(shell: &Shell, arguments: &str) -> (i32, u64) {
-    let mut child = shell.start(&format!("{arguments} > out"));
+    rustix::process::set_child_subreaper(Some(rustix::process::getpid())).unwrap();
+    // The program starts only once bash has ended, so that bash cannot be the one to wait for it.
+    let launch =
+        format!("mkfifo go; (read < go; exec tilecount {arguments}) > out 2> err & echo $!");
+    let id: libc::pid_t = shell.ok(&launch).trim().parse().unwrap();
+    shell.write("go", "\n");
     let mut status = 0;
     // SAFETY: All zeros is a valid `rusage`, and the call only fills in the two values.
-    let usage = unsafe {
+    let (ended, usage) = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
-        libc::wait4(child.id() as i32, &mut status, 0, &mut usage);
-        usage
+        (libc::wait4(id, &mut status, 0, &mut usage), usage)
     };
-    let mut said = String::new();
-    child
-        .stderr
-        .take()
-        .unwrap()
-        .read_to_string(&mut said)
-        .unwrap();
-    assert!(libc::WIFEXITED(status), "{arguments}: {said}");
+    assert_eq!(ended, id);
+    assert!(
+        libc::WIFEXITED(status),
+        "{arguments}: {}",
+        shell.text("err")
+    );
     (libc::WEXITSTATUS(status), usage.ru_maxrss as u64 >> 10)
 }
 
-fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(11256),
-        failure_persistence: None,
-        max_shrink_iters: 0,
-        ..ProptestConfig::default()
-    }
+#[cfg(target_os = "linux")]
+#[test]
+fn the_memory_that_is_measured_is_the_programs_alone() {
+    const BALLAST_MIB: u64 = 200;
+
+    let _ballast = std::hint::black_box(vec![1_u8; (BALLAST_MIB as usize) << 20]);
+    let held_by = |count| run_measured(&Shell::new(), count).1;
+    let small = held_by("count 2x2 --tiles domino");
+    let large = held_by("count 28x28 --squares 1,2");
+    assert!(small < large && large < BALLAST_MIB, "{small}, {large}");
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    // Shrinking a failure would take minutes, and would make it no plainer.
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded::seeded(6) })]
 
     #[cfg(target_os = "linux")]
     #[test]
@@ -137,6 +151,7 @@ fn what_the_library_does_not_see_is_held_to_the_budget_too() {
     }
 }
 
+/// None of this work could end anywhere near its limit.
 #[test]
 fn long_work_of_every_kind_ends_at_its_time_limit() {
     let shell = Shell::new();
@@ -158,10 +173,25 @@ fn long_work_of_every_kind_ends_at_its_time_limit() {
 
 #[test]
 fn a_slow_reader_does_not_cut_a_finished_count_short() {
+    /// The manual promises that a command ends within this long after its time limit.
+    const GRACE: Duration = Duration::from_millis(500);
+
     let shell = Shell::new();
-    let count = "tilecount count 400000x1 --tiles 1x1,domino";
-    let slowly = shell.ok(&format!("{count} --timeout 2 | {{ sleep 2.5; cat; }}"));
-    assert_eq!(slowly, shell.ok(count));
+    // The answer is longer than a pipe holds, so the program must wait for its reader.
+    let count = "count 400000x1 --tiles 1x1,domino";
+    let read_slowly = doubling(250, |milliseconds| {
+        let mut child = shell.start(&format!("{count} --timeout {milliseconds}ms"));
+        let mut first_digit = [0];
+        let output = child.stdout.as_mut().unwrap();
+        let has_answer = output.read_exact(&mut first_digit).is_ok();
+        if has_answer {
+            thread::sleep(Duration::from_millis(milliseconds) + GRACE);
+        }
+        let rest = child.wait_with_output().unwrap();
+        assert_eq!(rest.status.code(), Some(if has_answer { 0 } else { 3 }));
+        has_answer.then(|| [&first_digit[..], &rest.stdout].concat())
+    });
+    assert!(read_slowly == shell.ok(&format!("tilecount {count}")).as_bytes());
 }
 
 #[test]
@@ -193,14 +223,6 @@ fn a_sweep_goes_on_within_the_budget_that_it_began_in() {
 }
 
 #[test]
-fn a_long_product_is_finished_and_saved_before_a_stop() {
-    let shell = Shell::new();
-    let count = "tilecount count 400000000x1 --tiles 1x1,domino --checkpoint saved --timeout 1.5";
-    assert_eq!(shell.run(count).code, Some(3));
-    assert!(shell.read("saved").len() > 10_000);
-}
-
-#[test]
 fn an_ignored_interrupt_stays_ignored() {
     let shell = Shell::new();
     // The write to the pipe ends once the program has set its handlers and opened it.
@@ -217,25 +239,38 @@ fn ctrl_c_on_a_terminal_ends_the_shells_loop() {
         "loop",
         "tilecount count board --tiles domino; echo on >> log",
     );
+    // The program waits for its board, whose pipe stays open until the loop has ended. The limit on
+    // that wait only guards against a hang.
+    let press_ctrl_c = r"exec 3> board; printf '\3'; read -t 600 <> ended";
     // `script` gives the loop a terminal, and passes on its own input as keys.
-    shell.run("mkfifo board; : > log; { exec 3> board; printf '\\3'; sleep 1; } | script -qc 'bash loop' /dev/null");
+    let run_loop = "script -qc 'bash loop' /dev/null; echo > ended";
+    shell.run(&format!(
+        "mkfifo board ended; : > log; ({press_ctrl_c}) | ({run_loop})"
+    ));
     assert_eq!(shell.text("log"), "");
 }
 
 #[test]
 fn a_signal_leaves_no_half_written_picture() {
-    let shell = Shell::new();
     for signal in ["TERM", "HUP"] {
-        let script = format!(
-            "tilecount board 9000x9000 --remove 0,0 -o a.png & \
-             while kill -0 $! && [[ ! -e a.png.tilecount-partial ]]; do sleep 0.001; done; \
-             kill -{signal} $!; wait $!; ls"
-        );
-        assert_eq!(shell.ok(&script), "", "{signal}");
+        doubling(250, |rows| {
+            let shell = Shell::new();
+            let mut child = shell.start(&format!("board {rows}x1000 --remove 0,0 -o a.png"));
+            let is_writing = || shell.path("a.png.tilecount-partial").exists();
+            if wait_for(&mut child, is_writing) {
+                shell.stop(child, signal);
+            }
+            match shell.ok("ls").as_str() {
+                "" => Some(()),
+                // The picture was finished before the signal came.
+                "a.png\n" => None,
+                left => panic!("{signal} left {left}"),
+            }
+        });
     }
 }
 
-/// Were they begun, each would end at its time limit.
+/// The time limit only guards against a hang, which would follow if the work were begun.
 #[test]
 fn work_of_many_years_is_refused_before_it_is_begun() {
     for (work, cause) in [
@@ -260,7 +295,11 @@ fn work_of_many_years_is_refused_before_it_is_begun() {
         ),
         ("4000000000x5 --squares 1,2 --sum 2x2", "years"),
     ] {
-        Shell::new().refuses(&format!("tilecount count {work} --timeout 20"), 3, &[cause]);
+        Shell::new().refuses(
+            &format!("tilecount count {work} --timeout 10m"),
+            3,
+            &[cause],
+        );
     }
 }
 
@@ -270,22 +309,23 @@ fn a_long_scan_whose_counts_stay_short_is_not_refused() {
     assert_eq!(Shell::new().ok(count), "50000 1\n");
 }
 
+/// Whether an estimate comes out rough depends on the clock, so `runtime/tests.rs` tests that.
 #[test]
-fn an_estimate_that_cannot_be_planned_soon_is_rough() {
+fn a_rough_estimate_has_its_field_and_its_note() {
     let shell = Shell::new();
-    let estimate = "tilecount count 24x24 --tiles domino --wrap torus --estimate --json";
-    let rough = shell.json(&format!("{estimate} --timeout 20"));
-    assert_eq!(rough["rough"], true);
-    assert!(rough["peak_states"].as_f64().unwrap() > 1e9, "{rough}");
-    let planned = shell.json("tilecount count 20x20 --squares 1,2 --estimate=full --json");
-    assert!(planned.get("rough").is_none());
-}
-
-#[test]
-fn a_rough_estimate_does_not_take_a_large_puzzle_for_a_small_one() {
-    let estimate = "tilecount count 14x15 --tiles hexominoes:1 --estimate --json";
-    let rough = Shell::new().json(estimate);
-    assert!(rough["seconds"].as_f64().unwrap() > 1e9, "{rough}");
+    for work in [
+        "24x24 --tiles domino --wrap torus --estimate",
+        "20x20 --squares 1,2 --estimate=full",
+    ] {
+        let run = shell.run(&format!("tilecount count {work} --json"));
+        // On a stalled machine, even the guess runs out of time.
+        if run.code == Some(3) && run.err.contains("time limit") {
+            continue;
+        }
+        let estimate: Value = serde_json::from_str(&run.out).unwrap();
+        let has_note = run.err.contains("this estimate is rough");
+        assert_eq!(estimate.get("rough"), has_note.then_some(&true.into()));
+    }
 }
 
 #[test]

@@ -6,7 +6,8 @@ const LARGE: &str = "tilecount sweep '{n}x{n}' --squares 1,2 -p n=12..14 -o rows
 const BY_K: &str = "tilecount sweep '{n}x{n}' --squares 1,2 --by 2x2 -p n=3..5 -o rows";
 const OF_13X13: &str = "69645620389200894313";
 
-/// Runs the sweep, changes its file, and gives what resuming says. The rows must be as before.
+/// Runs the sweep, changes its file, and returns what resuming says. The rows must then be as they
+/// were before the change.
 #[track_caller]
 fn resumed_after(sweep: &str, change: impl Fn(&str) -> String) -> String {
     let shell = Shell::new();

@@ -1,8 +1,5 @@
 //! `--scratch`, with so little memory that small boards need it.
 
-use std::time::Duration;
-use std::{fs, thread};
-
 use crate::shell::Shell;
 
 const ON_DISK: &str = "--memory 12MiB --scratch disk";
@@ -95,18 +92,22 @@ fn an_early_refusal_names_the_disk_unless_none_could_do() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_count_that_is_killed_leaves_nothing() {
+    use std::fs;
+
+    use crate::shell::wait_for;
+
     let shell = with_disk();
     let folder = shell.path("disk").canonicalize().unwrap();
-    let mut child = shell.start(&format!("count 30x300 --squares 1,2 {ON_DISK}"));
-    let has_table_open = |pid| {
-        let open = fs::read_dir(format!("/proc/{pid}/fd")).unwrap().flatten();
+    let endless = format!("count 30x60000 --squares 1,2 --mod 1000000007 {ON_DISK}");
+    let mut child = shell.start(&endless);
+    let open_files = format!("/proc/{}/fd", child.id());
+    let has_table_open = || {
+        let open = fs::read_dir(&open_files).into_iter().flatten().flatten();
         let mut tables = open.filter(|file| fs::metadata(file.path()).is_ok_and(|it| it.len() > 0));
         tables.any(|file| fs::read_link(file.path()).is_ok_and(|path| path.starts_with(&folder)))
     };
-    while !has_table_open(child.id()) {
-        assert_eq!(child.try_wait().unwrap(), None);
-        thread::sleep(Duration::from_millis(5));
-    }
+    let is_running = wait_for(&mut child, has_table_open);
+    assert!(is_running, "{:?}", child.wait_with_output());
     child.kill().unwrap();
     child.wait().unwrap();
     assert_eq!(shell.ok("ls -A disk"), "");

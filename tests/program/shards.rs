@@ -5,7 +5,7 @@ use crate::shell::{Shell, results};
 const COUNT: &str = "count 16x16 --squares 1,2";
 const SWEEP: &str = "sweep '{r}x{c}' --squares 1,2 -p r=1..5 -p c=3,6";
 
-/// A folder that holds the command's shards, as `part-0`, `part-1` and so on.
+/// Makes a folder that holds the command's shards, as `part-0`, `part-1` and so on.
 fn sharded(command: &str, shards: usize) -> Shell {
     let shell = Shell::new();
     for index in 0..shards {

@@ -1,12 +1,12 @@
-//! What reaches a terminal of the control characters in a user's text.
+//! Control characters in a user's text must not reach a terminal as they are.
 
 use crate::shell::Shell;
 
-/// It would clear the screen, and then start another command.
+/// This text would clear the screen, and then start another command.
 const HARMFUL: &str = "\x1b[2J\u{9b}";
 const SPELLED_OUT: &str = r"\u{1b}[2J\u{9b}";
 
-/// `script` gives the command a terminal, and passes on all that it is sent.
+/// Runs a command on a terminal, which `script` makes, and returns all that the terminal was sent.
 fn on_terminal(shell: &Shell, command: &str) -> String {
     shell.write("command", command);
     shell.ok("NO_COLOR= script --quiet --return --command 'bash command' /dev/null")
