@@ -1,4 +1,4 @@
-"""A virtual environment for the scripts that need packages from PyPI."""
+"""A virtual environment in the user's cache, for the scripts that need packages from PyPI."""
 
 import os
 import subprocess
@@ -6,11 +6,12 @@ import sys
 import venv
 from pathlib import Path
 
-FOLDER = Path(__file__).resolve().parent.parent / ".venv"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+FOLDER = (CACHE / "tilecount" / "peers").resolve()
 
 
 def require(*packages: str) -> None:
-    """Install the packages there, and start the running script again inside it."""
+    """Install the packages in the environment, and start the running script again inside it."""
     if Path(sys.prefix).resolve() == FOLDER:
         return
     python = FOLDER / "bin" / "python"

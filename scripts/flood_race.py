@@ -26,7 +26,7 @@ def walls(side: int) -> bytearray:
 
 
 def perfect(side: int) -> bytearray:
-    """A random depth-first tree on the cells with odd coordinates."""
+    """Make a maze that is a random depth-first tree on the cells with odd coordinates."""
     maze, line, choose = walls(side), side + 1, random.Random(1).choice
     unseen = {row * line + col for row in range(1, side, 2) for col in range(1, side, 2)} - {line + 1}
     trail = [line + 1]
@@ -83,7 +83,7 @@ def best_time(paint: Callable[[Path, Path], None], source: Path, target: Path) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--side", type=int, default=4001, help="of each maze, made odd (default: 4001)")
+    parser.add_argument("--side", type=int, default=4001, help="the side of each maze, made odd (default: 4001)")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the mazes in this folder")
     args = parser.parse_args()
     environment.require("opencv-python-headless==5.1.0.95")

@@ -24,7 +24,7 @@ class Case:
     largest: int
 
     def clashes(self) -> list[list[int]]:
-        """For each placement of a larger square, in row-major order, the later ones that overlap it."""
+        """List, for each placement of a larger square in row-major order, the later ones that overlap it."""
         sizes, cells = range(2, self.largest + 1), range(self.side)
         spots = [(r, c, s) for r in cells for c in cells for s in sizes if max(r, c) + s <= self.side]
         return [
@@ -54,7 +54,7 @@ def by_oxidd(case: Case) -> Callable[[], int]:
     manager.add_vars(len(clashes))
 
     def count() -> int:
-        # From the last variable up, so that each step works near the root.
+        # The diagram is built from the last variable up, so that each step works near the root.
         allowed = manager.true()
         for i, later in reversed(list(enumerate(clashes))):
             vacant = manager.true()
@@ -67,7 +67,7 @@ def by_oxidd(case: Case) -> Callable[[], int]:
 
 
 def dominoes_by_flint(side: int) -> Callable[[], int]:
-    """Kasteleyn's matrix of a square of even side: the vertical edges of every other column are negative."""
+    """Set up Kasteleyn's matrix of a square of even side. The vertical edges of every other column are negative."""
     from flint import fmpz_mat
 
     def number(row: int, col: int) -> int:
@@ -105,7 +105,7 @@ def main() -> None:
     environment.require("graphillion==2.1", "oxidd==0.13.0", "python-flint==0.9.0", "xcover==0.2.6")
     cases = [Case(8, 2), Case(6, 6)] if is_small else [Case(22, 2), Case(16, 3), Case(14, 14)]
     side = 16 if is_small else 56
-    # First, since starting a process is slow once the peers hold their memory.
+    # tilecount runs first, since starting a process is slow once the peers hold their memory.
     results = [timed(by_tilecount(case.side, "--squares", f"1..{case.largest}")) for case in cases]
     dominoes = timed(by_tilecount(side, "--tiles", "domino"))
     puzzles.compare(puzzles.SMALL if is_small else puzzles.LARGE)

@@ -34,7 +34,7 @@ class Puzzle:
     is_distinct: bool = False
 
     def by_tilecount(self, seed: int) -> tuple[int, float]:
-        """The count, or else the number of solutions found; and the seconds."""
+        """Return the count, or else the number of solutions found, and the seconds that tilecount took."""
         command = ["count"] if self.is_counted else ["solve", "--json", "--seed", str(seed)]
         command += ["-", "--tiles", self.tiles, "--orient", self.orient]
         if self.is_distinct:
@@ -45,7 +45,7 @@ class Puzzle:
         return int(output) if self.is_counted else len(output.splitlines()), seconds
 
     def by_xcover(self, seed: int) -> tuple[int, float]:
-        """The same. No solution of these puzzles is symmetric, so the distinct ones are a fixed share."""
+        """Return the same for xcover. No solution here is symmetric, so the distinct ones are a fixed share."""
         import xcover
 
         problems = self.problems()
@@ -79,7 +79,7 @@ class Puzzle:
         return [symmetry for symmetry in range(2 * TURNS) if image(self.board(), symmetry) == self.board()]
 
     def problems(self) -> dict[int, list[Option]]:
-        """Lists of options, each by the number of tilings that one of its covers stands for."""
+        """Return lists of options. The key of each is the number of tilings that one of its covers stands for."""
         pieces = self.pieces()
         options: list[tuple[int, Cells]] = [(n, at) for n, piece in enumerate(pieces) for at in self.places(piece)]
         if not self.is_counted:
@@ -103,7 +103,7 @@ def marked(rows: list[str], mark: str) -> Cells:
 
 
 def image(cells: Cells, symmetry: int, within: Cells | None = None) -> Cells:
-    """Turned, or flipped and turned, and then shifted so that the image of `within` is at the top left."""
+    """Turn the cells, or flip and turn them, and shift them so that the image of `within` is at the top left."""
 
     def moved(some: Iterable[Cell]) -> list[Cell]:
         result = [(row, col if symmetry < TURNS else -col) for row, col in some]
@@ -116,10 +116,10 @@ def image(cells: Cells, symmetry: int, within: Cells | None = None) -> Cells:
 
 
 def compare(puzzles: list[Puzzle]) -> None:
-    # First, since starting a process is slow once Numba holds its memory.
+    # tilecount runs first, since starting a process is slow once Numba holds its memory.
     all_ours = [[puzzle.by_tilecount(seed) for seed in puzzle.seeds()] for puzzle in puzzles]
     with warnings.catch_warnings(action="ignore"):
-        # It is compiled on its first use.
+        # xcover is compiled on its first use, which must not be timed.
         SMALL[0].by_xcover(0)
     for puzzle, ours in zip(puzzles, all_ours, strict=True):
         theirs = [puzzle.by_xcover(seed) for seed in puzzle.seeds()]

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the command of each term in docs/records.tsv again, and compares. All of them take hours, and up to 21 GiB.
-# Usage: records.sh [PATTERN]    Only the terms whose "SEQUENCE N" matches, such as '^A211348 2.$'.
+# Usage: records.sh [PATTERN]    A pattern, such as '^A211348 2.$', picks the terms whose "SEQUENCE N" it matches.
 set -euo pipefail
 
 pattern=${1:-.}

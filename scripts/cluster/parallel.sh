@@ -3,7 +3,7 @@
 # Usage: parallel.sh SHARDS FOLDER [PARALLEL OPTION...] -- count|sweep ARGUMENT...
 # Each machine runs one shard at a time, keeps its progress in its own FOLDER, and needs tilecount on its PATH (or at
 # $TILECOUNT). The same command goes on from there.
-# No -u, under which an empty array is an error before bash 4.4.
+# The option -u is not set, since under it an empty array is an error before bash 4.4.
 set -eo pipefail
 
 here=$(dirname "$0")
@@ -12,7 +12,8 @@ source "$here/arguments.sh"
 returned=$(mktemp -d)
 trap 'rm -rf "$returned"' EXIT
 
-# As words for a shell. No @ is left in them, since parallel takes what follows one as the machines for the job.
+# Quotes its arguments as words for a shell. It leaves no @ in them, since parallel takes what follows one as the
+# machines for the job.
 quoted() {
     local word apostrophe="'\"'\"'" at="'\"\$(printf '\\100')\"'"
     for word; do
@@ -25,11 +26,11 @@ quoted() {
 # Whole command lines go in as input, where parallel replaces no braces.
 in_parallel() { parallel --null --jobs 1 "${scheduler_options[@]}" "$@"; }
 
-# A line of "MACHINE<tab>FILE" for each file in each machine's FOLDER.
+# This has a line of "MACHINE<tab>FILE" for each file in each machine's FOLDER.
 # shellcheck disable=SC2016  # The other shell expands it.
 stored=$(quoted sh -c 'ls "$1" 2> /dev/null || true' sh "$folder" | in_parallel --onall --tag) || true
 
-# "@A+B" for the machines that hold some of a shard's work, or else nothing.
+# Prints "@A+B" for the machines that hold some of a shard's work, or else nothing.
 machines_for() {
     awk -F '\t' -v shard="$1" '
         ($2 == "checkpoint-" shard || $2 == "shard-" shard) && !seen[$1]++ { printf "%s%s", found++ ? "+" : "@", $1 }

@@ -27,7 +27,7 @@ keep_to_allocation() {
     if ((mebibytes > 0)) && ! is_given --memory; then job+=(--memory "$((mebibytes * 9 / 10))MiB"); fi
 }
 
-# The first of this machine's folders for temporary files that is on a disk. A count uses it only if it must.
+# Gives the job the first of this machine's temporary folders that is on a disk. A count uses it only if it must.
 add_scratch() {
     local candidate
     for candidate in "${SLURM_TMPDIR:-}" "${TMPDIR:-}" /tmp /var/tmp; do
@@ -76,14 +76,14 @@ run() {
     if [[ -n $signal ]]; then wait "$child" && status=0 || status=$?; fi
 }
 
-# Changes whenever work is stored. A checkpoint is replaced by a new file at each save.
+# Prints a text that changes whenever work is stored. A checkpoint is replaced by a new file at each save.
 stored_work() {
     local pattern='' previous='' argument files=("$checkpoint")
     for argument in "${job[@]}"; do
         if [[ $previous == --checkpoint || $argument == --checkpoint=* ]]; then pattern=${argument#--checkpoint=}; fi
         previous=$argument
     done
-    # A sweep has one for each case, with the parameters in its name.
+    # A sweep has a checkpoint for each case, with the parameters in its name.
     # shellcheck disable=SC2001  # No pattern of bash's own stops at the first closing brace.
     if [[ -n $pattern ]]; then mapfile -t files < <(compgen -G "$(sed 's/{[^}]*}/*/g' <<< "$pattern")"); fi
     stat --format='%i %y' -- "${files[@]:-}" 2> /dev/null || true

@@ -2,7 +2,7 @@
 # Submits a count or a sweep as a Slurm array, and a job that merges its shards into FOLDER/result.
 # Usage: slurm.sh SHARDS FOLDER [SBATCH OPTION...] -- count|sweep ARGUMENT...
 # The nodes must share FOLDER, the program and any input files. The same command goes on from what FOLDER holds.
-# No -u, under which an empty array is an error before bash 4.4.
+# The option -u is not set, since under it an empty array is an error before bash 4.4.
 set -eo pipefail
 shopt -s extglob
 
@@ -14,7 +14,7 @@ if [[ -e $folder/result ]]; then
     echo "$folder/result exists; name another folder, or to run the same job again, delete that file" >&2
     exit 2
 fi
-# The shards and the merge check this too. They alone can if the question cannot be read here.
+# The shards and the merge make this check too. If the question's files cannot be read here, only they can.
 if [[ -s $folder/question ]] && fingerprint=$("$program" "${job[@]}" --fingerprint 2> /dev/null) &&
     [[ $(< "$folder/question") != "$fingerprint in $shards shards" ]]; then
     echo "$folder holds the work of another question, or of another number of shards; name another folder" >&2
@@ -23,7 +23,7 @@ fi
 mkdir -p "$folder"
 logs=${folder//%/%%}
 
-# Long enough to save some tens of gigabytes.
+# Slurm warns a task two minutes before its time is up, which is long enough to save some tens of gigabytes.
 warning=B:USR1@120
 # The merge job takes all the array's options but its resources.
 array_options=() common_options=()

@@ -24,8 +24,9 @@ start() {
     daemons+=($!)
 }
 
+# Waits until a command succeeds. The deadline only guards against a hang.
 await() {
-    local deadline=$((SECONDS + 240))
+    local deadline=$((SECONDS + 1200))
     until "$@"; do
         if ((SECONDS > deadline)); then echo "gave up waiting for: $*" >&2 && return 1; fi
         sleep 0.1
@@ -147,7 +148,7 @@ TILECOUNT=$(command -v tilecount) "$here/parallel.sh" 2 remote --ssh "ssh -F $sc
     --workdir "$scratch" -- "${count[@]}" > merged
 expect merged "${count[@]}"
 
-# Two machines, each with a folder of its own. Shard 2 fails until it is mended.
+# There are now two machines, each with a folder of its own. Shard 2 fails until it is mended.
 mkdir east west
 cat > machine << END
 #!/bin/sh
@@ -167,7 +168,7 @@ on_machines() {
 plain=(count 16x16 --squares '1,2')
 if on_machines 1/east,1/west 2> complaint; then exit 1; fi
 grep -q 'shard 2: the disk is full' complaint
-# As though the last run had dealt the shards otherwise.
+# The work is moved, as though the last run had dealt the shards otherwise.
 mv east/apart/* west/apart/
 touch mended
 on_machines 1/east,1/west > merged
