@@ -10,10 +10,10 @@ use crate::timing::{Group, group};
 
 const LANES: usize = 16;
 
-/// 8 KiB of vectors, so that sums and steps together stay in the first-level cache.
+/// This is 8 KiB of vectors, so that sums and steps together stay in the first-level cache.
 const RUN: usize = 128;
 
-/// 1 GiB of vectors, which no cache holds.
+/// This is 1 GiB of vectors, which no cache holds.
 const TABLE: usize = 1 << 24;
 
 const ONES: [Vector; RUN] = [Vector([1; LANES]); RUN];
@@ -29,7 +29,7 @@ pub fn ceilings(criterion: &mut Criterion) {
 }
 
 fn additions(group: &mut Group) {
-    /// Enough that clearing the sums does not show.
+    /// With so many rounds, clearing the sums does not show.
     const ROUNDS: u32 = 1000;
 
     group.throughput(Throughput::Elements(u64::from(ROUNDS) * RUN as u64));

@@ -19,7 +19,7 @@ pub fn rules(criterion: &mut Criterion) {
     fault_free.rules.push(Rule::FaultFree);
 
     let mut group = group(criterion, "rules");
-    // With the first digits of each count.
+    // Each case comes with the first digits of its count.
     for (name, problem, digits) in [
         ("weight/plain", dimers, "19478600557353110233"),
         ("weight/weighted", weighted, "59017585353522943266"),

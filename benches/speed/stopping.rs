@@ -9,7 +9,7 @@ use rustix::process::{Pid, Signal, kill_process};
 const LIMIT: Duration = Duration::from_secs(1);
 const TARGET: Duration = Duration::from_millis(500);
 
-/// Each would take far longer than the limit. `FOLDER` holds the inputs.
+/// Each command would take far longer than the limit. `FOLDER` holds the inputs.
 const WORK: [(&str, &str); 13] = [
     ("replay", "count 38x38 --squares 1,2"),
     ("planning", "count 10x10 --tiles heptominoes,1x1"),

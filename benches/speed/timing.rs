@@ -7,7 +7,7 @@ use criterion::{BenchmarkGroup, Criterion, SamplingMode};
 
 pub type Group<'a> = BenchmarkGroup<'a, WallTime>;
 
-/// The fewest that Criterion allows.
+/// Criterion allows no fewer samples than this.
 const SAMPLES: usize = 10;
 
 /// A group with few samples, since some of its runs take seconds.

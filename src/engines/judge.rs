@@ -7,13 +7,13 @@ use crate::runtime::{Budget, Reservation, bytes_of};
 
 pub(super) struct Judge {
     instance: Instance,
-    /// By placement, the cells of each of its tiles on the whole board. A blank has none.
+    /// For each placement, the cells of each of its tiles on the whole board. A blank has none.
     pieces: Vec<Vec<Vec<Cell>>>,
     reservation: Reservation,
 }
 
 impl Judge {
-    /// `None` if there is no rule.
+    /// Makes a judge, unless the instance has no rule.
     pub fn of(instance: &Instance, budget: &Budget) -> Option<Self> {
         (!instance.rules.is_empty()).then(|| Self {
             instance: instance.clone(),

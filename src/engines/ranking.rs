@@ -1,8 +1,7 @@
 //! Numbers the tilings of a region from 0, and finds the tiling with any number.
 //!
-//! A tiling is a path through the graphs of the layers. If each node knows how many paths reach
-//! it, then the ways into a node divide its ranks among them, and a rank leads back along one path.
-//! The order of those ways decides what a seed draws, so it must never change.
+//! A tiling is a path through the graphs of the layers. If each node knows how many paths reach it,
+//! then the ways into a node divide its ranks among them, and a rank leads back along one path.
 
 use std::borrow::{Borrow, Cow};
 
@@ -41,13 +40,13 @@ pub(super) struct CountedGraph {
     graph: Graph,
     input_counts: Vec<UBig>,
     node_counts: Vec<UBig>,
-    /// If only the lightest paths into each node are counted.
+    /// The least weights, if only the lightest paths into each node are counted.
     lightest: Option<Lightest>,
     reservation: Reservation,
 }
 
 /// A way through one layer.
-pub(super) struct Path {
+pub(super) struct LayerPath {
     pub input: usize,
     pub moves: Vec<usize>,
 }
@@ -58,7 +57,7 @@ enum WayIn {
 }
 
 impl CountedGraph {
-    /// With `input_weights`, only the lightest paths are counted.
+    /// Counts the paths into each node. With `input_weights`, only the lightest paths are counted.
     pub fn new(
         graph: Graph,
         layer: &Layer,
@@ -95,7 +94,7 @@ impl CountedGraph {
         counts
     }
 
-    /// Those that count, each with its node.
+    /// Gives the inputs whose paths are counted, each with its node.
     fn inputs(&self) -> impl Iterator<Item = (usize, usize)> {
         let nodes = self.graph.inputs().iter().map(|&node| node as usize);
         let lightest = self.lightest.as_ref();
@@ -103,7 +102,7 @@ impl CountedGraph {
         nodes.enumerate().filter(counts)
     }
 
-    /// Those from a node that count.
+    /// Gives the edges from a node whose paths are counted.
     fn edges(&self, layer: &Layer, source: usize) -> impl Iterator<Item = &Edge> {
         let lightest = self.lightest.as_ref();
         let counts = move |edge: &&Edge| lightest.is_none_or(|it| it.has_edge(layer, source, edge));
@@ -128,7 +127,7 @@ impl CountedGraph {
     }
 
     /// Follows `rank` back from an exit. It becomes the rank among the ways to the path's input.
-    pub fn walk_back(&self, layer: &Layer, exit: usize, rank: &mut UBig) -> Path {
+    pub fn walk_back(&self, layer: &Layer, exit: usize, rank: &mut UBig) -> LayerPath {
         let mut node = self.graph.inner() + exit;
         let mut moves = Vec::new();
         loop {
@@ -136,10 +135,11 @@ impl CountedGraph {
                 self.edges_into(layer, node).chain(self.inputs_at(node)),
                 rank,
             ) {
-                WayIn::Input(input) => return Path { input, moves },
+                WayIn::Input(input) => return LayerPath { input, moves },
                 WayIn::Edge { source, by_move } => {
                     if layer.moves()[by_move].multiplicity > 1 {
-                        // The quotient is the tile's colour, which is not shown.
+                        // The quotient tells the copies of a tile with a multiplicity apart, which
+                        // no tiling shows.
                         *rank %= &self.node_counts[source];
                     }
                     moves.push(by_move);
@@ -192,7 +192,7 @@ pub(super) fn ways_through<'a>(
 
 /// About what a count takes, if it is somewhat longer than the longest of these.
 pub(super) fn bytes_per_count(counts: &[UBig]) -> usize {
-    /// The words gained within the layer, and the allocator's own.
+    /// This covers the words gained within the layer, and the allocator's own.
     const BYTES_PER_ALLOCATION: usize = 48;
 
     let lengths = counts.iter().map(|count| count.as_words().len());

@@ -1,5 +1,7 @@
 //! What the driver needs from an engine.
 
+use std::time::Duration;
+
 use crate::arith::Tally;
 use crate::engines::Snapshot;
 use crate::error::Result;
@@ -9,7 +11,9 @@ use crate::runtime::Limits;
 pub(crate) trait Scan {
     /// Whether a step that is stopped halfway leaves the scan as it was before the step. If not,
     /// and there is a checkpoint to save, the driver lets each step finish.
-    const SURVIVES_INTERRUPTION: bool = false;
+    fn survives_interruption(&self) -> bool {
+        false
+    }
 
     /// Takes one step. A long one checks the limits as it goes.
     fn step(&mut self, limits: &Limits) -> Result<Status>;
@@ -68,5 +72,29 @@ impl Effort {
     pub fn then(mut self, other: Self) -> Self {
         self.record(other.peak_states, other.work);
         self
+    }
+}
+
+/// Steps a trial until it finishes or gives up. A trial is no part of the work that the user is
+/// waiting for, so it shows no progress and is never saved.
+pub(super) fn run_to_end(scan: &mut impl Scan, limits: &Limits) -> Result<Status> {
+    loop {
+        match scan.step(limits)? {
+            Status::Unfinished => limits.control.check()?,
+            ended => return Ok(ended),
+        }
+    }
+}
+
+/// Steps a trial until it ends, or has run for this long or for half of the time that is left.
+pub(super) fn run_for(patience: Duration, scan: &mut impl Scan, limits: &Limits) -> Result<Status> {
+    let control = &limits.control;
+    let brief = Limits {
+        control: control.within(patience.min(control.time_left() / 2)),
+        ..limits.clone()
+    };
+    match run_to_end(scan, &brief) {
+        Err(error) if error.is_stop() => control.check().map(|()| Status::Unfinished),
+        status => status,
     }
 }

@@ -78,8 +78,8 @@ impl<'a> SnapshotWriter<'a> {
         self.words(&sizes.map(|size| size as u64))
     }
 
-    /// The length of the list; then for each integer, 1 if it is negative, its length, and its
-    /// words.
+    /// Writes the length of the list, and then for each integer 1 if it is negative, its length,
+    /// and its words.
     pub fn integers<'b>(
         &mut self,
         integers: impl ExactSizeIterator<Item = &'b IBig>,

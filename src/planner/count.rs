@@ -3,11 +3,11 @@
 use dashu_int::UBig;
 
 use super::regions::Region;
-use super::route::{Goal, Request};
 use super::solver::Solver;
 use crate::arith::{Ring, Tally, Track};
-use crate::error::Result;
-use crate::files::stored::Purpose;
+use crate::engines::Purpose;
+use crate::engines::{Goal, Query};
+use crate::error::{Error, Result, Shortage};
 use crate::model::Instance;
 use crate::runtime::{Control, Share};
 
@@ -28,19 +28,20 @@ impl Solver {
         let mut product = Tally::weightless(UBig::ONE).settled(ring, instance.track);
         let shares = shares_of(&regions.list, share);
         for (index, (region, share)) in regions.list.iter().zip(shares).enumerate() {
-            let request = Request {
+            let query = Query {
                 region: &region.within(instance),
                 ring,
                 purpose,
                 goal: Goal::Count,
             };
-            let tally = self.count_region(request, share);
-            let tally = tally.map_err(|error| self.router.with_advice_to_use_disk(error));
+            self.bench.remedy = None;
+            let tally = self.count_region(query, share);
+            let tally = tally.map_err(|error| self.with_remedy(error));
             let tally = tally.map_err(|error| regions.explain(error))?;
             let multiplier = Multiplier {
                 ring,
                 track: instance.track,
-                control: &self.limits.control,
+                control: &self.bench.limits.control,
             };
             let of_all_copies = multiplier.power(tally, region.corners.len() as u64)?;
             // A lone count is not multiplied by 1, so that it is never lost to the time limit.
@@ -53,6 +54,14 @@ impl Solver {
             }
         }
         Ok(product)
+    }
+
+    /// Adds to the refusal of a region's last route what would have served an earlier one.
+    fn with_remedy(&mut self, refusal: Error) -> Error {
+        if refusal.shortage() == Some(Shortage::Table) {
+            self.bench.advise_disk();
+        }
+        self.bench.with_remedy(refusal)
     }
 }
 
@@ -83,7 +92,7 @@ impl Multiplier<'_> {
         Ok(product.settled(self.ring, self.track))
     }
 
-    /// By squaring. The exponent must be at least 1.
+    /// Raises a tally to a power by squaring. The exponent must be at least 1.
     pub fn power(&self, base: Tally, exponent: u64) -> Result<Tally> {
         if exponent == 1 {
             return Ok(base);

@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use super::route::Route;
 use crate::engines::{Effort, Scan, Status};
 use crate::error::Result;
 use crate::files::stored::{Checkpoint, Part};
@@ -10,10 +9,10 @@ use crate::runtime::{Limits, Monitor, Share};
 
 pub(super) struct Driver {
     limits: Limits,
-    /// Where progress and failed saves are reported, if anywhere.
-    monitor: Option<Monitor>,
-    pub checkpoint: Option<Checkpoint<Route>>,
-    /// Of all the scans that have ended.
+    /// Progress and failed saves are reported here.
+    monitor: Monitor,
+    pub checkpoint: Option<Checkpoint>,
+    /// The effort of all the scans that have ended.
     effort: Effort,
     /// A test's stop flag, which is raised after every step, so that each run takes just one.
     #[cfg(test)]
@@ -30,16 +29,8 @@ enum Save {
 impl Driver {
     pub fn new(limits: &Limits, monitor: &Monitor) -> Self {
         Self {
-            monitor: Some(monitor.clone()),
-            ..Self::unseen(limits)
-        }
-    }
-
-    /// A driver for trials, which are no part of the work that the user is waiting for.
-    pub fn unseen(limits: &Limits) -> Self {
-        Self {
             limits: limits.clone(),
-            monitor: None,
+            monitor: monitor.clone(),
             checkpoint: None,
             effort: Effort::default(),
             #[cfg(test)]
@@ -55,16 +46,16 @@ impl Driver {
     /// in it as `part`.
     pub fn run(
         &mut self,
-        scan: &mut impl Scan,
+        scan: &mut dyn Scan,
         share: Share,
         part: Option<&Part>,
     ) -> Result<Status> {
         self.run_until(scan, share, part, |_| ControlFlow::Continue(()))
     }
 
-    /// As [`Self::run`], but `after_step` sees the scan after each step, and may leave it
+    /// Does as [`Self::run`] does, but `after_step` sees the scan after each step, and may leave it
     /// unfinished.
-    pub fn run_until<S: Scan>(
+    pub fn run_until<S: Scan + ?Sized>(
         &mut self,
         scan: &mut S,
         share: Share,
@@ -76,27 +67,28 @@ impl Driver {
         status
     }
 
-    fn step_to_end<S: Scan>(
+    fn step_to_end<S: Scan + ?Sized>(
         &mut self,
         scan: &mut S,
         share: Share,
         part: Option<&Part>,
         mut after_step: impl FnMut(&S) -> ControlFlow<()>,
     ) -> Result<Status> {
-        let _saving = part.and(self.monitor.as_ref()).map(Monitor::saving);
+        let _saving = part.map(|_| self.monitor.saving());
         let mut within_step = self.limits.clone();
         // Stopping halfway would lose the very state that is to be saved.
-        if part.is_some() && !S::SURVIVES_INTERRUPTION {
+        if part.is_some() && !scan.survives_interruption() {
             within_step.control = within_step.control.never_stopping();
         }
-        // Until then, the file has this very state, or one that is as soon reached.
+        // Until a step has been taken, the file has this very state, or one that is as soon
+        // reached.
         let mut has_advanced = false;
         loop {
             let status = match scan.step(&within_step) {
                 Ok(Status::GaveUp) => return Ok(Status::GaveUp),
                 Ok(status) => status,
                 Err(error) => {
-                    if error.is_stop() && has_advanced && S::SURVIVES_INTERRUPTION {
+                    if error.is_stop() && has_advanced && scan.survives_interruption() {
                         self.save(scan, part, Save::Now);
                     }
                     return Err(error);
@@ -106,9 +98,7 @@ impl Driver {
             #[cfg(test)]
             self.raised_by_steps
                 .store(true, std::sync::atomic::Ordering::Relaxed);
-            if let Some(monitor) = &self.monitor {
-                monitor.set_progress(share.at(scan.progress()));
-            }
+            self.monitor.set_progress(share.at(scan.progress()));
             if after_step(scan).is_break() || status == Status::Finished {
                 return Ok(status);
             }
@@ -121,7 +111,7 @@ impl Driver {
     }
 
     /// A save that fails is reported, and the work goes on.
-    fn save(&mut self, scan: &impl Scan, part: Option<&Part>, when: Save) {
+    fn save(&mut self, scan: &(impl Scan + ?Sized), part: Option<&Part>, when: Save) {
         let (Some(checkpoint), Some(part)) = (&mut self.checkpoint, part) else {
             return;
         };
@@ -140,21 +130,18 @@ impl Driver {
     /// Saves the parts that have finished since the last save.
     pub fn save_finished_parts(&mut self) {
         if let Some(checkpoint) = &mut self.checkpoint {
-            let _saving = self.monitor.as_ref().map(Monitor::saving);
+            let _saving = self.monitor.saving();
             let saved = checkpoint.save_news();
             self.report(saved);
         }
     }
 
     fn report(&self, saved: Result<()>) {
-        let Some(monitor) = &self.monitor else {
-            return;
-        };
         if let Err(error) = saved {
-            monitor.report_failed_save(error);
+            self.monitor.report_failed_save(error);
         }
         if self.checkpoint.as_ref().is_some_and(Checkpoint::has_gained) {
-            monitor.report_saved_work();
+            self.monitor.report_saved_work();
         }
     }
 }

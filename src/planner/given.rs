@@ -10,10 +10,10 @@ use crate::model::Fingerprint;
 use crate::model::Placed;
 use crate::runtime::{Budget, Reservation};
 
-/// A fingerprint with its text, and its share of the map.
+/// This covers a fingerprint with its text, and its share of the map.
 const BYTES_PER_ENTRY: u64 = 128;
 
-/// Tilings must be sorted.
+/// The record of what has been given. The tilings that it is shown must be sorted.
 pub(super) struct Given {
     times: BTreeMap<Fingerprint, Times>,
     reservation: Reservation,
@@ -22,7 +22,7 @@ pub(super) struct Given {
 #[derive(Default)]
 struct Times {
     given: u64,
-    /// In the present list.
+    /// The number of times that these cells have come up in the present list.
     listed: u64,
 }
 
@@ -47,7 +47,8 @@ impl Given {
         Ok(self.entry(tiling)?.list())
     }
 
-    /// The same, once nothing but the list is left. It then takes no more memory.
+    /// Whether to give the next tiling of the list, once nothing but the list is left. This takes
+    /// no more memory.
     pub fn admits_listed_at_last(&mut self, tiling: &[Placed]) -> bool {
         self.times.is_empty()
             || self
@@ -70,7 +71,7 @@ impl Given {
 }
 
 impl Times {
-    /// True if it has not been given so often.
+    /// Notes one more listing, and says whether that is more often than the cells have been given.
     fn list(&mut self) -> bool {
         self.listed += 1;
         let is_new = self.listed > self.given;

@@ -5,35 +5,32 @@ use std::ops::ControlFlow;
 use dashu_int::UBig;
 
 use super::driver::Driver;
-use super::rewrite::Rewrite;
-use super::route::{Goal, Method, Request};
+use super::router;
 use super::solver::{Report, Solver};
 use crate::arith::{Ring, Tally};
-use crate::cover::Cover;
-use crate::engines::RowByRow;
-use crate::engines::split::{SplitScan, TableUse};
-use crate::engines::strip::{FirstTerms, Series};
+use crate::engines::setup::Rewrite;
+use crate::engines::strip::{Series, series_of};
+use crate::engines::{Goal, Purpose, Query, RowByRow, Scan};
 use crate::error::Result;
-use crate::files::stored::Purpose;
 use crate::model::Instance;
 use crate::runtime::{Control, Share};
 
 /// The rows that a scan looks ahead, beyond the reach of its tiles.
 const ROWS_OF_LOOKAHEAD: u64 = 2;
 
-/// Is told a length, its tilings, and what the scan has taken so far.
+/// A function that is told a length, its tilings, and what the scan has taken so far.
 type Visit<'a> = &'a mut dyn FnMut(usize, Tally, Report) -> ControlFlow<()>;
 
 /// How the rows of a scan stand for the lengths that are asked about.
 #[derive(Clone, Copy)]
 struct Scale {
-    /// The lengths to each row. Only the last of them can have a tiling.
+    /// The number of lengths that each row stands for. Only the last of them can have a tiling.
     course_height: usize,
     longest: usize,
 }
 
 impl Scale {
-    /// A length for each row.
+    /// Makes the scale that has one length for each row.
     fn of(instance: &Instance) -> Self {
         Self {
             course_height: 1,
@@ -51,7 +48,13 @@ impl Solver {
         purpose: Purpose,
         visit: Visit,
     ) -> Result<()> {
-        if !self.router.suits_one_scan(instance, ring)? {
+        let query = Query {
+            region: instance,
+            ring,
+            purpose,
+            goal: Goal::EachLength(instance.rows()),
+        };
+        if router::prefers_lengths_apart(self.tender(query))? {
             return self.count_lengths_apart(instance, ring, purpose, visit);
         }
         let course_height = instance.course_height();
@@ -83,7 +86,7 @@ impl Solver {
     ) -> Result<()> {
         let longest = instance.rows();
         for length in 1..=longest {
-            self.limits.control.check()?;
+            self.bench.limits.control.check()?;
             let board = instance.board.strip(length as u64);
             let share = Share::WHOLE.nth(length - 1, longest);
             let tally = self.count(&instance.with_board(board), ring, purpose, share)?;
@@ -103,16 +106,16 @@ impl Solver {
         visit: Visit,
     ) -> Result<()> {
         let longest = instance.rows();
-        // Rows to spare, so that no state is dropped for being near the end.
+        // The board gets rows to spare, so that no state is dropped for being near the end.
         let spare_rows = (instance.reach() as u64).saturating_add(ROWS_OF_LOOKAHEAD);
         let rows = instance.board.rows().saturating_add(spare_rows);
         let longer = instance.with_board(instance.board.strip(rows));
-        let route = self.router.choose(Request {
+        let route = router::choose(self.tender(Query {
             region: &longer,
             ring,
             purpose,
             goal: Goal::EachLength(longest),
-        })?;
+        }))?;
         if purpose == Purpose::Count {
             self.record_engine(route.method.engine());
         }
@@ -120,31 +123,16 @@ impl Solver {
             scale,
             visited: 0,
             report: self.report(),
-            control: &self.limits.control,
+            control: &self.control().clone(),
             visit,
         };
-        match route.method {
-            _ if longest == 0 => Ok(()),
-            Method::Memo(settings) => {
-                let cover = Cover::by_rows(&longer, settings.order)?;
-                let mut scan = self.memo_scan(&cover, ring, settings)?;
-                scan.stop_after(longest);
-                lengths.visit_all(&mut scan, &mut self.driver)
-            }
-            Method::Split { scheme, numbers } => {
-                let arithmetic = numbers.arithmetic(ring, longer.track);
-                let arithmetic = arithmetic.expect("lengths are routed to a single scan");
-                let split = self
-                    .router
-                    .prepared
-                    .split(&longer, scheme, TableUse::Made)?;
-                let mut scan = SplitScan::new(split, arithmetic, ring, &self.limits.budget)?;
-                lengths.visit_all(&mut scan, &mut self.driver)
-            }
-            _ => {
-                unreachable!("lengths are routed to a DP")
-            }
+        if longest == 0 {
+            return Ok(());
         }
+        let drive = &mut |scan: &mut dyn RowByRow| lengths.visit_all(scan, &mut self.driver);
+        route
+            .method
+            .scan_lengths(&longer, longest, ring, &mut self.bench, drive)
     }
 
     /// At least `needed` counts of a strip, from 0 rows on, with no help from its automaton.
@@ -154,7 +142,7 @@ impl Solver {
         ring: Ring,
         needed: usize,
     ) -> Result<Vec<UBig>> {
-        // Long enough for every tile of the strip to fit.
+        // The board must be long enough for every tile of the strip to fit.
         let rows = needed.max(strip.reach()) as u64;
         let start = strip.with_board(strip.board.strip(rows));
         let mut terms = vec![ring.reduce(UBig::ONE)];
@@ -168,21 +156,8 @@ impl Solver {
 
     /// The generating function of a strip, and the factor by which its counts grow with each row.
     pub fn series(&mut self, strip: &Instance) -> Result<(Series, f64)> {
-        let route = self.router.choose(Request {
-            region: strip,
-            ring: Ring::Exact,
-            purpose: Purpose::Count,
-            goal: Goal::Series,
-        })?;
-        let automaton = self
-            .router
-            .prepared
-            .automaton_of_any_size(&route.scanned(strip))?;
-        let mut first_terms = FirstTerms::new(&automaton, Ring::Exact, &self.limits.budget);
-        self.driver.run(&mut first_terms, Share::WHOLE, None)?;
-        let control = &self.limits.control;
-        let series = Series::fitting(first_terms.terms(), control)?;
-        Ok((series, automaton.growth(control)?))
+        let drive = &mut |scan: &mut dyn Scan| self.driver.run(scan, Share::WHOLE, None);
+        series_of(strip, &mut self.bench, drive)
     }
 }
 
@@ -196,7 +171,7 @@ struct Lengths<'a> {
 }
 
 impl Lengths<'_> {
-    fn visit_all(&mut self, scan: &mut impl RowByRow, driver: &mut Driver) -> Result<()> {
+    fn visit_all(&mut self, scan: &mut dyn RowByRow, driver: &mut Driver) -> Result<()> {
         let mut wanted = Ok(ControlFlow::Continue(()));
         driver.run_until(scan, Share::WHOLE, None, |scan| {
             self.report.effort = scan.effort();

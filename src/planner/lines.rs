@@ -3,11 +3,11 @@
 use dashu_int::ops::EstimatedLog2;
 
 use super::count::Multiplier;
-use super::forecast::Forecast;
 use super::solver::Solver;
 use crate::arith::{Ring, Tally, Track};
+use crate::engines::Forecast;
+use crate::engines::Purpose;
 use crate::error::{Error, Result};
-use crate::files::stored::Purpose;
 use crate::message::message;
 use crate::model::{Instance, Lines};
 use crate::runtime::{Reservation, Share, describe_bytes};
@@ -15,14 +15,14 @@ use crate::setting::Setting;
 
 /// A power is held about twelve times over: itself, the scratch space of a product, and in decimal.
 const BYTES_PER_BIT: f64 = 12.0 / 8.0;
-/// To square up to a long integer, and to write it in decimal.
+/// It takes this long for each bit to square up to a long integer, and to write it in decimal.
 const SECONDS_PER_BIT: f64 = 5e-8;
 
 impl Solver {
     pub(super) fn as_lines(&self, instance: &Instance) -> Option<Lines> {
         // A count for every weight is a polynomial, whose high powers are too slow to take.
         let has_one_count = instance.track != Track::Every;
-        if !has_one_count || self.router.wants_backtracking() || self.router.wants_whole(instance) {
+        if !has_one_count || self.is_for_oracle() || self.must_keep_whole(instance) {
             return None;
         }
         instance.as_lines()
@@ -47,7 +47,7 @@ impl Solver {
         let multiplier = Multiplier {
             ring,
             track: lines.one.track,
-            control: &self.limits.control,
+            control: &self.bench.limits.control,
         };
         multiplier.power(tally, lines.copies)
     }
@@ -73,7 +73,7 @@ impl Solver {
     }
 
     fn reserve_power(&self, base: &Tally, exponent: f64, ring: Ring) -> Result<Reservation> {
-        let budget = &self.limits.budget;
+        let budget = &self.bench.limits.budget;
         let base = base.total();
         if matches!(ring, Ring::Modulo(_)) || base.is_zero() || base.is_one() {
             return Ok(budget.reserve_nothing());
@@ -118,8 +118,8 @@ fn rough_bits_of_count(line: &Instance) -> f64 {
     let least_area = areas.min().unwrap_or(1);
     let bits_per_tile = (line.images().count().max(1) as f64).log2();
     let most_multiplicity = line.tiles.iter().map(|tile| tile.multiplicity).max();
-    let bits_of_colour = (most_multiplicity.unwrap_or(1).max(1) as f64).log2();
+    let bits_of_multiplicity = (most_multiplicity.unwrap_or(1).max(1) as f64).log2();
     let bits_per_cell =
-        (bits_per_tile / least_area as f64).min(1.0) + bits_of_colour / least_area as f64;
+        (bits_per_tile / least_area as f64).min(1.0) + bits_of_multiplicity / least_area as f64;
     bits_per_cell * line.board.free_cells() as f64
 }

@@ -14,10 +14,10 @@ use crate::runtime::{Limits, Reservation};
 
 /// The steps that may be taken before the board is given up as one region, which is never wrong.
 /// They are about a second's worth, and some more for each cell.
-const MOST_EFFORT: u64 = 1 << 28;
-const MOST_EFFORT_PER_CELL: u64 = 64;
+const MOST_STEPS: u64 = 1 << 28;
+const MOST_STEPS_PER_CELL: u64 = 64;
 /// Less effort than this is over before the clock is worth another look.
-const EFFORT_BETWEEN_CHECKS: u64 = 1 << 16;
+const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
 /// More images would make segments only a little longer. Triangles need two to make any long ones.
 const IMAGES_FOR_SEGMENTS: usize = 4;
 
@@ -35,19 +35,19 @@ pub(super) struct Links<'a> {
 }
 
 /// Counts the steps that are taken, and looks at the clock now and then.
-struct Effort<'a> {
+struct StepAllowance<'a> {
     limits: &'a Limits,
     spent: u64,
     most: u64,
     next_check: u64,
 }
 
-impl Effort<'_> {
+impl StepAllowance<'_> {
     /// It gives false once the steps are used up.
     fn spend(&mut self, steps: usize) -> Result<bool> {
         self.spent += steps as u64;
         if self.spent > self.next_check {
-            self.next_check = self.spent + EFFORT_BETWEEN_CHECKS;
+            self.next_check = self.spent + STEPS_BETWEEN_CHECKS;
             self.limits.control.check()?;
         }
         Ok(self.spent <= self.most)
@@ -57,11 +57,11 @@ impl Effort<'_> {
 impl<'a> Links<'a> {
     /// The board must have a free cell, and fewer than 2^32 cells in all.
     pub fn of(instance: &'a Instance, limits: &Limits) -> Result<Self> {
-        let mut effort = Effort {
+        let mut allowance = StepAllowance {
             limits,
             spent: 0,
-            most: MOST_EFFORT + MOST_EFFORT_PER_CELL * instance.board.volume() as u64,
-            next_check: EFFORT_BETWEEN_CHECKS,
+            most: MOST_STEPS + MOST_STEPS_PER_CELL * instance.board.volume() as u64,
+            next_check: STEPS_BETWEEN_CHECKS,
         };
         let free = match instance.board.pattern() {
             Some(free) => Cow::Borrowed(free),
@@ -75,18 +75,18 @@ impl<'a> Links<'a> {
             return Ok(Self::apart(free, starts, reservation)?.all_joined());
         }
         let images = images_that_link(instance);
-        let starts = starts_of_segments(instance, &free, &images, &mut effort)?;
+        let starts = starts_of_segments(instance, &free, &images, &mut allowance)?;
         let mut links = Self::apart(free, starts, reservation)?;
         for image in images {
             let slider = Slider::new(instance, image);
-            if !links.join_by(&slider, &mut effort)? {
+            if !links.join_by(&slider, &mut allowance)? {
                 return Ok(links.all_joined());
             }
         }
         Ok(links)
     }
 
-    /// Each segment is in a set of its own.
+    /// Puts each segment in a set of its own.
     fn apart(free: Cow<'a, Bitboard>, starts: Bitboard, mut room: Reservation) -> Result<Self> {
         let mut segments = 0;
         let mut earlier = Vec::with_capacity(starts.words().len());
@@ -136,19 +136,19 @@ impl<'a> Links<'a> {
     }
 
     /// Joins the cells of each placement of one image. It gives false if the effort runs out.
-    fn join_by(&mut self, slider: &Slider, effort: &mut Effort) -> Result<bool> {
+    fn join_by(&mut self, slider: &Slider, allowance: &mut StepAllowance) -> Result<bool> {
         let mut fits = Vec::new();
         for top in slider.instance.tops(slider.image) {
             if self.sets == 1 {
                 break;
             }
             let mut steps = self.join_across_seams(slider, top);
-            if slider.find_fits(&self.free, top, &mut fits, effort)? {
+            if slider.find_fits(&self.free, top, &mut fits, allowance)? {
                 for (one, other) in slider.offsets().zip(slider.offsets().skip(1)) {
                     steps += self.join_pair([one, other].map(|(row, col)| (top + row, col)), &fits);
                 }
             }
-            if !effort.spend(steps)? {
+            if !allowance.spend(steps)? {
                 return Ok(false);
             }
         }
@@ -173,12 +173,13 @@ impl<'a> Links<'a> {
         steps
     }
 
-    /// This many cells of the row, from this one on, are in no later segment.
+    /// Gives a number of cells of the row, from this one on, that are in no later segment.
     fn cells_to_skip(&self, (row, col): Cell) -> usize {
         1 + window(self.starts.row(row), col + 1).trailing_zeros() as usize
     }
 
-    /// Such placements are few, and are laid one by one. It gives the steps.
+    /// Joins the cells of the placements that cross a seam, which are few and are laid one by one.
+    /// It gives the steps that this took.
     fn join_across_seams(&mut self, slider: &Slider, top: usize) -> usize {
         let mut steps = 0;
         let mut cells = Vec::new();
@@ -264,7 +265,8 @@ impl<'a> Slider<'a> {
         }
     }
 
-    /// Its cells in row-major order, as they lie from its top left corner on this board.
+    /// Gives the image's cells in row-major order, as they lie from its top left corner on this
+    /// board.
     fn offsets(&self) -> impl Iterator<Item = Cell> {
         let stacks = self.instance.board.stacks();
         self.image.0.cells().map(move |cell| stacks.cell(cell))
@@ -276,7 +278,7 @@ impl<'a> Slider<'a> {
         free: &Bitboard,
         top: usize,
         fits: &mut Vec<u64>,
-        effort: &mut Effort,
+        allowance: &mut StepAllowance,
     ) -> Result<bool> {
         if self.hangs_over_bottom(top) {
             return Ok(false);
@@ -287,7 +289,7 @@ impl<'a> Slider<'a> {
             for (index, word) in fits.iter_mut().enumerate() {
                 *word &= window(beneath, col + index * WORD_BITS);
             }
-            if !effort.spend(fits.len())? || fits.iter().all(|&word| word == 0) {
+            if !allowance.spend(fits.len())? || fits.iter().all(|&word| word == 0) {
                 return Ok(false);
             }
         }
@@ -300,7 +302,7 @@ fn starts_of_segments(
     instance: &Instance,
     free: &Bitboard,
     images: &[&Shape],
-    effort: &mut Effort,
+    allowance: &mut StepAllowance,
 ) -> Result<Bitboard> {
     let mut starts = free.try_clone()?;
     let mut fits = Vec::new();
@@ -308,7 +310,7 @@ fn starts_of_segments(
     for image in wide_images.take(IMAGES_FOR_SEGMENTS) {
         let slider = Slider::new(instance, image);
         for top in instance.tops(image) {
-            if !slider.find_fits(free, top, &mut fits, effort)? {
+            if !slider.find_fits(free, top, &mut fits, allowance)? {
                 continue;
             }
             for (before, (row, col)) in slider.offsets().zip(slider.offsets().skip(1)) {
@@ -358,7 +360,7 @@ mod tests {
     use crate::grid::CellSet;
     use crate::model::Twist;
 
-    /// For each free cell in turn, the number of its region's first cell.
+    /// Gives for each free cell in turn the number of its region's first cell.
     fn regions_by_links(instance: &Instance) -> Vec<usize> {
         let mut links = Links::of(instance, &Limits::none()).unwrap();
         let (mut regions, mut first_cells) = (Vec::new(), Vec::new());
@@ -371,7 +373,7 @@ mod tests {
         regions
     }
 
-    /// The same, by passing the least number along every placement until nothing changes.
+    /// Finds the same by passing the least number along every placement until nothing changes.
     fn regions_by_placements(instance: &Instance) -> Vec<usize> {
         let number = |&(row, col): &Cell| row * instance.cols() + col;
         let mut placements: Vec<Vec<usize>> = Vec::new();

@@ -3,16 +3,13 @@
 //! Along a board's length the states stay as many, and only their counts grow. So a few short parts
 //! foretell the whole.
 
-use super::forecast::Forecast;
 use super::parts::{length, long_axis, middle_part};
-use super::route::{Goal, Request, Route};
 use super::solver::Solver;
-use super::years::years_if_past_one;
 use crate::arith::{Ring, Track};
 use crate::cover::MOST_ROWS;
+use crate::engines::{Forecast, Goal, Query, Route, traits_of, years_if_past_one};
 use crate::error::{Error, Result};
 use crate::model::Supply;
-use crate::runtime::Engine;
 
 /// The lengths of the parts. Each is twice the last.
 pub(super) const SHORT_LENGTHS: [u64; 3] = [64, 128, 256];
@@ -28,11 +25,11 @@ const MARGIN_OF_MEMORY: f64 = 4.0;
 
 impl Solver {
     /// Refuses a scan whose length alone puts it out of reach, which it would find out only late.
-    pub(super) fn refuse_if_too_long(&mut self, request: Request, route: Route) -> Result<()> {
-        let region = request.region;
-        let is_scan = matches!(route.method.engine(), Engine::Memo | Engine::Split);
+    pub(super) fn refuse_if_too_long(&mut self, query: Query, route: Route) -> Result<()> {
+        let region = query.region;
+        let is_scan = traits_of(route.method.engine()).scans_rows;
         let is_long = length(region) >= LEAST_LENGTH_TO_LOOK_AHEAD;
-        if !is_scan || !is_long || request.goal != Goal::Count {
+        if !is_scan || !is_long || query.goal != Goal::Count {
             return Ok(());
         }
         let mut scanned = route.rewrite.thinned(region).into_owned();
@@ -45,9 +42,9 @@ impl Solver {
         if scanned.tiles.is_empty() || length(&scanned) > MOST_ROWS {
             return Ok(());
         }
-        let forecast = match self.forecast_by_length(Request {
+        let forecast = match self.forecast_by_length(Query {
             region: &scanned,
-            ..request
+            ..query
         }) {
             Err(error) if !error.is_stop() => return Ok(()),
             forecast => forecast?,
@@ -60,30 +57,32 @@ impl Solver {
         }
         // Long counts can be cut into residues, but a count for each weight cannot.
         let least_bytes = forecast.bytes / MARGIN_OF_MEMORY;
-        let is_irreducible = region.track == Track::Every && request.ring != Ring::Exact;
-        let budget = &self.limits.budget;
-        if is_irreducible && self.limits.scratch.is_none() && !budget.could_hold(least_bytes as u64)
+        let is_irreducible = region.track == Track::Every && query.ring != Ring::Exact;
+        let budget = &self.bench.limits.budget;
+        if is_irreducible
+            && self.bench.limits.scratch.is_none()
+            && !budget.could_hold(least_bytes as u64)
         {
             return Err(budget.refusal(least_bytes));
         }
         Ok(())
     }
 
-    /// Goes on from short parts of a long board. It errs on the low side.
-    pub(super) fn forecast_by_length(&mut self, request: Request) -> Result<Forecast> {
-        let axis = long_axis(request.region);
-        let mut sides = request.region.board.sides();
+    /// Forecasts a long board from short parts of it. It errs on the low side.
+    pub(super) fn forecast_by_length(&mut self, query: Query) -> Result<Forecast> {
+        let axis = long_axis(query.region);
+        let mut sides = query.region.board.sides();
         let length = sides[axis];
         let mut forecasts = [Forecast::default(); 3];
         for (forecast, short_length) in forecasts.iter_mut().zip(SHORT_LENGTHS) {
             sides[axis] = short_length.min(length);
-            let region = &middle_part(request.region, sides);
+            let region = &middle_part(query.region, sides);
             if region.board.free_cells() > 0 {
                 let goal = Goal::Forecast;
-                *forecast = self.forecast_region(Request {
+                *forecast = self.forecast_region(Query {
                     region,
                     goal,
-                    ..request
+                    ..query
                 })?;
             }
         }

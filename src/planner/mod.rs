@@ -1,43 +1,31 @@
 //! From an instance to its answer.
 //!
-//! The [`Solver`] reduces an instance to regions. For each, the `router` chooses a route, and the
-//! `driver` steps the scan of the engine that the route names.
+//! The [`Solver`] parts an instance into `regions`. For each, the `router` takes the best of the
+//! engines' offers, and the `driver` steps the scan that this engine makes. The tilings themselves
+//! come from `draws` or from the one `listing`. The planner knows the engines only by their offers.
 
 mod attempts;
-mod bumps;
 mod count;
-mod dimer_cost;
+mod doubts;
+mod draws;
 mod driver;
-mod first_release;
-mod follow;
 mod forecast;
-mod forecast_search;
 mod given;
 mod lengths;
 mod lines;
 mod links;
+mod listing;
 mod long_scans;
-mod orientation;
 mod parts;
-mod prepared;
 mod race;
 mod regions;
-mod resume;
-mod rewrite;
 mod rough;
-mod route;
 mod router;
-mod solutions;
 mod solver;
 #[cfg(test)]
 mod tests;
-mod tilings;
-mod trial;
-mod tuning;
 pub(crate) mod verify;
-mod years;
+mod way_back;
 
-pub(crate) use forecast::Forecast;
-pub(crate) use router::not_a_strip;
-pub(crate) use solutions::Solutions;
+pub(crate) use listing::{Aim, Listing};
 pub(crate) use solver::{Report, Solver};

@@ -48,7 +48,7 @@ pub(super) fn narrow_sides(instance: &Instance) -> impl Iterator<Item = [u64; 3]
     })
 }
 
-/// The same question of the middle of the board, with nothing laid and no copy demanded.
+/// Asks the same question of the middle of the board, with nothing laid and no copy demanded.
 pub(super) fn middle_part(instance: &Instance, sides: [u64; 3]) -> Instance {
     let whole = instance.board.sides();
     let ranges = std::array::from_fn(|axis| {

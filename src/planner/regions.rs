@@ -111,7 +111,7 @@ impl Regions {
     }
 
     fn from_members(members: &Members, instance: &Instance, limits: &Limits) -> Result<Self> {
-        /// A region's entries in the map and then in the list, and its first corners.
+        /// This covers a region's entries in the map and then in the list, and its first corners.
         const BYTES_PER_REGION: u64 = 256;
 
         let mut reservation = limits.budget.reserve_nothing();

@@ -2,18 +2,14 @@
 //!
 //! The states grow by about one factor for each cell of the board's cross-section.
 
-use super::forecast::Forecast;
 use super::long_scans::SHORT_LENGTHS;
 use super::parts::{cross_section, length, middle_part, narrow_sides};
-use super::route::{Goal, Method, Numbers, Request, Route};
-use super::router::is_for_size;
+use super::router;
 use super::solver::Solver;
 use crate::arith::{Ring, Track};
-use crate::cover::has_many_counters;
+use crate::engines::{BIDDERS, Forecast, Goal, Purpose, Query, Route, traits_of};
 use crate::error::{ErrorKind, Result};
-use crate::files::stored::Purpose;
 use crate::model::Instance;
-use crate::runtime::Engine;
 
 /// The growth of the states is measured over this share of the widest part, to even out its parity.
 const SHARE_FOR_GROWTH: f64 = 0.25;
@@ -23,18 +19,19 @@ const SHARE_FOR_GROWTH: f64 = 0.25;
 struct Sample {
     cross_section: f64,
     as_routed: Forecast,
-    /// An exact count by `split` goes by primes if it is short of memory.
-    by_primes: Option<Forecast>,
+    /// The forecast of the method that the engine takes when it is short of memory, if it has one.
+    leanest: Option<Forecast>,
 }
 
 impl Solver {
-    /// A forecast in whatever time the solver has.
+    /// Makes a forecast in whatever time the solver has.
     pub fn forecast_roughly(&mut self, whole: &Instance, ring: Ring) -> Result<Forecast> {
-        // A box of pieces has few ways onto a narrow part, and those say nothing of the whole.
-        let forecast = if has_many_counters(whole) {
-            self.forecast_pieces(whole)?
-        } else {
-            self.forecast_by_width(whole, ring)?
+        let guess = BIDDERS
+            .iter()
+            .find_map(|it| it.guess(whole, &self.bench).transpose());
+        let forecast = match guess {
+            Some(guess) => guess?,
+            None => self.forecast_by_width(whole, ring)?,
         };
         Ok(Forecast {
             is_rough: true,
@@ -42,17 +39,9 @@ impl Solver {
         })
     }
 
-    /// The size of a search is guessed in a moment, and that of a table of states is not.
-    fn forecast_pieces(&self, whole: &Instance) -> Result<Forecast> {
-        match self.guess_at_search(whole) {
-            Err(error) if is_for_size(&error) => self.forecast_backtracking(whole),
-            forecast => forecast,
-        }
-    }
-
     /// Forecasts ever wider parts of the board until the time is up, and goes on from the widest.
     fn forecast_by_width(&mut self, whole: &Instance, ring: Ring) -> Result<Forecast> {
-        let request = Request {
+        let query = Query {
             region: whole,
             ring,
             purpose: Purpose::Count,
@@ -64,7 +53,7 @@ impl Solver {
             if region.board.free_cells() == 0 {
                 continue;
             }
-            match self.sample(Request { region, ..request }) {
+            match self.sample(Query { region, ..query }) {
                 Ok(sample) => samples.push(sample),
                 Err(error) if samples.is_empty() || error.kind() == ErrorKind::Cancelled => {
                     return Err(error);
@@ -78,7 +67,7 @@ impl Solver {
         // Exact counts lengthen in step with the width, and so do lists of counts by weight.
         let factor_if = |holds| if holds { widening } else { 1.0 };
         let more_weights = factor_if(whole.track == Track::Every);
-        let more_digits = factor_if(request.ring == Ring::Exact);
+        let more_digits = factor_if(query.ring == Ring::Exact);
         // A plan is made on halves of states, which are about as many as the square root of those.
         let grown = |whole: f64, of_plan: f64, per_state: f64| {
             of_plan * more_states.sqrt() * widening + (whole - of_plan) * more_states * per_state
@@ -91,36 +80,37 @@ impl Solver {
             ..narrow
         };
 
-        let fits = |forecast: &Forecast| self.limits.budget.could_hold(forecast.bytes as u64);
+        let fits = |forecast: &Forecast| self.bench.limits.budget.could_hold(forecast.bytes as u64);
         let mut forecast = widened(widest.as_routed, more_digits);
-        if let Some(by_primes) = widest.by_primes.filter(|_| !fits(&forecast)) {
-            forecast = widened(by_primes, 1.0);
+        if let Some(leanest) = widest.leanest.filter(|_| !fits(&forecast)) {
+            forecast = widened(leanest, 1.0);
         }
-        if !fits(&forecast) && forecast.engine == Engine::Split && self.limits.scratch.is_some() {
+        if !fits(&forecast)
+            && traits_of(forecast.engine).uses_disk
+            && self.bench.limits.scratch.is_some()
+        {
             forecast.disk_bytes = forecast.bytes;
-            forecast.bytes = self.limits.budget.room() as f64;
+            forecast.bytes = self.bench.limits.budget.room() as f64;
         }
         Ok(forecast)
     }
 
-    fn sample(&mut self, request: Request) -> Result<Sample> {
-        let region = request.region;
+    fn sample(&mut self, query: Query) -> Result<Sample> {
+        let region = query.region;
         let is_short = length(region) <= SHORT_LENGTHS[2];
         let mut sample = Sample {
             cross_section: cross_section(region),
             as_routed: Forecast::default(),
-            by_primes: None,
+            leanest: None,
         };
         if !is_short {
-            sample.as_routed = self.forecast_by_length(request)?;
+            sample.as_routed = self.forecast_by_length(query)?;
             return Ok(sample);
         }
-        let route = self.router.choose(request)?;
-        sample.as_routed = self.forecast_route(request, route)?;
-        if let (Method::Split { scheme, .. }, Ring::Exact) = (route.method, request.ring) {
-            let numbers = Numbers::Primes;
-            let method = Method::Split { scheme, numbers };
-            sample.by_primes = Some(self.forecast_route(request, Route { method, ..route })?);
+        let route = router::choose(self.tender(query))?;
+        sample.as_routed = self.forecast_route(query, route)?;
+        if let Some(method) = route.method.leanest(query.ring) {
+            sample.leanest = Some(self.forecast_route(query, Route { method, ..route })?);
         }
         Ok(sample)
     }

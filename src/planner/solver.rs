@@ -1,29 +1,23 @@
-//! One job: its limits, its router and its driver. Each kind of answer is in a file of its own.
+//! One job: its workbench for the engines, and its driver. Each kind of answer is in a file of its
+//! own.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::driver::Driver;
-use super::prepared::Prepared;
 use super::regions::{Region, Regions};
-use super::route::MemoSettings;
-use super::router::Router;
-use crate::arith::Ring;
-use crate::cover::Cover;
-use crate::engines::Effort;
-use crate::engines::memo::Memo;
+use crate::engines::{Effort, Query, Tender, Workbench, traits_of};
 use crate::error::{ErrorKind, Result};
 use crate::files::stored::Checkpoint;
-use crate::model::Fingerprint;
-use crate::model::Instance;
+use crate::model::{Fingerprint, Instance};
 use crate::runtime::{Control, Cpu, Engine, Limits, Options};
 
 pub(crate) struct Solver {
-    pub(super) limits: Limits,
-    pub(super) cpu: Arc<Cpu>,
-    pub(super) router: Router,
+    /// The engine in the options.
+    asked: Engine,
+    pub(super) bench: Workbench,
     pub(super) driver: Driver,
-    /// Of the engines that have counted regions, the last in the order of [`Engine`].
+    /// The engine to report: of those that have counted regions, the last in the order of
+    /// [`Engine`].
     engine: Engine,
 }
 
@@ -37,20 +31,17 @@ pub(crate) struct Report {
 }
 
 impl Solver {
-    /// A solver with no checkpoint, whatever the options say. Its clock starts now.
+    /// Makes a solver with no checkpoint, whatever the options say. Its clock starts now.
     pub fn new(options: &Options) -> Self {
         Self::on(Cpu::new(options.threads), options)
     }
 
     pub(super) fn on(cpu: Cpu, options: &Options) -> Self {
         let limits = Limits::new(options);
-        let cpu = Arc::new(cpu);
-        let prepared = Prepared::new(cpu.clone(), limits.clone());
         Self {
-            router: Router::new(options.engine, limits.clone(), prepared),
+            asked: options.engine,
             driver: Driver::new(&limits, &options.monitor),
-            limits,
-            cpu,
+            bench: Workbench::new(cpu, limits),
             engine: options.engine,
         }
     }
@@ -59,12 +50,13 @@ impl Solver {
     /// A job's fingerprint is worked out only if there is a checkpoint.
     pub fn resumable<T>(
         options: &Options,
-        job: impl FnOnce() -> Fingerprint,
+        job: impl FnOnce() -> Result<Fingerprint>,
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
         let mut solver = Self::new(options);
         if let Some(path) = &options.checkpoint {
-            solver.driver.checkpoint = Some(Checkpoint::open(path, job())?);
+            solver.driver.checkpoint =
+                Some(Checkpoint::open(path, job()?, solver.control().clone())?);
         }
         let result = work(&mut solver);
         solver.driver.save_finished_parts();
@@ -77,7 +69,7 @@ impl Solver {
     }
 
     pub fn control(&self) -> &Control {
-        &self.limits.control
+        &self.bench.limits.control
     }
 
     pub fn report(&self) -> Report {
@@ -86,15 +78,17 @@ impl Solver {
             Engine::Auto => Engine::Memo,
             engine => engine,
         };
-        let threads = match engine {
-            Engine::Split | Engine::Determinant | Engine::Search => self.cpu.threads(),
-            _ => 1,
+        let uses_threads = traits_of(engine).uses_threads;
+        let threads = if uses_threads {
+            self.bench.cpu.threads()
+        } else {
+            1
         };
         Report {
             engine,
             threads,
             effort: self.driver.effort(),
-            elapsed: self.limits.control.elapsed(),
+            elapsed: self.bench.limits.control.elapsed(),
         }
     }
 
@@ -102,24 +96,25 @@ impl Solver {
         self.engine = self.engine.max(engine);
     }
 
-    pub(super) fn memo_scan<'a>(
-        &self,
-        cover: &'a Cover,
-        ring: Ring,
-        settings: MemoSettings,
-    ) -> Result<Memo<'a>> {
-        let mut scan = Memo::new(cover, ring, &self.limits.budget)?;
-        scan.give_up_past(settings.most_states);
-        if settings.avoids_dead_ends {
-            scan.avoid_dead_ends(&self.limits)?;
-        }
-        Ok(scan)
+    /// Opens a call for the engines' offers on a query.
+    pub(super) fn tender<'a>(&'a mut self, query: Query<'a>) -> Tender<'a> {
+        Tender::new(query, self.asked, &mut self.bench)
+    }
+
+    /// Whether the engine that is asked for checks the others, and so is spared no work.
+    pub(super) fn is_for_oracle(&self) -> bool {
+        traits_of(self.asked).is_oracle
+    }
+
+    /// Whether the engine that is asked for must have the instance in one piece.
+    pub(super) fn must_keep_whole(&self, instance: &Instance) -> bool {
+        traits_of(self.asked).needs_whole_rectangle && instance.is_rectangle()
     }
 
     /// The regions to count, or `None` if the area, sides or colours of the board or of one of them
     /// rule out a tiling.
     pub(super) fn regions_to_count(&self, instance: &Instance) -> Result<Option<Regions>> {
-        let looks_closer = !self.router.wants_backtracking();
+        let looks_closer = !self.is_for_oracle();
         let forbids = |it: &Instance| {
             it.area_forbids() || looks_closer && (it.sides_forbid() || it.colours_forbid_dimers())
         };
@@ -138,10 +133,10 @@ impl Solver {
     /// If there is no room to find the regions, the whole board may still fit. But a rule needs it
     /// trimmed.
     fn regions_if_there_is_room(&self, instance: &Instance) -> Result<Regions> {
-        if self.router.wants_whole(instance) {
+        if self.must_keep_whole(instance) {
             return Ok(Regions::whole(instance));
         }
-        match Regions::of(instance, &self.limits) {
+        match Regions::of(instance, &self.bench.limits) {
             Err(error) if error.kind() == ErrorKind::Memory && instance.rules.is_empty() => {
                 let mut whole = Regions::whole(instance);
                 whole.refusal = Some(error);

@@ -17,7 +17,7 @@ pub(crate) fn checking_ring(ring: Ring) -> Ring {
     }
 }
 
-/// `check` is in `ring`, which is the [`checking_ring`] of the count's.
+/// Fails unless the two agree. `check` is in `ring`, which is the [`checking_ring`] of the count's.
 pub(crate) fn compare(count: Tally, check: &Tally, ring: Ring, track: Track) -> Result<()> {
     let count = count.settled(ring, track);
     if count == *check {

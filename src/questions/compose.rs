@@ -1,18 +1,17 @@
 //! Whether copies of one shape make up another, by shift and mask.
 
-use std::time::Duration;
-
 use super::Problem;
-use crate::error::{Error, ErrorKind, Result};
+use crate::engines::is_for_size;
+use crate::error::Result;
 use crate::grid::{Bitboard, Board, Cell, Lattice};
-use crate::model::Piece;
-use crate::model::{Orient, Shape, TileSet};
+use crate::model::{Orient, Piece, Shape, TileSet};
+use crate::planner::Aim;
 use crate::runtime::{Control, Limits, Options};
 
-/// After this many copies have been taken off again, the search gives way to the DP.
+/// After this many copies have been taken off again, the search gives way to the engines.
 const PATIENCE: u64 = 100_000;
-/// About as long, for the search that any lattice has.
-const PATIENT_TIME: Duration = Duration::from_millis(200);
+/// A large shape gets this many retreats more for each copy, since a few are no sign of trouble.
+const PATIENCE_PER_COPY: u64 = 16;
 /// A retreat may follow a long advance, so the clock is looked at after only this many.
 const RETREATS_BETWEEN_CHECKS: u64 = 256;
 const COPIES_BETWEEN_CHECKS: usize = 1024;
@@ -24,8 +23,8 @@ type Pieces = Vec<Vec<Cell>>;
 /// overlap. `copies` is their number, or `None` for any.
 ///
 /// With [`Orient::Fixed`] the first uncovered cell forces the next copy, so there is no search.
-/// Otherwise a search that does not end soon is handed to the DP, whose cost is exponential in the
-/// narrow side of `large`.
+/// Otherwise a search that does not end soon is handed to the engines, as for
+/// [`Problem::solutions`].
 ///
 /// ```
 /// use tilecount::{Options, Orient, Shape, compose};
@@ -50,21 +49,27 @@ pub fn compose(
     let _reservation = limits
         .budget
         .reserve(search_bytes(large) + answer_bytes(area, needed))?;
-    let mut search = Search::new(large, small, orient)?;
-    let mut verdict = search.run(Some(PATIENCE), &limits.control)?;
+    let mut search = ShiftSearch::new(large, small, orient)?;
+    let mut verdict = search.run(
+        Some(PATIENCE + PATIENCE_PER_COPY * needed as u64),
+        &limits.control,
+    )?;
     if verdict == Verdict::OutOfPatience {
-        match by_dp(large, small, orient, &limits.what_is_left_of(options)) {
-            // The search needs no memory, and may yet end.
-            Err(error) if is_too_large(&error) => {}
-            answer => return answer,
+        let problem = problem_of(large.clone().into(), small, orient);
+        match any_tiling(&problem, &limits.what_is_left_of(options)) {
+            // The search needs no more memory, and may yet end.
+            Err(error) if is_for_size(&error) => {}
+            tiling => {
+                let cells = |pieces: Vec<Piece>| pieces.into_iter().map(|it| it.cells).collect();
+                return Ok(tiling?.map(cells));
+            }
         }
         verdict = search.run(None, &limits.control)?;
     }
     Ok((verdict == Verdict::Covered).then(|| search.pieces()))
 }
 
-/// As [`compose()`], for the free cells of a board on any lattice. It searches by backtracking, and
-/// hands over to the DP likewise.
+/// Does as [`compose()`] does for the free cells of a board on any lattice, by the engines alone.
 ///
 /// ```
 /// use tilecount::{Board, Lattice, Options, Orient, Shape, compose_board};
@@ -84,59 +89,27 @@ pub fn compose_board(
     if copies_needed(large.free_cells(), small, copies).is_none() {
         return Ok(None);
     }
-    let limits = Limits::new(options);
-    let problem = problem_of(large.clone(), small, orient);
-    let briefly = Options {
-        timeout: Some(
-            options
-                .timeout
-                .map_or(PATIENT_TIME, |limit| limit.min(PATIENT_TIME)),
-        ),
-        ..options.clone()
-    };
-    match problem.first_by_backtracking(&briefly) {
-        Err(error) if error.kind() == ErrorKind::Timeout => {}
-        answer => return answer,
-    }
-    match any_tiling(&problem, &limits.what_is_left_of(options)) {
-        Err(error) if is_too_large(&error) => {
-            problem.first_by_backtracking(&limits.what_is_left_of(options))
-        }
-        answer => answer,
-    }
+    any_tiling(&problem_of(large.clone(), small, orient), options)
 }
 
-/// `None` if the area, or the number of copies that is wanted, rules out a composition.
+/// Gives the number of copies, or `None` if the area or the number that is wanted rules out a
+/// composition.
 fn copies_needed(area: u128, small: &Shape, wanted: Option<u64>) -> Option<u128> {
     let needed = area / small.area();
     let is_wanted = wanted.is_none_or(|wanted| needed == wanted.into());
     (area.is_multiple_of(small.area()) && is_wanted).then_some(needed)
 }
 
-fn is_too_large(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size)
-}
-
-/// The shape itself, and the copy that tells which cells are uncovered.
+/// Gives the memory of the shape itself, and of the copy that tells which cells are uncovered.
 fn search_bytes(large: &Bitboard) -> u64 {
     2 * size_of_val(large.words()) as u64
 }
 
-/// The answer's cells, and for each copy its list and its place on the search's stack. Lists that
-/// grow by doubling may be half empty.
+/// Gives the memory of the answer's cells, and for each copy of its list and its place on the
+/// search's stack. Lists that grow by doubling may be half empty.
 fn answer_bytes(cells: u128, copies: u128) -> u64 {
-    let per_copy = 2 * (size_of::<Vec<Cell>>() + size_of::<Laid>());
+    let per_copy = 2 * (size_of::<Vec<Cell>>() + size_of::<LaidCopy>());
     (cells * size_of::<Cell>() as u128 + copies * per_copy as u128) as u64
-}
-
-fn by_dp(
-    large: &Bitboard,
-    small: &Shape,
-    orient: Orient,
-    options: &Options,
-) -> Result<Option<Pieces>> {
-    let tiling = any_tiling(&problem_of(large.clone().into(), small, orient), options)?;
-    Ok(tiling.map(|pieces| pieces.into_iter().map(|piece| piece.cells).collect()))
 }
 
 pub(crate) fn problem_of(large: Board, small: &Shape, orient: Orient) -> Problem {
@@ -146,12 +119,11 @@ pub(crate) fn problem_of(large: Board, small: &Shape, orient: Orient) -> Problem
     Problem::new(large, tiles)
 }
 
-/// Any tiling will do, so any seed will.
 fn any_tiling(problem: &Problem, options: &Options) -> Result<Option<Vec<Piece>>> {
-    problem.samples(0, options)?.next().transpose()
+    problem.listing(Aim::Verdict, options)?.next().transpose()
 }
 
-struct Image {
+struct ImageBits {
     cells: Bitboard,
     /// How far its first cell lies from its left edge.
     lead: usize,
@@ -159,7 +131,7 @@ struct Image {
 
 /// A copy that is on the large shape.
 #[derive(Clone, Copy)]
-struct Laid {
+struct LaidCopy {
     image: usize,
     corner: Cell,
 }
@@ -173,17 +145,17 @@ enum Verdict {
 
 /// The first uncovered cell can only be covered by the first cell of a copy, so the search tries
 /// each image there.
-struct Search {
-    images: Vec<Image>,
+struct ShiftSearch {
+    images: Vec<ImageBits>,
     uncovered: Bitboard,
-    laid: Vec<Laid>,
+    laid: Vec<LaidCopy>,
     /// The first uncovered cell, and the first image that has not been tried there.
     cell: Option<Cell>,
     untried: usize,
     retreats: u64,
 }
 
-impl Search {
+impl ShiftSearch {
     fn new(large: &Bitboard, small: &Shape, orient: Orient) -> Result<Self> {
         let mut images = Vec::new();
         for image in small.images(orient) {
@@ -192,7 +164,7 @@ impl Search {
             }
             let cells = image.to_bitboard()?;
             let lead = cells.cells().next().map_or(0, |(_, col)| col);
-            images.push(Image { cells, lead });
+            images.push(ImageBits { cells, lead });
         }
         Ok(Self {
             images,
@@ -232,19 +204,20 @@ impl Search {
         Ok(Verdict::Covered)
     }
 
-    fn next_that_fits(&self, (row, col): Cell) -> Option<Laid> {
-        for (image, Image { cells, lead }) in self.images.iter().enumerate().skip(self.untried) {
+    fn next_that_fits(&self, (row, col): Cell) -> Option<LaidCopy> {
+        for (image, ImageBits { cells, lead }) in self.images.iter().enumerate().skip(self.untried)
+        {
             if let Some(left) = col.checked_sub(*lead)
                 && self.uncovered.covers(cells, (row, left))
             {
                 let corner = (row, left);
-                return Some(Laid { image, corner });
+                return Some(LaidCopy { image, corner });
             }
         }
         None
     }
 
-    fn lay(&mut self, copy: Laid, first_cell: Cell) {
+    fn lay(&mut self, copy: LaidCopy, first_cell: Cell) {
         self.uncovered
             .toggle(&self.images[copy.image].cells, copy.corner);
         self.laid.push(copy);
@@ -252,7 +225,7 @@ impl Search {
         self.untried = 0;
     }
 
-    fn take_off(&mut self, copy: Laid) {
+    fn take_off(&mut self, copy: LaidCopy) {
         let image = &self.images[copy.image];
         let (top, left) = copy.corner;
         self.uncovered.toggle(&image.cells, copy.corner);
@@ -262,7 +235,7 @@ impl Search {
     }
 
     fn pieces(&self) -> Pieces {
-        let cells_of = |copy: &Laid| {
+        let cells_of = |copy: &LaidCopy| {
             let (top, left) = copy.corner;
             let cells = self.images[copy.image].cells.cells();
             cells.map(|(row, col)| (top + row, left + col)).collect()

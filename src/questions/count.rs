@@ -6,10 +6,9 @@ use super::distinct;
 use super::outcome::Outcome;
 use super::problem::Problem;
 use crate::arith::{Ring, Tally};
+use crate::engines::Purpose;
 use crate::error::Result;
-use crate::files::stored::Purpose;
-use crate::model::Fingerprint;
-use crate::model::Instance;
+use crate::model::{Fingerprint, Instance};
 use crate::planner::{Solver, verify};
 use crate::runtime::{Options, Share};
 
@@ -17,20 +16,25 @@ use crate::runtime::{Options, Share};
 const SHARE_BEFORE_CHECK: f64 = 0.7;
 
 impl Problem {
-    /// The count, with the default [`Options`].
+    /// Counts with the default [`Options`].
     pub fn count(&self) -> Result<UBig> {
         Ok(self.count_with(&Options::default())?.count)
     }
 
-    /// The exact answer, or an error; never a rounded one.
+    /// Gives the exact answer or an error, and never a rounded answer.
     ///
     /// Time and memory are exponential in the board's narrow side. Time is linear in the long side
     /// with a modulus and quadratic without, except on long plain strips, where it is logarithmic
     /// with a modulus. Dominoes, lozenges and dihexes take polynomial time.
     pub fn count_with(&self, options: &Options) -> Result<Outcome> {
-        let instance = self.instance_to_work_on(options)?;
+        let instance = self.instance_to_count(options)?;
         let ring = self.ring();
-        let job = || Fingerprint::of(format!("{} {ring}", self.fingerprint(&instance)));
+        let job = || {
+            Ok(Fingerprint::of(format!(
+                "{} {ring}",
+                self.fingerprint(&instance)?
+            )))
+        };
         Solver::resumable(options, job, |solver| {
             if options.verify {
                 return self.count_and_verify(&instance, solver);
@@ -40,7 +44,7 @@ impl Problem {
         })
     }
 
-    /// The outcome has the figures of the count, and the time of both.
+    /// Counts and checks. The outcome has the statistics of the count, and the time of both.
     fn count_and_verify(&self, instance: &Instance, solver: &mut Solver) -> Result<Outcome> {
         let ring = self.ring();
         let share = Share::WHOLE.between(0.0, SHARE_BEFORE_CHECK);
@@ -72,6 +76,7 @@ impl Problem {
         } else {
             solver.count(instance, ring, purpose, share)?
         };
-        self.by_copies(by_weight, instance.board.free_cells())
+        self.question()?
+            .by_copies(by_weight, instance.board.free_cells())
     }
 }

@@ -5,8 +5,8 @@ use dashu_int::UBig;
 use num_modular::ModularUnaryOps;
 
 use crate::arith::{Ring, Tally, gcd};
+use crate::engines::Purpose;
 use crate::error::Result;
-use crate::files::stored::Purpose;
 use crate::model::{Instance, Supply, Tile};
 use crate::planner::Solver;
 use crate::runtime::{Control, Share};
@@ -58,15 +58,16 @@ pub(super) fn folds(instance: &Instance, control: &Control) -> Result<Vec<Instan
 
 #[cfg(feature = "cli")]
 impl super::Problem {
-    /// Whether it is up to a symmetry that keeps the tilings, but not the tiles as they are listed.
+    /// Whether the count is up to a symmetry that keeps the tilings, but not the tiles as they are
+    /// listed.
     pub(crate) fn has_symmetries_beyond_its_list(&self) -> bool {
         let instance = || self.instance(&crate::Options::default());
         self.distinct && instance().is_ok_and(|it| it.has_symmetries_beyond_its_list())
     }
 }
 
-/// Tiles that a symmetry turns into each other, as one tile. A tiling that it keeps has equally
-/// many of each, so their supplies add up.
+/// Joins the tiles that a symmetry turns into each other into one tile. A tiling that the symmetry
+/// keeps has equally many of each, so their supplies add up.
 fn tile_orbits(tiles: &[Tile], successors: &[usize]) -> Vec<Tile> {
     let mut orbits = Vec::new();
     for first in 0..tiles.len() {
@@ -104,7 +105,7 @@ pub(super) fn ring_for_sum(ring: Ring, order: u64) -> Ring {
     }
 }
 
-/// `sum` is in the [`ring_for_sum`] of `ring`. The result has yet to be reduced.
+/// Divides `sum`, which is in the [`ring_for_sum`] of `ring`. The result has yet to be reduced.
 fn divided(sum: &UBig, order: u64, ring: Ring) -> UBig {
     match ring {
         // Modulo 1 there is no inverse, and every count is 0.

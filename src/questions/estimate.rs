@@ -5,17 +5,17 @@ use std::time::Duration;
 use super::distinct;
 use super::problem::Problem;
 use crate::arith::Ring;
+use crate::engines::{Forecast, Purpose};
 use crate::error::{ErrorKind, Result};
-use crate::files::stored::Purpose;
 use crate::model::Instance;
-use crate::planner::{Forecast, Solver, verify};
+use crate::planner::{Solver, verify};
 use crate::runtime::{Control, Engine, Options};
 
 /// What the program itself takes.
 const BASE_BYTES: f64 = 4e6;
-/// An estimate takes about two seconds at most: this long to plan the whole count, ...
+/// An estimate takes about two seconds at most, of which this much is for planning the whole count.
 const TIME_TO_PLAN: Duration = Duration::from_millis(1200);
-/// ... and if that is not enough, this long to plan narrow parts of the board.
+/// If that is not enough, this much is for planning narrow parts of the board.
 const TIME_TO_GUESS: Duration = Duration::from_millis(700);
 /// A check takes from a tenth of the count's time to five times it, so it is taken to double it.
 const FACTOR_OF_CHECK: f64 = 2.0;
@@ -41,9 +41,9 @@ pub struct Estimate {
     pub bytes: u64,
     /// The most room taken in [`Options::scratch`]. It is 0 if that is not given, or not needed.
     pub disk_bytes: u64,
-    /// The time. For backtracking it can be astronomical.
+    /// The time in seconds. For backtracking it can be astronomical.
     pub seconds: f64,
-    /// Whether the figures are guessed from a part of the work. They may then be out by a factor of
+    /// Whether the numbers are guessed from a part of the work. They may then be out by a factor of
     /// ten, and with limited tiles by far more.
     pub is_rough: bool,
 }
@@ -75,7 +75,7 @@ impl Problem {
     /// Plans the count without doing it, which takes a small part of a long count's time. Work that
     /// needs more than the memory budget is estimated too, as long as its plan fits.
     pub fn estimate_in_full(&self, options: &Options) -> Result<Estimate> {
-        let instance = self.instance_to_work_on(options)?;
+        let instance = self.instance_to_count(options)?;
         let mut solver = Solver::new(options);
         let folds = if self.distinct {
             distinct::folds(&instance, solver.control())?
@@ -106,7 +106,7 @@ impl Estimate {
     }
 }
 
-/// Of the counts whose mean is the answer.
+/// Forecasts the counts whose mean is the answer.
 fn forecast(
     folds: &[Instance],
     ring: Ring,

@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use super::outcome::Outcome;
 use super::problem::Problem;
+use crate::engines::{Purpose, traits_of};
 use crate::error::{Error, Result};
-use crate::files::stored::Purpose;
 use crate::grid::Lattice;
 use crate::model::{Instance, Twist};
 use crate::planner::Solver;
@@ -60,7 +60,7 @@ impl Problem {
         }
     }
 
-    /// As [`Self::count_each_length`], for each number of layers of a box of cubes.
+    /// Does as [`Self::count_each_length`] does for each number of layers of a box of cubes.
     pub fn count_each_layer(
         &self,
         options: &Options,
@@ -82,17 +82,17 @@ impl Problem {
         let mut symmetries = self.board.lattice().symmetries();
         let lengthwise = symmetries.find(|symmetry| symmetry.axis_of_rows() == axis);
         let lengthwise = lengthwise.expect("any side of a size can be brought to the top");
-        let instance = self.instance(options)?.transformed(lengthwise);
+        let instance = self.instance_for_engine(options)?.transformed(lengthwise);
         if !self.can_share_scan(&instance, options) {
             return Err(Error::input(
                 "the lengths of this problem cannot share a scan",
             ));
         }
-        let ring = self.ring();
+        let (ring, question) = (self.ring(), self.question()?);
         let mut failure = None;
         let mut visit_tally = |length: usize, tally, report| {
             let free_cells = instance.board.strip(length as u64).free_cells();
-            match self.by_copies(tally, free_cells) {
+            match question.by_copies(tally, free_cells) {
                 Ok(tally) => visit(
                     length as u64,
                     Outcome::new(tally, ring, instance.track, report),
@@ -109,7 +109,7 @@ impl Problem {
     }
 
     fn can_share_scan(&self, instance: &Instance, options: &Options) -> bool {
-        let is_dp = matches!(options.engine, Engine::Auto | Engine::Memo | Engine::Split);
+        let is_dp = options.engine == Engine::Auto || traits_of(options.engine).scans_rows;
         let has_free_ends = !instance.topology.wraps_rows && instance.topology.twist == Twist::None;
         let is_bare = instance.is_rectangle() && self.places.is_empty();
         let has_alike_rows = is_bare && instance.cols() > 0 && has_free_ends;

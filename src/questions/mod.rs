@@ -12,6 +12,7 @@ mod pieces;
 mod place;
 mod positions;
 mod problem;
+mod question;
 mod recurrence;
 mod resolve;
 mod selection;

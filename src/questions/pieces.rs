@@ -10,7 +10,7 @@ use crate::model::{Instance, Lot, Piece, Placed, Supply, Tile, sort_tiling};
 
 pub(super) struct Presenter {
     board: Board,
-    /// By tile, the lots that its copies come from. A blank has none, and is no piece.
+    /// For each tile, the lots that its copies come from. A blank has none, and is no piece.
     lots: Vec<Vec<Lot>>,
     laid: Vec<Placed>,
     /// The names that places ask for, by the first cell of each.
@@ -43,7 +43,7 @@ impl Presenter {
         })
     }
 
-    /// With the laid tiles, which an engine may have taken for holes, and with all in order.
+    /// Sorts a tiling, and adds the laid tiles, which an engine may have taken for holes.
     pub fn completed(&self, mut tiling: Vec<Placed>) -> Vec<Placed> {
         tiling.retain(|placed| !self.is_laid(placed));
         tiling.extend_from_slice(&self.laid);

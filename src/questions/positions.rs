@@ -4,6 +4,7 @@
 //! means the level dominoes, and would be given the count of all.
 
 use super::problem::Problem;
+use super::question::Question;
 use super::selection::By;
 use crate::error::{Error, Result};
 use crate::message::message;
@@ -11,8 +12,8 @@ use crate::model::{Joining, Shape};
 use crate::setting::Setting;
 
 impl Problem {
-    pub(super) fn check_positions(&self, joining: &Joining) -> Result<()> {
-        if let Some((setting, counted)) = self.counted() {
+    pub(super) fn check_positions(&self, question: Question, joining: &Joining) -> Result<()> {
+        if let Some((setting, counted)) = question.counted() {
             check_names_all(joining, setting, |shape| counted.names(shape))?;
         }
         for weight in &self.weights {

@@ -1,14 +1,13 @@
 //! What to count.
 
 use super::place::Place;
+use super::question::Question;
 use super::selection::{By, Weight};
 use crate::arith::Ring;
 use crate::error::Result;
 use crate::grid::Board;
-use crate::model::Fingerprint;
-use crate::model::{Instance, Rule, Shortcut, TileSet, Wrap};
-use crate::planner::not_a_strip;
-use crate::runtime::{Engine, Options};
+use crate::model::{Fingerprint, Instance, Rule, TileSet, Wrap};
+use crate::runtime::Options;
 
 /// A board, its tiles, and the question asked of them.
 ///
@@ -36,7 +35,7 @@ pub struct Problem {
     pub pack: bool,
     /// Only the tilings that obey all of these count.
     pub rules: Vec<Rule>,
-    /// Of two that name one tile, the later holds.
+    /// The multiplicities of tiles. Of two weights that name one tile, the later holds.
     pub weights: Vec<Weight>,
     /// Count up to the turns and flips that keep the free cells, the tile set, the rules, the
     /// weights, the places, and the tiles that are counted. Tiles that cannot be laid have no say,
@@ -48,7 +47,7 @@ pub struct Problem {
     /// Count only the tilings with the least such number (of all tiles, by default), at a few times
     /// a plain count.
     pub fewest: bool,
-    /// Likewise with the greatest.
+    /// Count only the tilings with the greatest such number, at the same cost.
     pub most: bool,
     /// Give the copies of these tiles, added up over all tilings, at two or three times a plain
     /// count. It does not combine with the three before.
@@ -77,18 +76,9 @@ impl Problem {
         }
     }
 
-    /// Checks that the options combine, without counting.
+    /// Checks that the settings combine and that the engine takes them, without counting.
     pub fn validate(&self, options: &Options) -> Result<()> {
-        let instance = self.instance(options)?;
-        if options.engine != Engine::Recurrence || self.board.free_cells() == 0 {
-            return Ok(());
-        }
-        // The holes of a board may leave regions that are strips.
-        let whole = instance.with_board(instance.board.strip(instance.board.rows()));
-        if self.distinct || !whole.grants(Shortcut::Strip) {
-            return Err(not_a_strip());
-        }
-        Ok(())
+        self.instance_for_engine(options).map(drop)
     }
 
     /// A plain reason why there is no tiling, for the user's eyes: the area, the colours of a
@@ -123,19 +113,19 @@ impl Problem {
     /// ```
     pub fn canonical_name(&self) -> Result<String> {
         let instance = self.instance(&Options::default())?.canonical();
-        Ok(format!("{} {}", self.fingerprint(&instance), self.ring()))
+        Ok(format!("{} {}", self.fingerprint(&instance)?, self.ring()))
     }
 
     pub(super) fn ring(&self) -> Ring {
         self.modulus.map_or(Ring::Exact, Ring::Modulo)
     }
 
-    /// Of all but the modulus. `instance` must be this problem's.
-    pub(super) fn fingerprint(&self, instance: &Instance) -> Fingerprint {
+    /// Gives a fingerprint of all but the modulus. `instance` must be this problem's.
+    pub(super) fn fingerprint(&self, instance: &Instance) -> Result<Fingerprint> {
         let mut text = format!("{} {}", instance.fingerprint(), self.distinct);
-        if self.most {
+        if matches!(self.question()?, Question::Most(_)) {
             text += " most";
         }
-        Fingerprint::of(text)
+        Ok(Fingerprint::of(text))
     }
 }

@@ -7,8 +7,7 @@ use crate::engines::strip::Series;
 use crate::error::{Error, Result};
 use crate::grid::{Board, Lattice};
 use crate::message::message;
-use crate::model::Wrap;
-use crate::model::{Shortcut, TileSet};
+use crate::model::{Shortcut, TileSet, Wrap};
 use crate::planner::Solver;
 use crate::runtime::{Limits, Options};
 use crate::setting::Setting;
@@ -35,11 +34,11 @@ const MOST_STEP: u64 = 1000;
 pub struct Recurrence {
     /// `c1, c2, ...` in `a(n) = c1 a(n-1) + c2 a(n-2) + ...`. Their number is the order.
     pub coefficients: Vec<IBig>,
-    /// `a(0)` and on, up to where the recurrence takes over.
+    /// The terms from `a(0)` up to where the recurrence takes over.
     pub initial: Vec<UBig>,
-    /// Of the generating function in lowest terms, lowest power first.
+    /// The numerator of the generating function in lowest terms, lowest power first.
     pub numerator: Vec<IBig>,
-    /// Likewise.
+    /// The denominator of that function, lowest power first.
     pub denominator: Vec<IBig>,
     /// The factor by which the counts grow per row, to about twelve digits; 0 if no strip can be
     /// tiled.
@@ -47,8 +46,9 @@ pub struct Recurrence {
 }
 
 impl Recurrence {
-    /// For the boards `n`x`cols` of the tiles' lattice, which must be flat. Fails on a wrap other
-    /// than a cylinder, on tiles in limited supply, and on the families `rectangles` and `bars`.
+    /// Finds the recurrence of the boards `n`x`cols` of the tiles' lattice, which must be flat. It
+    /// fails on a wrap other than a cylinder, on tiles in limited supply, and on the families
+    /// `rectangles` and `bars`.
     pub fn find(cols: u64, tiles: &TileSet, wrap: Wrap, options: &Options) -> Result<Self> {
         if tiles.lattice() == Lattice::Cube {
             return Err(Error::input(
@@ -61,15 +61,15 @@ impl Recurrence {
         Self::of(&problem, options)
     }
 
-    /// The same for the boxes of `n` layers, each of `rows` by `cols` cubes.
+    /// Finds the recurrence of the boxes of `n` layers, each of `rows` by `cols` cubes.
     pub fn find_solid(rows: u64, cols: u64, tiles: &TileSet, options: &Options) -> Result<Self> {
         let strip = Board::cuboid(u64::MAX, rows, cols)?;
         Self::of(&Problem::new(strip, tiles.clone()), options)
     }
 
-    /// The same for the boards that are like the problem's, which must be [full](Board::is_full),
-    /// but have `n` rows or layers. It may be a packing, with rules and weights, and must ask for
-    /// nothing but the exact count.
+    /// Finds the recurrence of the boards that are like the problem's, which must be
+    /// [full](Board::is_full), but have `n` rows or layers. The problem may be a packing, with
+    /// rules and weights, and must ask for nothing but the exact count.
     ///
     /// ```
     /// use tilecount::{Board, Options, Problem, Recurrence, Rule, TileSet};

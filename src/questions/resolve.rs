@@ -1,21 +1,22 @@
-//! From a problem to the instance that an engine counts, and from its tally back.
+//! From a problem to the instance that an engine counts.
 
 use super::problem::Problem;
+use super::question::Question;
 use super::selection::{By, Weight};
-use crate::arith::{Tally, Track};
+use crate::engines::{Terms, bidder_of};
 use crate::error::{Error, Result};
 use crate::message::message;
 use crate::model::{Instance, Joining, Room, Rule, Rules, Tile, Topology};
-use crate::runtime::{Budget, Engine, Options};
+use crate::runtime::{Budget, Options};
 use crate::setting::Setting;
 
 /// The weights of a fold's 48 copies of such a tile still fit 32 bits.
 const MOST_AREA_FOR_THE_MOST: u128 = 1 << 26;
-/// One is a region, and another is that region as it is scanned. Turning it takes two more.
+/// One image is a region, and another is that region as it is scanned. Turning it takes two more.
 const IMAGES_OF_BOARD_AT_ONCE: u64 = 4;
 
 impl Problem {
-    /// What the engines are given.
+    /// Gives what the engines work on, in which placed tiles are holes wherever they can be.
     pub(super) fn instance(&self, options: &Options) -> Result<Instance> {
         let whole = self.whole_instance(options)?;
         if whole.laid.is_empty() || !self.can_take_laid_for_holes(&whole) {
@@ -24,59 +25,61 @@ impl Problem {
         whole.without_laid()
     }
 
-    /// The same, if the memory has room for the images of the board that the work will make.
-    pub(super) fn instance_to_work_on(&self, options: &Options) -> Result<Instance> {
-        let bytes = IMAGES_OF_BOARD_AT_ONCE * self.board.cell_set().bytes();
-        Budget::of(options).ensure_room_for(bytes)?;
-        self.instance(options)
+    /// Gives the instance, unless the engine that the options name objects to counting it.
+    pub(super) fn instance_for_engine(&self, options: &Options) -> Result<Instance> {
+        let instance = self.instance(options)?;
+        let terms = Terms {
+            instance: &instance,
+            question: self.question()?.setting(),
+            is_distinct: self.distinct,
+            has_checkpoint: options.checkpoint.is_some(),
+        };
+        match bidder_of(options.engine).and_then(|engine| engine.objection(&terms)) {
+            Some(objection) => Err(Error::input(objection)),
+            None => Ok(instance),
+        }
     }
 
-    /// With the tile of each place laid on it.
+    /// Gives the instance, unless the engine objects or the memory is too small to start on it.
+    pub(super) fn instance_to_count(&self, options: &Options) -> Result<Instance> {
+        self.ensure_room_for_board(options)?;
+        self.instance_for_engine(options)
+    }
+
+    /// Fails unless the memory has room for the images of the board that any work will make.
+    pub(super) fn ensure_room_for_board(&self, options: &Options) -> Result<()> {
+        let bytes = IMAGES_OF_BOARD_AT_ONCE * self.board.cell_set().bytes();
+        Budget::of(options).ensure_room_for(bytes)
+    }
+
+    /// Gives the instance with the tile of each place laid on it.
     pub(super) fn whole_instance(&self, options: &Options) -> Result<Instance> {
         self.check_settings(options)?;
+        let question = self.question()?;
         let mut instance = Instance {
             board: self.board.cell_set().clone(),
-            tiles: self.resolved_tiles()?,
+            tiles: self.resolved_tiles(question)?,
             topology: self.topology(),
             fold: None,
-            track: self.track(),
+            track: question.track(),
             rules: Rules::of(&self.rules),
-            chooses_one: self.sum.is_some(),
+            chooses_one: matches!(question, Question::Sum(_)),
             laid: Vec::new(),
         };
         self.lay_places(&mut instance)?;
         self.check_supplies(&instance)?;
-        if options.engine == Engine::Determinant {
-            self.check_is_of_dimers(&instance)?;
-        }
         instance.check_tiles_can_go_round()?;
-        if self.most {
+        if matches!(question, Question::Most(_)) {
             return weighed_for_the_most(instance);
         }
         Ok(instance)
     }
 
-    /// A tally by the number of tiles that was asked about, from one by the weights of an instance
-    /// that has this many cells.
-    pub(super) fn by_copies(&self, tally: Tally, free_cells: u128) -> Result<Tally> {
-        if !self.most {
-            return Ok(tally);
-        }
-        let mut by_copies = Tally::default();
-        for (&weight, count) in &tally.0 {
-            let copies = (free_cells - u128::from(weight)).try_into().map_err(|_| {
-                Error::size("the number of tiles in a tiling is past the limit of 2^64 - 1")
-            })?;
-            by_copies.add(copies, count);
-        }
-        Ok(by_copies)
-    }
-
-    fn resolved_tiles(&self) -> Result<Vec<Tile>> {
+    fn resolved_tiles(&self, question: Question) -> Result<Vec<Tile>> {
         let joining = self.joined_tiles()?;
-        self.check_positions(&joining)?;
+        self.check_positions(question, &joining)?;
         let mut tiles = joining.into_tiles()?;
-        if let Some((setting, counted)) = self.counted() {
+        if let Some((setting, counted)) = question.counted() {
             self.check_counted(setting, counted, &tiles)?;
             for tile in tiles.iter_mut().filter(|tile| counted.has(tile)) {
                 tile.weight = 1;
@@ -103,25 +106,6 @@ impl Problem {
 
     pub(super) fn topology(&self) -> Topology {
         self.wrap.into()
-    }
-
-    fn track(&self) -> Track {
-        if self.fewest || self.most {
-            Track::Least
-        } else if self.by.is_some() {
-            Track::Every
-        } else {
-            Track::Plain
-        }
-    }
-
-    /// The tiles whose copies are counted, if any are, and the setting that names them.
-    pub(super) fn counted(&self) -> Option<(Setting, &By)> {
-        match (&self.sum, &self.by) {
-            (Some(sum), _) => Some((Setting::Sum, sum)),
-            (None, Some(by)) => Some((Setting::By, by)),
-            (None, None) => (self.fewest || self.most).then_some((Setting::By, &By::Total)),
-        }
     }
 
     /// A shape that is too large for the board may be missing from the tiles, since a range of

@@ -1,4 +1,4 @@
-//! Some of a problem's tiles: those to count, and those that come in colours.
+//! Some of a problem's tiles: those to count, and those that have a multiplicity.
 
 use std::fmt;
 use std::str::FromStr;
@@ -53,7 +53,7 @@ impl By {
         tile.images.iter().any(|image| self.names(image))
     }
 
-    /// Whether it names the shape as that lies.
+    /// Whether the selection names the shape as that lies.
     pub(super) fn names(&self, shape: &Shape) -> bool {
         match self {
             Self::Total => true,
@@ -62,7 +62,8 @@ impl By {
         }
     }
 
-    /// Whether it names a shape that fits within the board's edges. Fails on another lattice.
+    /// Whether the selection names a shape that fits within the board's edges. It fails on another
+    /// lattice.
     pub(super) fn names_a_shape_within(&self, board: &CellSet) -> Result<bool> {
         match self {
             Self::Total => Ok(false),
@@ -97,14 +98,14 @@ impl fmt::Display for By {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Weight {
-    /// They must be among the problem's.
+    /// The tiles that have the weight. They must be among the problem's.
     pub tiles: By,
-    /// With 0, no tiling has such a tile.
+    /// The number by which each copy multiplies the count. With 0, no tiling has such a tile.
     pub colours: u64,
 }
 
 impl Weight {
-    /// These tiles, in this many colours.
+    /// Gives these tiles this many colours.
     pub fn new(tiles: By, colours: u64) -> Self {
         Self { tiles, colours }
     }

@@ -11,11 +11,11 @@ use dashu_int::ops::BitTest;
 use super::outcome::Outcome;
 use super::problem::Problem;
 use crate::arith::{Ring, Tally, Track, modular};
+use crate::engines::Purpose;
 use crate::error::{Error, ErrorKind, Result};
-use crate::files::stored::{Purpose, ShardBody};
+use crate::files::stored::ShardBody;
 use crate::message::message;
-use crate::model::Fingerprint;
-use crate::model::Instance;
+use crate::model::{Fingerprint, Instance};
 use crate::planner::Solver;
 use crate::runtime::{Options, Share};
 use crate::setting::Setting;
@@ -24,7 +24,7 @@ use crate::setting::Setting;
 const SHARE_OF_BOUND: f64 = 0.1;
 /// One prime more than the count needs shows up any one wrong residue.
 const SPARE_PRIMES: usize = 1;
-/// Enough to tell what happened, and few enough for one line.
+/// Naming this many missing shards is enough to tell what happened, and fits one line.
 const MOST_MISSING_NAMED: usize = 20;
 
 /// A part of an exact count. It displays as, and parses from, a versioned and checksummed text.
@@ -53,14 +53,14 @@ fn primes(bits: usize) -> Vec<u64> {
 }
 
 impl Problem {
-    /// Part `index` (from 0) of `shards`: a bound on the count, and its residues modulo every
-    /// `shards`th prime. Each part holds the whole table of states, at 4 bytes each. It does not
-    /// combine with a modulus or with verifying.
+    /// Counts part `index` (from 0) of `shards`: a bound on the count, and its residues modulo
+    /// every `shards`th prime. Each part holds the whole table of states, at 4 bytes each. It does
+    /// not combine with a modulus or with verifying.
     pub fn count_shard(&self, index: u32, shards: u32, options: &Options) -> Result<Shard> {
         self.check_shard_settings(index, shards, options)?;
-        let instance = self.instance_to_work_on(options)?;
-        let problem = self.fingerprint(&instance);
-        let job = || Fingerprint::of(format!("{problem} shard {index}/{shards}"));
+        let instance = self.instance_to_count(options)?;
+        let problem = self.fingerprint(&instance)?;
+        let job = || Ok(Fingerprint::of(format!("{problem} shard {index}/{shards}")));
         Solver::resumable(options, job, |solver| {
             let share = Share::WHOLE.between(0.0, SHARE_OF_BOUND);
             let bound = self.tally(&instance, Ring::Bound, Purpose::Count, share, solver)?;
@@ -95,7 +95,7 @@ impl Problem {
     /// A name for the question, but for its modulus. Each of its shards [has it too](Shard::fingerprint).
     pub fn shard_fingerprint(&self) -> Result<String> {
         let instance = self.instance(&Options::default())?;
-        let problem = self.fingerprint(&instance);
+        let problem = self.fingerprint(&instance)?;
         Ok(self.job_of_shards(&instance, problem).to_string())
     }
 

@@ -1,44 +1,17 @@
 //! The tilings themselves: drawn at random, listed, or found.
 
-use std::time::Duration;
-
-use dashu_int::UBig;
 use rand::SeedableRng;
 use rand::rngs::ChaCha20Rng;
 
 use super::pieces::Presenter;
 use super::problem::Problem;
-use crate::arith::Track;
+use super::question::Question;
 use crate::error::{Error, ErrorKind, Result};
 use crate::message::message;
-use crate::model::Piece;
-use crate::model::{Classes, Instance, Placed, sort_tiling};
-use crate::planner::{Solutions, Solver};
-use crate::runtime::{Control, Engine, Options};
+use crate::model::{Classes, Instance, Piece};
+use crate::planner::{Aim, Listing, Solver};
+use crate::runtime::{Control, Options};
 use crate::setting::Setting;
-
-/// How long a DP may take to show that a search would find nothing.
-const PATIENCE: Duration = Duration::from_secs(2);
-
-/// Gives `None` when there are no more.
-type NextTiling = Box<dyn FnMut() -> Result<Option<Vec<Placed>>> + Send + Sync>;
-
-/// Lists the tilings by their ranks in a count. Backtracking would also go through all those that
-/// break a rule or weigh too much.
-fn by_rank(mut instance: Instance, options: &Options) -> Result<NextTiling> {
-    for tile in &mut instance.tiles {
-        tile.multiplicity = tile.multiplicity.min(1);
-    }
-    let Some(sampler) = Solver::new(options).into_sampler(&instance)? else {
-        return Ok(Box::new(|| Ok(None)));
-    };
-    let mut listed = UBig::ZERO;
-    Ok(Box::new(move || {
-        let tiling = sampler.nth(listed.clone());
-        listed += 1_u8;
-        tiling
-    }))
-}
 
 /// What `next` gives, until that is nothing or an error.
 fn until_failure<T>(
@@ -56,7 +29,7 @@ fn until_failure<T>(
 impl Problem {
     /// An endless run of independent tilings, or an empty one if there is no tiling. They are
     /// exactly uniform, or in proportion to their weights. A seed gives the same run on every
-    /// machine.
+    /// machine, but another release may give another.
     ///
     /// It takes a few times as long as a count, and a count's memory for each row. Dominoes or
     /// lozenges on a large flat board with no holes take polynomial time. With
@@ -83,7 +56,7 @@ impl Problem {
         }
         let instance = self.instance_to_tile(options)?;
         let presenter = self.presenter()?;
-        let sampler = Solver::new(options).into_sampler(&instance)?;
+        let sampler = Solver::new(options).sampler(&instance)?;
         let mut random = ChaCha20Rng::seed_from_u64(seed);
         Ok(std::iter::from_fn(move || {
             let tiling = sampler.as_ref()?.draw(&mut random);
@@ -105,23 +78,7 @@ impl Problem {
         &self,
         options: &Options,
     ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
-        let instance = self.instance_to_tile(options)?;
-        let presenter = self.presenter()?;
-        let classes = self.classes(&instance, options)?;
-        let mut next = if instance.rules.is_empty() && instance.track == Track::Plain {
-            self.by_backtracking(&instance, options)?
-        } else {
-            by_rank(instance, options)?
-        };
-        Ok(until_failure(move || {
-            while let Some(mut tiling) = next()? {
-                sort_tiling(&mut tiling);
-                if classes.as_ref().is_none_or(|it| it.is_least(&tiling)) {
-                    return Ok(Some(presenter.pieces(tiling)));
-                }
-            }
-            Ok(None)
-        }))
+        self.listing(Aim::LittleMemory, options)
     }
 
     /// Each tiling once, as fast as one can be found: with no count, and no promise of which comes
@@ -144,48 +101,40 @@ impl Problem {
         seed: u64,
         options: &Options,
     ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
+        self.listing(Aim::Speed { seed }, options)
+    }
+
+    /// Lists each tiling once, by the finders that suit the aim.
+    pub(super) fn listing(
+        &self,
+        aim: Aim,
+        options: &Options,
+    ) -> Result<impl Iterator<Item = Result<Vec<Piece>>> + use<>> {
         let instance = self.instance_to_tile(options)?;
         let whole = self.whole_instance(options)?;
         let presenter = Presenter::new(self, &whole)?;
-        let mut solutions = None;
+        let mut listing = None;
         if instance.why_no_tiling(&self.board).is_none() {
-            let classes = self.classes(&instance, options)?;
-            solutions = Some(Solutions::new(instance, classes, seed, options)?);
+            let classes = || Classes::of(&instance, &Control::new(options));
+            let classes = self.distinct.then(classes).transpose()?;
+            listing = Some(Listing::new(instance, classes, aim, options)?);
         }
+        // The check takes longer than listing a tiling does, so a plain list goes without.
+        let checks_each = aim != Aim::LittleMemory;
         Ok(until_failure(move || {
-            let next = solutions.as_mut().map(Solutions::next_tiling).transpose()?;
-            let Some(tiling) = next.flatten().map(|it| presenter.completed(it)) else {
+            let next = listing.as_mut().map(Listing::next_tiling).transpose()?;
+            let Some(mut tiling) = next.flatten() else {
                 return Ok(None);
             };
-            if !whole.is_tiled_by(&tiling)? {
-                let message = "a solution failed its check, which is a fault in tilecount";
-                return Err(Error::new(ErrorKind::Mismatch, message));
+            if checks_each {
+                tiling = presenter.completed(tiling);
+                if !whole.is_tiled_by(&tiling)? {
+                    let message = "a solution failed its check, which is a fault in tilecount";
+                    return Err(Error::new(ErrorKind::Mismatch, message));
+                }
             }
             Ok(Some(presenter.pieces(tiling)))
         }))
-    }
-
-    /// They are `None` unless only one tiling of each is wanted.
-    fn classes(&self, instance: &Instance, options: &Options) -> Result<Option<Classes>> {
-        let classes = || Classes::of(instance, &Control::new(options));
-        self.distinct.then(classes).transpose()
-    }
-
-    fn by_backtracking(&self, instance: &Instance, options: &Options) -> Result<NextTiling> {
-        let solver = Solver::new(options);
-        if self.is_soon_shown_impossible(options) {
-            return Ok(Box::new(|| Ok(None)));
-        }
-        let mut lister = solver.into_lister(instance)?;
-        Ok(Box::new(move || lister.next_tiling()))
-    }
-
-    /// The tiling that backtracking finds first, with no look by a DP before it.
-    pub(crate) fn first_by_backtracking(&self, options: &Options) -> Result<Option<Vec<Piece>>> {
-        let instance = self.instance_to_tile(options)?;
-        let tiling = Solver::new(options).into_lister(&instance)?.next_tiling()?;
-        let presenter = self.presenter()?;
-        Ok(tiling.map(|tiling| presenter.pieces(tiling)))
     }
 
     /// The tiles of its [places](Self::places). Fails if one of them cannot be laid.
@@ -198,41 +147,25 @@ impl Problem {
         Presenter::new(self, &whole)
     }
 
-    /// A search can take for ever to find nothing, where a DP takes a moment.
-    fn is_soon_shown_impossible(&self, options: &Options) -> bool {
-        let half_the_time = options.timeout.map_or(Duration::MAX, |timeout| timeout / 2);
-        let quick = Options {
-            engine: Engine::Auto,
-            timeout: Some(PATIENCE.min(half_the_time)),
-            verify: false,
-            checkpoint: None,
-            ..options.clone()
-        };
-        let outcome = self.count_with(&quick);
-        outcome.is_ok_and(|outcome| outcome.count.is_zero())
-    }
-
+    /// Gives the instance, unless the problem asks something that only a count can answer.
     fn instance_to_tile(&self, options: &Options) -> Result<Instance> {
-        let has_one_k = self.fewest || self.most;
-        let questions = [
-            (Setting::Sum.into(), self.sum.is_some()),
-            (Setting::Modulus.into(), self.modulus.is_some()),
-            (
-                message!(
-                    "{}, without {} or {},",
-                    Setting::By,
-                    Setting::Fewest,
-                    Setting::Most
-                ),
-                self.by.is_some() && !has_one_k,
+        let for_counts = match self.question()? {
+            Question::Sum(_) => Setting::Sum.into(),
+            _ if self.modulus.is_some() => Setting::Modulus.into(),
+            Question::By(_) => message!(
+                "{}, without {} or {},",
+                Setting::By,
+                Setting::Fewest,
+                Setting::Most
             ),
-        ];
-        if let Some((question, _)) = questions.into_iter().find(|&(_, is_asked)| is_asked) {
-            return Err(Error::input(message!(
-                "{} is for counts; it cannot be combined with drawing or listing tilings",
-                question
-            )));
-        }
-        self.instance_to_work_on(options)
+            Question::Count | Question::Fewest(_) | Question::Most(_) => {
+                self.ensure_room_for_board(options)?;
+                return self.instance(options);
+            }
+        };
+        Err(Error::input(message!(
+            "{} is for counts; it cannot be combined with drawing or listing tilings",
+            for_counts
+        )))
     }
 }

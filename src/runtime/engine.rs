@@ -14,7 +14,7 @@ use crate::error::Error;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Whichever suits the problem.
+    /// Whichever engine suits the problem.
     #[default]
     Auto,
     /// Depth-first search, in time proportional to the count or worse.
@@ -33,17 +33,45 @@ pub enum Engine {
     Search,
 }
 
+impl Engine {
+    /// Every engine, in the order in which they are listed for a user.
+    pub(crate) const ALL: &[Self] = &[
+        Self::Auto,
+        Self::Split,
+        Self::Memo,
+        Self::Search,
+        Self::Backtrack,
+        Self::Recurrence,
+        Self::Determinant,
+    ];
+
+    /// Gives the engine's name, and what its work is counted in.
+    fn definition(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Auto => ("auto", "states"),
+            Self::Backtrack => ("backtrack", "nodes"),
+            Self::Memo => ("memo", "states"),
+            Self::Split => ("split", "states"),
+            Self::Recurrence => ("recurrence", "states"),
+            Self::Determinant => ("determinant", "equations"),
+            Self::Search => ("search", "nodes"),
+        }
+    }
+
+    fn name(self) -> &'static str {
+        self.definition().0
+    }
+
+    /// Gives the plural noun for what [`Outcome::work`](crate::Outcome::work) counts.
+    #[allow(dead_code, reason = "only the command line shows it")]
+    pub(crate) fn unit_of_work(self) -> &'static str {
+        self.definition().1
+    }
+}
+
 impl fmt::Display for Engine {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(match self {
-            Self::Auto => "auto",
-            Self::Backtrack => "backtrack",
-            Self::Memo => "memo",
-            Self::Split => "split",
-            Self::Recurrence => "recurrence",
-            Self::Determinant => "determinant",
-            Self::Search => "search",
-        })
+        out.pad(self.name())
     }
 }
 
@@ -51,21 +79,15 @@ impl FromStr for Engine {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let engines = [
-            Self::Auto,
-            Self::Backtrack,
-            Self::Memo,
-            Self::Split,
-            Self::Recurrence,
-            Self::Determinant,
-            Self::Search,
-        ];
-        for engine in engines {
-            if engine.to_string().eq_ignore_ascii_case(name) {
-                return Ok(engine);
-            }
+        let mut engines = Self::ALL.iter().copied();
+        if let Some(engine) = engines.find(|it| it.name().eq_ignore_ascii_case(name)) {
+            return Ok(engine);
         }
-        let known = "auto, split, memo, search, backtrack, recurrence and determinant";
-        Err(Error::input(format!("'{name}' is none of {known}")))
+        let names: Vec<_> = Self::ALL.iter().map(|it| it.name()).collect();
+        let (last, others) = names.split_last().expect("there are engines");
+        let others = others.join(", ");
+        Err(Error::input(format!(
+            "'{name}' is none of {others} and {last}"
+        )))
     }
 }

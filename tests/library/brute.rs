@@ -9,7 +9,7 @@ use crate::cases::{Case, all_cells};
 /// The index of a tile, and the cells of one copy of it, sorted.
 type Piece = (usize, Vec<Cell>);
 
-/// Each piece's tile and cells, sorted.
+/// Each piece's tile and cells. The pieces are sorted.
 pub type Tiling = Vec<Piece>;
 
 /// The last row and column of a square that holds every board here.
@@ -142,7 +142,7 @@ fn is_within_supply(case: &Case, tiling: &Tiling) -> bool {
     tiles.all(|(index, tile)| tile.supply.contains(&copies(tiling, Some(index))))
 }
 
-/// Of one tile, or of all.
+/// Counts the copies of one tile, or of all.
 pub fn copies(tiling: &Tiling, tile: Option<usize>) -> u64 {
     tiling
         .iter()

@@ -12,7 +12,7 @@ use crate::brute;
 
 pub const UNLIMITED: RangeInclusive<u64> = 0..=u64::MAX;
 
-/// Those that take any small problem.
+/// These engines take any small problem.
 pub const ENGINES: [Engine; 5] = [
     Engine::Auto,
     Engine::Backtrack,
@@ -100,7 +100,8 @@ fn cells_of(name: &str) -> Vec<Cell> {
     shape.to_bitboard().unwrap().cells().collect()
 }
 
-/// Mostly small polyominoes, so that many boards have tilings, and sometimes any cells at all.
+/// Makes mostly small polyominoes, so that many boards have tilings, and sometimes any cells at
+/// all.
 pub fn shapes() -> impl Strategy<Value = Vec<Cell>> {
     let small = &["1x1", "1x1", "1x2", "2x1", "2x2"];
     let larger = &[
@@ -118,9 +119,9 @@ pub fn shapes() -> impl Strategy<Value = Vec<Cell>> {
 #[derive(Clone, Copy, Debug)]
 enum Holes {
     None,
-    /// Alike in the top half and the bottom.
+    /// The holes are alike in the top half and the bottom.
     Mirrored,
-    /// Alike after a half turn.
+    /// The holes are alike after a half turn.
     Turned,
     Anywhere,
 }
@@ -184,7 +185,7 @@ pub fn plain(
     })
 }
 
-/// As [`plain`], but some wrap, and some tiles are in limited supply.
+/// Makes cases as [`plain`] does, but some wrap, and some tiles are in limited supply.
 pub fn varied(
     rows: RangeInclusive<usize>,
     cols: RangeInclusive<usize>,

@@ -9,7 +9,7 @@ use tilecount::{Bitboard, Cell, Options, Orient, Wrap, compose};
 use crate::brute;
 use crate::cases::{Case, Tile, UNLIMITED, orients, seeded, shape, shapes};
 
-/// Enough for the tallest shape at its lowest, and for what runs over into the next row.
+/// So many rows hold the tallest shape at its lowest, and what runs over into the next row.
 const ROWS: usize = 7;
 
 /// Where to lay a copy of the small shape.
@@ -73,7 +73,7 @@ proptest! {
 
 #[test]
 fn shapes_may_be_wider_than_a_word() {
-    // Every other column of a 2x300 rectangle, from `left`, in row-major order.
+    // A comb has every other column of a 2x300 rectangle from `left` on, in row-major order.
     let comb = |left: usize| -> BTreeSet<Cell> {
         let teeth = (left..300).step_by(2);
         teeth.flat_map(|col| [(0, col), (1, col)]).collect()
@@ -86,7 +86,7 @@ fn shapes_may_be_wider_than_a_word() {
 }
 
 #[test]
-fn a_search_that_would_never_end_is_handed_to_the_dp() {
+fn a_search_that_would_never_end_is_handed_to_the_engines() {
     let corners = [(0, 0), (13, 13)];
     let mutilated = Bitboard::from_fn(14, 14, |row, col| !corners.contains(&(row, col))).unwrap();
     let domino = "domino".parse().unwrap();

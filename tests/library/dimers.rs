@@ -113,7 +113,7 @@ proptest! {
 
 #[test]
 fn islands_within_islands_and_their_bridges_have_the_right_signs() {
-    // Rings two cells wide, with moats between them, around a square.
+    // The board is a square within rings that are two cells wide, with moats between them.
     let moat = |row: usize, col: usize| row.min(col).min(13 - row).min(13 - col) % 3 == 2;
     let bridges: [&[Cell]; 5] = [
         &[],
@@ -144,12 +144,12 @@ fn large_boards_have_their_known_counts_and_pass_their_checks() {
         assert_eq!(outcome.engine, Engine::Determinant);
         outcome.count
     };
-    // Elkies, Kuperberg, Larsen and Propp, 1992.
+    // The formula is that of Elkies, Kuperberg, Larsen and Propp, 1992.
     assert_eq!(
         verified(named(Square, "aztec:25")),
         UBig::ONE << (25 * 26 / 2)
     );
-    // MacMahon's product, for a hexagon of sides 18, 20 and 22.
+    // This is MacMahon's product for a hexagon of sides 18, 20 and 22.
     let places = || (1..=18_u32).flat_map(|i| (1..=20).map(move |j| i + j - 1));
     let above: UBig = places().map(|place| UBig::from(place + 22)).product();
     let below: UBig = places().map(UBig::from).product();

@@ -1,5 +1,7 @@
 use proptest::prelude::*;
-use tilecount::{Board, By, Engine, ErrorKind, Options, Problem, Recurrence, TileSet, UBig, Wrap};
+use tilecount::{
+    Board, By, Engine, ErrorKind, Options, Problem, Recurrence, Setting, TileSet, UBig, Wrap,
+};
 
 use crate::brute;
 use crate::cases::{Case, ENGINES, Tile, moduli, plain, problem, seeded, with};
@@ -144,7 +146,7 @@ fn every_engine_heeds_the_time_limit() {
     let problem = Problem::new(Board::rectangle(300, 24), TileSet::squares([1, 2]).unwrap());
     for engine in [Engine::Backtrack, Engine::Memo, Engine::Split] {
         let mut options: Options = with(engine);
-        options.timeout = Some(std::time::Duration::from_millis(1));
+        options.timeout = Some(std::time::Duration::ZERO);
         assert_eq!(
             problem.count_with(&options).unwrap_err().kind(),
             ErrorKind::Timeout,
@@ -202,4 +204,28 @@ fn an_estimate_names_the_engine_of_the_count_and_not_of_its_check() {
         let estimate = problem("6x6", "1x1,2x2").estimate(&options).unwrap();
         assert_eq!(estimate.engine, engine);
     }
+}
+
+#[test]
+fn an_engine_that_is_named_objects_before_any_work() {
+    // The area alone would give a count of 0, with no engine at work.
+    let mut problem = problem("3x3", "domino");
+    problem.fewest = true;
+    let folder = tempfile::tempdir().unwrap();
+    for (engine, cause) in [
+        (Engine::Backtrack, Setting::Checkpoint),
+        (Engine::Recurrence, Setting::Fewest),
+        (Engine::Determinant, Setting::Fewest),
+    ] {
+        let mut options = with(engine);
+        options.checkpoint = Some(folder.path().join("saved"));
+        for error in [
+            problem.validate(&options).unwrap_err(),
+            problem.count_with(&options).unwrap_err(),
+        ] {
+            assert_eq!(error.kind(), ErrorKind::Input);
+            assert!(error.message().settings().any(|it| it == cause), "{error}");
+        }
+    }
+    assert!(!folder.path().join("saved").exists());
 }

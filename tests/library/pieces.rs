@@ -5,7 +5,7 @@ use tilecount::{Board, Shape, TileSet};
 
 use crate::cases::{plain, problem, seeded, varied};
 
-/// Such as `A=##/#. -=#`.
+/// Describes a box of pieces in one line, such as `A=##/#. -=#`.
 fn pieces_in(text: &str) -> String {
     let pieces =
         Shape::read_pieces(text.as_bytes()).unwrap_or_else(|error| panic!("{text}{error}"));

@@ -105,7 +105,7 @@ fn families() -> impl Strategy<Value = &'static str> {
     select(&["bars", "rectangles"][..])
 }
 
-/// Each cell as a block of this size.
+/// Makes each cell a block of this size.
 fn magnified<'a>(cells: impl IntoIterator<Item = &'a Cell>, (rows, cols): Cell) -> Vec<Cell> {
     let block = |&(top, left): &Cell| {
         all_cells(rows, cols).map(move |(row, col)| (top * rows + row, left * cols + col))

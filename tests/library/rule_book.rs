@@ -12,7 +12,7 @@ pub struct Game {
     pub case: Case,
     pub pack: bool,
     pub rules: Vec<Rule>,
-    /// By tile.
+    /// The multiplicity of each tile.
     pub colours: Vec<u64>,
 }
 
@@ -28,7 +28,7 @@ impl Game {
         problem
     }
 
-    /// Those that obey the rules and weigh something.
+    /// Lists the tilings that obey the rules and weigh something.
     pub fn tilings(&self) -> Vec<Tiling> {
         let mut with_gaps = self.case.clone();
         if self.pack || self.rules.contains(&Rule::Maximal) {
@@ -89,7 +89,8 @@ impl Game {
         counts
     }
 
-    /// The same up to symmetry: for one tiling of each class, its colourings up to what keeps it.
+    /// Counts the same up to symmetry: for one tiling of each class, its colourings up to what
+    /// keeps it.
     pub fn distinct_counts(&self, counted: Option<usize>) -> BTreeMap<u64, UBig> {
         let free: Vec<_> = self.case.free.iter().copied().collect();
         let symmetries = self.symmetries(&free, counted);
@@ -134,7 +135,7 @@ impl Game {
     }
 }
 
-/// Of the pieces that a symmetry of the tiling takes to each other.
+/// Keeps one of each cycle of pieces that a symmetry of the tiling takes to each other.
 fn one_of_each_cycle(tiling: &Tiling, free: &[Cell], symmetry: usize) -> Tiling {
     let under = |piece: usize, symmetry| tiling_under(&vec![tiling[piece].clone()], free, symmetry);
     let next = |piece| (0..tiling.len()).find(|&other| under(other, 0) == under(piece, symmetry));

@@ -31,7 +31,7 @@ const RULES: &[&[Rule]] = &[
     &[FaultFreeCols, Tatami, FaultFreeRows],
 ];
 
-/// Settings that cannot be combined are set right.
+/// Makes random games, in which settings that cannot be combined are set right.
 fn games(rows: RangeInclusive<usize>, cols: RangeInclusive<usize>) -> impl Strategy<Value = Game> {
     let colours = prop_oneof![8 => Just(1), 4 => 0..7_u64, 1 => any::<u64>(), 1 => Just(u64::MAX)];
     let colours = prop::collection::vec(colours, 4);
@@ -73,7 +73,7 @@ fn games(rows: RangeInclusive<usize>, cols: RangeInclusive<usize>) -> impl Strat
     )
 }
 
-/// So that more boards have tilings.
+/// Adds the tile of one cell, so that more boards have tilings.
 fn add_single_cell(case: &mut Case) {
     if case.tiles.iter().all(|tile| tile.cells.len() > 1) {
         case.tiles
@@ -81,7 +81,7 @@ fn add_single_cell(case: &mut Case) {
     }
 }
 
-/// Few enough tilings to list.
+/// Makes games with few enough tilings to list.
 pub fn small_games() -> impl Strategy<Value = Game> {
     let any_size = prop_oneof![
         games(1..=4, 1..=4),
@@ -95,7 +95,7 @@ pub fn small_games() -> impl Strategy<Value = Game> {
     })
 }
 
-/// With no holes, no supplies, and free ends.
+/// Makes games with no holes, no supplies, and free ends.
 fn strips(rows: RangeInclusive<usize>) -> impl Strategy<Value = Game> {
     games(rows, 1..=3).prop_map(|mut game| {
         let case = &mut game.case;
@@ -398,7 +398,8 @@ fn growth_is_that_of_the_fastest_part() {
             .unwrap()
             .growth
     };
-    // Narayana's cows, and the golden ratio; two rows of dominoes have a fault.
+    // The counts are Narayana's cows, and then grow by the golden ratio; two rows of dominoes have
+    // a fault.
     assert!((growth("1x2", &[Tatami]) - 1.465_571_231_876_768).abs() < 1e-11);
     assert!((growth("1x2", &[FaultFreeCols]) - 1.618_033_988_749_895).abs() < 1e-11);
     assert_eq!(growth("1x2", &[FaultFree]), 0.0);

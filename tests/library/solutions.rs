@@ -152,7 +152,7 @@ fn boards_that_no_count_could_finish_are_solved() {
 #[test]
 fn a_search_that_proves_nothing_ends_in_an_error() {
     let mut options = Options::default();
-    options.timeout = Some(Duration::from_millis(50));
+    options.timeout = Some(Duration::ZERO);
     let problem = problem("28x27", "heptominoes:1");
     let mut solutions = problem.solutions(0, &options).unwrap();
     let error = solutions.next().unwrap().unwrap_err();
@@ -171,6 +171,6 @@ fn the_lightest_tilings_are_drawn_alike() {
         *times_seen.entry(cells(sample)).or_default() += 1;
     }
     assert_eq!(times_seen.len(), tilings);
-    // Four standard deviations.
+    // The range is four standard deviations each way.
     assert!(times_seen.values().all(|times| (60..140).contains(times)));
 }

@@ -123,3 +123,18 @@ fn tilings_can_be_taken_on_another_thread() {
         5
     );
 }
+
+#[test]
+fn a_long_list_remembers_none_of_its_tilings() {
+    let mut options = Options::default();
+    options.memory = Some(1 << 20);
+    let listed = problem("6x8", "domino").tilings(&options).unwrap();
+    assert_eq!(listed.map(cells).count(), 167_089);
+}
+
+#[test]
+fn a_list_that_backtracking_would_never_end_is_shown_to_be_empty() {
+    // Only a count shows in good time that the L tetromino needs an area that 8 divides.
+    let mut listed = problem("6x102", "L4").tilings(&Options::default()).unwrap();
+    assert!(listed.next().is_none());
+}

@@ -14,7 +14,7 @@ fn labels(svg: &str) -> Vec<&str> {
 fn colours_of_cells(shell: &Shell, name: &str) -> Vec<Vec<[u8; 3]>> {
     const SCALE: usize = 40;
     let (pixels, width) = pixels(shell, name);
-    // Off centre, so as to miss the labels.
+    // The pixel is off centre, so as to miss the labels.
     let rows = pixels.chunks(width).skip(SCALE / 8).step_by(SCALE);
     let of_cells = |row: &[[u8; 3]]| row[SCALE / 2..].iter().copied().step_by(SCALE).collect();
     rows.map(of_cells).collect()
@@ -52,7 +52,7 @@ fn solve_says_when_there_are_too_few() {
 #[test]
 fn giving_up_is_no_proof() {
     let shell = Shell::new();
-    let hard = "28x27 --tiles heptominoes:1 --timeout 0.2";
+    let hard = "28x27 --tiles heptominoes:1 --timeout 0";
     shell.refuses(&format!("tilecount solve {hard}"), 3, &["time limit"]);
     shell.refuses(&format!("tilecount show {hard}"), 3, &["tilecount solve"]);
 }

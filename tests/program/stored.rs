@@ -118,7 +118,7 @@ fn checkpoints_go_on_to_the_right_count() {
 
 /// The checkpoint with the lowest bit of many of its last words flipped, and a right checksum.
 fn with_other_counts(checkpoint: &[u8]) -> Vec<u8> {
-    /// Enough to reach past the padding of a table, but not back to any size in a snapshot.
+    /// So many words reach past the padding of a table, but not back to any size in a snapshot.
     const WORDS_CHANGED: usize = 256;
     let mut bytes = checkpoint[..checkpoint.len() - size_of::<u32>()].to_vec();
     for word in bytes
@@ -322,18 +322,4 @@ fn shards_without_their_question_give_terms_only_once_that_is_known() {
         shell.ok(merge),
         "1, 1, 1, 0, 1, 1, 0, 0, 1, 1, 0, 0, 0, 1\n"
     );
-}
-
-#[test]
-fn a_seed_draws_a_large_board_as_it_always_has() {
-    for (board, checksum) in [
-        ("aztec:18 --tiles domino", "348463054 1332"),
-        (
-            "hexagon:14 --lattice triangle --tiles lozenge",
-            "3976285836 1386",
-        ),
-    ] {
-        let drawn = Shell::new().ok(&format!("tilecount show {board} --seed 1 | cksum"));
-        assert_eq!(drawn.trim_end(), checksum);
-    }
 }

@@ -5,33 +5,34 @@ use std::ops::Range;
 use dashu_int::UBig;
 use rand::{Rng, RngExt};
 
-use super::candidates::{Bits, Candidates};
+use super::candidates::{Candidates, WordBits};
 use crate::error::Result;
 use crate::grid::ones;
 use crate::model::{Instance, Placed, Supply};
 use crate::runtime::{Limits, Reservation, bytes_of};
 
-/// About a millisecond of searching.
+/// So many nodes take about a millisecond.
 const NODES_BETWEEN_PAUSES: u64 = 1 << 16;
 /// Deeper levels change the progress by less than a bar can show.
 const LEVELS_IN_PROGRESS: usize = 24;
 
-/// Its stack is on the heap, so that a long board cannot overflow anything.
+/// The state of the search. Its stack is on the heap, so that a long board cannot overflow
+/// anything.
 pub(crate) struct Backtracker {
     cols: usize,
     candidates: Candidates,
     /// A bit for each cell that is still to be covered.
     open: Vec<u64>,
-    /// By tile.
-    stocks: Vec<Stock>,
-    stack: Vec<Level>,
+    /// The copies in use and the supply of each tile.
+    stocks: Vec<TileUse>,
+    stack: Vec<StackLevel>,
     /// Where to go on: the untried candidates of the first open cell, or `None` if none is open.
     untried: Option<Range<u32>>,
     nodes: u64,
     reservation: Reservation,
 }
 
-struct Stock {
+struct TileUse {
     used: u64,
     supply: Supply,
     weight: u64,
@@ -40,14 +41,14 @@ struct Stock {
 
 /// A candidate that is on the board.
 #[derive(Clone, Copy)]
-struct Level {
+struct StackLevel {
     candidate: u32,
-    /// The end of its cell's candidates.
+    /// The number just past the last candidate of its cell.
     end: u32,
 }
 
 /// Why the search stopped.
-pub(super) enum Stop {
+pub(super) enum BacktrackStop {
     AtTiling,
     Paused,
     Exhausted,
@@ -65,8 +66,8 @@ impl Backtracker {
         for cell in (0..cells).filter(|cell| instance.is_open((cell / cols, cell % cols))) {
             open[cell / 64] |= 1 << (cell % 64);
         }
-        let deepest_stack = (cells * size_of::<Level>()) as u64;
-        let stocks = instance.tiles.iter().map(|tile| Stock {
+        let deepest_stack = (cells * size_of::<StackLevel>()) as u64;
+        let stocks = instance.tiles.iter().map(|tile| TileUse {
             used: 0,
             supply: tile.supply,
             weight: tile.weight.into(),
@@ -96,12 +97,12 @@ impl Backtracker {
 
     /// Goes on to the next tiling, but pauses now and then on the way.
     #[inline]
-    pub(super) fn advance(&mut self) -> Stop {
+    pub(super) fn advance(&mut self) -> BacktrackStop {
         let mut untried = std::mem::replace(&mut self.untried, RETREAT);
         loop {
             let Some(mut candidates) = untried else {
                 if self.has_used_enough() && self.candidates.obey_rules(self.on_board()) {
-                    return Stop::AtTiling;
+                    return BacktrackStop::AtTiling;
                 }
                 untried = RETREAT;
                 continue;
@@ -111,25 +112,26 @@ impl Backtracker {
                 self.nodes += 1;
                 if self.nodes.is_multiple_of(NODES_BETWEEN_PAUSES) {
                     self.untried = untried;
-                    return Stop::Paused;
+                    return BacktrackStop::Paused;
                 }
             } else if let Some(level) = self.take_back() {
                 untried = Some(level.candidate + 1..level.end);
             } else {
-                return Stop::Exhausted;
+                return BacktrackStop::Exhausted;
             }
         }
     }
 
-    /// What the tiles on the board weigh.
+    /// Gives the weight of the tiles that are on the board.
     #[inline]
     pub(super) fn weight(&self) -> u64 {
         let stocks = self.stocks.iter();
         stocks.map(|stock| stock.used * stock.weight).sum()
     }
 
-    /// The ways to colour the tiles on the board. The tiles of an orbit have one colour.
-    pub(super) fn colourings(&self) -> UBig {
+    /// Gives the product of the multiplicities of the tiles on the board. An orbit counts as one
+    /// tile.
+    pub(super) fn multiplicity(&self) -> UBig {
         let stock_of = |number| &self.stocks[self.candidates.get(number).tile as usize];
         let multiplicity = self.on_board().map(|number| stock_of(number).multiplicity);
         multiplicity.fold(UBig::ONE, |product, factor| product * factor)
@@ -142,11 +144,11 @@ impl Backtracker {
     }
 
     pub(super) fn placed(&self) -> Vec<Placed> {
-        let cells_of = |bits: &Bits| {
+        let cells_of = |bits: &WordBits| {
             let first = bits.word as usize * 64;
             ones(bits.mask).map(move |bit| first + bit)
         };
-        let placed = |level: &Level| {
+        let placed = |level: &StackLevel| {
             let candidate = self.candidates.get(level.candidate);
             let words = std::iter::once(&candidate.head).chain(self.candidates.rest(candidate));
             let cells = words.flat_map(cells_of);
@@ -191,7 +193,7 @@ impl Backtracker {
         nodes
     }
 
-    /// The candidates of the first open cell, which is not before word `from`.
+    /// Finds the candidates of the first open cell, which is not before word `from`.
     #[inline(always)]
     fn first_open_cell(&self, from: usize) -> Option<Range<u32>> {
         let word = from + self.open[from..].iter().position(|&word| word != 0)?;
@@ -208,7 +210,7 @@ impl Backtracker {
     #[inline(always)]
     fn fits(&self, number: u32) -> bool {
         let candidate = self.candidates.get(number);
-        let is_open = |bits: &Bits| bits.mask & !self.open[bits.word as usize] == 0;
+        let is_open = |bits: &WordBits| bits.mask & !self.open[bits.word as usize] == 0;
         if !is_open(&candidate.head) {
             return false;
         }
@@ -217,10 +219,10 @@ impl Backtracker {
         is_in_stock && self.candidates.rest(candidate).iter().all(is_open)
     }
 
-    /// Returns the candidates of the next open cell.
+    /// Lays a candidate, and gives the candidates of the next open cell.
     #[inline(always)]
     fn place(&mut self, candidate: u32, end: u32) -> Option<Range<u32>> {
-        self.stack.push(Level { candidate, end });
+        self.stack.push(StackLevel { candidate, end });
         self.toggle_cells(candidate);
         let placed = self.candidates.get(candidate);
         self.stocks[placed.tile as usize].used += u64::from(placed.copies);
@@ -228,7 +230,7 @@ impl Backtracker {
     }
 
     #[inline(always)]
-    fn take_back(&mut self) -> Option<Level> {
+    fn take_back(&mut self) -> Option<StackLevel> {
         let level = self.stack.pop()?;
         self.toggle_cells(level.candidate);
         let lifted = self.candidates.get(level.candidate);

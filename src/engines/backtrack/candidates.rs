@@ -17,7 +17,7 @@ const SLOW_PLACEMENT_CELLS: usize = 1024;
 
 /// Some bits of one word of the board.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Bits {
+pub(super) struct WordBits {
     pub word: u32,
     pub mask: u64,
 }
@@ -25,19 +25,19 @@ pub(super) struct Bits {
 pub(super) struct Candidate {
     pub tile: u32,
     pub copies: u32,
-    /// Its number among the instance's placements, which come in another order.
+    /// The candidate's number among the instance's placements, which come in another order.
     placement: u32,
     /// The word of its first cell. Most candidates that do not fit fail on this one.
-    pub head: Bits,
-    /// Its other words.
+    pub head: WordBits,
+    /// The places of its other words in the common list of those.
     rest: Range<u32>,
 }
 
 pub(super) struct Candidates {
-    /// Those of cell `i` are `first_of_cell[i]..first_of_cell[i + 1]`.
+    /// The candidates of cell `i` are `first_of_cell[i]..first_of_cell[i + 1]`.
     first_of_cell: Vec<u32>,
     list: Vec<Candidate>,
-    other_words: Vec<Bits>,
+    other_words: Vec<WordBits>,
     judge: Option<Judge>,
     reservation: Reservation,
 }
@@ -108,7 +108,7 @@ impl Candidates {
 
     fn candidate(&mut self, placement: &Placement, place: usize, cols: usize) -> Candidate {
         let number = |&(row, col): &Cell| row * cols + col;
-        let bits = |cells: &[Cell]| Bits {
+        let bits = |cells: &[Cell]| WordBits {
             word: (number(&cells[0]) / 64) as u32,
             mask: cells.iter().map(|cell| 1 << (number(cell) % 64)).sum(),
         };
@@ -136,7 +136,7 @@ impl Candidates {
     }
 
     #[inline(always)]
-    pub fn rest(&self, candidate: &Candidate) -> &[Bits] {
+    pub fn rest(&self, candidate: &Candidate) -> &[WordBits] {
         &self.other_words[candidate.rest.start as usize..candidate.rest.end as usize]
     }
 

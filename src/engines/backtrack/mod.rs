@@ -5,7 +5,7 @@
 
 mod backtracker;
 mod candidates;
+mod offer;
 mod scans;
 
-pub(crate) use backtracker::Backtracker;
-pub(crate) use scans::{Counting, Listing};
+pub(crate) use offer::{BacktrackBidder, BacktrackMethod};

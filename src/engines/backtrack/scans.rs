@@ -1,27 +1,21 @@
 //! The two uses of a search: to count all tilings, and to find the next one.
 
-use super::backtracker::{Backtracker, Stop};
+use super::backtracker::{BacktrackStop, Backtracker};
 use crate::arith::{Tally, Track};
 use crate::engines::finder::{Finder, Look};
 use crate::engines::scan::{Effort, Scan, Status};
 use crate::error::Result;
-use crate::model::{Instance, Placed};
+use crate::model::Instance;
 use crate::runtime::Limits;
-
-fn effort_of(search: &Backtracker) -> Effort {
-    Effort {
-        peak_states: 1,
-        work: search.nodes(),
-    }
-}
 
 pub(crate) struct Counting {
     search: Backtracker,
     track: Track,
-    /// By weight. A search that adds one at a time cannot overflow these.
+    /// The number of tilings of each weight. A search that adds one at a time cannot overflow
+    /// these.
     counts: Vec<u128>,
     chooses_one: bool,
-    /// In place of the counts, if a tiling may count for more than one.
+    /// This takes the place of the counts if a tiling may count for more than one.
     weighted: Option<Tally>,
 }
 
@@ -58,7 +52,7 @@ impl Counting {
             } else {
                 1
             };
-            return tally.add(weight as u64, &(self.search.colourings() * choices));
+            return tally.add(weight as u64, &(self.search.multiplicity() * choices));
         }
         if weight >= self.counts.len() {
             self.counts.resize(weight + 1, 0);
@@ -71,9 +65,9 @@ impl Scan for Counting {
     fn step(&mut self, _: &Limits) -> Result<Status> {
         loop {
             match self.search.advance() {
-                Stop::AtTiling => self.count_tiling(),
-                Stop::Paused => return Ok(Status::Unfinished),
-                Stop::Exhausted => return Ok(Status::Finished),
+                BacktrackStop::AtTiling => self.count_tiling(),
+                BacktrackStop::Paused => return Ok(Status::Unfinished),
+                BacktrackStop::Exhausted => return Ok(Status::Finished),
             }
         }
     }
@@ -83,63 +77,40 @@ impl Scan for Counting {
     }
 
     fn effort(&self) -> Effort {
-        effort_of(&self.search)
+        Effort {
+            peak_states: 1,
+            work: self.search.nodes(),
+        }
     }
 }
 
-/// A scan that finishes at each tiling, and can then be run again.
-pub(crate) struct Listing {
+/// Finds each tiling in turn.
+pub(crate) struct BacktrackListing {
     search: Backtracker,
-    found: Option<Vec<Placed>>,
-    /// Each node tries about one placement of each.
+    /// The number of images of all tiles. Each node tries about one placement of each.
     images: u64,
 }
 
-impl Listing {
+impl BacktrackListing {
     pub fn new(instance: &Instance, limits: &Limits) -> Result<Self> {
         Ok(Self {
             search: Backtracker::new(instance, limits)?,
-            found: None,
             images: instance.images().count() as u64,
         })
     }
-
-    /// The tiling at which the scan finished, or `None` if there were no more.
-    pub fn take_tiling(&mut self) -> Option<Vec<Placed>> {
-        self.found.take()
-    }
 }
 
-impl Scan for Listing {
-    fn step(&mut self, _: &Limits) -> Result<Status> {
-        match self.search.advance() {
-            Stop::AtTiling => self.found = Some(self.search.placed()),
-            Stop::Paused => return Ok(Status::Unfinished),
-            Stop::Exhausted => {}
-        }
-        Ok(Status::Finished)
-    }
-
-    fn progress(&self) -> f64 {
-        self.search.progress()
-    }
-
-    fn effort(&self) -> Effort {
-        effort_of(&self.search)
-    }
-}
-
-impl Finder for Listing {
+impl Finder for BacktrackListing {
     fn look(&mut self, _: &Limits) -> Result<Look> {
         Ok(match self.search.advance() {
-            Stop::AtTiling => Look::Listed(self.search.placed()),
-            Stop::Paused => Look::Nothing,
-            Stop::Exhausted => Look::NoMore,
+            BacktrackStop::AtTiling => Look::Listed(self.search.placed()),
+            BacktrackStop::Paused => Look::Nothing,
+            BacktrackStop::Exhausted => Look::NoMore,
         })
     }
 
     fn work(&self) -> u64 {
-        /// In nanoseconds, roughly.
+        /// A node, and each try of a placement, take roughly this many nanoseconds.
         const WORK_PER_NODE: u64 = 20;
         const WORK_PER_TRY: u64 = 3;
 

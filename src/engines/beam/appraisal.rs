@@ -6,19 +6,19 @@
 use crate::cover::Cover;
 use crate::model::Tile;
 
-/// Of a tile that fits e times less often than another. From 2 to 3 suits the hexominoes and the
-/// partridge puzzle; at 1 or 6 they take several times as long.
+/// A tile is worth this much more than one that fits e times as often. From 2 to 3 suits the
+/// hexominoes and the partridge puzzle; at 1 or 6 they take several times as long.
 const WORTH_OF_RARITY: f64 = 3.0;
-/// For each cell that is not covered by a copy which the supplies demand, while they demand any.
+/// While the supplies still demand copies, each cell that another tile covers costs this much.
 const COST_OF_SPARE_CELL: f64 = 3.0;
-/// Of the tile that is furthest over its share of the weight that a tiling may have.
+/// The tile that is furthest over its share of the weight that a tiling may have costs this much.
 const COST_OF_HEAVIEST: f64 = 4.0;
 /// How much of what was learnt outlasts a pass.
 const MEMORY: f64 = 0.5;
 
 /// What a state must yet do, and has done.
 #[derive(Clone, Copy)]
-pub(super) struct Ledger {
+pub(super) struct Balance {
     open_cells: u64,
     /// The area of the copies that the supplies still demand.
     owed_cells: u64,
@@ -26,30 +26,30 @@ pub(super) struct Ledger {
 }
 
 pub(super) struct Appraiser {
-    /// By tile.
-    kinds: Vec<Kind>,
+    /// What is known of each tile.
+    tiles: Vec<TileAppraisal>,
     /// The tiles that can run out.
     limited: Vec<usize>,
     most_weight: u64,
     /// The weight and the area of the tile that weighs least for its area.
     lightest: (u64, u64),
-    pub start: Ledger,
+    pub start: Balance,
 }
 
-struct Kind {
+struct TileAppraisal {
     area: u64,
     weight: u64,
     least: u64,
-    /// No more than the board has room for.
+    /// The most copies that may be used, which is no more than the board has room for.
     most: u64,
     cost_of_weight: f64,
     worth: f64,
-    /// The states that had it in stock, and its moves that fitted them.
+    /// The number of states that had the tile in stock, and of its moves that fitted them.
     chances: f64,
     fits: f64,
 }
 
-impl Kind {
+impl TileAppraisal {
     fn of(tile: &Tile, cells: u64) -> Self {
         let area = u64::try_from(tile.area()).unwrap_or(u64::MAX);
         Self {
@@ -70,35 +70,37 @@ impl Kind {
 }
 
 impl Appraiser {
-    /// For the tilings that weigh no more than `most_weight`.
+    /// Makes an appraiser for the tilings that weigh no more than `most_weight`.
     pub fn new(cover: &Cover, most_weight: u64) -> Self {
         let instance = cover.instance();
         let cells = instance.board.free_cells() as u64;
-        let mut kinds: Vec<_> = instance
+        let mut tiles: Vec<_> = instance
             .tiles
             .iter()
-            .map(|it| Kind::of(it, cells))
+            .map(|it| TileAppraisal::of(it, cells))
             .collect();
         let weight_per_cell = most_weight as f64 / cells as f64;
-        let excess = |kind: &Kind| kind.weight as f64 - weight_per_cell * kind.area as f64;
-        let most_excess = kinds.iter().map(excess).fold(0.0, f64::max);
+        let excess = |appraisal: &TileAppraisal| {
+            appraisal.weight as f64 - weight_per_cell * appraisal.area as f64
+        };
+        let most_excess = tiles.iter().map(excess).fold(0.0, f64::max);
         if most_excess > 0.0 {
-            for kind in &mut kinds {
-                kind.cost_of_weight = COST_OF_HEAVIEST * excess(kind) / most_excess;
+            for appraisal in &mut tiles {
+                appraisal.cost_of_weight = COST_OF_HEAVIEST * excess(appraisal) / most_excess;
             }
         }
         let lightest = instance
             .lightest_tiles_first()
             .first()
-            .map(|&it| &kinds[it]);
+            .map(|&it| &tiles[it]);
         Self {
-            limited: (0..kinds.len())
+            limited: (0..tiles.len())
                 .filter(|&it| cover.is_limited(it))
                 .collect(),
-            lightest: lightest.map_or((0, 1), |kind| (kind.weight, kind.area)),
-            kinds,
+            lightest: lightest.map_or((0, 1), |appraisal| (appraisal.weight, appraisal.area)),
+            tiles,
             most_weight,
-            start: Ledger {
+            start: Balance {
                 open_cells: cells,
                 owed_cells: cells - instance.spare_area() as u64,
                 weight: 0,
@@ -106,49 +108,59 @@ impl Appraiser {
         }
     }
 
-    /// To be called for each state, before its moves are appraised.
+    /// Notes which tiles a state has in stock. It must be called before the state's moves are
+    /// appraised.
     #[inline(always)]
     pub fn see_state(&mut self, cover: &Cover, key: &[u64]) {
         for &tile in &self.limited {
-            let kind = &mut self.kinds[tile];
-            kind.chances += f64::from(cover.copies_used(tile, key) < kind.most);
+            let appraisal = &mut self.tiles[tile];
+            appraisal.chances += f64::from(cover.copies_used(tile, key) < appraisal.most);
         }
     }
 
-    /// The ledger after a fitting move that is the tile's `nth` copy, from 0, and what that is
-    /// worth. `None` if the ledger shows that no tiling is left.
+    /// Gives the balance after a fitting move that is the tile's `nth` copy, from 0, and what that
+    /// move is worth. It gives `None` if the balance shows that no tiling is left.
     #[inline(always)]
-    pub fn appraise(&mut self, mut ledger: Ledger, tile: usize, nth: u64) -> Option<(Ledger, f64)> {
-        let kind = &mut self.kinds[tile];
-        kind.fits += 1.0;
-        let mut worth = kind.worth - kind.cost_of_weight;
-        ledger.open_cells -= kind.area;
-        ledger.weight += kind.weight;
-        if nth < kind.least {
-            ledger.owed_cells -= kind.area;
-        } else if ledger.owed_cells > 0 {
-            worth -= COST_OF_SPARE_CELL * kind.area as f64;
+    pub fn appraise(
+        &mut self,
+        mut balance: Balance,
+        tile: usize,
+        nth: u64,
+    ) -> Option<(Balance, f64)> {
+        let appraisal = &mut self.tiles[tile];
+        appraisal.fits += 1.0;
+        let mut worth = appraisal.worth - appraisal.cost_of_weight;
+        balance.open_cells -= appraisal.area;
+        balance.weight += appraisal.weight;
+        if nth < appraisal.least {
+            balance.owed_cells -= appraisal.area;
+        } else if balance.owed_cells > 0 {
+            worth -= COST_OF_SPARE_CELL * appraisal.area as f64;
         }
-        let spare_weight = self.most_weight.checked_sub(ledger.weight)?;
+        let spare_weight = self.most_weight.checked_sub(balance.weight)?;
         let (weight, area) = self.lightest;
-        let is_light_enough = u128::from(ledger.open_cells) * u128::from(weight)
+        let is_light_enough = u128::from(balance.open_cells) * u128::from(weight)
             <= u128::from(spare_weight) * u128::from(area);
-        (is_light_enough && ledger.owed_cells <= ledger.open_cells).then_some((ledger, worth))
+        (is_light_enough && balance.owed_cells <= balance.open_cells).then_some((balance, worth))
     }
 
     /// Sets each limited tile's worth, so that a cell of them is worth nothing on average. Otherwise
     /// a state would be favoured just for having covered more.
     pub fn learn(&mut self) {
-        let over_all_copies = |of_one: fn(&Kind) -> f64| -> f64 {
-            let kinds = self.limited.iter().map(|&tile| &self.kinds[tile]);
-            kinds.map(|kind| kind.most as f64 * of_one(kind)).sum()
+        let over_all_copies = |of_one: fn(&TileAppraisal) -> f64| -> f64 {
+            let tiles = self.limited.iter().map(|&tile| &self.tiles[tile]);
+            tiles
+                .map(|appraisal| appraisal.most as f64 * of_one(appraisal))
+                .sum()
         };
-        let per_cell = over_all_copies(Kind::rarity) / over_all_copies(|kind| kind.area as f64);
+        let per_cell = over_all_copies(TileAppraisal::rarity)
+            / over_all_copies(|appraisal| appraisal.area as f64);
         for &tile in &self.limited {
-            let kind = &mut self.kinds[tile];
-            kind.worth = WORTH_OF_RARITY * (kind.rarity() - per_cell * kind.area as f64);
-            kind.chances *= MEMORY;
-            kind.fits *= MEMORY;
+            let appraisal = &mut self.tiles[tile];
+            appraisal.worth =
+                WORTH_OF_RARITY * (appraisal.rarity() - per_cell * appraisal.area as f64);
+            appraisal.chances *= MEMORY;
+            appraisal.fits *= MEMORY;
         }
     }
 }

@@ -4,28 +4,29 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
 use super::appraisal::Appraiser;
-use super::pass::{Course, Pass};
-use super::rows::Rows;
-use super::ways::Path;
+use super::pass::{BeamPass, SharedByPasses};
+use super::rows::CompiledRows;
+use super::ways::WayPath;
 use crate::cover::{Cover, SiteOrder};
 use crate::engines::finder::{Finder, Look};
 use crate::error::{ErrorKind, Result};
 use crate::model::Instance;
 use crate::runtime::{Budget, Limits};
 
-/// A narrower pass learns too little about the tiles ...
+/// The first pass keeps this many states at each site. A narrower one learns too little about the
+/// tiles.
 const FIRST_WIDTH: u128 = 16;
-/// ... but on a large board, where one state is often enough, the first keeps only this many in all.
+/// On a large board one state is often enough, so the first pass keeps only this many in all.
 const MOST_STATES_OF_FIRST_PASS: u128 = 1 << 14;
-/// In nanoseconds, roughly.
+/// Listing one piece takes roughly this many nanoseconds.
 const WORK_PER_PIECE_LISTED: u64 = 200;
 
 pub(crate) struct Beam {
-    course: Course,
-    pass: Pass,
-    /// Of the next pass, if this one succeeds.
+    shared: SharedByPasses,
+    pass: BeamPass,
+    /// The width of the next pass, if this one succeeds.
     width: usize,
-    /// Less than that of a pass which ran out of memory.
+    /// No pass may be wider than this, which is half the width of one that ran out of memory.
     most_width: usize,
     has_heard_of_repeat: bool,
 }
@@ -34,17 +35,17 @@ impl Beam {
     /// It finds the tilings that weigh no more than `most_weight`. The board must have a free cell.
     pub fn new(instance: &Instance, most_weight: u64, seed: u64, budget: &Budget) -> Result<Self> {
         let cover = Cover::by_rows(instance, SiteOrder::LeftToRight)?;
-        let course = Course {
+        let shared = SharedByPasses {
             appraiser: Appraiser::new(&cover, most_weight),
-            rows: Rows::new(cover),
+            rows: CompiledRows::new(cover),
             random: ChaCha8Rng::seed_from_u64(seed),
             work: 0,
         };
         let affordable = MOST_STATES_OF_FIRST_PASS / instance.board.free_cells();
         let width = affordable.clamp(1, FIRST_WIDTH) as usize;
         Ok(Self {
-            pass: Pass::new(width, &course, budget),
-            course,
+            pass: BeamPass::new(width, &shared, budget),
+            shared,
             width,
             most_width: usize::MAX,
             has_heard_of_repeat: false,
@@ -52,22 +53,25 @@ impl Beam {
     }
 
     fn step(&mut self, limits: &Limits) -> Result<()> {
-        self.pass.step(&mut self.course, limits)?;
+        self.pass.step(&mut self.shared, limits)?;
         if self.pass.is_between_rows() {
             self.pass.check(0, limits)?;
         }
         Ok(())
     }
 
-    /// Gives the pass that it ends.
-    fn start_pass(&mut self, width: usize, budget: &Budget) -> Pass {
+    /// Starts the next pass, and gives back the one that this ends.
+    fn start_pass(&mut self, width: usize, budget: &Budget) -> BeamPass {
         self.width = width.min(self.most_width);
-        self.course.appraiser.learn();
-        std::mem::replace(&mut self.pass, Pass::new(self.width, &self.course, budget))
+        self.shared.appraiser.learn();
+        std::mem::replace(
+            &mut self.pass,
+            BeamPass::new(self.width, &self.shared, budget),
+        )
     }
 
     fn end_pass(&mut self, budget: &Budget) -> Look {
-        let path = self.pass.first_path(&self.course.rows);
+        let path = self.pass.first_path(&self.shared.rows);
         let was_too_narrow = path.is_none() || std::mem::take(&mut self.has_heard_of_repeat);
         let width = if was_too_narrow {
             2 * self.width
@@ -75,9 +79,9 @@ impl Beam {
             self.width
         };
         let pass = self.start_pass(width, budget);
-        let rows = &self.course.rows;
+        let rows = &self.shared.rows;
         match path {
-            _ if pass.is_whole => Look::ListedBy(Box::new(Paths {
+            _ if pass.is_whole => Look::ListedBy(Box::new(WayListing {
                 rows: rows.clone(),
                 pass,
                 next: path,
@@ -91,7 +95,7 @@ impl Beam {
 
 impl Finder for Beam {
     fn look(&mut self, limits: &Limits) -> Result<Look> {
-        if self.pass.has_ended(&self.course.rows) {
+        if self.pass.has_ended(&self.shared.rows) {
             return Ok(self.end_pass(&limits.budget));
         }
         match self.step(limits) {
@@ -105,7 +109,7 @@ impl Finder for Beam {
     }
 
     fn work(&self) -> u64 {
-        self.course.work
+        self.shared.work
     }
 
     fn hear_of_repeat(&mut self) {
@@ -114,14 +118,14 @@ impl Finder for Beam {
 }
 
 /// Lists the tilings of a whole pass.
-struct Paths {
-    rows: Rows,
-    pass: Pass,
-    next: Option<Path>,
+struct WayListing {
+    rows: CompiledRows,
+    pass: BeamPass,
+    next: Option<WayPath>,
     work: u64,
 }
 
-impl Finder for Paths {
+impl Finder for WayListing {
     fn look(&mut self, _: &Limits) -> Result<Look> {
         let Some(path) = self.next.take() else {
             return Ok(Look::NoMore);

@@ -6,8 +6,9 @@
 
 mod appraisal;
 mod finder;
+mod offer;
 mod pass;
 mod rows;
 mod ways;
 
-pub(crate) use finder::Beam;
+pub(crate) use offer::BeamBidder;

@@ -7,9 +7,9 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
-use super::appraisal::{Appraiser, Ledger};
-use super::rows::Rows;
-use super::ways::{Path, Way, Ways};
+use super::appraisal::{Appraiser, Balance};
+use super::rows::CompiledRows;
+use super::ways::{Way, WayPath, Ways};
 use crate::cover::{Layer, with_key_length};
 use crate::error::Result;
 use crate::runtime::{Budget, Limits, Reservation, bytes_of};
@@ -18,39 +18,39 @@ use crate::runtime::{Budget, Limits, Reservation, bytes_of};
 const NOISE: f64 = 0.3;
 /// The states that are kept are looked for among this many times as many of the best arrivals.
 const ARRIVALS_PER_STATE: usize = 3;
-/// About a millisecond of work.
+/// So many states take about a millisecond.
 const STATES_BETWEEN_CHECKS: usize = 1024;
-/// In nanoseconds, roughly: to sort and hash an arrival, to test a word of a move, and to compile a
-/// cell of one.
+/// It takes roughly this many nanoseconds to sort and hash an arrival, to test a word of a move,
+/// and to compile a cell of one.
 const WORK_PER_ARRIVAL: usize = 60;
 const WORK_PER_WORD: usize = 1;
 const WORK_TO_COMPILE_CELL: usize = 200;
 
-pub(super) struct Pass {
+pub(super) struct BeamPass {
     width: usize,
     row: usize,
-    /// The next of that row. Before it is entered, there is none.
+    /// The next site of that row. It is `None` until the row has been entered.
     site: Option<usize>,
-    /// By site, and last those that are through the row.
-    waiting: Vec<Arrivals>,
+    /// The arrivals that wait at each site, and last those that are through the row.
+    waiting: Vec<BeamArrivals>,
     pub ways: Ways,
     /// Whether it has kept every state, and every way into each.
     pub is_whole: bool,
     reservation: Reservation,
 }
 
-/// Successors, some of which may be one state.
+/// The successors that have come to one site, some of which may be one state.
 #[derive(Default)]
-struct Arrivals {
-    /// Side by side.
+struct BeamArrivals {
+    /// The keys of the arrivals lie side by side here.
     keys: Vec<u64>,
-    list: Vec<Arrival>,
+    list: Vec<BeamArrival>,
 }
 
 #[derive(Clone, Copy)]
-struct Arrival {
+struct BeamArrival {
     worth: f64,
-    ledger: Ledger,
+    balance: Balance,
     way: Way,
 }
 
@@ -62,15 +62,15 @@ struct Kept {
 }
 
 /// What all passes share.
-pub(super) struct Course {
-    pub rows: Rows,
+pub(super) struct SharedByPasses {
+    pub rows: CompiledRows,
     pub appraiser: Appraiser,
     pub random: ChaCha8Rng,
     pub work: u64,
 }
 
-impl Arrivals {
-    fn push(&mut self, key: &[u64], arrival: Arrival) {
+impl BeamArrivals {
+    fn push(&mut self, key: &[u64], arrival: BeamArrival) {
         self.keys.extend_from_slice(key);
         self.list.push(arrival);
     }
@@ -83,7 +83,8 @@ impl Arrivals {
         bytes_of(&self.keys) + bytes_of(&self.list)
     }
 
-    /// The numbers of the best, best first. Ties go by number, so that a seed always finds the same.
+    /// Gives the numbers of the best arrivals, best first. Ties go by number, so that a seed always
+    /// finds the same.
     fn best(&self, most: usize) -> impl Iterator<Item = usize> + use<> {
         let mut ranked: Vec<(f64, usize)> = self.list.iter().map(|it| it.worth).zip(0..).collect();
         let order = |a: &(f64, usize), b: &(f64, usize)| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1));
@@ -96,15 +97,15 @@ impl Arrivals {
     }
 }
 
-impl Pass {
-    pub fn new(width: usize, course: &Course, budget: &Budget) -> Self {
-        let mut start = Arrivals::default();
-        let arrival = Arrival {
+impl BeamPass {
+    pub fn new(width: usize, shared: &SharedByPasses, budget: &Budget) -> Self {
+        let mut start = BeamArrivals::default();
+        let arrival = BeamArrival {
             worth: 0.0,
-            ledger: course.appraiser.start,
+            balance: shared.appraiser.start,
             way: Way::START,
         };
-        start.push(&course.rows.cover.empty_key(), arrival);
+        start.push(&shared.rows.cover.empty_key(), arrival);
         Self {
             width,
             row: 0,
@@ -116,20 +117,20 @@ impl Pass {
         }
     }
 
-    pub fn has_ended(&self, rows: &Rows) -> bool {
+    pub fn has_ended(&self, rows: &CompiledRows) -> bool {
         let has_died = self.site.is_none() && self.waiting.iter().all(|it| it.list.is_empty());
         has_died || self.row == rows.cover.rows()
     }
 
     /// Enters a row, does one of its sites, or leaves it.
-    pub fn step(&mut self, course: &mut Course, limits: &Limits) -> Result<()> {
+    pub fn step(&mut self, shared: &mut SharedByPasses, limits: &Limits) -> Result<()> {
         let Some(site) = self.site else {
-            course.work += (WORK_TO_COMPILE_CELL * course.rows.reach(self.row, limits)?) as u64;
-            self.enter(&course.rows.get(self.row).layer);
+            shared.work += (WORK_TO_COMPILE_CELL * shared.rows.reach(self.row, limits)?) as u64;
+            self.enter(&shared.rows.get(self.row).layer);
             return Ok(());
         };
-        let cover = &course.rows.cover;
-        if site == course.rows.get(self.row).layer.end() {
+        let cover = &shared.rows.cover;
+        if site == shared.rows.get(self.row).layer.end() {
             cover.slide_all(&mut self.waiting[site].keys, self.row);
             self.row += 1;
             self.site = None;
@@ -137,11 +138,11 @@ impl Pass {
         }
         self.site = Some(site + 1);
         let arrivals = std::mem::take(&mut self.waiting[site]);
-        course.work += (WORK_PER_ARRIVAL * (1 + arrivals.list.len())) as u64;
+        shared.work += (WORK_PER_ARRIVAL * (1 + arrivals.list.len())) as u64;
         let words = cover.words();
         let kept = self.keep_best(&arrivals, words);
         for some in kept.chunks(STATES_BETWEEN_CHECKS) {
-            with_key_length!(words, N => self.expand::<N>(site, &arrivals, some, course))?;
+            with_key_length!(words, N => self.expand::<N>(site, &arrivals, some, shared))?;
             if kept.len() >= STATES_BETWEEN_CHECKS {
                 self.check(arrivals.bytes(), limits)?;
             }
@@ -149,11 +150,12 @@ impl Pass {
         Ok(())
     }
 
-    /// Other work must have room too, and lists take twice their size as they grow.
+    /// Checks the clock and the memory. A pass gets only a part of the budget, since other work
+    /// must have room too, and lists take twice their size as they grow.
     pub fn check(&mut self, more_bytes: u64, limits: &Limits) -> Result<()> {
         const SHARE_OF_BUDGET: u64 = 3;
 
-        let of_waiting: u64 = self.waiting.iter().map(Arrivals::bytes).sum();
+        let of_waiting: u64 = self.waiting.iter().map(BeamArrivals::bytes).sum();
         let bytes = self.ways.bytes() + of_waiting + more_bytes;
         if bytes > Ways::MOST_BYTES.min(limits.budget.limit() / SHARE_OF_BUDGET) {
             return Err(limits
@@ -170,20 +172,21 @@ impl Pass {
 
     fn enter(&mut self, layer: &Layer) {
         let entering = self.waiting.pop().unwrap_or_default();
-        self.waiting.resize_with(layer.end() + 1, Arrivals::default);
+        self.waiting
+            .resize_with(layer.end() + 1, BeamArrivals::default);
         for (key, &arrival) in entering.keys.chunks(layer.words()).zip(&entering.list) {
             self.waiting[layer.next_open_site(key, 0)].push(key, arrival);
         }
         self.site = Some(0);
     }
 
-    fn keep_best(&mut self, arrivals: &Arrivals, words: usize) -> Vec<Kept> {
+    fn keep_best(&mut self, arrivals: &BeamArrivals, words: usize) -> Vec<Kept> {
         let most_arrivals = ARRIVALS_PER_STATE * self.width;
         self.is_whole &= arrivals.list.len() <= most_arrivals;
         let identity = |number| {
             (
                 arrivals.key(number, words),
-                arrivals.list[number].ledger.weight,
+                arrivals.list[number].balance.weight,
             )
         };
         let hasher = DefaultHashBuilder::default();
@@ -214,32 +217,33 @@ impl Pass {
     fn expand<const N: usize>(
         &mut self,
         site: usize,
-        arrivals: &Arrivals,
+        arrivals: &BeamArrivals,
         states: &[Kept],
-        course: &mut Course,
+        shared: &mut SharedByPasses,
     ) -> Result<()> {
-        let cover = &course.rows.cover;
-        let row = course.rows.get(self.row);
+        let cover = &shared.rows.cover;
+        let row = shared.rows.get(self.row);
         let layer = &row.layer;
         let words_tested = states.len() * layer.moves_at(site).len() * layer.words();
-        course.work += (WORK_PER_WORD * words_tested) as u64;
+        shared.work += (WORK_PER_WORD * words_tested) as u64;
         let mut scratch = cover.empty_key();
         for kept in states {
             let key = arrivals.key(kept.arrival, layer.words());
             let parent = arrivals.list[kept.arrival];
-            course.appraiser.see_state(cover, key);
+            shared.appraiser.see_state(cover, key);
             layer.expand::<N>(site, key, &mut scratch, |number, next_site, successor| {
                 let way = Way::new(kept.state, self.row, number);
-                let mut arrival = Arrival { way, ..parent };
+                let mut arrival = BeamArrival { way, ..parent };
                 if let Some(tile) = layer.moves()[number].tile() {
                     let nth = cover.copies_used(tile, key);
-                    let Some((ledger, worth)) = course.appraiser.appraise(parent.ledger, tile, nth)
+                    let Some((balance, worth)) =
+                        shared.appraiser.appraise(parent.balance, tile, nth)
                     else {
                         return Ok(());
                     };
-                    let luck = NOISE * f64::from(course.random.random::<f32>());
+                    let luck = NOISE * f64::from(shared.random.random::<f32>());
                     arrival.worth += worth + f64::from(row.shortening(number, key)) + luck;
-                    arrival.ledger = ledger;
+                    arrival.balance = balance;
                 }
                 self.waiting[next_site].push(successor, arrival);
                 Ok(())
@@ -248,8 +252,8 @@ impl Pass {
         Ok(())
     }
 
-    /// Once it has ended, the first path to a tiling. The ways lead on to any others.
-    pub fn first_path(&mut self, rows: &Rows) -> Option<Path> {
+    /// Gives the first path to a tiling, once the pass has ended. The ways lead on to any others.
+    pub fn first_path(&mut self, rows: &CompiledRows) -> Option<WayPath> {
         let last = self.waiting.pop()?;
         let is_tiling = |&number: &usize| rows.cover.accepts(last.key(number, rows.cover.words()));
         let mut endings = last.best(last.list.len()).filter(is_tiling);
@@ -257,7 +261,7 @@ impl Pass {
         for other in endings {
             self.ways.add_other(end, last.list[other].way);
         }
-        let mut path = Path::new();
+        let mut path = WayPath::new();
         self.ways.extend(&mut path, end);
         Some(path)
     }

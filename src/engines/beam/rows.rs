@@ -10,15 +10,15 @@ use crate::runtime::{Limits, Reservation, bytes_of};
 
 /// The rows are compiled as a pass first comes to them, and are kept.
 #[derive(Clone)]
-pub(super) struct Rows {
+pub(super) struct CompiledRows {
     pub cover: Arc<Cover>,
-    compiled: Vec<Arc<Row>>,
+    compiled: Vec<Arc<CompiledRow>>,
 }
 
-pub(super) struct Row {
+pub(super) struct CompiledRow {
     pub layer: Layer,
     signature: Key,
-    /// By move.
+    /// The border of each move.
     borders: Vec<Border>,
     _reservation: Reservation,
 }
@@ -26,13 +26,13 @@ pub(super) struct Row {
 /// The sides around a move's cells.
 #[derive(Default)]
 struct Border {
-    /// Those that always touch something, less all the others.
+    /// The number of sides that always touch something, less the number of all the others.
     least_gain: i32,
     /// For each side that may touch a tile, the bit of the cell beyond it.
     beyond: Vec<u32>,
 }
 
-impl Rows {
+impl CompiledRows {
     pub fn new(cover: Cover) -> Self {
         Self {
             cover: Arc::new(cover),
@@ -40,8 +40,8 @@ impl Rows {
         }
     }
 
-    /// The row must have been reached.
-    pub fn get(&self, row: usize) -> &Row {
+    /// Gives a row that a pass has already reached.
+    pub fn get(&self, row: usize) -> &CompiledRow {
         &self.compiled[row]
     }
 
@@ -68,7 +68,7 @@ impl Rows {
             reservation.grow(size_of::<Border>() as u64 + bytes_of(&border.beyond))?;
             borders.push(border);
         }
-        self.compiled.push(Arc::new(Row {
+        self.compiled.push(Arc::new(CompiledRow {
             layer,
             signature,
             borders,
@@ -77,7 +77,7 @@ impl Rows {
         Ok(all_cells)
     }
 
-    /// A seam is taken for an edge.
+    /// Finds the border of a move that has these cells. A seam is taken for an edge.
     fn border(&self, cells: &[Cell], base: usize) -> Border {
         let Instance { board, .. } = self.cover.instance();
         let stacks = board.stacks();
@@ -100,7 +100,7 @@ impl Rows {
     }
 }
 
-impl Row {
+impl CompiledRow {
     /// The sides by which a move shortens the outline of the cells that a state leaves open.
     #[inline(always)]
     pub fn shortening(&self, number: usize, key: &[u64]) -> i32 {

@@ -1,10 +1,10 @@
 //! How a pass came to each state that it kept.
 
-use super::rows::Rows;
+use super::rows::CompiledRows;
 use crate::model::Placed;
 use crate::runtime::bytes_of;
 
-/// In place of the number of a way.
+/// This stands in place of the number of a way where there is none.
 const NONE: u32 = u32::MAX;
 
 /// A move into a state. A state goes by the number of its best way.
@@ -18,7 +18,7 @@ pub(super) struct Way {
 }
 
 impl Way {
-    /// Into the state before any move.
+    /// The way into the state before any move.
     pub const START: Self = Self::new(NONE, 0, 0);
 
     pub const fn new(from: u32, row: usize, by_move: usize) -> Self {
@@ -35,17 +35,17 @@ impl Way {
 pub(super) struct Ways(Vec<Way>);
 
 /// The numbers of some ways, from a finished tiling back to the start.
-pub(super) type Path = Vec<u32>;
+pub(super) type WayPath = Vec<u32>;
 
 impl Ways {
-    /// More could not be numbered.
+    /// Ways that took more memory than this could not be numbered.
     pub const MOST_BYTES: u64 = (NONE / 2) as u64 * size_of::<Way>() as u64;
 
     pub fn bytes(&self) -> u64 {
         bytes_of(&self.0)
     }
 
-    /// Gives the number of the new state.
+    /// Adds a state by its best way, and gives the state's number.
     pub fn add_state(&mut self, way: Way) -> u32 {
         self.0.push(way);
         self.0.len() as u32 - 1
@@ -56,8 +56,8 @@ impl Ways {
         self.0[state as usize].other = self.add_state(Way { other, ..way });
     }
 
-    /// Goes on from this way by the best ones.
-    pub fn extend(&self, path: &mut Path, mut number: u32) {
+    /// Extends a path from this way back to the start, by the best way into each state.
+    pub fn extend(&self, path: &mut WayPath, mut number: u32) {
         while self.0[number as usize].from != NONE {
             path.push(number);
             number = self.0[number as usize].from;
@@ -65,7 +65,7 @@ impl Ways {
     }
 
     /// The path after this one, in an order that has each once.
-    pub fn after(&self, mut path: Path) -> Option<Path> {
+    pub fn after(&self, mut path: WayPath) -> Option<WayPath> {
         loop {
             let other = self.0[path.pop()? as usize].other;
             if other != NONE {
@@ -75,7 +75,7 @@ impl Ways {
         }
     }
 
-    pub fn tiling(&self, path: &Path, rows: &Rows) -> Vec<Placed> {
+    pub fn tiling(&self, path: &WayPath, rows: &CompiledRows) -> Vec<Placed> {
         let ways = path.iter().map(|&number| self.0[number as usize]);
         let placed = |way: Way| rows.placed(way.row as usize, way.by_move as usize);
         ways.filter_map(placed).collect()

@@ -4,28 +4,27 @@
 //! Random flips take any tiling to a uniform one in the end. The same flips are made on the highest
 //! tiling and on the lowest, from further and further in the past. Once those two have met by the
 //! present, so has every tiling between them, and no earlier start could change the result.
-//!
-//! What a seed draws depends on the order of the flips and of the random words.
 
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 
 use super::faces::Faces;
-use super::flips::{Extreme, Tiling};
-use super::graph::Graph;
+use super::flips::{DimerTiling, Extreme};
+use super::graph::PlanarGraph;
 use super::matching::perfect_matching;
 use crate::error::Result;
 use crate::model::{Instance, Placed};
 use crate::runtime::{Control, Limits, Reservation};
 
-/// The two extremes, the two that are flipped, and as much for the wishes.
+/// A draw holds the two extremes, the two tilings that are flipped, and as much again for the
+/// wishes.
 const TILINGS_HELD: u64 = 5;
-/// Under a millisecond of work.
+/// So many words take under a millisecond.
 const WORDS_BETWEEN_CHECKS: usize = 1 << 14;
 
 pub(crate) struct Coupling {
-    graph: Graph,
-    extremes: [Tiling; 2],
+    graph: PlanarGraph,
+    extremes: [DimerTiling; 2],
     _reservation: Reservation,
 }
 
@@ -37,19 +36,19 @@ pub(crate) enum NoCoupling {
 }
 
 impl Coupling {
-    /// The instance must grant flips.
+    /// Finds the highest and the lowest tiling of an instance that grants flips.
     pub fn of(
         instance: &Instance,
         limits: &Limits,
     ) -> Result<std::result::Result<Self, NoCoupling>> {
-        let graph = Graph::of(instance, limits)?;
+        let graph = PlanarGraph::of(instance, limits)?;
         let is_dark = graph.two_colours().expect("squares and triangles have two");
         let Some(partners) = perfect_matching(&graph, &is_dark, &limits.control)? else {
             return Ok(Err(NoCoupling::NoTiling));
         };
-        let bytes = TILINGS_HELD * Tiling::bytes_for(&instance.board);
+        let bytes = TILINGS_HELD * DimerTiling::bytes_for(&instance.board);
         let _reservation = limits.budget.reserve(bytes)?;
-        let mut any = Tiling::empty(&instance.board);
+        let mut any = DimerTiling::empty(&instance.board);
         // Each face but the outside must be around a point.
         let is_no_point = |&length: &usize| length != any.cells_at_a_point();
         if Faces::of(&graph).lengths().filter(is_no_point).count() > 1 {
@@ -85,7 +84,7 @@ impl Coupling {
         }
     }
 
-    fn placed(&self, tiling: &Tiling) -> Vec<Placed> {
+    fn placed(&self, tiling: &DimerTiling) -> Vec<Placed> {
         let mut placed = Vec::new();
         for arc in self.graph.arcs().iter().filter(|arc| arc.from < arc.to) {
             let cells = [arc.from, arc.to].map(|end| self.graph.cell(end));
@@ -100,7 +99,7 @@ impl Coupling {
     }
 }
 
-fn flipped_to(extreme: Extreme, mut tiling: Tiling, control: &Control) -> Result<Tiling> {
+fn flipped_to(extreme: Extreme, mut tiling: DimerTiling, control: &Control) -> Result<DimerTiling> {
     let wishes = tiling.wishes_for(extreme);
     loop {
         control.check()?;
@@ -113,7 +112,7 @@ fn flipped_to(extreme: Extreme, mut tiling: Tiling, control: &Control) -> Result
 }
 
 fn sweep_both(
-    tilings: &mut [Tiling; 2],
+    tilings: &mut [DimerTiling; 2],
     sweeps: usize,
     mut random: ChaCha8Rng,
     control: &Control,

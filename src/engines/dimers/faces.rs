@@ -1,20 +1,20 @@
 //! The faces of a graph, and the directions of its edges that Kasteleyn's method needs.
 
-use super::graph::Graph;
+use super::graph::PlanarGraph;
 
 pub(super) struct Faces {
     /// The arcs of each face together, in the order of a walk around it.
     arcs: Vec<u32>,
-    /// Those of face `i` are `arcs[starts[i]..starts[i + 1]]`.
+    /// The arcs of face `i` are `arcs[starts[i]..starts[i + 1]]`.
     starts: Vec<u32>,
-    /// By arc.
+    /// The face of each arc.
     face_of: Vec<u32>,
 }
 
 impl Faces {
     /// A walk that takes the next arc around each vertex, after that by which it came, goes round
     /// a face. Each connected part has faces of its own, as if there were no other.
-    pub fn of(graph: &Graph) -> Self {
+    pub fn of(graph: &PlanarGraph) -> Self {
         const UNWALKED: u32 = u32::MAX;
 
         let mut faces = Self {
@@ -50,14 +50,14 @@ impl Faces {
         arcs.iter().map(|&arc| arc as usize)
     }
 
-    /// The number of arcs of each.
+    /// Gives the number of arcs of each face.
     pub fn lengths(&self) -> impl Iterator<Item = usize> {
         (0..self.len()).map(|face| self.arcs_of(face).len())
     }
 
-    /// By arc, whether its edge points along it. An odd number do so around each face, but for one
-    /// face of each part. All perfect matchings then have one sign.
-    pub fn kasteleyn_directions(&self, graph: &Graph) -> Vec<bool> {
+    /// Says for each arc whether its edge points along it. An odd number do so around each face,
+    /// but for one face of each part. All perfect matchings then have one sign.
+    pub fn kasteleyn_directions(&self, graph: &PlanarGraph) -> Vec<bool> {
         let mut points_along: Vec<_> = graph.arcs().iter().map(|arc| arc.from < arc.to).collect();
         // Each face is set right by the edge to its parent, after all its children have been.
         for &arc in self.tree(graph).iter().rev() {
@@ -72,7 +72,7 @@ impl Faces {
 
     /// A tree on the faces of each part, as the arc of each face that borders its parent. Parents
     /// come first.
-    fn tree(&self, graph: &Graph) -> Vec<usize> {
+    fn tree(&self, graph: &PlanarGraph) -> Vec<usize> {
         let mut tree = Vec::with_capacity(self.len());
         let mut is_reached = vec![false; self.len()];
         let mut unvisited = Vec::new();

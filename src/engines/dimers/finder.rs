@@ -3,18 +3,18 @@
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
-use super::graph::Graph;
+use super::graph::PlanarGraph;
 use super::matching::{completed, random_matching};
 use crate::engines::finder::{Finder, Look};
 use crate::error::Result;
 use crate::model::{Instance, Placed};
 use crate::runtime::Limits;
 
-/// In nanoseconds, roughly.
+/// One matching takes roughly this many nanoseconds for each cell.
 const WORK_PER_CELL: u64 = 500;
 
 pub(crate) struct Matcher {
-    graph: Graph,
+    graph: PlanarGraph,
     is_dark: Vec<bool>,
     random: ChaCha8Rng,
     work: u64,
@@ -23,7 +23,7 @@ pub(crate) struct Matcher {
 impl Matcher {
     /// The instance must grant the determinant, and have two colours.
     pub fn new(instance: &Instance, seed: u64, limits: &Limits) -> Result<Self> {
-        let graph = Graph::of(instance, limits)?;
+        let graph = PlanarGraph::of(instance, limits)?;
         Ok(Self {
             is_dark: graph.two_colours().expect("the board has two colours"),
             graph,

@@ -9,7 +9,7 @@ use crate::grid::{Cell, CellSet, Lattice};
 type Near = (usize, usize, u32);
 
 /// How the tiles of a lattice lie.
-struct Pattern {
+struct FlipPattern {
     /// For each plane, the two cells of the edge that belongs to the first stack of the first row.
     planes: &'static [[Cell; 2]],
     /// The two ways to tile around a point.
@@ -20,13 +20,13 @@ struct Pattern {
 
 const EVEN_STACKS: u64 = 0x5555_5555_5555_5555;
 
-const DOMINOES: Pattern = Pattern {
+const DOMINOES: FlipPattern = FlipPattern {
     planes: &[[(0, 0), (0, 1)], [(0, 0), (1, 0)]],
     ways: [&[(0, 0, 0), (0, 1, 0)], &[(1, 0, 0), (1, 0, 1)]],
     first_is_higher: [EVEN_STACKS, !EVEN_STACKS],
 };
 
-const LOZENGES: Pattern = Pattern {
+const LOZENGES: FlipPattern = FlipPattern {
     planes: &[[(0, 0), (0, 1)], [(0, 1), (0, 2)], [(0, 1), (1, 0)]],
     ways: [
         &[(1, 0, 0), (2, 0, 1), (0, 1, 0)],
@@ -37,14 +37,15 @@ const LOZENGES: Pattern = Pattern {
 
 /// A bit for each edge, set if a tile lies on it.
 #[derive(Clone, PartialEq, Eq)]
-pub(super) struct Tiling {
+pub(super) struct DimerTiling {
     lattice: Lattice,
     rows: usize,
-    /// Of a stack.
+    /// The number of cells in one stack.
     depth: usize,
-    /// In one row of one plane. The last stays 0, so that any other can be read with the next.
+    /// The number of words in one row of one plane. The last stays 0, so that any other can be read
+    /// with the next.
     words: usize,
-    /// Row by row, and within a row plane by plane.
+    /// The bits lie row by row, and within a row plane by plane.
     bits: Vec<u64>,
 }
 
@@ -55,8 +56,8 @@ pub(super) enum Extreme {
     Lowest,
 }
 
-impl Tiling {
-    /// With no tile yet. The board must be of squares or triangles.
+impl DimerTiling {
+    /// Makes a tiling with no tile yet. The board must be of squares or triangles.
     pub fn empty(board: &CellSet) -> Self {
         let [rows, width, depth] = board.sides().map(|side| side as usize);
         let mut tiling = Self {
@@ -70,14 +71,14 @@ impl Tiling {
         tiling
     }
 
-    /// The most that a tiling of this board takes.
+    /// Gives the most memory that a tiling of this board takes.
     pub fn bytes_for(board: &CellSet) -> u64 {
         let [rows, width, _] = board.sides();
         let words = (width.div_ceil(64) + 1) * LOZENGES.planes.len() as u64;
         rows * words * size_of::<u64>() as u64
     }
 
-    fn pattern(&self) -> &'static Pattern {
+    fn pattern(&self) -> &'static FlipPattern {
         match self.lattice {
             Lattice::Triangle => &LOZENGES,
             _ => &DOMINOES,
@@ -138,7 +139,7 @@ impl Tiling {
 
     /// It is compiled apart for each pattern, whose loops then unroll.
     #[inline(always)]
-    fn sweep_by(&mut self, pattern: &Pattern, wishes: &[u64]) {
+    fn sweep_by(&mut self, pattern: &FlipPattern, wishes: &[u64]) {
         let words = self.words;
         let planes = pattern.planes.len();
         for (row, wishes) in wishes.chunks_exact(words - 1).enumerate() {

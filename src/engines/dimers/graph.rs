@@ -8,35 +8,36 @@ use crate::grid::Cell;
 use crate::model::Instance;
 use crate::runtime::{Limits, Reservation};
 
-/// With six arcs each, their numbers fit 32 bits.
+/// With six arcs to a cell, the numbers of the arcs still fit 32 bits.
 const MOST_CELLS: u128 = 1 << 29;
 /// The most that is held at once for a cell with six arcs: the graph, and its faces or its matrix.
 pub(crate) const BYTES_PER_CELL: u64 = 256;
 
 /// An edge, as seen from one of its ends.
 #[derive(Clone, Copy)]
-pub(super) struct Arc {
+pub(super) struct GraphArc {
     pub from: u32,
     pub to: u32,
     pub tile: u32,
-    /// The placements that cover these two cells. Around a ring of two cells, there are two.
+    /// The number of placements that cover these two cells. Around a ring of two cells, there are
+    /// two.
     pub placements: u8,
-    /// Only its order among the arcs of one vertex matters.
+    /// The direction of the arc. Only its order among the arcs of one vertex matters.
     angle: f32,
 }
 
-pub(super) struct Graph {
-    /// By vertex, in row-major order.
+pub(super) struct PlanarGraph {
+    /// The cell of each vertex. They are in row-major order.
     cells: Vec<Cell>,
-    /// Those of each vertex come together, in their order around it.
-    arcs: Vec<Arc>,
+    /// The arcs of each vertex come together, in their order around it.
+    arcs: Vec<GraphArc>,
     /// The arcs of vertex `i` are `first_arc[i]..first_arc[i + 1]`.
     first_arc: Vec<u32>,
     _reservation: Reservation,
 }
 
-impl Graph {
-    /// The instance must grant the determinant.
+impl PlanarGraph {
+    /// Makes the graph of an instance that grants the determinant.
     pub fn of(instance: &Instance, limits: &Limits) -> Result<Self> {
         let free_cells = instance.board.free_cells();
         if free_cells > MOST_CELLS {
@@ -71,7 +72,7 @@ impl Graph {
         self.cells[vertex as usize]
     }
 
-    pub fn arcs(&self) -> &[Arc] {
+    pub fn arcs(&self) -> &[GraphArc] {
         &self.arcs
     }
 
@@ -85,14 +86,14 @@ impl Graph {
         self.arcs[self.around(vertex)].iter().map(|arc| arc.to)
     }
 
-    /// The same edge, from its other end.
+    /// Finds the arc of the same edge that starts at its other end.
     pub fn reverse_of(&self, arc: usize) -> usize {
-        let Arc { from, to, .. } = self.arcs[arc];
+        let GraphArc { from, to, .. } = self.arcs[arc];
         let reverse = self.around(to).find(|&other| self.arcs[other].to == from);
         reverse.expect("each edge has two arcs")
     }
 
-    /// By vertex, whether it is dark, if two colours can tell each from its neighbours.
+    /// Says whether each vertex is dark, if two colours can tell each from its neighbours.
     pub fn two_colours(&self) -> Option<Vec<bool>> {
         let mut is_dark = vec![None; self.cells.len()];
         let mut unvisited = Vec::new();
@@ -115,7 +116,7 @@ impl Graph {
     }
 }
 
-fn arcs_of(instance: &Instance, cells: &[Cell], limits: &Limits) -> Result<Vec<Arc>> {
+fn arcs_of(instance: &Instance, cells: &[Cell], limits: &Limits) -> Result<Vec<GraphArc>> {
     let vertex = |cell: Cell| cells.partition_point(|&earlier| earlier < cell) as u32;
     let mut arcs = Vec::with_capacity(cells.len() * instance.lattice().neighbours([0; 3]).count());
     for row in 0..instance.rows() {
@@ -123,14 +124,14 @@ fn arcs_of(instance: &Instance, cells: &[Cell], limits: &Limits) -> Result<Vec<A
         instance.placements(row, |placement| {
             let [first, second] = [placement.cells[0], placement.cells[1]];
             let [down, across] = step(instance, first, second);
-            let forwards = Arc {
+            let forwards = GraphArc {
                 from: vertex(first),
                 to: vertex(second),
                 tile: placement.tile as u32,
                 placements: 1,
                 angle: down.atan2(across),
             };
-            let backwards = Arc {
+            let backwards = GraphArc {
                 from: forwards.to,
                 to: forwards.from,
                 angle: (-down).atan2(-across),

@@ -6,15 +6,15 @@
 use rand::Rng;
 use rand::seq::IteratorRandom;
 
-use super::graph::Graph;
+use super::graph::PlanarGraph;
 use crate::error::Result;
 use crate::runtime::Control;
 
 const NONE: u32 = u32::MAX;
 
-/// Each vertex's partner, or `None` if there is no perfect matching.
+/// Gives each vertex's partner, or `None` if there is no perfect matching.
 pub(super) fn perfect_matching(
-    graph: &Graph,
+    graph: &PlanarGraph,
     is_dark: &[bool],
     control: &Control,
 ) -> Result<Option<Vec<u32>>> {
@@ -22,7 +22,7 @@ pub(super) fn perfect_matching(
 }
 
 /// Each vertex in turn takes a neighbour that has no partner yet, if there is one.
-pub(super) fn random_matching(graph: &Graph, random: &mut impl Rng) -> Vec<u32> {
+pub(super) fn random_matching(graph: &PlanarGraph, random: &mut impl Rng) -> Vec<u32> {
     let mut partners = vec![NONE; graph.vertices().len()];
     for vertex in graph.vertices() {
         let is_single = |&other: &u32| partners[other as usize] == NONE;
@@ -36,10 +36,10 @@ pub(super) fn random_matching(graph: &Graph, random: &mut impl Rng) -> Vec<u32> 
     partners
 }
 
-/// A perfect matching from any matching, or `None` if there is none.
+/// Completes any matching to a perfect one, or gives `None` if there is none.
 pub(super) fn completed(
     mut partners: Vec<u32>,
-    graph: &Graph,
+    graph: &PlanarGraph,
     is_dark: &[bool],
     control: &Control,
 ) -> Result<Option<Vec<u32>>> {
@@ -62,10 +62,10 @@ pub(super) fn completed(
 }
 
 /// Gives at least one of the roots a partner, if any can have one.
-fn match_some(graph: &Graph, roots: &[u32], partners: &mut [u32]) {
-    // By light vertex, the dark one from which a tree reached it.
+fn match_some(graph: &PlanarGraph, roots: &[u32], partners: &mut [u32]) {
+    // For each light vertex, this has the dark one from which a tree reached it.
     let mut reached_from = vec![NONE; partners.len()];
-    // Dark vertices, each with its root.
+    // The queue holds dark vertices, each with its root.
     let mut queue: Vec<_> = roots.iter().map(|&root| (root, root)).collect();
     let mut visited = 0;
     while let Some(&(dark, root)) = queue.get(visited) {

@@ -7,7 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::faces::Faces;
-use super::graph::Graph;
+use super::graph::PlanarGraph;
 use super::matching::perfect_matching;
 use crate::arith::gcd;
 use crate::error::Result;
@@ -20,10 +20,10 @@ const BOUND_MARGIN: f64 = 1.0 + 1e-6;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum EquationOrder {
-    /// The dark cells, in row-major order.
+    /// The equations are the dark cells, in row-major order.
     RowByRow,
-    /// The light cells, with every other row from the right. No symmetry of the board turns this
-    /// into the other.
+    /// The equations are the light cells, with every other row from the right. No symmetry of the
+    /// board turns this order into the other.
     BackAndForth,
 }
 
@@ -34,15 +34,15 @@ pub(super) struct Term {
     /// Where the unknown is held, from the first equation that has it to the last.
     pub slot: u32,
     pub is_last_use: bool,
-    /// Its place among the matrix's weights.
+    /// The place of the entry's weight among the matrix's weights.
     pub weight: u8,
     pub is_negative: bool,
 }
 
 pub(super) struct Matrix {
-    /// Those of each equation together, by rising unknown.
+    /// The terms of each equation come together, by rising unknown.
     terms: Vec<Term>,
-    /// Those of equation `i` are `terms[starts[i]..starts[i + 1]]`.
+    /// The terms of equation `i` are `terms[starts[i]..starts[i + 1]]`.
     starts: Vec<u32>,
     /// The different weights of the edges, without their common factor.
     pub weights: Vec<u128>,
@@ -57,9 +57,9 @@ pub(super) struct Matrix {
 }
 
 impl Matrix {
-    /// `None` if it is plain that there is no tiling.
+    /// Makes the matrix, or gives `None` if it is plain that there is no tiling.
     pub fn of(instance: &Instance, order: EquationOrder, limits: &Limits) -> Result<Option<Self>> {
-        let graph = Graph::of(instance, limits)?;
+        let graph = PlanarGraph::of(instance, limits)?;
         let all = || graph.vertices().collect::<Vec<_>>();
         let (mut equations, mut unknowns) = (all(), all());
         let mut partners = None;
@@ -131,7 +131,7 @@ impl Matrix {
     fn add_equations(
         &mut self,
         instance: &Instance,
-        graph: &Graph,
+        graph: &PlanarGraph,
         vertices: &[u32],
         unknown: impl Fn(u32) -> u32,
     ) {
@@ -155,7 +155,7 @@ impl Matrix {
         }
     }
 
-    /// There is at most one weight for each direction.
+    /// Finds or adds a weight, and gives its place. There is at most one weight for each direction.
     fn place_of(&mut self, weight: u128) -> u8 {
         let known = self.weights.iter().position(|&other| other == weight);
         known.unwrap_or_else(|| {

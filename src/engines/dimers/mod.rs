@@ -5,6 +5,7 @@
 //! finds that by `elimination` modulo one prime after another. `coupling` draws a tiling, by
 //! `flips`.
 
+mod cost;
 mod coupling;
 mod elimination;
 mod faces;
@@ -13,10 +14,7 @@ mod flips;
 mod graph;
 mod matching;
 mod matrix;
+mod offer;
 mod scan;
 
-pub(crate) use coupling::{Coupling, NoCoupling};
-pub(crate) use finder::Matcher;
-pub(crate) use graph::BYTES_PER_CELL;
-pub(crate) use matrix::EquationOrder;
-pub(crate) use scan::{Determinant, DeterminantScan, narrow_prime};
+pub(crate) use offer::{DeterminantMethod, DimerBidder};

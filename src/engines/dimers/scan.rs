@@ -36,10 +36,11 @@ pub(crate) fn narrow_prime(ring: Ring) -> Option<u64> {
 
 /// The matrix of one region. It can be scanned any number of times, in any ring.
 pub(crate) struct Determinant {
-    /// `None` if there is no tiling.
+    /// There is no matrix if there is no tiling.
     matrix: Option<Matrix>,
     order: EquationOrder,
-    /// Without the common factor. Shards ask for many residues, which may all come from this.
+    /// The exact count without the common factor, once it is known. Shards ask for many residues,
+    /// which may all come from this.
     exact: OnceLock<UBig>,
 }
 
@@ -61,7 +62,7 @@ impl Determinant {
     }
 }
 
-/// A step is one turn of each elimination that is under way.
+/// The scan that finds a determinant. A step is one turn of each elimination that is under way.
 pub(crate) struct DeterminantScan<'a> {
     determinant: &'a Determinant,
     ring: Ring,
@@ -190,7 +191,8 @@ impl<'a> DeterminantScan<'a> {
         Ok(ended)
     }
 
-    /// The count, or a bound on it, without the common factor. `None` until there are primes enough.
+    /// Gives the count, or a bound on it, without the common factor. It gives `None` until there
+    /// are primes enough.
     fn try_to_finish(&mut self, matrix: &Matrix, limits: &Limits) -> Result<Option<UBig>> {
         if self.ring == Ring::Bound {
             let power = if matrix.is_squared { 2 } else { 1 };

@@ -76,8 +76,8 @@ impl Alike {
         Ok(())
     }
 
-    /// Takes the counts through a row by the repeat. `None`, with nothing done, if there is no
-    /// repeat or no room for it any more.
+    /// Takes the counts through a row by the repeat. It does nothing and gives `None` if there is
+    /// no repeat, or no room for it any more.
     pub fn try_repeat(
         &mut self,
         states: &mut States,

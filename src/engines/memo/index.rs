@@ -5,16 +5,16 @@ use crate::message::message;
 use crate::runtime::{Budget, Reservation};
 use crate::setting::Setting;
 
-/// So that a state's number fits a slot.
+/// With no more states than this, a state's number fits a bucket.
 const MOST_STATES: usize = 1 << 31;
-/// For each state that is expected. With fewer, more probes meet another state first, and each of
-/// those is a branch that the processor cannot foresee.
+/// An index has this many buckets for each state that is expected. With fewer, more probes meet
+/// another state first, and each of those is a branch that the processor cannot foresee.
 const BUCKETS_PER_STATE: usize = 3;
 /// An index takes this many times the expected states. Past two thirds full, probes grow long.
 const HEADROOM: usize = 2;
 const VACANT: u32 = 0;
 
-pub(super) struct Index {
+pub(super) struct StateIndex {
     /// The low bits of a bucket hold a state's number plus one. The bits that this leaves over
     /// hold some of its hash, so that the key of another state is seldom fetched in vain.
     buckets: Vec<u32>,
@@ -23,7 +23,7 @@ pub(super) struct Index {
     reservation: Reservation,
 }
 
-impl Index {
+impl StateIndex {
     pub fn new(budget: &Budget) -> Self {
         Self {
             buckets: Vec::new(),
@@ -107,7 +107,7 @@ impl Index {
 
 #[inline(always)]
 pub(super) fn hash(key: &[u64]) -> u64 {
-    /// 2^64 over the golden ratio. Any odd number with well-mixed bits would do.
+    /// This is 2^64 over the golden ratio. Any odd number with well-mixed bits would do.
     const FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
 
     let mix = |hash: u64, word: &u64| {
@@ -128,7 +128,7 @@ mod tests {
         for shared_hash in [0, hash(&[1]), u64::MAX] {
             // Capacities on each side of a power of two, where numbers take another bit.
             for expected in [1, 15, 16, 17] {
-                let mut index = Index::new(&Budget::new(None));
+                let mut index = StateIndex::new(&Budget::new(None));
                 index.reset(expected).unwrap();
                 for fresh in 0..index.capacity() {
                     assert_eq!(index.find_or_file(shared_hash, fresh, |_| false), None);
@@ -143,7 +143,7 @@ mod tests {
 
     #[test]
     fn an_index_that_is_too_large_is_refused() {
-        let mut index = Index::new(&Budget::new(Some(1 << 20)));
+        let mut index = StateIndex::new(&Budget::new(Some(1 << 20)));
         assert_eq!(index.reset(1 << 20).unwrap_err().kind(), ErrorKind::Memory);
         assert_eq!(
             index.reset(MOST_STATES).unwrap_err().kind(),

@@ -1,7 +1,9 @@
 //! The broken-profile DP in hash tables, a row at a time.
 
 mod alike;
+mod forecast;
 mod index;
+mod offer;
 mod queue;
 mod repeat;
 mod row;
@@ -11,6 +13,4 @@ mod states;
 mod table;
 mod viable;
 
-pub(crate) use alike::likely_repeat_bytes;
-pub(crate) use row_graphs::RowGraphs;
-pub(crate) use scan::Memo;
+pub(crate) use offer::{FEW_STATES, MemoBidder, MemoMethod, has_at_most};

@@ -6,17 +6,18 @@
 
 use std::hint::black_box;
 
-use super::table::{Arrival, Table};
+use super::table::{IncomingCount, StateTable};
 use crate::arith::Layout;
 use crate::cover::length;
 use crate::error::Result;
 
-/// Well over the misses that a processor can have under way, yet within the first-level cache.
+/// This is well over the misses that a processor can have under way, yet within the first-level
+/// cache.
 const MOST_ARRIVALS: usize = 128;
 
 pub(super) struct Queue<'a> {
-    /// Each with the number of its table.
-    arrivals: Vec<(usize, Arrival<'a>)>,
+    /// The arrivals that wait, each with the number of its table.
+    arrivals: Vec<(usize, IncomingCount<'a>)>,
     /// The key of each arrival, side by side.
     keys: Vec<u64>,
     key_words: usize,
@@ -39,19 +40,19 @@ impl<'a> Queue<'a> {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, table: usize, key: &[u64], arrival: Arrival<'a>) {
+    pub fn push(&mut self, table: usize, key: &[u64], arrival: IncomingCount<'a>) {
         self.arrivals.push((table, arrival));
         self.keys.extend_from_slice(key);
     }
 
     /// Empties the queue into the tables, in order.
     #[inline(never)]
-    pub fn deliver<const N: usize>(&mut self, tables: &mut [Table]) -> Result<()> {
+    pub fn deliver<const N: usize>(&mut self, tables: &mut [StateTable]) -> Result<()> {
         let mut seen = 0;
         for &(table, arrival) in &self.arrivals {
             seen |= tables[table].peek(arrival.hash);
         }
-        // Or the compiler would drop the reads.
+        // Without this, the compiler would drop the reads.
         black_box(seen);
 
         let layout = self.layout;
@@ -92,7 +93,7 @@ mod tests {
         let mut tables = [(); TABLES].map(|()| {
             let mut states = States::new(2, WEIGHTS, &budget);
             states.push::<ANY_LENGTH>(&[0, 0]).unwrap();
-            Table::of(states, &budget)
+            StateTable::of(states, &budget)
         });
         let mut lists = [(); TABLES].map(|()| vec![([0, 0], [0; WEIGHTS])]);
 
@@ -101,7 +102,7 @@ mod tests {
             let table = random.random_range(0..TABLES);
             let key = [random.random_range(0..20), random.random_range(0..20)];
             let weight = random.random_range(0..WEIGHTS);
-            let arrival = Arrival {
+            let arrival = IncomingCount {
                 hash: hash(&key),
                 value: &one_way,
                 weight: weight as u32,

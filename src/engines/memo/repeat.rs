@@ -24,7 +24,8 @@ pub(super) struct Repeat {
 }
 
 impl Repeat {
-    /// `None` if the row leads to other states, or is too large.
+    /// Makes the repeat of a row. It gives `None` if the row leads to other states, or is too
+    /// large.
     pub fn find(
         cover: &Cover,
         row: usize,
@@ -61,8 +62,8 @@ impl Repeat {
         }))
     }
 
-    /// Reserves the sums for counts of this size, which grow from row to row. False if the hash
-    /// tables should take over.
+    /// Reserves the sums for counts of this size, which grow from row to row. It gives false if the
+    /// hash tables should take over.
     pub fn make_room_for(&mut self, layout: Layout) -> bool {
         let sum_bytes = (self.graph.nodes() * layout.words() * size_of::<u64>()) as u64;
         if self.graph.bytes() + sum_bytes > MOST_BYTES {

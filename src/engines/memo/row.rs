@@ -6,7 +6,7 @@
 use super::index::hash;
 use super::queue::Queue;
 use super::states::States;
-use super::table::{Arrival, Table};
+use super::table::{IncomingCount, StateTable};
 use super::viable::Viable;
 use crate::arith::Layout;
 use crate::cover::{Cover, GrowthWatch, Layer, length, upcoming, with_key_length};
@@ -14,7 +14,7 @@ use crate::engines::scan::Effort;
 use crate::error::Result;
 use crate::runtime::Limits;
 
-/// About a tenth of a millisecond of work.
+/// So many states take about a tenth of a millisecond.
 const STATES_BETWEEN_CHECKS: usize = 4096;
 /// Only states within this many sites count as held, so that a very wide row is not quadratic.
 const SITES_COUNTED: usize = 64;
@@ -29,9 +29,9 @@ pub(super) struct RowCrossing<'a> {
     pub cover: &'a Cover,
     pub row: usize,
     pub layer: &'a Layer,
-    /// Of the counts that come in.
+    /// The layout of the counts that come in.
     pub layout_before: Layout,
-    /// Of the counts within the row and after it.
+    /// The layout of the counts within the row and after it.
     pub layout: Layout,
     pub viable: Option<&'a Viable>,
     /// The crossing gives up when it holds more states than this.
@@ -42,7 +42,7 @@ pub(super) struct RowCrossing<'a> {
 }
 
 impl RowCrossing<'_> {
-    /// The states after the row, or `None` if the crossing gave up.
+    /// Gives the states after the row, or `None` if the crossing gave up.
     pub fn run(self, states: States) -> Result<Option<States>> {
         with_key_length!(self.cover.words(), N => self.run_with_length::<N>(states))
     }
@@ -51,20 +51,20 @@ impl RowCrossing<'_> {
         let mut waiting = self.enter::<N>(states)?;
         for site in 0..self.layer.end() {
             let nearby = waiting[site..].iter().take(SITES_COUNTED);
-            let held: usize = nearby.map(Table::len).sum();
+            let held: usize = nearby.map(StateTable::len).sum();
             if self.most_states.is_some_and(|most| held > most) {
                 return Ok(None);
             }
             if waiting[site].len() == 0 {
                 continue;
             }
-            let emptied = Table::of(self.no_states(), &self.limits.budget);
+            let emptied = StateTable::of(self.no_states(), &self.limits.budget);
             let states = std::mem::replace(&mut waiting[site], emptied).into_states();
             self.effort.record(held as u64, states.len() as u64);
             self.grow_ahead::<N>(&mut waiting, site, states.len())?;
             self.empty_site::<N>(site, states, &mut waiting[site + 1..], held)?;
         }
-        Ok(waiting.pop().map(Table::into_states))
+        Ok(waiting.pop().map(StateTable::into_states))
     }
 
     fn no_states(&self) -> States {
@@ -73,7 +73,7 @@ impl RowCrossing<'_> {
 
     /// A table for each site, with each state at its first open one. The last table is for the
     /// states that are through the row.
-    fn enter<const N: usize>(&self, states: States) -> Result<Vec<Table>> {
+    fn enter<const N: usize>(&self, states: States) -> Result<Vec<StateTable>> {
         let budget = &self.limits.budget;
         let words = length::<N>(self.cover.words());
         let mut waiting: Vec<_> = (0..=self.layer.end()).map(|_| self.no_states()).collect();
@@ -90,7 +90,7 @@ impl RowCrossing<'_> {
             }
             Ok(())
         })?;
-        let table = |states| Table::of(states, budget);
+        let table = |states| StateTable::of(states, budget);
         Ok(waiting.into_iter().map(table).collect())
     }
 
@@ -105,7 +105,7 @@ impl RowCrossing<'_> {
     /// while it is nearly empty has little to hash again.
     fn grow_ahead<const N: usize>(
         &self,
-        waiting: &mut [Table],
+        waiting: &mut [StateTable],
         site: usize,
         expected: usize,
     ) -> Result<()> {
@@ -126,7 +126,7 @@ impl RowCrossing<'_> {
         &mut self,
         site: usize,
         states: States,
-        later: &mut [Table],
+        later: &mut [StateTable],
         states_held: usize,
     ) -> Result<()> {
         let record_words = self.cover.words() + self.layout.words();
@@ -154,7 +154,7 @@ impl RowCrossing<'_> {
         &self,
         site: usize,
         records: &[u64],
-        later: &mut [Table],
+        later: &mut [StateTable],
     ) -> Result<()> {
         let layout = self.layout;
         self.expand::<N>(
@@ -170,7 +170,7 @@ impl RowCrossing<'_> {
         &self,
         site: usize,
         records: &[u64],
-        later: &mut [Table],
+        later: &mut [StateTable],
     ) -> Result<()> {
         let mut queue = Queue::new(self.cover.words(), self.layout);
         self.expand::<N>(
@@ -195,7 +195,7 @@ impl RowCrossing<'_> {
         &self,
         site: usize,
         records: &'r [u64],
-        mut send: impl FnMut(usize, &[u64], Arrival<'r>) -> Result<()>,
+        mut send: impl FnMut(usize, &[u64], IncomingCount<'r>) -> Result<()>,
     ) -> Result<()> {
         let words = length::<N>(self.cover.words());
         let scratch = &mut self.cover.empty_key()[..words];
@@ -221,7 +221,7 @@ impl RowCrossing<'_> {
         site: usize,
         record: &'r [u64],
         scratch: &mut [u64],
-        send: &mut impl FnMut(usize, &[u64], Arrival<'r>) -> Result<()>,
+        send: &mut impl FnMut(usize, &[u64], IncomingCount<'r>) -> Result<()>,
     ) -> Result<()> {
         let layer = self.layer;
         let (key, value) = record.split_at(scratch.len());
@@ -233,7 +233,7 @@ impl RowCrossing<'_> {
             #[inline(always)]
             |by_move, next_site, successor| {
                 self.slide_if_through::<N>(next_site, successor);
-                let arrival = Arrival {
+                let arrival = IncomingCount {
                     hash: hash(successor),
                     value,
                     weight: layer.moves()[by_move].weight,

@@ -21,13 +21,13 @@ use crate::runtime::{Limits, Reservation, bytes_of};
 const MOST_KEPT_BYTES: u64 = 64 << 20;
 const BUDGET_PER_KEPT_BYTE: u64 = 4;
 
-/// A step is one row. It is a [`Ranking`] once it has finished.
+/// The scan that makes the graphs. A step is one row, and it is a [`Ranking`] once it has finished.
 pub(crate) struct RowGraphs {
     cover: Cover,
-    /// The first rows.
-    kept: Vec<Row>,
+    /// The first rows, whose graphs are kept.
+    kept: Vec<CountedRow>,
     kept_bytes: u64,
-    /// The later rows.
+    /// The later rows, whose graphs are made again for a draw.
     stretches: Vec<Stretch>,
     has_drawn: AtomicBool,
     last: Between,
@@ -36,11 +36,11 @@ pub(crate) struct RowGraphs {
 
 struct Stretch {
     start: Between,
-    rows: OnceLock<Vec<Row>>,
+    rows: OnceLock<Vec<CountedRow>>,
     _reservation: Reservation,
 }
 
-struct Row {
+struct CountedRow {
     layer: Layer,
     graph: CountedGraph,
 }
@@ -51,13 +51,18 @@ struct Between {
     row: usize,
     keys: Vec<u64>,
     counts: Vec<UBig>,
-    /// If only the lightest tilings are ranked, the least weight of each.
+    /// The least weight of each state, if only the lightest tilings are ranked.
     weights: Option<Vec<u64>>,
 }
 
 impl Between {
     /// Moves on by one row, and returns that row.
-    fn cross(&mut self, cover: &Cover, watch: &mut GrowthWatch, limits: &Limits) -> Result<Row> {
+    fn cross(
+        &mut self,
+        cover: &Cover,
+        watch: &mut GrowthWatch,
+        limits: &Limits,
+    ) -> Result<CountedRow> {
         let row = self.row;
         let layer = cover.row_layer(row, limits)?;
         let watch = |growth: Growth| watch.check(cover, row, growth.nodes, limits);
@@ -69,7 +74,7 @@ impl Between {
         cover.slide_all(&mut self.keys, row);
         self.counts = graph.exit_counts().to_vec();
         self.row += 1;
-        Ok(Row { layer, graph })
+        Ok(CountedRow { layer, graph })
     }
 
     fn bytes(&self) -> u64 {
@@ -103,7 +108,7 @@ impl RowGraphs {
         (self.cover.rows() / cols.max(1)).isqrt().max(1)
     }
 
-    fn rows_from(&self, start: &Between, end: usize, limits: &Limits) -> Result<Vec<Row>> {
+    fn rows_from(&self, start: &Between, end: usize, limits: &Limits) -> Result<Vec<CountedRow>> {
         let mut states = start.clone();
         // The scan has cleared these rows already.
         let mut watch = self.watch.clone();
@@ -118,12 +123,12 @@ impl RowGraphs {
     /// Adds the tiles of these rows, the first of which is `top`. Returns the input of that row.
     fn walk_back(
         &self,
-        (top, rows): (usize, &[Row]),
+        (top, rows): (usize, &[CountedRow]),
         mut exit: usize,
         rank: &mut UBig,
         tiling: &mut Vec<Placed>,
     ) -> usize {
-        for (index, Row { layer, graph }) in rows.iter().enumerate().rev() {
+        for (index, CountedRow { layer, graph }) in rows.iter().enumerate().rev() {
             let path = graph.walk_back(layer, exit, rank);
             for number in path.moves {
                 tiling.extend(self.cover.placed(layer, number, top + index));

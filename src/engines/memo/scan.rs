@@ -13,7 +13,7 @@ use crate::engines::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint}
 use crate::error::Result;
 use crate::runtime::{Budget, Limits};
 
-/// A step is one row.
+/// The scan of `memo`. A step is one row.
 pub(crate) struct Memo<'a> {
     cover: &'a Cover,
     /// The rows that have been scanned, and those to scan in all.
@@ -101,7 +101,7 @@ impl<'a> Memo<'a> {
         self.layout.grown(&union, gain_bits, weight_gained)
     }
 
-    /// Takes the states through the row by hashing. False if there came to be too many.
+    /// Takes the states through the row by hashing. It gives false if there came to be too many.
     fn cross_row(&mut self, layer: &Layer, layout: Layout, limits: &Limits) -> Result<bool> {
         let no_states = States::new(self.cover.words(), layout.words(), &limits.budget);
         let states = std::mem::replace(&mut self.states, no_states);

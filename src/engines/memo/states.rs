@@ -16,15 +16,16 @@ const CHUNK_WORDS: usize = 4096;
 /// doubling it comes to exactly one chunk.
 const LEAST_STATES: usize = 16;
 
-/// States are numbered in order of arrival. Each is a record of its key and then its value.
+/// A list of states, which are numbered in order of arrival. Each is a record of its key and then
+/// its value.
 pub(super) struct States {
     key_words: usize,
     record_words: usize,
     len: usize,
-    /// Each has 2^`chunk_bits` records.
+    /// Each full chunk has 2^`chunk_bits` records.
     full_chunks: Vec<Vec<u64>>,
     chunk_bits: u32,
-    /// Its first `words_used` words are records, and the rest are zeros.
+    /// The first `words_used` words of this chunk are records, and the rest are zeros.
     last_chunk: Vec<u64>,
     words_used: usize,
     reservation: Reservation,
@@ -191,7 +192,8 @@ impl States {
 mod tests {
     use super::*;
 
-    /// Values so short that a chunk has many, and so long that one overfills it.
+    /// Some of these values are so short that a chunk has many, and one is so long that it
+    /// overfills a chunk.
     const VALUE_WORDS: [usize; 4] = [1, 6, 700, CHUNK_WORDS];
 
     /// Some chunks of states, each with its number as its key and in every word of its value.

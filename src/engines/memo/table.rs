@@ -1,6 +1,6 @@
 //! A hash table of states and their counts.
 
-use super::index::{Index, hash};
+use super::index::{StateIndex, hash};
 use super::states::States;
 use crate::arith::Layout;
 use crate::cover::length;
@@ -10,29 +10,30 @@ use crate::runtime::Budget;
 /// The first index, which serves most tables of a narrow board.
 const LEAST_EXPECTED: usize = 16;
 
-pub(super) struct Table {
+pub(super) struct StateTable {
     states: States,
-    /// Of all the states, or else not yet made.
-    index: Index,
+    /// Finds a state by its key. It is empty until the first look-up builds it.
+    index: StateIndex,
 }
 
 /// A count on its way to a table.
 #[derive(Clone, Copy)]
-pub(super) struct Arrival<'a> {
-    /// Of the key that it goes to.
+pub(super) struct IncomingCount<'a> {
+    /// The hash of the key that the count goes to.
     pub hash: u64,
     pub value: &'a [u64],
-    /// Of the move that it comes by.
+    /// The weight and the multiplicity of the move that the count comes by.
     pub weight: u32,
     pub multiplicity: u64,
 }
 
-impl Table {
-    /// No two of the states may have the same key. They are not hashed until another arrives.
+impl StateTable {
+    /// Makes a table of states, no two of which may have the same key. They are not hashed until
+    /// another arrives.
     pub fn of(states: States, budget: &Budget) -> Self {
         Self {
             states,
-            index: Index::new(budget),
+            index: StateIndex::new(budget),
         }
     }
 
@@ -46,7 +47,7 @@ impl Table {
         self.index.capacity()
     }
 
-    /// See [`Index::peek`].
+    /// See [`StateIndex::peek`].
     #[inline(always)]
     pub fn peek(&self, key_hash: u64) -> u32 {
         self.index.peek(key_hash)
@@ -57,7 +58,7 @@ impl Table {
     pub fn add<const N: usize>(
         &mut self,
         key: &[u64],
-        arrival: Arrival,
+        arrival: IncomingCount,
         layout: Layout,
     ) -> Result<()> {
         if self.len() >= self.capacity() {
@@ -69,7 +70,7 @@ impl Table {
             let pairs = candidate.iter().zip(key);
             pairs.fold(0, |differences, (a, b)| differences | a ^ b) == 0
         };
-        let Arrival {
+        let IncomingCount {
             value,
             weight,
             multiplicity,
@@ -116,8 +117,8 @@ mod tests {
     fn keys_with_one_hash_are_compared_in_full() {
         let budget = Budget::new(None);
         let (layout, one_way) = Layout::start(Ring::Exact, Track::Plain);
-        let mut table = Table::of(States::new(2, 1, &budget), &budget);
-        let arrival = Arrival {
+        let mut table = StateTable::of(States::new(2, 1, &budget), &budget);
+        let arrival = IncomingCount {
             hash: 0,
             value: &one_way,
             weight: 0,

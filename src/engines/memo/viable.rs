@@ -32,11 +32,11 @@ struct LiveRow {
 /// A row's profiles that can be reached from the top of the board.
 struct ReachedRow {
     layer: Layer,
-    /// By site, and last those that are through the row.
+    /// The profiles that wait at each site, and last those that are through the row.
     waiting: Vec<KeySet>,
 }
 
-struct Finder<'a> {
+struct ProfileSearch<'a> {
     cover: &'a Cover,
     profile_bits: Key,
     reservation: Reservation,
@@ -44,12 +44,13 @@ struct Finder<'a> {
 }
 
 impl Viable {
-    /// `None` if there are too many profiles, or too few dead ends to repay the search.
+    /// Finds the viable profiles. It gives `None` if there are too many, or too few dead ends to
+    /// repay the search.
     pub fn find(cover: &Cover, limits: &Limits) -> Result<Option<Self>> {
         if cover.can_fill_any_gap() {
             return Ok(None);
         }
-        let finder = Finder {
+        let finder = ProfileSearch {
             cover,
             profile_bits: cover.profile_bits(),
             reservation: limits.budget.reserve_nothing(),
@@ -98,7 +99,7 @@ impl LiveRow {
     }
 }
 
-impl Finder<'_> {
+impl ProfileSearch<'_> {
     fn run<const N: usize>(mut self) -> Result<Option<Viable>> {
         let Some(reached) = self.scan_down::<N>()? else {
             return Ok(None);
@@ -136,7 +137,7 @@ impl Finder<'_> {
         finished
     }
 
-    /// `None` if the profiles are too many.
+    /// Finds the profiles that can be reached in each row, or gives `None` if they are too many.
     fn scan_down<const N: usize>(&mut self) -> Result<Option<Vec<ReachedRow>>> {
         let cover = self.cover;
         let mut reached = Vec::new();
@@ -176,7 +177,8 @@ impl Finder<'_> {
         Ok(Some(reached))
     }
 
-    /// The sites are taken backwards, so that each successor's fate is known before it is asked.
+    /// Keeps the profiles of a row that lead on to live ones. The sites are taken backwards, so
+    /// that each successor's fate is known before it is asked.
     fn keep_live<const N: usize>(
         &self,
         row: usize,
@@ -213,7 +215,7 @@ impl Finder<'_> {
         Ok(live)
     }
 
-    /// False if the profiles that wait at the later sites of the row are too many already.
+    /// Whether the profiles that wait at the later sites of the row are still few enough.
     fn may_go_on(&self, later: &[KeySet]) -> Result<bool> {
         self.limits.control.check()?;
         let in_row = &later[..later.len() - 1];

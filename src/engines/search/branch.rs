@@ -8,9 +8,9 @@ use crate::model::Tile;
 
 #[derive(Clone)]
 pub(super) struct Branch {
-    /// They may lie anywhere on the board.
+    /// The moves that have been made, which may lie anywhere on the board.
     pub moves: Vec<u32>,
-    /// The branches that it stands for, which have as many tilings each.
+    /// The number of branches that this one stands for, which have as many tilings each.
     pub times: u64,
 }
 
@@ -29,7 +29,7 @@ impl Branch {
 }
 
 impl Tree {
-    /// Branches that together count each tiling once.
+    /// Gives branches that together count each tiling once.
     pub(super) fn roots(&self) -> Vec<Branch> {
         let lacks_a_move = |(number, tile): (usize, &Tile)| {
             tile.supply.least > 0 && self.moves_of(number).next().is_none()
@@ -40,7 +40,7 @@ impl Tree {
         self.confined_roots().unwrap_or_else(|| vec![Branch::WHOLE])
     }
 
-    /// Divides them until there are about `wanted`.
+    /// Divides the branches until there are about `wanted`.
     pub(super) fn divide(&self, branches: Vec<Branch>, wanted: usize) -> Vec<Branch> {
         let mut largest_first = VecDeque::from(branches);
         let mut leaves = Vec::new();

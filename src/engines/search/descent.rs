@@ -4,27 +4,27 @@ use super::branch::Branch;
 use super::tree::{Node, Tree};
 use crate::grid::ones;
 
-/// What made the top of a branch.
+/// This stands for the move that made the top of a branch, where there is none.
 const NO_MOVE: u32 = u32::MAX;
 
 pub(super) struct Descent {
-    /// As in its branch.
+    /// The number of branches that this one stands for.
     pub times: u64,
-    /// By site, the cells from there on that are holes or under the branch's moves. The cell after
-    /// the last is open, and stops the look for an open one.
+    /// For each site, the cells from there on that are holes or under the branch's moves. The cell
+    /// after the last is open, and stops the look for an open one.
     ground: Vec<u128>,
     /// The nodes that have been made and not yet visited. The next is the last.
     waiting: Vec<Waiting>,
     /// The moves of the node that was visited last, with those of the branch.
     pub moves: Vec<u32>,
-    /// Those that have been visited.
+    /// The number of nodes that have been visited.
     pub nodes: u64,
 }
 
 #[derive(Clone, Copy)]
 struct Waiting {
     node: Node,
-    /// The moves before the one that made it.
+    /// The number of moves before the one that made the node.
     depth: u32,
     by_move: u32,
 }
@@ -35,7 +35,7 @@ pub(super) struct Child {
 }
 
 /// Why a descent stopped.
-pub(super) enum Stop {
+pub(super) enum DescentStop {
     AtTiling,
     Paused,
     Exhausted,
@@ -73,12 +73,12 @@ impl Descent {
         }
     }
 
-    /// It must not have begun.
+    /// Gives the site at the top of the branch. The descent must not have begun.
     pub fn top_site(&self) -> usize {
         self.waiting[0].node.site as usize
     }
 
-    /// Those of the top of the branch. It must not have begun.
+    /// Gives the children of the top of the branch. The descent must not have begun.
     pub fn into_children(mut self, tree: &Tree) -> impl Iterator<Item = Child> + use<> {
         let top = self.waiting.remove(0).node;
         self.add_children(tree, &top);
@@ -88,7 +88,7 @@ impl Descent {
         })
     }
 
-    /// What it has still to search.
+    /// Gives the branches that the descent has still to search.
     pub fn rest(&self) -> impl Iterator<Item = Branch> {
         self.waiting.iter().map(|next| {
             let mut moves = self.moves[..next.depth as usize].to_vec();
@@ -99,10 +99,10 @@ impl Descent {
     }
 
     /// Goes on to the next tiling, but pauses once it has visited `most_nodes` in all.
-    pub fn advance(&mut self, tree: &Tree, most_nodes: u64) -> Stop {
+    pub fn advance(&mut self, tree: &Tree, most_nodes: u64) -> DescentStop {
         while self.nodes < most_nodes {
             let Some(next) = self.waiting.pop() else {
-                return Stop::Exhausted;
+                return DescentStop::Exhausted;
             };
             self.nodes += 1;
             if next.by_move != NO_MOVE {
@@ -112,10 +112,10 @@ impl Descent {
             if next.node.site != tree.end() {
                 self.add_children(tree, &next.node);
             } else if tree.accepts(&self.moves, next.node.stock) {
-                return Stop::AtTiling;
+                return DescentStop::AtTiling;
             }
         }
-        Stop::Paused
+        DescentStop::Paused
     }
 
     #[inline(always)]

@@ -1,31 +1,31 @@
 //! Which of 64 moves fit, by one lookup for each byte of a node.
 
-use super::stock::Fields;
-use super::tree::{Move, Node};
+use super::stock::StockFields;
+use super::tree::{Node, SearchMove};
 use crate::error::Result;
 use crate::grid::ones;
 use crate::runtime::{Budget, Reservation};
 
 pub(super) const MOVES_PER_SET: usize = u64::BITS as usize;
 
-/// By the value of one byte, the moves that it allows.
-type Table = [u64; 256];
+/// For each value of one byte, the moves that it allows.
+type ByteTable = [u64; 256];
 
 /// Moves come in sets of [`MOVES_PER_SET`]. Each set has a table for each byte that matters.
 pub(super) struct Fits {
     cell_bytes: usize,
     stock_bytes: usize,
-    tables: Vec<Table>,
+    tables: Vec<ByteTable>,
     _reservation: Reservation,
 }
 
 impl Fits {
-    pub fn new(sets: &[&[Move]], fields: &Fields, budget: &Budget) -> Result<Self> {
+    pub fn new(sets: &[&[SearchMove]], fields: &StockFields, budget: &Budget) -> Result<Self> {
         let moves = sets.iter().copied().flatten();
         let last_bit = moves.map(|one| one.cells.ilog2()).max().unwrap_or(0);
         let cell_bytes = (last_bit / u8::BITS) as usize + 1;
         let count = sets.len() * (cell_bytes + fields.bytes);
-        let _reservation = budget.reserve((count * size_of::<Table>()) as u64)?;
+        let _reservation = budget.reserve((count * size_of::<ByteTable>()) as u64)?;
         let mut tables = Vec::with_capacity(count);
         for set in sets {
             tables.extend((0..cell_bytes).map(|byte| table_of_cells(set, byte)));
@@ -50,18 +50,18 @@ impl Fits {
 }
 
 #[inline(always)]
-fn allowed_by(tables: &[Table], bits: u128) -> u64 {
+fn allowed_by(tables: &[ByteTable], bits: u128) -> u64 {
     let lookups = tables.iter().zip(bits.to_le_bytes());
     lookups.fold(u64::MAX, |allowed, (table, byte)| {
         allowed & table[usize::from(byte)]
     })
 }
 
-fn all_of(set: &[Move]) -> u64 {
+fn all_of(set: &[SearchMove]) -> u64 {
     u64::MAX >> (MOVES_PER_SET - set.len())
 }
 
-fn table_of_cells(set: &[Move], byte: usize) -> Table {
+fn table_of_cells(set: &[SearchMove], byte: usize) -> ByteTable {
     let mut needing_bit = [0; u8::BITS as usize];
     for (place, one) in set.iter().enumerate() {
         for bit in ones(one.cells.to_le_bytes()[byte].into()) {
@@ -76,7 +76,7 @@ fn table_of_cells(set: &[Move], byte: usize) -> Table {
     table
 }
 
-fn table_of_stock(set: &[Move], fields: &Fields, byte: usize) -> Table {
+fn table_of_stock(set: &[SearchMove], fields: &StockFields, byte: usize) -> ByteTable {
     let mut table = [all_of(set); _];
     let mut first = 0;
     for run in set.chunk_by(|a, b| (a.tile, a.copies) == (b.tile, b.copies)) {

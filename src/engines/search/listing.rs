@@ -5,18 +5,18 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
 use super::branch::Branch;
-use super::descent::{Descent, Stop};
+use super::descent::{Descent, DescentStop};
 use super::tree::Tree;
 use crate::engines::finder::{Finder, Look};
 use crate::error::Result;
 use crate::model::Placed;
 use crate::runtime::Limits;
 
-/// Enough that two seeds seldom start in the same one.
+/// With so many branches, two seeds seldom start in the same one.
 const BRANCHES: usize = 256;
-/// A small part of a millisecond.
+/// So many nodes take a small part of a millisecond.
 const NODES_PER_LOOK: u64 = 1024;
-/// In nanoseconds, roughly, for a node whose site has one set of moves.
+/// A node takes roughly this many nanoseconds for each set of moves at its site.
 const WORK_PER_SET: u64 = 60;
 
 pub(crate) struct SearchListing {
@@ -54,9 +54,9 @@ impl Finder for SearchListing {
             cells: tree.cells_of(number),
         };
         let look = match stop {
-            Stop::AtTiling => Look::Listed(descent.moves.iter().map(placed).collect()),
-            Stop::Paused => Look::Nothing,
-            Stop::Exhausted => return Ok(Look::Nothing),
+            DescentStop::AtTiling => Look::Listed(descent.moves.iter().map(placed).collect()),
+            DescentStop::Paused => Look::Nothing,
+            DescentStop::Exhausted => return Ok(Look::Nothing),
         };
         self.descent = Some(descent);
         Ok(look)

@@ -10,6 +10,7 @@ mod branch;
 mod descent;
 mod fits;
 mod listing;
+mod offer;
 mod pockets;
 mod scan;
 mod size;
@@ -17,6 +18,4 @@ mod stock;
 mod symmetry;
 mod tree;
 
-pub(crate) use listing::SearchListing;
-pub(crate) use scan::SearchScan;
-pub(crate) use tree::{Pruning, Tree};
+pub(crate) use offer::{SearchBidder, SearchMethod, nodes_if_worth_a_search};

@@ -3,45 +3,45 @@
 //!
 //! This halves the time for the pentominoes. Larger pockets cost as much to find as they save.
 
-use super::stock::{Fields, Stock};
-use super::tree::{Move, Node};
+use super::stock::{PackedStock, StockFields};
+use super::tree::{Node, SearchMove};
 use crate::model::Instance;
 
 /// The pairs of neighbours on any lattice lie at this many distances at most, in row-major order.
 const DISTANCES: usize = 3;
-/// Those from the first open cell on that are looked at.
+/// The number of cells that are looked at, from the first open cell on.
 const CELLS_IN_VIEW: usize = u64::BITS as usize;
 
 pub(super) struct Pockets {
     distances: [u32; DISTANCES],
-    /// By first open cell.
-    views: Vec<View>,
+    /// The view from each first open cell.
+    views: Vec<PocketView>,
     /// The fields of the tiles that have a lone cell.
-    stock_of_lone: Stock,
+    stock_of_lone: PackedStock,
 }
 
 /// A bit for each cell in view.
 #[derive(Clone, Copy, Default)]
-struct View {
-    /// By distance, the cells that have a neighbour so far after them.
+struct PocketView {
+    /// For each distance, the cells that have a neighbour so far after them.
     links: [u64; DISTANCES],
     /// The cells that need an open neighbour, and have all their neighbours in view.
     tested: u64,
-    /// The same, while a limited tile with a lone cell is in stock.
+    /// The cells that are tested instead while a limited tile with a lone cell is in stock.
     tested_with_lone: u64,
 }
 
 impl Pockets {
-    /// It tests nothing.
+    /// Makes a test that never finds a pocket.
     pub fn blind(cells: usize) -> Self {
         Self {
             distances: [0; DISTANCES],
-            views: vec![View::default(); cells + 1],
+            views: vec![PocketView::default(); cells + 1],
             stock_of_lone: 0,
         }
     }
 
-    pub fn new(instance: &Instance, moves: &[Move], fields: &Fields) -> Self {
+    pub fn new(instance: &Instance, moves: &[SearchMove], fields: &StockFields) -> Self {
         let cells = instance.rows() * instance.cols();
         let mut pockets = Self::blind(cells);
         let pairs = neighbours(instance);
@@ -68,14 +68,14 @@ impl Pockets {
     }
 
     /// Calls `change` with each view that has the cell, and the cell's bit in it.
-    fn for_views_of(&mut self, cell: usize, change: impl Fn(&mut View, u64)) {
+    fn for_views_of(&mut self, cell: usize, change: impl Fn(&mut PocketView, u64)) {
         let views = self.views[..=cell].iter_mut().rev().take(CELLS_IN_VIEW);
         for (bit, view) in views.enumerate() {
             change(view, 1 << bit);
         }
     }
 
-    fn excuse_lone_cells(&mut self, one: &Move, fields: &Fields) {
+    fn excuse_lone_cells(&mut self, one: &SearchMove, fields: &StockFields) {
         let field = fields.of_tiles[one.tile as usize];
         for cell in one.cell_numbers() {
             if self.has_neighbour_in(one, cell) {
@@ -89,7 +89,7 @@ impl Pockets {
         }
     }
 
-    fn has_neighbour_in(&self, one: &Move, cell: usize) -> bool {
+    fn has_neighbour_in(&self, one: &SearchMove, cell: usize) -> bool {
         one.cell_numbers().any(|other| {
             let mut links = self.views[cell.min(other)].links.iter().zip(self.distances);
             links.any(|(link, distance)| link & 1 == 1 && distance as usize == cell.abs_diff(other))

@@ -9,7 +9,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
 use super::branch::Branch;
-use super::descent::{Descent, Stop};
+use super::descent::{Descent, DescentStop};
 use super::tree::Tree;
 use crate::arith::Tally;
 use crate::engines::scan::{Effort, Scan, Status};
@@ -17,29 +17,30 @@ use crate::engines::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint}
 use crate::error::Result;
 use crate::runtime::{Budget, Cpu, Limits, Reservation};
 
-/// A fraction of a millisecond. At the end of a step, no thread waits longer for another.
+/// A turn takes a fraction of a millisecond. At the end of a step, no thread waits longer for
+/// another.
 const NODES_PER_TURN: u64 = 1 << 12;
-/// For each thread. A step then takes some milliseconds.
+/// With this many turns for each thread, a step takes some milliseconds.
 const TURNS_PER_STEP: usize = 32;
-/// A branch with its moves, and its share of the queue that divides them.
+/// This covers a branch with its moves, and its share of the queue that divides them.
 const BYTES_PER_BRANCH: usize = 128;
 
 pub(crate) struct SearchScan<'a> {
     tree: &'a Tree,
     cpu: &'a Cpu,
-    /// In random order, so that the share that is done is the share of the time.
+    /// The branches are in random order, so that the share that is done is the share of the time.
     branches: Vec<Branch>,
-    /// Those that have been dealt, or more.
+    /// The number of branches that have been dealt. It may run past the last.
     dealt: AtomicUsize,
-    /// Those that were finished before the scan was restored.
+    /// The number of branches that were finished before the scan was restored.
     earlier_branches: usize,
     earlier_tally: Tally,
-    workers: Vec<Worker>,
+    workers: Vec<SearchWorker>,
     _reservation: Reservation,
 }
 
 #[derive(Default)]
-struct Worker {
+struct SearchWorker {
     descent: Option<Descent>,
     tally: Tally,
     nodes: u64,
@@ -61,12 +62,12 @@ impl<'a> SearchScan<'a> {
             dealt: AtomicUsize::new(0),
             earlier_branches: 0,
             earlier_tally: Tally::default(),
-            workers: (0..threads).map(|_| Worker::default()).collect(),
+            workers: (0..threads).map(|_| SearchWorker::default()).collect(),
             _reservation,
         })
     }
 
-    /// Of the tilings that have been found so far.
+    /// Gives the tally of the tilings that have been found so far.
     pub fn tally(&self) -> Tally {
         let mut tally = self.earlier_tally.clone();
         for worker in &self.workers {
@@ -121,8 +122,8 @@ impl<'a> SearchScan<'a> {
     }
 }
 
-impl Worker {
-    /// Searches on in its branch, or in the next. False if there is none.
+impl SearchWorker {
+    /// Searches on in its branch, or in the next. It gives false if there is none.
     fn take_turn(&mut self, tree: &Tree, next: impl Fn() -> Option<Branch>) -> bool {
         if self.descent.is_none() {
             self.descent = next().map(|branch| Descent::new(tree, branch));
@@ -133,14 +134,14 @@ impl Worker {
         let nodes_before = descent.nodes;
         let stop = loop {
             match descent.advance(tree, nodes_before + NODES_PER_TURN) {
-                Stop::AtTiling => {
+                DescentStop::AtTiling => {
                     tree.count(&descent.moves, descent.times, &mut self.tally);
                 }
                 stop => break stop,
             }
         };
         self.nodes += descent.nodes - nodes_before;
-        if matches!(stop, Stop::Exhausted) {
+        if matches!(stop, DescentStop::Exhausted) {
             self.descent = None;
         }
         true

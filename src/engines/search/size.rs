@@ -16,7 +16,7 @@ use crate::runtime::Control;
 #[derive(Clone)]
 struct Sampled {
     parent: Rc<Branch>,
-    /// A root has none, and is its own parent.
+    /// The move from the parent. A root has none, and is its own parent.
     by_move: Option<u32>,
     stands_for: f64,
 }
@@ -55,8 +55,8 @@ impl Tree {
     }
 }
 
-/// At most `size` of them, which stand for as many nodes. They are laid along a line, each as long
-/// as what it stands for, and picked at even steps.
+/// Keeps at most `size` of the nodes, which together stand for as many as all did. The nodes are
+/// laid along a line, each as long as what it stands for, and picked at even steps.
 fn thinned(all: Vec<Sampled>, size: usize, random: &mut impl Rng) -> Vec<Sampled> {
     if all.len() <= size {
         return all;

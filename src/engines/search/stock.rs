@@ -4,26 +4,26 @@ use crate::cover::most_to_count;
 use crate::model::Instance;
 
 /// A field for each limited tile. None spans two bytes, so a byte alone says if a move is in stock.
-pub(super) type Stock = u128;
+pub(super) type PackedStock = u128;
 
 #[derive(Clone, Copy)]
-pub(super) struct Field {
+pub(super) struct StockField {
     shift: u32,
     most: u8,
 }
 
-impl Field {
+impl StockField {
     /// The stock that has just so many copies of this tile.
-    pub fn holding(self, copies: u32) -> Stock {
-        Stock::from(copies) << self.shift
+    pub fn holding(self, copies: u32) -> PackedStock {
+        PackedStock::from(copies) << self.shift
     }
 
-    pub fn read(self, stock: Stock) -> u32 {
+    pub fn read(self, stock: PackedStock) -> u32 {
         ((stock & self.bits()) >> self.shift) as u32
     }
 
-    pub fn bits(self) -> Stock {
-        Stock::from(u8::MAX >> self.most.leading_zeros()) << self.shift
+    pub fn bits(self) -> PackedStock {
+        PackedStock::from(u8::MAX >> self.most.leading_zeros()) << self.shift
     }
 
     pub fn byte(self) -> usize {
@@ -31,14 +31,14 @@ impl Field {
     }
 }
 
-pub(super) struct Fields {
-    /// By tile. One that cannot run out has none.
-    pub of_tiles: Vec<Option<Field>>,
+pub(super) struct StockFields {
+    /// The field of each tile. A tile that cannot run out has none.
+    pub of_tiles: Vec<Option<StockField>>,
     pub bytes: usize,
 }
 
-impl Fields {
-    /// `None` if they do not fit.
+impl StockFields {
+    /// Lays out the fields, or gives `None` if they do not fit a stock.
     pub fn of(instance: &Instance) -> Option<Self> {
         let mut of_tiles = Vec::new();
         let mut end: u32 = 0;
@@ -52,15 +52,15 @@ impl Fields {
             if end % u8::BITS + width > u8::BITS {
                 end = end.next_multiple_of(u8::BITS);
             }
-            of_tiles.push(Some(Field { shift: end, most }));
+            of_tiles.push(Some(StockField { shift: end, most }));
             end += width;
         }
         let bytes = end.div_ceil(u8::BITS) as usize;
-        (end <= Stock::BITS).then_some(Self { of_tiles, bytes })
+        (end <= PackedStock::BITS).then_some(Self { of_tiles, bytes })
     }
 
     /// The stock before any move.
-    pub fn full(&self) -> Stock {
+    pub fn full(&self) -> PackedStock {
         let fields = self.of_tiles.iter().flatten();
         fields.map(|field| field.holding(field.most.into())).sum()
     }

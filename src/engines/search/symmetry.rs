@@ -11,7 +11,8 @@ use crate::model::{Automorphism, Supply};
 const ONCE: Supply = Supply { least: 1, most: 1 };
 
 impl Tree {
-    /// `None` if no symmetry keeps such a piece.
+    /// Gives a branch for each orbit of the places of one such piece, or `None` if no symmetry
+    /// keeps one.
     pub(super) fn confined_roots(&self) -> Option<Vec<Branch>> {
         let instance = &self.instance;
         if self.pruning == Pruning::None || !instance.is_flat() || instance.fold.is_some() {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fits::{Fits, MOVES_PER_SET};
 use super::pockets::Pockets;
-use super::stock::{Fields, Stock};
+use super::stock::{PackedStock, StockFields};
 use crate::arith::{Tally, Track};
 use crate::engines::judge::Judge;
 use crate::error::{Error, Result};
@@ -22,12 +22,12 @@ use crate::setting::Setting;
 /// No search of a larger board would end, and its tables would take long to make.
 const MOST_CELLS: u128 = 1024;
 
-/// Checkpoints store it as part of a route.
+/// Which nodes the search leaves out. Checkpoints store it as part of a route.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Pruning {
     None,
-    /// By pockets and by symmetry.
+    /// The search drops nodes that have pockets, and confines one piece by symmetry.
     Full,
 }
 
@@ -38,22 +38,22 @@ pub(super) struct Node {
     pub site: u32,
     /// A bit for each cell from that one on.
     pub covered: u128,
-    pub stock: Stock,
+    pub stock: PackedStock,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Move {
+pub(super) struct SearchMove {
     /// A bit for each cell from its site on.
     pub cells: u128,
-    pub spends: Stock,
+    pub spends: PackedStock,
     pub site: u32,
     pub tile: u32,
     pub copies: u32,
-    /// Its number among the instance's placements.
+    /// The move's number among the instance's placements.
     placement: u32,
 }
 
-impl Move {
+impl SearchMove {
     pub fn cell_numbers(&self) -> impl Iterator<Item = usize> + use<> {
         let site = self.site as usize;
         let low = ones(self.cells as u64);
@@ -65,12 +65,12 @@ impl Move {
 pub(crate) struct Tree {
     pub(super) instance: Instance,
     pub(super) pruning: Pruning,
-    pub(super) fields: Fields,
-    /// By cell, 1 if it is not to be covered. A 0 follows the last.
+    pub(super) fields: StockFields,
+    /// For each cell, 1 if it is not to be covered. A 0 follows the last.
     pub(super) holes: Vec<u128>,
-    /// By site. Checkpoints name moves by their places here.
-    pub(super) moves: Vec<Move>,
-    /// By set, its first move.
+    /// The moves are in the order of their sites. Checkpoints name moves by their places here.
+    pub(super) moves: Vec<SearchMove>,
+    /// The first move of each set.
     pub(super) first_moves: Vec<u32>,
     /// The sets of site `i` are `first_sets[i]..first_sets[i + 1]`.
     first_sets: Vec<usize>,
@@ -95,7 +95,7 @@ impl Tree {
             return Err(too_large());
         }
         let instance = instance.with_tight_supplies();
-        let fields = Fields::of(&instance).ok_or_else(too_large)?;
+        let fields = StockFields::of(&instance).ok_or_else(too_large)?;
         let mut judge = Judge::of(&instance, &limits.budget);
         let mut reservation = limits.budget.reserve_nothing();
         let mut moves = Vec::new();
@@ -165,7 +165,7 @@ impl Tree {
     }
 
     /// Whether these moves, which cover the board and leave this stock, make a tiling.
-    pub(super) fn accepts(&self, numbers: &[u32], stock: Stock) -> bool {
+    pub(super) fn accepts(&self, numbers: &[u32], stock: PackedStock) -> bool {
         let spent = self.fields.full() - stock;
         let mut tiles = self.instance.tiles.iter().zip(&self.fields.of_tiles);
         let has_used_enough = tiles.all(|(tile, field)| {
@@ -201,16 +201,16 @@ impl Tree {
 
 fn make_move(
     instance: &Instance,
-    fields: &Fields,
+    fields: &StockFields,
     placement: &Placement,
     number: usize,
-) -> Result<Move> {
+) -> Result<SearchMove> {
     let cell_number = |&(row, col): &Cell| (row * instance.cols() + col) as u32;
     let site = cell_number(&placement.cells[0]);
     let bit = |cell| 1_u128.checked_shl(cell_number(cell) - site);
     let cells: Option<u128> = placement.cells.iter().map(bit).sum();
     let field = fields.of_tiles[placement.tile];
-    Ok(Move {
+    Ok(SearchMove {
         cells: cells.ok_or_else(too_large)?,
         spends: field.map_or(0, |field| field.holding(placement.copies)),
         site,

@@ -18,12 +18,12 @@ use crate::engines::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint}
 use crate::error::Result;
 use crate::runtime::Limits;
 
-/// A step is one pass, in either direction. The last is the join.
+/// The scan from both ends. A step is one pass, in either direction, and the last is the join.
 pub(crate) struct BothEndsScan<'a> {
     forward: SplitScan<'a>,
     /// The number of passes that go forwards.
     turn: usize,
-    /// From the turn on.
+    /// The backward half of the scan, which starts once the forward half has reached the turn.
     backward: Option<Backward>,
     count: Option<UBig>,
 }
@@ -32,9 +32,10 @@ struct Backward {
     /// The passes after the turn that have yet to be undone, each with the frontier before it.
     passes: Vec<(Arc<Frontier>, Arc<Pass>)>,
     passes_undone: usize,
-    /// By the address of each of those passes.
+    /// The reversal of each of those passes, filed under the pass's address.
     reversals: HashMap<usize, Reversal>,
-    /// The ways to finish from each state. `None` only after a pass has failed, having used it up.
+    /// The ways to finish from each state. It is `None` only after a pass has failed, having used
+    /// it up.
     table: Option<Table>,
     work_done: f64,
     states_made: u64,
@@ -125,7 +126,7 @@ impl Backward {
         Some((before, pass))
     }
 
-    /// False if no pass is left.
+    /// Takes the table back through one pass. It gives false if no pass is left.
     fn undo_pass(&mut self, forward: &mut SplitScan, limits: &Limits) -> Result<bool> {
         let Some((before, pass)) = self.pop() else {
             return Ok(false);

@@ -8,19 +8,19 @@ use crate::arith::vector::{Arithmetic, Vector};
 use crate::error::Result;
 use crate::runtime::{Cpu, Limits};
 
-// Times, in units of one sum of a tape that has the cache to itself.
-/// A load, a sum or a store within a real pass.
+// These times are in units of one sum of a tape that has the cache to itself.
+/// A load, a sum or a store takes this long within a real pass.
 const TIME_OF_OPERATION: f64 = 1.25;
-/// A vector's way from memory and back.
+/// A vector takes this long on its way from memory and back.
 const TIME_OF_VECTOR_MOVED: f64 = 10.0;
-/// The system's work for a byte that is touched for the first time.
+/// The system takes this long over a byte that is touched for the first time.
 const TIME_OF_FRESH_BYTE: f64 = 0.5;
 /// The kernel is timed by one run of a tape for this much work, so small scans are quick to cost.
 const WORK_PER_TIMED_RUN: f64 = 100_000.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Cost {
-    /// Loads, sums and stores of vectors.
+    /// The number of loads, sums and stores of vectors.
     pub work: f64,
     vectors_moved: f64,
     /// The most memory in use at once, apart from the plan.
@@ -47,14 +47,14 @@ pub(crate) struct Costs {
 #[derive(Clone, Copy)]
 pub(super) struct PassCost {
     pub per_plane: Cost,
-    /// Of the frontier before: the length of the sum of its counts, and about how much shorter the
-    /// largest of them is.
+    /// The length of the sum of the counts before the pass, and about how much shorter the largest
+    /// of them is.
     pub sum_bits: f64,
     pub spread_bits: f64,
 }
 
 impl Cost {
-    /// This, and then a pass that costs so much for each of its planes.
+    /// Gives this cost followed by that of a pass that costs so much for each of its planes.
     pub(super) fn then(self, per_plane: Self, planes: usize) -> Self {
         let planes = planes as f64;
         Self {
@@ -65,7 +65,7 @@ impl Cost {
         }
     }
 
-    /// In units of one sum.
+    /// Gives the time, in units of one sum.
     pub fn time(self) -> f64 {
         self.work * TIME_OF_OPERATION
             + self.vectors_moved * TIME_OF_VECTOR_MOVED
@@ -102,7 +102,7 @@ impl Cost {
         self.vectors_moved * size_of::<Vector>() as f64
     }
 
-    /// This many scans, one after another in the same memory.
+    /// Gives the cost of this many scans, one after another in the same memory.
     pub fn times(self, scans: f64) -> Self {
         Self {
             work: self.work * scans,
@@ -131,7 +131,7 @@ impl Costs {
             .any(|&(arithmetic, _)| costs_alike(arithmetic, wanted))
     }
 
-    /// The arithmetic must be one of those that were asked about.
+    /// Gives the cost in an arithmetic, which must be one of those that were asked about.
     pub fn of(&self, wanted: Arithmetic) -> Cost {
         let scan = self
             .scans
@@ -183,7 +183,7 @@ impl Costs {
             }
 
             magnitude.advance(&frontier, &pass);
-            // With very many colours, one pass may gain more than a float holds.
+            // With very large multiplicities, one pass may gain more than a float holds.
             if !magnitude.bits.is_finite() {
                 magnitude.bits = planner.cover().most_bits_of_count();
             }

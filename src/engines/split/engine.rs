@@ -23,7 +23,8 @@ pub(crate) struct Split {
     costs: Costs,
     /// How often a scan has run out of memory, though its costs said that it would fit.
     pub shortfalls: u32,
-    /// It is kept from scan to scan, so that no other count takes its room between two primes.
+    /// The scratch file is kept from scan to scan, so that no other count takes its room between
+    /// two primes.
     disk: Option<Disk>,
 }
 

@@ -8,7 +8,7 @@ use super::plan::{Frontier, Pass, Tape};
 pub(super) struct Magnitude {
     /// Each link's share of the total.
     link_shares: Vec<f64>,
-    /// By group, each member's share of it.
+    /// For each group, each member's share of it.
     active_shares: Vec<Vec<f64>>,
     passive_shares: Vec<Vec<f64>>,
     /// The length of the sum of all counts.
@@ -16,7 +16,7 @@ pub(super) struct Magnitude {
 }
 
 impl Magnitude {
-    /// For the frontier with one state.
+    /// Makes the magnitude of the frontier that has one state.
     pub fn start() -> Self {
         Self {
             link_shares: vec![1.0],

@@ -1,26 +1,36 @@
 //! The fast engine: the transition planned on halves of states, and replayed with SIMD on all
 //! threads. `docs/split.md` works it through on a tiny board.
 //!
-//! `plan` never sees a count, and `replay` never sees a move.
+//! `plan` never sees a count, and `replay` never sees a move. The `offer` picks one of the
+//! `schemes`, by a `trial` if need be, and the `numbers` to count in. Those make up its `method`.
 
 mod both_ends;
 mod cost;
 mod engine;
 mod magnitude;
+mod method;
+mod numbers;
+mod offer;
 mod plan;
 mod replay;
 mod scan;
+pub(crate) mod schemes;
 mod survey;
 mod tables;
+mod trial;
 mod turn;
 
-pub(crate) use both_ends::BothEndsScan;
-pub(crate) use cost::{Cost, Costs};
-pub(crate) use engine::{LEAST_LIMB_BITS, Split};
+pub(crate) use engine::Split;
+pub(crate) use method::SplitMethod;
+pub(crate) use numbers::{Numbers, outgrows_limbs};
+pub(crate) use offer::{SplitBidder, is_planned, planned, takes};
 pub(crate) use plan::{Ending, Scheme};
-pub(crate) use replay::{Counts, DiskNeed};
-#[cfg(test)]
-pub(crate) use replay::{Disk, Medium};
-pub(crate) use scan::SplitScan;
 pub(crate) use survey::TableUse;
-pub(crate) use tables::AllTables;
+#[cfg(test)]
+pub(crate) use {
+    both_ends::BothEndsScan,
+    engine::LEAST_LIMB_BITS,
+    replay::{Disk, DiskNeed, Medium},
+    scan::SplitScan,
+    trial::lightest_scheme,
+};

@@ -17,16 +17,17 @@ use crate::engines::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint}
 use crate::error::Result;
 use crate::runtime::{Budget, Limits};
 
-/// A step is one pass. If the scan ends in a join, the last step is all that comes after the middle.
+/// The scan of `split`. A step is one pass. If the scan ends in a join, the last step is all that
+/// comes after the middle.
 pub(crate) struct SplitScan<'a, T = Table> {
     pub(super) split: &'a mut Split,
     ring: Ring,
-    /// `None` only after a pass has failed, having used it up.
+    /// It is `None` only after a pass has failed, having used it up.
     table: Option<T>,
     done: RowsDone,
     passes_done: usize,
     work_done: f64,
-    /// Once the scan has finished.
+    /// The count, once the scan has finished.
     result: Option<Tally>,
     effort: Effort,
 }
@@ -61,7 +62,7 @@ impl<'a> SplitScan<'a> {
         })
     }
 
-    /// The same scan, with its tables in a file from now on.
+    /// Gives the same scan, with its tables in a file from now on.
     pub fn on_disk(self, disk: Disk, budget: &Budget) -> Result<SplitScan<'a, DiskTable>> {
         let moved = self.table.map(|table| DiskTable::new(table, disk, budget));
         Ok(SplitScan {

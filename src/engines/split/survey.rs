@@ -1,7 +1,7 @@
 //! What planning every pass shows, before any count is touched.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::plan::{Ending, Frontier, Pass, Planner, Scheme};
 use super::replay::Format;
@@ -35,7 +35,8 @@ pub(crate) struct Survey {
     /// The most bits that one pass may add to a count, and that all together may.
     pub most_gain_bits: f64,
     pub total_gain_bits: f64,
-    /// False if the scheme ends in a mirror, but the two tables would be laid out differently.
+    /// It is false if the scheme ends in a mirror, but the two tables would be laid out
+    /// differently.
     pub can_end: bool,
     /// Whether it ended for want of room for a plan, as opposed to a table.
     pub has_failed_to_plan: bool,
@@ -56,7 +57,7 @@ impl Survey {
         table_use: TableUse,
         limits: &Limits,
     ) -> Result<()> {
-        let started = Instant::now();
+        let started = limits.control.elapsed();
         let middle = planner.scheme().middle(planner.cover().rows());
         let mut frontier = planner.start();
         let mut at_middle = None;
@@ -82,7 +83,7 @@ impl Survey {
             Ending::Mirror | Ending::ColouredMirror
         );
         self.can_end = !is_mirrored || frontier.is_empty() || at_middle == Some(frontier);
-        self.took = started.elapsed();
+        self.took = limits.control.elapsed() - started;
         Ok(())
     }
 

@@ -36,7 +36,7 @@ struct KeptPass {
 }
 
 /// What is left of the scan once it has finished, and its plans have been dropped.
-struct Tables {
+struct RankedTables {
     cover: Cover,
     passes: Vec<KeptPass>,
     last: Table,
@@ -57,7 +57,7 @@ impl AllTables {
     }
 
     pub fn into_ranking(self) -> impl Ranking {
-        Tables {
+        RankedTables {
             cover: self.split.planner.into_cover(),
             passes: self.passes,
             last: self.last,
@@ -93,7 +93,7 @@ impl Scan for AllTables {
     }
 }
 
-impl Ranking for Tables {
+impl Ranking for RankedTables {
     fn count(&self) -> UBig {
         self.endings().map(|(_, count)| count).sum()
     }
@@ -117,7 +117,7 @@ impl Ranking for Tables {
     }
 }
 
-impl Tables {
+impl RankedTables {
     fn endings(&self) -> impl Iterator<Item = (State<'_>, UBig)> {
         let finished = self.last.finished_states(&self.cover).into_iter();
         finished.map(|state| (state, self.last.count(state, ONLY_ENTRY)))
@@ -145,17 +145,22 @@ impl Tables {
 }
 
 /// Some states before a pass, and their active halves with the claims laid on, side by side.
-struct Sources<'a> {
+struct Predecessors<'a> {
     states: Vec<State<'a>>,
     keys: Vec<u64>,
 }
 
 impl KeptPass {
     /// The states before the pass whose passive half is the active half of `state` after it.
-    fn states_that_may_lead_to(&self, state: State, after: &Table, cover: &Cover) -> Sources<'_> {
+    fn states_that_may_lead_to(
+        &self,
+        state: State,
+        after: &Table,
+        cover: &Cover,
+    ) -> Predecessors<'_> {
         let frontier = self.before.frontier();
         let group = after.frontier().active_of(state.link);
-        let mut sources = Sources {
+        let mut sources = Predecessors {
             states: Vec::new(),
             keys: Vec::new(),
         };
@@ -176,7 +181,7 @@ impl KeptPass {
         sources
     }
 
-    fn counted_graph(&self, sources: &Sources, limits: &Limits) -> Result<CountedGraph> {
+    fn counted_graph(&self, sources: &Predecessors, limits: &Limits) -> Result<CountedGraph> {
         let graph = Graph::unroll(&self.layer, &sources.keys, limits, |_| Ok(()))?;
         let count = |&state: &State| self.before.count(state, ONLY_ENTRY);
         let counts = sources.states.iter().map(count).collect();

@@ -12,8 +12,8 @@ use crate::error::Result;
 use crate::runtime::Limits;
 
 impl Split {
-    /// The most bits that a limb can have if the passes from `turn` on go backwards. `None` if they
-    /// cannot, or if counts would grow too fast.
+    /// Gives the most bits that a limb can have if the passes from `turn` on go backwards. It gives
+    /// `None` if they cannot, or if counts would grow too fast.
     pub fn limb_bits_from_both_ends(
         &mut self,
         turn: usize,
@@ -42,7 +42,7 @@ impl Split {
 }
 
 impl Costs {
-    /// `turn` must be one that [`Self::by_turn`] gives.
+    /// Gives the cost of a scan from both ends. `turn` must be one that [`Self::by_turn`] gives.
     pub fn with_turn(&self, bits: u32, turn: usize) -> Cost {
         let found = self.by_turn(bits).find(|&(other, _)| other == turn);
         found.expect("a scan can turn there").1

@@ -5,7 +5,9 @@ use std::ops::ControlFlow;
 
 use dashu_int::UBig;
 
-use super::matrix::{Entry, Row, lumped, transposed, with_start_and_goal, without_dead_states};
+use super::matrix::{
+    MatrixEntry, SparseRow, lumped, transposed, with_start_and_goal, without_dead_states,
+};
 use crate::arith::gcd;
 use crate::cover::{ANY_LENGTH, Cover, Graph, Growth, GrowthWatch, KeySet, Layer};
 use crate::engines::ranking::ways_through;
@@ -20,16 +22,17 @@ const MOST_NODES_PER_SITE_AND_STATE: usize = 8;
 
 /// The count for `n` rows, from 1 on, is the entry of the `n`th power from state 0 to the goal.
 pub(crate) struct Automaton {
-    rows: Vec<Row>,
-    /// State 0 again, which is the empty one. Under a rule it is state 1, and nothing leads from
-    /// there, or back to 0.
+    rows: Vec<SparseRow>,
+    /// The goal is state 0 again, which is the empty one. Under a rule it is state 1, and nothing
+    /// leads from there, or back to 0.
     goal: usize,
     effort: Effort,
     _reservation: Reservation,
 }
 
 impl Automaton {
-    /// `None` as soon as the strip has over `most_states` states, if that is a number.
+    /// Makes the automaton. It gives `None` as soon as the strip has over `most_states` states, if
+    /// that is a number.
     pub fn new(cover: &Cover, most_states: Option<usize>, limits: &Limits) -> Result<Option<Self>> {
         let mut explorer = Explorer {
             cover,
@@ -83,10 +86,10 @@ impl Automaton {
 
     /// The most memory that a matrix with this many entries takes.
     pub fn bytes_for(entries: usize) -> u64 {
-        (entries * COPIES_HELD * size_of::<Entry>()) as u64
+        (entries * COPIES_HELD * size_of::<MatrixEntry>()) as u64
     }
 
-    pub(super) fn rows(&self) -> &[Row] {
+    pub(super) fn rows(&self) -> &[SparseRow] {
         &self.rows
     }
 
@@ -125,13 +128,14 @@ impl Automaton {
         !u128::from(rows).is_multiple_of(period)
     }
 
-    /// Enough first terms to pin down any recurrence that the counts can have.
+    /// Gives a number of first terms that is enough to pin down any recurrence that the counts can
+    /// have.
     pub fn terms_needed(&self) -> usize {
         2 * self.states()
     }
 
-    /// The same in every release that numbers the states alike, so that a checkpoint is never
-    /// misread.
+    /// Gives a checksum that is the same in every release that numbers the states alike, so that a
+    /// checkpoint is never misread.
     pub(super) fn checksum(&self) -> u64 {
         let mut checksum = crc32fast::Hasher::new();
         for (source, row) in (0..).zip(&self.rows) {
@@ -155,8 +159,8 @@ struct Explorer<'a> {
     layer: Layer,
     most_states: usize,
     states: KeySet,
-    /// Of the states that have been followed, which are the first ones.
-    rows: Vec<Row>,
+    /// The rows of the states that have been followed, which are the first states.
+    rows: Vec<SparseRow>,
     entries: usize,
     watch: GrowthWatch,
     reservation: Reservation,
@@ -202,15 +206,15 @@ impl Explorer<'_> {
 }
 
 /// The number of paths from one node to each state.
-fn paths_from(start: u32, graph: &Graph, layer: &Layer, state_of_exit: &[u32]) -> Row {
-    let mut row = Row::new();
+fn paths_from(start: u32, graph: &Graph, layer: &Layer, state_of_exit: &[u32]) -> SparseRow {
+    let mut row = SparseRow::new();
     // The lowest node is taken first, when all the paths into it are known.
     let mut reached = BTreeMap::from([(start, UBig::ONE)]);
     while let Some((node, ways)) = reached.pop_first() {
         let node = node as usize;
         if let Some(exit) = node.checked_sub(graph.inner()) {
             let state = state_of_exit[exit];
-            row.push(Entry { state, ways });
+            row.push(MatrixEntry { state, ways });
             continue;
         }
         for edge in graph.edges(node) {

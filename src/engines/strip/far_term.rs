@@ -8,9 +8,9 @@ use super::dot::coefficient_of_product;
 use crate::error::Result;
 use crate::runtime::Control;
 
-/// Bostan and Mori's method. Multiplying the generating function above and below by the
-/// denominator at -x leaves only even powers below. So only every other power above matters, and
-/// the index halves. It never divides, so any modulus will do.
+/// Finds a term modulo any number, by Bostan and Mori's method. Multiplying the generating function
+/// above and below by the denominator at -x leaves only even powers below. So only every other
+/// power above matters, and the index halves. It never divides.
 pub(super) fn modulo(
     denominator: &[u64],
     terms: &[u64],
@@ -47,7 +47,7 @@ pub(super) fn modulo(
 /// dearest square is folded into that sum.
 pub(super) struct Squaring {
     pub denominator: Vec<IBig>,
-    /// At least twice as many as the recurrence is long.
+    /// The first terms, of which there are at least twice as many as the recurrence is long.
     pub terms: Vec<UBig>,
     /// x raised to the leading bits of half the index, lowest coefficient first.
     pub power: Vec<IBig>,

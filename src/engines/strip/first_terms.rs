@@ -6,7 +6,7 @@ use dashu_int::UBig;
 
 use super::automaton::Automaton;
 use super::dot::dot;
-use super::matrix::Entry;
+use super::matrix::MatrixEntry;
 use crate::arith::Ring;
 use crate::engines::scan::{Effort, Scan, Status};
 use crate::error::Result;
@@ -15,9 +15,9 @@ use crate::runtime::{BYTES_PER_INTEGER_WORD, Budget, Limits, Reservation};
 /// An integer's own fields and its allocation's, counted as words.
 const WORDS_OF_OVERHEAD: usize = 4;
 
-/// A step is one term.
+/// The scan that makes the first terms. A step is one term.
 pub(crate) struct FirstTerms<'a> {
-    matrix: Matrix<'a>,
+    matrix: StepMatrix<'a>,
     needed: usize,
     /// For each state, the ways from it to the goal in as many rows as there are terms.
     pub(super) ways: Vec<UBig>,
@@ -25,7 +25,7 @@ pub(crate) struct FirstTerms<'a> {
     reservation: Reservation,
 }
 
-enum Matrix<'a> {
+enum StepMatrix<'a> {
     /// Each row's states, filed by their number of ways. Those of one number are summed first,
     /// since adding is much cheaper than multiplying.
     Exact(Vec<Vec<(&'a UBig, Vec<u32>)>>),
@@ -40,7 +40,7 @@ impl<'a> FirstTerms<'a> {
         // The strip of no rows has its one tiling under any rule.
         ways[0] = ring.reduce(UBig::ONE);
         Self {
-            matrix: Matrix::new(automaton, ring),
+            matrix: StepMatrix::new(automaton, ring),
             needed: automaton.terms_needed(),
             ways,
             terms: Vec::new(),
@@ -56,7 +56,7 @@ impl<'a> FirstTerms<'a> {
         self.terms.len() >= self.needed
     }
 
-    /// The ways before a step and after it, and the terms.
+    /// Gives the memory of the terms, and of the ways before a step and after it.
     pub(super) fn bytes(&self) -> u64 {
         let lengths = self.ways.iter().map(|ways| ways.as_words().len());
         let words = lengths.max().unwrap_or(0) + WORDS_OF_OVERHEAD;
@@ -66,7 +66,9 @@ impl<'a> FirstTerms<'a> {
 }
 
 impl Scan for FirstTerms<'_> {
-    const SURVIVES_INTERRUPTION: bool = true;
+    fn survives_interruption(&self) -> bool {
+        true
+    }
 
     fn step(&mut self, _: &Limits) -> Result<Status> {
         self.reservation.resize(self.bytes())?;
@@ -79,8 +81,8 @@ impl Scan for FirstTerms<'_> {
         let done = self.terms.len() as f64 / self.needed as f64;
         match self.matrix {
             // Exact terms lengthen as they go.
-            Matrix::Exact(_) => done * done,
-            Matrix::Modulo(..) => done,
+            StepMatrix::Exact(_) => done * done,
+            StepMatrix::Modulo(..) => done,
         }
     }
 
@@ -89,13 +91,13 @@ impl Scan for FirstTerms<'_> {
     }
 }
 
-impl<'a> Matrix<'a> {
+impl<'a> StepMatrix<'a> {
     fn new(automaton: &'a Automaton, ring: Ring) -> Self {
         let rows = automaton.rows().iter();
         let Ring::Modulo(modulus) = ring else {
             return Self::Exact(rows.map(|row| states_by_ways(row)).collect());
         };
-        let reduced = |entry: &Entry| (entry.state, &entry.ways % modulus);
+        let reduced = |entry: &MatrixEntry| (entry.state, &entry.ways % modulus);
         Self::Modulo(
             modulus,
             rows.map(|row| row.iter().map(reduced).collect()).collect(),
@@ -115,7 +117,7 @@ impl<'a> Matrix<'a> {
     }
 }
 
-fn states_by_ways(row: &[Entry]) -> Vec<(&UBig, Vec<u32>)> {
+fn states_by_ways(row: &[MatrixEntry]) -> Vec<(&UBig, Vec<u32>)> {
     let mut states: BTreeMap<&UBig, Vec<u32>> = BTreeMap::new();
     for entry in row {
         states.entry(&entry.ways).or_default().push(entry.state);

@@ -4,13 +4,14 @@ use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
 use super::automaton::Automaton;
-use super::matrix::{Entry, Row, transposed};
+use super::matrix::{MatrixEntry, SparseRow, transposed};
 use crate::error::Result;
 use crate::runtime::Control;
 
 /// Only a matrix whose two largest eigenvalues nearly agree takes anything like this many.
 const MOST_ITERATIONS: usize = 1_000_000;
-/// A few roundings of an `f64`. Those of a row's sum grow as the root of its length.
+/// This allows for a few roundings of an `f64`. Those of a row's sum grow as the root of its
+/// length.
 const RELATIVE_ERROR: f64 = 4e-15;
 /// Keeps the scale above 0 when the first state has no way to itself yet.
 const LEAST_SCALE: f64 = 1e-3;
@@ -21,19 +22,19 @@ type Floats = Vec<Vec<(usize, f64)>>;
 impl Automaton {
     /// The bits that a count gains with each row, or more if floats cannot hold the matrix.
     pub fn bits_per_row(&self, control: &Control) -> Result<f64> {
-        /// So that a growth of 1, found a hair too high, gives no length at all.
+        /// This keeps a growth of 1 that is found a hair too high from giving a count any length.
         const ROUNDING_MARGIN: f64 = 1.0 - 1e-12;
 
         let growth = self.growth(control)?;
         if growth.is_finite() {
             return Ok((growth * ROUNDING_MARGIN).max(1.0).log2());
         }
-        let ways_from = |row: &Row| row.iter().map(|entry| &entry.ways).sum::<UBig>();
+        let ways_from = |row: &SparseRow| row.iter().map(|entry| &entry.ways).sum::<UBig>();
         let bits = self.rows().iter().map(|row| ways_from(row).bit_len());
         Ok(bits.max().unwrap_or(0) as f64)
     }
 
-    /// It is infinite if the ways through one row are too many for a float.
+    /// Finds the growth, which is infinite if the ways through one row are too many for a float.
     ///
     /// Under a rule, not every state leads to every other. The part that grows fastest decides.
     pub fn growth(&self, control: &Control) -> Result<f64> {
@@ -54,8 +55,8 @@ impl Automaton {
     }
 }
 
-/// By state, whether a path through allowed states leads there.
-fn reached_from(start: usize, rows: &[Row], is_allowed: &[bool]) -> Vec<bool> {
+/// Says for each state whether a path through allowed states leads there.
+fn reached_from(start: usize, rows: &[SparseRow], is_allowed: &[bool]) -> Vec<bool> {
     let mut is_reached = vec![false; rows.len()];
     let mut unvisited = vec![start];
     while let Some(state) = unvisited.pop() {
@@ -68,8 +69,8 @@ fn reached_from(start: usize, rows: &[Row], is_allowed: &[bool]) -> Vec<bool> {
 }
 
 /// The matrix of just these states, which are rising.
-fn among(states: &[usize], rows: &[Row]) -> Floats {
-    let as_float = |entry: &Entry| {
+fn among(states: &[usize], rows: &[SparseRow]) -> Floats {
+    let as_float = |entry: &MatrixEntry| {
         let target = states.binary_search(&(entry.state as usize)).ok()?;
         Some((target, entry.ways.to_f64().value()))
     };
@@ -77,9 +78,9 @@ fn among(states: &[usize], rows: &[Row]) -> Floats {
     states.iter().map(row_of).collect()
 }
 
-/// By power iteration, where every state leads to every other. The eigenvalue lies between the least
-/// and the greatest factor by which an item of the vector grows, so the iteration ends when those
-/// meet.
+/// Finds the largest eigenvalue by power iteration, where every state leads to every other. It lies
+/// between the least and the greatest factor by which an item of the vector grows, so the iteration
+/// ends when those meet.
 fn largest_eigenvalue(rows: &Floats, control: &Control) -> Result<f64> {
     let tolerance = RELATIVE_ERROR * (rows.len() as f64).sqrt();
     let mut vector = vec![1.0; rows.len()];

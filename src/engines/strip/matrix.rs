@@ -9,17 +9,20 @@ use crate::runtime::Control;
 
 /// The number of ways to go to one state.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Entry {
+pub(super) struct MatrixEntry {
     pub state: u32,
     pub ways: UBig,
 }
 
 /// The entries of one row that are not zero.
-pub(super) type Row = Vec<Entry>;
+pub(super) type SparseRow = Vec<MatrixEntry>;
 
 /// Puts two states before the others: a copy of the first, and one that stands for all those that
 /// are finished.
-pub(super) fn with_start_and_goal(mut rows: Vec<Row>, is_finished: &[bool]) -> Vec<Row> {
+pub(super) fn with_start_and_goal(
+    mut rows: Vec<SparseRow>,
+    is_finished: &[bool],
+) -> Vec<SparseRow> {
     for row in &mut rows {
         let into_goal = renamed(row, |target| is_finished[target].then_some(1));
         for entry in row.iter_mut() {
@@ -28,14 +31,14 @@ pub(super) fn with_start_and_goal(mut rows: Vec<Row>, is_finished: &[bool]) -> V
         row.extend(into_goal);
     }
     let start = rows[0].clone();
-    [start, Row::new()].into_iter().chain(rows).collect()
+    [start, SparseRow::new()].into_iter().chain(rows).collect()
 }
 
-pub(super) fn transposed(rows: &[Row]) -> Vec<Row> {
-    let mut columns = vec![Row::new(); rows.len()];
+pub(super) fn transposed(rows: &[SparseRow]) -> Vec<SparseRow> {
+    let mut columns = vec![SparseRow::new(); rows.len()];
     for (source, row) in (0..).zip(rows) {
         for entry in row {
-            columns[entry.state as usize].push(Entry {
+            columns[entry.state as usize].push(MatrixEntry {
                 state: source,
                 ways: entry.ways.clone(),
             });
@@ -45,7 +48,7 @@ pub(super) fn transposed(rows: &[Row]) -> Vec<Row> {
 }
 
 /// Keeps only the states that lead to the goal, which a search backwards from it finds.
-pub(super) fn without_dead_states(rows: &[Row], goal: usize) -> Vec<Row> {
+pub(super) fn without_dead_states(rows: &[SparseRow], goal: usize) -> Vec<SparseRow> {
     let sources = transposed(rows);
     let mut live = Vec::from_iter(0..=goal as u32);
     let mut new_numbers = vec![None; rows.len()];
@@ -67,15 +70,15 @@ pub(super) fn without_dead_states(rows: &[Row], goal: usize) -> Vec<Row> {
     live.iter().map(new_row).collect()
 }
 
-/// One state for each class of states that have equally many ways into every class.
+/// Merges each class of states that have equally many ways into every class into one state.
 ///
 /// The classes start as state 0, the goal and all the others, and are split until they are so.
-pub(super) fn lumped(rows: &[Row], goal: usize, control: &Control) -> Result<Vec<Row>> {
+pub(super) fn lumped(rows: &[SparseRow], goal: usize, control: &Control) -> Result<Vec<SparseRow>> {
     let first_class = |state: usize| state.min(goal + 1) as u32;
     let mut classes: Vec<_> = (0..rows.len()).map(first_class).collect();
     loop {
         control.check()?;
-        let mut new_classes: HashMap<(u32, Row), u32> = HashMap::new();
+        let mut new_classes: HashMap<(u32, SparseRow), u32> = HashMap::new();
         let mut refined = Vec::with_capacity(rows.len());
         for (row, &class) in rows.iter().zip(&classes) {
             let ways_into_classes = renamed(row, |target| Some(classes[target]));
@@ -87,7 +90,7 @@ pub(super) fn lumped(rows: &[Row], goal: usize, control: &Control) -> Result<Vec
             );
         }
         if refined == classes {
-            let mut lumped = vec![Row::new(); new_classes.len()];
+            let mut lumped = vec![SparseRow::new(); new_classes.len()];
             for ((_, row), class) in new_classes {
                 lumped[class as usize] = row;
             }
@@ -98,7 +101,7 @@ pub(super) fn lumped(rows: &[Row], goal: usize, control: &Control) -> Result<Vec
 }
 
 /// A row with its states renamed or dropped, by rising state, and with equal ones summed.
-fn renamed(row: &Row, new_name: impl Fn(usize) -> Option<u32>) -> Row {
+fn renamed(row: &SparseRow, new_name: impl Fn(usize) -> Option<u32>) -> SparseRow {
     let mut entries: Vec<(u32, &UBig)> = Vec::with_capacity(row.len());
     for entry in row {
         if let Some(state) = new_name(entry.state as usize) {
@@ -106,7 +109,7 @@ fn renamed(row: &Row, new_name: impl Fn(usize) -> Option<u32>) -> Row {
         }
     }
     entries.sort_unstable_by_key(|&(state, _)| state);
-    let summed = |equal: &[(u32, &UBig)]| Entry {
+    let summed = |equal: &[(u32, &UBig)]| MatrixEntry {
         state: equal[0].0,
         ways: equal.iter().map(|&(_, ways)| ways).sum(),
     };

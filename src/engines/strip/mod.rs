@@ -9,11 +9,10 @@ mod far_term;
 mod first_terms;
 mod growth;
 mod matrix;
+mod offer;
 mod scan;
 mod series;
 mod shortest;
 
-pub(crate) use automaton::Automaton;
-pub(crate) use first_terms::FirstTerms;
-pub(crate) use scan::{StripScan, TermSize, ring_of_first_terms};
+pub(crate) use offer::{StripBidder, StripMethod, StripWorth, series_of};
 pub(crate) use series::Series;

@@ -39,11 +39,11 @@ pub(crate) struct TermSize {
 }
 
 impl TermSize {
-    /// Fails if the budget could not hold it.
+    /// Finds the size of a term, and fails if the budget could not hold it.
     pub fn of(automaton: &Automaton, rows: u64, limits: &Limits) -> Result<Self> {
-        /// Per state, a coefficient of half the term's length, and two of a square.
+        /// Each state holds a coefficient of half the term's length, and two of a square.
         const LENGTHS_PER_STATE: f64 = 1.5;
-        /// The term, the scratch space of a multiplication, and the term in decimal.
+        /// This covers the term, the scratch space of a multiplication, and the term in decimal.
         const LENGTHS_BESIDE: f64 = 12.0;
 
         let bits = rows as f64 * automaton.bits_per_row(&limits.control)?;
@@ -62,17 +62,18 @@ impl TermSize {
     }
 }
 
-/// A step is one first term, the search for their recurrence, or one squaring.
+/// The scan of one long strip. A step is one first term, the search for their recurrence, or one
+/// squaring.
 pub(crate) struct StripScan<'a> {
     automaton: &'a Automaton,
     rows: u64,
     ring: Ring,
-    stage: Stage<'a>,
+    stage: StripStage<'a>,
     count: Option<UBig>,
     reservation: Reservation,
 }
 
-enum Stage<'a> {
+enum StripStage<'a> {
     FirstTerms(FirstTerms<'a>),
     Squaring(Squaring),
 }
@@ -88,7 +89,7 @@ impl<'a> StripScan<'a> {
             automaton,
             rows,
             ring,
-            stage: Stage::FirstTerms(first_terms),
+            stage: StripStage::FirstTerms(first_terms),
             count: None,
             reservation: limits.budget.reserve(bytes as u64)?,
         })
@@ -97,7 +98,7 @@ impl<'a> StripScan<'a> {
     /// Takes the first terms from elsewhere, in place of the automaton. They must be in
     /// [`ring_of_first_terms`], and at least as many as it needs.
     pub fn use_first_terms(&mut self, terms: Vec<UBig>) {
-        if let Stage::FirstTerms(first_terms) = &mut self.stage {
+        if let StripStage::FirstTerms(first_terms) = &mut self.stage {
             first_terms.terms = terms;
         }
     }
@@ -106,7 +107,7 @@ impl<'a> StripScan<'a> {
     pub fn restore(&mut self, mut saved: SnapshotReader) -> Result<()> {
         let [stage] = saved.sizes()?;
         match (stage, &mut self.stage) {
-            (AT_FIRST_TERMS, Stage::FirstTerms(first_terms)) => {
+            (AT_FIRST_TERMS, StripStage::FirstTerms(first_terms)) => {
                 let [checksum] = saved.words()?;
                 let ways = saved.naturals()?;
                 if checksum != self.automaton.checksum() || ways.len() != first_terms.ways.len() {
@@ -115,7 +116,7 @@ impl<'a> StripScan<'a> {
                 first_terms.ways = ways;
                 first_terms.terms = saved.naturals()?;
             }
-            (AT_SQUARING, _) => self.stage = Stage::Squaring(read_squaring(saved)?),
+            (AT_SQUARING, _) => self.stage = StripStage::Squaring(read_squaring(saved)?),
             _ => return Err(unfit_checkpoint()),
         }
         Ok(())
@@ -128,27 +129,29 @@ impl<'a> StripScan<'a> {
 }
 
 impl Scan for StripScan<'_> {
-    const SURVIVES_INTERRUPTION: bool = true;
+    fn survives_interruption(&self) -> bool {
+        true
+    }
 
     fn step(&mut self, limits: &Limits) -> Result<Status> {
         let control = &limits.control;
         match (&mut self.stage, self.ring) {
-            (Stage::FirstTerms(first_terms), _) if !first_terms.is_complete() => {
+            (StripStage::FirstTerms(first_terms), _) if !first_terms.is_complete() => {
                 first_terms.step(limits)?;
             }
-            (Stage::FirstTerms(first_terms), Ring::Modulo(modulus)) => {
+            (StripStage::FirstTerms(first_terms), Ring::Modulo(modulus)) => {
                 let count = far_residue(first_terms.terms(), self.rows, modulus, control)?;
                 self.count = Some(count.into());
             }
-            (Stage::FirstTerms(first_terms), Ring::Exact | Ring::Bound) => {
+            (StripStage::FirstTerms(first_terms), Ring::Exact | Ring::Bound) => {
                 let denominator = shortest::exact(first_terms.terms(), control)?;
                 let terms = std::mem::take(&mut first_terms.terms);
-                self.stage = Stage::Squaring(Squaring::new(denominator, terms, self.rows));
+                self.stage = StripStage::Squaring(Squaring::new(denominator, terms, self.rows));
             }
-            (Stage::Squaring(squaring), _) if squaring.bits_left > 0 => {
+            (StripStage::Squaring(squaring), _) if squaring.bits_left > 0 => {
                 squaring.square(self.rows, control)?;
             }
-            (Stage::Squaring(squaring), _) => {
+            (StripStage::Squaring(squaring), _) => {
                 self.count = Some(squaring.finish(self.rows, control)?);
             }
         }
@@ -157,9 +160,11 @@ impl Scan for StripScan<'_> {
 
     fn progress(&self) -> f64 {
         match (&self.stage, self.ring) {
-            (Stage::FirstTerms(first_terms), Ring::Modulo(_)) => first_terms.progress(),
-            (Stage::FirstTerms(first_terms), _) => SHARE_OF_FIRST_TERMS * first_terms.progress(),
-            (Stage::Squaring(squaring), _) => {
+            (StripStage::FirstTerms(first_terms), Ring::Modulo(_)) => first_terms.progress(),
+            (StripStage::FirstTerms(first_terms), _) => {
+                SHARE_OF_FIRST_TERMS * first_terms.progress()
+            }
+            (StripStage::Squaring(squaring), _) => {
                 // Each squaring takes as long as all before it, and so does the finish.
                 let squared = 0.5_f64.powi(squaring.bits_left as i32 + 1);
                 SHARE_OF_FIRST_TERMS + (1.0 - SHARE_OF_FIRST_TERMS) * squared
@@ -179,21 +184,21 @@ impl Scan for StripScan<'_> {
 impl Snapshot for StripScan<'_> {
     fn bytes(&self) -> u64 {
         match &self.stage {
-            Stage::FirstTerms(first_terms) => first_terms.bytes(),
+            StripStage::FirstTerms(first_terms) => first_terms.bytes(),
             // The coefficients double in length with each bit.
-            Stage::Squaring(squaring) => self.reservation.bytes() >> squaring.bits_left,
+            StripStage::Squaring(squaring) => self.reservation.bytes() >> squaring.bits_left,
         }
     }
 
     fn write(&self, out: &mut SnapshotWriter) -> io::Result<()> {
         match &self.stage {
-            Stage::FirstTerms(first_terms) => {
+            StripStage::FirstTerms(first_terms) => {
                 out.sizes([AT_FIRST_TERMS])?;
                 out.words(&[self.automaton.checksum()])?;
                 out.naturals(&first_terms.ways)?;
                 out.naturals(&first_terms.terms)
             }
-            Stage::Squaring(squaring) => {
+            StripStage::Squaring(squaring) => {
                 out.sizes([AT_SQUARING, squaring.bits_left as usize])?;
                 out.integers(squaring.denominator.iter())?;
                 out.naturals(&squaring.terms)?;

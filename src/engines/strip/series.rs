@@ -18,7 +18,8 @@ pub(crate) struct Series {
 }
 
 impl Series {
-    /// `terms` must be exact, and as many as the automaton needs.
+    /// Finds the series that has these first terms, which must be exact, and as many as the
+    /// automaton needs.
     pub fn fitting(terms: &[UBig], control: &Control) -> Result<Self> {
         let denominator = shortest::exact(terms, control)?;
         let initial = &terms[..denominator.len() - 1];
@@ -31,7 +32,8 @@ impl Series {
         })
     }
 
-    /// Of every `step`th term of the counts that start as `initial` and go on by `coefficients`.
+    /// Finds the series of every `step`th term of the counts that start as `initial` and go on by
+    /// `coefficients`.
     ///
     /// Those come from a matrix with a row for each initial term, and these from a power of it. So
     /// twice as many terms as it has rows are enough to prove their recurrence.

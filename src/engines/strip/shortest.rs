@@ -22,8 +22,9 @@ struct Correction {
     inverse_miss: u64,
 }
 
-/// Berlekamp and Massey's algorithm. Whenever the recurrence misses a term, a multiple of an
-/// earlier one that missed is taken from it, which mends that term and spoils none before.
+/// Finds the recurrence modulo a prime, by Berlekamp and Massey's algorithm. Whenever the
+/// recurrence misses a term, a multiple of an earlier one that missed is taken from it, which mends
+/// that term and spoils none before.
 pub(super) fn modulo_prime(terms: &[u64], prime: u64, control: &Control) -> Result<Vec<u64>> {
     let mut current = vec![1];
     // Terms are counted from 1 here, so that this one can have failed before them all.
@@ -62,7 +63,7 @@ pub(super) fn modulo_prime(terms: &[u64], prime: u64, control: &Control) -> Resu
 /// Lifts recurrences modulo primes until one holds exactly on every term. No prime gives a longer
 /// recurrence than the shortest true one, so the result is the shortest.
 pub(super) fn exact(terms: &[UBig], control: &Control) -> Result<Vec<IBig>> {
-    // The coefficients, modulo the product of the primes so far.
+    // These are the coefficients modulo the product of the primes so far.
     let mut lifted = Vec::new();
     let mut product = UBig::ONE;
     let mut last_guess = Vec::new();
@@ -110,8 +111,8 @@ pub(super) fn product_at(denominator: &[IBig], terms: &[UBig], power: usize) -> 
     pairs.map(|(coefficient, term)| coefficient * term).sum()
 }
 
-/// The misses are themselves counts of the automaton's. So once as many in a row are 0 as it has
-/// states, which is half the terms, all are.
+/// Whether the recurrence holds for ever. The misses are themselves counts of the automaton's. So
+/// once as many in a row are 0 as it has states, which is half the terms, all are.
 fn holds(denominator: &[IBig], terms: &[UBig], control: &Control) -> Result<bool> {
     let takes_over_at = denominator.len() - 1;
     for power in (takes_over_at..terms.len()).take(terms.len() / 2) {

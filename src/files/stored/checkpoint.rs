@@ -1,55 +1,50 @@
 //! The checkpoint file: the results of a job's finished parts, the routes of those under way, and
 //! the state of one scan.
-//!
-//! A route is the solver's business, so here it is any type `R` that can be stored as JSON.
 
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::first_release::implied_method;
 use super::pace::Pace;
 use super::part::Part;
 use super::version1::{self, Version1Work};
 use crate::arith::Tally;
-use crate::engines::{Snapshot, SnapshotReader, SnapshotWriter};
+use crate::engines::setup::Rewrite;
+use crate::engines::{Route, Snapshot, SnapshotReader, SnapshotWriter};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::atomic::OutputFile;
-use crate::model::Fingerprint;
+use crate::grid::Symmetry;
+use crate::model::{Fingerprint, Instance};
+use crate::runtime::Control;
 
 const MAGIC: &[u8] = b"tilecount checkpoint ";
 const VERSION_1: &[u8] = b"1\n";
 const VERSION_2: &[u8] = b"2\n";
-/// It is version 2, but that a determinant's snapshot may go on with its unfinished eliminations.
+/// Version 3 is version 2, but that a determinant's snapshot may go on with its unfinished
+/// eliminations.
 const VERSION_3: &[u8] = b"3\n";
 const CHECKSUM_BYTES: u64 = size_of::<u32>() as u64;
 /// Tables of gigabytes are read in blocks of under a kilobyte.
 const BUFFER_BYTES: usize = 256 << 10;
 
 #[derive(Serialize, Deserialize)]
-struct Header<R> {
+struct CheckpointHeader {
     job: Fingerprint,
     finished: BTreeMap<Part, Tally>,
-    /// Of the parts under way: that of the scan, and any that it is a stage of.
-    routes: BTreeMap<Part, R>,
+    /// The routes of the parts under way: that of the scan, and any that it is a stage of.
+    routes: BTreeMap<Part, Route>,
     /// The part whose snapshot follows the header.
     scan: Option<Part>,
 }
 
-/// How an earlier run was going about a part.
-pub(crate) enum Begun<R> {
-    By(R),
-    InVersion1(Version1Work),
-}
-
-pub(crate) struct Checkpoint<R> {
+pub(crate) struct Checkpoint {
     path: PathBuf,
     file: OutputFile,
-    header: Header<R>,
+    header: CheckpointHeader,
     version_1_work: BTreeMap<Part, Version1Work>,
     /// What the file held when it was opened, until a scan takes it.
     snapshot: Option<(Part, SnapshotReader)>,
@@ -60,15 +55,15 @@ pub(crate) struct Checkpoint<R> {
     pace: Pace,
 }
 
-impl<R: Clone + Serialize + DeserializeOwned> Checkpoint<R> {
+impl Checkpoint {
     /// Locks the file. Reads and checks it, or makes it at once, so that a bad path shows before
     /// any work.
-    pub fn open(path: &Path, job: Fingerprint) -> Result<Self> {
+    pub fn open(path: &Path, job: Fingerprint, clock: Control) -> Result<Self> {
         let refusal = |cause: &str| Error::input(format!("{}: {cause}", path.display()));
         let mut checkpoint = Self {
             path: path.into(),
             file: OutputFile::claim(path).map_err(|error| refusal(&error.to_string()))?,
-            header: Header {
+            header: CheckpointHeader {
                 job: job.clone(),
                 finished: BTreeMap::new(),
                 routes: BTreeMap::new(),
@@ -78,7 +73,7 @@ impl<R: Clone + Serialize + DeserializeOwned> Checkpoint<R> {
             snapshot: None,
             has_news: false,
             has_gained: false,
-            pace: Pace::new(),
+            pace: Pace::on(clock),
         };
         match checkpoint.read() {
             Ok(()) => {}
@@ -96,16 +91,27 @@ impl<R: Clone + Serialize + DeserializeOwned> Checkpoint<R> {
         self.header.finished.get(part)
     }
 
-    pub fn begun(&self, part: &Part) -> Option<Begun<R>> {
-        if let Some(route) = self.header.routes.get(part) {
-            return Some(Begun::By(route.clone()));
+    /// Gives the route by which an earlier run began the part. `orientation` is one that gives
+    /// `region` the part's name.
+    pub fn begun(&self, part: &Part, region: &Instance, orientation: Symmetry) -> Option<Route> {
+        if let Some(&route) = self.header.routes.get(part) {
+            return Some(Route {
+                orientation,
+                ..route
+            });
         }
-        let work = self.version_1_work.get(part)?;
-        Some(Begun::InVersion1(*work))
+        let work = *self.version_1_work.get(part)?;
+        let rewrite = Rewrite::default();
+        let method = implied_method(work, &rewrite.apply(region, orientation), part.purpose);
+        Some(Route {
+            orientation,
+            rewrite,
+            method,
+        })
     }
 
     /// Notes the route that the part takes from now on. It reaches the file with the next save.
-    pub fn begin(&mut self, part: Part, route: R) {
+    pub fn begin(&mut self, part: Part, route: Route) {
         self.header.routes.insert(part, route);
     }
 
@@ -146,17 +152,17 @@ impl<R: Clone + Serialize + DeserializeOwned> Checkpoint<R> {
 
     /// Replaces the file in one step. On failure the old file stays.
     pub fn save(&mut self, scan: Option<(&Part, &dyn Snapshot)>) -> Result<()> {
-        let started = Instant::now();
+        let started = self.pace.now();
         self.header.scan = scan.map(|(part, _)| part.clone());
         match self.write(scan.map(|(_, snapshot)| snapshot)) {
             Ok(bytes) => {
-                self.pace.record_save(bytes, started.elapsed());
+                self.pace.record_save(bytes, self.pace.now() - started);
                 self.has_gained |= self.has_news || scan.is_some();
                 self.has_news = false;
                 Ok(())
             }
             Err(error) => {
-                self.pace.record_failure(started.elapsed());
+                self.pace.record_failure(self.pace.now() - started);
                 let path = self.path.display();
                 let message = format!("{path}: cannot save the checkpoint: {error}");
                 let is_busy = error.kind() == io::ErrorKind::ResourceBusy;
@@ -170,7 +176,7 @@ impl<R: Clone + Serialize + DeserializeOwned> Checkpoint<R> {
         }
     }
 
-    /// Returns the length of the file.
+    /// Writes the file, and gives its length.
     fn write(&mut self, snapshot: Option<&dyn Snapshot>) -> io::Result<u64> {
         let header = serde_json::to_vec(&self.header)?;
         let file = self.file.replace(|file| {

@@ -3,21 +3,16 @@
 use serde::{Deserialize, Serialize};
 
 use crate::arith::Ring;
+use crate::engines::Purpose;
 use crate::model::Fingerprint;
-
-/// Why a region is counted. A check must never be answered from the count that it checks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Purpose {
-    Count,
-    Check,
-}
 
 /// One region in one ring. It is stored as words, such as `count 5f0c…e1 mod 7`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub(crate) struct Part {
     pub purpose: Purpose,
-    /// Of the region after it has been turned for its scan, and before any rewriting.
+    /// The fingerprint of the region after it has been turned for its scan, and before any
+    /// rewriting.
     pub region: Fingerprint,
     pub ring: Ring,
 }

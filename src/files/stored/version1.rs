@@ -9,21 +9,18 @@ use serde::Deserialize;
 
 use super::part::Part;
 use crate::arith::{Ring, Tally};
+use crate::engines::split::Numbers;
 use crate::model::Fingerprint;
 
-/// How a version 1 file was going about a part. All but `Memo` are ways of `split`.
+/// The engine that a version 1 file was using on a part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Version1Work {
     Memo,
-    Limbs { bits: u32 },
-    NarrowResidues,
-    WideResidues,
-    Floats,
-    Primes,
+    Split(Numbers),
 }
 
 #[derive(Deserialize)]
-struct Header {
+struct Version1Header {
     job: Fingerprint,
     finished: BTreeMap<String, Tally>,
     scan: Option<String>,
@@ -37,9 +34,9 @@ pub(super) struct Migrated {
     pub scan: Option<Part>,
 }
 
-/// `None` if the header is not one that release 0.1 could have written.
+/// Reads the header, or gives `None` if it is not one that release 0.1 could have written.
 pub(super) fn migrate(json: &[u8]) -> Option<Migrated> {
-    let header: Header = serde_json::from_slice(json).ok()?;
+    let header: Version1Header = serde_json::from_slice(json).ok()?;
     let mut migrated = Migrated {
         job: header.job,
         finished: BTreeMap::new(),
@@ -75,20 +72,21 @@ impl Migrated {
             ["split", rest @ ..] | rest => return Some((part, rest)),
         };
         let stage = part.in_ring(ring);
-        self.work.insert(part, Version1Work::Primes);
+        self.work.insert(part, Version1Work::Split(Numbers::Primes));
         Some((stage, rest))
     }
 }
 
 fn scan_work(ring: Ring, words: &[&str]) -> Option<Version1Work> {
-    Some(match (words, ring) {
-        (["memo"], _) => Version1Work::Memo,
-        (["limbs", bits], _) => Version1Work::Limbs {
+    let numbers = match (words, ring) {
+        (["memo"], _) => return Some(Version1Work::Memo),
+        (["limbs", bits], _) => Numbers::Limbs {
             bits: bits.parse().ok()?,
         },
-        (["lanes", "16"], Ring::Bound) => Version1Work::Floats,
-        (["lanes", "16"], _) => Version1Work::NarrowResidues,
-        (["lanes", "8"], _) => Version1Work::WideResidues,
+        (["lanes", "16"], Ring::Bound) => Numbers::Floats,
+        (["lanes", "16"], _) => Numbers::NarrowResidues,
+        (["lanes", "8"], _) => Numbers::WideResidues,
         _ => return None,
-    })
+    };
+    Some(Version1Work::Split(numbers))
 }

@@ -13,7 +13,8 @@ use crate::grid::Bitboard;
 use crate::model::Instance;
 use crate::runtime::{Cpu, Engine, Limits};
 
-/// Tall enough for counts of several limbs, and wide enough for patches that are full.
+/// These boards are tall enough for counts of several limbs, and wide enough for patches that are
+/// full.
 fn instances() -> impl Strategy<Value = Instance> {
     let tiles = select(
         &[

@@ -9,14 +9,16 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::super::solver::Solver;
-use super::super::{first_release, trial};
-use super::support::{arithmetic_for, count, random_instance, tracked, with};
+use super::support::{arithmetic_for, bench, count, random_instance, tracked, with};
 use crate::arith::{Ring, Tally, Track};
-use crate::engines::split::{Disk, DiskNeed, Medium, Scheme, SplitScan, TableUse};
+use crate::engines::split::schemes;
+use crate::engines::split::{
+    Disk, DiskNeed, Medium, Scheme, SplitScan, TableUse, lightest_scheme, planned,
+};
 use crate::engines::{Scan, Status};
 use crate::error::{ErrorKind, Result};
 use crate::model::Instance;
-use crate::runtime::{Engine, Options, Scratch};
+use crate::runtime::{Engine, Scratch};
 
 const NARROW: Ring = Ring::Modulo(1_000_000_007);
 const WIDE: Ring = Ring::Modulo((1 << 61) - 1);
@@ -35,7 +37,7 @@ struct Platter {
     bytes: Vec<u8>,
     reads: usize,
     writes: usize,
-    /// With the number of the read or write that it strikes.
+    /// The fault to come, with the number of the read or write that it strikes.
     fault: Option<(Fault, usize)>,
     has_struck: bool,
 }
@@ -95,10 +97,7 @@ struct Job {
 
 impl Job {
     fn new(instance: Instance, ring: Ring, memory_bytes: u64) -> Self {
-        let scheme = Solver::new(&Options::default())
-            .router
-            .prepared
-            .lightest_scheme(&instance);
+        let scheme = lightest_scheme(&instance, &bench());
         Self {
             scheme: scheme.unwrap(),
             instance,
@@ -109,10 +108,9 @@ impl Job {
 
     /// The count, and what it was said to need.
     fn run_on(&self, mock: &MockDisk) -> Result<(Tally, DiskNeed)> {
-        let Solver { router, limits, .. } = &mut Solver::new(&Options::default());
-        let split = router
-            .prepared
-            .split(&self.instance, self.scheme, TableUse::Made)?;
+        let bench = &mut bench();
+        let limits = &bench.limits.clone();
+        let split = planned(&self.instance, self.scheme, TableUse::Made, bench)?;
         assert!(split.survey().can_end);
         let arithmetic = arithmetic_for(self.ring, split);
         let cost = split.costs(&[arithmetic], limits)?.of(arithmetic);
@@ -157,9 +155,9 @@ fn random_boards_count_the_same_on_disk() {
     for _ in 0..300 {
         let instance = random_instance(&mut random);
         let schemes = [
-            first_release::whole_scheme(&instance),
-            trial::with_middle_anchors(&instance),
-            trial::meeting_halfway(&instance),
+            schemes::whole(&instance),
+            schemes::with_middle_anchors(&instance),
+            schemes::meeting_halfway(&instance),
         ];
         let rings = match instance.track {
             Track::Least => &[Ring::Exact, WIDE][..],

@@ -1,9 +1,10 @@
 //! A draw is a uniform rank, so it is uniform if the ranks number the tilings one to one.
 
-use super::super::first_release;
-use super::super::route::{Method, Numbers};
-use super::super::solver::Solver;
-use crate::engines::split::LEAST_LIMB_BITS;
+use super::super::{Aim, Listing};
+use super::support::bench;
+use crate::engines::memo::MemoMethod;
+use crate::engines::split::{LEAST_LIMB_BITS, Numbers, SplitMethod, schemes};
+use crate::engines::{Method, Sampling, Scan, Status};
 use crate::grid::{Bitboard, Cell};
 use crate::model::{Instance, Placed};
 use crate::runtime::{Limits, Options};
@@ -20,9 +21,13 @@ fn sorted(tiling: Vec<Placed>) -> Tiling {
 }
 
 fn listed(instance: &Instance) -> Vec<Tiling> {
-    let mut lister = Solver::new(&Options::default())
-        .into_lister(instance)
-        .unwrap();
+    let listing = Listing::new(
+        instance.clone(),
+        None,
+        Aim::LittleMemory,
+        &Options::default(),
+    );
+    let mut lister = listing.unwrap();
     let tilings = std::iter::from_fn(|| lister.next_tiling().unwrap());
     let mut tilings: Vec<_> = tilings.map(sorted).collect();
     tilings.sort_unstable();
@@ -30,9 +35,13 @@ fn listed(instance: &Instance) -> Vec<Tiling> {
 }
 
 fn ranked(instance: &Instance, method: Method) -> Vec<Tiling> {
-    let ranking = Solver::new(&Options::default())
-        .rank(instance, method)
-        .unwrap();
+    let drive = &mut |scan: &mut dyn Scan| {
+        while scan.step(&Limits::none())? != Status::Finished {}
+        Ok(Status::Finished)
+    };
+    let Ok(Sampling::ByRank(ranking)) = method.sampling(instance, &mut bench(), drive) else {
+        panic!("a DP ranks the tilings");
+    };
     let count = usize::try_from(ranking.count()).unwrap();
     let tiling = |rank: usize| ranking.tiling(rank.into(), &Limits::none()).unwrap();
     let mut tilings: Vec<_> = (0..count).map(tiling).map(sorted).collect();
@@ -56,14 +65,14 @@ fn each_engine_gives_each_tiling_one_rank() {
     ] {
         let expected = listed(&instance);
         assert!(expected.len() > 20);
-        let by_memo = Method::Memo(first_release::plain_memo(&instance));
+        let by_memo = Method::Memo(MemoMethod::plain(&instance));
         assert!(ranked(&instance, by_memo) == expected, "{instance:?}");
-        let by_split = Method::Split {
-            scheme: first_release::whole_scheme(&instance),
+        let by_split = Method::Split(SplitMethod {
+            scheme: schemes::whole(&instance),
             numbers: Numbers::Limbs {
                 bits: LEAST_LIMB_BITS,
             },
-        };
+        });
         assert!(ranked(&instance, by_split) == expected, "{instance:?}");
     }
 }

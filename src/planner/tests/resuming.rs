@@ -4,20 +4,19 @@ use std::iter::{once, repeat};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::super::route::{Goal, Method, Numbers};
 use super::super::solver::Solver;
-use super::support::{count, narrow_then_wide, request, tracked, with};
+use super::support::{count, narrow_then_wide, query, route_of, tracked, with};
 use crate::arith::{Ring, Tally, Track};
+use crate::engines::split::{Numbers, SplitMethod};
+use crate::engines::{Goal, Method, Purpose};
 use crate::error::ErrorKind;
-use crate::files::stored::Purpose;
 use crate::grid::{Bitboard, Board, Lattice};
-use crate::model::Fingerprint;
-use crate::model::{Instance, Rule, Rules};
+use crate::model::{Fingerprint, Instance, Rule, Rules};
 use crate::runtime::{Engine, Monitor, Options, Share};
 
 const MOST_RUNS: usize = 1000;
 
-struct Ending {
+struct LastRun {
     tally: Tally,
     engine: Engine,
     runs: usize,
@@ -27,7 +26,7 @@ fn count_a_step_at_a_time<'a>(
     instance: &Instance,
     ring: Ring,
     options_of_each_run: impl Iterator<Item = &'a Options>,
-) -> Ending {
+) -> LastRun {
     let folder = tempfile::tempdir().unwrap();
     for (runs, mut options) in (1..MOST_RUNS).zip(options_of_each_run.cloned()) {
         options.checkpoint = Some(folder.path().join("saved"));
@@ -37,13 +36,13 @@ fn count_a_step_at_a_time<'a>(
             solver.driver.raised_by_steps = stop;
             let tally = solver.count(instance, ring, Purpose::Count, Share::WHOLE)?;
             let engine = solver.report().engine;
-            Ok(Ending {
+            Ok(LastRun {
                 tally,
                 engine,
                 runs,
             })
         };
-        match Solver::resumable(&options, || Fingerprint::of("a job"), run) {
+        match Solver::resumable(&options, || Ok(Fingerprint::of("a job")), run) {
             Ok(ending) => return ending,
             Err(error) => assert_eq!(error.kind(), ErrorKind::Cancelled, "{error}"),
         }
@@ -51,7 +50,7 @@ fn count_a_step_at_a_time<'a>(
     panic!("the count does not go on from its checkpoint");
 }
 
-fn check(instance: &Instance, ring: Ring, options: Options) -> Ending {
+fn check(instance: &Instance, ring: Ring, options: Options) -> LastRun {
     let ending = count_a_step_at_a_time(instance, ring, repeat(&options));
     let expected = count(Solver::new(&Options::default()), instance, ring);
     assert_eq!(ending.tally, expected, "{instance:?} in {ring}");
@@ -90,18 +89,17 @@ fn a_search_goes_on_from_every_step() {
 #[test]
 fn a_scan_that_meets_another_goes_on_from_every_step() {
     let method = |instance: &Instance| {
-        let router = &mut Solver::new(&with(Engine::Split)).router;
-        let route = router.choose(request(instance, Ring::Exact, Goal::Count));
-        route.unwrap().method
+        let solver = &mut Solver::new(&with(Engine::Split));
+        route_of(solver, query(instance, Ring::Exact, Goal::Count)).method
     };
     let trominoes = Instance::parse("21x13", "trominoes");
     assert!(
-        matches!(method(&trominoes), Method::Split { scheme, .. } if scheme.placing().stops_halfway)
+        matches!(method(&trominoes), Method::Split(SplitMethod { scheme, .. }) if scheme.placing().stops_halfway)
     );
     check(&trominoes, Ring::Exact, with(Engine::Split));
 
     let squares = Instance::parse("60x17", "1x1,2x2,3x3");
-    let Method::Split { numbers, .. } = method(&squares) else {
+    let Method::Split(SplitMethod { numbers, .. }) = method(&squares) else {
         panic!("split was asked for");
     };
     assert!(matches!(numbers, Numbers::LimbsFromBothEnds { .. }));

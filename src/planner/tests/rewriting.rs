@@ -1,13 +1,12 @@
 //! When the router rewrites a region, and when it does not.
 
-use super::super::rewrite::Rewrite;
-use super::super::route::{Goal, Request};
-use super::support::{request, tracked};
+use super::support::{query, tracked};
 use crate::arith::{Ring, Track};
-use crate::files::stored::Purpose;
+use crate::engines::Purpose;
+use crate::engines::setup::Rewrite;
+use crate::engines::{Goal, Query};
 use crate::grid::Bitboard;
 use crate::model::Instance;
-use crate::runtime::Engine;
 
 const NONE: Rewrite = Rewrite {
     divides_factors: false,
@@ -28,11 +27,11 @@ const OPENS: Rewrite = Rewrite {
 };
 
 fn chosen(instance: &Instance, purpose: Purpose) -> Rewrite {
-    let request = Request {
+    let query = Query {
         purpose,
-        ..request(instance, Ring::Exact, Goal::Count)
+        ..query(instance, Ring::Exact, Goal::Count)
     };
-    Rewrite::choose(request, Engine::Auto)
+    Rewrite::choose(query)
 }
 
 #[test]

@@ -1,18 +1,17 @@
 //! What the router chooses, and what must never change in that.
 
-use super::super::route::{Goal, Method, Request};
 use super::super::solver::Solver;
-use super::super::{first_release, trial};
-use super::support::{narrow_then_wide, request, with};
+use super::support::{bench, narrow_then_wide, query, route_of, with};
 use crate::arith::Ring;
-use crate::engines::split::{Scheme, TableUse};
-use crate::files::stored::{Purpose, Version1Work};
+use crate::engines::split::{Numbers, Scheme, SplitMethod, TableUse, planned, schemes};
+use crate::engines::{Goal, Method, Purpose, Query, bidder_of};
+use crate::files::stored::{Version1Work, implied_method};
 use crate::grid::Bitboard;
 use crate::model::Instance;
 use crate::runtime::{Engine, Options, Share};
 
 /// A saved table is in the order that the plan gives. Narrow boards would not show a change in it,
-/// because only large groups are ever divided. The figures are those of release 0.1.
+/// because only large groups are ever divided. The checksums are those of release 0.1.
 #[test]
 fn the_plans_that_version_1_implies_keep_their_order() {
     let holes = Bitboard::from_fn(10, 26, |row, col| (3 * row + 5 * col) % 37 != 4).unwrap();
@@ -27,8 +26,8 @@ fn the_plans_that_version_1_implies_keep_their_order() {
     let mut found = Vec::new();
     for instance in &instances {
         for purpose in [Purpose::Count, Purpose::Check] {
-            let method = first_release::implied_method(Version1Work::Primes, instance, purpose);
-            let Method::Split { scheme, .. } = method else {
+            let method = implied_method(Version1Work::Split(Numbers::Primes), instance, purpose);
+            let Method::Split(SplitMethod { scheme, .. }) = method else {
                 panic!("primes are a way of split");
             };
             found.push(summary_of_plan(instance, scheme));
@@ -49,9 +48,9 @@ fn the_plans_with_fewer_states_keep_their_order() {
         Instance::on(holes.into(), "L3,T4,domino:0..1"),
     ];
     let schemes = [
-        trial::with_foresight,
-        trial::with_middle_anchors,
-        trial::meeting_halfway,
+        schemes::with_foresight,
+        schemes::with_middle_anchors,
+        schemes::meeting_halfway,
     ];
     let mut found = Vec::new();
     for instance in &instances {
@@ -66,11 +65,9 @@ fn the_plans_with_fewer_states_keep_their_order() {
 }
 
 fn summary_of_plan(instance: &Instance, scheme: Scheme) -> String {
-    let Solver { router, limits, .. } = &mut Solver::new(&Options::default());
-    let split = router
-        .prepared
-        .split(instance, scheme, TableUse::Sized)
-        .unwrap();
+    let bench = &mut bench();
+    let limits = &bench.limits.clone();
+    let split = planned(instance, scheme, TableUse::Sized, bench).unwrap();
     let checksum = split.plan_checksum(limits);
     format!("{checksum:08x} {}", split.limb_bits().unwrap())
 }
@@ -79,9 +76,55 @@ fn summary_of_plan(instance: &Instance, scheme: Scheme) -> String {
 fn a_cylinder_with_a_common_factor_is_scanned_along_its_axis() {
     let mut cylinder = Instance::parse("28x32", "4x16,4x12,4x4");
     cylinder.topology.wraps_cols = true;
-    let router = &mut Solver::new(&with(Engine::Memo)).router;
-    let route = router.choose(request(&cylinder, Ring::Exact, Goal::Count));
-    assert!(!route.unwrap().orientation.transpose);
+    let solver = &mut Solver::new(&with(Engine::Memo));
+    let route = route_of(solver, query(&cylinder, Ring::Exact, Goal::Count));
+    assert!(!route.orientation.transpose);
+}
+
+#[test]
+fn every_engine_that_has_a_name_makes_offers() {
+    for &engine in Engine::ALL {
+        assert_eq!(
+            bidder_of(engine).is_some(),
+            engine != Engine::Auto,
+            "{engine}"
+        );
+    }
+}
+
+#[test]
+fn a_draw_is_turned_as_its_count_is() {
+    // The quick guess sees nothing of the holes that leave the right half no room for a square.
+    let is_free = |row: usize, col: usize| col < 15 || row % 2 == 0 || col % 2 == 0;
+    let board = Bitboard::from_fn(14, 30, is_free).unwrap();
+    let instance = Instance::on(board.into(), "1x1,2x2");
+    let solver = &mut Solver::new(&Options::default());
+    let mut differs_from_guess = false;
+    for symmetry in instance.board.symmetries() {
+        let turned = instance.transformed(symmetry);
+        let [count, draw] = [Goal::Count, Goal::Draw]
+            .map(|goal| route_of(solver, query(&turned, Ring::Exact, goal)).orientation);
+        assert_eq!(draw, count);
+        differs_from_guess |= draw != crate::engines::setup::orientation::best_two(&turned)[0];
+    }
+    assert!(differs_from_guess);
+}
+
+#[test]
+fn dominoes_are_drawn_by_coupling_once_their_tables_would_be_large() {
+    let engine = |size| {
+        let (solver, instance) = (
+            &mut Solver::new(&Options::default()),
+            Instance::parse(size, "domino"),
+        );
+        route_of(solver, query(&instance, Ring::Exact, Goal::Draw))
+            .method
+            .engine()
+    };
+    assert_eq!(
+        ["6x6", "14x14", "24x24"].map(engine),
+        [Engine::Memo, Engine::Split, Engine::Determinant]
+    );
 }
 
 #[test]
@@ -122,18 +165,18 @@ fn a_check_never_repeats_the_work_of_its_count() {
     // The boards are symmetric and the ring is the same, so only the method can differ.
     for instance in &instances {
         for engine in [Engine::Auto, Engine::Memo, Engine::Split] {
-            let mut router = Solver::new(&with(engine)).router;
-            let counting = request(instance, Ring::Modulo(1009), Goal::Count);
-            let checking = Request {
+            let solver = &mut Solver::new(&with(engine));
+            let counting = query(instance, Ring::Modulo(1009), Goal::Count);
+            let checking = Query {
                 purpose: Purpose::Check,
                 ..counting
             };
-            let count = router.choose(counting).unwrap().method;
-            let check = router.choose(checking).unwrap().method;
+            let count = route_of(solver, counting).method;
+            let check = route_of(solver, checking).method;
             let does_the_same = match (count, check) {
                 (Method::Memo(count), Method::Memo(check)) => count.order == check.order,
-                (Method::Split { scheme, .. }, Method::Split { scheme: other, .. }) => {
-                    scheme.cut == other.cut
+                (Method::Split(count), Method::Split(check)) => {
+                    count.scheme.cut == check.scheme.cut
                 }
                 _ => count == check,
             };
@@ -151,7 +194,7 @@ fn all_memory_goes_back_to_the_budget() {
         Engine::Recurrence,
     ] {
         let mut solver = Solver::new(&with(engine));
-        let budget = solver.limits.budget.clone();
+        let budget = solver.bench.limits.budget.clone();
         let instance = Instance::parse("12x4", "1x1,2x2");
         solver
             .count(&instance, Ring::Exact, Purpose::Count, Share::WHOLE)

@@ -6,22 +6,20 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::super::solver::Solver;
-use super::super::{first_release, trial};
-use super::support::{arithmetic_for, count, random_instance, with};
+use super::support::{arithmetic_for, bench, count, random_instance, with};
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Tally};
 use crate::cover::Anchors;
-use crate::engines::split::{BothEndsScan, Scheme, SplitScan, TableUse};
+use crate::engines::split::schemes;
+use crate::engines::split::{BothEndsScan, Scheme, SplitScan, TableUse, lightest_scheme, planned};
 use crate::engines::{Scan, Status};
 use crate::model::{Instance, Shortcut};
-use crate::runtime::{Engine, Options};
+use crate::runtime::Engine;
 
 fn count_by(instance: &Instance, scheme: Scheme, ring: Ring) -> Tally {
-    let Solver { router, limits, .. } = &mut Solver::new(&Options::default());
-    let split = router
-        .prepared
-        .split(instance, scheme, TableUse::Made)
-        .unwrap();
+    let bench = &mut bench();
+    let limits = &bench.limits.clone();
+    let split = planned(instance, scheme, TableUse::Made, bench).unwrap();
     assert!(split.survey().can_end);
     let arithmetic = arithmetic_for(ring, split);
     let mut scan = SplitScan::new(split, arithmetic, ring, &limits.budget).unwrap();
@@ -52,24 +50,24 @@ fn agrees_with_memo(scheme_for: fn(&Instance) -> Scheme) {
 
 #[test]
 fn foresight_drops_no_live_state() {
-    agrees_with_memo(trial::with_foresight);
+    agrees_with_memo(schemes::with_foresight);
 }
 
 #[test]
 fn middle_anchors_count_each_tiling_once() {
-    agrees_with_memo(trial::with_middle_anchors);
+    agrees_with_memo(schemes::with_middle_anchors);
 }
 
 #[test]
 fn meeting_halfway_counts_each_tiling_once() {
-    agrees_with_memo(trial::meeting_halfway);
+    agrees_with_memo(schemes::meeting_halfway);
 }
 
 #[test]
 fn meeting_halfway_joins_long_counts_in_every_arithmetic() {
     for size in ["60x7", "61x7"] {
         let instance = Instance::parse(size, "trominoes,T4");
-        let scheme = trial::meeting_halfway(&instance);
+        let scheme = schemes::meeting_halfway(&instance);
         let by_memo = |ring| count(Solver::new(&with(Engine::Memo)), &instance, ring);
         for ring in [
             Ring::Exact,
@@ -94,18 +92,16 @@ fn a_scan_from_both_ends_may_turn_anywhere() {
     for mut instance in instances {
         instance.topology.wraps_rows = instance.cols() <= 3 && random.random_bool(0.5);
         let schemes = [
-            first_release::whole_scheme(&instance),
-            trial::with_middle_anchors(&instance),
+            schemes::whole(&instance),
+            schemes::with_middle_anchors(&instance),
         ];
         let scheme = *schemes.choose(&mut random).unwrap();
         if !instance.grants(Shortcut::BothEnds) || !scheme.placing().is_allowed_on(&instance) {
             continue;
         }
-        let Solver { router, limits, .. } = &mut Solver::new(&Options::default());
-        let split = router
-            .prepared
-            .split(&instance, scheme, TableUse::Made)
-            .unwrap();
+        let bench = &mut bench();
+        let limits = &bench.limits.clone();
+        let split = planned(&instance, scheme, TableUse::Made, bench).unwrap();
         let turn = random.random_range(1..=instance.rows());
         let Some(bits) = split.limb_bits_from_both_ends(turn, limits).unwrap() else {
             continue;
@@ -132,11 +128,7 @@ fn a_scan_from_both_ends_may_turn_anywhere() {
 #[test]
 fn the_trial_takes_middle_anchors_for_pentominoes_and_not_for_l_tetrominoes() {
     let anchors = |size, tiles| {
-        let solver = Solver::new(&Options::default());
-        let scheme = solver
-            .router
-            .prepared
-            .lightest_scheme(&Instance::parse(size, tiles));
+        let scheme = lightest_scheme(&Instance::parse(size, tiles), &bench());
         scheme.unwrap().anchors
     };
     assert_eq!(anchors("15x9", "pentominoes"), Anchors::Middle);

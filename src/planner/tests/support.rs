@@ -1,16 +1,18 @@
+//! What the tests of the planner share.
+
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 
-use super::super::route::{Goal, Request};
+use super::super::router;
 use super::super::solver::Solver;
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Tally, Track};
 use crate::engines::split::Split;
-use crate::files::stored::Purpose;
+use crate::engines::{Goal, Purpose, Query, Route, Workbench};
 use crate::grid::Bitboard;
 use crate::model::Instance;
-use crate::runtime::{Engine, Options, Share};
+use crate::runtime::{Cpu, Engine, Limits, Options, Share};
 
 pub fn with(engine: Engine) -> Options {
     Options {
@@ -19,8 +21,8 @@ pub fn with(engine: Engine) -> Options {
     }
 }
 
-pub fn request(region: &Instance, ring: Ring, goal: Goal) -> Request<'_> {
-    Request {
+pub fn query(region: &Instance, ring: Ring, goal: Goal) -> Query<'_> {
+    Query {
         region,
         ring,
         purpose: Purpose::Count,
@@ -28,12 +30,20 @@ pub fn request(region: &Instance, ring: Ring, goal: Goal) -> Request<'_> {
     }
 }
 
+pub fn bench() -> Workbench {
+    Workbench::new(Cpu::new(None), Limits::none())
+}
+
+pub fn route_of(solver: &mut Solver, query: Query) -> Route {
+    router::choose(solver.tender(query)).unwrap()
+}
+
 pub fn count(mut solver: Solver, instance: &Instance, ring: Ring) -> Tally {
     let tally = solver.count(instance, ring, Purpose::Count, Share::WHOLE);
     tally.unwrap()
 }
 
-/// With every tile weighing 1, unless the track is plain.
+/// Gives the instance this track, with every tile weighing 1 unless the track is plain.
 pub fn tracked(mut instance: Instance, track: Track) -> Instance {
     instance.track = track;
     for tile in &mut instance.tiles {
@@ -42,7 +52,8 @@ pub fn tracked(mut instance: Instance, track: Track) -> Instance {
     instance
 }
 
-/// Few states for this many rows, and then many, from whichever end it is scanned.
+/// Makes a board with few states for this many rows, and then many, from whichever end it is
+/// scanned.
 pub fn narrow_then_wide(narrow_rows: usize) -> Instance {
     const WIDE: usize = 14;
     let wide_rows = narrow_rows..narrow_rows + WIDE;

@@ -1,14 +1,15 @@
 //! A closer guess at the best orientation of a board with holes.
 //!
-//! A state is made of bumps: the parts of tiles that lie below a line between two rows. The ways to
-//! set bumps side by side, where the holes allow, follow the number of states closely enough to
-//! compare scans. A scan's time goes mostly to its few most crowded lines.
+//! A state is made of overhangs: the parts of tiles that lie below a line between two rows. The
+//! ways to set overhangs side by side, where the holes allow, follow the number of states closely
+//! enough to compare scans. A scan's time goes mostly to its few most crowded lines.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::{first_release, orientation};
+use super::orientation;
 use crate::cover::Span;
+use crate::engines::split::schemes;
 use crate::error::Result;
 use crate::grid::{Cell, Lattice, Symmetry};
 use crate::model::Instance;
@@ -19,7 +20,7 @@ const MOST_COLS_WITHOUT_LOOK: usize = 10;
 const MOST_PLACEMENTS: u128 = 1 << 18;
 /// A place with no free cell is passed about this many times as fast as one with a placement.
 const EMPTY_PLACES_PER_PLACEMENT: u128 = 8;
-/// A tile of more cells than this has too many bumps, and they are too long to compare.
+/// A tile of more cells than this has too many overhangs, and they are too long to compare.
 const MOST_TILE_CELLS: u128 = 100;
 /// The cost of a state on the first line, where that on the last is one more. Counts lengthen down
 /// the board, but not if they are residues, and only halfway if they come from both ends.
@@ -48,7 +49,7 @@ fn is_worth_a_look(instance: &Instance) -> bool {
     let is_flat =
         !instance.topology.wraps_rows && !instance.topology.wraps_cols && instance.fold.is_none();
     let is_wide = instance.rows().min(instance.cols()) > MOST_COLS_WITHOUT_LOOK;
-    // In a layer of cubes, bumps that share no cell may well overlap in their columns.
+    // In a layer of cubes, overhangs that share no cell may well overlap in their columns.
     let has_layers = instance.lattice() == Lattice::Cube;
     let has_marks = !instance.rules.is_empty();
     if instance.is_rectangle() || !is_flat || !is_wide || has_layers || has_marks {
@@ -72,16 +73,16 @@ fn is_worth_a_look(instance: &Instance) -> bool {
     placements <= MOST_PLACEMENTS && has_small_tiles
 }
 
-/// Between two passes one side is a row ahead of the other, so each has the bumps of its own line.
+/// Between two passes one side is a row ahead of the other, so each has the overhangs of its own line.
 fn work_of_all_passes(instance: &Instance) -> Result<f64> {
-    let bumps = bumps_by_line(instance)?;
-    let scheme = first_release::whole_scheme(instance);
+    let overhangs = overhangs_by_line(instance)?;
+    let scheme = schemes::whole(instance);
     let work_of = |span: Span| {
         let done = span.done_after();
-        let left = bumps[done.left]
+        let left = overhangs[done.left]
             .iter()
             .filter(|cols| cols.start < scheme.cut);
-        let right = bumps[done.right]
+        let right = overhangs[done.right]
             .iter()
             .filter(|cols| cols.start >= scheme.cut);
         let states = ways_side_by_side(left.chain(right), instance.cols());
@@ -91,43 +92,43 @@ fn work_of_all_passes(instance: &Instance) -> Result<f64> {
     Ok(scheme.spans(instance.rows()).map(work_of).sum())
 }
 
-/// For the line above each row, and that below the last: the columns of each of its bumps.
-fn bumps_by_line(instance: &Instance) -> Result<Vec<Vec<Range<usize>>>> {
-    let mut bumps = vec![BTreeSet::new(); instance.rows() + 1];
+/// Gives the columns of each overhang of the line above each row, and of the line below the last.
+fn overhangs_by_line(instance: &Instance) -> Result<Vec<Vec<Range<usize>>>> {
+    let mut overhangs = vec![BTreeSet::new(); instance.rows() + 1];
     for row in 0..instance.rows() {
         instance.placements(row, |placement| {
             let cells = placement.cells;
             for first in 1..cells.len() {
                 let (row_before, _) = cells[first - 1];
                 let (row_of_first, _) = cells[first];
-                for on_line in &mut bumps[row_before + 1..row_of_first + 1] {
+                for on_line in &mut overhangs[row_before + 1..row_of_first + 1] {
                     on_line.insert(cells[first..].to_vec());
                 }
             }
             Ok(())
         })?;
     }
-    let columns = |bump: &Vec<Cell>| {
-        let cols = || bump.iter().map(|&(_, col)| col);
+    let columns = |overhang: &Vec<Cell>| {
+        let cols = || overhang.iter().map(|&(_, col)| col);
         cols().min().unwrap_or(0)..cols().max().unwrap_or(0) + 1
     };
-    Ok(bumps
+    Ok(overhangs
         .iter()
         .map(|on_line| on_line.iter().map(columns).collect())
         .collect())
 }
 
-/// The sets of bumps of which no two share a column.
-fn ways_side_by_side<'a>(bumps: impl Iterator<Item = &'a Range<usize>>, cols: usize) -> f64 {
+/// Counts the sets of overhangs of which no two share a column.
+fn ways_side_by_side<'a>(overhangs: impl Iterator<Item = &'a Range<usize>>, cols: usize) -> f64 {
     let mut starts_by_last_col = vec![Vec::new(); cols];
-    for bump in bumps {
-        starts_by_last_col[bump.end - 1].push(bump.start);
+    for overhang in overhangs {
+        starts_by_last_col[overhang.end - 1].push(overhang.start);
     }
     // Item `i` is for the first `i` columns.
     let mut ways = vec![1.0];
     for (col, starts) in starts_by_last_col.iter().enumerate() {
-        let ending_in_a_bump: f64 = starts.iter().map(|&start| ways[start]).sum();
-        ways.push(ways[col] + ending_in_a_bump);
+        let ending_in_an_overhang: f64 = starts.iter().map(|&start| ways[start]).sum();
+        ways.push(ways[col] + ending_in_an_overhang);
     }
     ways[cols]
 }
@@ -138,11 +139,11 @@ mod tests {
     use crate::grid::Bitboard;
 
     #[test]
-    fn a_hole_bars_the_bumps_of_every_tile_that_would_cover_it() {
+    fn a_hole_bars_the_overhangs_of_every_tile_that_would_cover_it() {
         // Four columns hold 5 sets of 2x2 squares, and 2 if the second column has a hole.
         let board = Bitboard::from_fn(3, 4, |row, col| (row, col) != (0, 1)).unwrap();
-        let bumps = bumps_by_line(&Instance::on(board.into(), "1x1,2x2")).unwrap();
-        let ways = bumps
+        let overhangs = overhangs_by_line(&Instance::on(board.into(), "1x1,2x2")).unwrap();
+        let ways = overhangs
             .iter()
             .map(|on_line| ways_side_by_side(on_line.iter(), 4));
         assert_eq!(ways.collect::<Vec<_>>(), [1.0, 2.0, 5.0, 1.0]);

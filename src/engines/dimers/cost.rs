@@ -1,18 +1,20 @@
 //! What dimers cost by a determinant and by a DP, from the size of their board alone.
 
-use super::years::years_if_past_one;
+use super::graph::BYTES_PER_CELL;
+use super::scan::narrow_prime;
 use crate::arith::Ring;
-use crate::engines::dimers::{BYTES_PER_CELL, narrow_prime};
+use crate::engines::years_if_past_one;
 use crate::error::{Error, Result};
 use crate::grid::Lattice;
 use crate::message::message;
 use crate::model::Instance;
 use crate::setting::Setting;
 
-// On one core.
+// These times are those of one core.
 const SECONDS_TO_SET_UP_A_CELL: f64 = 1e-6;
 const SECONDS_PER_EQUATION: f64 = 1.8e-7;
-/// For each unit of width, with the share of the eliminations that holes bring.
+/// An equation takes this much longer for each unit of width, with its share of the eliminations
+/// that holes bring.
 const SECONDS_PER_EQUATION_AND_WIDTH: f64 = 1e-9;
 const SECONDS_TO_PLAN_A_SCAN: f64 = 2e-3;
 /// Where rows differ, each is planned anew, across its whole width.
@@ -50,7 +52,8 @@ impl DimerCost {
         }
     }
 
-    /// The equations for each cell of one colour. Each has about a bit of the determinant's bound.
+    /// Gives the number of equations for each cell of one colour. Each adds about a bit to the
+    /// determinant's bound.
     fn doubling(&self) -> f64 {
         if self.has_two_colours { 1.0 } else { 2.0 }
     }
@@ -63,7 +66,7 @@ impl DimerCost {
         }
     }
 
-    /// Those that are held at once.
+    /// Gives the number of unknowns that are held at once.
     pub fn unknowns(&self) -> f64 {
         self.width * self.doubling()
     }
@@ -81,7 +84,7 @@ impl DimerCost {
         self.seconds_to_set_up() + self.primes() * self.seconds_per_prime()
     }
 
-    /// About half of the places on a line are crossed.
+    /// Guesses the states of a scan. About half of the places on a line are crossed.
     pub fn states(&self) -> f64 {
         if self.is_frozen {
             return 1.0;
@@ -93,7 +96,7 @@ impl DimerCost {
         self.cells * BYTES_PER_CELL as f64
     }
 
-    /// The least, with one word for each state.
+    /// Gives the least memory of a scan, which is one word for each state.
     pub fn bytes_by_scan(&self) -> f64 {
         self.states() * size_of::<u64>() as f64
     }

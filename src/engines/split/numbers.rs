@@ -1,23 +1,20 @@
-//! The thresholds that the router goes by. They may change from release to release: a checkpoint
-//! stores what they led to.
+//! The numbers that `split` counts in, and how they are chosen for time and for memory. The
+//! thresholds may change from release to release, since a checkpoint stores what they led to.
 
-use super::first_release;
-use super::route::Numbers;
+use serde::{Deserialize, Serialize};
+
+use super::cost::{Cost, Costs};
+use super::engine::{LEAST_LIMB_BITS, Split};
+use super::plan::Ending;
+use super::replay::DiskNeed;
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Track};
-use crate::cover::{MANY_COUNTER_VALUES, MOST_ROWS};
-use crate::engines::split::{Cost, Costs, DiskNeed, Ending, LEAST_LIMB_BITS, Scheme, Split};
-use crate::engines::strip::ring_of_first_terms;
 use crate::error::Result;
 use crate::model::{Instance, Shape};
 use crate::runtime::{Budget, Limits};
 
-/// On a shorter strip, a scan is quick enough whatever the automaton.
-const LEAST_STRIP_ROWS: u64 = 1000;
-/// Modulo a prime, the recurrence beats a scan once there are this many rows for each state.
-const ROWS_PER_STRIP_STATE: u64 = 256;
-/// Up to this many states, one scan by `memo` beats many by `split`: one for each length, or prime.
-pub(super) const MOST_STATES_BEFORE_MANY_SCANS: usize = 20_000;
+/// The sum of two residues must fit a 32-bit lane.
+const MOST_NARROW_MODULUS: u64 = 1 << 31;
 /// Limbs are taken with no closer look if even a crude bound on their table is below this.
 const SMALL_TABLE_BYTES: f64 = 1e9;
 /// Past this size, limbs must be faster than primes by a factor, to be worth their memory.
@@ -27,64 +24,68 @@ const FACTOR_FOR_LARGE_LIMBS: f64 = 2.0;
 const LEAST_WORK_FOR_BOTH_ENDS: f64 = 2e6;
 /// Passes from both ends must be faster by this factor, to pay for reversing them and the join.
 const FACTOR_FOR_BOTH_ENDS: f64 = 1.15;
-/// The bits that colours may add in a pass of two rows. A limb has 31 to spare, and the tiles alone
-/// often take two thirds of those.
-const MOST_COLOUR_BITS_FOR_TWO_ROWS: f64 = 8.0;
+/// Multiplicities may add this many bits in a pass of two rows. A limb has 31 to spare, and the
+/// tiles alone often take two thirds of those.
+const MOST_MULTIPLICITY_BITS_FOR_TWO_ROWS: f64 = 8.0;
 /// Past this, even half a row gains too much for limbs, and `split` scans once for each prime.
-const MOST_COLOUR_BITS_FOR_LIMBS: f64 = 48.0;
+const MOST_MULTIPLICITY_BITS_FOR_LIMBS: f64 = 48.0;
 /// Nobody would give up time to save memory below this.
 const NEGLIGIBLE_BYTES: f64 = 16e6;
 /// Exact counts are put together from primes just below 2^31, of which this is the first.
 const FIRST_PRIME: u64 = (1 << 31) - 1;
 const BITS_PER_PRIME: f64 = 31.0;
 
-/// Whether a strip is worth an automaton.
-pub(super) enum StripWorth {
-    Never,
-    /// If that has at most this many states.
-    Within(usize),
-    Always,
+/// What `split` counts in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Numbers {
+    /// An exact count from one scan.
+    Limbs { bits: u32 },
+    /// An exact count from `turn` passes forwards, and the rest backwards from the end.
+    LimbsFromBothEnds { bits: u32, turn: usize },
+    /// An exact count from a bound, and a scan modulo each of enough primes.
+    Primes,
+    /// Residues in 32-bit lanes.
+    NarrowResidues,
+    /// Residues in 64-bit lanes.
+    WideResidues,
+    /// A close bound from one scan.
+    Floats,
+    /// A loose bound, with no scan.
+    Formula,
 }
 
-pub(super) fn strip_worth(rows: u64, ring: Ring) -> StripWorth {
-    if rows < LEAST_STRIP_ROWS {
-        return StripWorth::Never;
+impl Numbers {
+    /// Gives the arithmetic of the one scan that gives a count in `ring`. It gives `None` if these
+    /// numbers take some other number of scans, or cannot give such a count.
+    pub fn arithmetic(self, ring: Ring, track: Track) -> Option<Arithmetic> {
+        match (self, ring) {
+            (Self::Limbs { bits } | Self::LimbsFromBothEnds { bits, .. }, Ring::Exact) => {
+                Some(Arithmetic::Limbs { bits })
+            }
+            (Self::Floats, Ring::Bound) => Some(Arithmetic::Float),
+            (Self::WideResidues, Ring::Modulo(modulus)) => Some(Arithmetic::Wide(modulus)),
+            (Self::NarrowResidues, Ring::Modulo(modulus)) => {
+                // Scores need wide lanes.
+                let fits = modulus <= MOST_NARROW_MODULUS && track != Track::Least;
+                fits.then_some(Arithmetic::Narrow(modulus as u32))
+            }
+            _ => None,
+        }
     }
-    if rows > MOST_ROWS {
-        return StripWorth::Always;
-    }
-    // The recurrence costs about the square of the states modulo a prime, and their cube otherwise.
-    let most_states = match ring_of_first_terms(ring) {
-        Ring::Modulo(_) => rows / ROWS_PER_STRIP_STATE,
-        Ring::Exact | Ring::Bound => rows.isqrt(),
-    };
-    StripWorth::Within(most_states as usize)
-}
-
-/// The rows of a trial that gives up exactly if a count with `memo` would.
-pub(super) fn rows_to_foretell_count(instance: &Instance) -> usize {
-    if !instance.is_rectangle() {
-        return instance.rows();
-    }
-    // All rows are alike, so new states come only from counters, which may take a tile each.
-    first_release::trial_rows(instance) + MANY_COUNTER_VALUES * instance.reach()
 }
 
 /// Whether passes should span one row. A limb must have spare bits for all that a pass gains.
 pub(super) fn multiplicities_crowd_limbs(instance: &Instance) -> bool {
-    colour_bits_per_row(instance) > MOST_COLOUR_BITS_FOR_TWO_ROWS
+    multiplicity_bits_per_row(instance) > MOST_MULTIPLICITY_BITS_FOR_TWO_ROWS
 }
 
-/// The most states with which `memo` is the faster.
-pub(super) fn most_states_for_memo(instance: &Instance, ring: Ring) -> usize {
-    if ring == Ring::Exact && colour_bits_per_row(instance) > MOST_COLOUR_BITS_FOR_LIMBS {
-        MOST_STATES_BEFORE_MANY_SCANS
-    } else {
-        first_release::FEW_STATES
-    }
+/// Whether the multiplicities alone make an exact count take a scan for each prime.
+pub(crate) fn outgrows_limbs(instance: &Instance) -> bool {
+    multiplicity_bits_per_row(instance) > MOST_MULTIPLICITY_BITS_FOR_LIMBS
 }
 
-fn colour_bits_per_row(instance: &Instance) -> f64 {
+fn multiplicity_bits_per_row(instance: &Instance) -> f64 {
     let bits_per_cell = |(tile, image): (usize, &Shape)| {
         (instance.tiles[tile].multiplicity as f64).log2() / image.area() as f64
     };
@@ -92,13 +93,15 @@ fn colour_bits_per_row(instance: &Instance) -> f64 {
     most_per_cell * instance.cols() as f64
 }
 
-/// A scheme whose cut is not that of any count of the instance.
-pub(super) fn checking_scheme(instance: &Instance) -> Scheme {
-    let mut scheme = first_release::checking_scheme(instance);
-    if scheme.cut == first_release::whole_scheme(instance).cut {
-        scheme.cut += 1;
+/// Gives numbers that take less memory than these, if there are any.
+pub(super) fn leaner(numbers: Numbers, split: &Split) -> Option<Numbers> {
+    match numbers {
+        Numbers::LimbsFromBothEnds { bits, .. } => Some(Numbers::Limbs { bits }),
+        Numbers::Limbs { .. } => Some(Numbers::Primes),
+        // The primes that follow the bound will be in wide lanes, and may fit.
+        Numbers::Floats if split.survey().is_sparse() => Some(Numbers::Formula),
+        _ => None,
     }
-    scheme
 }
 
 pub(super) fn residues(split: &Split, modulus: u64, track: Track, budget: &Budget) -> Numbers {
@@ -150,7 +153,7 @@ pub(super) fn exact(split: &mut Split, track: Track, limits: &Limits) -> Result<
     Ok(Numbers::Primes)
 }
 
-/// These numbers, or limbs from both ends if those would take less time and no more memory.
+/// Keeps these numbers, unless limbs from both ends would take less time and no more memory.
 pub(super) fn from_both_ends_if_better(
     numbers: Numbers,
     split: &mut Split,
@@ -188,13 +191,14 @@ fn limbs_are_surely_small(split: &Split, track: Track, budget: &Budget) -> bool 
     most_bytes < SMALL_TABLE_BYTES && budget.could_hold(most_bytes as u64 + split.plan_bytes())
 }
 
-pub(super) fn arithmetic_per_prime(split: &Split, track: Track, budget: &Budget) -> Arithmetic {
+fn arithmetic_per_prime(split: &Split, track: Track, budget: &Budget) -> Arithmetic {
     let numbers = residues(split, FIRST_PRIME, track, budget);
     let arithmetic = numbers.arithmetic(Ring::Modulo(FIRST_PRIME), track);
     arithmetic.expect("these residues were chosen for this modulus")
 }
 
-/// That of the one scan that these numbers take, or else of the scan for each prime.
+/// Gives the arithmetic of the one scan that these numbers take, or else of the scan for each
+/// prime.
 pub(super) fn arithmetic_of_scans(
     numbers: Numbers,
     split: &Split,
@@ -206,8 +210,8 @@ pub(super) fn arithmetic_of_scans(
     of_one_scan.unwrap_or_else(|| arithmetic_per_prime(split, track, budget))
 }
 
-/// What a scan takes on disk. `None` if it fits the memory, if the disk would save none, or if
-/// there is no scratch folder.
+/// Gives what a scan takes on disk. It gives `None` if the scan fits the memory, if the disk would
+/// save none, or if there is no scratch folder.
 pub(super) fn disk_need(
     split: &mut Split,
     arithmetic: Arithmetic,
@@ -230,7 +234,7 @@ pub(super) fn disk_need(
     Ok((pays || split.shortfalls > 0).then_some(need))
 }
 
-/// A scan for each prime, and one for the bound.
+/// Gives the cost of a scan for each prime, and of one for the bound.
 pub(super) fn cost_of_primes(costs: &Costs, per_prime: Arithmetic) -> Cost {
     costs.of(per_prime).times(scans_by_primes(costs.count_bits))
 }

@@ -1,14 +1,16 @@
 //! Chooses a scheme for `split`, by planning each candidate on a narrow strip.
 
-use std::sync::Arc;
-
-use super::first_release::{self, LEAST_ROWS_TO_MIRROR};
-use crate::cover::{Anchors, Cover, Placing, rows_to_halfway};
-use crate::engines::split::{Ending, Scheme, Split, TableUse};
+use super::engine::Split;
+use super::plan::Scheme;
+use super::schemes::{
+    self, LEAST_ROWS_TO_MIRROR, meeting_halfway, with_foresight, with_middle_anchors,
+};
+use super::survey::TableUse;
+use crate::cover::Cover;
+use crate::engines::Workbench;
 use crate::error::{ErrorKind, Result};
 use crate::grid::CellSet;
 use crate::model::{Instance, Shape, Shortcut, Supply};
-use crate::runtime::{Cpu, Limits};
 
 /// A board whose tiles overhang the scan by no more cells than this is counted before a trial ends.
 const MOST_CELLS_WITHOUT_TRIAL: usize = 20;
@@ -25,19 +27,16 @@ const COST_WITH_FORESIGHT: f64 = 1.05;
 const COST_WITH_MIDDLE_ANCHORS: f64 = 1.2;
 const COST_MEETING_HALFWAY: f64 = 0.6;
 
-pub(super) fn lightest_scheme(
-    instance: &Instance,
-    cpu: &Arc<Cpu>,
-    limits: &Limits,
-) -> Result<Scheme> {
-    let plain = first_release::fastest_scheme(instance);
+pub(crate) fn lightest_scheme(instance: &Instance, bench: &Workbench) -> Result<Scheme> {
+    let is_tall = instance.rows() >= LEAST_ROWS_TO_MIRROR;
+    if is_tall && instance.grants(Shortcut::Mirror) {
+        return Ok(schemes::with_mirror(instance));
+    }
+    if is_tall && instance.grants(Shortcut::ColouredMirror) {
+        return Ok(schemes::with_coloured_mirror(instance));
+    }
+    let plain = schemes::whole(instance);
     let overhang = instance.cols().saturating_mul(instance.reach() - 1);
-    if plain.ending == Ending::Mirror {
-        return Ok(plain);
-    }
-    if instance.rows() >= LEAST_ROWS_TO_MIRROR && instance.grants(Shortcut::ColouredMirror) {
-        return Ok(with_coloured_mirror(instance));
-    }
     // Such a rule always has its own foresight.
     if overhang <= MOST_CELLS_WITHOUT_TRIAL || instance.rules.keep_tiles_apart() {
         return Ok(plain);
@@ -54,8 +53,8 @@ pub(super) fn lightest_scheme(
 
     let strip = narrow_strip(instance);
     let states =
-        |scheme_for: fn(&Instance) -> Scheme| most_states(&strip, scheme_for(&strip), cpu, limits);
-    let plain_states = states(first_release::whole_scheme)?;
+        |scheme_for: fn(&Instance) -> Scheme| most_states(&strip, scheme_for(&strip), bench);
+    let plain_states = states(schemes::whole)?;
     let widening = instance.cols() as f64 / strip.cols() as f64;
     if plain_states.powf(widening) < LEAST_STATES_FOR_TRIAL {
         return Ok(plain);
@@ -79,39 +78,6 @@ pub(super) fn lightest_scheme(
     Ok(lightest.map_or(plain, |&(scheme, _)| scheme))
 }
 
-fn with_coloured_mirror(instance: &Instance) -> Scheme {
-    Scheme {
-        ending: Ending::ColouredMirror,
-        level_from: (instance.rows() - 1) / 2 - 1,
-        ..first_release::whole_scheme(instance)
-    }
-}
-
-pub(super) fn meeting_halfway(instance: &Instance) -> Scheme {
-    Scheme {
-        ending: Ending::Halfway(rows_to_halfway(instance)),
-        level_from: (instance.rows() / 2).saturating_sub(1),
-        ..with_middle_anchors(instance)
-    }
-}
-
-pub(super) fn with_foresight(instance: &Instance) -> Scheme {
-    Scheme {
-        foresight: Placing::MOST_FORESIGHT,
-        ..first_release::whole_scheme(instance)
-    }
-}
-
-pub(super) fn with_middle_anchors(instance: &Instance) -> Scheme {
-    let rows = Anchors::Middle.rows_of_whole_scan(instance);
-    Scheme {
-        anchors: Anchors::Middle,
-        ending: Ending::AfterRows(rows),
-        level_from: rows - 1,
-        ..first_release::whole_scheme(instance)
-    }
-}
-
 /// A rectangle half as wide, and just long enough to reach most of its states.
 fn narrow_strip(instance: &Instance) -> Instance {
     let rows = instance.rows().min(3 * instance.reach());
@@ -125,12 +91,13 @@ fn narrow_strip(instance: &Instance) -> Instance {
     strip
 }
 
-/// Infinite if the plan is too large for a trial.
-fn most_states(strip: &Instance, scheme: Scheme, cpu: &Arc<Cpu>, limits: &Limits) -> Result<f64> {
-    let limits = limits.of_trial(MOST_TRIAL_BYTES);
+/// Gives the most states of the scheme's plan, which are infinite if the plan is too large for a
+/// trial.
+fn most_states(strip: &Instance, scheme: Scheme, bench: &Workbench) -> Result<f64> {
+    let limits = bench.limits.of_trial(MOST_TRIAL_BYTES);
     let survey = || -> Result<u64> {
         let cover = Cover::by_spans(strip, scheme.placing())?;
-        let mut split = Split::new(cover, scheme, cpu.clone(), &limits.budget)?;
+        let mut split = Split::new(cover, scheme, bench.cpu.clone(), &limits.budget)?;
         split.take_survey(TableUse::Sized, &limits)?;
         Ok(split.survey().most_states)
     };

@@ -6,42 +6,38 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::route::{Goal, Request};
-use crate::files::stored::Purpose;
+use crate::engines::{Goal, Purpose, Query};
 use crate::grid::Symmetry;
 use crate::model::Instance;
-use crate::runtime::Engine;
 
 /// With no longer tiles than this, a state has one bit for each column as it is.
 const MOST_SIDE_OF_SHORT_TILES: u64 = 2;
 /// Up to this many cells in the frontier, large tiles slow a scan by a small factor only.
 const MOST_AFFORDABLE_FRONTIER: u128 = 1024;
-/// Trials of a move on a state. A scan makes far fewer than their bound, and these take a second.
+/// A scan may try a move on a state this many times. It makes far fewer tries than their bound, and
+/// these take a second.
 const MOST_AFFORDABLE_TRIALS: f64 = 4e9;
 
 /// The steps to take, in their order. One that does not apply to the region leaves it as it is, so
 /// any stored value is sound.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Rewrite {
+pub(crate) struct Rewrite {
     pub divides_factors: bool,
     pub shrinks_bands: bool,
     pub opens_ends: bool,
 }
 
 impl Rewrite {
-    pub fn choose(request: Request, engine: Engine) -> Self {
-        // The other goals need the region's own rows or tiles, as a determinant does. A search is
-        // the oracle.
-        let wants_total = matches!(request.goal, Goal::Count | Goal::Stage | Goal::Forecast);
-        if !wants_total || matches!(engine, Engine::Backtrack | Engine::Determinant) {
+    /// Chooses the steps for a scan. Only a total may be rewritten, since the other goals need the
+    /// region's own rows or tiles.
+    pub fn choose(query: Query) -> Self {
+        if !matches!(query.goal, Goal::Count | Goal::Stage(_) | Goal::Forecast) {
             return Self::default();
         }
-        let mut rewrite = Self::all_that_help(request.region);
-        // The board of junctions is no strip.
-        rewrite.opens_ends &= engine != Engine::Recurrence;
+        let rewrite = Self::all_that_help(query.region);
         // A check of the region as it is also checks the rewriting.
-        if request.purpose == Purpose::Check && !rewrite.is_needed_for(request.region) {
+        if query.purpose == Purpose::Check && !rewrite.is_needed_for(query.region) {
             return Self::default();
         }
         rewrite

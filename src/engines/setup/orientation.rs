@@ -1,6 +1,4 @@
 //! Which way to scan a board. A guess is enough, since every way gives the same count.
-//!
-//! What a seed draws depends on the orientation, so draws must always be routed by this guess.
 
 use crate::cover::MOST_COLS;
 use crate::grid::{Bitboard, Lattice, Symmetry, flood, running_sums};
@@ -18,7 +16,7 @@ const ORIENTATIONS: [Symmetry; 4] = [
 /// A column's part of a state is roughly a height up to the reach, but neighbours are far from
 /// independent. So the states grow with each column by about this power of the reach.
 const POWER_OF_REACH: f64 = 0.6;
-/// Added to the reach, so that width still costs a little when no tile spans two rows.
+/// This is added to the reach, so that width still costs a little when no tile spans two rows.
 const LEAST_REACH: f64 = 0.05;
 /// The cost of the first line, where that of the last is one more.
 const COST_OF_FIRST_LINE: f64 = 0.2;
@@ -26,7 +24,7 @@ const COST_OF_FIRST_LINE: f64 = 0.2;
 const STEPS_PER_E_FOLD: f64 = 50.0;
 
 /// The orientation that promises least work, and the best that scans in another direction.
-pub(super) fn best_two(instance: &Instance) -> [Symmetry; 2] {
+pub(crate) fn best_two(instance: &Instance) -> [Symmetry; 2] {
     let ranked = match instance.lattice() {
         Lattice::Square => ranked_on_squares(instance),
         _ => ranked_by_images(instance),
@@ -34,7 +32,8 @@ pub(super) fn best_two(instance: &Instance) -> [Symmetry; 2] {
     [ranked[0], ranked[1]]
 }
 
-/// One for each direction of the lattice, best first, by a look at each image of the board.
+/// Gives one orientation for each direction of the lattice, best first, by a look at each image of
+/// the board.
 fn ranked_by_images(instance: &Instance) -> Vec<Symmetry> {
     let board = &instance.board;
     let mut motions: Vec<_> = board
@@ -56,7 +55,7 @@ fn ranked_by_images(instance: &Instance) -> Vec<Symmetry> {
     directions
 }
 
-fn cost_of_image(instance: &Instance, symmetry: Symmetry) -> Cost {
+fn cost_of_image(instance: &Instance, symmetry: Symmetry) -> AxisCost {
     let motion = instance.board.motion(symmetry);
     let cols = motion.sides[1].saturating_mul(motion.sides[2]);
     let crossings = instance.board.cells_in_rows_of_image(&motion);
@@ -64,7 +63,7 @@ fn cost_of_image(instance: &Instance, symmetry: Symmetry) -> Cost {
     let heights = instance
         .images()
         .map(|(_, image)| image.0.motion(symmetry).sides[0]);
-    let axis = Axis {
+    let axis = ScanAxis {
         crossings: &crossings,
         width: cols,
         reach: instance.rules.depth_of_states(heights.max().unwrap_or(1)),
@@ -77,7 +76,7 @@ fn cost_of_image(instance: &Instance, symmetry: Symmetry) -> Cost {
 fn ranked_on_squares(instance: &Instance) -> Vec<Symmetry> {
     let crossings = Crossings::of(instance);
     let turned_rules = instance.rules.transformed(Symmetry::TRANSPOSE);
-    let vertical = Axis {
+    let vertical = ScanAxis {
         crossings: &crossings.by_row,
         width: instance.board.cols(),
         reach: instance
@@ -85,7 +84,7 @@ fn ranked_on_squares(instance: &Instance) -> Vec<Symmetry> {
             .depth_of_states(longest(instance, Shape::rows)),
         wraps: instance.topology.wraps_rows || instance.topology.twist != Twist::None,
     };
-    let horizontal = Axis {
+    let horizontal = ScanAxis {
         crossings: &crossings.by_col,
         width: instance.board.rows(),
         reach: turned_rules.depth_of_states(longest(instance, Shape::cols)),
@@ -151,7 +150,7 @@ fn has_gaps(cells: &Bitboard) -> bool {
 }
 
 /// A board as a scan along one of its axes meets it.
-struct Axis<'a> {
+struct ScanAxis<'a> {
     crossings: &'a [u64],
     width: u64,
     /// The longest that a tile is along the axis, or more under a rule.
@@ -160,17 +159,17 @@ struct Axis<'a> {
     wraps: bool,
 }
 
-/// Fields are compared in order.
+/// The cost of scanning along an axis. Its fields are compared in order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Cost {
+struct AxisCost {
     is_too_wide: bool,
-    /// A rounded logarithm.
+    /// The logarithm of the work, rounded.
     work: i128,
 }
 
-impl Axis<'_> {
-    /// Of a scan that meets the lines' crossings in this order.
-    fn cost<'a>(&self, lines: impl Iterator<Item = &'a u64>) -> Cost {
+impl ScanAxis<'_> {
+    /// Gives the cost of a scan that meets the lines' crossings in this order.
+    fn cost<'a>(&self, lines: impl Iterator<Item = &'a u64>) -> AxisCost {
         let mut log_states_per_crossing = POWER_OF_REACH * (self.reach as f64 + LEAST_REACH).ln();
         // A scan that wraps must remember its first line too.
         if self.wraps {
@@ -186,7 +185,7 @@ impl Axis<'_> {
             relative_work += per_state * states;
         }
         let log_work = log_states_per_crossing * most as f64 + f64::ln(relative_work);
-        Cost {
+        AxisCost {
             is_too_wide: self.width > MOST_COLS,
             work: (log_work * STEPS_PER_E_FOLD) as i128,
         }

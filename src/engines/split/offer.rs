@@ -1,0 +1,219 @@
+//! The offer of `split`, which is the general way to count and to draw. Its route has a scheme and
+//! the numbers to count in, both chosen to fit the memory.
+
+use super::engine::Split;
+use super::method::SplitMethod;
+use super::numbers::{self, Numbers};
+use super::plan::{Ending, Scheme};
+use super::survey::TableUse;
+use super::{schemes, trial};
+use crate::arith::{Ring, Track};
+use crate::cover::{Cover, Placing};
+use crate::engines::workbench::Prepared;
+use crate::engines::{Bidder, Goal, Method, Price, Purpose, Route, Tender, Traits, Workbench};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Instance, Shortcut};
+use crate::runtime::Engine;
+
+pub(crate) struct SplitBidder;
+
+impl Bidder for SplitBidder {
+    fn traits(&self) -> Traits {
+        Traits {
+            name: Some(Engine::Split),
+            uses_threads: true,
+            uses_disk: true,
+            scans_rows: true,
+            ..Traits::NONE
+        }
+    }
+
+    fn price(&self, tender: &mut Tender) -> Result<Option<Price>> {
+        Ok(takes(tender.query.goal, tender.query.region).then_some(Price::Usual))
+    }
+
+    fn route(&self, tender: &mut Tender) -> Result<Option<Route>> {
+        let setup = tender.setup()?;
+        let scheme = scheme_for(tender, &setup.instance)?;
+        let method = by_scheme_or_leaner(scheme, tender)?;
+        Ok(method.map(|method| setup.route(Method::Split(method))))
+    }
+
+    fn prefers_lengths_apart(&self, tender: &mut Tender) -> Result<bool> {
+        Ok(tender.named.is_some() && !takes(tender.query.goal, tender.query.region))
+    }
+}
+
+/// Whether `split` can meet this goal at all.
+pub(crate) fn takes(goal: Goal, instance: &Instance) -> bool {
+    match goal {
+        Goal::Count | Goal::Stage(_) | Goal::Forecast => true,
+        // A plan drops a state that a rule lets go no further, though it may end a shorter board.
+        Goal::EachLength(_) => instance.rules.is_empty(),
+        // The tables that a draw keeps have no weights, so they cannot rank the lightest tilings.
+        Goal::Draw => instance.track != Track::Least,
+        Goal::Find | Goal::List => false,
+    }
+}
+
+fn scheme_for(tender: &mut Tender, instance: &Instance) -> Result<Scheme> {
+    let query = tender.query;
+    let mut scheme = match (query.goal, query.purpose) {
+        // A draw walks back through the table of every pass.
+        (Goal::Draw, _) => schemes::whole(instance),
+        (Goal::EachLength(rows), _) => schemes::row_by_row(instance, rows),
+        (_, Purpose::Check) => schemes::for_check(instance),
+        (_, Purpose::Count) => match scheme_at_hand(instance, tender.bench) {
+            Some(at_hand) => at_hand,
+            None => trial::lightest_scheme(instance, tender.bench)?,
+        },
+    };
+    // Under such a rule nearly all states are dead, so no scan can do without foresight.
+    if instance.rules.keep_tiles_apart() && instance.grants(Shortcut::Foresight) {
+        scheme.foresight = Placing::MOST_FORESIGHT;
+    }
+    let is_exact_count = query.ring == Ring::Exact && query.goal != Goal::Draw;
+    if is_exact_count && numbers::multiplicities_crowd_limbs(instance) {
+        scheme.level_from = 0;
+    }
+    Ok(scheme)
+}
+
+fn by_scheme_or_leaner(scheme: Scheme, tender: &mut Tender) -> Result<Option<SplitMethod>> {
+    match by_scheme(scheme, tender) {
+        Err(error) if error.kind() == ErrorKind::Memory => by_leaner_scheme(scheme, tender, error),
+        planned => planned,
+    }
+}
+
+/// Plans the scheme and chooses its numbers. It gives `None` if the goal needs limbs, and the counts
+/// grow too fast for them.
+fn by_scheme(scheme: Scheme, tender: &mut Tender) -> Result<Option<SplitMethod>> {
+    let (query, instance) = (tender.query, &tender.setup()?.instance);
+    let limits = &tender.bench.limits.clone();
+    let (ring, track, budget) = (query.ring, instance.track, &limits.budget);
+    let split = planned_to_end(scheme, tender)?;
+    let scheme = split.scheme();
+    let numbers = match ring {
+        Ring::Modulo(modulus) => numbers::residues(split, modulus, track, budget),
+        Ring::Bound => numbers::bound(split),
+        Ring::Exact if query.goal.is_total() => {
+            let numbers = numbers::exact(split, track, limits)?;
+            // A check keeps to one direction, so that it shares less with the count.
+            if query.purpose == Purpose::Count && instance.grants(Shortcut::BothEnds) {
+                numbers::from_both_ends_if_better(numbers, split, limits)?
+            } else {
+                numbers
+            }
+        }
+        // The other goals read exact counts from the table, which only limbs give.
+        Ring::Exact => match split.limb_bits() {
+            Some(bits) => Numbers::Limbs { bits },
+            None => {
+                tender.bench.take::<KeptPlan>();
+                return Ok(None);
+            }
+        },
+    };
+    // Where only a disk would do, this refusal leads to a leaner scheme that suits one.
+    if !scheme.suits_disk() {
+        let arithmetic = numbers::arithmetic_of_scans(numbers, split, ring, track, budget);
+        if numbers::disk_need(split, arithmetic, limits)?.is_some() {
+            return Err(budget.refusal_of("more for two tables", budget.limit() as f64));
+        }
+    }
+    Ok(Some(SplitMethod { scheme, numbers }))
+}
+
+/// Tries a scheme that may fit where this one did not. If there is none, it tells the other engines
+/// how large the table was, and passes on the refusal.
+pub(super) fn by_leaner_scheme(
+    failed: Scheme,
+    tender: &mut Tender,
+    refusal: Error,
+) -> Result<Option<SplitMethod>> {
+    let plan = tender.bench.take::<KeptPlan>();
+    let states = plan
+        .as_ref()
+        .map_or(0, |plan| plan.split.survey().most_states);
+    let is_for_table = plan.is_some_and(|plan| !plan.split.survey().has_failed_to_plan);
+    // Meeting halfway holds two tables at once, and a whole scan only one.
+    if matches!(failed.ending, Ending::Halfway(_)) {
+        let scheme = schemes::with_middle_anchors(&tender.setup()?.instance);
+        return by_scheme_or_leaner(scheme, tender);
+    }
+    if is_for_table && matches!(tender.query.goal, Goal::Count | Goal::Stage(_)) {
+        tender.bench.advise_disk();
+    }
+    tender.states_without_room = Some(states);
+    Err(refusal)
+}
+
+/// The last plan that was made, with the tables of its last scan.
+pub(super) struct KeptPlan {
+    instance: Instance,
+    pub split: Split,
+    /// It is false if the survey failed, when the plan is kept only for what the survey found.
+    is_surveyed: bool,
+}
+
+impl Prepared for KeptPlan {
+    fn is_worth_keeping_for(&self, instance: &Instance) -> bool {
+        self.instance == *instance
+    }
+}
+
+/// Whether a plan of the instance is at hand, as it is when a count goes on to another ring.
+pub(crate) fn is_planned(instance: &Instance, bench: &mut Workbench) -> bool {
+    scheme_at_hand(instance, bench).is_some()
+}
+
+fn scheme_at_hand(instance: &Instance, bench: &mut Workbench) -> Option<Scheme> {
+    let plan = bench.find::<KeptPlan>()?;
+    let is_usable = plan.is_surveyed && plan.instance == *instance;
+    is_usable.then(|| plan.split.scheme())
+}
+
+/// Finds or makes the plan of the instance by this scheme.
+pub(crate) fn planned<'a>(
+    instance: &Instance,
+    scheme: Scheme,
+    table_use: TableUse,
+    bench: &'a mut Workbench,
+) -> Result<&'a mut Split> {
+    if scheme_at_hand(instance, bench) != Some(scheme) {
+        // The old plan goes first, so that the two are never held at once.
+        bench.take::<KeptPlan>();
+        let limits = bench.limits.clone();
+        let cover = Cover::by_spans(instance, scheme.placing())?;
+        let split = Split::new(cover, scheme, bench.cpu.clone(), &limits.budget)?;
+        let plan = bench.keep(KeptPlan {
+            instance: instance.clone(),
+            split,
+            is_surveyed: false,
+        });
+        plan.split.take_survey(table_use, &limits)?;
+        plan.is_surveyed = true;
+    }
+    let plan = bench.find::<KeptPlan>().expect("there is a plan by now");
+    Ok(&mut plan.split)
+}
+
+/// Plans this scheme, or a whole scan if planning shows that the scheme's mirror does not hold.
+pub(super) fn planned_to_end<'a>(
+    mut scheme: Scheme,
+    tender: &'a mut Tender,
+) -> Result<&'a mut Split> {
+    let instance = &tender.setup()?.instance;
+    let table_use = match tender.query.goal {
+        Goal::Forecast => TableUse::Sized,
+        _ => TableUse::Made,
+    };
+    if !planned(instance, scheme, table_use, tender.bench)?
+        .survey()
+        .can_end
+    {
+        scheme = schemes::whole(instance);
+    }
+    planned(instance, scheme, table_use, tender.bench)
+}
