@@ -29,7 +29,7 @@ pub fn ceilings(criterion: &mut Criterion) {
 }
 
 fn additions(group: &mut Group) {
-    /// With so many rounds, clearing the sums does not show.
+    /// With this many rounds, clearing the sums does not show.
     const ROUNDS: u32 = 1000;
 
     group.throughput(Throughput::Elements(u64::from(ROUNDS) * RUN as u64));

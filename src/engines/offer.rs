@@ -1,9 +1,9 @@
 //! How an engine makes an offer: whether it takes a query, at what price, and how it would start.
 //!
 //! Most costs cannot be known without doing a part of the work, and a tiny board is counted in
-//! microseconds. So an offer comes in steps, each dearer than the last, and the planner goes only as
-//! far as it must: first a [`Price`], then a [`Route`] from the winner alone, and the seconds and
-//! bytes of that route only if they are asked for.
+//! microseconds. So an offer comes in steps, each dearer than the last, and the planner goes only
+//! as far as it must: first a [`Price`], then a [`Route`] from the winner alone, and the seconds
+//! and bytes of that route only if they are asked for.
 
 use std::rc::Rc;
 

@@ -190,7 +190,7 @@ pub(super) fn ways_through<'a>(
     }
 }
 
-/// About what a count takes, if it is somewhat longer than the longest of these.
+/// Guesses what a count takes, if it is somewhat longer than the longest of these.
 pub(super) fn bytes_per_count(counts: &[UBig]) -> usize {
     /// This covers the words gained within the layer, and the allocator's own.
     const BYTES_PER_ALLOCATION: usize = 48;

@@ -1,4 +1,5 @@
-//! A route is all that is decided about how one region is counted. Every route gives the same count.
+//! A route is all that is decided about how one region is counted. Every route gives the same
+//! count.
 //!
 //! Checkpoints store routes as JSON, so the names of their fields are part of a file format, both
 //! here and in each engine's method.
@@ -38,8 +39,8 @@ impl Route {
     }
 }
 
-/// An engine's own part of a route, which knows how to start that engine. Wherever a method is given
-/// an `instance`, that is the region as the route [scans](Route::scanned) it.
+/// An engine's own part of a route, which knows how to start that engine. Wherever a method is
+/// given an `instance`, that is the region as the route [scans](Route::scanned) it.
 pub(crate) trait EngineMethod {
     fn engine(&self) -> Engine;
 
@@ -122,11 +123,12 @@ pub(crate) type DriveRows<'a> = &'a mut dyn FnMut(&mut dyn RowByRow) -> Result<(
 pub(crate) trait Supervisor {
     fn bench(&mut self) -> &mut Workbench;
 
-    /// Steps the scan until it finishes or gives up, and saves it in the checkpoint if there is one.
+    /// Steps the scan until it finishes or gives up, and saves it in the checkpoint if there is
+    /// one.
     fn drive(&mut self, scan: &mut dyn Scan, share: Share) -> Result<Status>;
 
-    /// Counts the region exactly, from a bound and then from its residues modulo enough primes. Each
-    /// of those is a [stage](super::Goal::Stage), of which there are at most `most_stages`.
+    /// Counts the region exactly, from a bound and then from its residues modulo enough primes.
+    /// Each of those is a [stage](super::Goal::Stage), of which there are at most `most_stages`.
     fn count_by_primes(&mut self, most_stages: f64, share: Share) -> Result<Tally>;
 
     /// Gives at least `needed` counts of a strip, from 0 rows on, by a scan of those rows.

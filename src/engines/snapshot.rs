@@ -10,7 +10,7 @@ use crate::error::{Error, ErrorKind, Result};
 
 /// A state that can be saved. Whatever writes one also knows how to read it back.
 pub(crate) trait Snapshot {
-    /// About how much [`Self::write`] will write.
+    /// Says about how much [`Self::write`] will write.
     fn bytes(&self) -> u64;
 
     fn write(&self, out: &mut SnapshotWriter) -> io::Result<()>;

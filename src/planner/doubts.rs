@@ -33,7 +33,8 @@ pub(super) enum Finding {
 }
 
 impl Doubts {
-    /// A tiling is expected, and finders that work by chance soon have one, so counts get little time.
+    /// A tiling is expected, and finders that work by chance soon have one, so counts get little
+    /// time.
     pub const SLIGHT: Self = Self {
         due: Duration::from_millis(250),
         patience: Duration::from_micros(62_500),
@@ -45,7 +46,7 @@ impl Doubts {
         patience: Duration::from_secs(2),
         ..Self::SLIGHT
     };
-    /// No tiling is as likely an answer as any, so counts get most of the time.
+    /// There may well be no tiling, so counts get most of the time.
     pub const STRONG: Self = Self {
         due: Duration::from_millis(50),
         patience: Duration::from_secs(1),

@@ -118,8 +118,8 @@ impl Sampler {
         })
     }
 
-    /// Lists the tilings in the order of their ranks. The instance must have a rule or weights, since
-    /// no engine draws those without ranking them.
+    /// Lists the tilings in the order of their ranks. The instance must have a rule or weights,
+    /// since no engine draws those without ranking them.
     pub(super) fn into_finder(self) -> Box<dyn Finder> {
         Box::new(ListByRank {
             sampler: self,

@@ -135,7 +135,7 @@ impl Solver {
             .scan_lengths(&longer, longest, ring, &mut self.bench, drive)
     }
 
-    /// At least `needed` counts of a strip, from 0 rows on, with no help from its automaton.
+    /// Gives at least `needed` counts of a strip, from 0 rows on, with no help from its automaton.
     pub(super) fn scan_first_terms(
         &mut self,
         strip: &Instance,

@@ -16,7 +16,7 @@ use crate::runtime::{Limits, Reservation};
 /// They are about a second's worth, and some more for each cell.
 const MOST_STEPS: u64 = 1 << 28;
 const MOST_STEPS_PER_CELL: u64 = 64;
-/// Less effort than this is over before the clock is worth another look.
+/// Fewer steps than this are over before the clock is worth another look.
 const STEPS_BETWEEN_CHECKS: u64 = 1 << 16;
 /// More images would make segments only a little longer. Triangles need two to make any long ones.
 const IMAGES_FOR_SEGMENTS: usize = 4;
@@ -43,7 +43,7 @@ struct StepAllowance<'a> {
 }
 
 impl StepAllowance<'_> {
-    /// It gives false once the steps are used up.
+    /// Counts some steps, and gives false once all are used up.
     fn spend(&mut self, steps: usize) -> Result<bool> {
         self.spent += steps as u64;
         if self.spent > self.next_check {
@@ -135,7 +135,7 @@ impl<'a> Links<'a> {
         }
     }
 
-    /// Joins the cells of each placement of one image. It gives false if the effort runs out.
+    /// Joins the cells of each placement of one image. It gives false if the steps run out.
     fn join_by(&mut self, slider: &Slider, allowance: &mut StepAllowance) -> Result<bool> {
         let mut fits = Vec::new();
         for top in slider.instance.tops(slider.image) {
@@ -272,7 +272,8 @@ impl<'a> Slider<'a> {
         self.image.0.cells().map(move |cell| stacks.cell(cell))
     }
 
-    /// Sets `fits` to those of its `lefts` at which it lies on free cells, and says if there is one.
+    /// Sets `fits` to those of its `lefts` at which it lies on free cells, and says if there is
+    /// one.
     fn find_fits(
         &self,
         free: &Bitboard,

@@ -22,8 +22,8 @@ use crate::runtime::{Engine, Options, Reservation, Share};
 
 /// A list that has got this far is quick, and finds by chance are not worth remembering it for.
 const MOST_LISTED_BESIDE_CHANCE: u64 = 4096;
-/// A tiling as light as the areas allow is looked for during this many rough nanoseconds, before the
-/// least weight is found by a count.
+/// A tiling as light as the areas allow is looked for during this many rough nanoseconds, before
+/// the least weight is found by a count.
 const WORK_ON_THE_BOUND: u128 = 500_000_000;
 /// On a huge board it gets this many for each cell, which is enough for a few narrow passes.
 const WORK_ON_THE_BOUND_PER_CELL: u128 = 10_000;
@@ -138,7 +138,8 @@ impl Listing {
         Ok(())
     }
 
-    /// Hopes first for a tiling as light as the areas allow, and else takes the weight from a count.
+    /// Hopes first for a tiling as light as the areas allow, and else takes the weight from a
+    /// count.
     fn hunt_the_lightest(&mut self, aim: Aim) -> Result<()> {
         self.hunt = Some(self.new_hunt(self.instance.least_weight_by_area(), aim)?);
         let cells = self.instance.board.free_cells();
@@ -184,7 +185,8 @@ impl Listing {
         })
     }
 
-    /// Gives the next tiling, sorted. It gives `None` only when it is proved that there are no more.
+    /// Gives the next tiling, sorted. It gives `None` only when it is proved that there are no
+    /// more.
     pub fn next_tiling(&mut self) -> Result<Option<Vec<Placed>>> {
         while self.ready.is_empty() && self.hunt.is_some() {
             self.doubt();

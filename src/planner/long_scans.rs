@@ -15,8 +15,8 @@ use crate::model::Supply;
 pub(super) const SHORT_LENGTHS: [u64; 3] = [64, 128, 256];
 /// From this length on, forecasting the parts takes at most a hundredth of the time of the scan.
 const LEAST_LENGTH_TO_LOOK_AHEAD: u64 = 1 << 16;
-/// Counts that lengthen steadily gain twice as much when the length is doubled again, and those that
-/// have stopped gain nothing. This is between the two.
+/// Counts that lengthen steadily gain twice as much when the length is doubled again, and those
+/// that have stopped gain nothing. This is between the two.
 const STEADY_GROWTH: f64 = 1.5;
 /// No scan gets through its table faster than this, even in the cache.
 const MOST_BYTES_PER_SECOND: f64 = 1e10;

@@ -1,7 +1,8 @@
 //! Finders that run side by side, since none is the quickest on every problem.
 //!
-//! They go in rounds of equal work, and their looks are taken in a fixed order. So what a seed finds
-//! does not depend on the threads or on the machine's speed. Work is measured in rough nanoseconds.
+//! They go in rounds of equal work, and their looks are taken in a fixed order. So what a seed
+//! finds does not depend on the threads or on the machine's speed. Work is measured in rough
+//! nanoseconds.
 
 use super::router::Offers;
 use crate::engines::{

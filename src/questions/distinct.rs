@@ -42,7 +42,8 @@ pub(super) fn count(
     Ok(mean.settled(ring, instance.track))
 }
 
-/// For each symmetry of the instance, the identity first, the problem of the tilings that it keeps.
+/// Gives for each symmetry of the instance, the identity first, the problem of the tilings that it
+/// keeps.
 pub(super) fn folds(instance: &Instance, control: &Control) -> Result<Vec<Instance>> {
     let (trimmed, _) = instance.trimmed();
     let mut folds = vec![trimmed.clone()];

@@ -22,8 +22,8 @@ pub enum Side {
 
 impl Problem {
     /// Calls `visit(length, outcome)` for each length of one side, from 1 up to the board's, until
-    /// it breaks. All come from one scan, at about the cost of the last, unless counting each on its
-    /// own is far cheaper, as it is for `rectangles`. The tiles are those of the whole board.
+    /// it breaks. All come from one scan, at about the cost of the last, unless counting each on
+    /// its own is far cheaper, as it is for `rectangles`. The tiles are those of the whole board.
     ///
     /// The board must be [full](crate::Board::is_full), with no places, and no twist or wrap
     /// along that side.

@@ -106,7 +106,7 @@ impl Dealer {
             .unwrap_or(&lots[0].name)
     }
 
-    /// It gives `None` if no copy of that name is left.
+    /// Deals a copy of that name, or gives `None` if none is left.
     fn deal_by_name<'a>(&mut self, tile: usize, lots: &'a [Lot], name: &str) -> Option<&'a str> {
         let has_copy = |lot: &Lot, dealt| *lot.name == *name && dealt < lot.supply.most;
         self.deal_from(tile, lots, has_copy)

@@ -1,7 +1,7 @@
 //! Refuses a question that seems to tell apart two positions of one tile.
 //!
-//! Unless tiles are fixed, `1x2` and `2x1` are one tile. Someone who lists both and counts the first
-//! means the level dominoes, and would be given the count of all.
+//! Unless tiles are fixed, `1x2` and `2x1` are one tile. Someone who lists both and counts the
+//! first means the level dominoes, and would be given the count of all.
 
 use super::problem::Problem;
 use super::question::Question;

@@ -92,7 +92,8 @@ impl Problem {
         })
     }
 
-    /// A name for the question, but for its modulus. Each of its shards [has it too](Shard::fingerprint).
+    /// A name for the question, but for its modulus. Each of its shards [has it
+    /// too](Shard::fingerprint).
     pub fn shard_fingerprint(&self) -> Result<String> {
         let instance = self.instance(&Options::default())?;
         let problem = self.fingerprint(&instance)?;

@@ -33,8 +33,8 @@ impl Problem {
     ///
     /// It takes a few times as long as a count, and a count's memory for each row. Dominoes or
     /// lozenges on a large flat board with no holes take polynomial time. With
-    /// [`Self::fewest`] or [`Self::most`] they are drawn from those tilings. The problem must ask no
-    /// other question.
+    /// [`Self::fewest`] or [`Self::most`] they are drawn from those tilings. The problem must ask
+    /// no other question.
     ///
     /// ```
     /// use tilecount::{Board, Options, Problem, TileSet};

@@ -21,7 +21,7 @@ pub enum Engine {
     Backtrack,
     /// The broken-profile DP in a hash table.
     Memo,
-    /// The same DP planned on half-frontiers, and replayed with SIMD on all threads.
+    /// The broken-profile DP planned on half-frontiers, and replayed with SIMD on all threads.
     Split,
     /// The linear recurrence of a plain strip, in time logarithmic in its length.
     Recurrence,

@@ -9,7 +9,7 @@ use tilecount::{Bitboard, Cell, Options, Orient, Wrap, compose};
 use crate::brute;
 use crate::cases::{Case, Tile, UNLIMITED, orients, seeded, shape, shapes};
 
-/// So many rows hold the tallest shape at its lowest, and what runs over into the next row.
+/// This many rows hold the tallest shape at its lowest, and what runs over into the next row.
 const ROWS: usize = 7;
 
 /// Where to lay a copy of the small shape.

@@ -118,7 +118,7 @@ fn checkpoints_go_on_to_the_right_count() {
 
 /// The checkpoint with the lowest bit of many of its last words flipped, and a right checksum.
 fn with_other_counts(checkpoint: &[u8]) -> Vec<u8> {
-    /// So many words reach past the padding of a table, but not back to any size in a snapshot.
+    /// This many words reach past the padding of a table, but not back to any size in a snapshot.
     const WORDS_CHANGED: usize = 256;
     let mut bytes = checkpoint[..checkpoint.len() - size_of::<u32>()].to_vec();
     for word in bytes

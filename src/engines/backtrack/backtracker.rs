@@ -11,7 +11,7 @@ use crate::grid::ones;
 use crate::model::{Instance, Placed, Supply};
 use crate::runtime::{Limits, Reservation, bytes_of};
 
-/// So many nodes take about a millisecond.
+/// This many nodes take about a millisecond.
 const NODES_BETWEEN_PAUSES: u64 = 1 << 16;
 /// Deeper levels change the progress by less than a bar can show.
 const LEVELS_IN_PROGRESS: usize = 24;

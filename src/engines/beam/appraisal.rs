@@ -144,8 +144,8 @@ impl Appraiser {
         (is_light_enough && balance.owed_cells <= balance.open_cells).then_some((balance, worth))
     }
 
-    /// Sets each limited tile's worth, so that a cell of them is worth nothing on average. Otherwise
-    /// a state would be favoured just for having covered more.
+    /// Sets each limited tile's worth, so that a cell of them is worth nothing on average.
+    /// Otherwise a state would be favoured just for having covered more.
     pub fn learn(&mut self) {
         let over_all_copies = |of_one: fn(&TileAppraisal) -> f64| -> f64 {
             let tiles = self.limited.iter().map(|&tile| &self.tiles[tile]);

@@ -18,7 +18,7 @@ use crate::runtime::{Budget, Limits, Reservation, bytes_of};
 const NOISE: f64 = 0.3;
 /// The states that are kept are looked for among this many times as many of the best arrivals.
 const ARRIVALS_PER_STATE: usize = 3;
-/// So many states take about a millisecond.
+/// This many states take about a millisecond.
 const STATES_BETWEEN_CHECKS: usize = 1024;
 /// It takes roughly this many nanoseconds to sort and hash an arrival, to test a word of a move,
 /// and to compile a cell of one.

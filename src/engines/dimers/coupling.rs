@@ -19,7 +19,7 @@ use crate::runtime::{Control, Limits, Reservation};
 /// A draw holds the two extremes, the two tilings that are flipped, and as much again for the
 /// wishes.
 const TILINGS_HELD: u64 = 5;
-/// So many words take under a millisecond.
+/// This many words take under a millisecond.
 const WORDS_BETWEEN_CHECKS: usize = 1 << 14;
 
 pub(crate) struct Coupling {

@@ -12,7 +12,7 @@ use crate::runtime::{Budget, Limits};
 /// Fewer rows than this would not repay looking for a [`Repeat`].
 const LEAST_ROWS_LEFT: usize = 8;
 
-/// About what a [`Repeat`] would take, if a scan with so many states is likely to use one.
+/// Guesses what a [`Repeat`] would take, if a scan with so many states is likely to use one.
 pub(crate) fn likely_repeat_bytes(
     instance: &Instance,
     states: f64,

@@ -1,5 +1,5 @@
-//! The offer of `memo`. It wins where states are few, and where many limited tiles would shatter the
-//! groups of `split`.
+//! The offer of `memo`. It wins where states are few, and where many limited tiles would shatter
+//! the groups of `split`.
 //!
 //! The number of states cannot be told without making them. So a count by `memo` is on trial: it
 //! gives up at the size past which the next engine would be faster.
@@ -24,7 +24,8 @@ use crate::runtime::{Engine, Limits};
 
 /// Up to this many states, `memo` is done before `split` has planned.
 pub(crate) const FEW_STATES: usize = 150;
-/// Up to this many states, one scan by `memo` beats a scan by `split` for each length or each prime.
+/// Up to this many states, one scan by `memo` beats a scan by `split` for each length or each
+/// prime.
 const MOST_STATES_BEFORE_MANY_SCANS: usize = 20_000;
 /// On fewer columns than this, a row from both edges is just a row from the left.
 const LEAST_COLS_FOR_BOTH_EDGES: usize = 3;
@@ -157,7 +158,8 @@ fn most_states_to_win(instance: &Instance, ring: Ring) -> usize {
 fn trial_rows(instance: &Instance) -> usize {
     /// Where rows are alike, the states have all appeared after a few tiles' heights.
     const TILES_DEEP: usize = 4;
-    /// Where they are not, this many more rows take a few milliseconds, and cover most boards whole.
+    /// Where they are not, this many more rows take a few milliseconds, and cover most boards
+    /// whole.
     const FURTHER_ROWS: usize = 256;
 
     TILES_DEEP * instance.reach() + FURTHER_ROWS

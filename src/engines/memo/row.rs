@@ -14,7 +14,7 @@ use crate::engines::scan::Effort;
 use crate::error::Result;
 use crate::runtime::Limits;
 
-/// So many states take about a tenth of a millisecond.
+/// This many states take about a tenth of a millisecond.
 const STATES_BETWEEN_CHECKS: usize = 4096;
 /// Only states within this many sites count as held, so that a very wide row is not quadratic.
 const SITES_COUNTED: usize = 64;

@@ -58,8 +58,8 @@ impl<'a> Memo<'a> {
         self.most_states = most_states;
     }
 
-    /// From now on, makes only moves after which the whole board can be finished. The counts of
-    /// shorter boards are then wrong.
+    /// Makes only those moves from now on after which the whole board can be finished. The counts
+    /// of shorter boards are then wrong.
     pub fn avoid_dead_ends(&mut self, limits: &Limits) -> Result<()> {
         self.viable = Viable::find(self.cover, limits)?;
         Ok(())

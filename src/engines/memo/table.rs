@@ -47,7 +47,7 @@ impl StateTable {
         self.index.capacity()
     }
 
-    /// See [`StateIndex::peek`].
+    /// Brings a bucket into the cache, as [`StateIndex::peek`] does.
     #[inline(always)]
     pub fn peek(&self, key_hash: u64) -> u32 {
         self.index.peek(key_hash)

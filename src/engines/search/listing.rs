@@ -12,9 +12,9 @@ use crate::error::Result;
 use crate::model::Placed;
 use crate::runtime::Limits;
 
-/// With so many branches, two seeds seldom start in the same one.
+/// With this many branches, two seeds seldom start in the same one.
 const BRANCHES: usize = 256;
-/// So many nodes take a small part of a millisecond.
+/// This many nodes take a small part of a millisecond.
 const NODES_PER_LOOK: u64 = 1024;
 /// A node takes roughly this many nanoseconds for each set of moves at its site.
 const WORK_PER_SET: u64 = 60;

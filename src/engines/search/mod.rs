@@ -1,5 +1,6 @@
-//! A depth-first search that is built for speed, for boxes of pieces that are each used a few times.
-//! Two partial tilings then seldom leave the same pieces, so a DP would merge next to nothing.
+//! A depth-first search that is built for speed, for boxes of pieces that are each used a few
+//! times. Two partial tilings then seldom leave the same pieces, so a DP would merge next to
+//! nothing.
 //!
 //! The `tree` has a node for each partial tiling. At its first open cell, a few lookups in `fits`
 //! test 64 moves at once, against the board and the `stock`. A node that has walled in a cell is

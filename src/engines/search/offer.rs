@@ -1,8 +1,8 @@
 //! The offer of `search`, which is for boxes of pieces.
 //!
 //! The size of a search is easily guessed, and that of a table of states is not. So `memo` goes
-//! first, for about a tenth of the time that the search would take, and the search follows if `memo`
-//! gives up or runs out of memory.
+//! first, for about a tenth of the time that the search would take, and the search follows if
+//! `memo` gives up or runs out of memory.
 
 use std::time::Duration;
 
@@ -25,13 +25,15 @@ use crate::error::Result;
 use crate::model::Instance;
 use crate::runtime::Engine;
 
-/// A sample of this size gives the size of a tree to within a factor of two, in a millisecond or so.
+/// A sample of this size gives the size of a tree to within a factor of two, in a millisecond or
+/// so.
 const SAMPLE_SIZE: usize = 32;
-/// So many nodes take one thread about a day. Past that, a refusal is more use than a search.
+/// This many nodes take one thread about a day. Past that, a refusal is more use than a search.
 const MOST_NODES: f64 = 2e12;
 /// A branch of this many nodes repays setting it up.
 const NODES_PER_BRANCH: f64 = 8192.0;
-/// So many branches give even progress on many threads, and are few enough to save in a checkpoint.
+/// This many branches give even progress on many threads, and are few enough to save in a
+/// checkpoint.
 const MOST_BRANCHES: usize = 1 << 16;
 
 pub(crate) struct SearchBidder;
@@ -102,7 +104,7 @@ impl Bidder for SearchBidder {
     fn guess(&self, whole: &Instance, bench: &Workbench) -> Result<Option<Forecast>> {
         /// A sample of this size gives the size of a tree to within a factor of two.
         const SAMPLE_SIZE: usize = 64;
-        /// So many branches keep the threads of any machine busy.
+        /// This many branches keep the threads of any machine busy.
         const BRANCHES: usize = 1024;
 
         if !has_many_counters(whole) {

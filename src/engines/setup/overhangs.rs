@@ -73,7 +73,8 @@ fn is_worth_a_look(instance: &Instance) -> bool {
     placements <= MOST_PLACEMENTS && has_small_tiles
 }
 
-/// Between two passes one side is a row ahead of the other, so each has the overhangs of its own line.
+/// Between two passes one side is a row ahead of the other, so each has the overhangs of its own
+/// line.
 fn work_of_all_passes(instance: &Instance) -> Result<f64> {
     let overhangs = overhangs_by_line(instance)?;
     let scheme = schemes::whole(instance);

@@ -38,7 +38,7 @@ pub(crate) struct Cost {
 #[derive(Default)]
 pub(crate) struct Costs {
     scans: Vec<(Arithmetic, Cost)>,
-    /// About the length of the count.
+    /// The rough length of the count, in bits.
     pub count_bits: f64,
     pub(super) passes: Vec<PassCost>,
 }

@@ -86,8 +86,8 @@ fn by_scheme_or_leaner(scheme: Scheme, tender: &mut Tender) -> Result<Option<Spl
     }
 }
 
-/// Plans the scheme and chooses its numbers. It gives `None` if the goal needs limbs, and the counts
-/// grow too fast for them.
+/// Plans the scheme and chooses its numbers. It gives `None` if the goal needs limbs, and the
+/// counts grow too fast for them.
 fn by_scheme(scheme: Scheme, tender: &mut Tender) -> Result<Option<SplitMethod>> {
     let (query, instance) = (tender.query, &tender.setup()?.instance);
     let limits = &tender.bench.limits.clone();

@@ -88,8 +88,8 @@ pub(crate) fn meeting_halfway(instance: &Instance) -> Scheme {
 
 /// Finds the first cut that leaves the two sides with the most even shares of the open cells.
 ///
-/// A version 1 checkpoint stores no cut and is read by this one, so a better cut needs a function of
-/// its own.
+/// A version 1 checkpoint stores no cut and is read by this one, so a better cut needs a function
+/// of its own.
 pub(crate) fn balanced_cut(instance: &Instance) -> usize {
     if instance.is_rectangle() && instance.fold.is_none() {
         return instance.cols() / 2;

@@ -196,8 +196,8 @@ fn automaton(instance: &Instance, bench: &mut Workbench) -> Result<Arc<Automaton
     Ok(automaton.expect("with no limit, there is an automaton"))
 }
 
-/// Finds the generating function of a plain strip, and the factor by which its counts grow with each
-/// row.
+/// Finds the generating function of a plain strip, and the factor by which its counts grow with
+/// each row.
 pub(crate) fn series_of(
     strip: &Instance,
     bench: &mut Workbench,
@@ -234,7 +234,8 @@ impl EngineMethod for StripMethod {
         attempt.drive(scan, |scan| Tally::weightless(scan.into_count()))
     }
 
-    /// The forecast is loose, since it takes the recurrence to be as long as the automaton is large.
+    /// The forecast is loose, since it takes the recurrence to be as long as the automaton is
+    /// large.
     fn forecast(&self, instance: &Instance, ring: Ring, bench: &mut Workbench) -> Result<Forecast> {
         const SECONDS_PER_WORD: f64 = 1e-9;
         /// Handling a long integer at all takes about as long as adding this many words.

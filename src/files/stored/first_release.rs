@@ -1,5 +1,5 @@
-//! The routes of release 0.1. A version 1 checkpoint stores no route, and its saved table can be read
-//! only by the one that wrote it. So these never change, and nothing else uses them.
+//! The routes of release 0.1. A version 1 checkpoint stores no route, and its saved table can be
+//! read only by the one that wrote it. So these never change, and nothing else uses them.
 
 use super::version1::Version1Work;
 use crate::cover::{Anchors, SiteOrder, has_many_counters};

@@ -95,7 +95,8 @@ fn every_engine_that_has_a_name_makes_offers() {
 #[test]
 fn a_draw_is_turned_as_its_count_is() {
     // The quick guess sees nothing of the holes that leave the right half no room for a square.
-    let is_free = |row: usize, col: usize| col < 15 || row % 2 == 0 || col % 2 == 0;
+    let is_free =
+        |row: usize, col: usize| col < 15 || row.is_multiple_of(2) || col.is_multiple_of(2);
     let board = Bitboard::from_fn(14, 30, is_free).unwrap();
     let instance = Instance::on(board.into(), "1x1,2x2");
     let solver = &mut Solver::new(&Options::default());
