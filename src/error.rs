@@ -86,8 +86,8 @@ impl Error {
         self
     }
 
-    /// Says whether the work hit a limit of time, memory or size. Whatever makes many counts reports
-    /// that as a result, and goes on.
+    /// Says whether the work hit a limit of time, memory or size. Whatever makes many counts
+    /// reports that as a result, and goes on.
     #[cfg(feature = "cli")]
     pub(crate) fn is_limit(&self) -> bool {
         matches!(

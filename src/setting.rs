@@ -193,7 +193,8 @@ impl Setting {
         Self::ALL.iter().copied().find(|it| it.name() == name)
     }
 
-    /// Its name in lower case, such as `tile-file`. Each front end makes its own spelling from this.
+    /// Its name in lower case, such as `tile-file`. Each front end makes its own spelling from
+    /// this.
     pub fn name(self) -> &'static str {
         self.definition().name
     }

@@ -1,9 +1,10 @@
 //! An allocator that turns a lack of memory into a `MemoryError`, where Rust would abort Python.
 //!
-//! Rust cannot unwind from a failed allocation, so none may fail. When the system refuses one, every
-//! call under way is stopped, and some address space that was kept back is given up. That is enough
-//! for the calls to reach their next look at the stop flag, and to free all that they hold. If the
-//! allocation is still refused, its thread waits until it is not, while Python goes on without it.
+//! Rust cannot unwind from a failed allocation, so none may fail. When the system refuses one,
+//! every call under way is stopped, and some address space that was kept back is given up. That is
+//! enough for the calls to reach their next look at the stop flag, and to free all that they hold.
+//! If the allocation is still refused, its thread waits until it is not, while Python goes on
+//! without it.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};

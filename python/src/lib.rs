@@ -1,5 +1,5 @@
-//! The module `tilecount._native`. It asks the library's questions on threads of their own, and turns
-//! their answers into Python's values. `tilecount/_native.pyi` has its types.
+//! The module `tilecount._native`. It asks the library's questions on threads of their own, and
+//! turns their answers into Python's values. `tilecount/_native.pyi` has its types.
 
 mod allocator;
 mod answer;

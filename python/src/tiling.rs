@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use tilecount::Lattice;
 
 use crate::allocator::ensure_room_for;
 use crate::answer::BYTES_PER_CELL;
@@ -48,9 +47,10 @@ impl Tiling {
         self.ensure_room()?;
         let mut pieces = Vec::new();
         for piece in self.0.pieces() {
-            let cells = match self.0.board().lattice() {
-                Lattice::Cube => PyTuple::new(py, Vec::from_iter(piece.points()))?,
-                _ => PyTuple::new(py, &piece.cells)?,
+            let cells = if self.0.board().lattice().has_layers() {
+                PyTuple::new(py, Vec::from_iter(piece.points()))?
+            } else {
+                PyTuple::new(py, &piece.cells)?
             };
             pieces.push((&piece.name, cells, piece.is_placed));
         }

@@ -1,5 +1,6 @@
 """What each function gives."""
 
+import contextlib
 import json
 import math
 import pickle
@@ -157,7 +158,12 @@ def test_bad_parameters_are_refused(params):
 
 
 def test_an_engine_that_runs_out_of_time_has_a_row():
-    slow, fast = tc.compare("12x12", squares=[1, 2], engines=["backtrack", "memo"], timeout=0.5)
+    # Backtracking would take years, and the limit is doubled until `memo` has had enough.
+    timeout, fast = 0.125, {"status": None}
+    while fast["status"] != "ok":
+        timeout *= 2
+        with contextlib.suppress(TimeoutError):
+            slow, fast = tc.compare("12x12", squares=[1, 2], engines=["backtrack", "memo"], timeout=timeout)
     assert (slow["status"], slow["count"].is_nan(), slow["speedup"]) == ("timeout", True, None)
     assert fast["count"] == tc.count("12x12", squares=[1, 2]) and fast["speedup"] > 1
 

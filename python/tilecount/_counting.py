@@ -95,7 +95,7 @@ def estimate(board: Grid, *, full: bool = False, **keywords: _keywords.Unpack[_k
 
     It takes about two seconds at most, and may then be rough. With `full`, the whole count is planned.
 
-    >>> estimate("24x24", squares="1,2").engine
+    >>> estimate("24x24", squares="1,2", full=True).engine
     'split'
     """
     request = of_board(board, keywords, _keywords.Count)

@@ -72,7 +72,7 @@ impl Asked {
         let size = board.size();
         let lattice = board.lattice();
         Ok(Self {
-            lattice: (lattice != Lattice::Square).then(|| lattice.to_string()),
+            lattice: (lattice != Lattice::default()).then(|| lattice.to_string()),
             layers: size.layers,
             rows: size.rows,
             cols: size.cols,

@@ -92,10 +92,10 @@ fn print_json(board: &Board) -> Result<()> {
         "free_cells": board.free_cells(),
         "drawing": drawing.lines().collect::<Vec<_>>(),
     });
-    if board.lattice() != Lattice::Square {
+    if board.lattice() != Lattice::default() {
         fields["lattice"] = board.lattice().to_string().into();
     }
-    if board.lattice() == Lattice::Cube {
+    if board.lattice().has_layers() {
         fields["layers"] = board.layers().into();
     }
     output::print_json(&fields)

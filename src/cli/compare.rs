@@ -103,19 +103,11 @@ fn table_row(timings: &Timings, timing: &Timing) -> Vec<String> {
         && let Some(speedup) = timings.speedup(timing)
     {
         let factor = format!("{}x", three_digits(speedup));
-        row.push(format!("{} {}", outcome.work, unit_of_work(timing.engine)));
+        row.push(format!("{} {}", outcome.work, timing.engine.unit_of_work()));
         row.push(bounded(factor, timings.speedups_are_lower_bounds()));
         row.push(outcome.count.to_string());
     }
     row
-}
-
-fn unit_of_work(engine: Engine) -> &'static str {
-    match engine {
-        Engine::Backtrack | Engine::Search => "nodes",
-        Engine::Determinant => "equations",
-        _ => "states",
-    }
 }
 
 fn status(timing: &Timing) -> &'static str {

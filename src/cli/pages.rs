@@ -25,7 +25,8 @@ pub struct Pages<'a> {
 }
 
 impl<'a> Pages<'a> {
-    /// Fails if so many tilings would not fit, or if another file has the name of one of their pages.
+    /// Fails if so many tilings would not fit, or if another file has the name of one of their
+    /// pages.
     pub fn new(
         path: PathBuf,
         problem: &'a Problem,

@@ -15,7 +15,10 @@ use crate::{
 
 /// Drawings go side by side up to this width, which any terminal has.
 const LINE_WIDTH: usize = 80;
+/// So many blanks stand between two drawings.
 const GUTTER: usize = 3;
+/// A board with sides of this length has room for any tile that can be drawn.
+const ROOMY_SIDE: u64 = 1 << 32;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -69,7 +72,7 @@ fn list_tiles(request: &Request) -> Result<Vec<ListedTile>> {
     let mut loader = Loader::new(User);
     let tiles = loader.tiles(wanted, lattice)?;
     let listed = tiles.list()?;
-    loader.remark_on_supplies(&tiles, &roomy_board(lattice)?);
+    loader.remark_on_supplies(&tiles, &Board::of_size(lattice, [ROOMY_SIDE; 3])?);
     Ok(listed)
 }
 
@@ -79,27 +82,17 @@ fn implied_lattice(wanted: &TileRequest) -> Lattice {
         let parsed = TileSet::parse_on(lattice, list);
         !parsed.is_err_and(|error| error.kind() == ErrorKind::Input)
     };
-    let has_all = |&lattice: &Lattice| {
-        (lattice == Lattice::Cube || wanted.cubes.is_empty())
-            && (lattice == Lattice::Triangle || wanted.triangles.is_empty())
-            && wanted.lists.iter().all(|list| has_list(lattice, list))
-    };
-    let lattices = [
-        Lattice::Square,
-        Lattice::Cube,
-        Lattice::Triangle,
-        Lattice::Hex,
+    let by_side = [
+        (Setting::Cubes, &wanted.cubes),
+        (Setting::Triangles, &wanted.triangles),
     ];
-    lattices.into_iter().find(has_all).unwrap_or_default()
-}
-
-/// Makes a board with room for any tile that can be drawn.
-fn roomy_board(lattice: Lattice) -> Result<Board> {
-    const SIDE: u64 = 1 << 32;
-    match lattice {
-        Lattice::Cube => Board::cuboid(SIDE, SIDE, SIDE),
-        _ => Board::parallelogram(lattice, SIDE, SIDE),
-    }
+    let has_all = |&lattice: &Lattice| {
+        let suits = |(setting, lists): &(Setting, &Vec<String>)| {
+            lists.is_empty() || Lattice::implied_by_setting(*setting) == Some(lattice)
+        };
+        by_side.iter().all(suits) && wanted.lists.iter().all(|list| has_list(lattice, list))
+    };
+    Lattice::ALL.into_iter().find(has_all).unwrap_or_default()
 }
 
 struct Exhibit {
@@ -117,11 +110,7 @@ impl Exhibit {
         let cells = Board::from(tile.shape.clone());
         Canvas::of_board(&cells).check_size()?;
         let drawing = tile.shape.drawing()?;
-        // Dots would hide how hexagons and triangles lie.
-        let gap = match cells.lattice() {
-            Lattice::Hex | Lattice::Triangle => " ",
-            _ => ".",
-        };
+        let gap = cells.lattice().gap_in_pieces();
         let rows_of = |layer: &str| layer.split('/').map(|row| row.replace('.', gap)).collect();
         Ok(Self {
             name: tile.name,

@@ -12,9 +12,10 @@ pub struct Positions<'a> {
 
 impl Serialize for Positions<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.lattice {
-            Lattice::Cube => serializer.collect_seq(self.piece.points()),
-            _ => serializer.collect_seq(&self.piece.cells),
+        if self.lattice.has_layers() {
+            serializer.collect_seq(self.piece.points())
+        } else {
+            serializer.collect_seq(&self.piece.cells)
         }
     }
 }

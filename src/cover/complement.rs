@@ -13,14 +13,14 @@ use crate::grid::Cell;
 
 /// Maps the halves of a scan that has done `from_base` rows to their complements in a scan that has
 /// done `to_base` rows.
-pub(crate) struct Counterparts<'a> {
+pub(crate) struct Complements<'a> {
     pub cover: &'a Cover,
     pub cut: usize,
     pub from_base: usize,
     pub to_base: usize,
 }
 
-impl Counterparts<'_> {
+impl Complements<'_> {
     /// Returns the complement of a half. The result is `None` if no key can hold it, because it has
     /// an open cell above its window or a covered cell below.
     pub fn of(&self, half: &[u64], side: CutSide) -> Option<Key> {

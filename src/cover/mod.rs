@@ -55,7 +55,7 @@ mod window;
 
 pub(crate) use anchor::{Anchors, rows_to_halfway};
 pub(crate) use compiled::{Cover, Placing};
-pub(crate) use complement::Counterparts;
+pub(crate) use complement::Complements;
 pub(crate) use counter::{MANY_COUNTER_VALUES, has_many_counters, most_to_count};
 pub(crate) use graph::{DEAD, Edge, Graph};
 pub(crate) use hopeless::{GrowthWatch, refuse_if_wide_and_hopeless};

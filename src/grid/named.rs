@@ -80,7 +80,7 @@ impl NamedBoard {
     }
 
     /// Describes the board of this size, as in `Aztec diamond of order n`.
-    #[allow(dead_code, reason = "the title of a plot is to ask this")]
+    #[cfg(feature = "cli")]
     pub fn in_words(&self, size: &str) -> String {
         self.description.replace("{}", size)
     }

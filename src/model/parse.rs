@@ -155,8 +155,8 @@ impl TileSet {
     ///
     /// The families are `N-ominoes` for N up to 10 (by name from `trominoes` to `decominoes`),
     /// `rectangles` (every one that fits the board), `bars` (every 1xK and Kx1 that fits) and
-    /// `staircases` (every [`Board::staircase`] that fits). A rectangle's sides may be ranges, as in
-    /// `1x4..9` or `2..3x2..5`.
+    /// `staircases` (every [`Board::staircase`] that fits). A rectangle's sides may be ranges, as
+    /// in `1x4..9` or `2..3x2..5`.
     ///
     /// The other lattices have `N-hexes`, `N-iamonds`, `N-cubes` and `soma`, and bricks such as
     /// `1x1x2..4`. Among cubes, the tiles of squares are one layer thick.

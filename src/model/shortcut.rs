@@ -18,7 +18,7 @@ pub(crate) enum Shortcut {
     /// The ways to finish from a state on the middle line are the ways to reach that state.
     Mirror,
     /// The mirror holds once the multiplicities of the tiles that cross that line are allowed for.
-    ColouredMirror,
+    MirrorWithMultiplicity,
     /// Every row is like every other, so that the counts obey a linear recurrence.
     Strip,
     /// Rows and columns that are copies of their neighbours in every tiling can be taken out, along
@@ -43,8 +43,8 @@ pub(crate) enum Shortcut {
 }
 
 use Shortcut::{
-    BothEnds, ColouredMirror, Determinant, Flips, Foresight, Halfway, MiddleAnchors, Mirror,
-    OpenEnds, Regions, Strip, Thinning, Trim,
+    BothEnds, Determinant, Flips, Foresight, Halfway, MiddleAnchors, Mirror,
+    MirrorWithMultiplicity, OpenEnds, Regions, Strip, Thinning, Trim,
 };
 
 const ON_CYLINDER: &[Shortcut] = &[
@@ -111,7 +111,9 @@ impl Instance {
         let lattice = self.lattice();
         match shortcut {
             Trim | Regions | Strip | Foresight | MiddleAnchors | BothEnds => true,
-            Mirror | ColouredMirror | Halfway => lattice.geometry().has(Symmetry::FLIP_ROWS),
+            Mirror | MirrorWithMultiplicity | Halfway => {
+                lattice.geometry().has(Symmetry::FLIP_ROWS)
+            }
             Thinning | OpenEnds => lattice.spec().allows.rewrites,
             Determinant | Flips => !lattice.has_layers(),
         }
@@ -122,7 +124,7 @@ impl Instance {
             Trim | Regions | Thinning | OpenEnds | BothEnds => true,
             Determinant => !(self.topology.wraps_rows && self.topology.wraps_cols),
             Flips => self.has_two_colours(),
-            Strip | ColouredMirror => self.is_rectangle(),
+            Strip | MirrorWithMultiplicity => self.is_rectangle(),
             Halfway => self.rows() >= 2 && (self.is_rectangle() || self.is_own_mirror_image()),
             Foresight | MiddleAnchors => {
                 self.cols().saturating_mul(self.reach()) <= MOST_CELLS_IN_REACH
@@ -169,7 +171,7 @@ impl Instance {
             Mirror => self
                 .tile_that_states_name()
                 .is_some_and(|tile| tile.multiplicity == 1),
-            ColouredMirror => self.tile_that_states_name().is_some(),
+            MirrorWithMultiplicity => self.tile_that_states_name().is_some(),
         }
     }
 

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::error::Result;
-use crate::grid::{Bitboard, Cell, Lattice, WORD_BITS, window};
+use crate::grid::{Bitboard, Cell, WORD_BITS, window};
 use crate::model::{Instance, Shape, Shortcut};
 use crate::runtime::{Limits, Reservation};
 
@@ -348,8 +348,8 @@ fn images_that_link(instance: &Instance) -> Vec<&Shape> {
 }
 
 pub(super) fn is_thick_rectangle(image: &Shape) -> bool {
-    let is_of_squares = image.lattice() == Lattice::Square;
-    is_of_squares && image.is_rectangle() && image.rows() > 1 && image.cols() > 1
+    let is_plain = image.lattice().is_drawn_as_stored();
+    is_plain && image.is_rectangle() && image.rows() > 1 && image.cols() > 1
 }
 
 #[cfg(test)]
@@ -359,6 +359,7 @@ mod tests {
 
     use super::*;
     use crate::grid::CellSet;
+    use crate::grid::Lattice;
     use crate::model::Twist;
 
     /// Gives for each free cell in turn the number of its region's first cell.

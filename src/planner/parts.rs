@@ -1,6 +1,5 @@
 //! Short and narrow parts of a board, which can be planned where the whole cannot.
 
-use crate::grid::Lattice;
 use crate::model::Instance;
 
 /// Each narrow part is this many times as wide as the last, or one cell wider if that is more.
@@ -8,9 +7,10 @@ const WIDENING: f64 = 1.15;
 
 /// The axes along which a board may have any length.
 fn axes(instance: &Instance) -> std::ops::Range<usize> {
-    match instance.lattice() {
-        Lattice::Cube => 0..3,
-        _ => 0..2,
+    if instance.lattice().has_layers() {
+        0..3
+    } else {
+        0..2
     }
 }
 

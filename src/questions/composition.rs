@@ -64,9 +64,10 @@ impl Composition {
         caller: &dyn Caller,
     ) -> Result<Self> {
         let lattice = request.lattice_of_board();
-        let large = match lattice {
-            Lattice::Square => Large::Squares(read_cells(&request.board, caller)?),
-            _ => Large::Others(read_large(&request.board, lattice, caller)?),
+        let large = if lattice.is_drawn_as_stored() {
+            Large::Squares(read_cells(&request.board, caller)?)
+        } else {
+            Large::Others(read_large(&request.board, lattice, caller)?)
         };
         Ok(Self {
             large,
@@ -158,7 +159,7 @@ fn read_shape(source: &Source, lattice: Lattice, caller: &dyn Caller) -> Result<
     if let Some(shape) = source.literal("a tile", |text| Shape::parse_on(lattice, text))? {
         return Ok(shape);
     }
-    if lattice == Lattice::Square {
+    if lattice.is_drawn_as_stored() {
         return Shape::new(&read_file(source, caller)?);
     }
     let shapes = source.accept(Shape::read_all_on(lattice, &source.read()?), caller)?;

@@ -4,7 +4,6 @@
 use super::problem::Problem;
 use crate::arith::Ring;
 use crate::error::{Error, Result};
-use crate::grid::Lattice;
 use crate::message::message;
 use crate::model::{Instance, Rule, Wrap};
 use crate::runtime::{Options, Scratch};
@@ -23,7 +22,7 @@ impl Problem {
             )));
         }
         let lattice = self.board.lattice();
-        if lattice != Lattice::Square && self.wrap != Wrap::Flat {
+        if !lattice.may_wrap() && self.wrap != Wrap::Flat {
             return Err(Error::input(message!(
                 "{} and {} {lattice} cannot be combined; only squares wrap",
                 Setting::Wrap,
@@ -52,7 +51,7 @@ impl Problem {
         let lattice = self.board.lattice();
         let other = if self.wrap != Wrap::Flat {
             Setting::Wrap.into()
-        } else if lattice != Lattice::Square {
+        } else if !lattice.has_grid_lines() {
             message!("{} {lattice}", Setting::Lattice)
         } else if self.pack {
             Setting::Pack.into()

@@ -25,7 +25,7 @@ const FACTOR_OF_CHECK: f64 = 2.0;
 /// ```
 /// use tilecount::{Board, Engine, Options, Problem, TileSet};
 /// let problem = Problem::new(Board::rectangle(24, 24), TileSet::squares([1, 2])?);
-/// let estimate = problem.estimate(&Options::default())?;
+/// let estimate = problem.estimate_in_full(&Options::default())?;
 /// assert_eq!(estimate.engine, Engine::Split);
 /// assert!(estimate.peak_states > 75_025);
 /// # Ok::<(), tilecount::Error>(())

@@ -49,7 +49,7 @@ impl Problem {
         options: &Options,
         visit: impl FnMut(u64, Outcome) -> ControlFlow<()>,
     ) -> Result<()> {
-        let axis_of_rows = if self.board.lattice() == Lattice::Cube {
+        let axis_of_rows = if self.board.lattice().has_layers() {
             1
         } else {
             0
@@ -67,8 +67,8 @@ impl Problem {
         visit: impl FnMut(u64, Outcome) -> ControlFlow<()>,
     ) -> Result<()> {
         let lattice = self.board.lattice();
-        if lattice != Lattice::Cube {
-            return Err(Lattice::Cube.in_place_of(lattice, "a layer"));
+        if !lattice.has_layers() {
+            return Err(Lattice::implied_by_sides(3).in_place_of(lattice, "a layer"));
         }
         self.count_along(0, options, visit)
     }

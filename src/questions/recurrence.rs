@@ -5,7 +5,7 @@ use dashu_int::{IBig, UBig};
 use super::problem::Problem;
 use crate::engines::strip::Series;
 use crate::error::{Error, Result};
-use crate::grid::{Board, Lattice};
+use crate::grid::Board;
 use crate::message::message;
 use crate::model::{Shortcut, TileSet, Wrap};
 use crate::planner::Solver;
@@ -50,7 +50,7 @@ impl Recurrence {
     /// fails on a wrap other than a cylinder, on tiles in limited supply, and on the families
     /// `rectangles` and `bars`.
     pub fn find(cols: u64, tiles: &TileSet, wrap: Wrap, options: &Options) -> Result<Self> {
-        if tiles.lattice() == Lattice::Cube {
+        if tiles.lattice().has_layers() {
             return Err(Error::input(
                 "a strip of cubes has two sides across; give both, as in `Recurrence::find_solid`",
             ));

@@ -103,18 +103,20 @@ impl Strip {
     /// Gives a piece of the strip that is as long as it is wide.
     fn stretch(&self, lattice: Option<Lattice>) -> Result<Board> {
         let cols = self.cols;
-        match (self.rows, lattice) {
-            (Some(rows), None | Some(Lattice::Cube)) => Board::cuboid(rows.max(cols), rows, cols),
-            (Some(_), Some(lattice)) => Err(Error::input(message!(
+        let sides = if self.rows.is_some() { 3 } else { 2 };
+        let lattice = lattice.unwrap_or(Lattice::implied_by_sides(sides));
+        match (self.rows, lattice.has_layers()) {
+            (Some(rows), true) => Board::of_size(lattice, [rows.max(cols), rows, cols]),
+            (None, false) => Board::parallelogram(lattice, cols, cols),
+            (Some(_), false) => Err(Error::input(message!(
                 "{} with two sides and {} {lattice} cannot be combined; only cubes have layers",
                 Setting::Cols,
                 Setting::Lattice
             ))),
-            (None, Some(Lattice::Cube)) => Err(Error::input(message!(
+            (None, true) => Err(Error::input(message!(
                 "a strip of cubes has two sides across; give both, as in {} 2x3",
                 Setting::Cols
             ))),
-            (None, lattice) => Board::parallelogram(lattice.unwrap_or_default(), cols, cols),
         }
     }
 }

@@ -63,7 +63,7 @@ impl Engine {
     }
 
     /// Gives the plural noun for what [`Outcome::work`](crate::Outcome::work) counts.
-    #[allow(dead_code, reason = "only the command line shows it")]
+    #[cfg(feature = "cli")]
     pub(crate) fn unit_of_work(self) -> &'static str {
         self.definition().1
     }

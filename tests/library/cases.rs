@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use tilecount::{Bitboard, Cell, Engine, Options, Orient, Problem, Shape, TileSet, Wrap};
+
+pub use crate::seeded::seeded;
 
 use crate::brute;
 
@@ -20,16 +21,6 @@ pub const ENGINES: [Engine; 5] = [
     Engine::Search,
     Engine::Split,
 ];
-
-/// `PROPTEST_CASES` overrides the number of cases, for a longer hunt.
-pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases,
-        rng_seed: RngSeed::Fixed(11256),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    }
-}
 
 pub fn with(engine: Engine) -> Options {
     let mut options = Options::default();

@@ -166,7 +166,7 @@ fn large_boards_have_their_known_counts_and_pass_their_checks() {
 fn a_count_past_all_patience_is_refused_unless_it_is_plainly_0() {
     let mut huge = problem("9000x9000", "domino");
     assert_eq!(huge.count().unwrap_err().kind(), ErrorKind::Size);
-    assert!(huge.estimate(&Options::default()).unwrap().seconds > 1e6);
+    assert!(huge.estimate_in_full(&Options::default()).unwrap().seconds > 1e6);
     let mut mutilated = problem("1000x1000", "domino");
     for corner in [0, 999] {
         mutilated

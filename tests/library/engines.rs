@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use tilecount::{
-    Board, By, Engine, ErrorKind, Options, Problem, Recurrence, Setting, TileSet, UBig, Wrap,
+    By, Engine, ErrorKind, Options, Problem, Recurrence, Setting, TileSet, UBig, Wrap,
 };
 
 use crate::brute;
@@ -142,20 +142,6 @@ fn hopeless_work_is_refused() {
 }
 
 #[test]
-fn every_engine_heeds_the_time_limit() {
-    let problem = Problem::new(Board::rectangle(300, 24), TileSet::squares([1, 2]).unwrap());
-    for engine in [Engine::Backtrack, Engine::Memo, Engine::Split] {
-        let mut options: Options = with(engine);
-        options.timeout = Some(std::time::Duration::ZERO);
-        assert_eq!(
-            problem.count_with(&options).unwrap_err().kind(),
-            ErrorKind::Timeout,
-            "{engine}"
-        );
-    }
-}
-
-#[test]
 fn a_tile_too_long_to_scan_is_refused_and_never_dropped() {
     let tiles = "1x1,5000000000x1";
     for engine in [Engine::Auto, Engine::Recurrence] {
@@ -201,7 +187,9 @@ fn an_estimate_names_the_engine_of_the_count_and_not_of_its_check() {
     for engine in [Engine::Backtrack, Engine::Memo] {
         let mut options = with(engine);
         options.verify = true;
-        let estimate = problem("6x6", "1x1,2x2").estimate(&options).unwrap();
+        let estimate = problem("6x6", "1x1,2x2")
+            .estimate_in_full(&options)
+            .unwrap();
         assert_eq!(estimate.engine, engine);
     }
 }

@@ -366,7 +366,7 @@ fn a_huge_rectangle_of_flat_tiles_is_a_power_of_one_row() {
     let of_row = as_drawn("1x20000", "1x1,1x2").count().unwrap();
     let mut rows = as_drawn("1000000000000x20000", "1x1,1x2");
     assert_eq!(rows.count().unwrap_err().kind(), ErrorKind::Memory);
-    assert!(rows.estimate(&Options::default()).unwrap().bytes > 1 << 50);
+    assert!(rows.estimate_in_full(&Options::default()).unwrap().bytes > 1 << 50);
 
     // By Fermat's little theorem, the exponent counts only modulo 12, where it is 4.
     let mut columns = as_drawn("20000x1000000000000", "1x1,2x1");

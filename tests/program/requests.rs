@@ -1,5 +1,5 @@
-//! Requests, sweeps and pictures give in Rust what the program prints. The Python package's tests go
-//! further.
+//! Requests, sweeps and pictures give in Rust what the program prints. The Python package's tests
+//! go further.
 
 use std::sync::{Arc, Mutex};
 

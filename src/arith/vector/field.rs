@@ -6,7 +6,7 @@ use num_modular::ModularUnaryOps;
 
 /// The field of the residues modulo one prime.
 #[derive(Clone, Copy)]
-pub(crate) struct Field {
+pub(crate) struct PrimeField {
     prime: u32,
 }
 
@@ -18,7 +18,7 @@ pub(crate) struct Factor {
     fraction: u32,
 }
 
-impl Field {
+impl PrimeField {
     /// Primes are below this, so that the sum of two residues fits 32 bits.
     pub const PRIME_LIMIT: u64 = 1 << 31;
 
@@ -95,8 +95,8 @@ mod tests {
 
     #[test]
     fn multiples_are_right_at_the_ends_of_the_range() {
-        for prime in [2, 3, 1_000_000_007, Field::PRIME_LIMIT - 1] {
-            let field = Field::new(prime);
+        for prime in [2, 3, 1_000_000_007, PrimeField::PRIME_LIMIT - 1] {
+            let field = PrimeField::new(prime);
             let edges = [0, 1, prime / 2, prime - 2, prime - 1];
             let residues = edges.map(|edge| edge as u32);
             for (start, factor) in edges.iter().flat_map(|&a| edges.map(|b| (a, b))) {

@@ -24,7 +24,7 @@ mod limbs;
 mod transpose;
 
 pub(crate) use arithmetic::{Arithmetic, rescale};
-pub(crate) use field::{Factor, Field};
+pub(crate) use field::{Factor, PrimeField};
 pub(crate) use lanes::Vector;
 #[cfg(test)]
 pub(crate) use levels::simd_levels;

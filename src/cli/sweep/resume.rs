@@ -1,8 +1,8 @@
 //! The rows that an earlier run of a sweep left in its file.
 //!
 //! A run may have been killed in the middle of any line, so an unfinished end is dropped. A case
-//! whose rows have been changed is dropped too, and so is counted again. Anything else that is amiss
-//! is refused, and the file is left as it is: it may be someone's only copy.
+//! whose rows have been changed is dropped too, and so is counted again. Anything else that is
+//! amiss is refused, and the file is left as it is: it may be someone's only copy.
 
 use std::cell::Cell;
 use std::collections::BTreeSet;

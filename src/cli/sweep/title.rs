@@ -1,5 +1,6 @@
 //! What a sweep counts, in words.
 
+use crate::grid::NamedBoard;
 use crate::questions::request::values::TIMES;
 use crate::questions::sweep::braces;
 use crate::{Setting, Template};
@@ -73,19 +74,12 @@ pub fn as_typed(template: &Template) -> String {
 }
 
 fn board(name: &str) -> String {
-    match name.to_ascii_lowercase().split_once(':') {
-        Some(("aztec", _)) => format!("Aztec diamond of order {}", size_in(name)),
-        Some(("staircase", _)) => format!("staircase of {} steps", size_in(name)),
-        Some((shape @ ("triangle" | "hexagon"), _)) => format!("{shape} of side {}", size_in(name)),
-        _ => match sides(name) {
-            Some(sides) => format!("{sides} board"),
-            None => format!("board {}", plain(name)),
-        },
+    let (family, size) = name.split_once(':').unwrap_or_default();
+    match (NamedBoard::find(family), sides(name)) {
+        (Some(named), _) => named.in_words(&plain(size)),
+        (None, Some(sides)) => format!("{sides} board"),
+        (None, None) => format!("board {}", plain(name)),
     }
-}
-
-fn size_in(name: &str) -> String {
-    plain(name.split_once(':').unwrap_or_default().1)
 }
 
 /// Spells a size such as `{n}x{2n+1}` as `n × (2n+1)`. It gives `None` for any other name.

@@ -34,7 +34,8 @@ pub fn upgrade(stored: &mut Resumed, report: &SweepReport, file_name: &str) -> R
 fn may_have_been_miscounted(problem: &Problem) -> bool {
     // Release 0.1.0 took two equal limits on one tile for one.
     let adds_supplies = problem.joined_tiles().is_ok_and(|it| it.adds_supplies());
-    // Both releases left out members of a family that go round twice, and demanded some that cannot.
+    // Both releases left out members of a family that go round twice, and demanded some that
+    // cannot.
     let is_twisted = matches!(problem.wrap, Wrap::Mobius | Wrap::Klein);
     let has_wrong_family = is_twisted && problem.tiles.may_differ_with_twist();
     // Both gave a say in the symmetries to tiles that cannot be laid, and to limits out of reach.

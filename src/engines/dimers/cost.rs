@@ -5,7 +5,6 @@ use super::scan::narrow_prime;
 use crate::arith::Ring;
 use crate::engines::years_if_past_one;
 use crate::error::{Error, Result};
-use crate::grid::Lattice;
 use crate::message::message;
 use crate::model::Instance;
 use crate::setting::Setting;
@@ -47,7 +46,8 @@ impl DimerCost {
                 instance.board.volume() as f64
             },
             has_two_colours: instance.has_two_colours(),
-            is_frozen: instance.is_rectangle() && instance.lattice() == Lattice::Triangle,
+            is_frozen: instance.is_rectangle()
+                && instance.lattice().spec().allows.fixed_dimer_counts,
             ring,
         }
     }

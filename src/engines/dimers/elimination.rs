@@ -18,8 +18,8 @@ use std::io;
 
 use fearless_simd::Level;
 
-use super::matrix::{Matrix, Term, is_odd};
-use crate::arith::vector::{Factor, Field};
+use super::matrix::{KasteleynMatrix, Term, is_odd};
+use crate::arith::vector::{Factor, PrimeField};
 use crate::engines::{SnapshotReader, SnapshotWriter, unfit_checkpoint};
 use crate::error::Result;
 
@@ -31,7 +31,7 @@ const RESIDUES_PER_TURN: usize = 1 << 25;
 const RESIDUES_PER_EQUATION: usize = 512;
 
 /// Returns the memory that one elimination takes.
-pub(super) fn bytes_for(matrix: &Matrix) -> u64 {
+pub(super) fn bytes_for(matrix: &KasteleynMatrix) -> u64 {
     let residues = (matrix.slots + 2) * matrix.slots.next_multiple_of(LANES);
     ((residues + matrix.equations().len()) * size_of::<u32>()) as u64
 }
@@ -54,7 +54,7 @@ struct Pivot {
 #[repr(align(128))]
 pub(super) struct Elimination {
     prime: u64,
-    field: Field,
+    field: PrimeField,
     /// For each equation that has been solved, the unknown that it was solved for.
     pivots: Vec<u32>,
     /// The product of the coefficients of those unknowns.
@@ -82,8 +82,8 @@ pub(super) struct Elimination {
 }
 
 impl Elimination {
-    pub fn new(matrix: &Matrix, prime: u64) -> Self {
-        let field = Field::new(prime);
+    pub fn new(matrix: &KasteleynMatrix, prime: u64) -> Self {
+        let field = PrimeField::new(prime);
         let coefficient = |residue| MatrixEntry {
             factor: field.factor(residue),
             negated_inverse: field.factor(field.negative(field.inverse(residue))),
@@ -121,12 +121,12 @@ impl Elimination {
 
     /// Solves some more equations. After the last it returns the determinant, with the sign that
     /// makes it the count, or the count's square.
-    pub fn take_turn(&mut self, matrix: &Matrix, simd: Level) -> Option<u64> {
+    pub fn take_turn(&mut self, matrix: &KasteleynMatrix, simd: Level) -> Option<u64> {
         fearless_simd::dispatch!(simd, _ => self.solve_some(matrix)).map(u64::from)
     }
 
     #[inline(always)]
-    fn solve_some(&mut self, matrix: &Matrix) -> Option<u32> {
+    fn solve_some(&mut self, matrix: &KasteleynMatrix) -> Option<u32> {
         self.residues_in_turn = 0;
         for terms in matrix.equations_from(self.pivots.len()) {
             if self.residues_in_turn > RESIDUES_PER_TURN {
@@ -270,9 +270,12 @@ impl Elimination {
     }
 
     /// Restores the elimination that [`Self::write`] saved.
-    pub fn read(matrix: &Matrix, saved: &mut SnapshotReader) -> Result<Self> {
+    pub fn read(matrix: &KasteleynMatrix, saved: &mut SnapshotReader) -> Result<Self> {
         let [prime, product] = saved.words()?;
-        if prime >= Field::PRIME_LIMIT || !primal_check::miller_rabin(prime) || product >= prime {
+        if prime >= PrimeField::PRIME_LIMIT
+            || !primal_check::miller_rabin(prime)
+            || product >= prime
+        {
             return Err(unfit_checkpoint());
         }
         let mut elimination = Self::new(matrix, prime);
@@ -293,7 +296,7 @@ impl Elimination {
     }
 
     /// Tells whether restored lists have the lengths and the ranges that this matrix allows.
-    fn suits(&self, matrix: &Matrix) -> bool {
+    fn suits(&self, matrix: &KasteleynMatrix) -> bool {
         let equations = matrix.equations().len();
         let mut unknowns = self.pivots.iter().chain(&self.parameters);
         let mut residues = self.combinations.iter();

@@ -39,7 +39,7 @@ pub(super) struct Term {
     pub is_negative: bool,
 }
 
-pub(super) struct Matrix {
+pub(super) struct KasteleynMatrix {
     /// The terms of each equation come together, by rising unknown.
     terms: Vec<Term>,
     /// The terms of equation `i` are `terms[starts[i]..starts[i + 1]]`.
@@ -56,7 +56,7 @@ pub(super) struct Matrix {
     reservation: Reservation,
 }
 
-impl Matrix {
+impl KasteleynMatrix {
     /// Makes the matrix, or gives `None` if it is plain that there is no tiling.
     pub fn of(instance: &Instance, order: EquationOrder, limits: &Limits) -> Result<Option<Self>> {
         let graph = PlanarGraph::of(instance, limits)?;

@@ -9,10 +9,10 @@ use dashu_int::ops::{BitTest, SquareRootRem};
 use num_modular::ModularPow;
 
 use super::elimination::{self, Elimination};
-use super::matrix::{EquationOrder, Matrix};
+use super::matrix::{EquationOrder, KasteleynMatrix};
 use crate::arith::Ring;
 use crate::arith::modular::{lift, primes_below};
-use crate::arith::vector::Field;
+use crate::arith::vector::PrimeField;
 use crate::engines::scan::{Effort, Scan, Status};
 use crate::engines::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
 use crate::error::{Error, ErrorKind, Result};
@@ -31,13 +31,13 @@ pub(crate) fn narrow_prime(ring: Ring) -> Option<u64> {
     let Ring::Modulo(modulus) = ring else {
         return None;
     };
-    (modulus < Field::PRIME_LIMIT && primal_check::miller_rabin(modulus)).then_some(modulus)
+    (modulus < PrimeField::PRIME_LIMIT && primal_check::miller_rabin(modulus)).then_some(modulus)
 }
 
 /// The matrix of one region. It can be scanned any number of times, in any ring.
 pub(crate) struct Determinant {
     /// There is no matrix if there is no tiling.
-    matrix: Option<Matrix>,
+    matrix: Option<KasteleynMatrix>,
     order: EquationOrder,
     /// The exact count without the common factor, once it is known. Shards ask for many residues,
     /// which may all come from this.
@@ -47,7 +47,7 @@ pub(crate) struct Determinant {
 impl Determinant {
     pub fn of(instance: &Instance, order: EquationOrder, limits: &Limits) -> Result<Self> {
         Ok(Self {
-            matrix: Matrix::of(instance, order, limits)?,
+            matrix: KasteleynMatrix::of(instance, order, limits)?,
             order,
             exact: OnceLock::new(),
         })
@@ -56,8 +56,8 @@ impl Determinant {
     /// The two orders have no prime in common, so that one can check the other.
     fn prime_limit(&self) -> u64 {
         match self.order {
-            EquationOrder::RowByRow => Field::PRIME_LIMIT,
-            EquationOrder::BackAndForth => Field::PRIME_LIMIT / 2,
+            EquationOrder::RowByRow => PrimeField::PRIME_LIMIT,
+            EquationOrder::BackAndForth => PrimeField::PRIME_LIMIT / 2,
         }
     }
 }
@@ -85,7 +85,10 @@ impl<'a> DeterminantScan<'a> {
             determinant,
             ring,
             cpu,
-            most_bits: determinant.matrix.as_ref().map_or(0, Matrix::most_bits),
+            most_bits: determinant
+                .matrix
+                .as_ref()
+                .map_or(0, KasteleynMatrix::most_bits),
             value: UBig::ZERO,
             product: UBig::ONE,
             prime_limit: determinant.prime_limit(),
@@ -132,12 +135,12 @@ impl<'a> DeterminantScan<'a> {
     }
 
     /// The modulus, if the residue by that alone is the answer.
-    fn only_prime(&self, matrix: &Matrix) -> Option<u64> {
+    fn only_prime(&self, matrix: &KasteleynMatrix) -> Option<u64> {
         narrow_prime(self.ring).filter(|_| !matrix.is_squared)
     }
 
     /// Starts an elimination for each of the next primes, as far as the threads and the memory go.
-    fn take_up_primes(&mut self, matrix: &Matrix, budget: &Budget) -> Result<()> {
+    fn take_up_primes(&mut self, matrix: &KasteleynMatrix, budget: &Budget) -> Result<()> {
         let bytes_each = elimination::bytes_for(matrix);
         let primes = match self.only_prime(matrix) {
             Some(prime) => vec![prime],
@@ -160,14 +163,14 @@ impl<'a> DeterminantScan<'a> {
         Ok(())
     }
 
-    fn threads_for(&self, matrix: &Matrix, eliminations: usize) -> usize {
+    fn threads_for(&self, matrix: &KasteleynMatrix, eliminations: usize) -> usize {
         let equations = matrix.equations().len() * eliminations;
         let worth_waking = eliminations.min(equations / EQUATIONS_PER_THREAD);
         self.cpu.threads_for(worth_waking)
     }
 
     /// Gives the prime and the residue of each elimination that has come to its end.
-    fn take_turns(&mut self, matrix: &Matrix) -> Result<Vec<(u64, u64)>> {
+    fn take_turns(&mut self, matrix: &KasteleynMatrix) -> Result<Vec<(u64, u64)>> {
         let equations = matrix.equations().len();
         let threads = self.threads_for(matrix, self.under_way.len());
         let (cpu, simd) = (self.cpu, self.cpu.simd());
@@ -193,7 +196,7 @@ impl<'a> DeterminantScan<'a> {
 
     /// Gives the count, or a bound on it, without the common factor. It gives `None` until there
     /// are primes enough.
-    fn try_to_finish(&mut self, matrix: &Matrix, limits: &Limits) -> Result<Option<UBig>> {
+    fn try_to_finish(&mut self, matrix: &KasteleynMatrix, limits: &Limits) -> Result<Option<UBig>> {
         if self.ring == Ring::Bound {
             let power = if matrix.is_squared { 2 } else { 1 };
             return Ok(Some(UBig::ONE << self.most_bits.div_ceil(power)));
@@ -233,7 +236,7 @@ fn exact_root(square: &UBig) -> Result<UBig> {
 }
 
 /// What the weights that all tiles share multiply the count by.
-fn common_power(matrix: &Matrix, ring: Ring) -> UBig {
+fn common_power(matrix: &KasteleynMatrix, ring: Ring) -> UBig {
     match ring {
         Ring::Modulo(modulus) => {
             let modulus = u128::from(modulus);

@@ -1,7 +1,7 @@
 //! Which way to scan a board. A guess is enough, since every way gives the same count.
 
 use crate::cover::MOST_COLS;
-use crate::grid::{Bitboard, Lattice, Symmetry, flood, running_sums};
+use crate::grid::{Bitboard, Symmetry, flood, running_sums};
 use crate::model::{Instance, Shape, Twist};
 
 /// The turns and flips that make a scan go down, leftwards, rightwards and up. On a tie, the
@@ -25,9 +25,10 @@ const STEPS_PER_E_FOLD: f64 = 50.0;
 
 /// The orientation that promises least work, and the best that scans in another direction.
 pub(crate) fn best_two(instance: &Instance) -> [Symmetry; 2] {
-    let ranked = match instance.lattice() {
-        Lattice::Square => ranked_on_squares(instance),
-        _ => ranked_by_images(instance),
+    let ranked = if instance.lattice().is_drawn_as_stored() {
+        ranked_on_squares(instance)
+    } else {
+        ranked_by_images(instance)
     };
     [ranked[0], ranked[1]]
 }

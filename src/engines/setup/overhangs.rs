@@ -11,7 +11,7 @@ use super::orientation;
 use crate::cover::Span;
 use crate::engines::split::schemes;
 use crate::error::Result;
-use crate::grid::{Cell, Lattice, Symmetry};
+use crate::grid::{Cell, Symmetry};
 use crate::model::Instance;
 
 /// A board whose narrow side is no more than this is counted before a closer guess could pay.
@@ -50,7 +50,7 @@ fn is_worth_a_look(instance: &Instance) -> bool {
         !instance.topology.wraps_rows && !instance.topology.wraps_cols && instance.fold.is_none();
     let is_wide = instance.rows().min(instance.cols()) > MOST_COLS_WITHOUT_LOOK;
     // In a layer of cubes, overhangs that share no cell may well overlap in their columns.
-    let has_layers = instance.lattice() == Lattice::Cube;
+    let has_layers = instance.lattice().has_layers();
     let has_marks = !instance.rules.is_empty();
     if instance.is_rectangle() || !is_flat || !is_wide || has_layers || has_marks {
         return false;

@@ -1,8 +1,8 @@
 //! What a planned scan will cost in a given arithmetic.
 
 use super::magnitude::Magnitude;
-use super::plan::{Frontier, Pass, Planner};
-use super::replay::{Format, seconds_per_sum};
+use super::plan::{Frontier, Pass, PassPlanner};
+use super::replay::{TableFormat, seconds_per_sum};
 use super::survey::WIDE;
 use crate::arith::vector::{Arithmetic, Vector};
 use crate::error::Result;
@@ -73,7 +73,7 @@ impl Cost {
     }
 
     /// Adds a pass whose table has this format, and is one of `tables` that are held at once.
-    fn add(&mut self, pass: &Pass, format: &Format, tables: f64, threads: usize) {
+    fn add(&mut self, pass: &Pass, format: &TableFormat, tables: f64, threads: usize) {
         let patches = pass.after.patches(format.lanes()) as f64;
         let blocks_per_patch = format.blocks_per_patch() as f64;
         self.work += pass.work(format.lanes()) * blocks_per_patch;
@@ -85,7 +85,7 @@ impl Cost {
     }
 
     /// Adds the room that the same pass takes on disk.
-    fn add_on_disk(&mut self, before: &Frontier, pass: &Pass, format: &Format, tables: f64) {
+    fn add_on_disk(&mut self, before: &Frontier, pass: &Pass, format: &TableFormat, tables: f64) {
         let lanes = format.lanes();
         let bytes_per_patch = (format.blocks_per_patch() * lanes * size_of::<Vector>()) as f64;
         let of_table = pass.after.patches(lanes) as f64 * bytes_per_patch;
@@ -142,7 +142,7 @@ impl Costs {
 
     /// Goes through the passes once, with a guess at how long and how deep the counts are in each.
     pub(super) fn find(
-        planner: &mut Planner,
+        planner: &mut PassPlanner,
         arithmetics: &[Arithmetic],
         threads: usize,
         limits: &Limits,
@@ -167,7 +167,7 @@ impl Costs {
             let spread_bits = (frontier.states() as f64).log2() / 2.0;
             let longest_bits = magnitude.bits - spread_bits;
             let mut per_plane = Cost::default();
-            per_plane.add(&pass, &Format::least(WIDE, track), 1.0, 0);
+            per_plane.add(&pass, &TableFormat::least(WIDE, track), 1.0, 0);
             passes.push(PassCost {
                 per_plane,
                 sum_bits: magnitude.bits,
@@ -177,7 +177,7 @@ impl Costs {
             let tables = if is_past_middle { 2.0 } else { 1.0 };
             for &mut (arithmetic, ref mut scan) in &mut scans {
                 let planes = planes_for(longest_bits, arithmetic);
-                let format = Format::new(arithmetic, track, planes, track.depth(weights));
+                let format = TableFormat::new(arithmetic, track, planes, track.depth(weights));
                 scan.add(&pass, &format, tables, threads);
                 scan.add_on_disk(&frontier, &pass, &format, tables);
             }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cost::{Cost, Costs};
-use super::plan::{Planner, Scheme};
+use super::plan::{PassPlanner, Scheme};
 use super::replay::{Disk, DiskNeed, Replayer};
 use super::survey::{Survey, TableUse};
 use crate::arith::vector::Arithmetic;
@@ -17,7 +17,7 @@ pub(crate) const LEAST_LIMB_BITS: u32 = 32;
 const MOST_FLOAT_GAIN_BITS: f64 = 100.0;
 
 pub(crate) struct Split {
-    pub(super) planner: Planner,
+    pub(super) planner: PassPlanner,
     pub(super) replayer: Replayer,
     survey: Survey,
     costs: Costs,
@@ -32,7 +32,7 @@ impl Split {
     /// Nothing is planned until [`Self::take_survey`], which must come before any scan.
     pub fn new(cover: Cover, scheme: Scheme, cpu: Arc<Cpu>, budget: &Budget) -> Result<Self> {
         Ok(Self {
-            planner: Planner::new(cover, scheme, cpu.clone(), budget)?,
+            planner: PassPlanner::new(cover, scheme, cpu.clone(), budget)?,
             replayer: Replayer::new(cpu),
             survey: Survey::default(),
             costs: Costs::default(),
@@ -151,7 +151,7 @@ pub(super) fn limb_bits(gain_bits: f64) -> Option<u32> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::plan::Ending;
+    use super::super::plan::ScanEnding;
     use super::*;
     use crate::model::Instance;
 
@@ -162,14 +162,14 @@ mod tests {
         let scheme = Scheme {
             cut: 2,
             level_from: 2,
-            ending: Ending::AfterRows(3),
+            ending: ScanEnding::AfterRows(3),
             least_subgroup: 64,
             anchors: crate::cover::Anchors::First,
             foresight: 0,
         };
         let cover = Cover::by_spans(&Instance::parse("3x4", "1x1,2x2"), scheme.placing()).unwrap();
         let cpu = Arc::new(Cpu::new(None));
-        let mut planner = Planner::new(cover, scheme, cpu, &limits.budget).unwrap();
+        let mut planner = PassPlanner::new(cover, scheme, cpu, &limits.budget).unwrap();
         let spans: Vec<_> = planner.spans().collect();
         let first = planner.pass(spans[0], &planner.start(), &limits).unwrap();
         let second = planner.pass(spans[1], &first.after, &limits).unwrap();

@@ -24,7 +24,7 @@ pub(crate) use engine::Split;
 pub(crate) use method::SplitMethod;
 pub(crate) use numbers::{Numbers, outgrows_limbs};
 pub(crate) use offer::{SplitBidder, is_planned, planned, takes};
-pub(crate) use plan::{Ending, Scheme};
+pub(crate) use plan::{ScanEnding, Scheme};
 pub(crate) use survey::TableUse;
 #[cfg(test)]
 pub(crate) use {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cost::{Cost, Costs};
 use super::engine::{LEAST_LIMB_BITS, Split};
-use super::plan::Ending;
+use super::plan::ScanEnding;
 use super::replay::DiskNeed;
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Track};
@@ -162,7 +162,7 @@ pub(super) fn from_both_ends_if_better(
     let Numbers::Limbs { bits } = numbers else {
         return Ok(numbers);
     };
-    let is_whole_scan = matches!(split.scheme().ending, Ending::AfterRows(_));
+    let is_whole_scan = matches!(split.scheme().ending, ScanEnding::AfterRows(_));
     if !is_whole_scan || split.survey().work() < LEAST_WORK_FOR_BOTH_ENDS {
         return Ok(numbers);
     }

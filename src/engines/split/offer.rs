@@ -4,7 +4,7 @@
 use super::engine::Split;
 use super::method::SplitMethod;
 use super::numbers::{self, Numbers};
-use super::plan::{Ending, Scheme};
+use super::plan::{ScanEnding, Scheme};
 use super::survey::TableUse;
 use super::{schemes, trial};
 use crate::arith::{Ring, Track};
@@ -138,7 +138,7 @@ pub(super) fn by_leaner_scheme(
         .map_or(0, |plan| plan.split.survey().most_states);
     let is_for_table = plan.is_some_and(|plan| !plan.split.survey().has_failed_to_plan);
     // Meeting halfway holds two tables at once, and a whole scan only one.
-    if matches!(failed.ending, Ending::Halfway(_)) {
+    if matches!(failed.ending, ScanEnding::Halfway(_)) {
         let scheme = schemes::with_middle_anchors(&tender.setup()?.instance);
         return by_scheme_or_leaner(scheme, tender);
     }

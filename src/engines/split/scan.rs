@@ -6,12 +6,12 @@ use std::sync::Arc;
 use dashu_int::UBig;
 
 use super::engine::Split;
-use super::plan::{Ending, Frontier, Matching, Pass};
+use super::plan::{ComplementIndex, Frontier, Pass, ScanEnding};
 use super::replay::{Counts, Disk, DiskTable, Table};
 use super::survey::WIDE;
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Tally, Track};
-use crate::cover::{Counterparts, RowsDone, Span};
+use crate::cover::{Complements, RowsDone, Span};
 use crate::engines::scan::{Effort, RowByRow, Scan, Status};
 use crate::engines::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
 use crate::error::Result;
@@ -163,7 +163,7 @@ impl<T: Counts> SplitScan<'_, T> {
             return Ok(UBig::ZERO);
         }
         match self.split.scheme().ending {
-            Ending::Halfway(_) => lesser.in_memory(|lesser| {
+            ScanEnding::Halfway(_) => lesser.in_memory(|lesser| {
                 greater.in_memory(|greater| self.join_halfway([lesser, greater], limits))
             }),
             _ => self.join_mirrored([lesser, &greater], limits),
@@ -172,15 +172,15 @@ impl<T: Counts> SplitScan<'_, T> {
 
     fn join_halfway(&mut self, tables: [&Table; 2], limits: &Limits) -> Result<UBig> {
         let cover = self.split.planner.cover();
-        let counterparts = Counterparts {
+        let complements = Complements {
             cover,
             cut: self.split.scheme().cut,
             from_base: self.done.base(),
             to_base: cover.rows() / 2,
         };
         let [lesser, greater] = tables.map(Table::frontier);
-        let matching = Matching::new(lesser, greater, counterparts, &limits.budget)?;
-        self.split.replayer.join_halfway(&matching, tables, limits)
+        let index = ComplementIndex::new(lesser, greater, complements, &limits.budget)?;
+        self.split.replayer.join_halfway(&index, tables, limits)
     }
 
     fn join_mirrored(&mut self, tables: [&T; 2], limits: &Limits) -> Result<UBig> {

@@ -1,6 +1,6 @@
 //! The schemes by which `split` can plan a board, and the test of one that a checkpoint holds.
 
-use super::plan::{Ending, Scheme};
+use super::plan::{ScanEnding, Scheme};
 use crate::cover::{Anchors, Placing, rows_to_halfway};
 use crate::model::{Instance, Shortcut};
 
@@ -24,7 +24,7 @@ pub(super) fn row_by_row(instance: &Instance, rows: usize) -> Scheme {
     Scheme {
         cut: balanced_cut(instance),
         level_from: 0,
-        ending: Ending::AfterRows(rows),
+        ending: ScanEnding::AfterRows(rows),
         least_subgroup: LEAST_SUBGROUP,
         anchors: Anchors::First,
         foresight: 0,
@@ -43,7 +43,7 @@ pub(super) fn for_check(instance: &Instance) -> Scheme {
 /// Scans to the middle row, and joins the table there with its mirror image.
 pub(super) fn with_mirror(instance: &Instance) -> Scheme {
     Scheme {
-        ending: Ending::Mirror,
+        ending: ScanEnding::Mirror,
         level_from: instance.rows() / 2 - 1,
         ..whole(instance)
     }
@@ -52,7 +52,7 @@ pub(super) fn with_mirror(instance: &Instance) -> Scheme {
 /// Ends in a mirror although the tiles on the middle line have multiplicities.
 pub(super) fn with_coloured_mirror(instance: &Instance) -> Scheme {
     Scheme {
-        ending: Ending::ColouredMirror,
+        ending: ScanEnding::MirrorWithMultiplicity,
         level_from: (instance.rows() - 1) / 2 - 1,
         ..whole(instance)
     }
@@ -71,7 +71,7 @@ pub(crate) fn with_middle_anchors(instance: &Instance) -> Scheme {
     let rows = Anchors::Middle.rows_of_whole_scan(instance);
     Scheme {
         anchors: Anchors::Middle,
-        ending: Ending::AfterRows(rows),
+        ending: ScanEnding::AfterRows(rows),
         level_from: rows - 1,
         ..whole(instance)
     }
@@ -80,7 +80,7 @@ pub(crate) fn with_middle_anchors(instance: &Instance) -> Scheme {
 /// Places each tile at its middle row, and joins the two halves of the board.
 pub(crate) fn meeting_halfway(instance: &Instance) -> Scheme {
     Scheme {
-        ending: Ending::Halfway(rows_to_halfway(instance)),
+        ending: ScanEnding::Halfway(rows_to_halfway(instance)),
         level_from: (instance.rows() / 2).saturating_sub(1),
         ..with_middle_anchors(instance)
     }
@@ -118,19 +118,19 @@ pub(super) fn is_sound(scheme: Scheme, instance: &Instance) -> bool {
         return false;
     }
     let ends_level = match scheme.ending {
-        Ending::AfterRows(rows) => {
+        ScanEnding::AfterRows(rows) => {
             rows == scheme.anchors.rows_of_whole_scan(instance) && scheme.level_from < rows
         }
-        Ending::Halfway(rows) => {
+        ScanEnding::Halfway(rows) => {
             rows == rows_to_halfway(instance) && scheme.level_from < instance.rows() / 2
         }
-        Ending::Mirror => {
+        ScanEnding::Mirror => {
             let holds = instance.grants(Shortcut::Mirror) && scheme.anchors == Anchors::First;
             holds && scheme.level_from < instance.rows() / 2
         }
-        Ending::ColouredMirror => {
-            let holds =
-                instance.grants(Shortcut::ColouredMirror) && scheme.anchors == Anchors::First;
+        ScanEnding::MirrorWithMultiplicity => {
+            let holds = instance.grants(Shortcut::MirrorWithMultiplicity)
+                && scheme.anchors == Anchors::First;
             holds && scheme.level_from < instance.rows().saturating_sub(1) / 2
         }
     };

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::plan::{Ending, Frontier, Pass, Planner, Scheme};
-use super::replay::Format;
+use super::plan::{Frontier, Pass, PassPlanner, ScanEnding, Scheme};
+use super::replay::TableFormat;
 use crate::arith::Track;
 use crate::arith::vector::Arithmetic;
 use crate::cover::Span;
@@ -53,7 +53,7 @@ impl Survey {
     /// Plans each pass in turn. On failure, the survey has the figures of the passes so far.
     pub(super) fn take(
         &mut self,
-        planner: &mut Planner,
+        planner: &mut PassPlanner,
         table_use: TableUse,
         limits: &Limits,
     ) -> Result<()> {
@@ -80,7 +80,7 @@ impl Survey {
         }
         let is_mirrored = matches!(
             planner.scheme().ending,
-            Ending::Mirror | Ending::ColouredMirror
+            ScanEnding::Mirror | ScanEnding::MirrorWithMultiplicity
         );
         self.can_end = !is_mirrored || frontier.is_empty() || at_middle == Some(frontier);
         self.took = limits.control.elapsed() - started;
@@ -124,7 +124,7 @@ impl Survey {
 
     /// The largest table, with one 64-bit lane for each state.
     pub fn wide_table_bytes(&self) -> u64 {
-        self.most_patches as u64 * Format::least(WIDE, Track::Plain).bytes_per_patch()
+        self.most_patches as u64 * TableFormat::least(WIDE, Track::Plain).bytes_per_patch()
     }
 }
 
@@ -142,7 +142,7 @@ fn ensure_room_for_table(bytes: u64, scheme: Scheme, limits: &Limits) -> Result<
 fn least_table_bytes(frontier: &Frontier, track: Track) -> u64 {
     let bytes_in = |arithmetic: Arithmetic| {
         let patches = frontier.patches(arithmetic.lanes()) as u64;
-        patches * Format::least(arithmetic, track).bytes_per_patch()
+        patches * TableFormat::least(arithmetic, track).bytes_per_patch()
     };
     match track {
         Track::Plain | Track::Every => bytes_in(WIDE).min(bytes_in(NARROW)),

@@ -32,7 +32,7 @@ pub(crate) fn lightest_scheme(instance: &Instance, bench: &Workbench) -> Result<
     if is_tall && instance.grants(Shortcut::Mirror) {
         return Ok(schemes::with_mirror(instance));
     }
-    if is_tall && instance.grants(Shortcut::ColouredMirror) {
+    if is_tall && instance.grants(Shortcut::MirrorWithMultiplicity) {
         return Ok(schemes::with_coloured_mirror(instance));
     }
     let plain = schemes::whole(instance);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::cost::{Cost, Costs, PassCost, planes_for};
 use super::engine::{Split, limb_bits};
-use super::plan::Ending;
+use super::plan::ScanEnding;
 use super::survey::gain_bits;
 use crate::arith::vector::Arithmetic;
 use crate::error::Result;
@@ -19,7 +19,7 @@ impl Split {
         turn: usize,
         limits: &Limits,
     ) -> Result<Option<u32>> {
-        if !matches!(self.scheme().ending, Ending::AfterRows(_)) {
+        if !matches!(self.scheme().ending, ScanEnding::AfterRows(_)) {
             return Ok(None);
         }
         let mut most_gain_bits = self.survey().most_gain_bits;

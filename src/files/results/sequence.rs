@@ -1,5 +1,5 @@
-//! A sweep's rows as the terms of a sequence, in the two forms of the OEIS: an entry's line of data,
-//! and a b-file.
+//! A sweep's rows as the terms of a sequence, in the two forms of the OEIS: an entry's line of
+//! data, and a b-file.
 
 use std::io::{self, Write};
 

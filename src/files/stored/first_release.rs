@@ -5,7 +5,7 @@ use super::version1::Version1Work;
 use crate::cover::{Anchors, SiteOrder, has_many_counters};
 use crate::engines::memo::MemoMethod;
 use crate::engines::split::schemes::balanced_cut;
-use crate::engines::split::{Ending, Scheme, SplitMethod};
+use crate::engines::split::{ScanEnding, Scheme, SplitMethod};
 use crate::engines::{Method, Purpose};
 use crate::model::{Instance, Shortcut};
 
@@ -42,7 +42,7 @@ fn scheme(instance: &Instance, purpose: Purpose) -> Scheme {
     let mut scheme = Scheme {
         cut: balanced_cut(instance),
         level_from: rows.saturating_sub(1),
-        ending: Ending::AfterRows(rows),
+        ending: ScanEnding::AfterRows(rows),
         least_subgroup: LEAST_SUBGROUP,
         anchors: Anchors::First,
         foresight: 0,
@@ -51,7 +51,7 @@ fn scheme(instance: &Instance, purpose: Purpose) -> Scheme {
         scheme.cut = scheme.cut.saturating_sub(1);
         scheme.level_from = 0;
     } else if rows >= LEAST_ROWS_TO_MIRROR && instance.grants(Shortcut::Mirror) {
-        scheme.ending = Ending::Mirror;
+        scheme.ending = ScanEnding::Mirror;
         scheme.level_from = rows / 2 - 1;
     }
     scheme

@@ -167,10 +167,7 @@ impl Lattice {
         let last = names.pop().unwrap_or_default();
         format!("{} or {last}", names.join(", "))
     }
-}
 
-#[allow(dead_code, reason = "the planner and the front ends are to ask these")]
-impl Lattice {
     /// Whether the edges of a board may be joined.
     pub(crate) fn may_wrap(self) -> bool {
         self.spec().allows.wrapping
@@ -183,6 +180,7 @@ impl Lattice {
 
     /// Gives the character for a gap in a piece that is shown to the user. On a slanted lattice,
     /// dots would hide how the cells lie.
+    #[cfg(feature = "cli")]
     pub(crate) fn gap_in_pieces(self) -> &'static str {
         if self.is_slanted() { " " } else { "." }
     }

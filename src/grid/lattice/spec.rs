@@ -125,6 +125,10 @@ pub(crate) struct BoardNames {
 pub(crate) struct NamedBoard {
     pub name: &'static str,
     /// Describes one of the boards, with `{}` in the place of its size.
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(dead_code, reason = "only a plot's title reads it")
+    )]
     pub description: &'static str,
     /// Whether it may also be asked for as `NAME:A,B,C`.
     pub takes_three_sides: bool,

@@ -2,10 +2,10 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 use super::super::regions::Regions;
 use super::super::solver::Solver;
+use super::seeded::seeded;
 use super::support::{count, tracked, with};
 use crate::arith::vector::simd_levels;
 use crate::arith::{Ring, Track};
@@ -37,12 +37,7 @@ fn split_at_each_level() -> impl Iterator<Item = Solver> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 12,
-        rng_seed: RngSeed::Fixed(11256),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(3))]
 
     #[test]
     fn every_level_matches_memo(instance in instances()) {

@@ -1,4 +1,4 @@
-//! Scans on a mock disk, with bands and panels so small that a small board has many.
+//! Scans on a mock disk, with bands and segments so small that a small board has many.
 
 use std::io;
 use std::path::Path;

@@ -7,4 +7,6 @@ mod resuming;
 mod rewriting;
 mod routes;
 mod schemes;
+#[path = "../../../tests/common/seeded.rs"]
+mod seeded;
 mod support;

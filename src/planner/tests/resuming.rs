@@ -144,7 +144,7 @@ fn another_lattice_or_a_twist_goes_on_whichever_way_it_was_turned() {
 }
 
 #[test]
-fn a_count_with_rules_or_colours_goes_on_from_every_step() {
+fn a_count_with_rules_or_multiplicities_goes_on_from_every_step() {
     let mut coloured = Instance::parse("14x6", "1x1,domino");
     coloured.tiles[1].multiplicity = 3;
     let under = |rule| Instance {

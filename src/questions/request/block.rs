@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use super::empty_ranges::ends_of_range;
 use crate::error::{Error, Result};
-use crate::grid::{Board, Lattice};
+use crate::grid::Board;
 use crate::message::message;
 use crate::setting::Setting;
 
@@ -30,7 +30,7 @@ impl Block {
     }
 
     pub(super) fn remove_from(&self, board: &mut Board) -> Result<()> {
-        let (layers, rows, cols) = match (board.lattice() == Lattice::Cube, &self.0[..]) {
+        let (layers, rows, cols) = match (board.lattice().has_layers(), &self.0[..]) {
             (true, [layers, rows, cols]) => (layers, rows, cols),
             (false, [rows, cols]) => (&(0..=0), rows, cols),
             (true, _) => return Err(wrong_form(SOLID_FORM)),

@@ -258,7 +258,7 @@ impl Loader {
         let lattice = file.lattice;
         let bytes = self.contents_of(&file.source)?;
         let reading = match file.threshold {
-            Some(_) if lattice != Lattice::Square => {
+            Some(_) if !lattice.is_drawn_as_stored() => {
                 return Err(Error::input(message!(
                     "{} and {} {lattice} cannot be combined; only squares are read from a PNG",
                     Setting::Threshold,

@@ -180,13 +180,10 @@ impl Request {
     pub(crate) fn lattice_of_board(&self) -> Lattice {
         let sides = || self.board.name().split(values::TIMES);
         let is_number = |side: &str| side.parse::<i128>().is_ok();
-        let is_box = sides().count() == 3 && sides().all(is_number);
-        let implied = if is_box {
-            Lattice::Cube
-        } else {
-            Lattice::Square
-        };
-        self.lattice.unwrap_or(implied)
+        let implied = sides()
+            .all(is_number)
+            .then(|| Lattice::implied_by_sides(sides().count()));
+        self.lattice.or(implied).unwrap_or_default()
     }
 
     /// Gives the grey by which a picture is to be read, if the request names one.

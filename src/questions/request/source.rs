@@ -55,8 +55,8 @@ impl Source {
     pub(crate) fn accept<T>(&self, reading: Result<Reading<T>>, caller: &dyn Caller) -> Result<T> {
         let name = self.name_in_messages();
         let reading = reading.map_err(|error| error.within(name))?;
-        for remark in &reading.notes {
-            caller.note(message!("{name}: {}", remark.as_str()));
+        for remark in reading.remarks() {
+            caller.note(message!("{name}: {}", remark));
         }
         Ok(reading.value)
     }

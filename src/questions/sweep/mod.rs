@@ -83,8 +83,8 @@ pub struct CaseResult {
 
 impl Sweep {
     /// Each parameter is `NAME=VALUES`, as in `n=1..20` or `k=0..{n}`. In any text of the template,
-    /// `{NAME}` or a formula such as `{2n+1}` stands for its value. Bad input in any case is refused
-    /// here, before any work.
+    /// `{NAME}` or a formula such as `{2n+1}` stands for its value. Bad input in any case is
+    /// refused here, before any work.
     pub fn new(
         template: Template,
         parameters: &[impl AsRef<str>],

@@ -1,5 +1,6 @@
-//! Groups cases into tasks. Of cases that are images of each other, only one is counted. A scan of a
-//! strip passes every shorter length on its way, so cases that differ only in length can share one.
+//! Groups cases into tasks. Of cases that are images of each other, only one is counted. A scan of
+//! a strip passes every shorter length on its way, so cases that differ only in length can share
+//! one.
 
 use std::hash::{Hash, Hasher};
 

@@ -1,5 +1,5 @@
-//! Where a row of a triangle ends: at the greatest K that has a tiling. A count modulo M cannot tell
-//! that from the last K whose count is no multiple of M, so it is asked for apart.
+//! Where a row of a triangle ends: at the greatest K that has a tiling. A count modulo M cannot
+//! tell that from the last K whose count is no multiple of M, so it is asked for apart.
 
 use crate::{Error, Options, Problem, Result};
 

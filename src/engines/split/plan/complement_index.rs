@@ -6,7 +6,7 @@
 //! states with one passive half are the complements of whole rows of that matrix.
 
 use super::frontier::{Frontier, Link};
-use crate::cover::{ANY_LENGTH, Counterparts, CutSide, Key, KeySet, overlap, union};
+use crate::cover::{ANY_LENGTH, Complements, CutSide, Key, KeySet, overlap, union};
 use crate::error::Result;
 use crate::runtime::{Budget, Reservation};
 
@@ -22,8 +22,8 @@ pub(crate) struct MatrixRow<'a> {
 }
 
 /// Finds the rows and columns of the lesser frontier that complete the halves of the greater.
-pub(crate) struct Matching<'a> {
-    complements: Counterparts<'a>,
+pub(crate) struct ComplementIndex<'a> {
+    complements: Complements<'a>,
     /// The active halves of the lesser frontier, with their claims applied.
     row_keys: KeySet,
     /// The rows that have each of those keys.
@@ -36,13 +36,13 @@ pub(crate) struct Matching<'a> {
     _reservation: Reservation,
 }
 
-impl<'a> Matching<'a> {
+impl<'a> ComplementIndex<'a> {
     /// Indexes the two frontiers. The left side must be active in `lesser`. It must be passive in
     /// `greater`, which must have no claims.
     pub fn new(
         lesser: &'a Frontier,
         greater: &Frontier,
-        complements: Counterparts<'a>,
+        complements: Complements<'a>,
         budget: &Budget,
     ) -> Result<Self> {
         let words = complements.cover.words();

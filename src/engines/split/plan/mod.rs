@@ -13,8 +13,8 @@
 //! - A *link* says that every member of one active group, under one claim, occurs with every member
 //!   of one passive group. The *frontier* is the set of states between two passes, as links.
 //!
-//! [`Planner`] hands out the passes, in the order that a [`Scheme`] fixes. `builder` makes each by
-//! these steps:
+//! [`PassPlanner`] hands out the passes, in the order that a [`Scheme`] fixes. `builder` makes each
+//! by these steps:
 //!
 //! | Files | Step |
 //! |---|---|
@@ -48,9 +48,9 @@ mod symbols;
 mod tape;
 
 pub(super) use band::TableBand;
-pub(super) use complement_index::{Matching, MatrixRow};
+pub(super) use complement_index::{ComplementIndex, MatrixRow};
 pub(super) use frontier::{Frontier, HalfGroup, Link};
 pub(super) use pass::Pass;
-pub(super) use planner::Planner;
-pub(crate) use scheme::{Ending, Scheme};
+pub(super) use planner::PassPlanner;
+pub(crate) use scheme::{ScanEnding, Scheme};
 pub(super) use tape::{FIRST_SLOT, Load, Sum, Tape, ZERO_SLOT};

@@ -41,7 +41,7 @@ struct PassCacheKey {
 }
 
 /// Plans the passes of one cover under one scheme.
-pub(crate) struct Planner {
+pub(crate) struct PassPlanner {
     cover: Cover,
     scheme: Scheme,
     cpu: Arc<Cpu>,
@@ -56,7 +56,7 @@ pub(crate) struct Planner {
     watch: GrowthWatch,
 }
 
-impl Planner {
+impl PassPlanner {
     pub fn new(cover: Cover, scheme: Scheme, cpu: Arc<Cpu>, budget: &Budget) -> Result<Self> {
         let start = Arc::new(Frontier::start(cover.words(), budget)?);
         Ok(Self {

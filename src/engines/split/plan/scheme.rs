@@ -15,7 +15,7 @@ pub(crate) struct Scheme {
     /// each pass spans two rows and the table is crossed once for each row. From it on the left
     /// side leads, and each row ends with both sides done.
     pub level_from: usize,
-    pub ending: Ending,
+    pub ending: ScanEnding,
     /// The fewest members of a subgroup. Groups are divided by the claims that their members block,
     /// but only into parts this large, since each part needs a tape.
     pub least_subgroup: u32,
@@ -29,7 +29,7 @@ pub(crate) struct Scheme {
 /// Where a scan stops, and how it gets the count from there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Ending {
+pub(crate) enum ScanEnding {
     /// The scan stops when this many rows are done on both sides.
     AfterRows(usize),
     /// The scan stops halfway, and the table is joined with its own mirror image.
@@ -38,7 +38,7 @@ pub(crate) enum Ending {
     /// and below the middle row or rows are joined. A tile that crosses the lower line counts as
     /// having a multiplicity of 1, since the table of the upper line supplies its true one.
     #[serde(rename = "coloured_mirror")] // Checkpoints hold this name.
-    ColouredMirror,
+    MirrorWithMultiplicity,
     /// The scan stops after this many rows, which place every tile whose middle is not past
     /// halfway. That table is joined with the one that lacks the tiles centred there, turned upside
     /// down.
@@ -50,32 +50,32 @@ impl Scheme {
         Placing {
             anchors: self.anchors,
             foresight: self.foresight,
-            stops_halfway: matches!(self.ending, Ending::Halfway(_)),
-            no_multiplicity_past_middle: self.ending == Ending::ColouredMirror,
+            stops_halfway: matches!(self.ending, ScanEnding::Halfway(_)),
+            no_multiplicity_past_middle: self.ending == ScanEnding::MirrorWithMultiplicity,
         }
     }
 
     /// Tells whether the tables can lie on disk. Meeting halfway rules that out, since it reads a
     /// table in no order.
     pub fn suits_disk(self) -> bool {
-        !matches!(self.ending, Ending::Halfway(_))
+        !matches!(self.ending, ScanEnding::Halfway(_))
     }
 
     /// Returns the number of rows to scan. With a mirror, they are the greater half of the board.
     pub fn rows_to_scan(self, board_rows: usize) -> usize {
         match self.ending {
-            Ending::AfterRows(rows) | Ending::Halfway(rows) => rows,
-            Ending::Mirror => board_rows.div_ceil(2),
-            Ending::ColouredMirror => board_rows / 2 + 1,
+            ScanEnding::AfterRows(rows) | ScanEnding::Halfway(rows) => rows,
+            ScanEnding::Mirror => board_rows.div_ceil(2),
+            ScanEnding::MirrorWithMultiplicity => board_rows / 2 + 1,
         }
     }
 
     /// Returns the moment when the lesser half of the board is done, if the scan ends in a join.
     pub fn middle(self, board_rows: usize) -> Option<RowsDone> {
         match self.ending {
-            Ending::AfterRows(_) => None,
-            Ending::Mirror | Ending::Halfway(_) => Some(RowsDone::level(board_rows / 2)),
-            Ending::ColouredMirror => Some(RowsDone::level((board_rows - 1) / 2)),
+            ScanEnding::AfterRows(_) => None,
+            ScanEnding::Mirror | ScanEnding::Halfway(_) => Some(RowsDone::level(board_rows / 2)),
+            ScanEnding::MirrorWithMultiplicity => Some(RowsDone::level((board_rows - 1) / 2)),
         }
     }
 
@@ -94,7 +94,7 @@ impl Scheme {
         let row = done.base();
         let leader = self.leader(row);
         let follower = leader.other();
-        let (side, rows) = if done.is_level() && self.ending == Ending::Halfway(row) {
+        let (side, rows) = if done.is_level() && self.ending == ScanEnding::Halfway(row) {
             // The join needs one table with its sides exchanged, which a pass of no rows does.
             (leader, 0)
         } else if done.is_level() {
@@ -133,7 +133,7 @@ mod tests {
         let scheme = Scheme {
             cut: 1,
             level_from: 2,
-            ending: Ending::AfterRows(4),
+            ending: ScanEnding::AfterRows(4),
             least_subgroup: 1,
             anchors: Anchors::First,
             foresight: 0,

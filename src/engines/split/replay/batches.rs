@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::blocks::{Address, BlockList, BlockStore, BlockWriter, Urgency};
 use super::counts::Counts;
-use super::format::Format;
+use super::format::TableFormat;
 use super::table::Table;
 use crate::arith::vector::Vector;
 use crate::engines::split::plan::{Frontier, Pass};
@@ -95,7 +95,7 @@ impl<'a> BatchQueue<'a> {
         self.table().frontier()
     }
 
-    pub fn format(&self) -> &Format {
+    pub fn format(&self) -> &TableFormat {
         self.table().format()
     }
 

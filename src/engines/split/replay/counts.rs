@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use dashu_int::UBig;
 
-use super::format::Format;
+use super::format::TableFormat;
 use super::replayer::Replayer;
 use super::table::Table;
 use crate::engines::split::plan::{Frontier, Pass};
@@ -17,7 +17,7 @@ use crate::runtime::{Budget, Limits};
 pub(crate) trait Counts: Sized {
     fn frontier(&self) -> &Arc<Frontier>;
 
-    fn format(&self) -> &Format;
+    fn format(&self) -> &TableFormat;
 
     /// Returns the table after the pass, which is made in the memory of this one.
     fn replay(self, pass: &Pass, replayer: &mut Replayer, limits: &Limits) -> Result<Self>;

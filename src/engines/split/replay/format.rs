@@ -33,7 +33,7 @@ const BITS_LOST_PER_ADDITION: f64 = 1.5 / (1 << 24) as f64;
 
 /// All that it takes to read a table's blocks as counts, beside its frontier.
 #[derive(Clone, Debug)]
-pub(crate) struct Format {
+pub(crate) struct TableFormat {
     pub arithmetic: Arithmetic,
     pub track: Track,
     pub planes: usize,
@@ -51,7 +51,7 @@ pub(crate) struct Format {
 
 /// The format that a pass leads to.
 pub(super) struct NextFormat {
-    pub format: Format,
+    pub format: TableFormat,
     /// The factor by which floats are multiplied as they are loaded.
     pub float_factor: f32,
 }
@@ -59,7 +59,7 @@ pub(super) struct NextFormat {
 /// The part of a format that only the counts themselves can tell, gathered as a pass stores them.
 #[derive(Default)]
 pub(super) struct Extent {
-    /// The value for [`Format::largest`].
+    /// The value for [`TableFormat::largest`].
     pub largest: u64,
     /// The first and the last entry that is not all zeros.
     live: Option<(usize, usize)>,
@@ -72,7 +72,7 @@ impl Extent {
     }
 }
 
-impl Format {
+impl TableFormat {
     pub fn new(arithmetic: Arithmetic, track: Track, planes: usize, depth: usize) -> Self {
         Self {
             arithmetic,

@@ -1,8 +1,8 @@
 //! The halfway join: the count is the sum of each state's count times that of its complement.
 //!
 //! The threads take the batches of the greater table. Each member of a batch completes some rows of
-//! the lesser table, which [`Matching`] finds. The member's counts are gathered into the order of
-//! those rows, so that the two can be multiplied as vectors.
+//! the lesser table, which [`ComplementIndex`] finds. The member's counts are gathered into the
+//! order of those rows, so that the two can be multiplied as vectors.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -12,7 +12,7 @@ use super::counts::Counts;
 use super::products::{Subtotal, total};
 use super::table::Table;
 use crate::arith::vector::Vector;
-use crate::engines::split::plan::{Matching, MatrixRow};
+use crate::engines::split::plan::{ComplementIndex, MatrixRow};
 use crate::error::Result;
 use crate::runtime::{Cpu, Limits, Reservation, bytes_of};
 
@@ -22,7 +22,7 @@ const STATES_PER_THREAD: u64 = 50_000;
 const NO_COUNTS: u32 = 0;
 
 pub(super) fn join(
-    complements: &Matching,
+    complements: &ComplementIndex,
     [lesser, greater]: [&Table; 2],
     cpu: &Cpu,
     limits: &Limits,
@@ -51,7 +51,7 @@ pub(super) fn join(
 
 /// All that the threads of the join share.
 struct HalfwayJoin<'a> {
-    complements: &'a Matching<'a>,
+    complements: &'a ComplementIndex<'a>,
     lesser: &'a Table,
     greater: &'a Table,
     /// Every batch of the greater table, as its passive group and its number within that group.

@@ -21,7 +21,7 @@ use fearless_simd::Simd;
 
 use super::batches::{Batch, BatchBlocks};
 use super::blocks::{Address, BlockWriter, Urgency};
-use super::format::{COUNT_ENTRY, Format, SCORE_ENTRY};
+use super::format::{COUNT_ENTRY, SCORE_ENTRY, TableFormat};
 use crate::arith::Track;
 use crate::arith::vector::{Arithmetic, Vector, carry, rescale, transpose};
 use crate::engines::split::plan::{Frontier, Load, Sum, Tape, ZERO_SLOT};
@@ -59,7 +59,7 @@ macro_rules! with_kernel {
     ($level:expr, $format:expr, $kernel:ident => $body:expr) => {{
         use $crate::arith::{Track::*, vector::Arithmetic::*};
         let level = $level;
-        let format: &Format = $format;
+        let format: &TableFormat = $format;
         with_kernel!(@one_of level, format, $kernel => $body;
             (Float, Plain) => (16, Float, Plain),
             (Limbs { bits }, Plain) => (8, Limbs { bits }, Plain),
@@ -78,7 +78,7 @@ pub(super) use with_kernel;
 /// One plane of one batch of the table before a pass.
 pub(super) struct PlaneIn<'a, const LANES: usize> {
     pub frontier: &'a Frontier,
-    pub format: &'a Format,
+    pub format: &'a TableFormat,
     pub batch: Batch,
     pub inputs: &'a BatchBlocks<'a, LANES>,
     /// The plane may be one above the table's top plane, and then holds only carries.
@@ -100,7 +100,7 @@ impl<const LANES: usize> PlaneIn<'_, LANES> {
 /// The same plane and batch of the table after the pass, in which the batch's group is active.
 pub(super) struct PlaneOut<'a> {
     pub frontier: &'a Frontier,
-    pub format: &'a Format,
+    pub format: &'a TableFormat,
     pub batch: Batch,
     pub plane: usize,
 }

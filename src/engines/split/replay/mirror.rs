@@ -10,7 +10,7 @@ use fearless_simd::Simd;
 
 use super::batches::{Batch, BatchBlocks, BatchQueue, InputTable};
 use super::counts::Counts;
-use super::format::{Format, NextFormat};
+use super::format::{NextFormat, TableFormat};
 use super::kernel::{Kernel, PlaneIn, with_kernel};
 use super::products::{Subtotal, total};
 use super::table::Table;

@@ -27,7 +27,7 @@
 //! | File | What is unsafe | What it rests on, besides its own private fields |
 //! |---|---|---|
 //! | `blocks` | Reading, writing and prefetching a block | |
-//! | `batches` | Reading a block, and then writing over it | `Link::patch` and `Format::block_index` never give one number twice; `Table::new` checks the lanes |
+//! | `batches` | Reading a block, and then writing over it | `Link::patch` and `TableFormat::block_index` never give one number twice; `Table::new` checks the lanes |
 //! | `kernel` | Sums whose slots are not checked | `Sums::new` checks them once |
 
 mod batches;
@@ -48,7 +48,7 @@ pub(crate) use counts::Counts;
 #[cfg(test)]
 pub(crate) use disk::Medium;
 pub(crate) use disk::{Disk, DiskNeed, DiskTable};
-pub(super) use format::Format;
+pub(super) use format::TableFormat;
 pub(super) use inner_product::inner_product;
 pub(super) use replayer::Replayer;
 pub(super) use table::{State, Table};

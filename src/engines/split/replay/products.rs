@@ -2,7 +2,7 @@
 
 use dashu_int::UBig;
 
-use super::format::{Format, power_above};
+use super::format::{TableFormat, power_above};
 use crate::arith::vector::{Arithmetic, Vector};
 
 /// One thread's part of the sum.
@@ -56,7 +56,7 @@ impl Subtotal {
 }
 
 /// Adds up the threads' parts, given the formats of the two tables that were multiplied.
-pub(super) fn total(subtotals: &[Subtotal], [first, second]: [&Format; 2]) -> UBig {
+pub(super) fn total(subtotals: &[Subtotal], [first, second]: [&TableFormat; 2]) -> UBig {
     let bits_per_plane = match first.arithmetic {
         Arithmetic::Float => {
             let sum = subtotals.iter().map(|subtotal| subtotal.of_floats).sum();

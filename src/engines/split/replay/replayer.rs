@@ -8,13 +8,13 @@ use fearless_simd::Simd;
 use super::batches::{Batch, BatchBlocks, BatchQueue, InputTable};
 use super::blocks::{Address, BlockStore, BlockWriter, NewBlockList};
 use super::counts::Counts;
-use super::format::{Extent, Format, NextFormat};
+use super::format::{Extent, NextFormat, TableFormat};
 use super::kernel::{Ceilings, Kernel, PlaneIn, PlaneOut, with_kernel};
 use super::table::Table;
 use super::{halfway, mirror};
 use crate::arith::Track;
 use crate::arith::vector::{Arithmetic, Vector};
-use crate::engines::split::plan::{Frontier, Matching, Pass, ZERO_SLOT};
+use crate::engines::split::plan::{ComplementIndex, Frontier, Pass, ZERO_SLOT};
 use crate::error::Result;
 use crate::runtime::{Budget, Control, Cpu, Limits, Reservation};
 
@@ -66,7 +66,12 @@ impl Replayer {
     ) -> Result<Table> {
         let store = BlockStore::recycling(self.store.take(), arithmetic.lanes(), budget);
         self.store = Some(store.clone());
-        Table::start(frontier, Format::least(arithmetic, track), store, budget)
+        Table::start(
+            frontier,
+            TableFormat::least(arithmetic, track),
+            store,
+            budget,
+        )
     }
 
     /// Takes a whole table through the pass.
@@ -116,7 +121,7 @@ impl Replayer {
     /// meets halfway.
     pub fn join_halfway(
         &mut self,
-        complements: &Matching,
+        complements: &ComplementIndex,
         tables: [&Table; 2],
         limits: &Limits,
     ) -> Result<UBig> {
@@ -162,14 +167,19 @@ impl Replayer {
         Ok(Table::new(after, format, block_list.finish()))
     }
 
-    fn threads_worth_waking(&self, pass: &Pass, format: &Format) -> usize {
+    fn threads_worth_waking(&self, pass: &Pass, format: &TableFormat) -> usize {
         let work = pass.work(format.lanes()) * format.blocks_per_patch() as f64;
         self.cpu.threads_for((work / WORK_PER_THREAD) as usize)
     }
 
     /// Readies as many workers as the pass can use and the budget can hold, and returns their
     /// number.
-    fn prepare_workers(&mut self, pass: &Pass, format: &Format, budget: &Budget) -> Result<usize> {
+    fn prepare_workers(
+        &mut self,
+        pass: &Pass,
+        format: &TableFormat,
+        budget: &Budget,
+    ) -> Result<usize> {
         let wanted = self.threads_worth_waking(pass, format);
         let threads = budget.threads_with_room(wanted, format.bytes_per_thread(pass));
         while self.workers.len() < threads {
@@ -205,7 +215,7 @@ impl ThreadMemory {
 }
 
 /// Adds what the workers' ceilings show to `extent`.
-fn note_ceilings(extent: &mut Extent, format: &Format, workers: &[ThreadMemory]) {
+fn note_ceilings(extent: &mut Extent, format: &TableFormat, workers: &[ThreadMemory]) {
     let lanes = format.lanes();
     let largest_lane = |vector: Vector| (0..lanes).map(|lane| vector.lane(lanes, lane)).max();
     for entry in format.count_entries() {
@@ -226,7 +236,7 @@ struct SharedPass<'a> {
     /// The frontier of the table after the pass, to which the next two fields belong too.
     after: &'a Frontier,
     block_list: &'a NewBlockList,
-    format: &'a Format,
+    format: &'a TableFormat,
     float_factor: f32,
     control: &'a Control,
 }

@@ -10,7 +10,7 @@ use dashu_int::UBig;
 use super::batches::InputTable;
 use super::blocks::{BlockList, BlockStore, NewBlockList};
 use super::counts::Counts;
-use super::format::{COUNT_ENTRY, Format, SCORE_ENTRY, TOP_SCORE, power_above};
+use super::format::{COUNT_ENTRY, SCORE_ENTRY, TOP_SCORE, TableFormat, power_above};
 use super::replayer::Replayer;
 use crate::arith::vector::{Arithmetic, Vector, join_limbs};
 use crate::arith::{Tally, Track};
@@ -23,7 +23,7 @@ use crate::runtime::{Budget, Limits};
 /// The counts of a frontier's states, as blocks in memory.
 pub(crate) struct Table {
     frontier: Arc<Frontier>,
-    format: Format,
+    format: TableFormat,
     block_list: BlockList,
 }
 
@@ -36,7 +36,7 @@ pub(crate) struct State<'a> {
 }
 
 impl Table {
-    pub(super) fn new(frontier: Arc<Frontier>, format: Format, block_list: BlockList) -> Self {
+    pub(super) fn new(frontier: Arc<Frontier>, format: TableFormat, block_list: BlockList) -> Self {
         // A queue counts its batches by the format's lanes, and finds their blocks by the store's.
         assert_eq!(format.lanes(), block_list.store().lanes());
         Self {
@@ -49,7 +49,7 @@ impl Table {
     /// Makes the table of a frontier with one state, which has one way to have tiled nothing.
     pub(super) fn start(
         frontier: Arc<Frontier>,
-        mut format: Format,
+        mut format: TableFormat,
         store: Arc<BlockStore>,
         budget: &Budget,
     ) -> Result<Self> {
@@ -72,7 +72,7 @@ impl Table {
     /// Makes a table by calling `fill(index, block)` for each of its blocks in turn.
     pub(super) fn filled(
         frontier: Arc<Frontier>,
-        format: Format,
+        format: TableFormat,
         store: Arc<BlockStore>,
         budget: &Budget,
         mut fill: impl FnMut(usize, &mut [Vector]) -> Result<()>,
@@ -108,7 +108,7 @@ impl Table {
 
     /// Works as [`Self::start`] does, in the arithmetic and the store of this table.
     pub fn start_beside(&self, frontier: Arc<Frontier>, budget: &Budget) -> Result<Self> {
-        let format = Format::least(self.format.arithmetic, self.format.track);
+        let format = TableFormat::least(self.format.arithmetic, self.format.track);
         Self::start(frontier, format, self.block_list.store().clone(), budget)
     }
 
@@ -197,7 +197,7 @@ impl Counts for Table {
     }
 
     #[inline(always)]
-    fn format(&self) -> &Format {
+    fn format(&self) -> &TableFormat {
         &self.format
     }
 

@@ -12,7 +12,7 @@ use super::sequence::{BlockSequence, SequenceReader, SequenceWriter};
 use crate::engines::split::plan::{Frontier, Pass, TableBand};
 use crate::engines::split::replay::blocks::{BlockStore, NewBlockList, Urgency};
 use crate::engines::split::replay::counts::Counts;
-use crate::engines::split::replay::format::{Extent, Format};
+use crate::engines::split::replay::format::{Extent, TableFormat};
 use crate::engines::split::replay::replayer::Replayer;
 use crate::engines::split::replay::table::Table;
 use crate::engines::{SnapshotReader, SnapshotWriter};
@@ -26,7 +26,7 @@ const PREFETCH_DISTANCE: usize = 8;
 #[derive(Clone)]
 pub(crate) struct DiskTable {
     frontier: Arc<Frontier>,
-    format: Format,
+    format: TableFormat,
     /// Each band of the active side, with the sequence of its blocks.
     sequences: Vec<(TableBand, BlockSequence)>,
     context: DiskContext,
@@ -43,7 +43,7 @@ struct DiskContext {
 
 /// Reads a table, one band of its passive side after another.
 struct TableReader {
-    format: Format,
+    format: TableFormat,
     sequences: Vec<(TableBand, SequenceReader)>,
     context: DiskContext,
     _buffers: Reservation,
@@ -88,7 +88,7 @@ impl Counts for DiskTable {
         &self.frontier
     }
 
-    fn format(&self) -> &Format {
+    fn format(&self) -> &TableFormat {
         &self.format
     }
 
@@ -318,7 +318,7 @@ impl TableReader {
 }
 
 /// Lists the indices of the blocks of a band of the active side, in the order of its sequence.
-fn indices_in_sequence(frontier: &Frontier, format: &Format, band: &TableBand) -> Vec<usize> {
+fn indices_in_sequence(frontier: &Frontier, format: &TableFormat, band: &TableBand) -> Vec<usize> {
     let mut indices = Vec::new();
     let lanes = format.lanes();
     let mut links_in_band = Vec::new();
@@ -345,7 +345,7 @@ fn indices_in_sequence(frontier: &Frontier, format: &Format, band: &TableBand) -
 /// Lists, for each block of the table of a band of the active side, its index in the whole table.
 fn indices_in_whole<'a>(
     frontier: &'a Frontier,
-    format: &'a Format,
+    format: &'a TableFormat,
     band: &'a TableBand,
 ) -> impl Iterator<Item = usize> {
     let lanes = format.lanes();
