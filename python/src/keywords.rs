@@ -3,7 +3,7 @@
 use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use tilecount::{Message, Setting, Source, Value};
+use tilecount::{Message, Setting, Source, Takes, Value};
 
 use crate::allocator::ensure_room_for;
 
@@ -33,8 +33,7 @@ impl Template {
     }
 
     fn add(&mut self, keyword: &str, value: PyValue) -> PyResult<()> {
-        let setting = Setting::named(&keyword.replace('_', "-"));
-        let setting = setting.ok_or_else(|| PyKeyError::new_err(keyword.to_owned()))?;
+        let setting = setting_of(keyword)?;
         let value = match value {
             PyValue::Switch(is_on) => Value::Switch(is_on),
             PyValue::Other(PySource::Text(text)) => Value::Text(text),
@@ -43,6 +42,21 @@ impl Template {
         self.0.add(setting, value);
         Ok(())
     }
+}
+
+/// Says whether a keyword is a `switch`, or takes `one` value or `many`.
+#[pyfunction]
+pub fn takes(keyword: &str) -> PyResult<&'static str> {
+    Ok(match setting_of(keyword)?.takes() {
+        Takes::Switch => "switch",
+        Takes::Many(_) => "many",
+        _ => "one",
+    })
+}
+
+fn setting_of(keyword: &str) -> PyResult<Setting> {
+    let setting = Setting::named(&keyword.replace('_', "-"));
+    setting.ok_or_else(|| PyKeyError::new_err(keyword.to_owned()))
 }
 
 impl PySource {

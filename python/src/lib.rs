@@ -55,7 +55,7 @@ mod _native {
     use pyo3::prelude::*;
 
     #[pymodule_export]
-    use super::{Failure, job::Job, keywords::Template, tiling::Tiling};
+    use super::{Failure, job::Job, keywords::Template, keywords::takes, tiling::Tiling};
 
     #[pymodule_export]
     use super::questions::{

@@ -14,7 +14,6 @@ Source: TypeAlias = str | tuple[str, bytes]
 
 # These keywords are no settings of a request. The function that takes one reads it with `Request.argument`.
 ARGUMENTS = frozenset({"progress", "seed", "step", "engines", "copies", "outside"})
-SWITCHES = frozenset({"pack", "fewest", "most", "distinct", "verify"})
 
 
 class Request:
@@ -65,17 +64,14 @@ class Request:
             self.template.add(keyword, each)
 
     def _values_of(self, keyword: str, value: Any) -> list[bool] | list[str] | list[Source]:
+        """Some keywords have forms of their own. Any other is read by what its setting takes."""
         match keyword:
-            case _ if keyword in SWITCHES:
-                return [_values.switch(value)]
             case "tiles":
                 return _values.tiles(value)
             case "squares" | "cubes" | "triangles":
                 return _values.pairs(value, ":")
             case "weight":
                 return _values.pairs(value, "=")
-            case "rule" | "place":
-                return _values.words(value)
             case "tile_file" | "pieces":
                 return [self._file(keyword, file) for file in _values.items(value)]
             case "remove":
@@ -84,8 +80,13 @@ class Request:
                 return [_values.joined(value)]
             case "timeout":
                 return [_values.time(value)]
-            case _:
+        match _native.takes(keyword):
+            case "switch":
+                return [_values.switch(value)]
+            case "one":
                 return [_values.word(value)]
+            case "many":
+                return _values.words(value)
 
     def _imply_lattice(self, role: str, grid: Grid) -> None:
         if role in ("board", "large") and _grids.is_solid(grid) and self._keywords.get("lattice") is None:

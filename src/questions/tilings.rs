@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use rand::rngs::ChaCha20Rng;
 
-use super::pieces::Presenter;
+use super::presenter::Presenter;
 use super::problem::Problem;
 use super::question::Question;
 use crate::error::{Error, ErrorKind, Result};

@@ -3,7 +3,8 @@
 //! Their tilings are the perfect matchings of a planar `graph`. Once its `faces` have given each
 //! edge a sign, those are counted by the determinant of a `matrix` (Kasteleyn, 1961). The `scan`
 //! finds that by `elimination` modulo one prime after another. `coupling` draws a tiling, by
-//! `flips`.
+//! `flips`, and the `finder` finds one as a `matching`. The `offer` weighs their `cost` against a
+//! DP's.
 
 mod cost;
 mod coupling;

@@ -1,4 +1,13 @@
 //! The broken-profile DP in hash tables, a row at a time.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `offer`, `forecast` | When it is chosen, and what it would take |
+//! | `scan`, `row` | Its state between two rows, and the step through one row |
+//! | `table`, `states`, `index`, `queue` | A hash table: its records, its buckets, and the counts that wait for memory |
+//! | `alike`, `repeat` | Runs of rows that are alike, and that lead back to the same states |
+//! | `viable` | The states from which the board can be finished |
+//! | `row_graphs` | Ranks the tilings, for draws |
 
 mod alike;
 mod forecast;

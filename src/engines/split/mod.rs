@@ -3,6 +3,12 @@
 //!
 //! `plan` never sees a count, and `replay` never sees a move. The `offer` picks one of the
 //! `schemes`, by a `trial` if need be, and the `numbers` to count in. Those make up its `method`.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `engine`, `scan`, `both_ends`, `turn` | A planned cover, and its scans from one end or from both |
+//! | `survey`, `magnitude`, `cost` | What a plan shows of the size of the counts, and of the time |
+//! | `tables` | Ranks the tilings, for draws |
 
 mod both_ends;
 mod cost;

@@ -2,6 +2,14 @@
 //!
 //! The counts are entries of the powers of a matrix, so they obey a recurrence no longer than the
 //! matrix has states. Twice that many first terms therefore prove which recurrence it is.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `offer`, `scan` | When it is chosen, and the count of one long strip |
+//! | `automaton`, `matrix` | The transfer matrix, made small |
+//! | `first_terms`, `shortest`, `far_term` | The first counts, their recurrence, and a far term of that |
+//! | `series`, `growth` | The generating function, and the growth rate |
+//! | `dot` | The inner loop on residues |
 
 mod automaton;
 mod dot;

@@ -1,6 +1,16 @@
 //! Pictures of boards, tilings, compositions and mazes, as text, SVG and PNG; and plots.
 //!
 //! Each scene becomes a [`Picture`], and each output is made from one, so neither knows the other.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `picture`, `canvas`, `colour` | A grid of coloured regions, its size, and the shared colours |
+//! | `board`, `maze`, `pieces`, `sheet` | The scenes: a board, a maze, a tiling, and pages of tilings |
+//! | `edges`, `labels`, `letters`, `piece_colours` | What a tiling shows at its edges, and on its pieces |
+//! | `terminal`, `svg`, `png` | The outputs |
+//! | `polygons`, `raster` | Slanted cells as polygons, and those as pixels |
+//! | `seal` | Marks a page as one that may be replaced |
+//! | `plot` | The plots of sweeps |
 
 mod canvas;
 mod colour;

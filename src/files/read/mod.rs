@@ -11,6 +11,11 @@
 //! Solids come in [`layers`] of such a grid. Hexagons and triangles are always [`slanted`]
 //! drawings, and skip step 3.
 //!
+//! A file of tiles is read by [`shapes`], and a box of pieces also needs [`piece_layout`] and
+//! [`parts`]. A maze has [`maze_text`], [`maze_rows`] with its loops in [`ascii`], [`moving_ai`]
+//! and [`outer_wall`]. A board in a PNG goes through [`board_picture`]. All readers share [`free`],
+//! [`role`] and [`reading`].
+//!
 //! Where two readings are possible, a note or an error names the one taken.
 
 mod ascii;

@@ -1,4 +1,10 @@
 //! Checkpoints and the shards of a count. `docs/clusters.md` has the formats.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `checkpoint`, `part`, `pace` | The checkpoint file, the parts of a job, and when a save is due |
+//! | `version1`, `first_release` | The header of a version 1 checkpoint, and the routes that it implies |
+//! | `shard` | The text of one shard |
 
 mod checkpoint;
 mod first_release;

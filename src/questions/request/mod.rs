@@ -7,6 +7,12 @@
 //!
 //! The command line and Python both write their settings into a [`Template`]. A sweep keeps that,
 //! and makes a request for each case by putting in its parameters.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `template`, `values`, `formula` | The settings as written, and how the text of each is read |
+//! | `source`, `block` | Where a board or a shape comes from, and the cells to remove |
+//! | `loader`, `own_names`, `empty_ranges` | Reads the files, and resolves all that names a tile |
 
 mod block;
 mod empty_ranges;
