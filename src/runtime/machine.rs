@@ -114,6 +114,9 @@ impl Allowance {
 pub(crate) struct Footprint {
     mapped: u64,
     pub resident: u64,
+    /// The part of what is resident that is backed by files, which is mostly the program's code.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub code: u64,
     /// The part of what is mapped that `ulimit -d` limits.
     data: u64,
 }
@@ -124,12 +127,13 @@ impl Footprint {
         if let Ok(text) = std::fs::read_to_string("/proc/self/statm") {
             let page_bytes = rustix::param::page_size() as u64;
             let bytes = |pages: &str| pages.parse().unwrap_or(0) * page_bytes;
-            if let [mapped, resident, _, _, _, data, ..] =
+            if let [mapped, resident, code, _, _, data, ..] =
                 Vec::from_iter(text.split(' ').map(bytes))[..]
             {
                 return Self {
                     mapped,
                     resident,
+                    code,
                     data,
                 };
             }

@@ -10,6 +10,9 @@ use crate::runtime::Footprint;
 
 /// The program by itself starts with less than this.
 const BYTES_AT_START: u64 = 6 << 20;
+/// A release build has about this much of its code in memory. A build for debugging has more, for
+/// which a count that fits its budget must not be ended.
+const MOST_BYTES_OF_CODE: u64 = 7 << 20;
 
 static MOST_BYTES_AT_ONCE: AtomicUsize = AtomicUsize::new(usize::MAX);
 static HAS_FAILED: AtomicBool = AtomicBool::new(false);
@@ -122,6 +125,7 @@ pub(super) fn release_free_memory() {
 
 /// Gives the memory that the program holds, or 0 where that is not known.
 pub fn resident_bytes() -> u64 {
-    let of_process = Footprint::now().resident;
+    let Footprint { resident, code, .. } = Footprint::now();
+    let of_process = resident.saturating_sub(code.saturating_sub(MOST_BYTES_OF_CODE));
     of_process.saturating_sub(BYTES_OF_OTHERS.load(Relaxed))
 }
