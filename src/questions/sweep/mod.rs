@@ -63,6 +63,8 @@ pub struct Sweep {
     pub(crate) checkpoints: HashSet<PathBuf>,
     pub(crate) triangle_needs: TriangleNeeds,
     caller: Arc<dyn Caller>,
+    /// It has the caller's stop flag, for the loops over all cases that come before any count.
+    control: Control,
     loader: Mutex<Loader>,
     headway: Headway,
 }
@@ -100,6 +102,7 @@ impl Sweep {
         caller: impl Caller + 'static,
     ) -> Self {
         let caller = Arc::new(caller);
+        let options = Request::default().options_for(&*caller);
         Self {
             template,
             parameters,
@@ -108,6 +111,7 @@ impl Sweep {
             triangle_needs: TriangleNeeds::default(),
             loader: Mutex::new(Loader::for_sweep(caller.clone())),
             caller,
+            control: Control::new(&options),
             headway: Headway::default(),
         }
     }
@@ -137,7 +141,7 @@ impl Sweep {
     /// Gives the problem of a case, and adds its checkpoint to those that are taken.
     fn check_case(&mut self, filled: &Template) -> Result<Problem> {
         let (problem, options) = self.load_filled(filled)?;
-        Control::new(&options).check_is_wanted()?;
+        self.control.check_is_wanted()?;
         problem.validate(&options)?;
         if let Some(path) = options.checkpoint {
             let is_new = self.checkpoints.insert(path);

@@ -75,6 +75,7 @@ impl Schedule {
     pub fn sharing(cases: &[Case], sweep: &Sweep) -> Result<Self> {
         let mut kinds: HashMap<CaseKind, Vec<Case>> = HashMap::new();
         for &case in cases {
+            sweep.control.check_is_wanted()?;
             let mut filled = sweep.filled(case.number)?;
             for setting in [
                 Setting::Board,
@@ -93,7 +94,8 @@ impl Schedule {
         }
         let mut schedule = Self::default();
         for cases in kinds.into_values() {
-            schedule.add_kind(cases, sweep);
+            sweep.control.check_is_wanted()?;
+            schedule.add_kind(cases, sweep)?;
         }
         schedule.tasks.sort_by_cached_key(SweepTask::lowest_number);
         Ok(schedule)
@@ -103,11 +105,11 @@ impl Schedule {
         self.twins.get(&case).map_or(&[], Vec::as_slice)
     }
 
-    fn add_kind(&mut self, mut cases: Vec<Case>, sweep: &Sweep) {
+    fn add_kind(&mut self, mut cases: Vec<Case>, sweep: &Sweep) -> Result<()> {
         cases.sort_by_key(Case::length);
         let mut different = Vec::new();
         for of_one_size in cases.chunk_by(|a, b| a.length() == b.length()) {
-            different.extend(self.without_twins(of_one_size, sweep));
+            different.extend(self.without_twins(of_one_size, sweep)?);
         }
         let (plain, others): (Vec<_>, Vec<_>) = different.iter().partition(|case| case.is_plain);
         self.add_singles(&others);
@@ -118,24 +120,25 @@ impl Schedule {
             strips.entry(lie).or_default().push(case);
         }
         if strips.len() > 1 && is_same_when_turned(plain[plain.len() - 1], sweep) {
-            return self.add_strip(&plain);
+            self.add_strip(&plain);
+        } else {
+            strips.values().for_each(|strip| self.add_strip(strip));
         }
-        for strip in strips.values() {
-            self.add_strip(strip);
-        }
+        Ok(())
     }
 
     /// Keeps the first of each set of cases that have one answer. The others become its twins.
-    fn without_twins(&mut self, cases: &[Case], sweep: &Sweep) -> Vec<Case> {
+    fn without_twins(&mut self, cases: &[Case], sweep: &Sweep) -> Result<Vec<Case>> {
         let is_slow_to_turn = |case: &Case| {
             !case.is_plain && case.width().saturating_mul(case.length()) > MOST_CELLS_TO_TURN
         };
         if cases.len() == 1 || cases.iter().any(is_slow_to_turn) {
-            return cases.to_vec();
+            return Ok(cases.to_vec());
         }
         let mut different = Vec::new();
         let mut first_with_name = HashMap::new();
         for &case in cases {
+            sweep.control.check_is_wanted()?;
             let loaded = sweep.load(case.number);
             let first = match loaded.and_then(|(problem, _)| problem.canonical_name()) {
                 Ok(name) => *first_with_name.entry(name).or_insert(case.number),
@@ -148,7 +151,7 @@ impl Schedule {
                 self.twins.entry(first).or_default().push(case.number);
             }
         }
-        different
+        Ok(different)
     }
 
     /// `cases` are shortest first.
