@@ -79,18 +79,18 @@ macro_rules! settings {
 settings! {
     Tiles {
         /// Squares by side, such as 1,2,5..7; 'all' is every side that fits
-        Squares: "squares", Many("SIDES"), "TileSet::add_squares";
+        Squares: "squares", Many("SIDES"), "TileRequest::squares";
         /// Likewise cubes, on the cube lattice
-        Cubes: "cubes", Many("SIDES"), "TileSet::add_cubes";
+        Cubes: "cubes", Many("SIDES"), "TileRequest::cubes";
         /// Likewise triangles, on the triangle lattice
-        Triangles: "triangles", Many("SIDES"), "TileSet::add_triangles";
+        Triangles: "triangles", Many("SIDES"), "TileRequest::triangles";
         /// Pieces (monomino, domino, L3, T4, X5, ...), families (trominoes to octominoes,
         /// N-ominoes, rectangles, bars, staircases), sizes (2x3, 1x4..9) or drawings ('##/#.'),
         /// separated by commas. Other lattices have dihex, lozenge, 1x1x2, soma, N-hexes, N-iamonds
         /// and N-cubes
-        Tiles: "tiles", Many("LIST"), "TileSet::add_list";
+        Tiles: "tiles", Many("LIST"), "TileRequest::lists";
         /// Shapes drawn with '#', separated by blank lines
-        TileFile: "tile-file", Many("FILE"), "Shape::read_all";
+        TileFile: "tile-file", Many("FILE"), "TileRequest::files";
         /// A box of puzzle pieces, each used once: the connected parts of a drawing, with any
         /// letters or labels as their names
         Pieces: "pieces", Many("FILE"), "Shape::read_pieces";

@@ -36,6 +36,9 @@ impl Template {
         let setting = setting_of(keyword)?;
         let value = match value {
             PyValue::Switch(is_on) => Value::Switch(is_on),
+            PyValue::Other(PySource::Text(path)) if matches!(setting.takes(), Takes::Folder(_)) => {
+                Value::Path(path.into())
+            }
             PyValue::Other(PySource::Text(text)) => Value::Text(text),
             PyValue::Other(file) => Value::File(file.into_source()?),
         };
@@ -62,7 +65,7 @@ fn setting_of(keyword: &str) -> PyResult<Setting> {
 impl PySource {
     pub fn into_source(self) -> PyResult<Source> {
         match self {
-            Self::Text(text) => Ok(text.as_str().into()),
+            Self::Text(text) => Ok(text.into()),
             Self::InMemory(name, contents) => {
                 ensure_room_for(contents.len())?;
                 Ok(Source::in_memory(name, &contents[..]))

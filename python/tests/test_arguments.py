@@ -197,3 +197,16 @@ def test_a_users_text_is_not_taken_for_a_keyword():
 def test_a_functions_own_argument_is_named_in_its_refusal(call, kind, cause):
     with pytest.raises(kind, match=cause):
         call()
+
+
+def test_a_scratch_folder_is_taken_as_it_stands(tmp_path):
+    folder = tmp_path / "s{1}"
+    with pytest.raises(ValueError, match=r"s\{1\}"):
+        tc.sweep("2x{n}", {"n": [2]}, tiles="domino", scratch=folder)
+    with pytest.raises(ValueError, match="`scratch` is empty"):
+        tc.count("2x2", tiles="domino", scratch="")
+
+
+def test_a_name_that_is_not_utf8_is_bad_input():
+    with pytest.raises(ValueError, match="utf-8"):
+        tc.count(Path("b\udcff.txt"), tiles="domino")

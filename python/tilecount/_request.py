@@ -93,7 +93,9 @@ class Request:
             self._add("lattice", "cube")
 
     def _drawn(self, array: Grid, free: Any) -> bytes:
-        if str(self._keywords.get("lattice")).lower() in ("hex", "triangle"):
+        lattice = str(self._keywords.get("lattice") or "square").strip().lower()
+        is_parameter = "{" in lattice
+        if lattice not in ("square", "cube") and not is_parameter:
             raise ValueError("an array is of squares or cubes; on this `lattice`, give a name or a drawing")
         return _grids.of_values(array, free)
 

@@ -20,7 +20,8 @@ def is_whole(value: object) -> bool:
 def word(value: Any) -> str:
     """Spells text, a whole number, a range of them, or a path."""
     if isinstance(value, str):
-        return value
+        # The library takes UTF-8, so this refuses a file name that has other bytes.
+        return value.encode().decode()
     if is_whole(value):
         return str(operator.index(value))
     if isinstance(value, float):
@@ -33,7 +34,7 @@ def word(value: Any) -> str:
         return f"{value.start}..{value.stop - 1}"
     if isinstance(value, os.PathLike):
         # With its folder, it cannot be taken for a size or a tile.
-        return os.path.join(os.curdir, os.fsdecode(value))
+        return word(os.path.join(os.curdir, os.fsdecode(value)))
     raise TypeError(f"give text or a whole number, not {type(value).__name__}")
 
 

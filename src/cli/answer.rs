@@ -164,12 +164,12 @@ impl Asked {
             by: record.by.as_deref(),
             modulus: self.modulus.as_deref(),
             engine: &record.engine,
-            threads: record.costs.threads,
-            peak_states: record.costs.peak_states,
-            memory_bytes: record.costs.memory_bytes,
-            disk_bytes: record.costs.disk_bytes,
+            threads: record.resources.threads,
+            peak_states: record.resources.peak_states,
+            memory_bytes: record.resources.memory_bytes,
+            disk_bytes: record.resources.disk_bytes,
             seconds: record.seconds,
-            rough: record.costs.is_rough,
+            rough: record.resources.is_rough,
             exact: self.exact_fields(record),
         })
     }
@@ -181,9 +181,9 @@ impl Asked {
             ("rows", self.rows.into()),
             ("cols", self.cols.into()),
             ("free_cells", self.free_cells),
-            ("peak_states", or_zero(record.costs.peak_states)),
-            ("memory_bytes", or_zero(record.costs.memory_bytes)),
-            ("disk_bytes", or_zero(record.costs.disk_bytes)),
+            ("peak_states", or_zero(record.resources.peak_states)),
+            ("memory_bytes", or_zero(record.resources.memory_bytes)),
+            ("disk_bytes", or_zero(record.resources.disk_bytes)),
         ]);
         let by = || record.by.iter().flatten();
         if by().any(|&(copies, _)| json::would_be_rounded(copies.into())) {
@@ -208,17 +208,17 @@ fn write_counts(record: &Record, out: &mut dyn Write) -> io::Result<()> {
 
 fn write_costs(record: &Record, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "engine  {}", record.engine)?;
-    if let Some(states) = record.costs.peak_states {
+    if let Some(states) = record.resources.peak_states {
         writeln!(out, "states  {states}")?;
     }
-    if let Some(bytes) = record.costs.memory_bytes {
+    if let Some(bytes) = record.resources.memory_bytes {
         writeln!(out, "memory  {}", ByteSize(bytes))?;
     }
-    if let Some(bytes) = record.costs.disk_bytes {
+    if let Some(bytes) = record.resources.disk_bytes {
         writeln!(out, "disk    {}", ByteSize(bytes))?;
     }
     writeln!(out, "time    {}", describe_seconds(record.seconds))?;
-    if record.costs.is_rough {
+    if record.resources.is_rough {
         writeln!(out, "rough   yes")?;
     }
     Ok(())

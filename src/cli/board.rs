@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::options::{self, Given, TakesSettings};
+use super::options::{self, GivenSettings, TakesSettings};
 use super::terminal::{User, output};
 use crate::files::destination::{self, PICTURE_EXTENSIONS};
 use crate::files::pictures::{Canvas, Picture};
@@ -23,7 +23,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    given: Given<Self>,
+    given: GivenSettings<Self>,
     /// Write a picture (.svg or .png)
     #[arg(short, long, value_name = "FILE", help_heading = "Output")]
     output: Option<PathBuf>,

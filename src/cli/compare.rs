@@ -1,10 +1,11 @@
 //! `tilecount compare`.
 
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
-use super::options::{self, Given, TakesSettings};
+use super::options::{self, GivenSettings, TakesSettings};
 use super::terminal::{Progress, User, output};
 use crate::files::results::Completion;
 use crate::files::text::table::write_table;
@@ -25,13 +26,13 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    given: Given<Self>,
+    given: GivenSettings<Self>,
     /// The engines to run, each under --timeout (10s by default)
     #[arg(
         long,
         value_name = "LIST",
         value_delimiter = ',',
-        default_values_t = Comparison::USUAL_ENGINES,
+        default_value = usual_engines(),
         help_heading = "Comparison"
     )]
     engines: Vec<Engine>,
@@ -62,6 +63,13 @@ impl Args {
         }
         timings.verdict()
     }
+}
+
+/// Lists the default of `--engines` as a user would type it.
+fn usual_engines() -> &'static str {
+    static LIST: LazyLock<String> =
+        LazyLock::new(|| Comparison::USUAL_ENGINES.map(|it| it.to_string()).join(","));
+    &LIST
 }
 
 fn to_json(timings: &Timings) -> Value {

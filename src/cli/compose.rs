@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::options::{self, Given, TakesSettings};
+use super::options::{self, GivenSettings, TakesSettings};
 use super::positions::Positions;
 use super::terminal::{self, Progress, User, output};
 use crate::files::destination::{self, PICTURE_EXTENSIONS};
@@ -25,7 +25,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    given: Given<Self>,
+    given: GivenSettings<Self>,
     /// A file, a piece, a size or a drawing
     small: String,
     #[arg(long, value_name = "N", help = Setting::Copies.help())]

@@ -3,7 +3,7 @@
 use bytesize::ByteSize;
 
 use super::answer::Asked;
-use super::options::{self, Given, TakesSettings};
+use super::options::{self, GivenSettings, TakesSettings};
 use super::shard::ShardArg;
 use super::terminal::output::{self, note};
 use super::terminal::{self, Progress, User, watchdog};
@@ -29,7 +29,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    given: Given<Self>,
+    given: GivenSettings<Self>,
     #[command(flatten)]
     output: Output,
 }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::options::{self, Given, TakesSettings};
+use super::options::{self, GivenSettings, TakesSettings};
 use super::terminal::output::{self, STDOUT_NAME, note};
 use super::terminal::{self, Progress};
 use crate::files::input;
@@ -46,7 +46,7 @@ pub struct Args {
     #[arg(default_value = "-")]
     file: String,
     #[command(flatten)]
-    given: Given<Self>,
+    given: GivenSettings<Self>,
 }
 
 impl TakesSettings for Args {

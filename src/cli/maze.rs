@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::options::{self, Given, TakesSettings};
+use super::options::{self, GivenSettings, TakesSettings};
 use super::terminal::{self, User, output};
 use crate::files::pictures::{Canvas, TextStyle};
 use crate::files::text::Inert;
@@ -30,7 +30,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    given: Given<Self>,
+    given: GivenSettings<Self>,
     #[arg(long, value_name = "CELL", help = Setting::From.help())]
     from: Option<String>,
     #[arg(long, value_name = "CELL", help = Setting::To.help())]

@@ -15,12 +15,12 @@ pub trait TakesSettings {
 }
 
 /// The settings that were given to the command `C`.
-pub struct Given<C> {
+pub struct GivenSettings<C> {
     pub template: Template,
     command: PhantomData<C>,
 }
 
-impl<C> Given<C> {
+impl<C> GivenSettings<C> {
     pub fn request(&self) -> Result<Request> {
         self.template.to_request()
     }
@@ -92,7 +92,7 @@ fn heading(group: Group) -> Option<&'static str> {
     }
 }
 
-impl<C: TakesSettings> clap::Args for Given<C> {
+impl<C: TakesSettings> clap::Args for GivenSettings<C> {
     fn augment_args(command: Command) -> Command {
         command.args(C::options())
     }
@@ -102,7 +102,7 @@ impl<C: TakesSettings> clap::Args for Given<C> {
     }
 }
 
-impl<C: TakesSettings> FromArgMatches for Given<C> {
+impl<C: TakesSettings> FromArgMatches for GivenSettings<C> {
     fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
         let mut template = Template::default();
         for option in C::options() {

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use serde_json::{Value, json};
 
-use super::options::{self, Given, TakesSettings};
+use super::options::{self, GivenSettings, TakesSettings};
 use super::terminal::{User, output};
 use crate::files::pictures::Canvas;
 use crate::setting::Group;
@@ -34,7 +34,7 @@ pub struct Args {
     /// As for --tiles [default: every named piece]
     list: Option<String>,
     #[command(flatten)]
-    given: Given<Self>,
+    given: GivenSettings<Self>,
     /// Print one JSON object
     #[arg(long, help_heading = "Output")]
     json: bool,

@@ -1,6 +1,6 @@
 //! Makes the record of a count, from which every output of it is written.
 
-use crate::files::results::{Completion, Costs, Record};
+use crate::files::results::{Completion, Record, Resources};
 use crate::{Engine, Error, Estimate, Options, Outcome, Result};
 
 impl Record {
@@ -14,7 +14,7 @@ impl Record {
             by: None,
             engine: asked_engine.to_string(),
             seconds: seconds_waited,
-            costs: Costs::default(),
+            resources: Resources::default(),
         })
     }
 
@@ -30,10 +30,10 @@ impl Record {
             by,
             engine: outcome.engine.to_string(),
             seconds: outcome.elapsed.as_secs_f64(),
-            costs: Costs {
+            resources: Resources {
                 threads: Some(outcome.threads),
                 peak_states: Some(outcome.peak_states),
-                ..Costs::default()
+                ..Resources::default()
             },
         }
     }
@@ -46,7 +46,7 @@ impl Record {
             by: None,
             engine: estimate.engine.to_string(),
             seconds: estimate.seconds,
-            costs: Costs {
+            resources: Resources {
                 threads: Some(options.thread_limit()),
                 peak_states: Some(estimate.peak_states),
                 memory_bytes: Some(estimate.bytes),

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::options::{self, Given, TakesSettings};
+use super::options::{self, GivenSettings, TakesSettings};
 use super::terminal::{self, Progress, User, output, watchdog};
 use crate::setting::Group;
 use crate::{Loader, Recurrence, Result, Setting, Strip};
@@ -28,7 +28,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    given: Given<Self>,
+    given: GivenSettings<Self>,
     #[arg(long, value_name = "W", help = Setting::Cols.help(), help_heading = "Strip")]
     cols: String,
     #[arg(long, value_name = "N", help = Setting::Step.help(), help_heading = "Strip")]

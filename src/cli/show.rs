@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use super::gallery::OutputArgs;
-use super::options::{self, Given, TakesSettings};
+use super::options::{self, GivenSettings, TakesSettings};
 use super::seed::seed_or_random;
 use super::terminal::watchdog::{self, with_advice_at_limit};
 use super::terminal::{self, Progress, User};
@@ -25,8 +25,8 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    given: Given<Self>,
-    /// Repeat a draw: the same seed gives the same tilings
+    given: GivenSettings<Self>,
+    /// Repeat a draw: within one release, the same seed gives the same tilings
     #[arg(
         long,
         value_name = "N",

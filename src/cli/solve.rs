@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use super::gallery::OutputArgs;
-use super::options::{self, Given, TakesSettings};
+use super::options::{self, GivenSettings, TakesSettings};
 use super::seed::seed_or_random;
 use super::terminal::output::note;
 use super::terminal::{self, Progress, User};
@@ -23,8 +23,8 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    given: Given<Self>,
-    /// Repeat a search: the same seed gives the same tilings
+    given: GivenSettings<Self>,
+    /// Repeat a search: within one release, the same seed gives the same tilings
     #[arg(long, value_name = "N", help_heading = "Tilings")]
     seed: Option<u64>,
     /// Find this many different ones

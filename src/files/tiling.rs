@@ -87,7 +87,7 @@ impl Tiling {
         &self.board
     }
 
-    /// Its pieces, in the order of their first cells.
+    /// Its pieces, in the order in which they were given.
     pub fn pieces(&self) -> &[Piece] {
         &self.pieces
     }

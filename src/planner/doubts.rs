@@ -53,7 +53,8 @@ impl Doubts {
         finding_per_counting: 0.25,
     };
 
-    /// Tries a count if one is due, in the memory and half of the time that `limits` have left.
+    /// Tries a count if one is due, in the memory that `limits` have left. Of the time that is left
+    /// it gets half, or its usual share if that is more.
     pub fn count_if_due(
         &mut self,
         instance: &Instance,
@@ -64,7 +65,10 @@ impl Doubts {
             return Finding::NotYetKnown;
         }
         let mut options = limits.what_is_left_of(options);
-        let patience = self.patience.min(limits.control.time_left() / 2);
+        let time_left = limits.control.time_left();
+        let for_finders = time_left
+            .mul_f64((self.finding_per_counting / (1.0 + self.finding_per_counting)).min(0.5));
+        let patience = self.patience.min(time_left - for_finders);
         options.timeout = Some(patience);
         match Solver::new(&options).count(instance, Ring::Exact, Purpose::Count, Share::WHOLE) {
             Ok(tally) if tally.is_empty() => Finding::NoTiling,

@@ -154,7 +154,8 @@ impl Solver {
         Ok(terms)
     }
 
-    /// The generating function of a strip, and the factor by which its counts grow with each row.
+    /// Finds the generating function of a strip, and the factor by which its counts grow with each
+    /// row.
     pub fn series(&mut self, strip: &Instance) -> Result<(Series, f64)> {
         let drive = &mut |scan: &mut dyn Scan| self.driver.run(scan, Share::WHOLE, None);
         series_of(strip, &mut self.bench, drive)

@@ -14,7 +14,7 @@ use super::way_back::WayBack;
 use crate::arith::{Ring, Track};
 use crate::cover::has_many_counters;
 use crate::engines::setup::{Rewrite, orientation};
-use crate::engines::{FinderTask, Goal, Look, Purpose, Query};
+use crate::engines::{FinderTask, Goal, Look, Purpose, Query, is_for_size};
 use crate::error::Result;
 use crate::grid::Vector;
 use crate::model::{Classes, Instance, Placed, sort_tiling};
@@ -27,6 +27,11 @@ const MOST_LISTED_BESIDE_CHANCE: u64 = 4096;
 const WORK_ON_THE_BOUND: u128 = 500_000_000;
 /// On a huge board it gets this many for each cell, which is enough for a few narrow passes.
 const WORK_ON_THE_BOUND_PER_CELL: u128 = 10_000;
+/// For a verdict, plain backtracking has this many rough nanoseconds before the other finders are
+/// set up. An easy question is answered sooner than they could be.
+const WORK_ON_FIRST_TRY: u128 = 20_000_000;
+/// On a huge board it gets this many more for each cell, which is enough to lay every tile once.
+const WORK_ON_FIRST_TRY_PER_CELL: u128 = 1000;
 
 /// What matters most to the caller of a listing.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -114,6 +119,10 @@ impl Listing {
         if wants_lightest {
             return self.hunt_the_lightest(aim);
         }
+        if aim == Aim::Verdict && self.is_settled_by_first_try()? {
+            return Ok(());
+        }
+        let instance = &self.instance;
         self.doubts = match aim {
             // With many limited tiles, a count would only do what the finders are doing.
             Aim::Speed { .. } => (!has_many_counters(instance)).then_some(Doubts::SLIGHT),
@@ -121,6 +130,33 @@ impl Listing {
             Aim::Verdict => Some(Doubts::STRONG),
         };
         self.hunt = Some(self.new_hunt(0, aim)?);
+        Ok(())
+    }
+
+    /// Lists tilings for a moment. It says whether that found one, or showed that there is none.
+    fn is_settled_by_first_try(&mut self) -> Result<bool> {
+        self.hunt = Some(self.new_hunt(0, Aim::LittleMemory)?);
+        let cells = self.instance.board.free_cells();
+        let patience =
+            WORK_ON_FIRST_TRY.saturating_add(WORK_ON_FIRST_TRY_PER_CELL.saturating_mul(cells));
+        match self.hunt_for(patience) {
+            // Another finder may have room.
+            Err(error) if is_for_size(&error) => return Ok(false),
+            hunted => hunted?,
+        }
+        let is_settled = !self.ready.is_empty() || self.hunt.is_none();
+        if !is_settled {
+            self.hunt = None;
+        }
+        Ok(is_settled)
+    }
+
+    /// Runs the hunt until it has a tiling, has ended, or has done this much work.
+    fn hunt_for(&mut self, patience: u128) -> Result<()> {
+        let is_hopeful = |hunt: &Hunt| u128::from(hunt.race.work()) < patience;
+        while self.ready.is_empty() && self.hunt.as_ref().is_some_and(is_hopeful) {
+            self.run_round()?;
+        }
         Ok(())
     }
 
@@ -144,10 +180,7 @@ impl Listing {
         self.hunt = Some(self.new_hunt(self.instance.least_weight_by_area(), aim)?);
         let cells = self.instance.board.free_cells();
         let patience = WORK_ON_THE_BOUND.max(WORK_ON_THE_BOUND_PER_CELL.saturating_mul(cells));
-        let is_hopeful = |hunt: &Hunt| u128::from(hunt.race.work()) < patience;
-        while self.ready.is_empty() && self.hunt.as_ref().is_some_and(is_hopeful) {
-            self.run_round()?;
-        }
+        self.hunt_for(patience)?;
         if !self.ready.is_empty() {
             return Ok(());
         }

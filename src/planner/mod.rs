@@ -2,7 +2,8 @@
 //!
 //! The [`Solver`] parts an instance into `regions`. For each, the `router` takes the best of the
 //! engines' offers, and the `driver` steps the scan that this engine makes. The tilings themselves
-//! come from `draws` or from the one `listing`. The planner knows the engines only by their offers.
+//! come from `draws` or from the one `listing`. The planner knows the engines by their offers, but
+//! for the series of a strip, which only one engine has.
 
 mod attempts;
 mod count;

@@ -116,7 +116,7 @@ impl Solver {
     }
 }
 
-/// How many times as many states a board of this cross-section has as the widest sample.
+/// Says how many times as many states a board of this cross-section has as the widest sample.
 fn growth_of_states(samples: &[Sample], cross_section: f64) -> f64 {
     let widest = samples[samples.len() - 1];
     let is_far_enough =

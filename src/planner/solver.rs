@@ -111,8 +111,8 @@ impl Solver {
         traits_of(self.asked).needs_whole_rectangle && instance.is_rectangle()
     }
 
-    /// The regions to count, or `None` if the area, sides or colours of the board or of one of them
-    /// rule out a tiling.
+    /// Gives the regions to count, or `None` if the area, sides or colours of the board or of one
+    /// of them rule out a tiling.
     pub(super) fn regions_to_count(&self, instance: &Instance) -> Result<Option<Regions>> {
         let looks_closer = !self.is_for_oracle();
         let forbids = |it: &Instance| {

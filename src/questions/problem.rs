@@ -122,7 +122,24 @@ impl Problem {
 
     /// Gives a fingerprint of all but the modulus. `instance` must be this problem's.
     pub(super) fn fingerprint(&self, instance: &Instance) -> Result<Fingerprint> {
-        let mut text = format!("{} {}", instance.fingerprint(), self.distinct);
+        // A new field must reach the instance or this text, or a checkpoint could mix two
+        // questions.
+        let Self {
+            board: _,
+            tiles: _,
+            places: _,
+            wrap: _,
+            pack: _,
+            rules: _,
+            weights: _,
+            by: _,
+            fewest: _,
+            most: _,
+            sum: _,
+            modulus: _,
+            distinct,
+        } = self;
+        let mut text = format!("{} {distinct}", instance.fingerprint());
         if matches!(self.question()?, Question::Most(_)) {
             text += " most";
         }

@@ -1,5 +1,5 @@
-//! What a problem asks about its tilings. Four public fields say that, and this is the only place
-//! that reads them.
+//! What a problem asks about its tilings. Four public fields say that, and the rest of the library
+//! asks the one [`Question`] that is read from them here.
 
 use super::problem::Problem;
 use super::selection::By;

@@ -98,7 +98,7 @@ impl Problem {
         Ok(tiles)
     }
 
-    /// The entries of the tile set, joined into the tiles that this board has room for.
+    /// Joins the entries of the tile set into the tiles that this board has room for.
     pub(crate) fn joined_tiles(&self) -> Result<Joining<'_>> {
         let board = self.board.cell_set();
         self.tiles.joined_in(&Room::of(board, self.topology()))

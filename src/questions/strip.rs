@@ -23,7 +23,7 @@ const MOST_STEP: u64 = 1000;
 /// use tilecount::{Loader, Request, Strip};
 /// let mut request = Request::default();
 /// request.tiles.lists.push("domino".into());
-/// let strip: Strip = "2".parse()?;
+/// let strip = Strip::new(2);
 /// let problem = strip.problem(&request, &mut Loader::new(|_| ()))?;
 /// assert_eq!(strip.recurrence(&problem, &request.options)?.coefficients, [1.into(), 1.into()]);
 /// # Ok::<(), tilecount::Error>(())
@@ -64,6 +64,15 @@ impl FromStr for Strip {
 }
 
 impl Strip {
+    /// The flat strips of this width, with a step of 1.
+    pub fn new(cols: u64) -> Self {
+        Self {
+            rows: None,
+            cols,
+            step: 1,
+        }
+    }
+
     /// Asks the request's question of a stretch of the strip, in place of its own board.
     pub fn problem(&self, request: &Request, loader: &mut Loader) -> Result<Problem> {
         let step = self.step;
@@ -80,7 +89,7 @@ impl Strip {
                 Setting::Cols
             )));
         }
-        loader.problem_on(stretch, tiles, request)
+        loader.problem_on(|_| Ok(stretch), tiles, request)
     }
 
     /// Finds and proves the recurrence of such a problem. If that has a modulus, the integers of

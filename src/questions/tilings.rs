@@ -13,7 +13,7 @@ use crate::planner::{Aim, Listing, Solver};
 use crate::runtime::{Control, Options};
 use crate::setting::Setting;
 
-/// What `next` gives, until that is nothing or an error.
+/// Yields what `next` gives, until that is nothing or an error.
 fn until_failure<T>(
     mut next: impl FnMut() -> Result<Option<T>>,
 ) -> impl Iterator<Item = Result<T>> {

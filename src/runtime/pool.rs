@@ -44,12 +44,12 @@ struct Holding {
     /// The run's own limit, if it has one.
     asked: Option<u64>,
     bytes: AtomicU64,
-    standing: Mutex<Standing>,
+    standing: Mutex<SeatState>,
     is_crowded_out: AtomicBool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Standing {
+enum SeatState {
     /// The run is on its first try, and gives way if the memory is short.
     #[default]
     BesideOthers,
@@ -89,15 +89,15 @@ impl Pool {
 }
 
 impl Holding {
-    fn standing(&self) -> Standing {
+    fn standing(&self) -> SeatState {
         *locked(&self.standing)
     }
 
     fn is_worth_waiting_for(&self) -> bool {
         match self.standing() {
-            Standing::BesideOthers => self.bytes.load(Relaxed) > SMALL_BYTES,
-            Standing::Alone => true,
-            Standing::Resting => false,
+            SeatState::BesideOthers => self.bytes.load(Relaxed) > SMALL_BYTES,
+            SeatState::Alone => true,
+            SeatState::Resting => false,
         }
     }
 }
@@ -110,13 +110,13 @@ impl Seat {
         mut work: impl FnMut() -> Result<T>,
         check: impl Fn() -> Result<()>,
     ) -> Result<T> {
-        self.enter(Standing::BesideOthers);
+        self.enter(SeatState::BesideOthers);
         let mut result = work();
         if result.is_err() && self.is_crowded_out() {
-            self.enter(Standing::Resting);
+            self.enter(SeatState::Resting);
             result = self.wait_to_be_alone(check).and_then(|()| work());
         }
-        self.enter(Standing::Resting);
+        self.enter(SeatState::Resting);
         result
     }
 
@@ -135,7 +135,7 @@ impl Seat {
             return Ok(());
         }
         self.give_back(bytes);
-        if self.holding.standing() == Standing::BesideOthers {
+        if self.holding.standing() == SeatState::BesideOthers {
             self.holding.is_crowded_out.store(true, Relaxed);
         }
         Err(Error::memory(message!(
@@ -152,8 +152,8 @@ impl Seat {
     fn has_room_beside(&self, others: &[Arc<Holding>], own_bytes: u64) -> bool {
         let is_anothers_turn = others
             .iter()
-            .any(|other| other.standing() == Standing::Alone);
-        if is_anothers_turn && self.holding.standing() == Standing::BesideOthers {
+            .any(|other| other.standing() == SeatState::Alone);
+        if is_anothers_turn && self.holding.standing() == SeatState::BesideOthers {
             return false;
         }
         let sizes = others.iter().map(|other| other.bytes.load(Relaxed));
@@ -165,7 +165,7 @@ impl Seat {
         let take_turn = |others: &[Arc<Holding>]| {
             let is_free = !others.iter().any(|other| other.is_worth_waiting_for());
             if is_free {
-                self.enter(Standing::Alone);
+                self.enter(SeatState::Alone);
             }
             is_free
         };
@@ -176,7 +176,7 @@ impl Seat {
         Ok(())
     }
 
-    fn enter(&self, standing: Standing) {
+    fn enter(&self, standing: SeatState) {
         *locked(&self.holding.standing) = standing;
         self.holding.is_crowded_out.store(false, Relaxed);
     }

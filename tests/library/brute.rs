@@ -174,7 +174,7 @@ pub fn classes(case: &Case, marked: Option<usize>) -> Vec<Tiling> {
 
 /// All that tells one tile from another.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Likeness {
+struct Automorphism {
     images: BTreeSet<Vec<Cell>>,
     supply: (u64, u64),
     is_marked: bool,
@@ -194,13 +194,16 @@ pub fn tiles_that_matter(case: &Case) -> Vec<(usize, (u64, u64))> {
     tiles
 }
 
-fn tiles_under(case: &Case, marked: Option<usize>, symmetry: usize) -> BTreeSet<Likeness> {
-    let likeness = |(index, supply): (usize, _)| Likeness {
+fn tiles_under(case: &Case, marked: Option<usize>, symmetry: usize) -> BTreeSet<Automorphism> {
+    let automorphism = |(index, supply): (usize, _)| Automorphism {
         images: images(&image(&case.tiles[index].cells, symmetry), case.orient),
         supply,
         is_marked: marked == Some(index),
     };
-    tiles_that_matter(case).into_iter().map(likeness).collect()
+    tiles_that_matter(case)
+        .into_iter()
+        .map(automorphism)
+        .collect()
 }
 
 /// The cells of each piece, once a symmetry has been applied to the whole board of `free` cells.

@@ -87,9 +87,14 @@ fn shapes_may_be_wider_than_a_word() {
 
 #[test]
 fn a_search_that_would_never_end_is_handed_to_the_engines() {
-    let corners = [(0, 0), (13, 13)];
-    let mutilated = Bitboard::from_fn(14, 14, |row, col| !corners.contains(&(row, col))).unwrap();
-    let domino = "domino".parse().unwrap();
-    let found = compose(&mutilated, &domino, None, Orient::Free, &Options::default());
+    // Neither the area nor a chessboard rules this out, so only a count can.
+    let strip = Bitboard::from_fn(6, 102, |_, _| true).unwrap();
+    let found = compose(
+        &strip,
+        &"L4".parse().unwrap(),
+        None,
+        Orient::Free,
+        &Options::default(),
+    );
     assert_eq!(found.unwrap(), None);
 }

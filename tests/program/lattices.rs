@@ -280,3 +280,9 @@ fn pictures_have_real_hexagons_and_triangles() {
     shell.ok("tilecount board hexagon:2 --lattice hex -o board.png");
     shell.refuses("tilecount board board.png", 2, &["another lattice"]);
 }
+
+#[test]
+fn an_easy_composition_of_a_large_box_takes_little_memory() {
+    let compose = "tilecount compose 40x40x40 20x40x40 --orient rotate --memory 8MiB --json";
+    assert_eq!(Shell::new().json(compose)["composable"], true);
+}

@@ -100,6 +100,7 @@ fn the_memory_that_is_measured_is_the_programs_alone() {
 }
 
 proptest! {
+    // A case takes seconds, so only a few commands are tried here, and more in `.ci/full`.
     // Shrinking a failure would take minutes, and would make it no plainer.
     #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded::seeded(6) })]
 
@@ -313,19 +314,20 @@ fn a_long_scan_whose_counts_stay_short_is_not_refused() {
 #[test]
 fn a_rough_estimate_has_its_field_and_its_note() {
     let shell = Shell::new();
-    for work in [
-        "24x24 --tiles domino --wrap torus --estimate",
-        "20x20 --squares 1,2 --estimate=full",
-    ] {
-        let run = shell.run(&format!("tilecount count {work} --json"));
-        // On a stalled machine, even the guess runs out of time.
-        if run.code == Some(3) && run.err.contains("time limit") {
-            continue;
-        }
-        let estimate: Value = serde_json::from_str(&run.out).unwrap();
-        let has_note = run.err.contains("this estimate is rough");
-        assert_eq!(estimate.get("rough"), has_note.then_some(&true.into()));
-    }
+    let planned = shell.run("tilecount count 20x20 --squares 1,2 --estimate=full --json");
+    assert_eq!((planned.code, planned.err.as_str()), (Some(0), ""));
+    assert!(!planned.out.contains("rough"), "{planned:?}");
+
+    // No machine plans 10^9 states in two seconds. On a stalled one, even the guess runs out of
+    // time.
+    let estimate = "tilecount count 24x24 --tiles domino --wrap torus --estimate --json";
+    let mut runs = std::iter::repeat_with(|| shell.run(estimate)).take(20);
+    let rough = runs.find(|run| !run.err.contains("time limit")).unwrap();
+    assert_eq!(
+        serde_json::from_str::<Value>(&rough.out).unwrap()["rough"],
+        true
+    );
+    assert!(rough.err.contains("this estimate is rough"), "{rough:?}");
 }
 
 #[test]

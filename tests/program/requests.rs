@@ -64,7 +64,7 @@ fn a_sweep_has_the_programs_counts() {
     }
     let program = "tilecount sweep {n}x7 --squares 1,2 -p n=0..9 --format bfile";
     assert_eq!(bfile, Shell::new().ok(program));
-    assert_eq!(sweep.fraction_done(), 1.0);
+    assert_eq!((sweep.case_count(), sweep.fraction_done()), (10, 1.0));
 }
 
 #[test]
@@ -127,4 +127,10 @@ fn a_bad_value_is_refused_with_its_setting() {
 fn the_program_does_not_take_a_users_text_for_a_setting() {
     let said = Shell::new().ok("tilecount count '`free`' --tiles domino 2>&1 || true");
     assert!(said.contains("there is no file '`free`'"), "{said}");
+}
+
+#[test]
+fn a_slip_in_the_question_is_reported_before_the_board_is_read() {
+    let command = "tilecount count 99999999999999999999x2 --tiles domino --by z";
+    Shell::new().refuses(command, 2, &["--by"]);
 }

@@ -1,6 +1,6 @@
 //! The options that say how a sweep's rows are written.
 
-use crate::files::results::{Columns, Encoding, Indices, KValues, RowLayout, Terms};
+use crate::files::results::{Columns, Encoding, Indices, KValues, RowLayout, SequenceTerms};
 use crate::{Error, Result};
 
 /// The value of `--format`.
@@ -28,14 +28,14 @@ pub struct SequenceArgs {
     /// What a case gives: its count; with --fewest or --most its K, or -1 if there is no tiling;
     /// with --by its row of counts [default: count, or row]
     #[arg(long)]
-    value: Option<Term>,
+    value: Option<CaseValue>,
     /// Number the terms of a bfile from N [default: as the one parameter, or else from 0]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     offset: Option<i64>,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy, PartialEq, Eq)]
-enum Term {
+enum CaseValue {
     Count,
     K,
     Row,
@@ -77,35 +77,35 @@ impl SequenceArgs {
     /// question.
     pub fn implied_question(self) -> Option<KValues> {
         self.value.map(|value| match value {
-            Term::Count | Term::K => KValues::OneK,
-            Term::Row => KValues::EachK,
+            CaseValue::Count | CaseValue::K => KValues::OneK,
+            CaseValue::Row => KValues::EachK,
         })
     }
 
-    fn terms(self, k_values: KValues) -> Result<Terms> {
+    fn terms(self, k_values: KValues) -> Result<SequenceTerms> {
         match (k_values, self.value) {
-            (KValues::Count | KValues::EachK, Some(Term::K)) => Err(Error::input(
+            (KValues::Count | KValues::EachK, Some(CaseValue::K)) => Err(Error::input(
                 "--value k needs --fewest or --most, which give a case one K",
             )),
-            (KValues::Count | KValues::OneK, Some(Term::Row)) => Err(Error::input(
+            (KValues::Count | KValues::OneK, Some(CaseValue::Row)) => Err(Error::input(
                 "--value row needs --by, and cannot be combined with --fewest or --most",
             )),
-            (KValues::EachK, Some(Term::Count)) => Err(Error::input(
+            (KValues::EachK, Some(CaseValue::Count)) => Err(Error::input(
                 "--value count and --by cannot be combined: a case has a row of counts",
             )),
-            (KValues::EachK, _) => Ok(Terms::CountForEachK),
-            (_, Some(Term::K)) => Ok(Terms::K),
-            (_, Some(Term::Count) | None) => Ok(Terms::Count),
+            (KValues::EachK, _) => Ok(SequenceTerms::CountForEachK),
+            (_, Some(CaseValue::K)) => Ok(SequenceTerms::K),
+            (_, Some(CaseValue::Count) | None) => Ok(SequenceTerms::Count),
         }
     }
 
     fn indices<'a>(
         self,
-        terms: Terms,
+        terms: SequenceTerms,
         columns: &Columns,
         mut values: impl Iterator<Item = &'a String>,
     ) -> Indices {
-        let has_a_term_for_each_number = terms != Terms::CountForEachK
+        let has_a_term_for_each_number = terms != SequenceTerms::CountForEachK
             && columns.parameters.len() == 1
             && values.all(|value| value.parse::<i128>().is_ok());
         match self.offset {

@@ -27,7 +27,7 @@ pub use merge::print_merged;
 use plot::SweepPlot;
 use report::SweepReport;
 
-use super::options::{self, Given, TakesSettings};
+use super::options::{self, GivenSettings, TakesSettings};
 use super::shard::ShardArg;
 use super::terminal::{Progress, User, output};
 use crate::files::destination;
@@ -52,7 +52,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    given: Given<Self>,
+    given: GivenSettings<Self>,
     #[arg(
         short = 'p',
         long = "param",

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use super::report::SweepReport;
 use super::title;
-use crate::files::pictures::plot::{self, MOST_SERIES, Point, Series};
+use crate::files::pictures::plot::{self, MOST_SERIES, PlotPoint, PlotSeries};
 use crate::files::results::KeptRows;
 use crate::files::results::Row;
 use crate::questions::sweep::Parameter;
@@ -61,14 +61,14 @@ impl<'a> SweepPlot<'a> {
         })
     }
 
-    fn series(&self, cases: &mut KeptRows) -> io::Result<Vec<Series>> {
-        let mut all: Vec<Series> = Vec::new();
+    fn series(&self, cases: &mut KeptRows) -> io::Result<Vec<PlotSeries>> {
+        let mut all: Vec<PlotSeries> = Vec::new();
         cases.for_each_case(|rows| {
             let label = self.label(&rows[0]);
             let point = self.point(rows);
             match all.iter_mut().find(|series| series.label == label) {
                 Some(series) => series.points.push(point),
-                None => all.push(Series {
+                None => all.push(PlotSeries {
                     label,
                     points: vec![point],
                 }),
@@ -93,10 +93,10 @@ impl<'a> SweepPlot<'a> {
         pairs.join(", ")
     }
 
-    fn point(&self, rows_of_case: &[Row]) -> Point {
+    fn point(&self, rows_of_case: &[Row]) -> PlotPoint {
         let first = &rows_of_case[0];
         let count = total_count(rows_of_case);
-        Point {
+        PlotPoint {
             x: first.values[self.axis].parse().unwrap_or_default(),
             log_count: count.as_deref().and_then(log10),
             seconds: first.record.seconds,

@@ -1,5 +1,7 @@
 //! All that passes between the program and its process: streams, progress, signals, the watchdog
 //! and the allocator.
+//!
+//! `output` writes the streams, `progress` and `ticker` draw the bar, and `exit` ends the process.
 
 pub mod allocator;
 pub mod exit;

@@ -2,6 +2,8 @@
 //!
 //! It takes its placements from the model and uses no [`Cover`](crate::cover::Cover), so that it
 //! can check the engines that do.
+//!
+//! The `backtracker` tries the `candidates` at each cell, for either of its two `scans`.
 
 mod backtracker;
 mod candidates;

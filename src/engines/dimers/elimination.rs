@@ -38,7 +38,7 @@ pub(super) fn bytes_for(matrix: &KasteleynMatrix) -> u64 {
 
 /// An entry of the matrix modulo the prime, ready to multiply by and to divide by.
 #[derive(Clone, Copy)]
-struct MatrixEntry {
+struct ModularEntry {
     factor: Factor,
     negated_inverse: Factor,
 }
@@ -60,7 +60,7 @@ pub(super) struct Elimination {
     /// The product of the coefficients of those unknowns.
     product: u32,
     /// The positive and the negative entry for each of the matrix's weights.
-    coefficients: Vec<[MatrixEntry; 2]>,
+    coefficients: Vec<[ModularEntry; 2]>,
     /// The combination of each slot, as `stride` residues with a column for each parameter. All
     /// past the first `width` are 0, as are all those of a slot that holds nothing.
     combinations: Vec<u32>,
@@ -84,7 +84,7 @@ pub(super) struct Elimination {
 impl Elimination {
     pub fn new(matrix: &KasteleynMatrix, prime: u64) -> Self {
         let field = PrimeField::new(prime);
-        let coefficient = |residue| MatrixEntry {
+        let coefficient = |residue| ModularEntry {
             factor: field.factor(residue),
             negated_inverse: field.factor(field.negative(field.inverse(residue))),
         };
@@ -243,7 +243,7 @@ impl Elimination {
     }
 
     #[inline(always)]
-    fn coefficient(&self, term: &Term) -> MatrixEntry {
+    fn coefficient(&self, term: &Term) -> ModularEntry {
         self.coefficients[usize::from(term.weight)][usize::from(term.is_negative)]
     }
 

@@ -6,6 +6,8 @@
 //! test 64 moves at once, against the board and the `stock`. A node that has walled in a cell is
 //! dropped (`pockets`). A `branch` is the part of the tree below some moves; by `symmetry`, one may
 //! stand for several. The `scan` deals branches to the threads, each of which makes a `descent`.
+//!
+//! The `listing` gives the tilings themselves, and `size` guesses how large a tree is.
 
 mod branch;
 mod descent;

@@ -26,7 +26,7 @@ const MOST_TILE_CELLS: u128 = 100;
 /// the board, but not if they are residues, and only halfway if they come from both ends.
 const COST_OF_A_SHORT_COUNT: f64 = 1.0;
 
-/// The orientation that promises least work, and the best that scans in another direction.
+/// Finds the orientation that promises least work, and the best that scans in another direction.
 pub(super) fn best_two(instance: &Instance) -> Result<[Symmetry; 2]> {
     if !is_worth_a_look(instance) {
         return Ok(orientation::best_two(instance));

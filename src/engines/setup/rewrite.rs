@@ -72,15 +72,15 @@ impl Rewrite {
         self.opens_ends && states * moves > MOST_AFFORDABLE_TRIALS
     }
 
-    /// The region after the steps that only take out rows and columns. It still shows which way
-    /// round the scan is best made.
+    /// Gives the region after the steps that only take out rows and columns. It still shows which
+    /// way round the scan is best made.
     pub fn thinned(self, region: &Instance) -> Cow<'_, Instance> {
         let region = Cow::Borrowed(region);
         let divided = step(region, self.divides_factors, Instance::divided);
         step(divided, self.shrinks_bands, Instance::shrunk)
     }
 
-    /// The region as it is scanned in this orientation.
+    /// Gives the region as it is scanned in this orientation.
     pub fn apply(self, region: &Instance, orientation: Symmetry) -> Instance {
         let turned = Cow::Owned(self.thinned(region).transformed(orientation));
         step(turned, self.opens_ends, Instance::open_ended)

@@ -50,7 +50,7 @@ pub(super) fn with_mirror(instance: &Instance) -> Scheme {
 }
 
 /// Ends in a mirror although the tiles on the middle line have multiplicities.
-pub(super) fn with_coloured_mirror(instance: &Instance) -> Scheme {
+pub(super) fn with_mirror_of_multiplicities(instance: &Instance) -> Scheme {
     Scheme {
         ending: ScanEnding::MirrorWithMultiplicity,
         level_from: (instance.rows() - 1) / 2 - 1,

@@ -33,7 +33,7 @@ pub(crate) fn lightest_scheme(instance: &Instance, bench: &Workbench) -> Result<
         return Ok(schemes::with_mirror(instance));
     }
     if is_tall && instance.grants(Shortcut::MirrorWithMultiplicity) {
-        return Ok(schemes::with_coloured_mirror(instance));
+        return Ok(schemes::with_mirror_of_multiplicities(instance));
     }
     let plain = schemes::whole(instance);
     let overhang = instance.cols().saturating_mul(instance.reach() - 1);
@@ -78,7 +78,7 @@ pub(crate) fn lightest_scheme(instance: &Instance, bench: &Workbench) -> Result<
     Ok(lightest.map_or(plain, |&(scheme, _)| scheme))
 }
 
-/// A rectangle half as wide, and just long enough to reach most of its states.
+/// Makes a rectangle half as wide, and just long enough to reach most of its states.
 fn narrow_strip(instance: &Instance) -> Instance {
     let rows = instance.rows().min(3 * instance.reach());
     let [_, width, depth] = instance.board.sides();

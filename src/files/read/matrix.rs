@@ -2,7 +2,7 @@
 
 use super::cell::{fields, has_several_marks, is_binary, mark_of, value_of};
 use super::role::Role;
-use super::table::TableFormat;
+use super::table::TableCutting;
 use super::text::{Line, SAMPLE, sample};
 use crate::error::Result;
 use crate::message::Message;
@@ -17,7 +17,7 @@ pub(super) const NOT_ONE_CELL: &str =
 /// Rows that may be a matrix.
 pub(super) struct MatrixRows<'a> {
     pub rows: &'a [Line<'a>],
-    pub table: TableFormat,
+    pub table: TableCutting,
     pub role: Role,
     /// The text with which the user named the free cells.
     pub free: Option<&'a str>,
@@ -122,7 +122,7 @@ impl MatrixRows<'_> {
 }
 
 /// Gives a note if a table, in which any number may be a cell, seems to number its rows or columns.
-pub(super) fn note_on_numbering(rows: &[Line], table: TableFormat) -> Option<Message> {
+pub(super) fn note_on_numbering(rows: &[Line], table: TableCutting) -> Option<Message> {
     let part = numbering(rows, table)?;
     Some(rows[0].remark(format!(
         "it seems that the {part}, but they were taken as cells; remove them if so"
@@ -130,7 +130,7 @@ pub(super) fn note_on_numbering(rows: &[Line], table: TableFormat) -> Option<Mes
 }
 
 /// Says which part of the rows counts up as a header or an index does, if one does.
-fn numbering(rows: &[Line], table: TableFormat) -> Option<&'static str> {
+fn numbering(rows: &[Line], table: TableCutting) -> Option<&'static str> {
     let first = rows
         .first()
         .filter(|line| fields(line.text).nth(1).is_some())?;

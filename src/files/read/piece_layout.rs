@@ -9,7 +9,7 @@ use super::frame::{Frame, SizeLine, is_empty, skipped_title};
 use super::role::Role;
 use super::slanted;
 use super::spacing::Spacing;
-use super::table::TableFormat;
+use super::table::TableCutting;
 use super::text::Line;
 use super::titles::is_title;
 use crate::error::Result;
@@ -132,14 +132,14 @@ fn has_lonely_letters(line: &Line, below: Option<&Line>) -> bool {
 /// Reads the line as a size, if it is that of the rows.
 fn size_line_of<'a>(line: &Line<'a>, rows: &[Line]) -> Option<SizeLine<'a>> {
     let size = SizeLine::parse(line, rows)?;
-    let table = TableFormat::of(rows);
+    let table = TableCutting::of(rows);
     let widths = rows.iter().map(|row| table.cells(row.text).count() as u64);
     (size.rows == rows.len() as u64 && Some(size.cols) == widths.max()).then_some(size)
 }
 
 /// Finds the spacing of the `rows` of all the blocks, with a note if it is in doubt.
 pub(super) fn spacing_of(blocks: &[PieceBlock], rows: &[Line]) -> (Spacing, Option<Message>) {
-    let table = TableFormat::of(rows);
+    let table = TableCutting::of(rows);
     let separated = Spacing::Separated(table);
     if table.delimiter.is_some() {
         return (separated, None);

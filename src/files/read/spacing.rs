@@ -1,7 +1,7 @@
 //! How the cells of a row are told from what stands between them.
 
 use super::cell::{characters, mark_of};
-use super::table::{CellTexts, TableFormat};
+use super::table::{CellTexts, TableCutting};
 use super::text::Line;
 use crate::arith::gcd;
 use crate::message::Message;
@@ -17,7 +17,7 @@ pub(crate) enum Spacing {
     Spaced {
         indent: usize,
     },
-    Separated(TableFormat),
+    Separated(TableCutting),
 }
 
 impl Spacing {

@@ -16,7 +16,7 @@ pub(super) type CellTexts<'a> = Box<dyn Iterator<Item = &'a str> + 'a>;
 /// Says how to cut one table into cells. In a row with no delimiter they are separated by
 /// blanks, or else written together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct TableFormat {
+pub(crate) struct TableCutting {
     pub delimiter: Option<char>,
     /// The columns before this one are empty in every row.
     first_col: usize,
@@ -24,7 +24,7 @@ pub(crate) struct TableFormat {
     end_col: usize,
 }
 
-impl TableFormat {
+impl TableCutting {
     /// Finds the format in which every column counts, even if it is empty.
     pub fn with_margins(rows: &[Line]) -> Self {
         Self {
@@ -197,7 +197,7 @@ mod tests {
             ("\"1,0\"", "1|0"),
             ("'#' ' ' '.'", "#| |."),
         ] {
-            let table = TableFormat::of(&all_lines(text).unwrap());
+            let table = TableCutting::of(&all_lines(text).unwrap());
             assert_eq!(table.cells(text).collect::<Vec<_>>().join("|"), cells);
         }
     }

@@ -10,7 +10,7 @@ use super::frame::Frame;
 use super::matrix::{EMPTY_CELL, MatrixRows, NOT_ONE_CELL};
 use super::role::Role;
 use super::spacing::Spacing;
-use super::table::TableFormat;
+use super::table::TableCutting;
 use super::text::{Line, SAMPLE, excerpt, sample};
 use super::titles::{PlainRows, is_one_word, is_title, is_title_among_values};
 use crate::error::Result;
@@ -62,7 +62,7 @@ impl<'a> TextGrid<'a> {
             return Self::of_words(lines, role).map(Some);
         }
         let mut frame = Frame::trimmed(lines, is_title);
-        let mut table = TableFormat::of(&frame.rows);
+        let mut table = TableCutting::of(&frame.rows);
         let matrix = MatrixRows {
             rows: &frame.rows,
             table,
@@ -80,7 +80,7 @@ impl<'a> TextGrid<'a> {
                     lines,
                     is_title,
                 );
-                table = TableFormat::with_margins(&frame.rows);
+                table = TableCutting::with_margins(&frame.rows);
             }
             frame.check_is_one_grid(role, is_title)?;
             table.check(&frame.rows, |cell| fault_in_mark(cell, role))?;
@@ -118,7 +118,7 @@ impl<'a> TextGrid<'a> {
         let has_one_field = |line: &Line| is_title(line) && fields(line.text).nth(1).is_none();
         let frame = Frame::trimmed(lines, has_one_field);
         frame.check_is_one_grid(role, has_one_field)?;
-        let table = TableFormat::of(&frame.rows);
+        let table = TableCutting::of(&frame.rows);
         table.check(&frame.rows, |cell| {
             cell.is_empty().then(|| EMPTY_CELL.into())
         })?;
@@ -134,7 +134,7 @@ impl<'a> TextGrid<'a> {
         {
             let matrix = MatrixRows {
                 rows: &frame.rows,
-                table: TableFormat::of(&frame.rows),
+                table: TableCutting::of(&frame.rows),
                 role,
                 free: None,
             };
@@ -195,7 +195,7 @@ impl<'a> TextGrid<'a> {
 }
 
 /// Whether the rows are single marks with delimiters between them, but for a few faults.
-fn is_delimited_drawing(rows: &[Line], table: TableFormat, free: Option<&str>) -> bool {
+fn is_delimited_drawing(rows: &[Line], table: TableCutting, free: Option<&str>) -> bool {
     let Some(delimiter) = table.delimiter else {
         return false;
     };
@@ -224,7 +224,7 @@ fn is_delimited_drawing(rows: &[Line], table: TableFormat, free: Option<&str>) -
 }
 
 /// Whether a maze has more than its walls, and yet no floor but its empty cells.
-fn has_empty_floor(rows: &[Line], table: TableFormat) -> bool {
+fn has_empty_floor(rows: &[Line], table: TableCutting) -> bool {
     let cells = || sample(rows).iter().flat_map(|line| table.cells(line.text));
     let first = cells().next();
     let has_other_floor = cells().any(|cell| matches!(cell, "." | " "));

@@ -9,7 +9,7 @@
 use super::check::Check;
 use super::row::Row;
 use super::tag::TagField;
-use crate::files::results::{Completion, Costs, Record};
+use crate::files::results::{Completion, Record, Resources};
 use crate::{Error, Result};
 
 const K_COLUMN: &str = "k";
@@ -85,11 +85,11 @@ impl Columns {
         let key = self.key_fields(row);
         let count = record.count.clone().unwrap_or_default();
         let answer = vec![count, record.status.name().into()];
-        let costs = vec![record.engine.clone(), format!("{:.6}", record.seconds)];
+        let resources = vec![record.engine.clone(), format!("{:.6}", record.seconds)];
         let job = vec![row.job.clone()];
         // The engine and the time are no results, and a spreadsheet may write the time anew.
         let check = row.check.to_field(key.iter().chain(&answer).chain(&job));
-        let parts = [key, answer, costs, job, vec![check]];
+        let parts = [key, answer, resources, job, vec![check]];
         let mut fields: Vec<_> = parts.into_iter().flatten().collect();
         if let Some(tag) = row.tag.filter(|_| self.has_tag) {
             let field = TagField {
@@ -158,7 +158,7 @@ fn parse_record(count: &str, status: &str, engine: &str, seconds: &str) -> Optio
         by: None,
         engine: engine.into(),
         seconds,
-        costs: Costs::default(),
+        resources: Resources::default(),
     })
 }
 

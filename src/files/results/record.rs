@@ -50,12 +50,12 @@ pub struct Record {
     /// The engine that did the work or, after a limit, the one that was asked for.
     pub engine: String,
     pub seconds: f64,
-    pub costs: Costs,
+    pub resources: Resources,
 }
 
 /// What a count took besides time, as far as it is known. A sweep's files store none of it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Costs {
+pub struct Resources {
     pub threads: Option<usize>,
     pub peak_states: Option<u64>,
     /// Only an estimate has this.

@@ -12,7 +12,7 @@ const UNKNOWN: &str = "?";
 
 /// What a case adds to the sequence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Terms {
+pub enum SequenceTerms {
     Count,
     /// It adds its one K, or -1 if it has no tiling.
     K,
@@ -30,7 +30,7 @@ pub enum Indices {
 }
 
 pub struct Sequence {
-    terms: Terms,
+    terms: SequenceTerms,
     indices: Indices,
     /// The terms that are out, with those that are unknown.
     written: u64,
@@ -42,7 +42,7 @@ pub struct Sequence {
 }
 
 impl Sequence {
-    pub fn new(terms: Terms, indices: Indices) -> Self {
+    pub fn new(terms: SequenceTerms, indices: Indices) -> Self {
         Self {
             terms,
             indices,
@@ -58,10 +58,10 @@ impl Sequence {
             return self.write_unknown(row, out);
         };
         match (self.terms, row.k) {
-            (Terms::K, Some(k)) => self.write(&k.to_string(), row, out),
-            (Terms::K, None) => self.write("-1", row, out),
-            (Terms::Count, _) => self.write(count, row, out),
-            (Terms::CountForEachK, k) => {
+            (SequenceTerms::K, Some(k)) => self.write(&k.to_string(), row, out),
+            (SequenceTerms::K, None) => self.write("-1", row, out),
+            (SequenceTerms::Count, _) => self.write(count, row, out),
+            (SequenceTerms::CountForEachK, k) => {
                 // A case with no K has the count 0, which is its first term.
                 let k = k.unwrap_or(0);
                 if row.check.row.index == 0 {
@@ -104,7 +104,7 @@ impl Sequence {
             return write!(out, "{UNKNOWN}");
         };
         let index = if self.has_lost_count { UNKNOWN } else { &index };
-        self.has_lost_count = self.terms == Terms::CountForEachK;
+        self.has_lost_count = self.terms == SequenceTerms::CountForEachK;
         writeln!(out, "# {index} {}", row.record.status.name())
     }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::columns::Columns;
 use super::encoding::Encoding;
 use super::row::Row;
-use super::sequence::{Indices, Sequence, Terms};
+use super::sequence::{Indices, Sequence, SequenceTerms};
 use super::table::TextTable;
 
 /// A format, with all that it needs to know.
@@ -14,7 +14,7 @@ pub enum RowLayout {
     /// This layout can be read back, to resume or to merge.
     Lines(Encoding),
     Table,
-    Sequence(Terms, Indices),
+    Sequence(SequenceTerms, Indices),
 }
 
 impl RowLayout {
@@ -27,7 +27,7 @@ impl RowLayout {
 
     /// Says whether each case is a row of a triangle.
     pub fn is_triangle(self) -> bool {
-        matches!(self, Self::Sequence(Terms::CountForEachK, _))
+        matches!(self, Self::Sequence(SequenceTerms::CountForEachK, _))
     }
 }
 

@@ -125,7 +125,7 @@ impl Checkpoint {
         self.has_news = true;
     }
 
-    /// The state in which an earlier run left this part's scan. Only the route that
+    /// Takes the state in which an earlier run left this part's scan. Only the route that
     /// [`Self::begun`] gave can read it.
     pub fn take_snapshot(&mut self, part: &Part) -> Option<SnapshotReader> {
         let (_, snapshot) = self.snapshot.take_if(|(saved, _)| saved == part)?;
@@ -228,7 +228,7 @@ fn read_version(file: &mut BufReader<File>) -> io::Result<&'static [u8]> {
     version.ok_or_else(|| io::Error::other(cause))
 }
 
-/// All of the file but its checksum, from the start, once that has been found right.
+/// Gives all of the file but its checksum, from the start, once that has been found right.
 fn checked_body(mut file: BufReader<File>) -> io::Result<io::Take<BufReader<File>>> {
     let file_length = file.get_ref().metadata()?.len();
     let body_length = file_length

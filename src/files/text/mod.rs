@@ -1,4 +1,7 @@
 //! Small forms of text that several outputs share.
+//!
+//! `table` lines up columns, `units` rounds times, `json` keeps large numbers exact, and `inert`
+//! keeps a terminal from obeying a user's text.
 
 mod inert;
 pub(crate) mod json;

@@ -145,22 +145,22 @@ fn another_lattice_or_a_twist_goes_on_whichever_way_it_was_turned() {
 
 #[test]
 fn a_count_with_rules_or_multiplicities_goes_on_from_every_step() {
-    let mut coloured = Instance::parse("14x6", "1x1,domino");
-    coloured.tiles[1].multiplicity = 3;
+    let mut weighted = Instance::parse("14x6", "1x1,domino");
+    weighted.tiles[1].multiplicity = 3;
     let under = |rule| Instance {
         rules: Rules::of(&[rule]),
-        ..coloured.clone()
+        ..weighted.clone()
     };
     let mut summed = Instance {
         chooses_one: true,
-        ..coloured.clone()
+        ..weighted.clone()
     };
     summed.tiles[0].weight = 1;
     for instance in [
         under(Rule::Tatami),
         under(Rule::FaultFree),
         summed,
-        coloured,
+        weighted,
     ] {
         for engine in [Engine::Memo, Engine::Split] {
             check(&instance, Ring::Exact, with(engine));

@@ -1,4 +1,7 @@
 //! Three contest formats, with the output that their judges expect.
+//!
+//! `squares`, `composer` and `exploration` each read and solve one, and `answer` writes what they
+//! find.
 
 mod answer;
 mod composer;

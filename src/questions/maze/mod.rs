@@ -1,4 +1,6 @@
 //! What can be reached in a maze from its start, and a shortest way to its goal.
+//!
+//! `ends` finds the start and the goal, and `solution` the way between them.
 
 mod ends;
 mod solution;

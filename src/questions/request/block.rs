@@ -51,11 +51,11 @@ impl FromStr for Block {
     fn from_str(text: &str) -> Result<Self> {
         let range = |part| ends_of_range(part).map(|(first, last)| first..=last);
         let ranges: Option<_> = text.split(',').map(range).collect();
-        let is_solid = text.split(',').count() == 3;
-        let form = if is_solid { SOLID_FORM } else { FLAT_FORM };
+        // The lattice is not known yet, so the advice has both forms.
+        let form = format!("{FLAT_FORM}, or for cubes LAYER,ROW,COL");
         ranges
             .map(Self)
-            .ok_or_else(|| Self::blame(text, wrong_form(form)))
+            .ok_or_else(|| Self::blame(text, wrong_form(&form)))
     }
 }
 

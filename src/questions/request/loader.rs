@@ -65,23 +65,25 @@ impl Loader {
 
     /// Reads the request's board and tiles, and all that names them.
     pub fn problem(&mut self, request: &Request) -> Result<Problem> {
-        // A slip in the tiles is reported before a large board is read.
         let tiles = self.tiles(&request.tiles, request.lattice_of_board())?;
-        let board = self.board(request)?;
-        self.problem_on(board, tiles, request)
+        self.problem_on(|loader| loader.board(request), tiles, request)
     }
 
-    /// Asks the request's question of this board and these tiles.
+    /// Asks the request's question of these tiles, on the board that `make_board` gives.
     pub(crate) fn problem_on(
         &mut self,
-        board: Board,
+        make_board: impl FnOnce(&mut Self) -> Result<Board>,
         tiles: TileSet,
         request: &Request,
     ) -> Result<Problem> {
+        // A slip in these is reported before a large board is read.
+        let by = self.counted(Setting::By, request.by.as_deref(), &tiles)?;
+        let sum = self.counted(Setting::Sum, request.sum.as_deref(), &tiles)?;
+        let board = make_board(self)?;
         self.remark_on_supplies(&tiles, &board);
         Ok(Problem {
-            by: self.counted(Setting::By, request.by.as_deref(), &tiles)?,
-            sum: self.counted(Setting::Sum, request.sum.as_deref(), &tiles)?,
+            by,
+            sum,
             places: Self::places(request, &tiles)?,
             weights: self.weights(request, &tiles)?,
             wrap: request.wrap,

@@ -95,12 +95,18 @@ impl Source {
     }
 }
 
-impl From<&str> for Source {
-    fn from(text: &str) -> Self {
+impl From<String> for Source {
+    fn from(name: String) -> Self {
         Self {
-            name: text.into(),
+            name,
             contents: None,
         }
+    }
+}
+
+impl From<&str> for Source {
+    fn from(text: &str) -> Self {
+        String::from(text).into()
     }
 }
 

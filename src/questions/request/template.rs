@@ -72,12 +72,13 @@ impl Template {
         self.texts(setting).next()
     }
 
-    /// Gives the setting's texts and the names of its files, in their order.
+    /// Gives the setting's texts, its paths and the names of its files, in their order.
     pub(crate) fn texts(&self, setting: Setting) -> impl Iterator<Item = &str> {
         self.values(setting).filter_map(|value| match value {
             Value::Text(text) => Some(text.as_str()),
             Value::File(source) => Some(source.name()),
-            Value::Switch(_) | Value::Path(_) => None,
+            Value::Path(path) => path.to_str(),
+            Value::Switch(_) => None,
         })
     }
 
@@ -113,6 +114,9 @@ impl Value {
 
     pub(super) fn path(&self, setting: Setting) -> Result<PathBuf> {
         match self {
+            Self::Path(path) if path.as_os_str().is_empty() => {
+                Err(Error::input(message!("{} is empty; give a path", setting)))
+            }
             Self::Path(path) => Ok(path.clone()),
             _ => self.text(setting).map(PathBuf::from),
         }
@@ -141,6 +145,12 @@ impl From<&str> for Value {
 impl From<String> for Value {
     fn from(text: String) -> Self {
         Self::Text(text)
+    }
+}
+
+impl From<PathBuf> for Value {
+    fn from(path: PathBuf) -> Self {
+        Self::Path(path)
     }
 }
 

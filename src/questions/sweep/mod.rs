@@ -41,7 +41,8 @@ use crate::message::{Message, message};
 use crate::runtime::{Control, Options, locked};
 use crate::setting::{Setting, Takes};
 
-/// A count for every combination of some parameters. Cases share work where they can.
+/// A count for every combination of some parameters. Cases share work where they can. To stop a
+/// sweep, let its caller give each run a [`Monitor`](crate::Monitor) in [`Caller::adopt`].
 ///
 /// ```
 /// use tilecount::{Setting, Sweep, Template};
@@ -198,6 +199,11 @@ impl Sweep {
         self.headway.fraction_done()
     }
 
+    /// Gives the number of cases, which is at least 1.
+    pub fn case_count(&self) -> usize {
+        self.parameters.case_count()
+    }
+
     /// Gives the name of each parameter, with its value in a case. It panics if there is no such
     /// case.
     pub fn values(&self, case: usize) -> Vec<(&str, &str)> {
@@ -240,7 +246,7 @@ impl Sweep {
     }
 
     /// Gives the fingerprint that the rows would have with this template, which must name the
-    /// sweep's own files. Those must have been read.
+    /// sweep's own files. Those must have been read, and be on disk, as the command's files are.
     pub(crate) fn job_with(&self, template: &Template) -> String {
         let spell = |parameter: &Parameter| match &parameter.formulas {
             Some(list) => json!([parameter.name, list]),

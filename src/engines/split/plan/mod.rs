@@ -13,7 +13,7 @@
 //! - A *link* says that every member of one active group, under one claim, occurs with every member
 //!   of one passive group. The *frontier* is the set of states between two passes, as links.
 //!
-//! [`PassPlanner`] hands out the passes, in the order that a [`Scheme`] fixes. `builder` makes each
+//! The `planner` hands out the passes, in the order that a `scheme` fixes. `builder` makes each
 //! by these steps:
 //!
 //! | Files | Step |

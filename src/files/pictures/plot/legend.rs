@@ -7,7 +7,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::labels::{FONT, LABEL_SIZE, LONGEST_LABEL, printable, width_of};
 use super::panel::{CROSS_RADIUS, DrawResult};
-use super::series::{Series, style_of_series};
+use super::series::{PlotSeries, style_of_series};
 
 // These sizes are in pixels.
 const ROW_HEIGHT: usize = 22;
@@ -30,7 +30,7 @@ pub struct Legend {
 }
 
 impl Legend {
-    pub fn new(all: &[Series], page_width: usize) -> Self {
+    pub fn new(all: &[PlotSeries], page_width: usize) -> Self {
         let mut entries = Vec::new();
         for (index, series) in all.iter().enumerate() {
             if !series.label.is_empty() {

@@ -7,7 +7,7 @@ use plotters::prelude::*;
 use super::labels::{FONT, LONGEST_LABEL, printable, width_of};
 use super::legend::Legend;
 use super::panel::{DrawResult, PlotPanel, Quantity};
-use super::series::Series;
+use super::series::PlotSeries;
 
 // These sizes are in pixels, and make each panel about square.
 const WIDTH: u32 = 1000;
@@ -16,7 +16,12 @@ const LARGEST_TITLE_SIZE: f64 = 22.0;
 /// A title is set smaller to fit, and this many characters can still be read.
 const LONGEST_TITLE: usize = 140;
 
-pub fn write_svg(title: &str, x_name: &str, all: &[Series], out: &mut dyn Write) -> io::Result<()> {
+pub fn write_svg(
+    title: &str,
+    x_name: &str,
+    all: &[PlotSeries],
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let mut svg = String::new();
     draw(title, x_name, all, &mut svg).map_err(|error| io::Error::other(error.to_string()))?;
     out.write_all(svg.as_bytes())
@@ -54,7 +59,7 @@ fn shortened(title: &str) -> String {
     printable(title, LONGEST_TITLE) + if is_cut { "…" } else { "" }
 }
 
-fn draw(title: &str, x_name: &str, all: &[Series], svg: &mut String) -> DrawResult {
+fn draw(title: &str, x_name: &str, all: &[PlotSeries], svg: &mut String) -> DrawResult {
     let legend = Legend::new(all, WIDTH as usize);
     let size = (WIDTH, HEIGHT_ABOVE_LEGEND + legend.height());
     let page = SVGBackend::with_string(svg, size).into_drawing_area();

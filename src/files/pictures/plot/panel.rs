@@ -7,7 +7,7 @@ use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
 use super::labels::{self, FONT, LABEL_SIZE};
-use super::series::{Point, Series, style_of_series};
+use super::series::{PlotPoint, PlotSeries, style_of_series};
 
 // These sizes are in pixels.
 const CAPTION_SIZE: u32 = 18;
@@ -65,7 +65,7 @@ impl Quantity {
     }
 
     /// The logarithm of the quantity, if it has one at this point.
-    fn y(self, point: &Point) -> Option<f64> {
+    fn y(self, point: &PlotPoint) -> Option<f64> {
         match self {
             Self::Count => point.log_count,
             Self::Time => Some(point.seconds.max(LEAST_SECONDS).log10()),
@@ -86,7 +86,7 @@ impl Quantity {
 pub struct PlotPanel<'a> {
     quantity: Quantity,
     x_name: &'a str,
-    all: &'a [Series],
+    all: &'a [PlotSeries],
     /// The x axis runs from the leftmost point to the rightmost.
     xs: Range<f64>,
     /// The y axis runs from a whole power of ten to a whole power of ten.
@@ -94,7 +94,7 @@ pub struct PlotPanel<'a> {
 }
 
 impl<'a> PlotPanel<'a> {
-    pub fn new(quantity: Quantity, x_name: &'a str, all: &'a [Series]) -> Self {
+    pub fn new(quantity: Quantity, x_name: &'a str, all: &'a [PlotSeries]) -> Self {
         let xs = span(points(all).map(|point| point.x.clamp(-LARGEST_X, LARGEST_X)));
         let ys = span(points(all).filter_map(|point| quantity.y(point)));
         Self {
@@ -144,7 +144,7 @@ impl<'a> PlotPanel<'a> {
     }
 
     /// Draws a line through the cases that finished, and a cross for each that did not.
-    fn draw_series(&self, axes: &mut Axes, series: &Series, style: ShapeStyle) -> DrawResult {
+    fn draw_series(&self, axes: &mut Axes, series: &PlotSeries, style: ShapeStyle) -> DrawResult {
         let mut finished = Vec::new();
         let mut stopped = Vec::new();
         for point in &series.points {
@@ -166,7 +166,7 @@ impl<'a> PlotPanel<'a> {
     }
 }
 
-fn points(all: &[Series]) -> impl Iterator<Item = &Point> {
+fn points(all: &[PlotSeries]) -> impl Iterator<Item = &PlotPoint> {
     all.iter().flat_map(|series| &series.points)
 }
 

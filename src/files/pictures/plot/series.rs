@@ -17,14 +17,14 @@ const STROKE_WIDTHS: [u32; 3] = [2, 1, 4];
 /// With more series than this, two lines would look alike.
 pub const MOST_SERIES: usize = COLOURS.len() * STROKE_WIDTHS.len();
 
-pub struct Series {
+pub struct PlotSeries {
     /// The label is empty if the series needs no place in the legend.
     pub label: String,
     /// The points go from left to right.
-    pub points: Vec<Point>,
+    pub points: Vec<PlotPoint>,
 }
 
-pub struct Point {
+pub struct PlotPoint {
     pub x: f64,
     /// The logarithm of the count, if there is a count above 0.
     pub log_count: Option<f64>,
