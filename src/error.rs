@@ -90,10 +90,12 @@ impl Error {
     /// reports that as a result, and goes on.
     #[cfg(feature = "cli")]
     pub(crate) fn is_limit(&self) -> bool {
-        matches!(
-            self.kind,
-            ErrorKind::Timeout | ErrorKind::Memory | ErrorKind::Size
-        )
+        self.kind == ErrorKind::Timeout || self.is_for_size()
+    }
+
+    /// Says whether the work was refused as too large, so that another way may still succeed.
+    pub(crate) fn is_for_size(&self) -> bool {
+        matches!(self.kind, ErrorKind::Memory | ErrorKind::Size)
     }
 
     /// Says whether the work was stopped from outside, and could go on.

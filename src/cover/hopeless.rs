@@ -10,7 +10,7 @@ use super::compiled::Cover;
 use super::graph::Graph;
 use super::unroll::Growth;
 use super::walk::SiteOrder;
-use crate::error::{ErrorKind, Result, Shortage};
+use crate::error::{Result, Shortage};
 use crate::message::message;
 use crate::model::{Instance, Supply, Tile};
 use crate::runtime::{Limits, Scratch, describe_bytes};
@@ -175,7 +175,7 @@ impl Census {
         };
         match census.take(slice, limits) {
             Ok(()) => Ok(census),
-            Err(error) if matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size) => Ok(census),
+            Err(error) if error.is_for_size() => Ok(census),
             Err(error) => Err(error),
         }
     }

@@ -14,7 +14,7 @@ use super::route::Route;
 use super::setup::{Rewrite, Setup};
 use super::workbench::Workbench;
 use crate::cover::refuse_if_wide_and_hopeless;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::message::Message;
 use crate::model::Instance;
 use crate::runtime::Engine;
@@ -69,6 +69,13 @@ pub(crate) enum Price {
     Usual,
     /// The engine would give the answer, but later than the general method.
     High,
+}
+
+impl Price {
+    /// Gives the price of an engine that either beats the general method or loses to it.
+    pub fn of_specialist(is_fastest: bool) -> Self {
+        if is_fastest { Self::Least } else { Self::High }
+    }
 }
 
 /// The facts about an engine that do not depend on the query.
@@ -157,9 +164,4 @@ impl<'a> Tender<'a> {
         refuse_if_wide_and_hopeless(&setup.instance, &self.bench.limits)?;
         Ok(self.setup.insert(Rc::new(setup)).clone())
     }
-}
-
-/// Whether the work was refused as too large, so that another way may still succeed.
-pub(crate) fn is_for_size(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::Memory | ErrorKind::Size)
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::solver::Solver;
 use crate::arith::Ring;
-use crate::engines::{Purpose, is_for_size};
+use crate::engines::Purpose;
 use crate::model::Instance;
 use crate::runtime::{Limits, Options, Share};
 
@@ -73,7 +73,7 @@ impl Doubts {
         match Solver::new(&options).count(instance, Ring::Exact, Purpose::Count, Share::WHOLE) {
             Ok(tally) if tally.is_empty() => Finding::NoTiling,
             Ok(_) => Finding::NoMoreDoubt,
-            Err(error) if is_for_size(&error) || patience < self.patience => Finding::NoMoreDoubt,
+            Err(error) if error.is_for_size() || patience < self.patience => Finding::NoMoreDoubt,
             // If the whole job has been stopped, the finders meet that in their next round.
             Err(_) => {
                 self.due = limits.control.elapsed() + patience.mul_f64(self.finding_per_counting);

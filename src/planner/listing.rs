@@ -14,7 +14,7 @@ use super::way_back::WayBack;
 use crate::arith::{Ring, Track};
 use crate::cover::has_many_counters;
 use crate::engines::setup::{Rewrite, orientation};
-use crate::engines::{FinderTask, Goal, Look, Purpose, Query, is_for_size};
+use crate::engines::{FinderTask, Goal, Look, Purpose, Query};
 use crate::error::Result;
 use crate::grid::Vector;
 use crate::model::{Classes, Instance, Placed, sort_tiling};
@@ -141,7 +141,7 @@ impl Listing {
             WORK_ON_FIRST_TRY.saturating_add(WORK_ON_FIRST_TRY_PER_CELL.saturating_mul(cells));
         match self.hunt_for(patience) {
             // Another finder may have room.
-            Err(error) if is_for_size(&error) => return Ok(false),
+            Err(error) if error.is_for_size() => return Ok(false),
             hunted => hunted?,
         }
         let is_settled = !self.ready.is_empty() || self.hunt.is_none();

@@ -5,9 +5,7 @@
 //! nanoseconds.
 
 use super::router::Offers;
-use crate::engines::{
-    BIDDERS, Finder, FinderOffer, FinderTask, Look, StartFinder, Tender, is_for_size,
-};
+use crate::engines::{BIDDERS, Finder, FinderOffer, FinderTask, Look, StartFinder, Tender};
 use crate::error::{Error, Result};
 use crate::model::Instance;
 use crate::runtime::{Cpu, Limits};
@@ -118,7 +116,7 @@ impl Race {
         let threads = cpu.threads_for(behind.len());
         cpu.map_items_in_parallel(threads, &mut behind, |entrant| {
             match entrant.run_until(finish, &self.task, limits) {
-                Err(error) if is_for_size(&error) => entrant.refusal = Some(error),
+                Err(error) if error.is_for_size() => entrant.refusal = Some(error),
                 ran => ran?,
             }
             Ok(())
@@ -196,7 +194,7 @@ fn start_first_that_fits(
     limits: &Limits,
 ) -> Result<Box<dyn Finder>> {
     match starts[0](task, limits) {
-        Err(error) if is_for_size(&error) && starts.len() > 1 => {
+        Err(error) if error.is_for_size() && starts.len() > 1 => {
             start_first_that_fits(&starts[1..], task, limits)
         }
         started => started,

@@ -1,8 +1,6 @@
 //! The one place where the engines' offers are compared, for counts, draws and solutions alike.
 
-use crate::engines::{
-    BIDDERS, Bidder, Price, Route, Setback, Tender, bidder_of, is_for_size, unfit_checkpoint,
-};
+use crate::engines::{BIDDERS, Bidder, Price, Route, Setback, Tender, bidder_of, unfit_checkpoint};
 use crate::error::{Error, Result};
 
 /// The engines that take a query, from the lowest price up.
@@ -83,7 +81,7 @@ pub(super) fn reroute(mut tender: Tender, mut failed: Route, setback: Setback) -
 /// Finds an engine that may have room after a refusal for size, or else passes on the refusal. The
 /// general engines are asked first, since a special one that was not chosen at once is slow here.
 fn route_with_room(refusal: Error, tender: &mut Tender) -> Result<Route> {
-    if is_for_size(&refusal) && tender.named.is_none() {
+    if refusal.is_for_size() && tender.named.is_none() {
         for bidder in BIDDERS.iter().rev() {
             if bidder.may_have_room(tender)?
                 && let Some(route) = bidder.route(tender)?

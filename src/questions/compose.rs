@@ -1,7 +1,6 @@
 //! Whether copies of one shape make up another, by shift and mask.
 
 use super::Problem;
-use crate::engines::is_for_size;
 use crate::error::Result;
 use crate::grid::{Bitboard, Board, Cell, Lattice};
 use crate::model::{Orient, Piece, Shape, TileSet};
@@ -58,7 +57,7 @@ pub fn compose(
         let problem = problem_of(large.clone().into(), small, orient);
         match any_tiling(&problem, &limits.what_is_left_of(options)) {
             // The search needs no more memory, and may yet end.
-            Err(error) if is_for_size(&error) => {}
+            Err(error) if error.is_for_size() => {}
             tiling => {
                 let cells = |pieces: Vec<Piece>| pieces.into_iter().map(|it| it.cells).collect();
                 return Ok(tiling?.map(cells));

@@ -22,7 +22,7 @@ use crate::engines::strip::StripWorth;
 use crate::engines::workbench::Prepared;
 use crate::engines::{
     Attempt, Bidder, Fate, FinderOffer, Forecast, Goal, Method, Price, Purpose, Query, Route,
-    Sampling, Scan, Tender, Terms, Traits, Workbench, is_for_size,
+    Sampling, Scan, Tender, Terms, Traits, Workbench,
 };
 use crate::error::Result;
 use crate::grid::Symmetry;
@@ -99,11 +99,7 @@ impl Bidder for DimerBidder {
                 None => return Ok(None),
             },
         };
-        Ok(Some(if is_fastest {
-            Price::Least
-        } else {
-            Price::High
-        }))
+        Ok(Some(Price::of_specialist(is_fastest)))
     }
 
     fn route(&self, tender: &mut Tender) -> Result<Option<Route>> {
@@ -192,7 +188,7 @@ fn beats_a_scan(query: Query, instance: &Instance, limits: &Limits) -> Result<bo
     }
     // Corridors and frozen parts have fewer states than their width suggests.
     match memo::has_at_most(FEW_STATES, instance, instance.rows(), limits) {
-        Err(error) if is_for_size(&error) => Ok(true),
+        Err(error) if error.is_for_size() => Ok(true),
         has_few_states => Ok(!has_few_states?),
     }
 }
@@ -215,10 +211,10 @@ fn is_too_large_to_rank(region: &Instance, bench: &Workbench) -> Result<bool> {
     };
     match plan() {
         // With less room the plan proves nothing, and what a seed draws must not depend on that.
-        Err(error) if is_for_size(&error) && limits.budget.limit() < MOST_BYTES_TO_PLAN => {
+        Err(error) if error.is_for_size() && limits.budget.limit() < MOST_BYTES_TO_PLAN => {
             Err(bench.limits.budget.refusal(MOST_BYTES_TO_PLAN as f64))
         }
-        Err(error) if is_for_size(&error) => Ok(true),
+        Err(error) if error.is_for_size() => Ok(true),
         planned => planned,
     }
 }

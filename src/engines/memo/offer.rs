@@ -78,11 +78,7 @@ impl Bidder for MemoBidder {
             }
             _ => has_few_states(trial_rows(instance), &tender.bench.limits)?,
         };
-        Ok(Some(if is_fastest {
-            Price::Least
-        } else {
-            Price::High
-        }))
+        Ok(Some(Price::of_specialist(is_fastest)))
     }
 
     fn route(&self, tender: &mut Tender) -> Result<Option<Route>> {

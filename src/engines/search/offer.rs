@@ -19,7 +19,7 @@ use crate::engines::setup::orientation;
 use crate::engines::workbench::Prepared;
 use crate::engines::{
     Attempt, Bidder, Fate, FinderOffer, Forecast, Goal, Method, Price, Purpose, Route, Scan,
-    Status, Tender, Traits, Workbench, is_for_size,
+    Status, Tender, Traits, Workbench,
 };
 use crate::error::Result;
 use crate::model::Instance;
@@ -116,7 +116,7 @@ impl Bidder for SearchBidder {
             branches: BRANCHES,
         };
         match method.time(&whole.transformed(orientation), SAMPLE_SIZE, bench) {
-            Err(error) if is_for_size(&error) => Ok(None),
+            Err(error) if error.is_for_size() => Ok(None),
             forecast => forecast.map(Some),
         }
     }
@@ -130,7 +130,7 @@ pub(crate) fn nodes_if_worth_a_search(tender: &mut Tender) -> Result<Option<f64>
     }
     match guess_nodes(tender) {
         Ok(nodes) => Ok((nodes <= MOST_NODES).then_some(nodes)),
-        Err(error) if is_for_size(&error) => Ok(None),
+        Err(error) if error.is_for_size() => Ok(None),
         Err(error) => Err(error),
     }
 }

@@ -104,11 +104,7 @@ impl Bidder for StripBidder {
             }
             StripWorth::Always => true,
         };
-        Ok(Some(if is_fastest {
-            Price::Least
-        } else {
-            Price::High
-        }))
+        Ok(Some(Price::of_specialist(is_fastest)))
     }
 
     fn route(&self, tender: &mut Tender) -> Result<Option<Route>> {

@@ -12,7 +12,7 @@ use memmap2::MmapRaw;
 
 use crate::arith::vector::Vector;
 use crate::error::{Error, Result};
-use crate::runtime::{Budget, Reservation, huge_pages};
+use crate::runtime::{Budget, Reservation, huge_pages, locked};
 
 /// The first chunk is less than a huge page, so that a small table does not wait for one to be
 /// cleared.
@@ -138,7 +138,7 @@ impl BlockStore {
     }
 
     fn arena(&self) -> MutexGuard<'_, Arena> {
-        self.arena.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.arena)
     }
 
     /// Adds this many blocks to `owned`. The store no longer owns them.

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 use std::io;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use positioned_io::{RandomAccessFile, ReadAt, WriteAt};
 
 use crate::arith::vector::Vector;
 use crate::error::{Error, Result};
-use crate::runtime::Scratch;
+use crate::runtime::{Scratch, locked};
 
 /// The storage under a scratch file. Tests put one with faults here.
 pub(crate) trait Medium: Send + Sync {
@@ -93,9 +93,7 @@ impl SegmentFile {
     }
 
     fn vacancies(&self) -> MutexGuard<'_, Vacancies> {
-        self.vacancies
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
+        locked(&self.vacancies)
     }
 }
 
