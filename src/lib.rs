@@ -21,6 +21,7 @@
 //! | Count every length of a strip | [`Problem::count_each_length`], [`Recurrence`] |
 //! | Draw or list tilings | [`Problem::samples`], [`Problem::tilings`] |
 //! | Solve a puzzle | [`Problem::solutions`], [`Place`] |
+//! | Count or solve any exact cover, in Knuth's format | [`ExactCover`], [`Problem::exact_cover`] |
 //! | Make one shape from copies of another | [`compose()`] |
 //! | Explore a maze | [`Maze`], [`flood`], [`shortest_path`], [`distances`] |
 //! | Answer a contest's input | [`Contest`] |
@@ -72,8 +73,8 @@ pub use grid::{
 pub use message::Message;
 pub use model::{Family, ListedTile, NamedShape, Orient, Piece, Rule, Shape, TileSet, Wrap};
 pub use questions::{
-    By, Contest, Estimate, Outcome, Place, Problem, Recurrence, Shard, Side, Weight, compose,
-    compose_board,
+    By, Contest, Estimate, ExactCover, Outcome, Place, Problem, Recurrence, Shard, Side, Weight,
+    compose, compose_board,
 };
 pub use runtime::{Engine, Monitor, Options};
 pub use setting::{Setting, Takes};
@@ -89,6 +90,7 @@ pub use {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/compose.md")]
+#[doc = include_str!("../docs/dlx.md")]
 #[doc = include_str!("../docs/lattices.md")]
 #[doc = include_str!("../docs/mazes.md")]
 #[doc = include_str!("../docs/puzzles.md")]

@@ -10,11 +10,11 @@ use tilecount::{Bitboard, By, Engine, Options, Problem, Shard, TileSet, UBig};
 use crate::timing::{Group, group};
 
 /// A prime that contests often count modulo.
-const PRIME: u64 = 998_244_353;
+pub const PRIME: u64 = 998_244_353;
 
 /// What a count is checked against.
 #[derive(Clone, Copy)]
-enum Answer {
+pub enum Answer {
     /// A published or an evident value.
     Known(u64),
     /// The count under `--verify`.
@@ -27,7 +27,7 @@ fn squares(board: &str, sides: &str) -> Problem {
     Problem::new(board.parse().unwrap(), tiles)
 }
 
-fn with(engine: Engine) -> Options {
+pub fn with(engine: Engine) -> Options {
     let mut options = Options::default();
     options.engine = engine;
     options
@@ -39,7 +39,7 @@ fn verified(problem: &Problem) -> UBig {
     problem.count_with(&options).unwrap().count
 }
 
-fn time(group: &mut Group, name: &str, problem: &Problem, options: &Options, answer: Answer) {
+pub fn time(group: &mut Group, name: &str, problem: &Problem, options: &Options, answer: Answer) {
     let expected = LazyCell::new(|| match answer {
         Answer::Known(count) => UBig::from(count),
         Answer::Verified => verified(problem),

@@ -8,6 +8,7 @@ mod machine;
 mod mazes;
 mod puzzles;
 mod rules;
+mod shapes;
 mod stopping;
 mod timing;
 
@@ -27,6 +28,8 @@ criterion_group!(
     lattices::lattices,
     puzzles::puzzles,
     rules::rules,
+    shapes::trees,
+    shapes::diagonals,
     machine::ceilings,
     compose::composition,
     mazes::mazes,

@@ -15,8 +15,15 @@ use crate::keywords::{PySource, Template, with_keywords};
 
 #[pyfunction]
 pub fn count(template: &Template) -> PyResult<Job> {
-    on_problem(template, |problem, options, site| {
-        let outcome = options.in_turn(|options| problem.count_with(options))?;
+    on_request(template, |request, site| {
+        let options = request.options_for(&site.caller);
+        let outcome = if request.names_exact_cover() {
+            let cover = request.exact_cover(&site.caller)?;
+            options.in_turn(|options| cover.count_with(options))?
+        } else {
+            let problem = Loader::new(site.caller.clone()).problem(&request)?;
+            options.in_turn(|options| problem.count_with(options))?
+        };
         site.give(Answer::Count(outcome));
         Ok(())
     })
@@ -24,13 +31,20 @@ pub fn count(template: &Template) -> PyResult<Job> {
 
 #[pyfunction]
 pub fn estimate(template: &Template, full: bool) -> PyResult<Job> {
-    let estimate = if full {
+    let of_problem = if full {
         Problem::estimate_in_full
     } else {
         Problem::estimate
     };
-    on_problem(template, move |problem, options, site| {
-        let estimate = options.in_turn(|options| estimate(&problem, options))?;
+    on_request(template, move |request, site| {
+        let options = request.options_for(&site.caller);
+        let estimate = if request.names_exact_cover() {
+            let cover = request.exact_cover(&site.caller)?;
+            options.in_turn(|options| cover.estimate(options))?
+        } else {
+            let problem = Loader::new(site.caller.clone()).problem(&request)?;
+            options.in_turn(|options| of_problem(&problem, options))?
+        };
         site.give(Answer::Estimate(estimate));
         Ok(())
     })

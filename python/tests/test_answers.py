@@ -220,3 +220,14 @@ def test_a_tiling_can_be_pickled(make):
 def test_a_pickle_of_the_first_version_opens():
     stored = (Path(__file__).parent / "data" / "tiling-1.pickle").read_bytes()
     assert str(pickle.loads(stored)) == "BBBDD\nAAACC"
+
+
+def test_a_dlx_file_and_a_thin_board_are_counted(tmp_path):
+    path = tmp_path / "small.dlx"
+    path.write_text("a b | x\na x\nb x\nb\na b\n")
+    assert tc.count(path) == tc.count(str(path), engine="tree") == 2
+    with pytest.raises(ValueError, match="`tiles` and a .dlx file"):
+        tc.count(path, tiles="domino")
+    corridor = {"remove": "1..199,1..199", "tiles": "monomino,domino"}
+    assert tc.count("200x200", **corridor) == tc.count("1x399", tiles="monomino,domino")
+    assert tc.estimate("200x200", **corridor).engine == "tree"

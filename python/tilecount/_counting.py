@@ -81,7 +81,7 @@ def count(board: Grid, **keywords: Any) -> int | dict[int, int]:
     dict has only that number, or is empty if there is no tiling.
 
     Besides the keywords in `help(tilecount)`, it takes `mod`, `sum`, `distinct`, `engine`, `verify`, `checkpoint` and
-    `scratch`.
+    `scratch`. The path of a .dlx file of items and options may stand for the board and its tiles.
 
     >>> count((3, 3), squares=[1, 2], by="2x2")
     {0: 1, 1: 4}

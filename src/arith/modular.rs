@@ -16,10 +16,15 @@ pub(crate) fn primes_below(limit: u64) -> impl Iterator<Item = u64> {
         .filter(|&number| primal_check::miller_rabin(number))
 }
 
-/// Returns the shortest run of primes falling from 2^31 whose product has more bits than `bound`,
-/// followed by `spare` more. Shard files rely on this sequence.
+/// Lists the primes that exact counts are put together from. Stored files rely on this sequence.
+pub(crate) fn narrow_primes() -> impl Iterator<Item = u64> {
+    primes_below(NARROW_PRIME_LIMIT)
+}
+
+/// Returns the shortest run of [`narrow_primes`] whose product has more bits than `bound`,
+/// followed by `spare` more.
 pub(crate) fn primes_for(bound: &UBig, spare: usize) -> Vec<u64> {
-    let mut primes = primes_below(NARROW_PRIME_LIMIT);
+    let mut primes = narrow_primes();
     let mut chosen = Vec::new();
     let mut product = UBig::ONE;
     while chosen.is_empty() || product.bit_len() <= bound.bit_len() {

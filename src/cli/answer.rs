@@ -48,6 +48,15 @@ struct JsonAnswer<'a> {
     cols: u64,
     free_cells: u128,
     tiles: &'a [String],
+    #[serde(flatten)]
+    result: JsonResult<'a>,
+    #[serde(flatten)]
+    exact: Map<String, Value>,
+}
+
+/// The fields of `--json` that say what a count came to.
+#[derive(Serialize)]
+pub(super) struct JsonResult<'a> {
     count: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     by: Option<&'a [(u64, String)]>,
@@ -62,8 +71,23 @@ struct JsonAnswer<'a> {
     seconds: f64,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     rough: bool,
-    #[serde(flatten)]
-    exact: Map<String, Value>,
+}
+
+impl<'a> JsonResult<'a> {
+    pub fn new(record: &'a Record, modulus: Option<&'a str>) -> Self {
+        Self {
+            count: record.count.as_deref(),
+            by: record.by.as_deref(),
+            modulus,
+            engine: &record.engine,
+            threads: record.resources.threads,
+            peak_states: record.resources.peak_states,
+            memory_bytes: record.resources.memory_bytes,
+            disk_bytes: record.resources.disk_bytes,
+            seconds: record.seconds,
+            rough: record.resources.is_rough,
+        }
+    }
 }
 
 impl Asked {
@@ -160,16 +184,7 @@ impl Asked {
             cols: self.cols,
             free_cells: self.free_cells,
             tiles: &self.tiles,
-            count: record.count.as_deref(),
-            by: record.by.as_deref(),
-            modulus: self.modulus.as_deref(),
-            engine: &record.engine,
-            threads: record.resources.threads,
-            peak_states: record.resources.peak_states,
-            memory_bytes: record.resources.memory_bytes,
-            disk_bytes: record.resources.disk_bytes,
-            seconds: record.seconds,
-            rough: record.resources.is_rough,
+            result: JsonResult::new(record, self.modulus.as_deref()),
             exact: self.exact_fields(record),
         })
     }
@@ -195,7 +210,7 @@ impl Asked {
     }
 }
 
-fn write_counts(record: &Record, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write_counts(record: &Record, out: &mut dyn Write) -> io::Result<()> {
     if let Some(by) = &record.by {
         for (copies, count) in by {
             writeln!(out, "{copies} {count}")?;
@@ -206,7 +221,7 @@ fn write_counts(record: &Record, out: &mut dyn Write) -> io::Result<()> {
     Ok(())
 }
 
-fn write_costs(record: &Record, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write_costs(record: &Record, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "engine  {}", record.engine)?;
     if let Some(states) = record.resources.peak_states {
         writeln!(out, "states  {states}")?;

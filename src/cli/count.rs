@@ -3,12 +3,13 @@
 use bytesize::ByteSize;
 
 use super::answer::Asked;
+use super::exact_cover;
 use super::options::{self, GivenSettings, TakesSettings};
 use super::shard::ShardArg;
 use super::terminal::output::{self, note};
 use super::terminal::{self, Progress, User, watchdog};
 use crate::files::results::Record;
-use crate::{Engine, Error, Loader, Options, Problem, Result, Setting};
+use crate::{Engine, Error, Estimate, ExactCover, Loader, Options, Problem, Result, Setting};
 
 const ROUGH: &str =
     "this estimate is rough: it may be out by a factor of ten, and with limited tiles by far more";
@@ -22,6 +23,7 @@ Examples:
   tilecount count 10x10 --tiles T4 --pack --most
   tilecount count 12x12 --tiles monomino,domino --rule tatami --weight monomino=2
   tilecount count 1000000000000000000x8 --squares 1,2 --mod 998244353
+  tilecount count 6x10 --tiles pentominoes:1 --emit dlx
   printf '....\\n.#..\\n....\\n' | tilecount count - --tiles 'monomino,##/#.'";
 
 /// Print the exact number of tilings of a board
@@ -56,6 +58,14 @@ struct Output {
     /// Print the fingerprint that the shards of this count have, and stop
     #[arg(long, conflicts_with = "estimate")]
     fingerprint: bool,
+    /// Print the problem as items and options in Knuth's format, for another solver, and stop
+    #[arg(long, value_name = "FORMAT", conflicts_with_all = ["json", "estimate", "shard", "fingerprint", "checkpoint", "mod", "verify"])]
+    emit: Option<Emitted>,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy)]
+enum Emitted {
+    Dlx,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy)]
@@ -73,34 +83,88 @@ impl TakesSettings for Args {
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
         let request = self.given.request()?;
-        let mut options = terminal::enforce_limits(&request);
+        let options = terminal::enforce_limits(&request);
+        if request.names_exact_cover() {
+            return self
+                .output
+                .of_exact_cover(&request.exact_cover(&User)?, options, progress);
+        }
         let problem = Loader::new(User).problem(&request)?;
-        if self.output.fingerprint {
+        self.output.of_problem(&problem, options, progress)
+    }
+}
+
+impl Output {
+    fn of_problem(&self, problem: &Problem, options: Options, progress: Progress) -> Result<()> {
+        if self.fingerprint {
             return output::print_line(problem.shard_fingerprint()?);
         }
-        let mut asked = Asked::new(&problem)?;
-        asked.json = self.output.json;
+        if let Some(Emitted::Dlx) = self.emit {
+            return emit(&problem.exact_cover(&options)?);
+        }
+        let mut asked = Asked::new(problem)?;
+        asked.json = self.json;
         if progress == Progress::Shown {
             note(asked.describe());
         }
-        if let Some(thoroughness) = self.output.estimate {
-            return estimate(thoroughness, &asked, &problem, &options, progress);
+        if let Some(thoroughness) = self.estimate {
+            let estimate = progress.watch(&options.monitor, || match thoroughness {
+                Thoroughness::Quick => problem.estimate(&options),
+                Thoroughness::Full => problem.estimate_in_full(&options),
+            })?;
+            remark_on(&estimate, thoroughness, &options);
+            return asked.print_estimate(&Record::of_estimate(&estimate, &options));
         }
+        saving(options, |options| match self.shard {
+            None => count(&asked, problem, options, progress),
+            Some(shard) => count_shard(shard, &asked, problem, options, progress),
+        })
+    }
 
-        watchdog::save_before_stopping(&mut options);
-        let answered = match self.output.shard {
-            None => count(&asked, &problem, &options, progress),
-            Some(shard) => count_shard(shard, &asked, &problem, &options, progress),
-        };
-        match (answered, options.monitor.take_failed_save()) {
-            (Ok(()), None) => Ok(()),
-            // The answer is out, but a checkpoint was asked for too.
-            (Ok(()), Some(failed_save)) => Err(failed_save),
-            (Err(error), None) => Err(with_advice(error, &options)),
-            (Err(error), Some(failed_save)) => {
-                note(failed_save);
-                Err(error)
-            }
+    fn of_exact_cover(
+        &self,
+        cover: &ExactCover,
+        options: Options,
+        progress: Progress,
+    ) -> Result<()> {
+        if self.shard.is_some() || self.fingerprint {
+            return Err(Error::input("a .dlx file cannot be counted in shards"));
+        }
+        if let Some(Emitted::Dlx) = self.emit {
+            return emit(cover);
+        }
+        if progress == Progress::Shown {
+            note(exact_cover::describe(cover));
+        }
+        if self.estimate.is_some() {
+            let estimate = progress.watch(&options.monitor, || cover.estimate(&options))?;
+            remark_on(&estimate, Thoroughness::Full, &options);
+            let record = Record::of_estimate(&estimate, &options);
+            return exact_cover::print_record(cover, &record, self.json);
+        }
+        saving(options, |options| {
+            let outcome = progress.watch(&options.monitor, || cover.count_with(options))?;
+            watchdog::stop_the_clock();
+            exact_cover::print_record(cover, &Record::of_outcome(&outcome), self.json)
+        })
+    }
+}
+
+fn emit(cover: &ExactCover) -> Result<()> {
+    output::to_stdout(|out| write!(out, "{cover}"))
+}
+
+/// Runs work that may have a checkpoint to save, and reports on that.
+fn saving(mut options: Options, work: impl FnOnce(&Options) -> Result<()>) -> Result<()> {
+    watchdog::save_before_stopping(&mut options);
+    match (work(&options), options.monitor.take_failed_save()) {
+        (Ok(()), None) => Ok(()),
+        // The answer is out, but a checkpoint was asked for too.
+        (Ok(()), Some(failed_save)) => Err(failed_save),
+        (Err(error), None) => Err(with_advice(error, &options)),
+        (Err(error), Some(failed_save)) => {
+            note(failed_save);
+            Err(error)
         }
     }
 }
@@ -114,17 +178,8 @@ fn with_advice(error: Error, options: &Options) -> Error {
     }
 }
 
-fn estimate(
-    thoroughness: Thoroughness,
-    asked: &Asked,
-    problem: &Problem,
-    options: &Options,
-    progress: Progress,
-) -> Result<()> {
-    let estimate = progress.watch(&options.monitor, || match thoroughness {
-        Thoroughness::Quick => problem.estimate(options),
-        Thoroughness::Full => problem.estimate_in_full(options),
-    })?;
+/// Says whether the estimate is rough, and whether the count would fit the memory.
+fn remark_on(estimate: &Estimate, thoroughness: Thoroughness, options: &Options) {
     if estimate.is_rough {
         note(match thoroughness {
             Thoroughness::Quick => format!("{ROUGH}; --estimate=full takes longer, and is closer"),
@@ -143,7 +198,6 @@ fn estimate(
             "this {would} not fit the memory budget of {budget}{advice}"
         ));
     }
-    asked.print_estimate(&Record::of_estimate(&estimate, options))
 }
 
 fn count(asked: &Asked, problem: &Problem, options: &Options, progress: Progress) -> Result<()> {

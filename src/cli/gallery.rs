@@ -12,7 +12,7 @@ use crate::cli::terminal::output::{self, STDOUT_NAME};
 use crate::files::destination::{self, PICTURE_EXTENSIONS};
 use crate::files::output::cannot_write;
 use crate::files::pictures::{Canvas, Lettering, Letters, Picture, TextStyle};
-use crate::{Lattice, Piece, Problem, Result};
+use crate::{Error, Lattice, Piece, Problem, Result};
 
 /// Tilings may come slowly, and none should wait longer than this to be seen.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
@@ -47,6 +47,16 @@ impl OutputArgs {
     pub fn check_name(&self) -> Result<()> {
         let check = |path| destination::check_extension(path, &PICTURE_EXTENSIONS);
         self.output.as_deref().map_or(Ok(()), check)
+    }
+
+    /// Says whether to print JSON, for solutions that have no board to be drawn on.
+    pub fn is_json_without_picture(&self) -> Result<bool> {
+        match self.output {
+            Some(_) => Err(Error::input(
+                "a .dlx file has no board, so there is no picture for -o",
+            )),
+            None => Ok(self.json),
+        }
     }
 
     /// Fails, before any work, if so many tilings could not be shown.

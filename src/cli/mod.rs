@@ -22,6 +22,7 @@ mod shard;
 
 // These print what several commands answer.
 mod answer;
+mod exact_cover;
 mod gallery;
 mod pages;
 mod positions;

@@ -1,5 +1,7 @@
 //! An instance as a DP sees it: what its keys mean, and a layer for each stretch of the scan.
 
+use std::ops::Range;
+
 use smallvec::smallvec;
 
 use super::accepting::AcceptingBits;
@@ -16,7 +18,7 @@ use crate::arith::Track;
 use crate::error::{Error, Result};
 use crate::grid::Cell;
 use crate::model::{Demand, Instance, Placed, Placement, Shortcut};
-use crate::runtime::Limits;
+use crate::runtime::{Control, Limits};
 
 /// The most rows that planning one pass of `split` looks at. A pass spans two rows, and looks ahead
 /// to a third.
@@ -337,7 +339,7 @@ impl Cover {
         let is_near_halfway = row + ROWS_SEEN_AHEAD > instance.rows() / 2;
         let ends_halfway = self.placing.stops_halfway || self.placing.no_multiplicity_past_middle;
         let meets_the_stop = ends_halfway && is_near_halfway;
-        let rows_differ = instance.fold.is_some() || !instance.laid.is_empty();
+        let rows_differ = self.fold_tells_apart(&rows_seen) || !instance.laid.is_empty();
         let is_unique = rows_differ || meets_the_seam || meets_the_stop;
         let which_row = if is_unique { row as u64 } else { ANY_ROW };
         let phase = row % instance.topology.twist.period();
@@ -345,12 +347,46 @@ impl Cover {
         let mut signature: Key =
             [rows_above, rows_seen.len(), phase].map(|rows| rows as u64)[..].into();
         signature.push(which_row);
+        signature.extend(instance.fold.map(|_| u64::from(row < instance.rows() / 2)));
         if let Some(free) = instance.board.pattern() {
             for row in rows_seen {
                 signature.extend_from_slice(free.row(row));
             }
         }
         signature
+    }
+
+    /// Tells whether a fold makes these rows unlike any others, as any does where they meet their own
+    /// images.
+    fn fold_tells_apart(&self, rows: &Range<usize>) -> bool {
+        let near_rows = rows.start.saturating_sub(self.reach + 1)..rows.end + self.reach + 1;
+        let is_near_middle = self.instance.fold.is_some() && near_rows.contains(&(self.rows() / 2));
+        is_near_middle || !self.instance.fold_keeps_rows()
+    }
+
+    /// Counts the rows from this one on, up to the first that has another signature.
+    pub fn rows_alike_from(&self, first: usize, control: &Control) -> Result<usize> {
+        /// This many signatures are compared in about a millisecond.
+        const ROWS_BETWEEN_CHECKS: usize = 1 << 14;
+
+        let signature = self.signature(first);
+        let is_alike = |row| row < self.rows() && self.signature(row) == signature;
+        let mut last = first;
+        let mut stride = 1;
+        while stride > 0 {
+            if !is_alike(last + stride) {
+                stride /= 2;
+                continue;
+            }
+            last += stride;
+            // Once a row of a rectangle is unlike the first, so are all later ones.
+            if self.instance.is_rectangle() {
+                stride *= 2;
+            } else if last.is_multiple_of(ROWS_BETWEEN_CHECKS) {
+                control.check()?;
+            }
+        }
+        Ok(last + 1 - first)
     }
 
     /// Tells whether a tile of one cell is plentiful enough that few states are dead.

@@ -67,10 +67,18 @@ pub(crate) fn most_to_count(instance: &Instance, tile: &Tile) -> Option<u64> {
     (most > 0 && is_limited).then_some(most)
 }
 
-/// Tells whether the counters together take more than [`MANY_COUNTER_VALUES`] values.
-pub(crate) fn has_many_counters(instance: &Instance) -> bool {
+/// Returns the number of values that the counters can take together.
+pub(crate) fn counter_values(instance: &Instance) -> f64 {
     let tiles = instance.tiles.iter();
     let limits = tiles.filter_map(|tile| most_to_count(instance, tile));
-    let values: f64 = limits.map(|most| most as f64 + 1.0).product();
-    values > MANY_COUNTER_VALUES as f64
+    limits.map(|most| most as f64 + 1.0).product()
+}
+
+/// Tells whether the tiles are a box of pieces: whether there are several counters, which together
+/// take more than [`MANY_COUNTER_VALUES`] values. `split` is the fastest with one or two of any size.
+pub(crate) fn has_many_counters(instance: &Instance) -> bool {
+    const MOST_FOR_SPLIT: usize = 2;
+
+    let counters = (instance.tiles.iter()).filter_map(|tile| most_to_count(instance, tile));
+    counters.count() > MOST_FOR_SPLIT && counter_values(instance) > MANY_COUNTER_VALUES as f64
 }

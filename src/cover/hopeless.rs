@@ -21,6 +21,8 @@ use crate::setting::Setting;
 const MANY_STATES: usize = 1 << 18;
 /// Each further look waits until the scan has grown by this factor.
 const GROWTH_BETWEEN_LOOKS: usize = 4;
+/// A row is looked at before its time if it has this many times the cells of the scan's row.
+const WIDENING_WORTH_A_LOOK: f64 = 1.5;
 /// Keys longer than this are costly even to set up, so the look then comes before the scan.
 const LONG_KEY_BITS: u128 = 1024;
 /// The product must be this many times past the budget, since some of the states in it may be dead.
@@ -44,6 +46,7 @@ const MOST_NODES: usize = 1 << 16;
 pub(crate) struct GrowthWatch {
     /// The size of the scan at the last look.
     size_at_last_look: usize,
+    has_looked_ahead: bool,
 }
 
 impl GrowthWatch {
@@ -61,7 +64,34 @@ impl GrowthWatch {
             return Ok(());
         }
         self.size_at_last_look = size;
-        refuse_if_hopeless(cover.instance(), row, limits)
+        refuse_if_hopeless(cover.instance(), row, limits)?;
+        self.look_ahead(cover.instance(), row, states as u64, limits)
+    }
+
+    /// Fails if a scan that has this many states at `row` is hopeless at a much wider row below.
+    /// The states of a diamond or a slant grow so gently that it would take long to get there.
+    pub fn look_ahead(
+        &mut self,
+        instance: &Instance,
+        row: usize,
+        states: u64,
+        limits: &Limits,
+    ) -> Result<()> {
+        if states < MANY_STATES as u64 || std::mem::replace(&mut self.has_looked_ahead, true) {
+            return Ok(());
+        }
+        let Some(free) = instance.board.pattern() else {
+            return Ok(());
+        };
+        let cells_in = |row: usize| free.runs_in(row).map(|run| run.len()).sum::<usize>();
+        let is_much_wider =
+            |&ahead: &usize| cells_in(ahead) as f64 >= WIDENING_WORTH_A_LOOK * cells_in(row) as f64;
+        // Of equally wide rows the first is taken, so that its slices have room below it.
+        let widest = (row..free.rows()).rev().max_by_key(|&it| cells_in(it));
+        match widest.filter(is_much_wider) {
+            Some(widest) => refuse_if_hopeless(instance, widest, limits),
+            None => Ok(()),
+        }
     }
 }
 

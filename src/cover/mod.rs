@@ -29,6 +29,7 @@
 //! | `graph`, `unroll`, `successors` | The transition through a layer, as a graph on numbered states |
 //! | `complement` | The state that completes another, when a scan stops halfway |
 //! | `hopeless` | The early refusal of boards that have far too many states |
+//! | `explicit/` | The same problem with no rows, as a list of items and options |
 //!
 //! Some comments here speak of `split`'s *halves* and *claims*: the bits of a state on one side of
 //! the cut, and the bits that the other side's tiles set there.
@@ -40,6 +41,7 @@ mod compiler;
 mod complement;
 mod counter;
 mod dead_ends;
+pub(crate) mod explicit;
 mod graph;
 mod hopeless;
 mod key_set;
@@ -56,7 +58,7 @@ mod window;
 pub(crate) use anchor::{Anchors, rows_to_halfway};
 pub(crate) use compiled::{Cover, Placing};
 pub(crate) use complement::Complements;
-pub(crate) use counter::{MANY_COUNTER_VALUES, has_many_counters, most_to_count};
+pub(crate) use counter::{MANY_COUNTER_VALUES, counter_values, has_many_counters, most_to_count};
 pub(crate) use graph::{DEAD, Edge, Graph};
 pub(crate) use hopeless::{GrowthWatch, refuse_if_wide_and_hopeless};
 pub(crate) use key_set::KeySet;

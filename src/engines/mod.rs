@@ -7,13 +7,14 @@
 //!
 //! A new engine is a folder, a name in [`Engine`], and a line in each of the lists below.
 
-mod backtrack;
+pub(crate) mod backtrack;
 mod beam;
 mod dimers;
 pub(crate) mod memo;
 mod search;
 pub(crate) mod split;
 pub(crate) mod strip;
+pub(crate) mod tree;
 
 mod finder;
 mod forecast;
@@ -44,11 +45,12 @@ use crate::runtime::Engine;
 pub(crate) const BIDDERS: &[&dyn Bidder] = &[
     &dimers::DimerBidder,
     &strip::StripBidder,
+    &tree::TreeBidder,
     &memo::MemoBidder,
     &beam::BeamBidder,
     &search::SearchBidder,
-    &split::SplitBidder,
     &backtrack::BacktrackBidder,
+    &split::SplitBidder,
 ];
 
 route::methods! {
@@ -58,6 +60,7 @@ route::methods! {
     Split(split::SplitMethod),
     Determinant(dimers::DeterminantMethod),
     Search(search::SearchMethod),
+    Tree(tree::TreeMethod),
 }
 
 /// Finds the bidder of the engine that has this name. [`Engine::Auto`] has none.

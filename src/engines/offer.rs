@@ -6,6 +6,7 @@
 //! and bytes of that route only if they are asked for.
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use super::finder::FinderOffer;
 use super::forecast::Forecast;
@@ -39,7 +40,8 @@ pub(crate) trait Bidder: Sync {
         Ok(None)
     }
 
-    /// Whether the engine may have room, now that another has been refused for its size.
+    /// Whether the engine may have room, now that another has been refused for its size. It fails
+    /// with a refusal of its own if it has none, but would need far less than the other.
     fn may_have_room(&self, _tender: &mut Tender) -> Result<bool> {
         Ok(false)
     }
@@ -152,6 +154,22 @@ impl<'a> Tender<'a> {
         let setup = Setup::new(self.query.region, route.rewrite, route.orientation);
         self.bench.keep_only_for(&setup.instance);
         self.setup = Some(Rc::new(setup));
+    }
+
+    /// Runs `work` for at most so long. It gives `None` if that was not enough.
+    pub fn within<T>(
+        &mut self,
+        patience: Duration,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let control = self.bench.limits.control.clone();
+        self.bench.limits.control = control.within(patience);
+        let result = work(self);
+        self.bench.limits.control = control;
+        match result {
+            Err(error) if error.is_stop() => self.bench.limits.control.check().map(|()| None),
+            result => result.map(Some),
+        }
     }
 
     /// Gives the region, turned and rewritten for a scan. It refuses one that no scan could hold.

@@ -186,7 +186,8 @@ impl Attempt<'_> {
     }
 }
 
-fn set_back_if_out_of_memory(error: Error) -> Result<Fate> {
+/// Lets another route be tried after an error, if that is for want of memory.
+pub(super) fn set_back_if_out_of_memory(error: Error) -> Result<Fate> {
     if error.kind() == ErrorKind::Memory && error.shortage() != Some(Shortage::Disk) {
         return Ok(Fate::SetBack(Setback::OutOfMemory(error)));
     }

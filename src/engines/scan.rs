@@ -77,7 +77,7 @@ impl Effort {
 
 /// Steps a trial until it finishes or gives up. A trial is no part of the work that the user is
 /// waiting for, so it shows no progress and is never saved.
-pub(super) fn run_to_end(scan: &mut impl Scan, limits: &Limits) -> Result<Status> {
+pub(super) fn run_to_end(scan: &mut (impl Scan + ?Sized), limits: &Limits) -> Result<Status> {
     loop {
         match scan.step(limits)? {
             Status::Unfinished => limits.control.check()?,

@@ -31,6 +31,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 impl Symmetry {
     pub const IDENTITY: Self = Self::numbered(0b000);
     pub const FLIP_ROWS: Self = Self::numbered(0b001);
+    pub const FLIP_COLS: Self = Self::numbered(0b010);
     pub const HALF_TURN: Self = Self::numbered(0b011);
     pub const TRANSPOSE: Self = Self::numbered(0b100);
     pub const ANTI_TRANSPOSE: Self = Self::numbered(0b111);

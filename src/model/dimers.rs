@@ -23,6 +23,15 @@ impl Instance {
             && !is_odd_ring(self.topology.wraps_cols, self.board.cols())
     }
 
+    /// Whether the signs of a torus's four determinants are known: from its two colours, or else
+    /// from Kasteleyn's formula for a full one. Round a ring of two cells, two edges look like one.
+    pub fn has_signs_on_torus(&self) -> bool {
+        const LEAST_SIDE: u64 = 3;
+
+        let has_long_sides = self.board.rows().min(self.board.cols()) >= LEAST_SIDE;
+        has_long_sides && (self.has_two_colours() || self.is_rectangle())
+    }
+
     /// Whether the tiles are dimers, and the board has more cells of one colour than of the other.
     pub fn colours_forbid_dimers(&self) -> bool {
         self.grants(Shortcut::Determinant) && self.wrong_colours().is_some()

@@ -94,6 +94,25 @@ impl Instance {
         }
     }
 
+    /// Asks the same question of the middle of the board, with nothing laid and no copy demanded.
+    pub fn middle_part(&self, sides: [u64; 3]) -> Self {
+        let whole = self.board.sides();
+        let ranges = std::array::from_fn(|axis| {
+            let start = (whole[axis] - sides[axis]) / 2;
+            start as usize..(start + sides[axis]) as usize
+        });
+        let mut part = Self {
+            board: self.board.cropped(ranges),
+            fold: None,
+            laid: Vec::new(),
+            ..self.clone()
+        };
+        for tile in &mut part.tiles {
+            tile.supply.least = 0;
+        }
+        part
+    }
+
     /// Cuts the empty margins off a flat board, and also gives the corner of what is left.
     pub fn trimmed(&self) -> (Self, Vector) {
         if self.is_rectangle() || !self.is_flat() {
@@ -287,6 +306,13 @@ impl Instance {
     /// Whether a placement may have cells in both the first rows and the last.
     pub fn joins_last_rows_to_first(&self) -> bool {
         self.topology.wraps_rows && self.topology.twist != Twist::Interleaved
+    }
+
+    /// Whether there is no fold, or one that takes rows of squares to rows. Away from the middle,
+    /// rows that look alike then have the same placements.
+    pub fn fold_keeps_rows(&self) -> bool {
+        let keeps_rows = |fold: Motion| self.lattice().has_grid_lines() && !fold.symmetry.transpose;
+        self.fold.is_none_or(keeps_rows)
     }
 
     /// Whether the cell must be covered.

@@ -83,15 +83,42 @@ impl Instance {
                 continue;
             }
             for top in self.tops_that_may_start_in(row, image) {
-                for left in self.lefts(image) {
+                self.for_likely_lefts(image, top, |left| {
                     let starts_here = self.lay(image, (top, left), &mut cells) && cells[0].0 == row;
                     if starts_here && !self.touches_laid(&cells) {
                         visit(tile, &cells)?;
                     }
-                }
+                    Ok(())
+                })?;
             }
         }
         Ok(())
+    }
+
+    /// Visits the columns where the left edge of an image may go, from the left. On a flat board of
+    /// single cells it passes over those that put the image's first cell in a hole, so that a thin
+    /// board does not pay for its box.
+    fn for_likely_lefts(
+        &self,
+        image: &Shape,
+        top: usize,
+        visit: impl FnMut(usize) -> Result<()>,
+    ) -> Result<()> {
+        let [.., depth] = self.board.sides();
+        let Some(free) = self
+            .board
+            .pattern()
+            .filter(|_| self.is_flat() && depth == 1)
+        else {
+            return self.lefts(image).try_for_each(visit);
+        };
+        let indent = image.0.cells().next().map_or(0, |[_, col, _]| col as usize);
+        let (lefts, _) = self.stacks_and_places(image);
+        let under_first_cell = free.runs_in(top).flatten();
+        let likely = under_first_cell.filter_map(|col| col.checked_sub(indent));
+        likely
+            .filter(|left| lefts.contains(left))
+            .try_for_each(visit)
     }
 
     /// Whether a copy of the tile is at hand, and has a place on the board.

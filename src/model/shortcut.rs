@@ -27,6 +27,8 @@ pub(crate) enum Shortcut {
     /// A tiling by all bars or all rectangles is any choice of walls that is right at each
     /// junction.
     OpenEnds,
+    /// The board and the tiles can be turned by 45 degrees, so that diagonals become rows.
+    Slant,
     /// A state is dead if the cells near it cannot be covered, whatever else it records.
     Foresight,
     /// A tile can be placed at its middle row, in cells that the scan has left open for it.
@@ -35,7 +37,8 @@ pub(crate) enum Shortcut {
     Halfway,
     /// A state has one count, and a full board is one state, so a scan can also start from there.
     BothEnds,
-    /// The tilings are the perfect matchings of a planar graph, whatever their edges weigh.
+    /// The tilings are the perfect matchings of a graph on a plane or a torus,
+    /// whatever their edges weigh.
     Determinant,
     /// The tilings are also height functions, which flips raise and lower, and they all weigh the
     /// same.
@@ -44,7 +47,7 @@ pub(crate) enum Shortcut {
 
 use Shortcut::{
     BothEnds, Determinant, Flips, Foresight, Halfway, MiddleAnchors, Mirror,
-    MirrorWithMultiplicity, OpenEnds, Regions, Strip, Thinning, Trim,
+    MirrorWithMultiplicity, OpenEnds, Regions, Slant, Strip, Thinning, Trim,
 };
 
 const ON_CYLINDER: &[Shortcut] = &[
@@ -59,9 +62,25 @@ const ON_CYLINDER: &[Shortcut] = &[
     Determinant,
 ];
 const WITH_ROWS_JOINED: &[Shortcut] = &[Trim, Regions, Thinning, BothEnds, Determinant];
-const WITH_WEIGHTS: &[Shortcut] = &[Trim, Regions, Thinning, OpenEnds, Foresight, MiddleAnchors];
-const WITH_SUPPLIES: &[Shortcut] = &[Trim, Thinning, OpenEnds, Foresight, MiddleAnchors];
-const WITH_A_CHOICE: &[Shortcut] = &[Trim, Thinning, OpenEnds, Foresight, MiddleAnchors, BothEnds];
+const WITH_WEIGHTS: &[Shortcut] = &[
+    Trim,
+    Regions,
+    Thinning,
+    OpenEnds,
+    Slant,
+    Foresight,
+    MiddleAnchors,
+];
+const WITH_SUPPLIES: &[Shortcut] = &[Trim, Thinning, OpenEnds, Slant, Foresight, MiddleAnchors];
+const WITH_A_CHOICE: &[Shortcut] = &[
+    Trim,
+    Thinning,
+    OpenEnds,
+    Slant,
+    Foresight,
+    MiddleAnchors,
+    BothEnds,
+];
 
 /// A thinned tile keeps its weight, which may be its former area. Up to this many cells, the
 /// weights of a pass cannot overflow.
@@ -115,14 +134,15 @@ impl Instance {
                 lattice.geometry().has(Symmetry::FLIP_ROWS)
             }
             Thinning | OpenEnds => lattice.spec().allows.rewrites,
+            Slant => lattice.has_grid_lines(),
             Determinant | Flips => !lattice.has_layers(),
         }
     }
 
     fn board_grants(&self, shortcut: Shortcut) -> bool {
         match shortcut {
-            Trim | Regions | Thinning | OpenEnds | BothEnds => true,
-            Determinant => !(self.topology.wraps_rows && self.topology.wraps_cols),
+            Trim | Regions | Thinning | OpenEnds | Slant | BothEnds => true,
+            Determinant => !self.topology.is_torus() || self.has_signs_on_torus(),
             Flips => self.has_two_colours(),
             Strip | MirrorWithMultiplicity => self.is_rectangle(),
             Halfway => self.rows() >= 2 && (self.is_rectangle() || self.is_own_mirror_image()),
@@ -158,7 +178,7 @@ impl Instance {
 
     fn tiles_grant(&self, shortcut: Shortcut) -> bool {
         match shortcut {
-            Trim | Regions | Strip | OpenEnds | Foresight | BothEnds => true,
+            Trim | Regions | Strip | OpenEnds | Slant | Foresight | BothEnds => true,
             Thinning => {
                 self.board.free_cells() <= MOST_CELLS_TO_THIN_HEAVY_TILES
                     || self.tiles.iter().all(|tile| tile.weight <= 1)

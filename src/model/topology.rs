@@ -53,6 +53,10 @@ impl Topology {
         !self.wraps_rows && !self.wraps_cols
     }
 
+    pub fn is_torus(self) -> bool {
+        self.wraps_rows && self.wraps_cols && !self.is_twisted()
+    }
+
     pub fn is_twisted(self) -> bool {
         self.twist != Twist::None
     }

@@ -164,7 +164,7 @@ impl Supervisor for Supervision<'_> {
 
 /// Names a part after its region before any rewriting, so that stored work is found whichever
 /// rewrite would be chosen today.
-fn part_name(query: Query, orientation: Symmetry) -> Part {
+pub(super) fn part_name(query: Query, orientation: Symmetry) -> Part {
     Part {
         purpose: query.purpose,
         region: query.region.transformed(orientation).fingerprint(),

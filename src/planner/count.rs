@@ -22,6 +22,9 @@ impl Solver {
         if let Some(lines) = self.as_lines(instance) {
             return self.count_lines(&lines, ring, purpose, share);
         }
+        if let Some(plain) = self.plain_form(instance, ring, purpose)? {
+            return self.count_plain_form(&plain, instance.track, ring, purpose, share);
+        }
         let Some(regions) = self.regions_to_count(instance)? else {
             return Ok(Tally::default());
         };

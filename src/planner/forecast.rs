@@ -17,6 +17,9 @@ impl Solver {
         if let Some(lines) = self.as_lines(instance) {
             return self.forecast_lines(&lines, ring, purpose);
         }
+        if let Some(plain) = self.plain_form(instance, ring, purpose)? {
+            return self.forecast(&plain.instance, ring, purpose);
+        }
         let mut sum = Forecast {
             engine: self.report().engine,
             ..Forecast::default()

@@ -3,7 +3,7 @@
 //! Along a board's length the states stay as many, and only their counts grow. So a few short parts
 //! foretell the whole.
 
-use super::parts::{length, long_axis, middle_part};
+use super::parts::{length, long_axis};
 use super::solver::Solver;
 use crate::arith::{Ring, Track};
 use crate::cover::MOST_ROWS;
@@ -76,7 +76,7 @@ impl Solver {
         let mut forecasts = [Forecast::default(); 3];
         for (forecast, short_length) in forecasts.iter_mut().zip(SHORT_LENGTHS) {
             sides[axis] = short_length.min(length);
-            let region = &middle_part(query.region, sides);
+            let region = &query.region.middle_part(sides);
             if region.board.free_cells() > 0 {
                 let goal = Goal::Forecast;
                 *forecast = self.forecast_region(Query {

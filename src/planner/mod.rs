@@ -7,6 +7,7 @@
 
 mod attempts;
 mod count;
+mod covers;
 mod doubts;
 mod draws;
 mod driver;
@@ -18,6 +19,7 @@ mod links;
 mod listing;
 mod long_scans;
 mod parts;
+mod plain;
 mod race;
 mod regions;
 mod rough;

@@ -47,22 +47,3 @@ pub(super) fn narrow_sides(instance: &Instance) -> impl Iterator<Item = [u64; 3]
         Some(sides)
     })
 }
-
-/// Asks the same question of the middle of the board, with nothing laid and no copy demanded.
-pub(super) fn middle_part(instance: &Instance, sides: [u64; 3]) -> Instance {
-    let whole = instance.board.sides();
-    let ranges = std::array::from_fn(|axis| {
-        let start = (whole[axis] - sides[axis]) / 2;
-        start as usize..(start + sides[axis]) as usize
-    });
-    let mut part = Instance {
-        board: instance.board.cropped(ranges),
-        fold: None,
-        laid: Vec::new(),
-        ..instance.clone()
-    };
-    for tile in &mut part.tiles {
-        tile.supply.least = 0;
-    }
-    part
-}

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::links::{Links, is_thick_rectangle};
 use crate::error::{Error, ErrorKind, Result};
 use crate::grid::{CellSet, Run, Vector, bounds};
-use crate::model::{Instance, Shortcut};
+use crate::model::{Instance, Shortcut, Topology};
 use crate::runtime::{Limits, Reservation, bytes_of};
 
 // Past each of these limits the board is taken as one region, which is never wrong.
@@ -102,6 +102,9 @@ impl Regions {
         {
             return Ok(Self::whole(instance));
         }
+        if is_long_and_linked(instance, limits)? {
+            return Ok(Self::whole(instance));
+        }
         let links = Links::of(instance, limits)?;
         if instance.is_rectangle() && links.sets() == 1 {
             return Ok(Self::whole(instance));
@@ -138,6 +141,22 @@ impl Regions {
             _reservation: Some(reservation),
         })
     }
+}
+
+/// Whether the board is a long rectangle of which a short part is one region. It is then one too,
+/// since copies of that part overlap all along it.
+fn is_long_and_linked(instance: &Instance, limits: &Limits) -> Result<bool> {
+    /// A side of this many cells has room for most tiles many times over.
+    const SHORT_SIDE: u64 = 128;
+
+    let sides = instance.board.sides();
+    let short_sides = sides.map(|side| side.min(SHORT_SIDE));
+    if !instance.is_rectangle() || short_sides == sides {
+        return Ok(false);
+    }
+    let mut part = instance.middle_part(short_sides);
+    part.topology = Topology::FLAT;
+    Ok(Links::of(&part, limits)?.sets() == 1)
 }
 
 impl Members {

@@ -3,7 +3,7 @@
 //! The states grow by about one factor for each cell of the board's cross-section.
 
 use super::long_scans::SHORT_LENGTHS;
-use super::parts::{cross_section, length, middle_part, narrow_sides};
+use super::parts::{cross_section, length, narrow_sides};
 use super::router;
 use super::solver::Solver;
 use crate::arith::{Ring, Track};
@@ -49,7 +49,7 @@ impl Solver {
         };
         let mut samples = Vec::new();
         for sides in narrow_sides(whole) {
-            let region = &middle_part(whole, sides);
+            let region = &whole.middle_part(sides);
             if region.board.free_cells() == 0 {
                 continue;
             }

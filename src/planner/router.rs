@@ -80,13 +80,17 @@ pub(super) fn reroute(mut tender: Tender, mut failed: Route, setback: Setback) -
 
 /// Finds an engine that may have room after a refusal for size, or else passes on the refusal. The
 /// general engines are asked first, since a special one that was not chosen at once is slow here.
-fn route_with_room(refusal: Error, tender: &mut Tender) -> Result<Route> {
-    if refusal.is_for_size() && tender.named.is_none() {
-        for bidder in BIDDERS.iter().rev() {
-            if bidder.may_have_room(tender)?
-                && let Some(route) = bidder.route(tender)?
-            {
-                return Ok(route);
+fn route_with_room(mut refusal: Error, tender: &mut Tender) -> Result<Route> {
+    if !refusal.is_for_size() || tender.named.is_some() {
+        return Err(refusal);
+    }
+    for bidder in BIDDERS.iter().rev() {
+        match bidder.may_have_room(tender) {
+            Err(smaller) if smaller.is_for_size() => refusal = smaller,
+            has_room => {
+                if has_room? && let Some(route) = bidder.route(tender)? {
+                    return Ok(route);
+                }
             }
         }
     }

@@ -92,6 +92,10 @@ impl Solver {
         }
     }
 
+    pub(super) fn asked(&self) -> Engine {
+        self.asked
+    }
+
     pub(super) fn record_engine(&mut self, engine: Engine) {
         self.engine = self.engine.max(engine);
     }

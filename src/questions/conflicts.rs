@@ -9,18 +9,19 @@ use crate::model::{Instance, Rule, Wrap};
 use crate::runtime::{Options, Scratch};
 use crate::setting::Setting;
 
+pub(super) fn check_modulus(modulus: Option<u64>) -> Result<()> {
+    match modulus {
+        None | Some(1..=Ring::MOST_MODULUS) => Ok(()),
+        Some(_) => Err(Error::input(message!(
+            "{} must be from 1 to 2^63",
+            Setting::Modulus
+        ))),
+    }
+}
+
 impl Problem {
     pub(super) fn check_settings(&self, options: &Options) -> Result<()> {
-        let moduli = 1..=Ring::MOST_MODULUS;
-        if self
-            .modulus
-            .is_some_and(|modulus| !moduli.contains(&modulus))
-        {
-            return Err(Error::input(message!(
-                "{} must be from 1 to 2^63",
-                Setting::Modulus
-            )));
-        }
+        check_modulus(self.modulus)?;
         let lattice = self.board.lattice();
         if !lattice.may_wrap() && self.wrap != Wrap::Flat {
             return Err(Error::input(message!(

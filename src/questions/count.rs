@@ -13,7 +13,7 @@ use crate::planner::{Solver, verify};
 use crate::runtime::{Options, Share};
 
 /// A check is one scan modulo a prime, so the count before it takes most of the time.
-const SHARE_BEFORE_CHECK: f64 = 0.7;
+pub(super) const SHARE_BEFORE_CHECK: f64 = 0.7;
 
 impl Problem {
     /// Counts with the default [`Options`].

@@ -94,7 +94,7 @@ impl Problem {
 }
 
 impl Estimate {
-    fn of(forecast: Forecast) -> Self {
+    pub(super) fn of(forecast: Forecast) -> Self {
         Self {
             engine: forecast.engine,
             peak_states: forecast.states as u64,

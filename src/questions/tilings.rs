@@ -14,7 +14,7 @@ use crate::runtime::{Control, Options};
 use crate::setting::Setting;
 
 /// Yields what `next` gives, until that is nothing or an error.
-fn until_failure<T>(
+pub(super) fn until_failure<T>(
     mut next: impl FnMut() -> Result<Option<T>>,
 ) -> impl Iterator<Item = Result<T>> {
     let mut has_failed = false;

@@ -26,11 +26,14 @@ pub enum Engine {
     /// The linear recurrence of a plain strip, in time logarithmic in its length.
     Recurrence,
     /// Kasteleyn's determinant, in polynomial time: for dominoes, lozenges or dihexes, on a flat
-    /// board or a cylinder.
+    /// board, a cylinder or a torus.
     Determinant,
     /// A pruned depth-first search on all threads, for pieces that are each used a few times. It
     /// takes boards of up to 1024 cells.
     Search,
+    /// Elimination along the best path or tree that can be found, on all threads: for rings, combs,
+    /// boards with many holes, and other shapes that have far narrower cuts than their rows.
+    Tree,
 }
 
 impl Engine {
@@ -39,6 +42,7 @@ impl Engine {
         Self::Auto,
         Self::Split,
         Self::Memo,
+        Self::Tree,
         Self::Search,
         Self::Backtrack,
         Self::Recurrence,
@@ -55,6 +59,7 @@ impl Engine {
             Self::Recurrence => ("recurrence", "states"),
             Self::Determinant => ("determinant", "equations"),
             Self::Search => ("search", "nodes"),
+            Self::Tree => ("tree", "terms"),
         }
     }
 

@@ -139,9 +139,9 @@ fn stalling() -> Options {
 
 #[test]
 fn an_estimate_is_rough_only_if_it_cannot_be_planned_soon() {
-    let mut torus = problem("24x24", "domino");
-    torus.wrap = Wrap::Torus;
-    let rough = torus.estimate(&stalling()).unwrap();
+    let mut bottle = problem("24x24", "domino");
+    bottle.wrap = Wrap::Klein;
+    let rough = bottle.estimate(&stalling()).unwrap();
     assert!(rough.is_rough);
     assert!(rough.peak_states > 1_000_000_000, "{rough:?}");
 

@@ -14,12 +14,13 @@ use crate::brute;
 pub const UNLIMITED: RangeInclusive<u64> = 0..=u64::MAX;
 
 /// These engines take any small problem.
-pub const ENGINES: [Engine; 5] = [
+pub const ENGINES: [Engine; 6] = [
     Engine::Auto,
     Engine::Backtrack,
     Engine::Memo,
     Engine::Search,
     Engine::Split,
+    Engine::Tree,
 ];
 
 pub fn with(engine: Engine) -> Options {

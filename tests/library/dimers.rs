@@ -35,6 +35,8 @@ fn count(problem: &Problem, engine: Engine) -> UBig {
 fn holed_boards() -> impl Strategy<Value = Problem> {
     let boards: &[(Lattice, &str)] = &[
         (Square, "8x8"),
+        (Square, "6x6"),
+        (Square, "4x6"),
         (Square, "7x6"),
         (Square, "6x9"),
         (Square, "4x5"),
@@ -50,8 +52,9 @@ fn holed_boards() -> impl Strategy<Value = Problem> {
         (Triangle, "hexagon:5,2,3"),
     ];
     let indices = |most| prop::collection::vec(any::<Index>(), 0..most);
-    let parts = (select(boards), any::<(u64, bool)>(), indices(8), indices(4));
-    parts.prop_map(|((lattice, name), (seed, wraps), tiles, cells)| {
+    let wraps = select(&[Wrap::Flat, Wrap::Cylinder, Wrap::Torus][..]);
+    let parts = (select(boards), any::<u64>(), wraps, indices(8), indices(4));
+    parts.prop_map(|((lattice, name), seed, wrap, tiles, cells)| {
         let mut problem = named(lattice, name);
         let first = problem.samples(seed, &Options::default()).unwrap().next();
         let tiling = first.map(Result::unwrap).unwrap_or_default();
@@ -70,9 +73,13 @@ fn holed_boards() -> impl Strategy<Value = Problem> {
             let (row, col) = (row as u64, col as u64);
             problem.board.remove(row..=row, col..=col).unwrap();
         }
-        if wraps && lattice == Square {
-            problem.wrap = Wrap::Cylinder;
-        }
+        let sides = [problem.board.rows(), problem.board.cols()];
+        let has_signs = sides.iter().all(|&side| side > 2 && side.is_multiple_of(2));
+        problem.wrap = match wrap {
+            _ if lattice != Square => Wrap::Flat,
+            Wrap::Torus if !has_signs => Wrap::Cylinder,
+            wrap => wrap,
+        };
         problem
     })
 }
@@ -109,6 +116,33 @@ proptest! {
         let merged = Shard::merge(&[shard(0, Engine::Determinant), shard(1, Engine::Split)]);
         prop_assert_eq!(merged.unwrap().count, count(&problem, Engine::Memo));
     }
+}
+
+#[test]
+fn a_full_torus_takes_four_determinants_whatever_its_sides_and_weights() {
+    for (rows, cols) in crate::cases::all_cells(6, 5).map(|(rows, cols)| (rows + 3, cols + 3)) {
+        for [level, upright] in [[1, 1], [2, 7], [5, 1], [1, 0]] {
+            let mut torus = problem(&format!("{rows}x{cols}"), "1x2,2x1");
+            (torus.wrap, torus.tiles.orient) = (Wrap::Torus, Orient::Fixed);
+            let weight =
+                |tile: &str, colours| Weight::new(By::Tile(tile.parse().unwrap()), colours);
+            torus.weights = vec![weight("1x2", level), weight("2x1", upright)];
+            let expected = count(&torus, Engine::Tree);
+            assert_eq!(
+                count(&torus, Engine::Determinant),
+                expected,
+                "{rows}x{cols}"
+            );
+        }
+    }
+    let mut large = problem("31x30", "domino");
+    large.wrap = Wrap::Torus;
+    let mut verifying = Options::default();
+    verifying.verify = true;
+    assert_eq!(
+        large.count_with(&verifying).unwrap().engine,
+        Engine::Determinant
+    );
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod cases;
 mod compose;
 mod dimers;
 mod engines;
+mod exact_covers;
 mod families;
 mod forms;
 mod lattices;
@@ -22,6 +23,7 @@ mod rules;
 mod search;
 #[path = "../common/seeded.rs"]
 mod seeded;
+mod shapes;
 mod solutions;
 mod space;
 mod tilings;

@@ -201,7 +201,7 @@ proptest! {
             game.counts(counted)
         };
         let expected = question.answer(counts, modulus);
-        for engine in [Engine::Memo, Engine::Split, Engine::Backtrack, Engine::Search] {
+        for engine in [Engine::Memo, Engine::Split, Engine::Backtrack, Engine::Search, Engine::Tree] {
             prop_assert_eq!(&answer(&problem, &with(engine)), &expected, "{}", engine);
         }
     }

@@ -177,14 +177,14 @@ fn a_closed_pipe_is_quiet_and_a_failed_write_is_not() {
 }
 
 #[test]
-fn the_determinant_takes_only_dimers_in_the_plane() {
+fn the_determinant_takes_only_dimers_with_no_twist() {
     let shell = Shell::new();
     for (options, word) in [
         ("--tiles monomino", "monomino"),
         ("--tiles 9x9", "9x9"),
         ("--rule tatami", "--rule"),
         ("--pack", "--pack"),
-        ("--wrap torus", "--wrap"),
+        ("--wrap mobius", "--wrap"),
         ("--by total", "--by"),
         ("--distinct", "--distinct"),
         ("--lattice cube", "domino"),

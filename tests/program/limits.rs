@@ -320,7 +320,7 @@ fn a_rough_estimate_has_its_field_and_its_note() {
 
     // No machine plans 10^9 states in two seconds. On a stalled one, even the guess runs out of
     // time.
-    let estimate = "tilecount count 24x24 --tiles domino --wrap torus --estimate --json";
+    let estimate = "tilecount count 24x24 --tiles domino --wrap klein --estimate --json";
     let mut runs = std::iter::repeat_with(|| shell.run(estimate)).take(20);
     let rough = runs.find(|run| !run.err.contains("time limit")).unwrap();
     assert_eq!(

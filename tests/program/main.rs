@@ -4,6 +4,7 @@
 mod board;
 mod checkpoints;
 mod count;
+mod exact_covers;
 mod examples;
 mod files;
 mod lattices;

@@ -7,10 +7,12 @@ const SWEEP: &str = "tilecount sweep '{n}x{n}' --squares '{s}' -p 's=1,2;all' -p
 const LONG_BOARD: &str = "600x9 --squares 1..3";
 const IN_LITTLE_MEMORY: &str = "60x20 --squares 1,2 --engine split --memory 1MiB";
 const BY_SPLIT: &str = "--engine split --mod 1000000007";
+/// The large weight makes a small board take many passes.
+const BY_TREE: &str = "--engine tree --weight total=18446744073709551615";
 const BY_MEMO: &str = "--engine memo";
 
 /// Each checkpoint that was saved during a scan, by version, with its count.
-const SCANS: [(u32, &str, &[&str]); 32] = [
+const SCANS: [(u32, &str, &[&str]); 37] = [
     (1, "split-limbs", &[LONG_BOARD, "--engine split"]),
     (
         1,
@@ -84,6 +86,30 @@ const SCANS: [(u32, &str, &[&str]); 32] = [
         "elimination",
         &["4000x30 --tiles domino --mod 1000003 --engine determinant"],
     ),
+    (4, "slant", &["aztec:11 --tiles monomino,domino", BY_MEMO]),
+    (4, "torus", &["70x70 --tiles domino --wrap torus"]),
+    (
+        4,
+        "tree-lanes",
+        &[
+            "24x24 --remove 8..23,8..23 --tiles monomino,domino",
+            BY_TREE,
+            "--weight monomino=9223372036854775807",
+        ],
+    ),
+    (
+        4,
+        "tree-marks",
+        &[
+            "90x4 --tiles 1x1,1x2,L3:1..3 --rule tatami --rule fault-free --fewest",
+            BY_TREE,
+        ],
+    ),
+    (
+        4,
+        "tree-by",
+        &["120x3 --tiles domino --rule maximal --by total", BY_TREE],
+    ),
     (2, "search", &["6x10 --tiles pentominoes:1"]),
     (
         2,
@@ -136,7 +162,9 @@ fn with_other_counts(checkpoint: &[u8]) -> Vec<u8> {
 fn the_saved_counts_are_really_used() {
     for (version, name, count) in SCANS {
         // A bound stays one when it is changed a little. The others' words are not all counts.
-        if ["split-bound", "determinant", "search"].contains(&name) || name.starts_with("strip") {
+        if ["split-bound", "determinant", "torus", "search"].contains(&name)
+            || name.starts_with("strip")
+        {
             continue;
         }
         let shell = samples(version);

@@ -1,5 +1,6 @@
-//! The offer of `backtrack`. It lists tilings in the least memory. For a count it never wins, and
-//! is there to check the other engines and to be timed against.
+//! The offer of `backtrack`. It lists tilings in the least memory. For a count it wins only on a
+//! box of pieces that is past the limits of `search`. It is there to check the other engines, and
+//! to be timed against.
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
@@ -13,13 +14,15 @@ use crate::engines::route::EngineMethod;
 use crate::engines::setup::{Rewrite, orientation};
 use crate::engines::{
     Attempt, Bidder, Fate, FinderOffer, Forecast, Goal, Method, Price, Route, Tender, Terms,
-    Traits, Workbench,
+    Traits, Workbench, search,
 };
 use crate::error::Result;
 use crate::message::{Message, message};
 use crate::model::Instance;
 use crate::runtime::{Engine, Limits};
 use crate::setting::Setting;
+
+const SECONDS_PER_NODE: f64 = 1.5e-8;
 
 pub(crate) struct BacktrackBidder;
 
@@ -46,8 +49,10 @@ impl Bidder for BacktrackBidder {
     }
 
     fn price(&self, tender: &mut Tender) -> Result<Option<Price>> {
-        Ok(match tender.query.goal {
+        let goal = tender.query.goal;
+        Ok(match goal {
             Goal::List => Some(Price::Usual),
+            Goal::Count | Goal::Forecast if self.may_have_room(tender)? => Some(Price::Least),
             Goal::Find | Goal::Count | Goal::Forecast => Some(Price::High),
             Goal::Stage(_) | Goal::EachLength(_) | Goal::Draw => None,
         })
@@ -61,6 +66,13 @@ impl Bidder for BacktrackBidder {
             rewrite: Rewrite::default(),
             method: Method::Backtrack(BacktrackMethod),
         }))
+    }
+
+    fn may_have_room(&self, tender: &mut Tender) -> Result<bool> {
+        let follows_memo = tender.failed == Some(Engine::Memo);
+        Ok(follows_memo
+            && search::nodes_if_worth_a_search(tender)?.is_none()
+            && nodes_if_worth_a_search(tender)?.is_some())
     }
 
     fn finder(&self) -> Option<FinderOffer> {
@@ -79,6 +91,26 @@ impl Bidder for BacktrackBidder {
     }
 }
 
+/// Guesses the nodes of the search, if the query is for a box of pieces that it would soon finish.
+pub(crate) fn nodes_if_worth_a_search(tender: &mut Tender) -> Result<Option<f64>> {
+    /// This engine saves nothing, so it is not chosen for more nodes than take a minute or so.
+    const MOST_NODES: f64 = 4e9;
+
+    let region = tender.query.region;
+    if !tender.query.goal.is_total() || tender.named.is_some() || !has_many_counters(region) {
+        return Ok(None);
+    }
+    let [orientation, _] = orientation::best_two(region);
+    let turned = Rewrite::default().apply(region, orientation);
+    match forecast(&turned, &tender.bench.limits) {
+        Ok(forecast) => {
+            Ok(Some(forecast.seconds / SECONDS_PER_NODE).filter(|&it| it <= MOST_NODES))
+        }
+        Err(error) if error.is_for_size() => Ok(None),
+        Err(error) => Err(error),
+    }
+}
+
 impl EngineMethod for BacktrackMethod {
     fn engine(&self) -> Engine {
         Engine::Backtrack
@@ -92,16 +124,10 @@ impl EngineMethod for BacktrackMethod {
     fn forecast(&self, instance: &Instance, _: Ring, bench: &mut Workbench) -> Result<Forecast> {
         forecast(instance, &bench.limits)
     }
-
-    /// This engine saves nothing, so no checkpoint can hold its route.
-    fn take_up(&mut self, _: &mut Tender) -> Result<bool> {
-        Ok(false)
-    }
 }
 
 /// Guesses the size of the tree from random descents, and multiplies it by the time of a node.
 fn forecast(instance: &Instance, limits: &Limits) -> Result<Forecast> {
-    const SECONDS_PER_NODE: f64 = 1.5e-8;
     /// The descents together place about this many cells, which takes some milliseconds.
     const CELLS_PLACED: u128 = 2_000_000;
     const MOST_DESCENTS: u128 = 20_000;

@@ -29,6 +29,8 @@ pub(super) struct DimerCost {
     width: f64,
     places_to_plan: f64,
     has_two_colours: bool,
+    /// A torus takes four determinants.
+    determinants: f64,
     /// A parallelogram has just one tiling by lozenges.
     is_frozen: bool,
     ring: Ring,
@@ -46,6 +48,11 @@ impl DimerCost {
                 instance.board.volume() as f64
             },
             has_two_colours: instance.has_two_colours(),
+            determinants: if instance.topology.is_torus() {
+                4.0
+            } else {
+                1.0
+            },
             is_frozen: instance.is_rectangle()
                 && instance.lattice().spec().allows.fixed_dimer_counts,
             ring,
@@ -58,12 +65,17 @@ impl DimerCost {
         if self.has_two_colours { 1.0 } else { 2.0 }
     }
 
-    pub fn primes(&self) -> f64 {
+    fn primes(&self) -> f64 {
         match self.ring {
             Ring::Bound => 0.0,
             ring if self.has_two_colours && narrow_prime(ring).is_some() => 1.0,
             _ => (self.cells / 2.0 * self.doubling() / BITS_PER_PRIME).ceil(),
         }
+    }
+
+    /// Gives the number of eliminations, which is one for each prime of each determinant.
+    pub fn eliminations(&self) -> f64 {
+        self.determinants * self.primes()
     }
 
     /// Gives the number of unknowns that are held at once.
@@ -81,7 +93,7 @@ impl DimerCost {
     }
 
     pub fn seconds_by_determinant(&self) -> f64 {
-        self.seconds_to_set_up() + self.primes() * self.seconds_per_prime()
+        self.seconds_to_set_up() + self.eliminations() * self.seconds_per_prime()
     }
 
     /// Guesses the states of a scan. About half of the places on a line are crossed.

@@ -1,5 +1,6 @@
 //! A board as a graph that is drawn in the plane: a vertex for each cell, and an edge for each
-//! placement. A cylinder can be drawn so too, as rings around a point.
+//! placement. A cylinder can be drawn so too, as rings around a point. A torus cannot, but each of
+//! its vertices still has its edges in an order, and that gives it faces.
 
 use std::ops::Range;
 
@@ -13,6 +14,10 @@ const MOST_CELLS: u128 = 1 << 29;
 /// The most that is held at once for a cell with six arcs: the graph, and its faces or its matrix.
 pub(crate) const BYTES_PER_CELL: u64 = 256;
 
+/// The seams that something crosses an odd number of times: bit 0 for the one between the last row
+/// and the first, and bit 1 for the one between the columns.
+pub(super) type Seams = u8;
+
 /// An edge, as seen from one of its ends.
 #[derive(Clone, Copy)]
 pub(super) struct GraphArc {
@@ -22,6 +27,7 @@ pub(super) struct GraphArc {
     /// The number of placements that cover these two cells. Around a ring of two cells, there are
     /// two.
     pub placements: u8,
+    pub seams: Seams,
     /// The direction of the arc. Only its order among the arcs of one vertex matters.
     angle: f32,
 }
@@ -129,6 +135,7 @@ fn arcs_of(instance: &Instance, cells: &[Cell], limits: &Limits) -> Result<Vec<G
                 to: vertex(second),
                 tile: placement.tile as u32,
                 placements: 1,
+                seams: seams_between(instance, first, second),
                 angle: down.atan2(across),
             };
             let backwards = GraphArc {
@@ -148,6 +155,12 @@ fn arcs_of(instance: &Instance, cells: &[Cell], limits: &Limits) -> Result<Vec<G
         is_parallel
     });
     Ok(arcs)
+}
+
+fn seams_between(instance: &Instance, one: Cell, other: Cell) -> Seams {
+    let crosses =
+        |one: usize, other: usize| u8::from(!instance.is_flat() && one.abs_diff(other) > 1);
+    crosses(one.0, other.0) | crosses(one.1, other.1) << 1
 }
 
 /// The rows and columns of the drawing from a cell to a later neighbour.

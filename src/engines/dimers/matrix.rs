@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::faces::Faces;
 use super::graph::PlanarGraph;
 use super::matching::perfect_matching;
+use super::torus::signings;
 use crate::arith::gcd;
 use crate::error::Result;
 use crate::model::Instance;
@@ -57,8 +58,8 @@ pub(super) struct KasteleynMatrix {
 }
 
 impl KasteleynMatrix {
-    /// Makes the matrix, or gives `None` if it is plain that there is no tiling.
-    pub fn of(instance: &Instance, order: EquationOrder, limits: &Limits) -> Result<Option<Self>> {
+    /// Makes one matrix, or four for a torus, or none if it is plain that there is no tiling.
+    pub fn all_of(instance: &Instance, order: EquationOrder, limits: &Limits) -> Result<Vec<Self>> {
         let graph = PlanarGraph::of(instance, limits)?;
         let all = || graph.vertices().collect::<Vec<_>>();
         let (mut equations, mut unknowns) = (all(), all());
@@ -66,7 +67,7 @@ impl KasteleynMatrix {
         if let Some(is_dark) = graph.two_colours() {
             partners = perfect_matching(&graph, &is_dark, &limits.control)?;
             if partners.is_none() {
-                return Ok(None);
+                return Ok(Vec::new());
             }
             let is_equation =
                 |vertex: u32| is_dark[vertex as usize] == (order == EquationOrder::RowByRow);
@@ -80,33 +81,42 @@ impl KasteleynMatrix {
         }
         limits.control.check()?;
 
-        let mut matrix = Self {
-            terms: Vec::new(),
-            starts: vec![0],
-            weights: Vec::new(),
-            common_factor: 1,
-            tiles: graph.vertices().len() as u64 / 2,
-            slots: 0,
-            is_squared: partners.is_none(),
-            is_negated: false,
-            reservation: limits.budget.reserve_nothing(),
-        };
+        let directions = Faces::of(&graph).kasteleyn_directions(&graph);
         let unknown = |vertex: u32| unknowns.partition_point(|&other| other < vertex) as u32;
-        matrix.add_equations(instance, &graph, &equations, unknown);
-        matrix.take_out_common_factor();
-        matrix.assign_slots();
-        matrix.is_negated = match partners {
-            Some(partners) => {
-                let partner = |&vertex: &u32| unknown(partners[vertex as usize]);
-                matrix.is_negative(equations.iter().map(partner).collect())
-            }
-            // It is a square when the equations are in the order of the unknowns.
-            None => is_odd(equations),
-        };
+        let mut matrices = Vec::new();
+        for signing in signings(&graph, directions, partners.as_deref()) {
+            let mut matrix = Self {
+                terms: Vec::new(),
+                starts: vec![0],
+                weights: Vec::new(),
+                common_factor: 1,
+                tiles: graph.vertices().len() as u64 / 2,
+                slots: 0,
+                is_squared: partners.is_none(),
+                is_negated: false,
+                reservation: limits.budget.reserve_nothing(),
+            };
+            matrix.add_equations(instance, &graph, &signing.points_along, &equations, unknown);
+            matrix.take_out_common_factor();
+            matrix.assign_slots();
+            matrix.is_negated = match &partners {
+                Some(partners) => {
+                    let partner = |&vertex: &u32| unknown(partners[vertex as usize]);
+                    matrix.is_negative(equations.iter().map(partner).collect())
+                        != signing.is_subtracted
+                }
+                // It is a square when the equations are in the order of the unknowns.
+                None => is_odd(equations.clone()),
+            };
+            matrices.push(matrix);
+            limits.control.check()?;
+        }
         drop(graph);
-        let bytes = bytes_of(&matrix.terms) + bytes_of(&matrix.starts);
-        matrix.reservation.resize(bytes)?;
-        Ok(Some(matrix))
+        for matrix in &mut matrices {
+            let bytes = bytes_of(&matrix.terms) + bytes_of(&matrix.starts);
+            matrix.reservation.resize(bytes)?;
+        }
+        Ok(matrices)
     }
 
     pub fn equations(&self) -> impl ExactSizeIterator<Item = &[Term]> {
@@ -132,10 +142,10 @@ impl KasteleynMatrix {
         &mut self,
         instance: &Instance,
         graph: &PlanarGraph,
+        points_along: &[bool],
         vertices: &[u32],
         unknown: impl Fn(u32) -> u32,
     ) {
-        let points_along = Faces::of(graph).kasteleyn_directions(graph);
         for &vertex in vertices {
             let start = self.terms.len();
             for number in graph.around(vertex) {

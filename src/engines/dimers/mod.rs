@@ -4,7 +4,7 @@
 //! edge a sign, those are counted by the determinant of a `matrix` (Kasteleyn, 1961). The `scan`
 //! finds that by `elimination` modulo one prime after another. `coupling` draws a tiling, by
 //! `flips`, and the `finder` finds one as a `matching`. The `offer` weighs their `cost` against a
-//! DP's.
+//! DP's. A `torus` takes four determinants.
 
 mod cost;
 mod coupling;
@@ -17,5 +17,6 @@ mod matching;
 mod matrix;
 mod offer;
 mod scan;
+mod torus;
 
 pub(crate) use offer::{DeterminantMethod, DimerBidder};

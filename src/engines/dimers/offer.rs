@@ -66,8 +66,10 @@ impl Bidder for DimerBidder {
             question.into()
         } else if terms.is_distinct {
             Setting::Distinct.into()
-        } else if instance.topology.wraps_rows || instance.topology.is_twisted() {
+        } else if instance.topology.is_twisted() {
             message!("this {}", Setting::Wrap)
+        } else if instance.topology.is_torus() && !instance.has_signs_on_torus() {
+            "a torus with a side under 3, or with an odd side and holes".into()
         } else if instance.has_supply() {
             "a limited supply (:N)".into()
         } else {
@@ -76,7 +78,7 @@ impl Bidder for DimerBidder {
         };
         Some(message!(
             "{} determinant and {} cannot be combined; it counts the tilings of a flat \
-             board or a cylinder by dominoes, lozenges or dihexes",
+             board, a cylinder or a torus by dominoes, lozenges or dihexes",
             Setting::Engine,
             other
         ))
@@ -297,13 +299,16 @@ impl EngineMethod for DeterminantMethod {
         const PATIENCE_SECONDS: f64 = 0.5;
 
         let cost = DimerCost::of(instance, ring);
-        let threads = cost.primes().clamp(1.0, bench.cpu.parallelism() as f64);
+        let threads = cost
+            .eliminations()
+            .clamp(1.0, bench.cpu.parallelism() as f64);
         let per_thread = cost.unknowns().powi(2) * size_of::<u32>() as f64;
         let mut forecast = Forecast {
             engine: Engine::Determinant,
             states: cost.unknowns(),
             bytes: cost.bytes_to_set_up().max(threads * per_thread),
-            seconds: cost.seconds_to_set_up() + cost.primes() * cost.seconds_per_prime() / threads,
+            seconds: cost.seconds_to_set_up()
+                + cost.eliminations() * cost.seconds_per_prime() / threads,
             ..Forecast::default()
         };
         let is_quick = cost.seconds_to_set_up() + cost.seconds_per_prime() < PATIENCE_SECONDS;

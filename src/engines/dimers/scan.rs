@@ -1,11 +1,11 @@
 //! A count from a determinant: modulo the one prime that is asked for, or else exactly, from its
-//! residues modulo enough primes.
+//! residues modulo enough primes. The four determinants of a torus are found one after another.
 
 use std::io;
 use std::sync::OnceLock;
 
-use dashu_int::UBig;
-use dashu_int::ops::{BitTest, SquareRootRem};
+use dashu_int::ops::{BitTest, RemEuclid, SquareRootRem};
+use dashu_int::{IBig, UBig};
 use num_modular::ModularPow;
 
 use super::elimination::{self, Elimination};
@@ -34,10 +34,10 @@ pub(crate) fn narrow_prime(ring: Ring) -> Option<u64> {
     (modulus < PrimeField::PRIME_LIMIT && primal_check::miller_rabin(modulus)).then_some(modulus)
 }
 
-/// The matrix of one region. It can be scanned any number of times, in any ring.
+/// The matrices of one region. They can be scanned any number of times, in any ring.
 pub(crate) struct Determinant {
-    /// There is no matrix if there is no tiling.
-    matrix: Option<KasteleynMatrix>,
+    /// There is none if there is no tiling. The four of a torus differ only in their signs.
+    matrices: Vec<KasteleynMatrix>,
     order: EquationOrder,
     /// The exact count without the common factor, once it is known. Shards ask for many residues,
     /// which may all come from this.
@@ -47,10 +47,15 @@ pub(crate) struct Determinant {
 impl Determinant {
     pub fn of(instance: &Instance, order: EquationOrder, limits: &Limits) -> Result<Self> {
         Ok(Self {
-            matrix: KasteleynMatrix::of(instance, order, limits)?,
+            matrices: KasteleynMatrix::all_of(instance, order, limits)?,
             order,
             exact: OnceLock::new(),
         })
+    }
+
+    /// Whether the count is half the sum of several determinants, any of which may be negative.
+    fn is_of_torus(&self) -> bool {
+        self.matrices.len() > 1
     }
 
     /// The two orders have no prime in common, so that one can check the other.
@@ -68,6 +73,8 @@ pub(crate) struct DeterminantScan<'a> {
     ring: Ring,
     cpu: &'a Cpu,
     most_bits: usize,
+    /// The determinants that have been found, or their residues or their roots.
+    found: Vec<IBig>,
     /// The determinant, modulo the product of the primes so far.
     value: UBig,
     product: UBig,
@@ -81,14 +88,18 @@ pub(crate) struct DeterminantScan<'a> {
 
 impl<'a> DeterminantScan<'a> {
     pub fn new(determinant: &'a Determinant, ring: Ring, cpu: &'a Cpu, budget: &Budget) -> Self {
+        let most_bits = determinant
+            .matrices
+            .first()
+            .map_or(0, KasteleynMatrix::most_bits);
+        // This makes room for a sign, and for a bound that is twice a determinant's root.
+        let spare_bits = if determinant.is_of_torus() { 2 } else { 0 };
         Self {
             determinant,
             ring,
             cpu,
-            most_bits: determinant
-                .matrix
-                .as_ref()
-                .map_or(0, KasteleynMatrix::most_bits),
+            most_bits: most_bits + spare_bits,
+            found: Vec::new(),
             value: UBig::ZERO,
             product: UBig::ONE,
             prime_limit: determinant.prime_limit(),
@@ -102,19 +113,22 @@ impl<'a> DeterminantScan<'a> {
     /// Goes on from what [`Snapshot::write`] wrote. Any primes will do, so the unfinished ones that
     /// do not fit the budget are passed over.
     pub fn restore(&mut self, mut saved: SnapshotReader, budget: &Budget) -> Result<()> {
+        if self.determinant.is_of_torus() {
+            self.found = saved.integers()?;
+        }
         let [prime_limit] = saved.words()?;
         let [product, value] = saved
             .naturals()?
             .try_into()
             .map_err(|_| unfit_checkpoint())?;
         let limits = 1 << LEAST_BITS_PER_PRIME..=self.prime_limit;
-        if value >= product || !limits.contains(&prime_limit) {
+        let has_all = !self.found.is_empty() && self.matrix().is_none();
+        if value >= product || !limits.contains(&prime_limit) || has_all {
             return Err(unfit_checkpoint());
         }
         (self.value, self.product, self.prime_limit) = (value, product, prime_limit);
         while !saved.is_at_end() {
-            let matrix = self.determinant.matrix.as_ref();
-            let matrix = matrix.ok_or_else(unfit_checkpoint)?;
+            let matrix = self.matrix().ok_or_else(unfit_checkpoint)?;
             let bytes = elimination::bytes_for(matrix);
             if !self.under_way.is_empty() && !budget.has_room_for(bytes) {
                 break;
@@ -130,13 +144,19 @@ impl<'a> DeterminantScan<'a> {
         self.count.expect("the scan has finished")
     }
 
+    /// Gives the matrix whose turn it is.
+    fn matrix(&self) -> Option<&'a KasteleynMatrix> {
+        self.determinant.matrices.get(self.found.len())
+    }
+
     fn bits_missing(&self) -> usize {
         (self.most_bits + 1).saturating_sub(self.product.bit_len())
     }
 
     /// The modulus, if the residue by that alone is the answer.
     fn only_prime(&self, matrix: &KasteleynMatrix) -> Option<u64> {
-        narrow_prime(self.ring).filter(|_| !matrix.is_squared)
+        let can_halve = |prime| prime != 2 || !self.determinant.is_of_torus();
+        narrow_prime(self.ring).filter(|&prime| !matrix.is_squared && can_halve(prime))
     }
 
     /// Starts an elimination for each of the next primes, as far as the threads and the memory go.
@@ -204,6 +224,32 @@ impl<'a> DeterminantScan<'a> {
         if let Some(exact) = self.determinant.exact.get() {
             return Ok(Some(exact.clone()));
         }
+        let Some(determinant) = self.try_to_find(matrix, limits)? else {
+            return Ok(None);
+        };
+        self.found.push(determinant);
+        if self.matrix().is_some() {
+            (self.value, self.product) = (UBig::ZERO, UBig::ONE);
+            self.prime_limit = self.determinant.prime_limit();
+            return Ok(None);
+        }
+        let mut sum: IBig = self.found.iter().sum();
+        if let Some(prime) = self.only_prime(matrix) {
+            if self.determinant.is_of_torus() {
+                // This is the inverse of 2.
+                sum *= prime.div_ceil(2);
+            }
+            return Ok(Some(sum.rem_euclid(IBig::from(prime))));
+        }
+        if self.determinant.is_of_torus() {
+            sum /= 2;
+        }
+        let exact = UBig::try_from(sum).map_err(|_| wrong_residue("the count is negative"))?;
+        Ok(Some(self.determinant.exact.get_or_init(|| exact).clone()))
+    }
+
+    /// Gives one determinant, its residue or its root, once there are primes enough.
+    fn try_to_find(&mut self, matrix: &KasteleynMatrix, limits: &Limits) -> Result<Option<IBig>> {
         if self.under_way.is_empty() {
             self.take_up_primes(matrix, &limits.budget)?;
         }
@@ -217,20 +263,29 @@ impl<'a> DeterminantScan<'a> {
         if self.bits_missing() > 0 {
             return Ok(None);
         }
-        let exact = if matrix.is_squared {
-            exact_root(&self.value)?
+        self.under_way.clear();
+        if matrix.is_squared {
+            return Ok(Some(exact_root(&self.value)?.into()));
+        }
+        let is_negative = self.determinant.is_of_torus() && self.value > &self.product / 2_u8;
+        let excess = if is_negative {
+            &self.product
         } else {
-            self.value.clone()
+            &UBig::ZERO
         };
-        Ok(Some(self.determinant.exact.get_or_init(|| exact).clone()))
+        Ok(Some(self.value.as_ibig() - excess))
     }
+}
+
+fn wrong_residue(sign: &str) -> Error {
+    let message = format!("{sign}, so one of its residues is wrong; count again");
+    Error::new(ErrorKind::Mismatch, message)
 }
 
 fn exact_root(square: &UBig) -> Result<UBig> {
     let (root, remainder) = square.sqrt_rem();
     if !remainder.is_zero() {
-        let message = "the determinant is no square, so one of its residues is wrong; count again";
-        return Err(Error::new(ErrorKind::Mismatch, message));
+        return Err(wrong_residue("the determinant is no square"));
     }
     Ok(root)
 }
@@ -249,7 +304,7 @@ fn common_power(matrix: &KasteleynMatrix, ring: Ring) -> UBig {
 
 impl Scan for DeterminantScan<'_> {
     fn step(&mut self, limits: &Limits) -> Result<Status> {
-        self.count = match &self.determinant.matrix {
+        self.count = match self.matrix() {
             None => Some(UBig::ZERO),
             Some(matrix) => self
                 .try_to_finish(matrix, limits)?
@@ -259,7 +314,7 @@ impl Scan for DeterminantScan<'_> {
     }
 
     fn progress(&self) -> f64 {
-        let (None, Some(matrix)) = (&self.count, &self.determinant.matrix) else {
+        let (None, Some(matrix)) = (&self.count, self.matrix()) else {
             return 1.0;
         };
         let solved: usize = self
@@ -268,12 +323,13 @@ impl Scan for DeterminantScan<'_> {
             .map(Elimination::equations_solved)
             .sum();
         let primes_under_way = solved as f64 / matrix.equations().len().max(1) as f64;
-        if self.only_prime(matrix).is_some() {
-            return primes_under_way;
-        }
         let bits_under_way = primes_under_way * LEAST_BITS_PER_PRIME as f64;
         let bits = (self.product.bit_len() - 1) as f64 + bits_under_way;
-        (bits / self.most_bits as f64).min(1.0)
+        let of_this_matrix = match self.only_prime(matrix) {
+            Some(_) => primes_under_way,
+            None => (bits / self.most_bits as f64).min(1.0),
+        };
+        (self.found.len() as f64 + of_this_matrix) / self.determinant.matrices.len() as f64
     }
 
     fn effort(&self) -> Effort {
@@ -291,6 +347,9 @@ impl Snapshot for DeterminantScan<'_> {
     }
 
     fn write(&self, out: &mut SnapshotWriter) -> io::Result<()> {
+        if self.determinant.is_of_torus() {
+            out.integers(self.found.iter())?;
+        }
         out.words(&[self.prime_limit])?;
         out.naturals(&[self.product.clone(), self.value.clone()])?;
         self.under_way.iter().try_for_each(|it| it.write(out))
@@ -328,7 +387,7 @@ mod tests {
         let instance = Instance::on(CellSet::rectangle(40, 40), "domino");
         let (order, cpu, ample) = (EquationOrder::RowByRow, Cpu::new(Some(1)), Limits::none());
         let determinant = Determinant::of(&instance, order, &ample).unwrap();
-        let matrix = determinant.matrix.as_ref().unwrap();
+        let matrix = &determinant.matrices[0];
         let mut begun = DeterminantScan::new(&determinant, Ring::Exact, &cpu, &ample.budget);
         begun.take_up_primes(matrix, &ample.budget).unwrap();
         assert!(begun.under_way.len() > 3);

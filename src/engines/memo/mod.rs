@@ -6,12 +6,14 @@
 //! | `scan`, `row` | Its state between two rows, and the step through one row |
 //! | `table`, `states`, `index`, `queue` | A hash table: its records, its buckets, and the counts that wait for memory |
 //! | `alike`, `repeat` | Runs of rows that are alike, and that lead back to the same states |
+//! | `leap` | A long run of such rows at once, as the power of a matrix |
 //! | `viable` | The states from which the board can be finished |
 //! | `row_graphs` | Ranks the tilings, for draws |
 
 mod alike;
 mod forecast;
 mod index;
+mod leap;
 mod offer;
 mod queue;
 mod repeat;
@@ -22,4 +24,4 @@ mod states;
 mod table;
 mod viable;
 
-pub(crate) use offer::{FEW_STATES, MemoBidder, MemoMethod, has_at_most};
+pub(crate) use offer::{FEW_STATES, MemoBidder, MemoMethod, has_at_most, seconds_by_trial};

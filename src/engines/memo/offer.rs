@@ -16,7 +16,7 @@ use crate::engines::route::{Drive, DriveRows, EngineMethod};
 use crate::engines::scan::run_to_end;
 use crate::engines::{
     Attempt, Bidder, Fate, Forecast, Goal, Method, Price, Purpose, Query, Route, Sampling, Status,
-    Tender, Traits, Workbench, search, split,
+    Tender, Traits, Workbench, backtrack, search, split,
 };
 use crate::error::Result;
 use crate::model::Instance;
@@ -27,6 +27,8 @@ pub(crate) const FEW_STATES: usize = 150;
 /// Up to this many states, one scan by `memo` beats a scan by `split` for each length or each
 /// prime.
 const MOST_STATES_BEFORE_MANY_SCANS: usize = 20_000;
+/// Up to this many states, `memo` beats a `split` that must plan about as many.
+const MOST_STATES_WITHOUT_CUT: usize = 2_000_000;
 /// On fewer columns than this, a row from both edges is just a row from the left.
 const LEAST_COLS_FOR_BOTH_EDGES: usize = 3;
 /// In its first rows, `memo` gains a state in the time of a tenth of this many nodes of a search.
@@ -95,7 +97,11 @@ impl Bidder for MemoBidder {
         let is_on_trial =
             tender.named != Some(Engine::Memo) && tender.states_without_room.is_none();
         if is_on_trial && suits_pieces(query, instance) {
-            if let Some(nodes) = search::nodes_if_worth_a_search(tender)? {
+            let nodes = match search::nodes_if_worth_a_search(tender)? {
+                None => backtrack::nodes_if_worth_a_search(tender)?,
+                of_search => of_search,
+            };
+            if let Some(nodes) = nodes {
                 method.most_states = Some((nodes / NODES_PER_STATE_ON_TRIAL) as usize);
                 method.avoids_dead_ends = nodes >= LEAST_NODES_TO_AVOID_DEAD_ENDS;
             }
@@ -145,6 +151,8 @@ fn suits_pieces(query: Query, instance: &Instance) -> bool {
 fn most_states_to_win(instance: &Instance, ring: Ring) -> usize {
     if ring == Ring::Exact && split::outgrows_limbs(instance) {
         MOST_STATES_BEFORE_MANY_SCANS
+    } else if split::gains_nothing_by_cut(instance) {
+        MOST_STATES_WITHOUT_CUT
     } else {
         FEW_STATES
     }
@@ -186,6 +194,22 @@ pub(crate) fn has_at_most(
     trial.stop_after(rows);
     trial.give_up_past(Some(states));
     Ok(run_to_end(&mut trial, limits)? == Status::Finished)
+}
+
+/// Gives the seconds that a count takes, by making it with counts that cost nothing. They are
+/// infinite if it is refused.
+pub(crate) fn seconds_by_trial(tender: &mut Tender) -> Result<f64> {
+    let limits = &tender.bench.limits.clone();
+    let started = limits.control.elapsed();
+    let mut trial = || {
+        let instance = &tender.setup()?.instance;
+        has_at_most(usize::MAX, instance, instance.rows(), limits)
+    };
+    match trial() {
+        Ok(_) => Ok((limits.control.elapsed() - started).as_secs_f64()),
+        Err(error) if error.is_for_size() => Ok(f64::INFINITY),
+        Err(error) => Err(error),
+    }
 }
 
 impl MemoMethod {

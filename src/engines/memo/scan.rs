@@ -3,17 +3,18 @@
 use std::io;
 
 use super::alike::Alike;
+use super::leap::{self, Leap};
 use super::row::RowCrossing;
 use super::states::States;
 use super::viable::Viable;
-use crate::arith::{Layout, Ring, Tally};
+use crate::arith::{Layout, Ring, Tally, Track};
 use crate::cover::{ANY_LENGTH, Cover, GrowthWatch, Layer};
 use crate::engines::scan::{Effort, RowByRow, Scan, Status};
 use crate::engines::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
 use crate::error::Result;
 use crate::runtime::{Budget, Limits};
 
-/// The scan of `memo`. A step is one row.
+/// The scan of `memo`. A step is one row, or a leap over many.
 pub(crate) struct Memo<'a> {
     cover: &'a Cover,
     /// The rows that have been scanned, and those to scan in all.
@@ -24,6 +25,8 @@ pub(crate) struct Memo<'a> {
     states: States,
     alike: Option<Alike>,
     viable: Option<Viable>,
+    /// The first row at which a leap is worth trying.
+    next_leap: usize,
     watch: GrowthWatch,
     effort: Effort,
 }
@@ -43,13 +46,15 @@ impl<'a> Memo<'a> {
             states,
             alike: None,
             viable: None,
+            next_leap: 0,
             watch: GrowthWatch::default(),
             effort: Effort::default(),
         })
     }
 
-    /// Scans no more than the first `rows` rows.
+    /// Scans no more than the first `rows` rows, and each of them in a step of its own.
     pub fn stop_after(&mut self, rows: usize) {
+        self.next_leap = usize::MAX;
         self.end = self.end.min(rows);
     }
 
@@ -124,6 +129,36 @@ impl<'a> Memo<'a> {
         Ok(true)
     }
 
+    /// Leaps over the run of rows that starts here, if it is long and has few states.
+    fn try_leap(&mut self, layer: &Layer, limits: &Limits) -> Result<bool> {
+        let (Ring::Modulo(modulus), Track::Plain) = (self.layout.ring, self.layout.track) else {
+            return Ok(false);
+        };
+        if self.row < self.next_leap
+            || self.end - self.row < leap::LEAST_ROWS
+            || self.viable.is_some()
+        {
+            return Ok(false);
+        }
+        let rows = self.cover.rows_alike_from(self.row, &limits.control)?;
+        self.next_leap = self.row + rows;
+        let (cover, row) = (self.cover, self.row);
+        let leap = Leap {
+            cover,
+            row,
+            layer,
+            modulus,
+        };
+        if rows >= leap::LEAST_ROWS
+            && let Some(states) = leap.over(rows, &self.states, limits)?
+        {
+            self.effort.record(states.len() as u64, states.len() as u64);
+            (self.states, self.row) = (states, self.next_leap);
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
     /// Goes on from what [`Snapshot::write`] wrote.
     pub fn restore(&mut self, mut saved: SnapshotReader, budget: &Budget) -> Result<()> {
         let [row, count, words, limbs, depth] = saved.sizes()?;
@@ -156,6 +191,9 @@ impl Scan for Memo<'_> {
             return Ok(Status::Finished);
         }
         let mut alike = Alike::of_row(self.alike.take(), self.cover, self.row, limits)?;
+        if self.try_leap(&alike.layer, limits)? {
+            return Ok(self.status());
+        }
         // Which moves are viable differs from row to row, even where the layer does not.
         if self.viable.is_none() {
             alike.look_for_repeat(self.cover, self.row, &self.states, limits)?;

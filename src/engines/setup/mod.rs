@@ -1,11 +1,13 @@
 //! How a region is turned and rewritten before an engine sees it. No choice here changes a count.
 //!
 //! A `rewrite` gives an easier instance. The direction of the scan comes from a quick guess in
-//! `orientation`, or on a wide board with holes from a closer look at its `overhangs`.
+//! `orientation`, or on a wide board with holes from a closer look at its `overhangs`. Those
+//! also tell whether a `slant` is better still.
 
 pub(crate) mod orientation;
-mod overhangs;
+pub(crate) mod overhangs;
 mod rewrite;
+mod slant;
 
 pub(crate) use rewrite::Rewrite;
 
@@ -40,10 +42,19 @@ impl Setup {
         }
         // An axis that wraps is never thinned, so beside a thinned one it would look too costly.
         let thinned = region.is_flat().then(|| rewrite.thinned(region));
-        let [best, next_best] = overhangs::best_two(thinned.as_deref().unwrap_or(region))?;
+        let thinned = thinned.as_deref().unwrap_or(region);
+        let mut orientations = overhangs::best_two(thinned)?;
+        let mut rewrite = rewrite;
+        // A draw needs the region's own cells, and the junctions of open ends lie in long rows.
+        let may_slant = query.goal != Goal::Draw && !rewrite.opens_ends;
+        if may_slant
+            && let Some(slanted) = slant::best_two(thinned, orientations[0], query.purpose)?
+        {
+            (orientations, rewrite.slants) = (slanted, true);
+        }
         let orientation = match query.purpose {
-            Purpose::Count => best,
-            Purpose::Check => next_best,
+            Purpose::Count => orientations[0],
+            Purpose::Check => orientations[1],
         };
         Ok(Self::new(region, rewrite, orientation))
     }

@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::orientation;
-use crate::cover::Span;
-use crate::engines::split::schemes;
+use crate::cover::{CutSide, Span};
+use crate::engines::split::{Scheme, schemes};
 use crate::error::Result;
 use crate::grid::{Cell, Symmetry};
 use crate::model::Instance;
@@ -25,6 +25,8 @@ const MOST_TILE_CELLS: u128 = 100;
 /// The cost of a state on the first line, where that on the last is one more. Counts lengthen down
 /// the board, but not if they are residues, and only halfway if they come from both ends.
 const COST_OF_A_SHORT_COUNT: f64 = 1.0;
+/// The cost of planning one half of a state, in the same units.
+const COST_OF_PLANNING_A_HALF: f64 = 200.0;
 
 /// Finds the orientation that promises least work, and the best that scans in another direction.
 pub(super) fn best_two(instance: &Instance) -> Result<[Symmetry; 2]> {
@@ -33,8 +35,9 @@ pub(super) fn best_two(instance: &Instance) -> Result<[Symmetry; 2]> {
     }
     let mut ranked = Vec::new();
     for symmetry in instance.board.symmetries() {
+        let turned = instance.transformed(symmetry);
         ranked.push((
-            work_of_all_passes(&instance.transformed(symmetry))?,
+            work_of_all_passes(&turned, schemes::whole(&turned))?,
             symmetry,
         ));
     }
@@ -45,16 +48,19 @@ pub(super) fn best_two(instance: &Instance) -> Result<[Symmetry; 2]> {
     Ok([best, next_best.expect("a board has four sides")])
 }
 
-fn is_worth_a_look(instance: &Instance) -> bool {
+/// Whether the board has holes, and is wide enough that its overhangs should be looked at.
+pub(crate) fn is_worth_a_look(instance: &Instance) -> bool {
     let is_flat =
         !instance.topology.wraps_rows && !instance.topology.wraps_cols && instance.fold.is_none();
     let is_wide = instance.rows().min(instance.cols()) > MOST_COLS_WITHOUT_LOOK;
     // In a layer of cubes, overhangs that share no cell may well overlap in their columns.
     let has_layers = instance.lattice().has_layers();
     let has_marks = !instance.rules.is_empty();
-    if instance.is_rectangle() || !is_flat || !is_wide || has_layers || has_marks {
-        return false;
-    }
+    !instance.is_rectangle() && is_flat && is_wide && !has_layers && !has_marks && are_few(instance)
+}
+
+/// Whether the overhangs can be listed in a moment.
+pub(super) fn are_few(instance: &Instance) -> bool {
     // Tiles are tried all over the box, which a thin board on a slant hardly fills.
     let board = &instance.board;
     let boxes = board
@@ -66,18 +72,23 @@ fn is_worth_a_look(instance: &Instance) -> bool {
     let cells = board
         .free_cells()
         .max(largest_box.unwrap_or(0) / EMPTY_PLACES_PER_PLACEMENT);
-    let placements = cells * instance.images().count() as u128;
+    let placements = cells.saturating_mul(instance.images().count() as u128);
     let has_small_tiles = instance
         .images()
         .all(|(_, image)| image.area() <= MOST_TILE_CELLS);
     placements <= MOST_PLACEMENTS && has_small_tiles
 }
 
-/// Between two passes one side is a row ahead of the other, so each has the overhangs of its own
-/// line.
-fn work_of_all_passes(instance: &Instance) -> Result<f64> {
+/// Guesses the work of all the passes of a scheme, in states. Between two passes one side is a row
+/// ahead of the other, so each has the overhangs of its own line.
+pub(crate) fn work_of_all_passes(instance: &Instance, scheme: Scheme) -> Result<f64> {
     let overhangs = overhangs_by_line(instance)?;
-    let scheme = schemes::whole(instance);
+    // The rows of a rectangle share one plan.
+    let cost_of_half = if instance.is_rectangle() {
+        0.0
+    } else {
+        COST_OF_PLANNING_A_HALF
+    };
     let work_of = |span: Span| {
         let done = span.done_after();
         let left = overhangs[done.left]
@@ -86,9 +97,13 @@ fn work_of_all_passes(instance: &Instance) -> Result<f64> {
         let right = overhangs[done.right]
             .iter()
             .filter(|cols| cols.start >= scheme.cut);
+        let halves = match span.side {
+            CutSide::Left => ways_side_by_side(left.clone(), instance.cols()),
+            CutSide::Right => ways_side_by_side(right.clone(), instance.cols()),
+        };
         let states = ways_side_by_side(left.chain(right), instance.cols());
         let share_done = span.base() as f64 / instance.rows() as f64;
-        states * (COST_OF_A_SHORT_COUNT + share_done)
+        states * (COST_OF_A_SHORT_COUNT + share_done) + halves * cost_of_half
     };
     Ok(scheme.spans(instance.rows()).map(work_of).sum())
 }

@@ -26,6 +26,7 @@ pub(crate) struct Rewrite {
     pub divides_factors: bool,
     pub shrinks_bands: bool,
     pub opens_ends: bool,
+    pub slants: bool,
 }
 
 impl Rewrite {
@@ -53,6 +54,8 @@ impl Rewrite {
             divides_factors: divided.is_some(),
             shrinks_bands: shrunk.is_some(),
             opens_ends: has_long_tiles && region.whole_family().is_some(),
+            // Whether a slant helps depends on the direction, and is decided with that.
+            slants: false,
         }
     }
 
@@ -83,9 +86,9 @@ impl Rewrite {
     /// Gives the region as it is scanned in this orientation.
     pub fn apply(self, region: &Instance, orientation: Symmetry) -> Instance {
         let turned = Cow::Owned(self.thinned(region).transformed(orientation));
-        step(turned, self.opens_ends, Instance::open_ended)
-            .into_owned()
-            .interleaved()
+        let open_ended = step(turned, self.opens_ends, Instance::open_ended);
+        let slanted = step(open_ended, self.slants, Instance::slanted);
+        slanted.into_owned().interleaved()
     }
 }
 

@@ -42,6 +42,7 @@ impl Split {
     }
 
     pub fn take_survey(&mut self, table_use: TableUse, limits: &Limits) -> Result<()> {
+        self.survey = Survey::default();
         self.survey.take(&mut self.planner, table_use, limits)
     }
 

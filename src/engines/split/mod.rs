@@ -29,7 +29,9 @@ mod turn;
 pub(crate) use engine::Split;
 pub(crate) use method::SplitMethod;
 pub(crate) use numbers::{Numbers, outgrows_limbs};
-pub(crate) use offer::{SplitBidder, is_planned, planned, takes};
+pub(crate) use offer::{
+    SplitBidder, gains_nothing_by_cut, is_planned, planned, seconds_once_planned, takes,
+};
 pub(crate) use plan::{ScanEnding, Scheme};
 pub(crate) use survey::TableUse;
 #[cfg(test)]

@@ -12,7 +12,7 @@ use crate::cover::{Cover, Placing};
 use crate::engines::workbench::Prepared;
 use crate::engines::{Bidder, Goal, Method, Price, Purpose, Route, Tender, Traits, Workbench};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Instance, Shortcut};
+use crate::model::{Instance, Shape, Shortcut};
 use crate::runtime::Engine;
 
 pub(crate) struct SplitBidder;
@@ -41,6 +41,32 @@ impl Bidder for SplitBidder {
 
     fn prefers_lengths_apart(&self, tender: &mut Tender) -> Result<bool> {
         Ok(tender.named.is_some() && !takes(tender.query.goal, tender.query.region))
+    }
+}
+
+/// Whether the board is a box of cubes so narrow that a tile reaches right across it. The claims of
+/// one side are then as many as the halves of the other.
+pub(crate) fn gains_nothing_by_cut(instance: &Instance) -> bool {
+    let [_, stacks, depth] = instance.board.sides();
+    let reaches_across =
+        |(_, image): (usize, &Shape)| !image.is_rectangle() && image.0.sides()[1] >= stacks;
+    instance.lattice().has_layers() && depth > 1 && instance.images().any(reaches_across)
+}
+
+/// Plans the count, and gives the seconds that are then left to do. They are infinite if it is
+/// refused. The plan is kept, and so is as much of it as was made if the time ran out.
+pub(crate) fn seconds_once_planned(tender: &mut Tender) -> Result<f64> {
+    let mut forecast = || {
+        let route = SplitBidder.route(tender)?.expect("it takes any count");
+        let instance = &tender.setup()?.instance;
+        route
+            .method
+            .forecast(instance, tender.query.ring, tender.bench)
+    };
+    match forecast() {
+        Ok(forecast) => Ok(forecast.seconds - forecast.plan_seconds),
+        Err(error) if error.is_for_size() => Ok(f64::INFINITY),
+        Err(error) => Err(error),
     }
 }
 
@@ -182,11 +208,17 @@ pub(crate) fn planned<'a>(
     bench: &'a mut Workbench,
 ) -> Result<&'a mut Split> {
     if scheme_at_hand(instance, bench) != Some(scheme) {
-        // The old plan goes first, so that the two are never held at once.
-        bench.take::<KeptPlan>();
         let limits = bench.limits.clone();
-        let cover = Cover::by_spans(instance, scheme.placing())?;
-        let split = Split::new(cover, scheme, bench.cpu.clone(), &limits.budget)?;
+        // A survey that was stopped goes quickly through the passes that it has planned. Any other
+        // plan goes first, so that two are never held at once.
+        let is_begun = |it: &KeptPlan| it.instance == *instance && it.split.scheme() == scheme;
+        let split = match bench.take().filter(is_begun) {
+            Some(begun) => begun.split,
+            None => {
+                let cover = Cover::by_spans(instance, scheme.placing())?;
+                Split::new(cover, scheme, bench.cpu.clone(), &limits.budget)?
+            }
+        };
         let plan = bench.keep(KeptPlan {
             instance: instance.clone(),
             split,

@@ -7,7 +7,7 @@ use super::plan::{Frontier, Pass, PassPlanner, ScanEnding, Scheme};
 use super::replay::TableFormat;
 use crate::arith::Track;
 use crate::arith::vector::Arithmetic;
-use crate::cover::Span;
+use crate::cover::{GrowthWatch, Span};
 use crate::error::Result;
 use crate::runtime::Limits;
 
@@ -61,12 +61,15 @@ impl Survey {
         let middle = planner.scheme().middle(planner.cover().rows());
         let mut frontier = planner.start();
         let mut at_middle = None;
+        let mut watch = GrowthWatch::default();
         for span in planner.spans() {
             limits.control.check()?;
             let pass = planner.pass(span, &frontier, limits);
             let pass = pass.inspect_err(|_| self.has_failed_to_plan = true)?;
             frontier = pass.after.clone();
             self.record(pass, span, planner.cover().sites_per_row());
+            let instance = planner.cover().instance();
+            watch.look_ahead(instance, span.base(), frontier.states(), limits)?;
             if table_use == TableUse::Made {
                 let bytes = least_table_bytes(&frontier, planner.cover().track());
                 ensure_room_for_table(bytes, planner.scheme(), limits)?;

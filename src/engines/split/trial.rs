@@ -8,6 +8,7 @@ use super::schemes::{
 use super::survey::TableUse;
 use crate::cover::Cover;
 use crate::engines::Workbench;
+use crate::engines::setup::overhangs;
 use crate::error::{ErrorKind, Result};
 use crate::grid::CellSet;
 use crate::model::{Instance, Shape, Shortcut, Supply};
@@ -35,7 +36,7 @@ pub(crate) fn lightest_scheme(instance: &Instance, bench: &Workbench) -> Result<
     if is_tall && instance.grants(Shortcut::MirrorWithMultiplicity) {
         return Ok(schemes::with_mirror_of_multiplicities(instance));
     }
-    let plain = schemes::whole(instance);
+    let plain = with_better_leader(instance)?;
     let overhang = instance.cols().saturating_mul(instance.reach() - 1);
     // Such a rule always has its own foresight.
     if overhang <= MOST_CELLS_WITHOUT_TRIAL || instance.rules.keep_tiles_apart() {
@@ -76,6 +77,25 @@ pub(crate) fn lightest_scheme(instance: &Instance, bench: &Workbench) -> Result<
     }
     let lightest = candidates.iter().min_by(|(_, a), (_, b)| a.total_cmp(b));
     Ok(lightest.map_or(plain, |&(scheme, _)| scheme))
+}
+
+/// Gives the plainest scheme, with the side that leads each row chosen for the fewest states. That
+/// matters where one line has most of them, as the longest diagonal of a square does.
+fn with_better_leader(instance: &Instance) -> Result<Scheme> {
+    let usual = schemes::whole(instance);
+    if !overhangs::is_worth_a_look(instance) {
+        return Ok(usual);
+    }
+    let other = Scheme {
+        level_from: usual.level_from.saturating_sub(1),
+        ..usual
+    };
+    let work = |scheme| overhangs::work_of_all_passes(instance, scheme);
+    Ok(if work(other)? < work(usual)? {
+        other
+    } else {
+        usual
+    })
 }
 
 /// Makes a rectangle half as wide, and just long enough to reach most of its states.

@@ -90,7 +90,8 @@ impl Bidder for StripBidder {
     }
 
     fn price(&self, tender: &mut Tender) -> Result<Option<Price>> {
-        if !tender.query.goal.is_total() {
+        // No rewrite fills a hole.
+        if !tender.query.goal.is_total() || !tender.query.region.is_rectangle() {
             return Ok(None);
         }
         let instance = &tender.setup()?.instance;

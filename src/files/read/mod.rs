@@ -16,11 +16,14 @@
 //! and [`outer_wall`]. A board in a PNG goes through [`board_picture`]. All readers share [`free`],
 //! [`role`] and [`reading`].
 //!
+//! A list of items and options in Knuth's format is read by [`dlx`].
+//!
 //! Where two readings are possible, a note or an error names the one taken.
 
 mod ascii;
 mod board_picture;
 mod cell;
+pub(crate) mod dlx;
 mod frame;
 pub(crate) mod free;
 mod layers;

@@ -38,7 +38,7 @@ impl<T> Reading<T> {
         self.remarks.push(note);
     }
 
-    pub(super) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Reading<U> {
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Reading<U> {
         Reading {
             value: convert(self.value),
             notes: self.notes,

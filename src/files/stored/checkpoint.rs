@@ -27,6 +27,9 @@ const VERSION_2: &[u8] = b"2\n";
 /// Version 3 is version 2, but that a determinant's snapshot may go on with its unfinished
 /// eliminations.
 const VERSION_3: &[u8] = b"3\n";
+/// Version 4 is version 3, but that a route may have a slant, or be by `tree`, or by the
+/// determinants of a torus.
+const VERSION_4: &[u8] = b"4\n";
 const CHECKSUM_BYTES: u64 = size_of::<u32>() as u64;
 /// Tables of gigabytes are read in blocks of under a kilobyte.
 const BUFFER_BYTES: usize = 256 << 10;
@@ -110,6 +113,13 @@ impl Checkpoint {
         })
     }
 
+    /// Whether it has any work on this part, finished or begun.
+    pub fn knows(&self, part: &Part) -> bool {
+        let is_begun =
+            self.header.routes.contains_key(part) || self.version_1_work.contains_key(part);
+        is_begun || self.header.finished.contains_key(part)
+    }
+
     /// Notes the route that the part takes from now on. It reaches the file with the next save.
     pub fn begin(&mut self, part: Part, route: Route) {
         self.header.routes.insert(part, route);
@@ -181,7 +191,7 @@ impl Checkpoint {
         let header = serde_json::to_vec(&self.header)?;
         let file = self.file.replace(|file| {
             let mut out = SnapshotWriter::new(file);
-            out.bytes(&[MAGIC, VERSION_3, &header, b"\n"].concat())?;
+            out.bytes(&[MAGIC, VERSION_4, &header, b"\n"].concat())?;
             if let Some(snapshot) = snapshot {
                 snapshot.write(&mut out)?;
             }
@@ -222,7 +232,7 @@ fn read_version(file: &mut BufReader<File>) -> io::Result<&'static [u8]> {
         let cause = "this is no tilecount checkpoint, or a damaged one; name another file";
         return Err(io::Error::other(cause));
     };
-    let mut known = [VERSION_1, VERSION_2, VERSION_3].into_iter();
+    let mut known = [VERSION_1, VERSION_2, VERSION_3, VERSION_4].into_iter();
     let cause = "this checkpoint is damaged, or from a later release of tilecount";
     let version = known.find(|version| rest.starts_with(version));
     version.ok_or_else(|| io::Error::other(cause))

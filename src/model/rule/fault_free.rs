@@ -49,6 +49,10 @@ impl Condition for RowLines {
         Demand::AtLeastOnce
     }
 
+    fn is_local(&self) -> bool {
+        false
+    }
+
     fn room(&self, _: &Instance) -> Result<MarkExtent> {
         Ok(MarkExtent {
             planes: 1,
@@ -102,6 +106,10 @@ impl Condition for ColLines {
 
     fn demand(&self) -> Demand {
         Demand::AtLeastOnce
+    }
+
+    fn is_local(&self) -> bool {
+        false
     }
 
     fn room(&self, _: &Instance) -> Result<MarkExtent> {

@@ -51,6 +51,10 @@ impl Condition for Maximal {
         Demand::AtLeastOnce
     }
 
+    fn is_local(&self) -> bool {
+        true
+    }
+
     fn room(&self, instance: &Instance) -> Result<MarkExtent> {
         let images = instance.images();
         let of_tiles = images.filter(|&(tile, _)| !instance.tiles[tile].is_blank);

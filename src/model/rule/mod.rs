@@ -168,6 +168,9 @@ pub(crate) trait Condition: Sync {
 
     fn demand(&self) -> Demand;
 
+    /// Whether only a tile on one of a mark's cells can set it. Those cells are then all free.
+    fn is_local(&self) -> bool;
+
     fn room(&self, instance: &Instance) -> Result<MarkExtent>;
 
     /// Lists the marks whose last cells are in this row. Under a fold, it lists only those that

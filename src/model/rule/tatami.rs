@@ -49,6 +49,10 @@ impl Condition for Tatami {
         Demand::AtMostOnce
     }
 
+    fn is_local(&self) -> bool {
+        true
+    }
+
     fn room(&self, _: &Instance) -> Result<MarkExtent> {
         Ok(MarkExtent {
             planes: 1,

@@ -1,10 +1,12 @@
 //! A draw is a uniform rank, so it is uniform if the ranks number the tilings one to one.
 
 use super::super::{Aim, Listing};
-use super::support::bench;
+use super::support::{bench, tracked};
+use crate::arith::Track;
 use crate::engines::memo::MemoMethod;
 use crate::engines::split::{LEAST_LIMB_BITS, Numbers, SplitMethod, schemes};
-use crate::engines::{Method, Sampling, Scan, Status};
+use crate::engines::tree::TreeMethod;
+use crate::engines::{Method, Purpose, Sampling, Scan, Status};
 use crate::grid::{Bitboard, Cell};
 use crate::model::{Instance, Placed};
 use crate::runtime::{Limits, Options};
@@ -49,6 +51,19 @@ fn ranked(instance: &Instance, method: Method) -> Vec<Tiling> {
     tilings
 }
 
+fn by_tree() -> Method {
+    Method::Tree(TreeMethod::for_purpose(Purpose::Count))
+}
+
+#[test]
+fn a_tree_ranks_just_the_lightest_tilings_and_each_as_often_as_it_counts() {
+    let mut instance = tracked(Instance::parse("3x5", "1x1,domino,L3"), Track::Least);
+    instance.tiles[2].multiplicity = 2;
+    let by_memo = ranked(&instance, Method::Memo(MemoMethod::plain(&instance)));
+    assert!(by_memo.len() > 100);
+    assert!(ranked(&instance, by_tree()) == by_memo);
+}
+
 #[test]
 fn each_engine_gives_each_tiling_one_rank() {
     let notched = Bitboard::from_fn(5, 6, |row, col| (row, col) != (2, 3)).unwrap();
@@ -74,5 +89,6 @@ fn each_engine_gives_each_tiling_one_rank() {
             },
         });
         assert!(ranked(&instance, by_split) == expected, "{instance:?}");
+        assert!(ranked(&instance, by_tree()) == expected, "{instance:?}");
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::super::solver::Solver;
-use super::support::{count, narrow_then_wide, query, route_of, tracked, with};
+use super::support::{count, query, route_of, tracked, with};
 use crate::arith::{Ring, Tally, Track};
 use crate::engines::split::{Numbers, SplitMethod};
 use crate::engines::{Goal, Method, Purpose};
@@ -73,6 +73,34 @@ fn a_dp_goes_on_from_every_step() {
             }
         }
     }
+}
+
+#[test]
+fn a_tree_goes_on_from_every_step_on_other_threads() {
+    let cross = Bitboard::from_fn(39, 39, |row, col| row / 13 == 1 || col / 13 == 1);
+    let instance = Instance::on(cross.unwrap().into(), "1x1,2x2");
+    let options = [1, 3].map(|threads| Options {
+        threads: Some(threads),
+        ..with(Engine::Tree)
+    });
+    for track in [Track::Plain, Track::Least] {
+        let instance = tracked(instance.clone(), track);
+        let ending = count_a_step_at_a_time(&instance, Ring::Exact, options.iter().cycle());
+        assert_eq!(
+            ending.tally,
+            count(Solver::new(&options[0]), &instance, Ring::Exact)
+        );
+        assert!(ending.runs > 3, "it was stopped only {} times", ending.runs);
+    }
+}
+
+#[test]
+fn a_torus_goes_on_within_each_of_its_determinants() {
+    let torus = Instance {
+        topology: crate::Wrap::Torus.into(),
+        ..Instance::parse("70x70", "domino")
+    };
+    check(&torus, Ring::Exact, with(Engine::Determinant));
 }
 
 #[test]
@@ -232,10 +260,15 @@ fn a_strip_goes_on_from_every_step() {
     }
 }
 
+/// The states grow with the copies that may have been used, so `memo` gives up after some rows.
+fn with_ever_more_states() -> Instance {
+    Instance::parse("60x3", "1x1,2x2,1x2:0..60")
+}
+
 #[test]
 fn a_count_that_was_trying_memo_still_gives_it_up() {
     let ending = check(
-        &narrow_then_wide(30),
+        &with_ever_more_states(),
         Ring::Modulo(1000),
         Options::default(),
     );
@@ -246,7 +279,7 @@ fn a_count_that_was_trying_memo_still_gives_it_up() {
 fn memo_is_not_given_up_once_it_is_asked_for() {
     let on_trial = Options::default();
     let ending = count_a_step_at_a_time(
-        &narrow_then_wide(30),
+        &with_ever_more_states(),
         Ring::Exact,
         once(&on_trial).chain(repeat(&with(Engine::Memo))),
     );

@@ -1,17 +1,23 @@
 //! When the router rewrites a region, and when it does not.
 
-use super::support::{query, tracked};
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+
+use super::super::solver::Solver;
+use super::support::{count, query, random_instance, tracked, with};
 use crate::arith::{Ring, Track};
 use crate::engines::Purpose;
 use crate::engines::setup::Rewrite;
 use crate::engines::{Goal, Query};
 use crate::grid::Bitboard;
 use crate::model::Instance;
+use crate::runtime::Engine;
 
 const NONE: Rewrite = Rewrite {
     divides_factors: false,
     shrinks_bands: false,
     opens_ends: false,
+    slants: false,
 };
 const DIVIDES: Rewrite = Rewrite {
     divides_factors: true,
@@ -90,4 +96,24 @@ fn a_check_is_rewritten_only_if_it_must_be() {
         let instance = Instance::parse(size, tiles);
         assert_eq!(chosen(&instance, Purpose::Check), expected, "{size}");
     }
+}
+
+#[test]
+fn a_slanted_instance_has_the_same_tilings() {
+    let mut random = ChaCha8Rng::seed_from_u64(28);
+    let mut with_tilings = 0;
+    for _ in 0..150 {
+        let instance = random_instance(&mut random);
+        let Some(slanted) = instance.slanted() else {
+            assert!(!instance.is_flat() || instance.board.free_cells() == 0);
+            continue;
+        };
+        let expected = count(Solver::new(&with(Engine::Memo)), &instance, Ring::Exact);
+        with_tilings += usize::from(!expected.is_empty());
+        for engine in [Engine::Memo, Engine::Split] {
+            let found = count(Solver::new(&with(engine)), &slanted, Ring::Exact);
+            assert_eq!(found, expected, "{engine}: {instance:?}");
+        }
+    }
+    assert!(with_tilings > 40, "{with_tilings}");
 }

@@ -99,7 +99,7 @@ fn a_draw_is_turned_as_its_count_is() {
         |row: usize, col: usize| col < 15 || row.is_multiple_of(2) || col.is_multiple_of(2);
     let board = Bitboard::from_fn(14, 30, is_free).unwrap();
     let instance = Instance::on(board.into(), "1x1,2x2");
-    let solver = &mut Solver::new(&Options::default());
+    let solver = &mut Solver::new(&with(Engine::Split));
     let mut differs_from_guess = false;
     for symmetry in instance.board.symmetries() {
         let turned = instance.transformed(symmetry);

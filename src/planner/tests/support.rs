@@ -55,7 +55,7 @@ pub fn tracked(mut instance: Instance, track: Track) -> Instance {
 /// Makes a board with few states for this many rows, and then many, from whichever end it is
 /// scanned.
 pub fn narrow_then_wide(narrow_rows: usize) -> Instance {
-    const WIDE: usize = 14;
+    const WIDE: usize = 12;
     let wide_rows = narrow_rows..narrow_rows + WIDE;
     let is_free = |row: usize, col: usize| col < 4 || wide_rows.contains(&row);
     let board = Bitboard::from_fn(2 * narrow_rows + WIDE, WIDE, is_free).unwrap();

@@ -65,6 +65,7 @@ impl Loader {
 
     /// Reads the request's board and tiles, and all that names them.
     pub fn problem(&mut self, request: &Request) -> Result<Problem> {
+        request.check_has_board()?;
         let tiles = self.tiles(&request.tiles, request.lattice_of_board())?;
         self.problem_on(|loader| loader.board(request), tiles, request)
     }
@@ -217,6 +218,7 @@ impl Loader {
 
     /// Reads the request's board, and takes off the cells that it removes.
     pub(crate) fn board(&mut self, request: &Request) -> Result<Board> {
+        request.check_has_board()?;
         let lattice = request.lattice_of_board();
         let parse = |name: &str| Board::parse_on(lattice, name);
         let named = request.board.literal("a size", parse)?;

@@ -13,9 +13,11 @@
 //! | `template`, `values`, `formula` | The settings as written, and how the text of each is read |
 //! | `source`, `block` | Where a board or a shape comes from, and the cells to remove |
 //! | `loader`, `own_names`, `empty_ranges` | Reads the files, and resolves all that names a tile |
+//! | `exact_cover` | Reads a `.dlx` file in the place of a board |
 
 mod block;
 mod empty_ranges;
+mod exact_cover;
 pub(crate) mod formula;
 mod loader;
 mod own_names;

@@ -1,0 +1,199 @@
+//! Decides between a tree and a scan of rows.
+//!
+//! Either knows its cost once it has a plan, but a plan may take long, and a guess may be far out.
+//! So they take turns. The search for a tree gets a small part of the time that the scan is guessed
+//! to take. Then the scan plans, and if that overruns the guess several times, the guess is raised
+//! and the tree has another turn. Once a tree is known, the scan has half of its time to beat it.
+
+use std::time::Duration;
+
+use super::chosen::{ChosenTree, Wish};
+use super::kept::{KeptTree, tree_of_hopeless_part};
+use super::rival;
+use crate::cover::explicit::{ExplicitCover, PlacedCover};
+use crate::cover::has_many_counters;
+use crate::engines::{Goal, Purpose, Tender, memo, search, split};
+use crate::error::Result;
+use crate::model::Instance;
+
+// All times here are in nanoseconds.
+/// In the first turn, the scan is taken to last at least and at most this long.
+const FIRST_BOUNDS: [f64; 2] = [1e7, 4e8];
+/// The most is this much more for each cell, so that a large board has time for a few orders.
+const FIRST_BOUND_PER_CELL: f64 = 4e4;
+/// The scan gives way after planning for this many times its guess.
+const OVERRUN: f64 = 2.0;
+/// The search for a tree gets this share of the scan's time.
+const SHARE_OF_SEARCH: f64 = 0.25;
+/// A scan that is quicker than this would gain nothing from a tree.
+const LEAST_TO_BEAT: f64 = 2e7;
+/// A scan shares less with a tree than another tree does, so a check waits this long for one.
+const PATIENCE_OF_CHECK: f64 = 2e8;
+/// If the model says that a tree is this many times as fast, the scan is not even planned.
+const GAIN_PAST_DOUBT: f64 = 30.0;
+/// A draw by a scan keeps its tables in limbs, so it takes this many times as long as a count.
+const COST_OF_DRAW_BY_SCAN: f64 = 5.0;
+
+/// Whether a tree of the instance is faster than a scan. That tree is then on the bench.
+pub(super) fn tree_wins(tender: &mut Tender, instance: &Instance) -> Result<bool> {
+    let (query, limits) = (tender.query, &tender.bench.limits.clone());
+    // A shard comes back for each of its primes.
+    if let Some(known) = KeptTree::take_final(instance, query.purpose, tender.bench) {
+        let known = tender.bench.keep(known);
+        return Ok(known.tree.fits(query.ring, &limits.budget));
+    }
+    if !rival::is_worth_a_look(instance) || is_small_box_of_pieces(tender)? {
+        return Ok(false);
+    }
+    let kept = |tree| KeptTree::new(instance, query.purpose, tree);
+    let wish = Wish::unrivalled(query.ring, query.purpose, query.goal);
+    if let Some(hopeless) = tree_of_hopeless_part(instance, wish, limits)? {
+        tender.bench.keep(kept(hopeless));
+        return Ok(false);
+    }
+    let cover = &PlacedCover::of(instance, limits)?.cover;
+    let guess = rival::nanos_of_scan(query, instance, cover);
+    let contest = Contest {
+        instance,
+        cover,
+        wish,
+        guess,
+    };
+    let winner = match (query.goal, query.purpose) {
+        (_, Purpose::Check) if guess < PATIENCE_OF_CHECK => None,
+        (Goal::Draw, _) => tree_to_draw(cover, wish, guess, tender)?,
+        _ => contest.winning_tree(tender)?,
+    };
+    let Some(tree) = winner else {
+        return Ok(false);
+    };
+    tender.bench.keep(kept(tree));
+    Ok(true)
+}
+
+/// Whether the tiles are a box of pieces that a search would be through in about a second.
+fn is_small_box_of_pieces(tender: &mut Tender) -> Result<bool> {
+    const MOST_NODES: f64 = 3e7;
+
+    if !has_many_counters(tender.query.region) {
+        return Ok(false);
+    }
+    match search::nodes_if_worth_a_search(tender) {
+        Err(error) if error.is_for_size() => Ok(false),
+        nodes => Ok(nodes?.is_some_and(|nodes| nodes < MOST_NODES)),
+    }
+}
+
+/// What a seed draws must not depend on the clock, so a draw goes by the model alone.
+fn tree_to_draw(
+    cover: &ExplicitCover,
+    wish: Wish,
+    guess: f64,
+    tender: &Tender,
+) -> Result<Option<ChosenTree>> {
+    let rival_nanos = guess * COST_OF_DRAW_BY_SCAN;
+    let wish = Wish {
+        rival_nanos,
+        ..wish
+    };
+    let tree = ChosenTree::find(cover, wish, &tender.bench.limits)?;
+    let is_faster = tree.is_ready() && tree.nanos().max(tree.guessed_nanos()) < rival_nanos;
+    Ok(is_faster.then_some(tree))
+}
+
+struct Contest<'a> {
+    instance: &'a Instance,
+    cover: &'a ExplicitCover,
+    wish: Wish,
+    /// The time of the scan, by the model.
+    guess: f64,
+}
+
+impl Contest<'_> {
+    /// Gives the tree, if it is the faster.
+    fn winning_tree(&self, tender: &mut Tender) -> Result<Option<ChosenTree>> {
+        // The model is fitted to the plane, and knows nothing of what rules and supplies forbid.
+        let instance = self.instance;
+        let is_model_sound =
+            instance.rules.is_empty() && !instance.has_supply() && !instance.lattice().has_layers();
+        let [least, most] = FIRST_BOUNDS;
+        let most = most + FIRST_BOUND_PER_CELL * self.cover.items.cells as f64;
+        let mut bound = if is_model_sound {
+            self.guess.clamp(least, most)
+        } else {
+            least
+        };
+        loop {
+            let tree = self.look(self.guess.max(bound), bound, tender)?;
+            let is_usable = self.is_usable(&tree, tender);
+            let is_past_doubt =
+                is_model_sound && tree.guessed_nanos() * GAIN_PAST_DOUBT < self.guess;
+            if is_past_doubt && is_usable {
+                return Ok(Some(tree));
+            }
+            let tree_nanos = if is_usable {
+                tree.nanos()
+            } else {
+                f64::INFINITY
+            };
+            let is_last_turn = tree_nanos / 2.0 <= OVERRUN * bound;
+            let patience = (tree_nanos / 2.0).min(OVERRUN * bound);
+            let tree = is_last_turn.then_some(tree);
+            match nanos_of_scan(patience, tender)? {
+                None if is_last_turn => return Ok(tree),
+                None => bound *= 2.0 * OVERRUN,
+                Some(scan) if is_last_turn => return Ok(tree.filter(|_| tree_nanos < scan)),
+                Some(scan) if scan < LEAST_TO_BEAT.max(2.0 * bound).min(tree_nanos) => {
+                    return Ok(None);
+                }
+                Some(scan) => return self.last_look(scan, is_past_doubt, tender),
+            }
+        }
+    }
+
+    /// Looks for a tree against a scan whose time is known, or which has been refused.
+    fn last_look(
+        &self,
+        scan: f64,
+        is_past_doubt: bool,
+        tender: &mut Tender,
+    ) -> Result<Option<ChosenTree>> {
+        let tree = self.look(scan, scan, tender)?;
+        if self.is_usable(&tree, tender) {
+            return Ok((tree.nanos() < scan).then_some(tree));
+        }
+        let mut kept = KeptTree::new(self.instance, self.wish.purpose, tree);
+        kept.is_far_smaller = is_past_doubt;
+        tender.bench.keep(kept);
+        Ok(None)
+    }
+
+    fn look(&self, rival_nanos: f64, bound: f64, tender: &Tender) -> Result<ChosenTree> {
+        let wish = Wish {
+            rival_nanos,
+            most_nanos: SHARE_OF_SEARCH * bound,
+            ..self.wish
+        };
+        ChosenTree::find(self.cover, wish, &tender.bench.limits)
+    }
+
+    /// A forecast is wanted even of a count that would not fit.
+    fn is_usable(&self, tree: &ChosenTree, tender: &Tender) -> bool {
+        match self.wish.goal {
+            Goal::Forecast => tree.is_ready(),
+            _ => tree.fits(self.wish.ring, &tender.bench.limits.budget),
+        }
+    }
+}
+
+/// Gives the time that the best scan still needs, if it can be found within the patience.
+fn nanos_of_scan(patience: f64, tender: &mut Tender) -> Result<Option<f64>> {
+    let patience = Duration::try_from_secs_f64(patience / 1e9).unwrap_or(Duration::MAX);
+    let seconds = tender.within(patience, |tender| {
+        match has_many_counters(tender.query.region) {
+            true => memo::seconds_by_trial(tender),
+            false => split::seconds_once_planned(tender),
+        }
+    })?;
+    Ok(seconds.map(|seconds| seconds * 1e9))
+}

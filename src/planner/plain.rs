@@ -1,0 +1,77 @@
+//! Counts an instance by its plain form.
+
+use dashu_int::UBig;
+
+use super::attempts::part_name;
+use super::solver::Solver;
+use crate::arith::{Ring, Tally, Track};
+use crate::engines::{Goal, Purpose, Query};
+use crate::error::Result;
+use crate::model::{Instance, PlainForm};
+use crate::runtime::Share;
+
+impl Solver {
+    /// Gives the plain form to count in the instance's place, if there is one. The engine that
+    /// checks the others takes the instance as it is, and so does work that a checkpoint holds.
+    pub(super) fn plain_form(
+        &self,
+        instance: &Instance,
+        ring: Ring,
+        purpose: Purpose,
+    ) -> Result<Option<PlainForm>> {
+        if self.is_for_oracle() {
+            return Ok(None);
+        }
+        match instance.plain_form(self.control())? {
+            Some(_) if self.has_stored_work_on(instance, ring, purpose)? => Ok(None),
+            plain => Ok(plain),
+        }
+    }
+
+    fn has_stored_work_on(
+        &self,
+        instance: &Instance,
+        ring: Ring,
+        purpose: Purpose,
+    ) -> Result<bool> {
+        let Some(checkpoint) = &self.driver.checkpoint else {
+            return Ok(false);
+        };
+        let Some(regions) = self.regions_to_count(instance)? else {
+            return Ok(false);
+        };
+        Ok(regions.list.iter().any(|region| {
+            let query = Query {
+                region: &region.within(instance),
+                ring,
+                purpose,
+                goal: Goal::Count,
+            };
+            let mut orientations = region.board.symmetries();
+            orientations.any(|it| checkpoint.knows(&part_name(query, it)))
+        }))
+    }
+
+    /// Counts the plain form of an instance that has this track.
+    pub(super) fn count_plain_form(
+        &mut self,
+        plain: &PlainForm,
+        track: Track,
+        ring: Ring,
+        purpose: Purpose,
+        share: Share,
+    ) -> Result<Tally> {
+        if plain.factors.contains(&0) {
+            return Ok(Tally::default());
+        }
+        let mut tally = self.count(&plain.instance, ring, purpose, share)?;
+        // The least weight is an answer even if its count's residue is 0, but not if the count is.
+        let may_have_lost_weight = track == Track::Least && plain.instance.track == Track::Plain;
+        if tally.is_empty() && may_have_lost_weight && matches!(ring, Ring::Modulo(_)) {
+            tally = self.count(&plain.instance, Ring::Exact, purpose, share)?;
+        }
+        let factor: UBig = plain.factors.iter().map(|&it| UBig::from(it)).product();
+        let moved = |(weight, count)| (weight + plain.weight, count * &factor);
+        Ok(Tally(tally.0.into_iter().map(moved).collect()).settled(ring, track))
+    }
+}
