@@ -56,6 +56,8 @@ QUESTIONS = [
 ]
 SOLID_TILES = [("1x1x2", 1.0), ("1x1x1,1x1x2", 1.0), ("1x1x1,2x2x2", 0.6), ("tricubes", 1.5), ("tetracubes", 2.0)]
 PLANE_TILES = [("hex", "monohex,dihex", 1.0), ("hex", "3-hexes", 1.6), ("triangle", "moniamond,lozenge", 1.0)]
+# Each pair is a small tile and a large one, with the area of the large one and the bits.
+SUPPLIED_TILES = [("1x1", "2x2", 4, 0.7), ("1x1", "1x2", 2, 1.0), ("1x2", "L3", 3, 1.2)]
 BOXES = [
     "5x12 --tiles pentominoes:1",
     "4x15 --tiles pentominoes:1",
@@ -146,7 +148,7 @@ class Questions:
         return f"{board} --lattice {lattice} --tiles {tiles} {modulus}"
 
     def supply(self) -> str:
-        small, large, area, bits = self.random.choice([("1x1", "2x2", 4, 0.7), ("1x1", "1x2", 2, 1.0), ("1x2", "L3", 3, 1.2)])
+        small, large, area, bits = self.random.choice(SUPPLIED_TILES)
         width = self.width(bits, 3)
         most = width * width // area
         copies = self.random.choice([2, most // 8 * 2, most // 4 * 2, most - most % 2 - 4])

@@ -100,8 +100,8 @@ settings! {
     }
     Board {
         /// A size such as 8x8 or 3x4x5, aztec:N, staircase:N, triangle:N, hexagon:N, hexagon:A,B,C,
-        /// or a file: a drawing ('.' is free), a matrix (0 is free) or a PNG; '-' is standard input.
-        /// count and solve also take a .dlx file of items and options
+        /// or a file: a drawing ('.' is free), a matrix (0 is free) or a PNG; '-' is standard
+        /// input. count and solve also take a .dlx file of items and options
         Board: "board", One("BOARD"), "Problem::board";
         /// Cover a cell, counted from 0,0 at the top left, or a block such as 3..4,3..4; it may
         /// repeat. For cubes it is LAYER,ROW,COL

@@ -356,8 +356,8 @@ impl Cover {
         signature
     }
 
-    /// Tells whether a fold makes these rows unlike any others, as any does where they meet their own
-    /// images.
+    /// Tells whether a fold makes these rows unlike any others, as any does where they meet their
+    /// own images.
     fn fold_tells_apart(&self, rows: &Range<usize>) -> bool {
         let near_rows = rows.start.saturating_sub(self.reach + 1)..rows.end + self.reach + 1;
         let is_near_middle = self.instance.fold.is_some() && near_rows.contains(&(self.rows() / 2));

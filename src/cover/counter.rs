@@ -75,7 +75,8 @@ pub(crate) fn counter_values(instance: &Instance) -> f64 {
 }
 
 /// Tells whether the tiles are a box of pieces: whether there are several counters, which together
-/// take more than [`MANY_COUNTER_VALUES`] values. `split` is the fastest with one or two of any size.
+/// take more than [`MANY_COUNTER_VALUES`] values. `split` is the fastest with one or two of any
+/// size.
 pub(crate) fn has_many_counters(instance: &Instance) -> bool {
     const MOST_FOR_SPLIT: usize = 2;
 

@@ -1,8 +1,8 @@
 //! Makes a question as plain as it is, so that it loses no shortcut to the way it was put.
 //!
-//! Dominoes with `monomino:0`, or by their total, or on one layer of cubes, are still just dominoes.
-//! Each step here gives an instance with the same tilings. Unlike a rewrite, it comes before the
-//! board is parted into regions and before any engine is asked.
+//! Dominoes with `monomino:0`, or by their total, or on one layer of cubes, are still just
+//! dominoes. Each step here gives an instance with the same tilings. Unlike a rewrite, it comes
+//! before the board is parted into regions and before any engine is asked.
 
 use super::{Instance, Shape, Supply, Tile};
 use crate::arith::Track;
@@ -141,8 +141,8 @@ impl Instance {
     }
 }
 
-/// Gives supplies of two tiles that allow the same tilings of so many cells, with a limit on at most
-/// one of them. The copies of either fix those of the other.
+/// Gives supplies of two tiles that allow the same tilings of so many cells, with a limit on at
+/// most one of them. The copies of either fix those of the other.
 fn limit_on_scarcer(tiles: [&Tile; 2], cells: u128) -> Option<[Supply; 2]> {
     let range_of = |[tile, other]: [&Tile; 2]| {
         let area_of = |copies: u64| other.area().saturating_mul(copies.into());
@@ -180,7 +180,8 @@ impl PlainForm {
         instance.tiles.iter_mut().for_each(|tile| tile.weight = 0);
     }
 
-    /// Makes holes of the laid tiles, unless their edges matter or one of them may be the chosen one.
+    /// Makes holes of the laid tiles, unless their edges matter or one of them may be the chosen
+    /// one.
     fn take_out_laid_tiles(&mut self) -> Result<()> {
         let instance = &self.instance;
         let edges_matter = instance.fold.is_some() || !instance.rules.is_empty();

@@ -9,8 +9,8 @@
 //! ```
 //!
 //! Only every other place of a row is then a cell, and a scan has no site at the others. A domino
-//! that crosses a diagonal covers one cell beyond it, just as across a row. So a state has a bit for
-//! each cell of a diagonal, and most diagonals are short.
+//! that crosses a diagonal covers one cell beyond it, just as across a row. So a state has a bit
+//! for each cell of a diagonal, and most diagonals are short.
 
 use super::{Instance, Shape, Shortcut, Tile};
 use crate::grid::{CellSet, Lattice};

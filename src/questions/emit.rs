@@ -17,8 +17,8 @@ const LONGEST_NAME: usize = 8;
 
 impl Problem {
     /// The same problem as items and options, with as many solutions as this has tilings. A cell is
-    /// named by its position, and a piece by its name. It fails for what Knuth's format cannot hold:
-    /// weights, a supply above 1, a rule other than tatami, and any question but the count.
+    /// named by its position, and a piece by its name. It fails for what Knuth's format cannot
+    /// hold: weights, a supply above 1, a rule other than tatami, and any question but the count.
     ///
     /// ```
     /// use tilecount::{Board, Options, Problem, TileSet};

@@ -122,7 +122,8 @@ impl ExactCover {
         Ok(Estimate::of(sum))
     }
 
-    /// Each solution once, as the rising numbers of its options. The order is the same in every run.
+    /// Each solution once, as the rising numbers of its options. The order is the same in every
+    /// run.
     pub fn solutions(
         &self,
         options: &Options,

@@ -165,8 +165,8 @@ impl CoverSearch {
         true
     }
 
-    /// Takes back the last branching's option, and chooses its next. If there is none, it closes the
-    /// branching and gives false.
+    /// Takes back the last branching's option, and chooses its next. If there is none, it closes
+    /// the branching and gives false.
     fn choose_next(&mut self) -> bool {
         let mut branching = self.branchings.pop().expect("a branching is open");
         if let Some(option) = branching.chosen.take() {

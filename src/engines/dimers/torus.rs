@@ -18,7 +18,8 @@ pub(super) struct Signing {
 
 /// Gives the four signings that come from Kasteleyn's directions, or just those if the graph does
 /// not wind round both ways. `partners` is a perfect matching, which only a graph of two colours
-/// has at hand. Without one, the torus must be full, and no term of Kasteleyn's formula is negative.
+/// has at hand. Without one, the torus must be full, and no term of Kasteleyn's formula is
+/// negative.
 pub(super) fn signings(
     graph: &PlanarGraph,
     points_along: Vec<bool>,
@@ -48,7 +49,8 @@ pub(super) fn signings(
     (0..4).map(signing).collect()
 }
 
-/// Whether the matchings that differ from this one in winding as the cycle does have the other sign.
+/// Whether the matchings that differ from this one in winding as the cycle does have the other
+/// sign.
 fn changes_sign(
     graph: &PlanarGraph,
     cycle: &[usize],

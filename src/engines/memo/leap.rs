@@ -1,8 +1,8 @@
 //! Takes residues through a long run of rows that are alike, in time logarithmic in its length.
 //!
-//! Each such row multiplies the counts by one matrix, so the run is a power of that matrix, which is
-//! found by squaring. Unlike `recurrence`, this needs nothing of the rows before and after the run.
-//! They may have holes, be joined to each other, or be the middle of a fold.
+//! Each such row multiplies the counts by one matrix, so the run is a power of that matrix, which
+//! is found by squaring. Unlike `recurrence`, this needs nothing of the rows before and after the
+//! run. They may have holes, be joined to each other, or be the middle of a fold.
 
 use std::ops::ControlFlow;
 

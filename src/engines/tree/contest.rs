@@ -112,23 +112,11 @@ struct Contest<'a> {
 impl Contest<'_> {
     /// Gives the tree, if it is the faster.
     fn winning_tree(&self, tender: &mut Tender) -> Result<Option<ChosenTree>> {
-        // The model is fitted to the plane, and knows nothing of what rules and supplies forbid.
-        let instance = self.instance;
-        let is_model_sound =
-            instance.rules.is_empty() && !instance.has_supply() && !instance.lattice().has_layers();
-        let [least, most] = FIRST_BOUNDS;
-        let most = most + FIRST_BOUND_PER_CELL * self.cover.items.cells as f64;
-        let mut bound = if is_model_sound {
-            self.guess.clamp(least, most)
-        } else {
-            least
-        };
+        let mut bound = self.first_bound();
         loop {
             let tree = self.look(self.guess.max(bound), bound, tender)?;
             let is_usable = self.is_usable(&tree, tender);
-            let is_past_doubt =
-                is_model_sound && tree.guessed_nanos() * GAIN_PAST_DOUBT < self.guess;
-            if is_past_doubt && is_usable {
+            if is_usable && self.is_past_doubt(&tree) {
                 return Ok(Some(tree));
             }
             let tree_nanos = if is_usable {
@@ -136,36 +124,60 @@ impl Contest<'_> {
             } else {
                 f64::INFINITY
             };
-            let is_last_turn = tree_nanos / 2.0 <= OVERRUN * bound;
-            let patience = (tree_nanos / 2.0).min(OVERRUN * bound);
-            let tree = is_last_turn.then_some(tree);
-            match nanos_of_scan(patience, tender)? {
-                None if is_last_turn => return Ok(tree),
-                None => bound *= 2.0 * OVERRUN,
-                Some(scan) if is_last_turn => return Ok(tree.filter(|_| tree_nanos < scan)),
-                Some(scan) if scan < LEAST_TO_BEAT.max(2.0 * bound).min(tree_nanos) => {
-                    return Ok(None);
-                }
-                Some(scan) => return self.last_look(scan, is_past_doubt, tender),
+            if tree_nanos / 2.0 <= OVERRUN * bound {
+                let scan = nanos_of_scan(tree_nanos / 2.0, tender)?;
+                return Ok(scan.is_none_or(|scan| tree_nanos < scan).then_some(tree));
             }
+            // The scan may need the tree's memory.
+            let (seeming_nanos, is_past_doubt) = (tree.nanos(), self.is_past_doubt(&tree));
+            drop(tree);
+            let Some(scan) = nanos_of_scan(OVERRUN * bound, tender)? else {
+                bound *= 2.0 * OVERRUN;
+                continue;
+            };
+            let last_bound = self.last_bound(scan, seeming_nanos);
+            if scan < tree_nanos && last_bound < LEAST_TO_BEAT.max(2.0 * bound) {
+                return Ok(None);
+            }
+            let tree = self.look(scan, last_bound, tender)?;
+            if self.is_usable(&tree, tender) {
+                return Ok((tree.nanos() < scan).then_some(tree));
+            }
+            let mut kept = KeptTree::new(self.instance, self.wish.purpose, tree);
+            kept.is_far_smaller = is_past_doubt;
+            tender.bench.keep(kept);
+            return Ok(None);
         }
     }
 
-    /// Looks for a tree against a scan whose time is known, or which has been refused.
-    fn last_look(
-        &self,
-        scan: f64,
-        is_past_doubt: bool,
-        tender: &mut Tender,
-    ) -> Result<Option<ChosenTree>> {
-        let tree = self.look(scan, scan, tender)?;
-        if self.is_usable(&tree, tender) {
-            return Ok((tree.nanos() < scan).then_some(tree));
+    /// The model is fitted to the plane, and knows nothing of what rules and supplies forbid.
+    fn is_model_sound(&self) -> bool {
+        let instance = self.instance;
+        instance.rules.is_empty() && !instance.has_supply() && !instance.lattice().has_layers()
+    }
+
+    fn is_past_doubt(&self, tree: &ChosenTree) -> bool {
+        self.is_model_sound() && tree.guessed_nanos() * GAIN_PAST_DOUBT < self.guess
+    }
+
+    /// Gives the time that the scan is taken to last in the first turn.
+    fn first_bound(&self) -> f64 {
+        let [least, most] = FIRST_BOUNDS;
+        if !self.is_model_sound() {
+            return least;
         }
-        let mut kept = KeptTree::new(self.instance, self.wish.purpose, tree);
-        kept.is_far_smaller = is_past_doubt;
-        tender.bench.keep(kept);
-        Ok(None)
+        let most = most + FIRST_BOUND_PER_CELL * self.cover.items.cells as f64;
+        self.guess.clamp(least, most)
+    }
+
+    /// Gives the bound of the last turn, when the scan's time is known, or infinite if it has been
+    /// refused. The further behind the best tree seems, the less a longer search may hope for.
+    fn last_bound(&self, scan: f64, seeming_nanos: f64) -> f64 {
+        if self.is_model_sound() && scan < seeming_nanos {
+            scan * (scan / seeming_nanos)
+        } else {
+            scan
+        }
     }
 
     fn look(&self, rival_nanos: f64, bound: f64, tender: &Tender) -> Result<ChosenTree> {

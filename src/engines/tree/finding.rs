@@ -104,8 +104,8 @@ struct Finding<'a> {
     random: ChaCha8Rng,
     /// The nanoseconds that have been spent.
     spent: f64,
-    /// The model overrates the edges of thick patches, and annealing makes the most of its errors. So
-    /// the best sweep or growth is kept beside the best of all trees.
+    /// The model overrates the edges of thick patches, and annealing makes the most of its errors.
+    /// So the best sweep or growth is kept beside the best of all trees.
     best_path: Best,
     best: Best,
     plan: Option<Box<Plan>>,

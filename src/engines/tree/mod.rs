@@ -1,5 +1,6 @@
 //! Eliminates the items of an explicit cover one at a time, along a path or a tree. Its cost goes
-//! with the board's narrowest cuts, and not with its box. `docs/tree.md` works through a tiny board.
+//! with the board's narrowest cuts, and not with its box. `docs/tree.md` works through a tiny
+//! board.
 //!
 //! - A *table* stands for some of the options. It has a count for each *key*, which says how often
 //!   the options that are chosen among them take each *live* item: one that others take too.

@@ -28,11 +28,12 @@ const MOST_CELLS_TO_LOOK: u128 = 1 << 21;
 const ROWS_TO_SETTLE: usize = 2;
 
 /// Whether the board is a plain rectangle or cylinder. No cut of that is much narrower than a row,
-/// and nor does one help if it is full and the tiles are a box of pieces.
+/// and nor does one help if it is full and the tiles are a box of pieces. A counter or two are not
+/// plain, since they break up the groups of `split`.
 pub(super) fn is_made_for_rows(instance: &Instance) -> bool {
     let has_two_lines = instance.topology.is_torus() || instance.topology.is_twisted();
     let is_plain = !has_two_lines && instance.fold.is_none() && instance.rules.is_empty();
-    let suits_rows = is_plain && !instance.lattice().has_layers();
+    let suits_rows = is_plain && !instance.has_supply() && !instance.lattice().has_layers();
     instance.is_rectangle() && (suits_rows || has_many_counters(instance))
 }
 

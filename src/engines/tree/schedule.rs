@@ -1,9 +1,9 @@
 //! The order in which the joins of a plan are run, and the memory that this takes.
 //!
 //! A small subtree is *light*: it is computed whenever its table is needed, and never saved. The
-//! other joins are *heavy*, and are the tasks that threads share. A thread takes up a *start*, which
-//! is a heavy join of two light tables, and climbs towards the root for as long as it finds the
-//! other table of each join ready.
+//! other joins are *heavy*, and are the tasks that threads share. A thread takes up a *start*,
+//! which is a heavy join of two light tables, and climbs towards the root for as long as it finds
+//! the other table of each join ready.
 
 use super::plan::Plan;
 
