@@ -94,13 +94,18 @@ impl Instance {
         }
     }
 
-    /// Asks the same question of the middle of the board, with nothing laid and no copy demanded.
+    /// Gives the [part](Self::part_at) that lies in the middle of the board.
     pub fn middle_part(&self, sides: [u64; 3]) -> Self {
         let whole = self.board.sides();
-        let ranges = std::array::from_fn(|axis| {
-            let start = (whole[axis] - sides[axis]) / 2;
-            start as usize..(start + sides[axis]) as usize
-        });
+        let corner = std::array::from_fn(|axis| (whole[axis] - sides[axis]) / 2);
+        self.part_at(corner, sides)
+    }
+
+    /// Asks the same question of a part of the board, with nothing laid and no copy demanded.
+    pub fn part_at(&self, corner: [u64; 3], sides: [u64; 3]) -> Self {
+        let range_along =
+            |axis: usize| corner[axis] as usize..(corner[axis] + sides[axis]) as usize;
+        let ranges = std::array::from_fn(range_along);
         let mut part = Self {
             board: self.board.cropped(ranges),
             fold: None,

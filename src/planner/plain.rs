@@ -4,7 +4,7 @@ use dashu_int::UBig;
 
 use super::attempts::part_name;
 use super::solver::Solver;
-use crate::arith::{Ring, Tally, Track};
+use crate::arith::{Ring, Tally, Track, modular};
 use crate::engines::{Goal, Purpose, Query};
 use crate::error::Result;
 use crate::model::{Instance, PlainForm};
@@ -67,11 +67,25 @@ impl Solver {
         let mut tally = self.count(&plain.instance, ring, purpose, share)?;
         // The least weight is an answer even if its count's residue is 0, but not if the count is.
         let may_have_lost_weight = track == Track::Least && plain.instance.track == Track::Plain;
-        if tally.is_empty() && may_have_lost_weight && matches!(ring, Ring::Modulo(_)) {
-            tally = self.count(&plain.instance, Ring::Exact, purpose, share)?;
+        let is_in_doubt =
+            tally.is_empty() && may_have_lost_weight && matches!(ring, Ring::Modulo(_));
+        if is_in_doubt && self.has_tiling(&plain.instance, purpose, share)? {
+            tally.0.insert(0, UBig::ZERO);
         }
         let factor: UBig = plain.factors.iter().map(|&it| UBig::from(it)).product();
         let moved = |(weight, count)| (weight + plain.weight, count * &factor);
         Ok(Tally(tally.0.into_iter().map(moved).collect()).settled(ring, track))
+    }
+
+    /// A residue that is not 0 shows a tiling, so an exact count is seldom needed.
+    fn has_tiling(&mut self, instance: &Instance, purpose: Purpose, share: Share) -> Result<bool> {
+        // The first of these primes is a favourite modulus.
+        let prime = modular::narrow_primes().nth(1).expect("there are many");
+        for ring in [Ring::Modulo(prime), Ring::Exact] {
+            if !self.count(instance, ring, purpose, share)?.is_empty() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }

@@ -6,10 +6,10 @@ use super::distinct;
 use super::problem::Problem;
 use crate::arith::Ring;
 use crate::engines::{Forecast, Purpose};
-use crate::error::{ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::model::Instance;
 use crate::planner::{Solver, verify};
-use crate::runtime::{Control, Engine, Options};
+use crate::runtime::{Control, Engine, Options, describe_bytes};
 
 /// What the program itself takes.
 const BASE_BYTES: f64 = 4e6;
@@ -69,7 +69,7 @@ impl Problem {
         if options.verify {
             forecast.seconds *= FACTOR_OF_CHECK;
         }
-        Ok(Estimate::of(forecast))
+        Estimate::of(forecast)
     }
 
     /// Plans the count without doing it, which takes a small part of a long count's time. Work that
@@ -89,20 +89,29 @@ impl Problem {
             let ring = verify::checking_ring(self.ring());
             sum = sum.then(forecast(&folds, ring, Purpose::Check, &mut solver)?);
         }
-        Ok(Estimate::of(Forecast { engine, ..sum }))
+        Estimate::of(Forecast { engine, ..sum })
     }
 }
 
 impl Estimate {
-    pub(super) fn of(forecast: Forecast) -> Self {
-        Self {
+    /// Fails if the need is too large for its fields, and so for any machine.
+    pub(super) fn of(forecast: Forecast) -> Result<Self> {
+        let bytes = forecast.bytes.max(forecast.disk_bytes);
+        if bytes.max(forecast.states) >= u64::MAX as f64 {
+            return Err(Error::memory(format!(
+                "this needs roughly {}; no machine has that much, so try a narrower board or fewer \
+                 tiles",
+                describe_bytes(bytes.min(f64::MAX))
+            )));
+        }
+        Ok(Self {
             engine: forecast.engine,
             peak_states: forecast.states as u64,
             bytes: (forecast.bytes + BASE_BYTES) as u64,
             disk_bytes: forecast.disk_bytes as u64,
             seconds: forecast.seconds.min(f64::MAX),
             is_rough: forecast.is_rough,
-        }
+        })
     }
 }
 

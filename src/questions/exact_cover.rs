@@ -119,7 +119,7 @@ impl ExactCover {
                 ..sum.then(check)
             };
         }
-        Ok(Estimate::of(sum))
+        Estimate::of(sum)
     }
 
     /// Each solution once, as the rising numbers of its options. The order is the same in every

@@ -151,12 +151,30 @@ fn rows_that_only_a_rule_ties_together_are_joined_by_tree() {
 fn a_thick_board_is_refused_by_tree_and_by_auto() {
     let large = on(2000, |row, col| (row, col) != (7, 7), "1x1,2x2");
     let thick = corner(150, 70, "monomino,domino");
-    for problem in [thick, problem("50x50", "monomino,domino"), large] {
+    let hollow = frame(500, 200, "1x1,2x2");
+    let mut of_large_tiles = corner(40, 37, "1x1");
+    of_large_tiles.tiles.add_squares("2..37").unwrap();
+    let square = problem("50x50", "monomino,domino");
+    for problem in [thick, hollow, of_large_tiles, square, large] {
         for engine in [Engine::Auto, Engine::Tree] {
             let error = problem.count_with(&with(engine)).unwrap_err();
             assert_eq!(error.kind(), ErrorKind::Memory, "{engine}: {error}");
         }
     }
+}
+
+#[test]
+fn an_estimate_past_any_machine_is_a_refusal() {
+    let estimate = corner(90, 70, "monomino,domino").estimate_in_full(&with(Engine::Tree));
+    assert_eq!(estimate.unwrap_err().kind(), ErrorKind::Memory);
+}
+
+#[test]
+fn the_only_number_of_tiles_is_known_though_its_count_is_even_and_endless() {
+    let mut problem = problem("1000000000000000001x2", "domino");
+    (problem.most, problem.modulus) = (true, Some(2));
+    let by = answer(&problem, &Options::default()).1;
+    assert_eq!(by, Some(vec![(1_000_000_000_000_000_001, UBig::ZERO)]));
 }
 
 #[test]

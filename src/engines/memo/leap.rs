@@ -46,11 +46,8 @@ impl Leap<'_> {
         for (key, value) in states.iter() {
             counts[number(key)] = counts[number(key)].addm(value[0], &self.modulus);
         }
-        let targets: Vec<_> = self
-            .next_keys(&graph)
-            .chunks(keys.words())
-            .map(number)
-            .collect();
+        let next_keys = self.next_keys(&graph);
+        let targets: Vec<_> = next_keys.chunks(keys.words()).map(number).collect();
         let of_state = |&input: &u32| self.row_of_matrix(input as usize, &graph, &targets);
         let mut power: Matrix = graph.inputs().iter().map(of_state).collect();
         for bit in 0..=rows.ilog2() {
@@ -93,7 +90,7 @@ impl Leap<'_> {
             else {
                 break;
             };
-            for key in self.next_keys(&graph).chunks(keys.words()).take(most + 1) {
+            for key in self.next_keys(&graph).chunks(keys.words()) {
                 keys.intern::<ANY_LENGTH>(key);
             }
             if keys.len() == known {

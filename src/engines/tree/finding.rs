@@ -31,8 +31,10 @@ const HOPELESS_EXCESS: f64 = 1e5;
 const PATIENCE_IF_HOPELESS: f64 = 5e7;
 /// On a large board it gets this much more for each cell, which is enough for a few orders.
 const PATIENCE_PER_CELL: f64 = 2e4;
-/// An order is dropped as soon as it seems to need tables of 2 to this power of keys.
-const HOPELESS_BITS: f32 = 64.0;
+/// An order is dropped as soon as it seems to need tables of this many keys.
+const HOPELESS_KEYS: f64 = (1_u128 << 64) as f64;
+/// Neighbours that take longer than this to list would delay a refusal.
+const DEAR_NEIGHBOURS: f64 = 1e8;
 /// The size model may be out by this factor.
 const DOUBT: f64 = 16.0;
 /// It may overrate a path by this factor, beside another tree. One that seems within the second
@@ -114,6 +116,15 @@ struct Finding<'a> {
 }
 
 pub(super) fn find(cover: &ExplicitCover, brief: Brief, limits: &Limits) -> Result<Found> {
+    // Large tiles make the neighbours dear to list, and a sweep needs none.
+    if Neighbours::nanos_to_list(cover) > DEAR_NEIGHBOURS && !may_be_swept(cover, brief, limits)? {
+        return Ok(Found {
+            plan: None,
+            guessed_cost: f64::MAX,
+            keys: brief.most_keys.min(HOPELESS_KEYS / DOUBT),
+            is_cut_short: false,
+        });
+    }
     let neighbours = Neighbours::of(cover, limits)?;
     let bytes = cover.items.cells * BYTES_PER_CELL + neighbours.pairs() * BYTES_PER_PAIR;
     let _reservation = limits.budget.reserve(bytes as u64)?;
@@ -145,6 +156,20 @@ pub(super) fn find(cover: &ExplicitCover, brief: Brief, limits: &Limits) -> Resu
         // Plans are dear, so the next waits until the search has gone as far again.
         least_spent = (2.0 * finding.spent).min(finding.allowance());
     }
+}
+
+/// Whether the tables of some sweep seem to be within reach.
+fn may_be_swept(cover: &ExplicitCover, brief: Brief, limits: &Limits) -> Result<bool> {
+    let model = SizeModel::of(cover);
+    for direction in orders::directions(&cover.items) {
+        limits.control.check()?;
+        let order = orders::sweep(&cover.items, direction);
+        let tree = eliminate(model, &order, HOPELESS_KEYS, &mut 0.0);
+        if tree.is_some_and(|it| f64::from(it.most_bits).exp2() <= DOUBT * brief.most_keys) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Lists the moves: the quick ones in every direction, and then annealing for ever.
@@ -234,7 +259,6 @@ impl Finding<'_> {
         self.limits.control.check()?;
         self.spent += self.nanos_per_order() / 4.0;
         let items = &self.model.cover.items;
-        let hopeless = f64::from(HOPELESS_BITS).exp2();
         let most_of_path = self.best_path.cost().min(PATH_DOUBT * self.best.cost());
         let path = match next {
             // The model knows nothing of what rules and supplies forbid, so even a sweep that seems
@@ -245,12 +269,12 @@ impl Finding<'_> {
             Move::Growth(direction) => {
                 let first = orders::first_along(items, direction);
                 let order = orders::growth(&self.neighbours, first, self.most_on_edge());
-                self.tree_of(order, most_of_path.min(hopeless))
+                self.tree_of(order, most_of_path.min(HOPELESS_KEYS))
             }
             Move::LeastFill => {
                 let order = self.least_fill();
                 // Annealing may well make up for this much.
-                let most_cost = (self.best.cost() * DOUBT * DOUBT).min(hopeless);
+                let most_cost = (self.best.cost() * DOUBT * DOUBT).min(HOPELESS_KEYS);
                 let tree = self.tree_of(order, most_cost);
                 return tree.map_or(Ok(()), |tree| self.anneal(&tree));
             }
@@ -267,7 +291,7 @@ impl Finding<'_> {
     }
 
     fn most_on_edge(&self) -> usize {
-        self.model.cells_on_edge(HOPELESS_BITS)
+        self.model.cells_on_edge(HOPELESS_KEYS.log2() as f32)
     }
 
     fn least_fill(&mut self) -> Option<Vec<u32>> {
@@ -385,8 +409,7 @@ impl Finding<'_> {
     }
 
     fn into_found(self) -> Found {
-        let hopeless = f64::from(HOPELESS_BITS).exp2();
-        let guessed_keys = self.best.keys().unwrap_or(hopeless) / DOUBT;
+        let guessed_keys = self.best.keys().unwrap_or(HOPELESS_KEYS) / DOUBT;
         let had_limit = self.brief.rival_nanos.is_finite() || self.brief.most_nanos.is_finite();
         Found {
             guessed_cost: self.best.cost(),

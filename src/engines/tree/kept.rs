@@ -1,5 +1,7 @@
 //! The tree of one region, which is kept on the bench from its price to its count.
 
+use std::collections::BTreeSet;
+
 use super::chosen::{ChosenTree, Wish};
 use crate::cover::explicit::PlacedCover;
 use crate::engines::workbench::Prepared;
@@ -12,6 +14,8 @@ use crate::runtime::Limits;
 const MOST_CELLS_WITHOUT_PROBE: u128 = 1 << 13;
 /// That part has about this many cells, which is enough to be hopeless if it is full.
 const CELLS_OF_PROBE: f64 = 4096.0;
+/// It is the densest of the parts at this many places along each axis, which takes milliseconds.
+const PLACES_OF_PROBE: u64 = 9;
 
 pub(super) struct KeptTree {
     instance: Instance,
@@ -83,7 +87,7 @@ impl KeptTree {
     }
 }
 
-/// Looks at the middle of a large board. If that has no tree within reach, nor has the whole.
+/// Looks at a dense part of a large board. If that has no tree within reach, nor has the whole.
 pub(super) fn tree_of_hopeless_part(
     instance: &Instance,
     wish: Wish,
@@ -98,7 +102,29 @@ pub(super) fn tree_of_hopeless_part(
         2.0
     };
     let side = CELLS_OF_PROBE.powf(1.0 / axes).round() as u64;
-    let mut part = instance.middle_part(instance.board.sides().map(|it| it.min(side)));
+    let mut part = densest_part(instance, side);
     part.topology = Topology::FLAT;
     ChosenTree::if_hopeless(&PlacedCover::of(&part, limits)?.cover, wish, limits)
+}
+
+fn densest_part(instance: &Instance, side: u64) -> Instance {
+    let whole = instance.board.sides();
+    let sides = whole.map(|it| it.min(side));
+    let [rows, stacks, places] = [0, 1, 2].map(|axis| {
+        let step = (whole[axis] - sides[axis]) / (PLACES_OF_PROBE - 1);
+        let starts = (0..PLACES_OF_PROBE).map(|place| place * step);
+        starts.collect::<BTreeSet<_>>()
+    });
+    let mut densest = instance.middle_part(sides);
+    for &row in &rows {
+        for &stack in &stacks {
+            for &place in &places {
+                let part = instance.part_at([row, stack, place], sides);
+                if part.board.free_cells() > densest.board.free_cells() {
+                    densest = part;
+                }
+            }
+        }
+    }
+    densest
 }

@@ -57,6 +57,12 @@ impl Neighbours {
         })
     }
 
+    /// Guesses the time of [`Self::of`], which takes a nanosecond for each pair in each option.
+    pub fn nanos_to_list(cover: &ExplicitCover) -> f64 {
+        let pairs_in = |items: &[u32]| (items.len() as f64).powi(2);
+        cover.options.iter().map(pairs_in).sum()
+    }
+
     pub fn cells(&self) -> usize {
         self.cells
     }

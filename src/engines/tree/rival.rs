@@ -8,6 +8,7 @@ use super::scope::SizeModel;
 use crate::arith::Ring;
 use crate::cover::explicit::ExplicitCover;
 use crate::cover::{counter_values, has_many_counters};
+use crate::engines::split::schemes;
 use crate::engines::{Goal, Query};
 use crate::model::{Instance, Shortcut};
 
@@ -24,17 +25,25 @@ const NANOS_TO_LOOK_PER_TILE_CELL: f64 = 200.0;
 const LEAST_GAIN_OF_LOOK: f64 = 10.0;
 /// On more cells than this, a tree is looked for only once the scan has been refused.
 const MOST_CELLS_TO_LOOK: u128 = 1 << 21;
+/// With one hole for each this many cells of its length, a board has too few to make a wall.
+const LENGTH_PER_IDLE_HOLE: u64 = 8;
 /// After this many heights of a tile, rows that are alike have the same plan.
 const ROWS_TO_SETTLE: usize = 2;
 
-/// Whether the board is a plain rectangle or cylinder. No cut of that is much narrower than a row,
-/// and nor does one help if it is full and the tiles are a box of pieces. A counter or two are not
-/// plain, since they break up the groups of `split`.
+/// Whether the board is a plain rectangle or cylinder, or nearly one. No cut of that is much
+/// narrower than a row, and nor does one help if the tiles are a box of pieces. A counter or two
+/// are not plain, since they break up the groups of `split`.
 pub(super) fn is_made_for_rows(instance: &Instance) -> bool {
     let has_two_lines = instance.topology.is_torus() || instance.topology.is_twisted();
     let is_plain = !has_two_lines && instance.fold.is_none() && instance.rules.is_empty();
     let suits_rows = is_plain && !instance.has_supply() && !instance.lattice().has_layers();
-    instance.is_rectangle() && (suits_rows || has_many_counters(instance))
+    is_nearly_full(instance) && (suits_rows || has_many_counters(instance))
+}
+
+fn is_nearly_full(instance: &Instance) -> bool {
+    let board = &instance.board;
+    let holes = board.volume() - board.free_cells();
+    holes <= (board.rows().max(board.cols()) / LENGTH_PER_IDLE_HOLE).into()
 }
 
 /// Whether a scan of the rows as they lie may take far longer than the search for a tree.
@@ -45,30 +54,44 @@ pub(super) fn is_worth_a_look(instance: &Instance) -> bool {
     }
     let tile_cells: f64 = instance.images().map(|(_, it)| it.area() as f64).sum();
     let look = cells as f64 * (NANOS_TO_LOOK_PER_CELL + NANOS_TO_LOOK_PER_TILE_CELL * tile_cells);
+    most_nanos_of_scan(instance) > LEAST_GAIN_OF_LOOK * look
+}
 
+/// Guesses from the lengths of the rows how long a scan of them may take.
+fn most_nanos_of_scan(instance: &Instance) -> f64 {
     // A state has a height in each column, and in as many more if the rows are joined.
     let heights = instance.rules.depth_of_states(instance.reach() as u64) as f64;
-    let lines = if instance.topology.wraps_rows || instance.topology.is_twisted() {
-        2.0
-    } else {
-        1.0
+    let has_two_lines = instance.topology.wraps_rows || instance.topology.is_twisted();
+    let lines = if has_two_lines { 2.0 } else { 1.0 };
+    let counters = counter_values(instance);
+    let sums_of = |cells: usize| cells as f64 * heights.powf(lines * cells as f64) * counters;
+
+    let Some(free) = instance.board.pattern() else {
+        // Of a rectangle only the first rows are planned, unless a fold makes each row differ.
+        let per_state = if instance.fold_keeps_rows() {
+            NANOS_PER_SUM
+        } else {
+            NANOS_PER_HALF
+        };
+        return instance.rows() as f64 * sums_of(instance.cols()) * per_state;
     };
-    // In a rectangle, nothing is planned but its first rows. Elsewhere a half may be a whole state.
-    let is_planned_once = instance.is_rectangle() && instance.fold_keeps_rows();
-    let per_state = if is_planned_once {
-        NANOS_PER_SUM
-    } else {
-        NANOS_PER_HALF
-    };
-    let sums_of_row = |cells: f64| cells * heights.powf(lines * cells);
-    let sums = match instance.board.pattern() {
-        None => instance.rows() as f64 * sums_of_row(instance.cols() as f64),
-        Some(free) => {
-            let cells_in = |row| free.runs_in(row).map(|run| run.len()).sum::<usize>() as f64;
-            (0..free.rows()).map(cells_in).map(sums_of_row).sum()
+    let cut = schemes::balanced_cut(instance);
+    let mut nanos = 0.0;
+    let mut rows_alike = 0;
+    for row in 0..free.rows() {
+        let runs = free.runs_in(row);
+        let is_alike = row > 0 && runs.clone().eq(free.runs_in(row - 1));
+        rows_alike = if is_alike { rows_alike + 1 } else { 0 };
+        let cells: usize = runs.clone().map(|run| run.len()).sum();
+        nanos += sums_of(cells) * NANOS_PER_SUM;
+        if rows_alike <= ROWS_TO_SETTLE * instance.reach() || !instance.fold_keeps_rows() {
+            let on_left: usize = runs.map(|run| run.end.min(cut) - run.start.min(cut)).sum();
+            // A half also holds the cells across the cut that its tiles reach.
+            let of_half = on_left.max(cells - on_left) + instance.reach();
+            nanos += sums_of(of_half.min(cells)) * NANOS_PER_HALF;
         }
-    };
-    sums * counter_values(instance) * per_state > LEAST_GAIN_OF_LOOK * look
+    }
+    nanos
 }
 
 /// Guesses the time of the best scan of the instance, as it lies or on a slant.
