@@ -38,7 +38,7 @@ pub fn trees(criterion: &mut Criterion) {
 
 pub fn diagonals(criterion: &mut Criterion) {
     let mut group = group(criterion, "diagonals");
-    for board in ["24x24", "aztec:16", "staircase:32"] {
+    for board in ["24x24", "aztec:14"] {
         let problem = monomers_and_dimers(board.parse().unwrap());
         let options = Options::default();
         time(&mut group, board, &problem, &options, Answer::Verified);

@@ -1,9 +1,10 @@
 //! Decides between a tree and a scan of rows.
 //!
 //! Either knows its cost once it has a plan, but a plan may take long, and a guess may be far out.
-//! So they take turns. The search for a tree gets a small part of the time that the scan is guessed
-//! to take. Then the scan plans, and if that overruns the guess several times, the guess is raised
-//! and the tree has another turn. Once a tree is known, the scan has half of its time to beat it.
+//! So they take turns. After a short head start for the scan, the search for a tree gets a small
+//! part of the time that the scan is guessed to take. Then the scan plans, and if that overruns the
+//! guess several times, the guess is raised and the tree has another turn. Once a tree is known,
+//! the scan has half of its time to beat it.
 
 use std::time::Duration;
 
@@ -17,6 +18,10 @@ use crate::error::Result;
 use crate::model::Instance;
 
 // All times here are in nanoseconds.
+/// A scan that is guessed to take less than this may yet be planned within the head start, which is
+/// too short for a user to notice.
+const MOST_DOUBTFUL_GUESS: f64 = 1e11;
+const HEAD_START: f64 = 2e7;
 /// In the first turn, the scan is taken to last at least and at most this long.
 const FIRST_BOUNDS: [f64; 2] = [1e7, 4e8];
 /// The most is this much more for each cell, so that a large board has time for a few orders.
@@ -113,6 +118,14 @@ impl Contest<'_> {
     /// Gives the tree, if it is the faster.
     fn winning_tree(&self, tender: &mut Tender) -> Result<Option<ChosenTree>> {
         let mut bound = self.first_bound();
+        if self.guess < MOST_DOUBTFUL_GUESS
+            && let Some(scan) = nanos_of_scan(HEAD_START, tender)?
+        {
+            if scan < LEAST_TO_BEAT {
+                return Ok(None);
+            }
+            bound = bound.min(scan);
+        }
         loop {
             let tree = self.look(self.guess.max(bound), bound, tender)?;
             let is_usable = self.is_usable(&tree, tender);

@@ -101,9 +101,8 @@ fn items_of(header: Line<'_>) -> Result<(Vec<&str>, usize)> {
     for word in header.text.split_whitespace() {
         let is_bar = word.strip_prefix(BAR) == Some("");
         if is_bar && primary.replace(names.len()).is_some() {
-            return Err(
-                header.fault("the items have a second '|'; a comment needs a line of its own")
-            );
+            let cause = "the items have a second '|'; a comment needs a line of its own";
+            return Err(header.fault(cause));
         }
         if !is_bar && word.contains([BAR, ':']) {
             return Err(header.fault(format!(
