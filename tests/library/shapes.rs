@@ -65,23 +65,33 @@ proptest! {
 
 #[test]
 fn a_bent_corridor_of_one_cell_counts_as_a_straight_one() {
-    let mut verifying = Options::default();
-    verifying.verify = true;
-    let path = problem("1x599", "monomino,domino").count().unwrap();
-    let bent = corner(300, 1, "monomino,domino")
-        .count_with(&verifying)
-        .unwrap();
-    assert_eq!((bent.count, bent.engine), (path, Engine::Tree));
+    let path = |cells: u64| {
+        let path = problem(&format!("1x{cells}"), "monomino,domino");
+        path.count().unwrap()
+    };
+    for engine in [Engine::Auto, Engine::Tree] {
+        let mut options = with(engine);
+        options.verify = true;
+        let bent = corner(300, 1, "monomino,domino");
+        assert_eq!(answer(&bent, &options).0, path(599));
+        // A ring of n cells has the matchings of a path of n, and those of one of n - 2.
+        let ring = frame(100, 1, "monomino,domino");
+        assert_eq!(answer(&ring, &options).0, path(396) + path(394));
+    }
+}
 
-    // A ring of n cells has the matchings of a path of n, and those of one of n - 2.
-    let paths = ["1x396", "1x394"].map(|size| problem(size, "monomino,domino").count().unwrap());
-    let ring = frame(100, 1, "monomino,domino")
-        .count_with(&verifying)
-        .unwrap();
-    assert_eq!(
-        (ring.count, ring.engine),
-        (paths.into_iter().sum(), Engine::Tree)
-    );
+/// Every straight line across its middle cuts dozens of corridors, so no scan could count it.
+fn nested_corners() -> Problem {
+    let is_free = |row: usize, col: usize| row.min(col) % 3 < 2 || row.abs_diff(col) < 2;
+    on(150, is_free, "monomino,domino")
+}
+
+#[test]
+fn auto_takes_a_tree_where_no_scan_would_do() {
+    let mut problem = nested_corners();
+    problem.modulus = Some(1_000_000_007);
+    let outcome = problem.count_with(&Options::default()).unwrap();
+    assert_eq!(outcome.engine, Engine::Tree);
 }
 
 #[test]
@@ -98,8 +108,8 @@ fn a_tree_agrees_with_a_determinant_on_a_thick_frame() {
 #[test]
 fn an_estimate_knows_the_tree_and_its_largest_table() {
     let problem = corner(60, 6, "1x1,2x2");
-    let estimate = problem.estimate_in_full(&Options::default()).unwrap();
-    let outcome = problem.count_with(&Options::default()).unwrap();
+    let estimate = problem.estimate_in_full(&with(Engine::Tree)).unwrap();
+    let outcome = problem.count_with(&with(Engine::Tree)).unwrap();
     assert_eq!([estimate.engine, outcome.engine], [Engine::Tree; 2]);
     assert_eq!(estimate.peak_states, outcome.peak_states);
     assert!(!estimate.is_rough);
