@@ -4,11 +4,8 @@
 //! product of the slices' states, or more. Work is refused here only if that product is far past
 //! the budget.
 
-use std::ops::ControlFlow;
-
 use super::compiled::Cover;
 use super::graph::Graph;
-use super::unroll::Growth;
 use super::walk::SiteOrder;
 use crate::error::{Result, Shortage};
 use crate::message::message;
@@ -213,18 +210,11 @@ impl Census {
     fn take(&mut self, slice: &Instance, limits: &Limits) -> Result<()> {
         let cover = Cover::by_rows(slice, SiteOrder::LeftToRight)?;
         let most_nodes = MOST_NODES / cover.words().div_ceil(4);
-        let while_small = |growth: Growth| {
-            if growth.nodes < most_nodes {
-                Ok(ControlFlow::Continue(()))
-            } else {
-                Ok(ControlFlow::Break(()))
-            }
-        };
         let mut keys = cover.empty_key().to_vec();
         // After twice the height of a tile, most states have appeared.
         for row in 0..cover.rows().min(2 * cover.reach()) {
             let layer = cover.row_layer(row, limits)?;
-            let Some(graph) = Graph::unroll_until(&layer, &keys, limits, while_small)? else {
+            let Some(graph) = Graph::unroll_if_small(&layer, &keys, most_nodes, limits)? else {
                 return Ok(());
             };
             self.most_states = self.most_states.max(graph.exit_keys().len());

@@ -78,6 +78,22 @@ impl Graph {
     ) -> Result<Option<Self>> {
         Unroller::new(layer, None, None, limits).run(inputs, &mut watch)
     }
+
+    /// Unrolls a layer, or gives `None` as soon as its graph is seen to reach `most_nodes`.
+    pub fn unroll_if_small(
+        layer: &Layer,
+        keys: &[u64],
+        most_nodes: usize,
+        limits: &Limits,
+    ) -> Result<Option<Self>> {
+        Self::unroll_until(layer, keys, limits, |growth: Growth| {
+            if growth.nodes < most_nodes {
+                Ok(ControlFlow::Continue(()))
+            } else {
+                Ok(ControlFlow::Break(()))
+            }
+        })
+    }
 }
 
 type GrowthCallback<'a> = &'a mut dyn FnMut(Growth) -> Result<ControlFlow<()>>;

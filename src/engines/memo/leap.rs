@@ -4,12 +4,10 @@
 //! is found by squaring. Unlike `recurrence`, this needs nothing of the rows before and after the
 //! run. They may have holes, be joined to each other, or be the middle of a fold.
 
-use std::ops::ControlFlow;
-
 use num_modular::ModularCoreOps;
 
 use super::states::States;
-use crate::cover::{ANY_LENGTH, Cover, Graph, Growth, KeySet, Layer};
+use crate::cover::{ANY_LENGTH, Cover, Graph, KeySet, Layer};
 use crate::error::Result;
 use crate::runtime::{Control, Limits};
 
@@ -73,20 +71,13 @@ impl Leap<'_> {
         limits: &Limits,
     ) -> Result<Option<(KeySet, Graph)>> {
         let most_nodes = most * self.cover.sites_per_row() * MOST_NODES_PER_STATE_AND_SITE;
-        let while_small = |growth: Growth| {
-            if growth.nodes <= most_nodes {
-                Ok(ControlFlow::Continue(()))
-            } else {
-                Ok(ControlFlow::Break(()))
-            }
-        };
         let mut keys = KeySet::new(self.cover.words());
         for key in states.keys().take(most + 1) {
             keys.intern::<ANY_LENGTH>(key);
         }
         while keys.len() <= most {
             let known = keys.len();
-            let Some(graph) = Graph::unroll_until(self.layer, keys.flat(), limits, while_small)?
+            let Some(graph) = Graph::unroll_if_small(self.layer, keys.flat(), most_nodes, limits)?
             else {
                 break;
             };

@@ -196,20 +196,13 @@ pub(crate) fn has_at_most(
     Ok(run_to_end(&mut trial, limits)? == Status::Finished)
 }
 
-/// Gives the seconds that a count takes, by making it with counts that cost nothing. They are
-/// infinite if it is refused.
+/// Gives the seconds that a count takes, by making it with counts that cost nothing.
 pub(crate) fn seconds_by_trial(tender: &mut Tender) -> Result<f64> {
     let limits = &tender.bench.limits.clone();
     let started = limits.control.elapsed();
-    let mut trial = || {
-        let instance = &tender.setup()?.instance;
-        has_at_most(usize::MAX, instance, instance.rows(), limits)
-    };
-    match trial() {
-        Ok(_) => Ok((limits.control.elapsed() - started).as_secs_f64()),
-        Err(error) if error.is_for_size() => Ok(f64::INFINITY),
-        Err(error) => Err(error),
-    }
+    let instance = &tender.setup()?.instance;
+    has_at_most(usize::MAX, instance, instance.rows(), limits)?;
+    Ok((limits.control.elapsed() - started).as_secs_f64())
 }
 
 impl MemoMethod {

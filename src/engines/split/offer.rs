@@ -53,21 +53,16 @@ pub(crate) fn gains_nothing_by_cut(instance: &Instance) -> bool {
     instance.lattice().has_layers() && depth > 1 && instance.images().any(reaches_across)
 }
 
-/// Plans the count, and gives the seconds that are then left to do. They are infinite if it is
-/// refused. The plan is kept, and so is as much of it as was made if the time ran out.
+/// Plans the count, and gives the seconds that are then left to do. The plan is kept, and so is as
+/// much of it as was made if the time ran out.
 pub(crate) fn seconds_once_planned(tender: &mut Tender) -> Result<f64> {
-    let mut forecast = || {
-        let route = SplitBidder.route(tender)?.expect("it takes any count");
-        let instance = &tender.setup()?.instance;
-        route
-            .method
-            .forecast(instance, tender.query.ring, tender.bench)
-    };
-    match forecast() {
-        Ok(forecast) => Ok(forecast.seconds - forecast.plan_seconds),
-        Err(error) if error.is_for_size() => Ok(f64::INFINITY),
-        Err(error) => Err(error),
-    }
+    let method = SplitBidder
+        .route(tender)?
+        .expect("it takes any count")
+        .method;
+    let instance = &tender.setup()?.instance;
+    let forecast = method.forecast(instance, tender.query.ring, tender.bench)?;
+    Ok(forecast.seconds - forecast.plan_seconds)
 }
 
 /// Whether `split` can meet this goal at all.

@@ -211,7 +211,8 @@ impl Contest<'_> {
     }
 }
 
-/// Gives the time that the best scan still needs, if it can be found within the patience.
+/// Gives the time that the best scan still needs, if it can be found within the patience. It is
+/// infinite if the scan is refused.
 fn nanos_of_scan(patience: f64, tender: &mut Tender) -> Result<Option<f64>> {
     let patience = Duration::try_from_secs_f64(patience / 1e9).unwrap_or(Duration::MAX);
     let seconds = tender.within(patience, |tender| {
@@ -219,6 +220,9 @@ fn nanos_of_scan(patience: f64, tender: &mut Tender) -> Result<Option<f64>> {
             true => memo::seconds_by_trial(tender),
             false => split::seconds_once_planned(tender),
         }
-    })?;
-    Ok(seconds.map(|seconds| seconds * 1e9))
+    });
+    match seconds {
+        Err(error) if error.is_for_size() => Ok(Some(f64::INFINITY)),
+        seconds => Ok(seconds?.map(|seconds| seconds * 1e9)),
+    }
 }
