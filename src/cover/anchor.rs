@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::span::CutSide;
+use super::span::{Cut, CutSide};
 use crate::grid::Cell;
 use crate::model::{Instance, Shape};
 
@@ -76,14 +76,14 @@ impl MiddleAnchors {
     }
 
     /// Returns the anchor of a placement, whose cells are in row-major order.
-    pub fn anchor(self, cells: &[Cell], cut: usize) -> Cell {
+    pub fn anchor(self, cells: &[Cell], cut: Cut) -> Cell {
         let row = self.row(cells);
         let side = side_of_anchor(cells, row, cut);
         let mut in_scan_order = cells.to_vec();
         if side == CutSide::Right {
             in_scan_order.sort_unstable_by_key(|&(row, col)| (row, Reverse(col)));
         }
-        let is_candidate = |cell: Cell| cell.0 == row && CutSide::of(cell.1, cut) == side;
+        let is_candidate = |cell: Cell| cell.0 == row && cut.side_of(cell.1) == side;
         let twice_from_median = |index: usize| (2 * index).abs_diff(cells.len() - 1);
         let candidates = (0..cells.len()).filter(|&index| is_candidate(in_scan_order[index]));
         let nearest = candidates.min_by_key(|&index| twice_from_median(index));
@@ -109,12 +109,8 @@ impl MiddleAnchors {
 
 /// Returns the side that holds most of a placement, or the other side if that one holds none of it
 /// in this row.
-fn side_of_anchor(cells: &[Cell], row: usize, cut: usize) -> CutSide {
-    let on_side = |side| {
-        cells
-            .iter()
-            .filter(move |cell| CutSide::of(cell.1, cut) == side)
-    };
+fn side_of_anchor(cells: &[Cell], row: usize, cut: Cut) -> CutSide {
+    let on_side = |side| cells.iter().filter(move |cell| cut.side_of(cell.1) == side);
     let is_mostly_left = 2 * on_side(CutSide::Left).count() >= cells.len();
     let fuller = if is_mostly_left {
         CutSide::Left

@@ -11,7 +11,7 @@ use super::counter::{Counter, most_to_count};
 use super::keys::{ANY_LENGTH, Key, flip_bit, key_of, set_bits, union, words_for};
 use super::layer::Layer;
 use super::marks::{MarkBit, MarkPlanes};
-use super::span::{CutSide, Span};
+use super::span::{Cut, CutSide, Span};
 use super::walk::{Encounter, SiteOrder, Walk};
 use super::window::{KeyLines, MOST_COLS, MOST_ROWS, Window};
 use crate::arith::Track;
@@ -35,6 +35,9 @@ pub(crate) struct Cover {
     /// The bit which says that a tile has been chosen, if the instance chooses one. That is how
     /// weights are summed over all tilings. Neither side of a cut owns the bit.
     chosen_bit: Option<usize>,
+    /// The bit of a claim which says that it belongs to the reflection of its half, if only one of
+    /// each reflected pair of states is kept.
+    reflection_bit: Option<usize>,
     mark_planes: MarkPlanes,
     /// The bits of the marks that may be set many times.
     repeatable: Key,
@@ -57,6 +60,8 @@ pub(crate) struct Placing {
     pub stops_halfway: bool,
     /// Whether a placement has a multiplicity of 1 if it reaches past the middle row or rows.
     pub no_multiplicity_past_middle: bool,
+    /// Whether only one is kept of any two states that are each other's reflection.
+    pub pairs_reflections: bool,
 }
 
 impl Placing {
@@ -69,7 +74,9 @@ impl Placing {
         let can_foresee = self.foresight == 0 || instance.grants(Shortcut::Foresight);
         let can_stop = !self.stops_halfway
             || self.anchors == Anchors::Middle && instance.grants(Shortcut::Halfway);
-        can_anchor && can_foresee && can_stop && self.foresight <= Self::MOST_FORESIGHT
+        let can_pair = !self.pairs_reflections
+            || self.anchors == Anchors::First && instance.grants(Shortcut::Reflection);
+        can_anchor && can_foresee && can_stop && can_pair && self.foresight <= Self::MOST_FORESIGHT
     }
 }
 
@@ -117,8 +124,13 @@ impl Cover {
             let most = most_to_count(instance, tile);
             counters.push(most.map(|most| Counter::after(&mut bits, most)));
         }
-        let chosen_bit = instance.chooses_one.then_some(bits);
-        let words = words_for(chosen_bit.map_or(bits, |bit| bit + 1));
+        let mut next_bit = || {
+            bits += 1;
+            bits - 1
+        };
+        let chosen_bit = instance.chooses_one.then(&mut next_bit);
+        let reflection_bit = placing.pairs_reflections.then(&mut next_bit);
+        let words = words_for(bits);
 
         let lasting_marks = mark_planes.lasting(instance, lines);
         let lasting = || lasting_marks.iter().map(|one| one.bit);
@@ -129,6 +141,7 @@ impl Cover {
             window: Window::new(lines, words),
             counters,
             chosen_bit,
+            reflection_bit,
             repeatable: key_of(repeatable.chain(lasting()), words),
             accepting: AcceptingBits {
                 clear: key_of(lines.bits_of_planes(|plane| plane == 0), words),
@@ -173,6 +186,10 @@ impl Cover {
 
     pub(super) fn chosen_bit(&self) -> Option<usize> {
         self.chosen_bit
+    }
+
+    pub(super) fn reflection_bit(&self) -> Option<usize> {
+        self.reflection_bit
     }
 
     pub(super) fn accepting(&self) -> &AcceptingBits {
@@ -290,13 +307,13 @@ impl Cover {
 
     /// Returns the bits that one side of a cut owns. Neither side owns the counters or the chosen
     /// bit.
-    pub fn side_bits(&self, cut: usize, side: CutSide) -> Key {
+    pub fn side_bits(&self, cut: Cut, side: CutSide) -> Key {
         self.window.side_bits(cut, side)
     }
 
     /// Returns the bits of the *profile*, which is a state's cells and marks without its counters.
     pub fn profile_bits(&self) -> Key {
-        self.side_bits(self.instance.cols(), CutSide::Left)
+        self.side_bits(Cut::single(self.instance.cols()), CutSide::Left)
     }
 
     /// Keeps only those bits of `key` that lie in the first plane in which it has any. Without
@@ -315,6 +332,11 @@ impl Cover {
     #[inline(always)]
     pub fn slide<const N: usize>(&self, key: &mut [u64], base: usize) {
         self.window.slide::<N>(key, base);
+    }
+
+    /// Returns all that a slide from this base depends on: the row that it takes from the tail.
+    pub fn row_from_tail(&self, base: usize) -> Option<usize> {
+        self.lines().row_from_tail(base)
     }
 
     /// Applies [`Self::slide`] to keys that lie side by side.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::compiled::Cover;
 use super::counter::Counter;
-use super::dead_ends::{DeadEndSearch, SearchOrder};
+use super::dead_ends::{DeadEndSearch, SearchOrder, View};
 use super::keys::{Key, key_of, set_bit, union};
 use super::layer::{Layer, Move};
 use super::marks::{MarkBit, MoveBits};
@@ -170,15 +170,15 @@ impl<'a> Compiler<'a> {
             .chain([walk.len()])
             .map(required_at)
             .collect();
-        let mut search = DeadEndSearch::new(cover.words(), cells_required);
+        let mut view = View::default();
         let mut gathered = candidates.items.iter().peekable();
         for &(search_position, cell) in &cells {
-            search.push_cell(self.bit(cell));
+            view.push_cell(self.bit(cell));
             while let Some(next) = gathered.next_if(|item| item.position == search_position) {
-                search.push_placement(&candidates.keys[next.offset..][..cover.words()], next.value);
+                view.push_placement(&candidates.keys[next.offset..][..cover.words()], next.value);
             }
         }
-        Ok(search)
+        Ok(DeadEndSearch::new(cover.words(), view, cells_required))
     }
 
     /// Collects what `add` makes of the placements whose first cells are in these rows.

@@ -8,14 +8,14 @@ use std::ops::Range;
 
 use super::compiled::Cover;
 use super::keys::{Key, flip_bit, has_bit};
-use super::span::CutSide;
+use super::span::{Cut, CutSide};
 use crate::grid::Cell;
 
 /// Maps the halves of a scan that has done `from_base` rows to their complements in a scan that has
 /// done `to_base` rows.
 pub(crate) struct Complements<'a> {
     pub cover: &'a Cover,
-    pub cut: usize,
+    pub cut: Cut,
     pub from_base: usize,
     pub to_base: usize,
 }
@@ -27,10 +27,7 @@ impl Complements<'_> {
         let instance = self.cover.instance();
         let lines = self.cover.lines();
         let window = lines.rows_in_window(self.to_base);
-        let cols = match side {
-            CutSide::Left => 0..self.cut,
-            CutSide::Right => self.cut..instance.cols(),
-        };
+        let cols = (0..instance.cols()).filter(|&col| self.cut.side_of(col) == side);
         let mut complement = self.cover.empty_key();
         for row in self.rows_in_doubt() {
             for col in cols.clone().filter(|&col| instance.is_open((row, col))) {

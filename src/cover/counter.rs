@@ -8,7 +8,7 @@ pub(crate) const MANY_COUNTER_VALUES: usize = 64;
 
 /// A field of a key that counts the copies of one tile. It lies within one word, and is just wide
 /// enough to hold `most`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Counter {
     word: usize,
     shift: u32,

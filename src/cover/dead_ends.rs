@@ -7,7 +7,9 @@
 
 use std::ops::Range;
 
-use super::keys::{has_bit, length, overlap};
+use super::fits::FitIndex;
+use super::keys::{has_bit, length};
+use crate::grid::ones;
 use crate::runtime::bytes_of;
 
 /// The order in which the search covers the cells in view.
@@ -42,13 +44,15 @@ impl SearchOrder {
 }
 
 /// The search for dead ends in one layer.
-#[derive(Debug, Default)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct DeadEndSearch {
     words: usize,
-    /// The open cells of the view, in the order of the search.
-    cells: Vec<CellInView>,
-    /// The bits that each placement must have to itself, as keys side by side.
-    placements: Vec<u64>,
+    /// The bits of the open cells of the view, in the order of the search.
+    cells: Vec<usize>,
+    /// The bits that each placement must have to itself. Each cell has a list of the placements
+    /// that cover it and no cell that is earlier in the search. They are sorted by falling last
+    /// site, so the search can stop at the first that a state has passed.
+    placements: FitIndex,
     /// For each placement, the last site at which a state can wait and still make it.
     last_sites: Vec<usize>,
     /// For each site, and for the end of the layer, the number of leading `cells` that a state
@@ -56,38 +60,43 @@ pub(crate) struct DeadEndSearch {
     cells_required: Vec<usize>,
 }
 
-/// A cell, with the placements that cover it and no cell that is earlier in the search. They are
-/// sorted by falling last site, so the search can stop at the first that a state has passed.
-#[derive(Debug)]
-struct CellInView {
-    bit: usize,
-    placements: Range<usize>,
+/// The cells and placements of a search that is being compiled.
+#[derive(Default)]
+pub(super) struct View {
+    cells: Vec<usize>,
+    placements_per_cell: Vec<usize>,
+    placements: Vec<u64>,
+    last_sites: Vec<usize>,
 }
 
-impl DeadEndSearch {
-    pub fn new(words: usize, cells_required: Vec<usize>) -> Self {
-        Self {
-            words,
-            cells_required,
-            ..Self::default()
-        }
-    }
-
+impl View {
     pub fn push_cell(&mut self, bit: usize) {
-        let placements = self.last_sites.len()..self.last_sites.len();
-        self.cells.push(CellInView { bit, placements });
+        self.cells.push(bit);
+        self.placements_per_cell.push(0);
     }
 
     /// Adds a placement to the last cell.
     pub fn push_placement(&mut self, bits: &[u64], last_site: usize) {
         self.placements.extend_from_slice(bits);
         self.last_sites.push(last_site);
-        let cell = self.cells.last_mut().expect("a placement follows its cell");
-        cell.placements.end = self.last_sites.len();
+        let of_cell = self.placements_per_cell.last_mut();
+        *of_cell.expect("a placement follows its cell") += 1;
+    }
+}
+
+impl DeadEndSearch {
+    pub(super) fn new(words: usize, view: View, cells_required: Vec<usize>) -> Self {
+        Self {
+            words,
+            cells: view.cells,
+            placements: FitIndex::new(words, view.placements, view.placements_per_cell.into_iter()),
+            last_sites: view.last_sites,
+            cells_required,
+        }
     }
 
     pub fn bytes(&self) -> u64 {
-        let placements = bytes_of(&self.placements) + bytes_of(&self.last_sites);
+        let placements = self.placements.bytes() + bytes_of(&self.last_sites);
         placements + bytes_of(&self.cells) + bytes_of(&self.cells_required)
     }
 
@@ -102,40 +111,42 @@ impl DeadEndSearch {
     ) -> bool {
         let words = length::<N>(self.words);
         scratch[..words].copy_from_slice(&key[..words]);
-        self.can_cover::<N>(&self.cells[..self.cells_required[site]], site, scratch)
+        self.can_cover::<N>(0..self.cells_required[site], site, scratch)
     }
 
     /// Tells whether a state that has yet to enter the layer can cover every cell in view.
     pub fn can_cover_all<const N: usize>(&self, key: &[u64], scratch: &mut [u64]) -> bool {
         let words = length::<N>(self.words);
         scratch[..words].copy_from_slice(&key[..words]);
-        self.can_cover::<N>(&self.cells, 0, scratch)
+        self.can_cover::<N>(0..self.cells.len(), 0, scratch)
     }
 
     /// Tells whether the placements that are still to come at `site` can cover the open ones among
     /// `cells`. If they cannot, it leaves `covered` as it was.
     fn can_cover<const N: usize>(
         &self,
-        cells: &[CellInView],
+        mut cells: Range<usize>,
         site: usize,
         covered: &mut [u64],
     ) -> bool {
         let words = length::<N>(self.words);
         let covered = &mut covered[..words];
-        let Some(open) = cells.iter().position(|cell| !has_bit(covered, cell.bit)) else {
+        let Some(open) = cells.find(|&cell| !has_bit(covered, self.cells[cell])) else {
             return true;
         };
-        let numbers = cells[open].placements.clone();
-        for number in numbers.take_while(|&number| self.last_sites[number] >= site) {
-            let placement = &self.placements[number * words..][..words];
-            if overlap(covered, placement) {
-                continue;
+        for roster in self.placements.rosters(open) {
+            for bit in ones(self.placements.fitting::<N>(roster, covered)) {
+                let number = roster.patterns.start + bit;
+                if self.last_sites[number] < site {
+                    return false;
+                }
+                let placement = self.placements.pattern::<N>(number);
+                toggle(covered, placement);
+                if self.can_cover::<N>(cells.clone(), site, covered) {
+                    return true;
+                }
+                toggle(covered, placement);
             }
-            toggle(covered, placement);
-            if self.can_cover::<N>(&cells[open + 1..], site, covered) {
-                return true;
-            }
-            toggle(covered, placement);
         }
         false
     }

@@ -1,11 +1,14 @@
 //! The transition over one layer, as a graph on numbered states.
 
-use super::key_set::KeySet;
-use crate::error::Result;
-use crate::runtime::{Budget, Reservation, bytes_of};
+use std::ops::Range;
+
+use crate::error::{Error, Result};
+use crate::runtime::{Budget, Reservation, Urgency, bytes_of, prefetch};
 
 /// The number that stands for a node, an exit or a half from which no tiling goes on.
 pub(crate) const DEAD: u32 = u32::MAX;
+/// The numbers of nodes and edges have 32 bits, of which `split`'s tapes keep one for a flag.
+const MOST_EDGES: usize = 1 << 30;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
@@ -23,8 +26,10 @@ pub(crate) struct Graph {
     /// The edges of node `i` are `first_edge[i]..first_edge[i + 1]`.
     pub(super) first_edge: Vec<u32>,
     pub(super) edges: Vec<Edge>,
-    /// The key of each exit. A pruned graph has none.
-    pub(super) exit_keys: KeySet,
+    /// The number of nodes up to the end of each site's. No edge joins two nodes of one site.
+    pub(super) site_ends: Vec<u32>,
+    /// The keys of the exits, side by side. A pruned graph has none.
+    pub(super) exit_keys: Vec<u64>,
     pub(super) exits: usize,
     pub(super) reservation: Reservation,
 }
@@ -34,8 +39,18 @@ impl Graph {
         &self.inputs
     }
 
-    pub fn exit_keys(&self) -> &KeySet {
+    pub fn exit_keys(&self) -> &[u64] {
         &self.exit_keys
+    }
+
+    pub fn exits(&self) -> usize {
+        self.exits
+    }
+
+    /// Returns the node after the last of the site at which an inner node waits.
+    pub fn end_of_site(&self, node: usize) -> usize {
+        let site = self.site_ends.partition_point(|&end| end as usize <= node);
+        self.site_ends[site] as usize
     }
 
     /// Returns the number of inner nodes, which is also the node of exit 0.
@@ -51,9 +66,22 @@ impl Graph {
     /// Returns the edges from an inner node.
     #[inline(always)]
     pub fn edges(&self, node: usize) -> &[Edge] {
-        let first = self.first_edge[node] as usize;
-        let end = self.first_edge[node + 1] as usize;
-        &self.edges[first..end]
+        &self.edges[self.edge_numbers(node)]
+    }
+
+    #[inline(always)]
+    pub fn edge_numbers(&self, node: usize) -> Range<usize> {
+        self.first_edge[node] as usize..self.first_edge[node + 1] as usize
+    }
+
+    #[inline(always)]
+    pub fn edge(&self, number: usize) -> Edge {
+        self.edges[number]
+    }
+
+    #[inline(always)]
+    pub fn prefetch_edge(&self, number: usize) {
+        prefetch(self.edges.as_ptr().wrapping_add(number), Urgency::Soon);
     }
 
     pub fn edge_count(&self) -> usize {
@@ -62,7 +90,7 @@ impl Graph {
 
     pub fn bytes(&self) -> u64 {
         let lists = bytes_of(&self.inputs) + bytes_of(&self.first_edge) + bytes_of(&self.edges);
-        lists + self.exit_keys.bytes()
+        lists + bytes_of(&self.site_ends) + bytes_of(&self.exit_keys)
     }
 
     /// Returns a graph with fewer nodes and the same paths to the exits that matter.
@@ -88,7 +116,12 @@ impl Graph {
         let mut nodes = exits;
         let mut edges = Vec::with_capacity(self.edges.len());
         let mut edge_ends = vec![0];
+        let mut old_site_ends = self.site_ends.iter().rev().peekable();
+        let mut nodes_past_site = Vec::with_capacity(self.site_ends.len());
         for node in (0..self.inner()).rev() {
+            while old_site_ends.next_if(|&&end| node < end as usize).is_some() {
+                nodes_past_site.push(nodes);
+            }
             let start = edges.len();
             for edge in self.edges(node).iter().rev() {
                 let target = renamed[edge.target as usize];
@@ -123,7 +156,12 @@ impl Graph {
             inputs: self.inputs.iter().map(new_node).collect(),
             first_edge: edge_ends.iter().rev().map(from_start).collect(),
             edges,
-            exit_keys: KeySet::new(self.exit_keys.words()),
+            site_ends: nodes_past_site
+                .iter()
+                .rev()
+                .map(|past| (nodes - past) as u32)
+                .collect(),
+            exit_keys: Vec::new(),
             exits,
             reservation,
         };
@@ -134,6 +172,16 @@ impl Graph {
         self.reservation.resize(self.bytes())?;
         Ok(self)
     }
+}
+
+/// Fails if a graph that is being made has too many nodes or edges.
+pub(super) fn check_size(items: usize) -> Result<()> {
+    if items > MOST_EDGES {
+        return Err(Error::size(
+            "a row has more than the limit of 2^30 transitions",
+        ));
+    }
+    Ok(())
 }
 
 /// Returns the number of one of `count` things when they are counted from the other end.
@@ -172,7 +220,8 @@ mod tests {
             inputs: vec![0, 1, 2, 3],
             first_edge: vec![0, 3, 4, 5, 6],
             edges: edges.into(),
-            exit_keys: KeySet::new(1),
+            site_ends: vec![1, 4],
+            exit_keys: Vec::new(),
             exits: 3,
             reservation: Budget::new(None).reserve_nothing(),
         }
@@ -186,5 +235,6 @@ mod tests {
         assert_eq!(edges_of(&pruned), [vec![(3, 0), (1, 0)], vec![(2, 1)]]);
         assert_eq!(pruned.inputs(), [0, 3, 1, DEAD]);
         assert_eq!(pruned.nodes(), 4);
+        assert_eq!([0, 1].map(|node| pruned.end_of_site(node)), [1, 2]);
     }
 }

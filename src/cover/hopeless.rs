@@ -217,8 +217,8 @@ impl Census {
             let Some(graph) = Graph::unroll_if_small(&layer, &keys, most_nodes, limits)? else {
                 return Ok(());
             };
-            self.most_states = self.most_states.max(graph.exit_keys().len());
-            keys = graph.exit_keys().flat().to_vec();
+            self.most_states = self.most_states.max(graph.exits());
+            keys = graph.exit_keys().to_vec();
             cover.slide_all(&mut keys, row);
         }
         self.is_complete = true;

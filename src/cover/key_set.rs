@@ -2,7 +2,7 @@
 
 use hashbrown::HashTable;
 
-use super::keys::{length, with_key_length};
+use super::keys::{are_equal, length, with_key_length};
 use crate::runtime::bytes_of;
 
 /// A set of distinct keys, which are numbered in order of arrival. Callers keep it under 2^32 keys.
@@ -46,11 +46,15 @@ impl KeySet {
         &self.keys
     }
 
+    pub fn into_flat(self) -> Vec<u64> {
+        self.keys
+    }
+
     /// Returns the key's number, if the key is in the set.
     #[inline(always)]
     pub fn number<const N: usize>(&self, key: &[u64]) -> Option<usize> {
         let key = &key[..length::<N>(self.words)];
-        self.find::<N>(key, hash(key))
+        self.find::<N>(key, hash_of_words(key))
     }
 
     /// Returns the key's number, after adding the key if it is new. A new key gets the old
@@ -58,12 +62,13 @@ impl KeySet {
     #[inline(always)]
     pub fn intern<const N: usize>(&mut self, key: &[u64]) -> usize {
         let key = &key[..length::<N>(self.words)];
-        let key_hash = hash(key);
+        let key_hash = hash_of_words(key);
         if let Some(number) = self.find::<N>(key, key_hash) {
             return number;
         }
         let fresh = u32::try_from(self.len()).expect("callers keep a set under 2^32 keys");
-        let rehash = |&number: &u32| hash(nth::<N>(&self.keys, self.words, number as usize));
+        let rehash =
+            |&number: &u32| hash_of_words(nth::<N>(&self.keys, self.words, number as usize));
         self.index.insert_unique(key_hash, fresh, rehash);
         self.keys.extend_from_slice(key);
         fresh as usize
@@ -71,12 +76,15 @@ impl KeySet {
 
     #[inline(always)]
     fn find<const N: usize>(&self, key: &[u64], key_hash: u64) -> Option<usize> {
-        let is_same = |&number: &u32| {
-            let pairs = self.get::<N>(number as usize).iter().zip(key);
-            pairs.fold(0, |differences, (a, b)| differences | a ^ b) == 0
-        };
+        let is_same = |&number: &u32| are_equal(self.get::<N>(number as usize), key);
         let number = self.index.find(key_hash, is_same)?;
         Some(*number as usize)
+    }
+
+    /// Empties the set, and keeps its memory.
+    pub fn clear(&mut self) {
+        self.keys.clear();
+        self.index.clear();
     }
 
     /// Returns how many keys fit before more memory is taken.
@@ -102,7 +110,7 @@ impl KeySet {
 
     pub fn reserve(&mut self, more: usize) {
         with_key_length!(self.words, N => {
-            let rehash = |&number: &u32| hash(nth::<N>(&self.keys, self.words, number as usize));
+            let rehash = |&number: &u32| hash_of_words(nth::<N>(&self.keys, self.words, number as usize));
             self.index.reserve(more, rehash)
         });
         let missing_words = self.capacity() * self.words - self.keys.len();
@@ -132,7 +140,7 @@ fn nth<const N: usize>(keys: &[u64], words: usize, number: usize) -> &[u64] {
 }
 
 #[inline(always)]
-fn hash(key: &[u64]) -> u64 {
+pub(crate) fn hash_of_words(key: &[u64]) -> u64 {
     // Any odd numbers with well-mixed bits would do. The second is 2^64 over the golden ratio.
     const WORD_FACTOR: u64 = 0xd6e8_feb8_6659_fd93;
     const FINAL_FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;

@@ -77,6 +77,15 @@ pub(crate) fn overlap(a: &[u64], b: &[u64]) -> bool {
     a.iter().zip(b).fold(0, |shared, (a, b)| shared | a & b) != 0
 }
 
+/// Tells whether two keys are the same. It has no early exit either.
+#[inline(always)]
+pub(super) fn are_equal(a: &[u64], b: &[u64]) -> bool {
+    a.iter()
+        .zip(b)
+        .fold(0, |differences, (a, b)| differences | a ^ b)
+        == 0
+}
+
 /// Yields the words of the key that has the bits of both.
 #[inline(always)]
 pub(crate) fn union(a: &[u64], b: &[u64]) -> impl Iterator<Item = u64> {

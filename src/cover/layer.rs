@@ -5,6 +5,7 @@
 //! their counts add. With middle anchors, one more move of each site leaves its cell open, for a
 //! tile that is anchored at a later site.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use super::counter::Counter;
@@ -30,14 +31,14 @@ pub(crate) struct Layer {
 }
 
 /// A bit that the scan must get past, and the numbers of the moves that get past it.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Site {
     bit: usize,
     moves: Range<usize>,
 }
 
 /// One way to get past a site. Its bits are kept in the [`Layer`].
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Move {
     pub tile: u32,
     pub weight: u32,
@@ -66,6 +67,13 @@ impl Move {
 
     pub fn has_counter(&self) -> bool {
         self.counter.is_some()
+    }
+
+    /// Adds the move to its counter in a key, and tells whether the supply allows that.
+    #[inline(always)]
+    pub(super) fn count_in(&self, key: &mut [u64]) -> bool {
+        self.counter
+            .is_none_or(|counter| counter.try_add(key, self.copies))
     }
 }
 
@@ -121,6 +129,11 @@ impl Layer {
 
     pub fn bytes(&self) -> u64 {
         self.reservation.bytes()
+    }
+
+    /// Returns the memory of one key for each move.
+    pub(super) fn bytes_of_keys(&self) -> u64 {
+        size_of_val(&self.sets[..]) as u64
     }
 
     /// Returns the number of sites. A state that has passed them all is said to wait at this
@@ -193,41 +206,11 @@ impl Layer {
             for (word, united) in successor.iter_mut().zip(union(key, self.sets::<N>(number))) {
                 *word = united;
             }
-            let this_move = &self.moves[number];
-            if let Some(counter) = this_move.counter
-                && !counter.try_add(successor, this_move.copies)
-            {
-                continue;
+            if self.moves[number].count_in(successor) {
+                emit(number, self.next_open_site(successor, site + 1), successor)?;
             }
-            emit(number, self.next_open_site(successor, site + 1), successor)?;
         }
         Ok(())
-    }
-
-    /// Makes forced moves on `key`, and returns the site at which it then waits. A move is made
-    /// only if it is skippable and no other fits. The result is `None` if the state comes to a site
-    /// where nothing fits. A skippable move must have no counter.
-    #[inline(always)]
-    pub(super) fn follow_forced<const N: usize>(
-        &self,
-        mut site: usize,
-        key: &mut [u64],
-        is_skippable: &[bool],
-    ) -> Option<usize> {
-        let key = &mut key[..length::<N>(self.words)];
-        while site < self.end() {
-            let fits = |&number: &usize| !overlap(key, self.needs_clear::<N>(number));
-            let mut fitting = self.moves_at(site).filter(fits);
-            let first = fitting.next()?;
-            if !is_skippable[first] || fitting.next().is_some() {
-                break;
-            }
-            for (word, bits) in key.iter_mut().zip(self.sets::<N>(first)) {
-                *word |= bits;
-            }
-            site = self.next_open_site(key, site + 1);
-        }
-        Some(site)
     }
 
     /// Tells whether a state that waits at `site` may lead to a tiling. It is true unless the layer
@@ -268,6 +251,32 @@ impl Layer {
             }
         }
         self.next_open_site(fillable, 0) < self.end()
+    }
+}
+
+impl PartialEq for Layer {
+    fn eq(&self, other: &Self) -> bool {
+        // Naming every field makes a new one fail to compile until it is compared.
+        let Self {
+            words,
+            sites,
+            moves,
+            needs_clear,
+            sets,
+            dead_end_search,
+            reservation: _,
+        } = self;
+        (words, sites, moves) == (&other.words, &other.sites, &other.moves)
+            && (needs_clear, sets) == (&other.needs_clear, &other.sets)
+            && *dead_end_search == other.dead_end_search
+    }
+}
+
+impl Eq for Layer {}
+
+impl Hash for Layer {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.sets.hash(hasher);
     }
 }
 

@@ -25,9 +25,12 @@
 //! | `span`, `walk`, `anchor` | The order of the cells, and the cell at which each tile is placed |
 //! | `sites`, `compiler` | The making of a layer |
 //! | `layer` | The transition |
-//! | `dead_ends` | A short search that finds dead states early |
-//! | `graph`, `unroll`, `successors` | The transition through a layer, as a graph on numbered states |
+//! | `dead_ends`, `lookahead` | A short search that finds dead states early, and a quicker test |
+//! | `graph`, `unroll` | The transition through a layer, as a graph on numbered states |
+//! | `shared_unroll`, `successors`, `repeats` | The same graph, made on all threads |
+//! | `fits` | Finds the placements that fit a state, many at a time |
 //! | `complement` | The state that completes another, when a scan stops halfway |
+//! | `reflection` | The state that is another's image from left to right |
 //! | `hopeless` | The early refusal of boards that have far too many states |
 //! | `explicit/` | The same problem with no rows, as a list of items and options |
 //!
@@ -42,12 +45,17 @@ mod complement;
 mod counter;
 mod dead_ends;
 pub(crate) mod explicit;
+mod fits;
 mod graph;
 mod hopeless;
 mod key_set;
 mod keys;
 mod layer;
+mod lookahead;
 mod marks;
+mod reflection;
+mod repeats;
+mod shared_unroll;
 mod sites;
 mod span;
 mod successors;
@@ -61,10 +69,12 @@ pub(crate) use complement::Complements;
 pub(crate) use counter::{MANY_COUNTER_VALUES, counter_values, has_many_counters, most_to_count};
 pub(crate) use graph::{DEAD, Edge, Graph};
 pub(crate) use hopeless::{GrowthWatch, refuse_if_wide_and_hopeless};
-pub(crate) use key_set::KeySet;
+pub(crate) use key_set::{KeySet, hash_of_words};
 pub(crate) use keys::{ANY_LENGTH, Key, has_bit, length, overlap, union, with_key_length};
 pub(crate) use layer::Layer;
-pub(crate) use span::{CutSide, RowsDone, Span};
+pub(crate) use lookahead::Lookahead;
+pub(crate) use span::{Cut, CutSide, RowsDone, Span};
+pub(crate) use successors::Expander;
 pub(crate) use unroll::{Growth, upcoming};
 pub(crate) use walk::SiteOrder;
 pub(crate) use window::{MOST_COLS, MOST_ROWS};

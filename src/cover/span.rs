@@ -3,7 +3,40 @@
 //! `split` cuts the board in two with a vertical line, and scans some rows of one side at a time. A
 //! scan of whole rows is the case in which the cut is at the right edge.
 
-/// One of the two parts into which a vertical cut divides the board.
+/// The vertical line that divides a board into two sides, or a pair of such lines.
+///
+/// ```text
+/// L L L L | R R R R        L L | R R R R | L L
+/// ```
+///
+/// The second line of a pair is the reflection of the first. The left side then has both edges of
+/// the board, and each side is its own reflection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Cut {
+    /// The first column of the right side.
+    pub first: usize,
+    /// The first column past the right side, if the lines are a pair.
+    pub second: Option<usize>,
+}
+
+impl Cut {
+    pub fn single(first: usize) -> Self {
+        Self {
+            first,
+            second: None,
+        }
+    }
+
+    pub fn side_of(self, col: usize) -> CutSide {
+        if (self.first..self.second.unwrap_or(usize::MAX)).contains(&col) {
+            CutSide::Right
+        } else {
+            CutSide::Left
+        }
+    }
+}
+
+/// One of the two parts into which a cut divides the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum CutSide {
     Left,
@@ -11,11 +44,6 @@ pub(crate) enum CutSide {
 }
 
 impl CutSide {
-    /// Returns the side of a column, when `cut` is the first column of the right side.
-    pub fn of(col: usize, cut: usize) -> Self {
-        if col < cut { Self::Left } else { Self::Right }
-    }
-
     pub fn other(self) -> Self {
         match self {
             Self::Left => Self::Right,
@@ -60,8 +88,7 @@ impl RowsDone {
 /// Some rows on one side of a cut, which one layer scans.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Span {
-    /// The first column of the right side.
-    pub cut: usize,
+    pub cut: Cut,
     /// The rows that were scanned before the span.
     pub done: RowsDone,
     pub side: CutSide,
@@ -72,7 +99,7 @@ impl Span {
     /// Makes the span of one row of a board that is not cut.
     pub fn whole_row(row: usize, cols: usize) -> Self {
         Self {
-            cut: cols,
+            cut: Cut::single(cols),
             done: RowsDone::level(row),
             side: CutSide::Left,
             rows: 1,

@@ -1,30 +1,19 @@
 //! Unrolls a layer into its graph, by taking some states through it one site at a time.
 
 use std::ops::ControlFlow;
-use std::sync::Mutex;
 
-use super::graph::{DEAD, Edge, Graph};
+use super::graph::{DEAD, Edge, Graph, check_size};
 use super::key_set::KeySet;
 use super::keys::{Key, with_key_length};
 use super::layer::Layer;
-use super::successors::{Expander, PendingEdge, Successors};
-use crate::error::{Error, Result};
-use crate::runtime::{Cpu, Limits, Reservation, bytes_of};
+use crate::error::Result;
+use crate::runtime::{Limits, Reservation, bytes_of};
 
-/// The numbers of nodes and edges have 32 bits, of which `split`'s tapes keep one for a flag.
-const MOST_EDGES: usize = 1 << 30;
 /// The limits are first looked at after this many words of keys have been handled.
 const WORDS_BEFORE_FIRST_LOOK: usize = 1 << 14;
 /// They are looked at again after each further run of this many words, which is about a millisecond
 /// of work.
 const WORDS_BETWEEN_LOOKS: usize = 1 << 16;
-/// A thread takes states with this many words of keys at a time, which is some tens of microseconds
-/// of work.
-const WORDS_PER_TASK: usize = 256;
-/// A round of this many tasks is long enough to wake threads for, and stays in the cache.
-const TASKS_PER_ROUND: usize = 32;
-/// A site whose states make less than one round is left to one thread, since no work could overlap.
-const LEAST_WORDS_TO_SHARE: usize = WORDS_PER_TASK * TASKS_PER_ROUND;
 
 /// The size that a graph has reached so far.
 #[derive(Clone, Copy)]
@@ -49,24 +38,11 @@ impl Graph {
         layer: &Layer,
         inputs: &[u64],
         limits: &Limits,
-        watch: impl FnMut(Growth) -> Result<()>,
+        mut watch: impl FnMut(Growth) -> Result<()>,
     ) -> Result<Self> {
-        Unroller::new(layer, None, None, limits).run_to_end(inputs, watch)
-    }
-
-    /// Works as [`Self::unroll`] does, but on all threads, and with fewer nodes.
-    ///
-    /// The caller calls a move *skippable* if it need not see that move on an edge. Most states
-    /// whose only way on is a skippable move then get no node.
-    pub fn unroll_skipping(
-        layer: &Layer,
-        inputs: &[u64],
-        is_skippable: &[bool],
-        cpu: &Cpu,
-        limits: &Limits,
-        watch: impl FnMut(Growth) -> Result<()>,
-    ) -> Result<Self> {
-        Unroller::new(layer, Some(is_skippable), Some(cpu), limits).run_to_end(inputs, watch)
+        let go_on = |growth| watch(growth).map(ControlFlow::Continue);
+        let graph = Self::unroll_until(layer, inputs, limits, go_on)?;
+        Ok(graph.expect("this watch never breaks"))
     }
 
     /// Works as [`Self::unroll`] does, but gives up and returns `None` as soon as `watch` breaks.
@@ -76,7 +52,7 @@ impl Graph {
         limits: &Limits,
         mut watch: impl FnMut(Growth) -> Result<ControlFlow<()>>,
     ) -> Result<Option<Self>> {
-        Unroller::new(layer, None, None, limits).run(inputs, &mut watch)
+        Unroller::new(layer, limits).run(inputs, &mut watch)
     }
 
     /// Unrolls a layer, or gives `None` as soon as its graph is seen to reach `most_nodes`.
@@ -99,8 +75,7 @@ impl Graph {
 type GrowthCallback<'a> = &'a mut dyn FnMut(Growth) -> Result<ControlFlow<()>>;
 
 struct Unroller<'a> {
-    expander: Expander<'a>,
-    cpu: Option<&'a Cpu>,
+    layer: &'a Layer,
     limits: &'a Limits,
     nodes: Nodes,
     /// The number of words of keys handled at which the limits are next looked at.
@@ -122,31 +97,18 @@ struct Nodes {
 
 impl Nodes {
     #[inline(always)]
-    fn add_edge<const N: usize>(&mut self, edge: PendingEdge, target: &[u64]) {
+    fn add_edge<const N: usize>(&mut self, by_move: usize, site: usize, target: &[u64]) {
         self.edges.push(Edge {
-            target: self.waiting[usize::from(edge.site)].intern::<N>(target) as u32,
-            by_move: edge.by_move,
+            target: self.waiting[site].intern::<N>(target) as u32,
+            by_move: by_move as u32,
         });
-        self.target_sites.push(edge.site);
+        self.target_sites.push(site as u16);
     }
 
     /// Ends a node, whose edges are those that were added since the last one ended.
     #[inline(always)]
     fn end_node(&mut self) {
         self.first_edge.push(self.edges.len() as u32);
-    }
-
-    fn add_all<const N: usize>(&mut self, found: &[Successors]) {
-        let words = self.waiting[0].words();
-        for found in found {
-            let mut edges = found.edges.iter().zip(found.keys.chunks_exact(words));
-            for &degree in &found.degrees {
-                for (&edge, target) in edges.by_ref().take(degree) {
-                    self.add_edge::<N>(edge, target);
-                }
-                self.end_node();
-            }
-        }
     }
 
     /// Takes out the states that wait at a site, and reserves room at the next few sites.
@@ -165,18 +127,9 @@ impl Nodes {
 }
 
 impl<'a> Unroller<'a> {
-    fn new(
-        layer: &'a Layer,
-        is_skippable: Option<&'a [bool]>,
-        cpu: Option<&'a Cpu>,
-        limits: &'a Limits,
-    ) -> Self {
+    fn new(layer: &'a Layer, limits: &'a Limits) -> Self {
         Self {
-            expander: Expander {
-                layer,
-                is_skippable,
-            },
-            cpu,
+            layer,
             limits,
             nodes: Nodes {
                 waiting: vec![KeySet::new(layer.words()); layer.end() + 1],
@@ -189,18 +142,8 @@ impl<'a> Unroller<'a> {
         }
     }
 
-    fn run_to_end(
-        self,
-        inputs: &[u64],
-        mut watch: impl FnMut(Growth) -> Result<()>,
-    ) -> Result<Graph> {
-        let mut go_on = |growth| watch(growth).map(ControlFlow::Continue);
-        let graph = self.run(inputs, &mut go_on)?;
-        Ok(graph.expect("this watch never breaks"))
-    }
-
     fn run(self, inputs: &[u64], watch: GrowthCallback) -> Result<Option<Graph>> {
-        let words = self.expander.layer.words();
+        let words = self.layer.words();
         with_key_length!(words, N => self.run_with_length::<N>(inputs, watch))
     }
 
@@ -209,7 +152,7 @@ impl<'a> Unroller<'a> {
         inputs: &[u64],
         watch: GrowthCallback,
     ) -> Result<Option<Graph>> {
-        let layer = self.expander.layer;
+        let layer = self.layer;
         let mut input_places = Vec::with_capacity(inputs.len() / layer.words());
         let mut scratch = Key::from_elem(0, layer.words());
         for key in inputs.chunks_exact(layer.words()) {
@@ -224,11 +167,7 @@ impl<'a> Unroller<'a> {
         let mut first_node_of_site = vec![0];
         for site in 0..layer.end() {
             let states = self.nodes.take_states(site);
-            let is_crowded = states.len() * layer.words() >= LEAST_WORDS_TO_SHARE;
-            let flow = match self.cpu.filter(|cpu| is_crowded && cpu.threads() > 1) {
-                Some(cpu) => self.add_nodes_in_parallel::<N>(site, &states, cpu, watch)?,
-                None => self.add_nodes::<N>(site, &states, &mut scratch, watch)?,
-            };
+            let flow = self.add_nodes::<N>(site, &states, &mut scratch, watch)?;
             if flow.is_break() {
                 return Ok(None);
             }
@@ -253,8 +192,9 @@ impl<'a> Unroller<'a> {
                 .collect(),
             first_edge,
             edges,
+            site_ends: first_node_of_site[1..].to_vec(),
             exits: exit_keys.len(),
-            exit_keys,
+            exit_keys: exit_keys.into_flat(),
             reservation: self.reservation,
         };
         graph.with_exact_reservation().map(Some)
@@ -269,13 +209,19 @@ impl<'a> Unroller<'a> {
         watch: GrowthCallback,
     ) -> Result<ControlFlow<()>> {
         for number in 0..states.len() {
-            self.expander.expand::<N>(
-                site,
-                states.get::<N>(number),
-                scratch,
-                #[inline(always)]
-                |edge, target| self.nodes.add_edge::<N>(edge, target),
-            )?;
+            let key = states.get::<N>(number);
+            if self.layer.may_be_live::<N>(site, key, scratch) {
+                self.layer.expand::<N>(
+                    site,
+                    key,
+                    scratch,
+                    #[inline(always)]
+                    |by_move, next_site, target| {
+                        self.nodes.add_edge::<N>(by_move, next_site, target);
+                        Ok(())
+                    },
+                )?;
+            }
             self.nodes.end_node();
             if self.is_time_to_look() && self.look_at_limits(states, watch)?.is_break() {
                 return Ok(ControlFlow::Break(()));
@@ -284,43 +230,9 @@ impl<'a> Unroller<'a> {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// Makes the same nodes as [`Self::add_nodes`], in rounds. One thread numbers the successors
-    /// that the last round found, in order, while the others find more.
-    fn add_nodes_in_parallel<const N: usize>(
-        &mut self,
-        site: usize,
-        states: &KeySet,
-        cpu: &Cpu,
-        watch: GrowthCallback,
-    ) -> Result<ControlFlow<()>> {
-        let per_task = WORDS_PER_TASK.div_ceil(states.words());
-        let firsts: Vec<_> = (0..states.len()).step_by(per_task).collect();
-        let threads = cpu.threads_for(TASKS_PER_ROUND);
-        let mut found = Vec::new();
-        for round in firsts.chunks(TASKS_PER_ROUND) {
-            let nodes = Mutex::new(&mut self.nodes);
-            found = cpu.map_in_parallel(threads, 1 + round.len(), |task| {
-                let Some(place) = task.checked_sub(1) else {
-                    nodes
-                        .lock()
-                        .expect("only this task locks it")
-                        .add_all::<N>(&found);
-                    return Ok(Successors::default());
-                };
-                let numbers = round[place]..states.len().min(round[place] + per_task);
-                self.expander.successors::<N>(site, states, numbers)
-            })?;
-            if self.is_time_to_look() && self.look_at_limits(states, watch)?.is_break() {
-                return Ok(ControlFlow::Break(()));
-            }
-        }
-        self.nodes.add_all::<N>(&found);
-        Ok(ControlFlow::Continue(()))
-    }
-
     #[inline(always)]
     fn words_handled(&self) -> usize {
-        (self.nodes.edges.len() + self.nodes.first_edge.len()) * self.expander.layer.words()
+        (self.nodes.edges.len() + self.nodes.first_edge.len()) * self.layer.words()
     }
 
     #[inline(always)]
@@ -354,11 +266,7 @@ impl<'a> Unroller<'a> {
         }
         // Any of the sets may double before the next look. The lists take pages only as they fill.
         self.reservation.resize(growth.bytes + key_bytes)?;
-        if edges.len().max(growth.nodes) > MOST_EDGES {
-            return Err(Error::size(
-                "a row has more than the limit of 2^30 transitions",
-            ));
-        }
+        check_size(edges.len().max(growth.nodes))?;
         Ok(ControlFlow::Continue(()))
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::span::{CutSide, Span};
+use super::span::{Cut, CutSide, Span};
 use crate::grid::Cell;
 
 /// The order of the cells within a whole row.
@@ -56,9 +56,12 @@ impl Walk {
     /// Makes the walk of a span. Each row runs from the board's edge to the cut, so that the tiles
     /// which cross the cut come last.
     pub fn towards_cut(span: Span, board_rows: usize, cols: usize) -> Self {
-        let (forwards, backwards) = match span.side {
-            CutSide::Left => (0..span.cut, 0..0),
-            CutSide::Right => (0..0, span.cut..cols),
+        let Cut { first, second } = span.cut;
+        let (forwards, backwards) = match (span.side, second) {
+            (CutSide::Left, None) => (0..first, 0..0),
+            (CutSide::Right, None) => (0..0, first..cols),
+            (CutSide::Left, Some(second)) => (0..first, second..cols),
+            (CutSide::Right, Some(second)) => (0..0, first..second),
         };
         let end = span.done_after().on(span.side).min(board_rows);
         Self {
@@ -73,7 +76,7 @@ impl Walk {
         self.span.base()
     }
 
-    pub fn cut(&self) -> usize {
+    pub fn cut(&self) -> Cut {
         self.span.cut
     }
 
@@ -136,7 +139,7 @@ impl Walk {
     }
 
     fn was_scanned(&self, (row, col): Cell) -> bool {
-        row < self.span.done.on(CutSide::of(col, self.span.cut))
+        row < self.span.done.on(self.span.cut.side_of(col))
     }
 
     /// Returns the cell's position among [`Self::cells`], if it is one of them.

@@ -19,7 +19,7 @@ use std::ops::Range;
 
 use super::anchor::MiddleAnchors;
 use super::keys::{Key, flip_bit, has_bit, key_of, length, set_bits};
-use super::span::CutSide;
+use super::span::{Cut, CutSide};
 use crate::error::{Error, Result};
 use crate::grid::{Cell, window as word_from_bit};
 use crate::model::Instance;
@@ -116,6 +116,12 @@ impl KeyLines {
         self.end() - self.tail_rows..self.end()
     }
 
+    /// Returns the row of the tail that a slide from this base brings into the window, if any.
+    pub fn row_from_tail(self, base: usize) -> Option<usize> {
+        let entering = base + self.window_rows;
+        self.tail().contains(&entering).then_some(entering)
+    }
+
     /// Lists the rows of the window, and then the rows of the tail that have not entered it yet.
     pub fn rows_with_lines(self, base: usize) -> impl Iterator<Item = usize> {
         let past_window = base + self.window_rows - self.rows_behind;
@@ -192,8 +198,8 @@ impl Window {
     }
 
     /// Returns the bits of the cells and marks on one side of a cut.
-    pub fn side_bits(&self, cut: usize, side: CutSide) -> Key {
-        let is_on_side = |bit: &usize| CutSide::of(bit % self.lines.cols, cut) == side;
+    pub fn side_bits(&self, cut: Cut, side: CutSide) -> Key {
+        let is_on_side = |bit: &usize| cut.side_of(bit % self.lines.cols) == side;
         key_of((0..self.lines.bits()).filter(is_on_side), self.words)
     }
 
@@ -215,10 +221,9 @@ impl Window {
 
     /// Moves the bits of a row of the tail into the window, if this slide brings that row in.
     fn take_in_tail(&self, key: &mut [u64], base: usize) {
-        let entering = base + self.lines.window_rows;
-        if !self.lines.tail().contains(&entering) {
+        let Some(entering) = self.lines.row_from_tail(base) else {
             return;
-        }
+        };
         let in_tail = self.lines.bit(base, (entering, 0));
         let in_window = self.lines.bit(base + 1, (entering, 0));
         for offset in 0..self.lines.width {

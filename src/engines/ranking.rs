@@ -119,7 +119,7 @@ impl CountedGraph {
 
     /// The keys of the exits, side by side.
     pub fn exit_keys(&self) -> Vec<u64> {
-        self.graph.exit_keys().flat().to_vec()
+        self.graph.exit_keys().to_vec()
     }
 
     pub fn exit_counts(&self) -> &[UBig] {

@@ -19,6 +19,8 @@ pub(crate) enum Shortcut {
     Mirror,
     /// The mirror holds once the multiplicities of the tiles that cross that line are allowed for.
     MirrorWithMultiplicity,
+    /// A state and its image from left to right have the same count, and the same ways to finish.
+    Reflection,
     /// Every row is like every other, so that the counts obey a linear recurrence.
     Strip,
     /// Rows and columns that are copies of their neighbours in every tiling can be taken out, along
@@ -47,12 +49,13 @@ pub(crate) enum Shortcut {
 
 use Shortcut::{
     BothEnds, Determinant, Flips, Foresight, Halfway, MiddleAnchors, Mirror,
-    MirrorWithMultiplicity, OpenEnds, Regions, Slant, Strip, Thinning, Trim,
+    MirrorWithMultiplicity, OpenEnds, Reflection, Regions, Slant, Strip, Thinning, Trim,
 };
 
 const ON_CYLINDER: &[Shortcut] = &[
     Trim,
     Regions,
+    Reflection,
     Strip,
     Thinning,
     Foresight,
@@ -65,15 +68,25 @@ const WITH_ROWS_JOINED: &[Shortcut] = &[Trim, Regions, Thinning, BothEnds, Deter
 const WITH_WEIGHTS: &[Shortcut] = &[
     Trim,
     Regions,
+    Reflection,
     Thinning,
     OpenEnds,
     Slant,
     Foresight,
     MiddleAnchors,
 ];
-const WITH_SUPPLIES: &[Shortcut] = &[Trim, Thinning, OpenEnds, Slant, Foresight, MiddleAnchors];
+const WITH_SUPPLIES: &[Shortcut] = &[
+    Trim,
+    Reflection,
+    Thinning,
+    OpenEnds,
+    Slant,
+    Foresight,
+    MiddleAnchors,
+];
 const WITH_A_CHOICE: &[Shortcut] = &[
     Trim,
+    Reflection,
     Thinning,
     OpenEnds,
     Slant,
@@ -88,6 +101,8 @@ const MOST_CELLS_TO_THIN_HEAVY_TILES: u128 = 1 << 31;
 /// The search for dead states recurses once for each tile that it places near the scan. A board
 /// whose tiles reach over more cells than this could overflow the stack.
 const MOST_CELLS_IN_REACH: usize = 512;
+/// A row of a state is reflected as one word. A wider board has too many states in any case.
+const MOST_COLS_TO_REFLECT: usize = 64;
 
 impl Instance {
     pub fn grants(&self, shortcut: Shortcut) -> bool {
@@ -134,7 +149,7 @@ impl Instance {
                 lattice.geometry().has(Symmetry::FLIP_ROWS)
             }
             Thinning | OpenEnds => lattice.spec().allows.rewrites,
-            Slant => lattice.has_grid_lines(),
+            Slant | Reflection => lattice.has_grid_lines(),
             Determinant | Flips => !lattice.has_layers(),
         }
     }
@@ -143,6 +158,10 @@ impl Instance {
         match shortcut {
             Trim | Regions | Thinning | OpenEnds | Slant | BothEnds => true,
             Determinant => !self.topology.is_torus() || self.has_signs_on_torus(),
+            Reflection => {
+                self.cols() <= MOST_COLS_TO_REFLECT
+                    && self.board.transformed(Symmetry::FLIP_COLS) == self.board
+            }
             Flips => self.has_two_colours(),
             Strip | MirrorWithMultiplicity => self.is_rectangle(),
             Halfway => self.rows() >= 2 && (self.is_rectangle() || self.is_own_mirror_image()),
@@ -176,6 +195,14 @@ impl Instance {
         sorted_images(Symmetry::IDENTITY) == sorted_images(Symmetry::FLIP_ROWS)
     }
 
+    /// Whether each image is allowed left to right, by the same tile.
+    fn each_tile_may_be_reflected(&self) -> bool {
+        self.images().all(|(tile, image)| {
+            let reflected = image.transformed(Symmetry::FLIP_COLS);
+            self.tiles[tile].images.contains(&reflected)
+        })
+    }
+
     fn tiles_grant(&self, shortcut: Shortcut) -> bool {
         match shortcut {
             Trim | Regions | Strip | OpenEnds | Slant | Foresight | BothEnds => true,
@@ -186,6 +213,7 @@ impl Instance {
             MiddleAnchors => self.images().all(|(_, image)| image.has_no_empty_row()),
             Determinant => self.images().all(|(_, image)| image.is_dimer()),
             Flips => self.tiles_grant(Determinant) && self.dimer_tilings_weigh_alike(),
+            Reflection => self.each_tile_may_be_reflected(),
             Halfway => self.images_come_in_mirror_pairs(),
             // Both halves have the tiles on the line, and would both count their multiplicity.
             Mirror => self

@@ -24,6 +24,7 @@ mod machine;
 mod monitor;
 mod options;
 mod pool;
+mod prefetch;
 mod progress;
 mod scratch;
 #[cfg(test)]
@@ -41,5 +42,6 @@ pub(crate) use lock::locked;
 pub(crate) use machine::Footprint;
 pub use monitor::Monitor;
 pub use options::Options;
+pub(crate) use prefetch::{Urgency, prefetch};
 pub(crate) use progress::Share;
 pub(crate) use scratch::Scratch;

@@ -93,7 +93,7 @@ impl Leap<'_> {
 
     /// Gives the keys of the graph's exits, as the next row has them.
     fn next_keys(&self, graph: &Graph) -> Vec<u64> {
-        let mut keys = graph.exit_keys().flat().to_vec();
+        let mut keys = graph.exit_keys().to_vec();
         self.cover.slide_all(&mut keys, self.row);
         keys
     }

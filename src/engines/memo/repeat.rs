@@ -41,12 +41,12 @@ impl Repeat {
         };
         // Distinct exits stay distinct as the window slides, so if each becomes a known state and
         // they are equally many, then each state is reached once.
-        if graph.exit_keys().len() != states.len() {
+        if graph.exits() != states.len() {
             return Ok(None);
         }
         let mut sources = vec![0; states.len()];
         let mut key = cover.empty_key();
-        for (exit, exit_key) in graph.exit_keys().iter().enumerate() {
+        for (exit, exit_key) in graph.exit_keys().chunks_exact(cover.words()).enumerate() {
             key.copy_from_slice(exit_key);
             cover.slide::<ANY_LENGTH>(&mut key, row);
             let Some(state) = states.number::<ANY_LENGTH>(&key) else {

@@ -99,7 +99,7 @@ impl Backward {
             let before = std::mem::replace(&mut frontier, pass.after.clone());
             passes.push((before, pass));
         }
-        assert_eq!(frontier.states(), 1, "a full board is one state");
+        assert!(frontier.is_one_state(), "a full board is one state");
         let end = Arc::new(frontier.reversed(&limits.budget)?);
         Ok(Self {
             passes,

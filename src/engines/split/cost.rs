@@ -114,7 +114,7 @@ impl Cost {
     /// The time on this machine, scaled from the busiest tape of the heaviest pass.
     pub(super) fn seconds(self, heaviest: &Pass, cpu: &Cpu) -> f64 {
         let sums_run =
-            |&tape: &usize| heaviest.tapes[tape].sums.list().len() * heaviest.members(tape);
+            |&tape: &usize| heaviest.tapes[tape].sums.additions() * heaviest.members(tape);
         let Some(busiest) = (0..heaviest.tapes.len()).max_by_key(sums_run) else {
             return 0.0;
         };
@@ -144,9 +144,10 @@ impl Costs {
     pub(super) fn find(
         planner: &mut PassPlanner,
         arithmetics: &[Arithmetic],
-        threads: usize,
+        cpu: &Cpu,
         limits: &Limits,
     ) -> Result<Self> {
+        let threads = cpu.threads();
         let track = planner.cover().track();
         let middle = planner.scheme().middle(planner.cover().rows());
         let nothing_yet = |&arithmetic: &Arithmetic| (arithmetic, Cost::default());
@@ -182,7 +183,7 @@ impl Costs {
                 scan.add_on_disk(&frontier, &pass, &format, tables);
             }
 
-            magnitude.advance(&frontier, &pass);
+            magnitude.advance(&frontier, &pass, cpu)?;
             // With very large multiplicities, one pass may gain more than a float holds.
             if !magnitude.bits.is_finite() {
                 magnitude.bits = planner.cover().most_bits_of_count();

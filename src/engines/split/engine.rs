@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::cost::{Cost, Costs};
 use super::plan::{PassPlanner, Scheme};
-use super::replay::{Disk, DiskNeed, Replayer};
-use super::survey::{Survey, TableUse};
+use super::replay::{Disk, DiskNeed, MOST_WASTE, Replayer, ShelfSize};
+use super::survey::{Survey, TableUse, WIDE};
 use crate::arith::vector::Arithmetic;
 use crate::cover::Cover;
 use crate::error::Result;
@@ -98,6 +98,23 @@ impl Split {
         Ok(self.disk.insert(Disk::open(need, scratch, budget)?).clone())
     }
 
+    /// The shelves for a scan in this arithmetic. They are single blocks unless there is room to
+    /// spare.
+    pub(super) fn shelf_size(&self, arithmetic: Arithmetic, budget: &Budget) -> ShelfSize {
+        let lanes = arithmetic.lanes();
+        let bytes = if self.costs.has(arithmetic) {
+            self.costs.of(arithmetic).bytes
+        } else {
+            self.survey.wide_table_bytes() as f64 * WIDE.lanes() as f64 / lanes as f64
+        };
+        let with_waste = self.plan_bytes() + (bytes * (1.0 + 2.0 * MOST_WASTE)) as u64;
+        if self.shortfalls > 0 || !budget.could_hold(with_waste) {
+            return ShelfSize::single(lanes);
+        }
+        let batches = self.survey.most_batches;
+        ShelfSize::for_table(lanes, bytes, batches, self.replayer.cpu().threads())
+    }
+
     /// The most bits that a limb can have, or `None` if counts grow too fast for limbs.
     pub fn limb_bits(&self) -> Option<u32> {
         limb_bits(self.survey.most_gain_bits)
@@ -111,8 +128,8 @@ impl Split {
     /// pass again, so the last answer is kept.
     pub fn costs(&mut self, arithmetics: &[Arithmetic], limits: &Limits) -> Result<&Costs> {
         if !arithmetics.iter().all(|&wanted| self.costs.has(wanted)) {
-            let threads = self.replayer.cpu().threads();
-            self.costs = Costs::find(&mut self.planner, arithmetics, threads, limits)?;
+            let cpu = self.replayer.cpu();
+            self.costs = Costs::find(&mut self.planner, arithmetics, cpu, limits)?;
         }
         Ok(&self.costs)
     }
@@ -162,9 +179,12 @@ mod tests {
         let limits = Limits::none();
         let scheme = Scheme {
             cut: 2,
+            second_cut: None,
             level_from: 2,
             ending: ScanEnding::AfterRows(3),
             least_subgroup: 64,
+            least_class: 0,
+            drops_dead_claims: false,
             anchors: crate::cover::Anchors::First,
             foresight: 0,
         };
@@ -177,7 +197,7 @@ mod tests {
 
         let members_loads_sums_stores = |number: usize| {
             let tape = &second.tapes[number];
-            let sums = tape.sums.list().len();
+            let sums = tape.sums.additions();
             [
                 second.members(number),
                 tape.loads.len(),

@@ -3,7 +3,23 @@
 //! It takes the two halves of a state to be independent within a link, so that each tape need be
 //! run only once, on floats. That steers routes and estimates; no answer rests on it.
 
-use super::plan::{Frontier, Pass, Tape};
+use super::plan::{Frontier, Link, Pass, Tape};
+use crate::error::Result;
+use crate::runtime::Cpu;
+
+/// The tapes are dealt into tasks of about this many additions. The deal does not depend on the
+/// threads, so neither does the rounding.
+const ADDITIONS_PER_TASK: usize = 100_000;
+/// Each task has a sum for every half.
+const MOST_TASKS: usize = 32;
+
+/// The shares that some tapes store.
+struct Stored {
+    /// For each new group, the share of each member.
+    halves: Vec<Vec<f64>>,
+    /// Each tape's number, with the share of each of its links.
+    links: Vec<(usize, Vec<f64>)>,
+}
 
 pub(super) struct Magnitude {
     /// Each link's share of the total.
@@ -26,23 +42,24 @@ impl Magnitude {
         }
     }
 
-    pub fn advance(&mut self, before: &Frontier, pass: &Pass) {
-        let new_groups = pass.after.passive().iter();
-        let mut new_halves: Vec<_> = new_groups.map(|group| vec![0.0; group.members]).collect();
-        let mut new_links = Vec::new();
-        let mut slots = Vec::new();
-        for (group, tape) in pass.tapes.iter().enumerate() {
-            run_on_floats(tape, self.shares_loaded_by(group, before), &mut slots);
-            let mut stored = tape.stores.iter().map(|&slot| slots[slot as usize]);
-            for link in pass.after.links_of_active(group) {
-                let mut link_total = 0.0;
-                for (half, share) in new_halves[link.passive()].iter_mut().zip(&mut stored) {
-                    *half += share;
-                    link_total += share;
-                }
-                new_links.push(link_total);
+    pub fn advance(&mut self, before: &Frontier, pass: &Pass, cpu: &Cpu) -> Result<()> {
+        let additions: usize = pass.tapes.iter().map(Tape::additions).sum();
+        let tasks = (additions / ADDITIONS_PER_TASK).clamp(1, MOST_TASKS);
+        let by_task = cpu.map_in_parallel(cpu.threads_for(tasks), tasks, |task| {
+            Ok(self.run_tapes((task..pass.tapes.len()).step_by(tasks), before, pass))
+        })?;
+        let mut by_task = by_task.into_iter();
+        let mut all = by_task.next().expect("there is a task");
+        for mut part in by_task {
+            all.links.append(&mut part.links);
+            let halves = all.halves.iter_mut().flatten();
+            for (half, share) in halves.zip(part.halves.into_iter().flatten()) {
+                *half += share;
             }
         }
+        all.links.sort_by_key(|&(group, _)| group);
+        let mut new_links: Vec<_> = all.links.into_iter().flat_map(|(_, links)| links).collect();
+        let mut new_halves = all.halves;
         self.bits += normalise(&mut new_links).log2();
         for members in &mut new_halves {
             normalise(members);
@@ -50,6 +67,35 @@ impl Magnitude {
         self.link_shares = new_links;
         // The sides swap roles.
         self.active_shares = std::mem::replace(&mut self.passive_shares, new_halves);
+        Ok(())
+    }
+
+    fn run_tapes(
+        &self,
+        groups: impl Iterator<Item = usize>,
+        before: &Frontier,
+        pass: &Pass,
+    ) -> Stored {
+        let new_groups = pass.after.passive().iter();
+        let mut halves: Vec<_> = new_groups.map(|group| vec![0.0; group.members]).collect();
+        let mut links = Vec::new();
+        let mut slots = Vec::new();
+        for group in groups {
+            let tape = &pass.tapes[group];
+            run_on_floats(tape, self.shares_loaded_by(group, before), &mut slots);
+            let mut stored = tape.stores.iter().map(|&slot| slots[slot as usize]);
+            let store_link = |link: &Link| {
+                let mut link_total = 0.0;
+                for (half, share) in halves[link.passive()].iter_mut().zip(&mut stored) {
+                    *half += share;
+                    link_total += share;
+                }
+                link_total
+            };
+            let of_group = pass.after.links_of_active(group).iter().map(store_link);
+            links.push((group, of_group.collect()));
+        }
+        Stored { halves, links }
     }
 
     /// The share of the total that each load of a passive group's tape stands for.
@@ -70,8 +116,8 @@ fn run_on_floats(tape: &Tape, loaded: impl Iterator<Item = f64>, slots: &mut Vec
     for (load, value) in tape.loads.iter().zip(loaded) {
         slots[load.slot()] += value;
     }
-    for sum in tape.sums.list() {
-        slots[sum.to as usize] = slots[sum.a as usize] + slots[sum.b as usize];
+    for (to, terms) in tape.sums.iter() {
+        slots[to as usize] = terms.iter().map(|&term| slots[term as usize]).sum();
     }
 }
 

@@ -2,7 +2,7 @@
 //! threads. `docs/split.md` works it through on a tiny board.
 //!
 //! `plan` never sees a count, and `replay` never sees a move. The `offer` picks one of the
-//! `schemes`, by a `trial` if need be, and the `numbers` to count in. Those make up its `method`.
+//! `schemes`, by a `trial` and a look at `pairing` if need be, and the `numbers` to count in. Those make up its `method`.
 //!
 //! | Files | Job |
 //! |---|---|
@@ -17,6 +17,7 @@ mod magnitude;
 mod method;
 mod numbers;
 mod offer;
+mod pairing;
 mod plan;
 mod replay;
 mod scan;

@@ -24,6 +24,8 @@ const FACTOR_FOR_LARGE_LIMBS: f64 = 2.0;
 const LEAST_WORK_FOR_BOTH_ENDS: f64 = 2e6;
 /// Passes from both ends must be faster by this factor, to pay for reversing them and the join.
 const FACTOR_FOR_BOTH_ENDS: f64 = 1.15;
+/// They hold two tables at once, and may take this much more memory than one long one.
+const MEMORY_FOR_BOTH_ENDS: f64 = 1.15;
 /// Multiplicities may add this many bits in a pass of two rows. A limb has 31 to spare, and the
 /// tiles alone often take two thirds of those.
 const MOST_MULTIPLICITY_BITS_FOR_TWO_ROWS: f64 = 8.0;
@@ -153,7 +155,7 @@ pub(super) fn exact(split: &mut Split, track: Track, limits: &Limits) -> Result<
     Ok(Numbers::Primes)
 }
 
-/// Keeps these numbers, unless limbs from both ends would take less time and no more memory.
+/// Keeps these numbers, unless limbs from both ends would take less time and little more memory.
 pub(super) fn from_both_ends_if_better(
     numbers: Numbers,
     split: &mut Split,
@@ -166,11 +168,15 @@ pub(super) fn from_both_ends_if_better(
     if !is_whole_scan || split.survey().work() < LEAST_WORK_FOR_BOTH_ENDS {
         return Ok(numbers);
     }
+    let free_bytes = limits.budget.room().saturating_sub(split.plan_bytes()) as f64;
     let costs = split.costs(&[Arithmetic::Limbs { bits }], limits)?;
     let one_way = costs.of(Arithmetic::Limbs { bits });
+    // Half of the free memory is left for the reversed plans, and for a wrong guess.
+    let with_leeway = (one_way.bytes * MEMORY_FOR_BOTH_ENDS).min(free_bytes / 2.0);
+    let most_bytes = one_way.bytes.max(with_leeway).max(NEGLIGIBLE_BYTES);
     let is_better = |(_, cost): &(usize, Cost)| {
         let is_faster = cost.time() * FACTOR_FOR_BOTH_ENDS < one_way.time();
-        is_faster && cost.bytes <= one_way.bytes.max(NEGLIGIBLE_BYTES)
+        is_faster && cost.bytes <= most_bytes
     };
     let better = costs.by_turn(bits).filter(is_better);
     let Some((turn, _)) = better.min_by(|(_, a), (_, b)| a.time().total_cmp(&b.time())) else {

@@ -4,13 +4,16 @@
 use super::engine::Split;
 use super::method::SplitMethod;
 use super::numbers::{self, Numbers};
+use super::pairing::paired_if_better;
 use super::plan::{ScanEnding, Scheme};
 use super::survey::TableUse;
 use super::{schemes, trial};
 use crate::arith::{Ring, Track};
 use crate::cover::{Cover, Placing};
 use crate::engines::workbench::Prepared;
-use crate::engines::{Bidder, Goal, Method, Price, Purpose, Route, Tender, Traits, Workbench};
+use crate::engines::{
+    Bidder, Goal, Method, Price, Purpose, Query, Route, Tender, Traits, Workbench,
+};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Instance, Shape, Shortcut};
 use crate::runtime::Engine;
@@ -79,16 +82,28 @@ pub(crate) fn takes(goal: Goal, instance: &Instance) -> bool {
 
 fn scheme_for(tender: &mut Tender, instance: &Instance) -> Result<Scheme> {
     let query = tender.query;
-    let mut scheme = match (query.goal, query.purpose) {
+    let scheme = match (query.goal, query.purpose) {
         // A draw walks back through the table of every pass.
         (Goal::Draw, _) => schemes::whole(instance),
         (Goal::EachLength(rows), _) => schemes::row_by_row(instance, rows),
         (_, Purpose::Check) => schemes::for_check(instance),
         (_, Purpose::Count) => match scheme_at_hand(instance, tender.bench) {
             Some(at_hand) => at_hand,
-            None => trial::lightest_scheme(instance, tender.bench)?,
+            None => return scheme_for_count(tender, instance),
         },
     };
+    Ok(adapted(scheme, instance, query))
+}
+
+fn scheme_for_count(tender: &mut Tender, instance: &Instance) -> Result<Scheme> {
+    let query = tender.query;
+    let lightest = schemes::lean(trial::lightest_scheme(instance, tender.bench)?);
+    let single = adapted(lightest, instance, query);
+    paired_if_better(single, instance, query.ring, table_use(query), tender.bench)
+}
+
+/// Gives the scheme with the changes that rules and multiplicities call for.
+fn adapted(mut scheme: Scheme, instance: &Instance, query: Query) -> Scheme {
     // Under such a rule nearly all states are dead, so no scan can do without foresight.
     if instance.rules.keep_tiles_apart() && instance.grants(Shortcut::Foresight) {
         scheme.foresight = Placing::MOST_FORESIGHT;
@@ -97,7 +112,14 @@ fn scheme_for(tender: &mut Tender, instance: &Instance) -> Result<Scheme> {
     if is_exact_count && numbers::multiplicities_crowd_limbs(instance) {
         scheme.level_from = 0;
     }
-    Ok(scheme)
+    scheme
+}
+
+fn table_use(query: Query) -> TableUse {
+    match query.goal {
+        Goal::Forecast => TableUse::Sized,
+        _ => TableUse::Made,
+    }
 }
 
 fn by_scheme_or_leaner(scheme: Scheme, tender: &mut Tender) -> Result<Option<SplitMethod>> {
@@ -160,7 +182,12 @@ pub(super) fn by_leaner_scheme(
     let is_for_table = plan.is_some_and(|plan| !plan.split.survey().has_failed_to_plan);
     // Meeting halfway holds two tables at once, and a whole scan only one.
     if matches!(failed.ending, ScanEnding::Halfway(_)) {
-        let scheme = schemes::with_middle_anchors(&tender.setup()?.instance);
+        let scheme = schemes::lean(schemes::with_middle_anchors(&tender.setup()?.instance));
+        return by_scheme_or_leaner(scheme, tender);
+    }
+    // A single cut has the smaller plan, and tells whether a disk would help.
+    if failed.second_cut.is_some() {
+        let scheme = schemes::unpaired(failed, &tender.setup()?.instance);
         return by_scheme_or_leaner(scheme, tender);
     }
     if is_for_table && matches!(tender.query.goal, Goal::Count | Goal::Stage(_)) {
@@ -232,15 +259,12 @@ pub(super) fn planned_to_end<'a>(
     tender: &'a mut Tender,
 ) -> Result<&'a mut Split> {
     let instance = &tender.setup()?.instance;
-    let table_use = match tender.query.goal {
-        Goal::Forecast => TableUse::Sized,
-        _ => TableUse::Made,
-    };
+    let table_use = table_use(tender.query);
     if !planned(instance, scheme, table_use, tender.bench)?
         .survey()
         .can_end
     {
-        scheme = schemes::whole(instance);
+        scheme = schemes::without_mirror(scheme, instance);
     }
     planned(instance, scheme, table_use, tender.bench)
 }

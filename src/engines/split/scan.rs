@@ -46,7 +46,10 @@ impl<'a> SplitScan<'a> {
             _ => split.planner.cover().track(),
         };
         let start = split.planner.start();
-        let table = split.replayer.start(start, arithmetic, track, budget)?;
+        let shelves = split.shelf_size(arithmetic, budget);
+        let table = split
+            .replayer
+            .start(start, arithmetic, track, shelves, budget)?;
         Ok(Self {
             effort: Effort {
                 peak_states: split.survey().most_states,
@@ -174,7 +177,7 @@ impl<T: Counts> SplitScan<'_, T> {
         let cover = self.split.planner.cover();
         let complements = Complements {
             cover,
-            cut: self.split.scheme().cut,
+            cut: self.split.scheme().cuts(),
             from_base: self.done.base(),
             to_base: cover.rows() / 2,
         };

@@ -6,6 +6,8 @@ use crate::model::{Instance, Shortcut};
 
 /// A subgroup of fewer halves would not repay a tape of its own.
 const LEAST_SUBGROUP: u32 = 64;
+/// A class of fewer halves would not fill a vector.
+const LEAST_CLASS: u32 = 8;
 /// On fewer rows than this, the frontier has not settled by the middle.
 pub(super) const LEAST_ROWS_TO_MIRROR: usize = 8;
 /// The cut is balanced on this many rows, so that choosing it is quick on any board.
@@ -23,9 +25,12 @@ pub(crate) fn whole(instance: &Instance) -> Scheme {
 pub(super) fn row_by_row(instance: &Instance, rows: usize) -> Scheme {
     Scheme {
         cut: balanced_cut(instance),
+        second_cut: None,
         level_from: 0,
         ending: ScanEnding::AfterRows(rows),
         least_subgroup: LEAST_SUBGROUP,
+        least_class: 0,
+        drops_dead_claims: false,
         anchors: Anchors::First,
         foresight: 0,
     }
@@ -86,6 +91,45 @@ pub(crate) fn meeting_halfway(instance: &Instance) -> Scheme {
     }
 }
 
+/// Gives the same scheme with smaller tables, from which only the count of the whole board can be
+/// read. Small classes are bundled, and dead claims are dropped.
+pub(crate) fn lean(scheme: Scheme) -> Scheme {
+    Scheme {
+        least_class: LEAST_CLASS,
+        drops_dead_claims: true,
+        ..scheme
+    }
+}
+
+/// Gives the same scheme with this cut and its reflection, if they leave each side some columns.
+pub(crate) fn paired(scheme: Scheme, cut: usize, instance: &Instance) -> Option<Scheme> {
+    (cut > 0 && cut < instance.cols().div_ceil(2)).then(|| Scheme {
+        cut,
+        second_cut: Some(instance.cols() - cut),
+        ..scheme
+    })
+}
+
+pub(super) fn unpaired(scheme: Scheme, instance: &Instance) -> Scheme {
+    Scheme {
+        cut: balanced_cut(instance),
+        second_cut: None,
+        ..scheme
+    }
+}
+
+/// Gives the same scheme with no mirror at its end.
+pub(super) fn without_mirror(scheme: Scheme, instance: &Instance) -> Scheme {
+    let Scheme {
+        level_from, ending, ..
+    } = whole(instance);
+    Scheme {
+        level_from,
+        ending,
+        ..scheme
+    }
+}
+
 /// Finds the first cut that leaves the two sides with the most even shares of the open cells.
 ///
 /// A version 1 checkpoint stores no cut and is read by this one, so a better cut needs a function
@@ -134,5 +178,9 @@ pub(super) fn is_sound(scheme: Scheme, instance: &Instance) -> bool {
             holds && scheme.level_from < instance.rows().saturating_sub(1) / 2
         }
     };
-    ends_level && scheme.cut <= instance.cols()
+    let has_sound_cuts = match scheme.second_cut {
+        None => scheme.cut <= instance.cols(),
+        Some(_) => paired(scheme, scheme.cut, instance) == Some(scheme),
+    };
+    ends_level && has_sound_cuts
 }

@@ -44,6 +44,11 @@ pub(crate) struct Survey {
     /// The patches of the largest table, and the work of all passes, in a wide arithmetic.
     pub(super) most_patches: usize,
     pub(super) work: f64,
+    /// The steps of the tapes that were planned, and the most tapes of one pass.
+    pub(super) steps_planned: f64,
+    pub(super) most_groups: usize,
+    /// The most passive batches of any table, in a wide arithmetic.
+    pub(super) most_batches: usize,
     /// The pass with the most work.
     pub(super) heaviest: Option<Arc<Pass>>,
     heaviest_work: f64,
@@ -86,6 +91,7 @@ impl Survey {
             ScanEnding::Mirror | ScanEnding::MirrorWithMultiplicity
         );
         self.can_end = !is_mirrored || frontier.is_empty() || at_middle == Some(frontier);
+        self.steps_planned = planner.steps_planned() as f64;
         self.took = limits.control.elapsed() - started;
         Ok(())
     }
@@ -94,6 +100,9 @@ impl Survey {
         let states = pass.after.states();
         self.most_states = self.most_states.max(states);
         self.most_patches = self.most_patches.max(pass.after.patches(WIDE.lanes()));
+        let batches = pass.after.passive_batches(WIDE.lanes());
+        self.most_batches = self.most_batches.max(batches);
+        self.most_groups = self.most_groups.max(pass.tapes.len());
         // A side has about half of a row's sites.
         let sites = (span.rows * sites_per_row) as f64 / 2.0;
         self.states_visited += states as f64 * sites;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use dashu_int::UBig;
 
 use super::engine::Split;
-use super::replay::{Counts, State, Table};
+use super::replay::{Counts, ShelfSize, State, Table};
 use crate::arith::Track;
 use crate::arith::vector::Arithmetic;
 use crate::cover::{Cover, Graph, Key, Layer, RowsDone, Span, union};
@@ -46,10 +46,12 @@ impl AllTables {
     /// The scheme must scan every row, and the arithmetic must be exact.
     pub fn new(mut split: Split, arithmetic: Arithmetic, budget: &Budget) -> Result<Self> {
         let start = split.planner.start();
+        // The empty ends of shelves would add up over all the tables.
+        let shelves = ShelfSize::single(arithmetic.lanes());
         Ok(Self {
             last: split
                 .replayer
-                .start(start, arithmetic, Track::Plain, budget)?,
+                .start(start, arithmetic, Track::Plain, shelves, budget)?,
             split,
             passes: Vec::new(),
             done: RowsDone::level(0),

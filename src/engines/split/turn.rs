@@ -36,7 +36,7 @@ impl Split {
                 backward_passes.push(pass);
             }
         }
-        let can_turn = frontier.states() == 1 && !backward_passes.is_empty();
+        let can_turn = frontier.is_one_state() && !backward_passes.is_empty();
         Ok(limb_bits(most_gain_bits).filter(|_| can_turn))
     }
 }

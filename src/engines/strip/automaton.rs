@@ -173,7 +173,7 @@ impl Explorer<'_> {
         let Some(graph) = self.graph_from_new_states()? else {
             return Ok(ControlFlow::Break(()));
         };
-        let mut exits = graph.exit_keys().flat().to_vec();
+        let mut exits = graph.exit_keys().to_vec();
         self.cover.slide_all(&mut exits, self.cover.steady_row());
         let exits = exits.chunks_exact(self.cover.words());
         let intern = |key| self.states.intern::<ANY_LENGTH>(key) as u32;

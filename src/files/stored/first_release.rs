@@ -41,9 +41,12 @@ fn scheme(instance: &Instance, purpose: Purpose) -> Scheme {
     let rows = instance.rows();
     let mut scheme = Scheme {
         cut: balanced_cut(instance),
+        second_cut: None,
         level_from: rows.saturating_sub(1),
         ending: ScanEnding::AfterRows(rows),
         least_subgroup: LEAST_SUBGROUP,
+        least_class: 0,
+        drops_dead_claims: false,
         anchors: Anchors::First,
         foresight: 0,
     };

@@ -1,43 +1,53 @@
 //! Plans one pass: a tape for each passive group, and the frontier that results.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::classes::{Digest, HalfDigests};
+use super::crossings::{Crossings, NO_CROSSING};
 use super::exits::Exits;
-use super::frontier::{Frontier, HalfGroup, Halves};
-use super::inputs::{InputKeys, PerMember};
-use super::linking;
+use super::frontier::{Frontier, HalfGroup, Halves, LinkEnds};
+use super::grouping::{Grouper, Grouping};
+use super::inputs::InputKeys;
+use super::linking::Linker;
 use super::multiples::most_sums;
-use super::recorder::{NEVER_FITS, Recorder, Recording};
+use super::occupancy::Members;
+use super::planner::PassLayers;
+use super::recorder::{PassGraph, Recorder, Recording};
+use super::runs::RunMaker;
+use super::scheme::Scheme;
+use super::sweep::TapeMove;
 use super::tape::Tape;
 use crate::cover::{
-    ANY_LENGTH, Cover, Graph, Growth, GrowthWatch, Key, KeySet, Layer, Span, overlap,
+    ANY_LENGTH, Cover, Expander, Graph, GrowthWatch, Key, KeySet, Lookahead, Span, overlap,
 };
 use crate::error::Result;
-use crate::runtime::{Cpu, Limits, Reservation, bytes_of};
+use crate::runtime::{Cpu, Limits, Reservation, bytes_of, locked};
 
 /// Fewer edges than this are not worth waking a thread for.
 const EDGES_PER_THREAD: usize = 2000;
+/// Nor are fewer stores than this, when they are linked.
+const STORES_PER_THREAD: usize = 10_000;
 
 /// Plans one pass, and holds all that it is planned from.
 pub(super) struct PassBuilder<'a> {
     pub cover: &'a Cover,
+    pub scheme: Scheme,
     pub span: Span,
     pub before: &'a Frontier,
-    /// The layer of the span.
-    pub layer: &'a Layer,
-    /// The layer of the next row on the same side, on which dead halves are found out.
-    pub lookahead: &'a Layer,
+    pub layers: &'a PassLayers,
     /// The topmost cells of each claim that the next pass could make on this side.
     pub next_claims: &'a KeySet,
-    pub least_subgroup: u32,
     pub cpu: &'a Cpu,
     pub limits: &'a Limits,
 }
 
-/// The recordings that one thread has made, each with the number of its group.
+/// What recording the tapes has given, on one thread or on all.
 struct Recorded {
+    /// The recordings, each with the number of its group.
     recordings: Vec<(usize, Recording)>,
-    reservation: Reservation,
+    digests: HalfDigests,
+    reservations: Vec<Reservation>,
 }
 
 impl PassBuilder<'_> {
@@ -45,134 +55,224 @@ impl PassBuilder<'_> {
     pub fn plan(&self, watch: &mut GrowthWatch) -> Result<(Vec<Tape>, Frontier)> {
         let Self { cover, limits, .. } = *self;
         let budget = &limits.budget;
+        let unseen = self.bits_unseen_by_graph();
+        let crossings = Crossings::new(&self.layers.own, &unseen);
+        let is_skippable = self.skippable_moves(&crossings);
         let inputs = InputKeys::of(self.before, cover, budget)?;
-        let is_skippable = self.skippable_moves();
-        let watch = |growth: Growth| watch.check(cover, self.span.base(), growth.nodes, limits);
-        let graph = Graph::unroll_skipping(
-            self.layer,
-            inputs.keys(),
-            &is_skippable,
+        let expander = Expander::new(&self.layers.own, &unseen, &is_skippable, budget)?;
+        let watch = |nodes| watch.check(cover, self.span.base(), nodes, limits);
+        let graph =
+            Graph::unroll_on_all_threads(&expander, inputs.keys(), self.cpu, limits, watch)?;
+        let next_row = Lookahead::new(&self.layers.next_row);
+        let exits = Exits::sort_out(
+            graph.exit_keys(),
+            cover,
+            self.span,
+            next_row,
             self.cpu,
-            limits,
-            watch,
+            budget,
         )?;
-        let exits = Exits::sort_out(graph.exit_keys(), cover, self.span, self.lookahead, budget)?;
         let graph = graph.pruned(&exits.numbers, &is_skippable, budget)?;
-        let input_nodes = inputs.into_nodes(&graph);
-        let recordings = self.record_tapes(graph, input_nodes)?;
-        self.link(recordings, exits)
+
+        // A span of no rows makes no claims, and may be the last.
+        let tests_claims = self.scheme.drops_dead_claims && self.span.rows > 0;
+        let pass = PassGraph {
+            before: self.before,
+            graph: &graph,
+            input_nodes: &inputs.into_nodes(&graph),
+            crossings: &crossings,
+            most_sums: most_sums(&graph, &self.layers.own)?,
+            run_maker: RunMaker {
+                cover,
+                span: self.span,
+                exits: &exits,
+                next_pass: tests_claims.then(|| Lookahead::new(&self.layers.next_pass)),
+            },
+        };
+        let active = self.passive_groups_after_slide();
+        let recorded = self.record_tapes(&pass, &active)?;
+        let grouper = Grouper {
+            keys: &exits.halves,
+            is_paired: &exits.is_paired,
+            next_claims: self.next_claims,
+            least_subgroup: self.scheme.least_subgroup,
+            least_class: self.scheme.least_class,
+        };
+        let grouping = grouper.group(&recorded.digests, self.cpu)?;
+        self.link(recorded, active, grouping)
+    }
+
+    /// Returns the bits that tapes keep apart from the graph, which are those across the cut. But
+    /// where claims are not tested afterwards, a search for dead ends must see them on the way.
+    fn bits_unseen_by_graph(&self) -> Key {
+        if self.layers.own.dead_end_search().is_some() && !self.scheme.drops_dead_claims {
+            return self.cover.empty_key();
+        }
+        self.cover.side_bits(self.span.cut, self.span.side.other())
     }
 
     /// Tells for each move whether it is skippable, so that a tape need not know of it. Such a move
     /// leaves the count as it is, needs no counter, and stays on its own side, so every passive
     /// half has room for it.
-    fn skippable_moves(&self) -> Vec<bool> {
+    fn skippable_moves(&self, crossings: &Crossings) -> Vec<bool> {
         let other_side = self.cover.side_bits(self.span.cut, self.span.side.other());
-        let mut is_skippable = Vec::with_capacity(self.layer.moves().len());
-        for (number, one) in self.layer.moves().iter().enumerate() {
-            let crosses_cut = overlap(self.layer.needs_clear::<ANY_LENGTH>(number), &other_side);
+        let mut is_skippable = Vec::with_capacity(self.layers.own.moves().len());
+        for (number, one) in self.layers.own.moves().iter().enumerate() {
+            let crosses_cut = crossings.of_move[number] != NO_CROSSING
+                || overlap(
+                    self.layers.own.needs_clear::<ANY_LENGTH>(number),
+                    &other_side,
+                );
             let keeps_count = one.weight == 0 && one.multiplicity == 1;
             is_skippable.push(keeps_count && !one.has_counter() && !crosses_cut);
         }
         is_skippable
     }
 
-    /// Returns the weight of each move, or [`NEVER_FITS`] if the move needs a cell that every
-    /// member of the group covers.
-    ///
-    /// A move that only some members have room for stays on the tape. Its claim is then applied to
-    /// each of them in the next pass, which drops the states where the two collide.
-    fn weights_for(&self, group: &HalfGroup) -> Vec<u32> {
-        let words = self.cover.words();
-        let mut covered_by_all = Key::from_elem(!0, words);
-        for half in group.keys.chunks_exact(words) {
-            for (common, word) in covered_by_all.iter_mut().zip(half) {
-                *common &= word;
-            }
-        }
-        let mut weights = Vec::with_capacity(self.layer.moves().len());
-        for (number, one) in self.layer.moves().iter().enumerate() {
-            let collides = overlap(
-                self.layer.needs_clear::<ANY_LENGTH>(number),
-                &covered_by_all,
-            );
-            weights.push(if collides { NEVER_FITS } else { one.weight });
-        }
-        weights
-    }
-
-    /// Returns a recording for each passive group, in order. The threads take the groups one by
-    /// one.
-    fn record_tapes(&self, graph: Graph, input_nodes: PerMember) -> Result<Vec<Recording>> {
-        let groups = self.before.passive();
-        let worth_waking = (graph.edge_count() / EDGES_PER_THREAD).min(groups.len());
-        let new_worker = |_| Recorded {
-            recordings: Vec::new(),
-            reservation: self.limits.budget.reserve_nothing(),
-        };
-        let threads = self.cpu.threads_for(worth_waking);
-        let mut workers: Vec<_> = (0..threads).map(new_worker).collect();
-        let next_group = AtomicUsize::new(0);
-        let multiplicity: Vec<_> = self
-            .layer
-            .moves()
-            .iter()
-            .map(|one| one.multiplicity)
-            .collect();
-        let most_sums = most_sums(&graph, &multiplicity)?;
-        self.cpu.in_parallel(&mut workers, |recorded| {
-            let bytes = Recorder::bytes_for(&graph, most_sums);
-            let _reservation = self.limits.budget.reserve(bytes)?;
-            let mut recorder = Recorder::new(&graph, &multiplicity, most_sums, self.cover.track());
-            loop {
-                let number = next_group.fetch_add(1, Relaxed);
-                let Some(group) = groups.get(number) else {
-                    return Ok(());
-                };
-                let links = self.before.links_of_passive(number);
-                let inputs = links.map(|link| input_nodes.of_link(link));
-                let recording = recorder.record(group.members, inputs, &self.weights_for(group));
-                recorded.reservation.grow(recording_bytes(&recording))?;
-                recorded.recordings.push((number, recording));
-                self.limits.control.check()?;
-            }
-        })?;
-        let mut all: Vec<_> = workers
-            .into_iter()
-            .flat_map(|worker| worker.recordings)
-            .collect();
-        all.sort_unstable_by_key(|&(number, _)| number);
-        Ok(all.into_iter().map(|(_, recording)| recording).collect())
-    }
-
-    /// Groups the new halves, and makes the frontier in which they are passive.
-    fn link(&self, recordings: Vec<Recording>, exits: Exits) -> Result<(Vec<Tape>, Frontier)> {
-        let words = self.cover.words();
-        let budget = &self.limits.budget;
-        let _reservation = budget.reserve(recordings.iter().map(recording_bytes).sum())?;
-        let classes = linking::classify(&recordings, &exits, words);
-        let new_halves = exits.halves.chunks_exact(words);
-        let grouping = classes.into_groups(new_halves, self.next_claims, self.least_subgroup);
-        let links = linking::link(recordings, &exits, &grouping, budget)?;
-
-        let mut active = self.before.passive().to_vec();
+    fn passive_groups_after_slide(&self) -> Vec<HalfGroup> {
+        let mut groups = self.before.passive().to_vec();
         if self.span.slides_window() {
-            for group in &mut active {
+            for group in &mut groups {
                 self.cover.slide_all(&mut group.keys, self.span.base());
             }
         }
-        let halves = Halves {
-            words,
+        groups
+    }
+
+    /// Returns each move as the tape of this group sees it.
+    ///
+    /// A move that only some members of a class have room for stays on the tape. Its claim is then applied to
+    /// each of them in the next pass, which drops the states where the two collide.
+    fn moves_for(&self, group: &HalfGroup, crossings: &Crossings) -> Vec<TapeMove> {
+        let words = self.cover.words();
+        let covered_by_all = |keys: &[u64]| {
+            let mut covered = Key::from_elem(!0, words);
+            for half in keys.chunks_exact(words) {
+                for (common, word) in covered.iter_mut().zip(half) {
+                    *common &= word;
+                }
+            }
+            covered
+        };
+        let covered_by_class: Vec<_> = group.keys_by_class().map(covered_by_all).collect();
+        let members_with_room = |needs_clear: &[u64]| {
+            Members::of_classes(covered_by_class.iter(), |covered| {
+                !overlap(needs_clear, covered)
+            })
+        };
+        let mut moves = Vec::with_capacity(self.layers.own.moves().len());
+        for (number, one) in self.layers.own.moves().iter().enumerate() {
+            moves.push(TapeMove {
+                multiplicity: one.multiplicity,
+                weight: one.weight,
+                crossing: crossings.of_move[number],
+                fits: members_with_room(self.layers.own.needs_clear::<ANY_LENGTH>(number)),
+            });
+        }
+        moves
+    }
+
+    /// Records a tape for each passive group. The threads take the groups one by one. `slid` are
+    /// the same groups as the next pass will see them.
+    fn record_tapes(&self, pass: &PassGraph, slid: &[HalfGroup]) -> Result<Recorded> {
+        let groups = self.before.passive();
+        let halves = pass.run_maker.exits.is_paired.len();
+        let worth_waking = (pass.graph.edge_count() / EDGES_PER_THREAD).min(groups.len());
+        let mut by_thread: Vec<_> = (0..self.cpu.threads_for(worth_waking))
+            .map(|_| None)
+            .collect();
+        let next_group = AtomicUsize::new(0);
+        self.cpu.in_parallel(&mut by_thread, |recorded| {
+            let mut reservation = self
+                .limits
+                .budget
+                .reserve((halves * size_of::<Digest>()) as u64)?;
+            let mut digests = HalfDigests::new(halves);
+            let mut recordings = Vec::new();
+            let mut recorder = Recorder::new(pass, self.limits)?;
+            let numbers = std::iter::repeat_with(|| next_group.fetch_add(1, Relaxed));
+            for number in numbers.take_while(|&number| number < groups.len()) {
+                let links = self.before.links_of_passive(number);
+                let moves = self.moves_for(&groups[number], pass.crossings);
+                let recording = recorder.record(&slid[number], links, &moves)?;
+                reservation.grow(recording.bytes())?;
+                digests.add(&slid[number], &recording.runs);
+                recordings.push((number, recording));
+            }
+            *recorded = Some(Recorded {
+                recordings,
+                digests,
+                reservations: vec![reservation],
+            });
+            Ok(())
+        })?;
+        let all = by_thread.into_iter().flatten().reduce(Recorded::with);
+        let mut all = all.expect("the first thread always runs");
+        all.recordings.sort_unstable_by_key(|&(number, _)| number);
+        Ok(all)
+    }
+
+    /// Finishes the tapes, and makes the frontier in which the new groups are passive.
+    fn link(
+        &self,
+        mut recorded: Recorded,
+        active: Vec<HalfGroup>,
+        grouping: Grouping,
+    ) -> Result<(Vec<Tape>, Frontier)> {
+        let budget = &self.limits.budget;
+        let recordings = &mut recorded.recordings;
+        let stores: usize = recordings.iter().map(|(_, it)| it.tape.stores.len()).sum();
+        let threads = self.cpu.threads_for(stores / STORES_PER_THREAD);
+        let linkers = Mutex::new(Vec::new());
+        let links = self
+            .cpu
+            .map_items_in_parallel(threads, recordings, |(_, recording)| {
+                let spare = locked(&linkers).pop();
+                let mut linker = spare.unwrap_or_else(|| Linker::new(&grouping));
+                let links = linker.link(recording);
+                locked(&linkers).push(linker);
+                Ok((budget.reserve(bytes_of(&links))?, links))
+            })?;
+        drop(linkers);
+
+        let mut halves = Halves {
+            words: self.cover.words(),
             active,
             passive: grouping.groups,
-            claims: exits.claims,
-            claimed: links.claimed,
+            claims: Vec::new(),
+            claimed: Vec::new(),
         };
-        let after = Frontier::new(halves, &links.ends, budget)?;
-        Ok((links.tapes, after))
+        let mut first_claimed = Vec::with_capacity(recordings.len());
+        for (number, recording) in &*recordings {
+            first_claimed.push(halves.claimed.len() as u32);
+            for run in &recording.runs.runs {
+                halves.claimed.push(*number as u32);
+                halves.claims.extend_from_slice(&run.claim);
+            }
+        }
+        let link_count = links.iter().map(|(_, links)| links.len()).sum();
+        let ends = links
+            .iter()
+            .zip(first_claimed)
+            .flat_map(|((_, links), first)| {
+                links.iter().map(move |&link| LinkEnds {
+                    claimed: first + link.claimed,
+                    ..link
+                })
+            });
+        let after = Frontier::new(halves, link_count, ends, budget)?;
+        let tapes = recorded.recordings.into_iter().map(|(_, it)| it.tape);
+        Ok((tapes.collect(), after))
     }
 }
 
-fn recording_bytes(recording: &Recording) -> u64 {
-    recording.tape.bytes() + bytes_of(&recording.exits)
+impl Recorded {
+    fn with(mut self, mut other: Self) -> Self {
+        self.recordings.append(&mut other.recordings);
+        self.reservations.append(&mut other.reservations);
+        Self {
+            digests: self.digests.with(other.digests),
+            ..self
+        }
+    }
 }

@@ -1,9 +1,9 @@
 //! Separates each exit of a pass's graph into a new half and a claim, and drops those that are
 //! dead.
 
-use crate::cover::{Cover, DEAD, KeySet, Layer, Span, length, with_key_length};
+use crate::cover::{Cover, DEAD, Key, KeySet, Lookahead, Span, length, with_key_length};
 use crate::error::Result;
-use crate::runtime::{Budget, Reservation, bytes_of};
+use crate::runtime::{Budget, Cpu, Reservation, bytes_of};
 
 /// The numbers of an exit's two parts.
 #[derive(Clone, Copy)]
@@ -23,8 +23,11 @@ pub(super) struct Exits {
     pub numbers: Vec<u32>,
     /// The keys of the live halves, side by side.
     pub halves: Vec<u64>,
+    /// Whether each of those halves also stands for its reflection.
+    pub is_paired: Vec<bool>,
     /// The keys of the claims, side by side.
-    pub claims: Vec<u64>,
+    claims: Vec<u64>,
+    words: usize,
     _reservation: Reservation,
 }
 
@@ -43,13 +46,14 @@ struct Sorted {
 }
 
 impl Exits {
-    /// Separates and numbers the exits. `lookahead` is the layer of the next row on the side of
-    /// `span`, and a half that cannot cover that row is dropped.
+    /// Separates and numbers the exits. A half that cannot cover the next row on its side is
+    /// dropped.
     pub fn sort_out(
-        exit_keys: &KeySet,
+        exit_keys: &[u64],
         cover: &Cover,
         span: Span,
-        lookahead: &Layer,
+        next_row: Lookahead,
+        cpu: &Cpu,
         budget: &Budget,
     ) -> Result<Self> {
         /// An exit needs numbers for its two parts, for its half's new number, and for its position
@@ -57,30 +61,42 @@ impl Exits {
         const NUMBERS_PER_EXIT: usize = 8;
 
         // The halves are held both in a set and in a list.
-        let number_bytes = exit_keys.len() * NUMBERS_PER_EXIT * size_of::<u32>();
-        let mut reservation = budget.reserve(2 * exit_keys.bytes() + number_bytes as u64)?;
+        let number_bytes = exit_keys.len() / cover.words() * NUMBERS_PER_EXIT * size_of::<u32>();
+        let mut reservation = budget.reserve((3 * size_of_val(exit_keys) + number_bytes) as u64)?;
         let (exits, halves, claims) = with_key_length!(cover.words(), N => {
             let Separated { exits, halves, claims } = separate::<N>(exit_keys, cover, span);
-            let live_halves = possibly_live::<N>(&halves, lookahead, cover);
+            let live_halves = possibly_live(&halves, next_row, cpu)?.into_iter().flatten();
             let all_claims = 0..claims.len() as u32;
             (exits, sort::<N>(&halves, live_halves), sort::<N>(&claims, all_claims))
         });
         let (live, numbers) = order_live(&exits, &halves.new_numbers, &claims.new_numbers);
         let key_bytes = bytes_of(&halves.keys) + bytes_of(&claims.keys);
         reservation.resize(key_bytes + bytes_of(&live) + bytes_of(&numbers))?;
+        let is_paired = |half| cover.is_one_of_pair(half);
         Ok(Self {
             live,
             numbers,
+            is_paired: halves
+                .keys
+                .chunks_exact(cover.words())
+                .map(is_paired)
+                .collect(),
             halves: halves.keys,
             claims: claims.keys,
+            words: cover.words(),
             _reservation: reservation,
         })
+    }
+
+    pub fn claim(&self, exit: Exit) -> &[u64] {
+        &self.claims[exit.claim as usize * self.words..][..self.words]
     }
 }
 
 /// Splits each exit into its half and its claim, after sliding its window if the span does so.
-fn separate<const N: usize>(exit_keys: &KeySet, cover: &Cover, span: Span) -> Separated {
+fn separate<const N: usize>(exit_keys: &[u64], cover: &Cover, span: Span) -> Separated {
     let words = length::<N>(cover.words());
+    let exit_keys = exit_keys.chunks_exact(words);
     let own_side = cover.side_bits(span.cut, span.side);
     let own_side = &own_side[..words];
     let slides_window = span.slides_window();
@@ -92,7 +108,7 @@ fn separate<const N: usize>(exit_keys: &KeySet, cover: &Cover, span: Span) -> Se
     separated.halves.reserve(exit_keys.len());
     let half = &mut cover.empty_key()[..words];
     let claim = &mut cover.empty_key()[..words];
-    for key in exit_keys.iter() {
+    for key in exit_keys {
         half.copy_from_slice(&key[..words]);
         if slides_window {
             cover.slide::<N>(half, span.base());
@@ -100,6 +116,10 @@ fn separate<const N: usize>(exit_keys: &KeySet, cover: &Cover, span: Span) -> Se
         for word in 0..words {
             claim[word] = half[word] & !own_side[word];
             half[word] &= own_side[word];
+        }
+        // A span of no rows serves a join, which needs each half as it is.
+        if span.rows > 0 {
+            cover.take_lesser_reflection(half, claim);
         }
         separated.exits.push(Exit {
             half: separated.halves.intern::<N>(half) as u32,
@@ -109,20 +129,20 @@ fn separate<const N: usize>(exit_keys: &KeySet, cover: &Cover, span: Span) -> Se
     separated
 }
 
-/// Lists the numbers of the halves that the layer of the next row does not show to be dead.
-fn possibly_live<const N: usize>(
-    halves: &KeySet,
-    lookahead: &Layer,
-    cover: &Cover,
-) -> impl Iterator<Item = u32> {
-    let is_worth_testing = lookahead.can_have_unfillable_site();
-    let mut scratch = cover.empty_key();
-    (0..halves.len() as u32).filter(move |&number| {
-        let half = halves.get::<N>(number as usize);
-        match lookahead.dead_end_search() {
-            Some(search) => search.can_cover_all::<N>(half, &mut scratch),
-            None => !(is_worth_testing && lookahead.has_unfillable_site::<N>(half, &mut scratch)),
-        }
+/// Lists the numbers of the halves that the next row does not show to be dead.
+fn possibly_live(halves: &KeySet, next_row: Lookahead, cpu: &Cpu) -> Result<Vec<Vec<u32>>> {
+    /// Testing this many takes up to a tenth of a millisecond.
+    const HALVES_PER_TASK: usize = 512;
+
+    let tasks = halves.len().div_ceil(HALVES_PER_TASK);
+    cpu.map_in_parallel(cpu.threads_for(tasks), tasks, |task| {
+        let mut scratch = Key::from_elem(0, halves.words());
+        let first = task * HALVES_PER_TASK;
+        let numbered = (first as u32..).zip(halves.iter().skip(first));
+        let live = numbered
+            .take(HALVES_PER_TASK)
+            .filter(|(_, half)| next_row.admits(half, &mut scratch));
+        Ok(live.map(|(number, _)| number).collect())
     })
 }
 

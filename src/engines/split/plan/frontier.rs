@@ -13,6 +13,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use super::band::TableBand;
+use super::occupancy::Occupancy;
 use crate::error::Result;
 use crate::runtime::{Budget, Reservation, bytes_of};
 
@@ -24,6 +25,19 @@ const LANE_COUNTS: [usize; 2] = [8, 16];
 struct ByLanes([usize; 2]);
 
 impl ByLanes {
+    /// Returns the number of batches of a group of this many members.
+    fn batches(members: usize) -> Self {
+        Self(LANE_COUNTS.map(|lanes| members.div_ceil(lanes)))
+    }
+
+    fn add(&mut self, other: Self) {
+        self.0 = std::array::from_fn(|index| self.0[index] + other.0[index]);
+    }
+
+    fn times(self, other: Self) -> Self {
+        Self(std::array::from_fn(|index| self.0[index] * other.0[index]))
+    }
+
     #[inline(always)]
     fn get(self, lanes: usize) -> usize {
         let [wide, narrow] = self.0;
@@ -40,15 +54,38 @@ impl ByLanes {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct HalfGroup {
     pub members: usize,
-    /// The members' keys, side by side and in rising order.
+    /// The members' keys, side by side.
     pub keys: Vec<u64>,
+    /// Whether each member is a class of its own. In any other group all are of one class.
+    pub is_bundle: bool,
+    /// Whether each member also stands for its reflection, which the table leaves out.
+    pub is_paired: bool,
 }
 
-/// An active group under one claim, as the numbers of the two.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct ClaimedGroup {
-    pub active: u32,
-    pub claim: u32,
+impl HalfGroup {
+    /// Returns the length of a key, in words.
+    pub fn words(&self) -> usize {
+        self.keys.len() / self.members
+    }
+
+    pub fn members_per_class(&self) -> usize {
+        if self.is_bundle { 1 } else { self.members }
+    }
+
+    /// Lists the keys of each class, side by side.
+    pub fn keys_by_class(&self) -> impl Iterator<Item = &[u64]> {
+        self.keys
+            .chunks_exact(self.members_per_class() * self.words())
+    }
+
+    /// Returns a group of this many of the members, which says only where counts lie.
+    fn without_keys(&self, members: usize) -> Self {
+        Self {
+            members,
+            keys: Vec::new(),
+            ..*self
+        }
+    }
 }
 
 /// The numbers of the claimed group and the passive group that a link joins.
@@ -56,6 +93,7 @@ pub(super) struct ClaimedGroup {
 pub(super) struct LinkEnds {
     pub claimed: u32,
     pub passive: u32,
+    pub occupancy: Occupancy,
 }
 
 /// A claimed group and a passive group, every pair of whose members is a state.
@@ -66,11 +104,16 @@ pub(crate) struct Link {
     active_members: u32,
     passive_members: u32,
     first_patch: ByLanes,
+    occupancy: Occupancy,
 }
 
 impl Link {
     pub(super) fn claimed(&self) -> usize {
         self.claimed as usize
+    }
+
+    pub(super) fn occupancy(&self) -> Occupancy {
+        self.occupancy
     }
 
     pub fn passive(&self) -> usize {
@@ -97,16 +140,16 @@ impl Link {
 }
 
 /// The groups and claims that a frontier's links refer to.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq)]
 pub(super) struct Halves {
     /// The length of a key, in words.
     pub words: usize,
     pub active: Vec<HalfGroup>,
     pub passive: Vec<HalfGroup>,
-    /// The keys of the claims, side by side.
+    /// The claim of each claimed group, as keys side by side.
     pub claims: Vec<u64>,
-    /// The claimed groups, sorted by active group.
-    pub claimed: Vec<ClaimedGroup>,
+    /// The active group of each claimed group, in rising order.
+    pub claimed: Vec<u32>,
 }
 
 /// The states between two passes, as groups of halves and the links between them.
@@ -119,6 +162,11 @@ pub(crate) struct Frontier {
     links_of_active: Vec<Range<usize>>,
     /// The numbers of the links that each passive group has.
     links_of_passive: Vec<Vec<u32>>,
+    /// The number of batches before each passive group, followed by the number in all.
+    first_batches: Vec<ByLanes>,
+    /// The patches of one batch of each active group, and of each passive group.
+    patches_of_active: Vec<ByLanes>,
+    patches_of_passive: Vec<ByLanes>,
     patches: ByLanes,
     states: u64,
     reservation: Reservation,
@@ -130,36 +178,50 @@ impl Frontier {
         let empty = HalfGroup {
             members: 1,
             keys: vec![0; words],
+            is_bundle: false,
+            is_paired: false,
         };
         let halves = Halves {
             words,
             active: vec![empty.clone()],
             passive: vec![empty],
             claims: vec![0; words],
-            claimed: vec![ClaimedGroup {
-                active: 0,
-                claim: 0,
-            }],
+            claimed: vec![0],
         };
         let ends = LinkEnds {
             claimed: 0,
             passive: 0,
+            occupancy: Occupancy::SINGLE,
         };
-        Self::new(halves, &[ends], budget)
+        Self::new(halves, 1, [ends], budget)
     }
 
-    /// Makes a frontier with a link for each of `ends`, which must be sorted by claimed group.
-    pub(super) fn new(halves: Halves, ends: &[LinkEnds], budget: &Budget) -> Result<Self> {
+    /// Makes a frontier with this many `links`, whose ends must be sorted by claimed group.
+    pub(super) fn new(
+        halves: Halves,
+        links: usize,
+        ends: impl IntoIterator<Item = LinkEnds>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let mut batches = ByLanes::default();
+        let mut first_batches = vec![batches];
+        for group in &halves.passive {
+            batches.add(ByLanes::batches(group.members));
+            first_batches.push(batches);
+        }
         let mut frontier = Self {
-            reservation: budget.reserve((ends.len() * size_of::<Link>()) as u64)?,
-            links: Vec::with_capacity(ends.len()),
+            reservation: budget.reserve((links * size_of::<Link>()) as u64)?,
+            links: Vec::with_capacity(links),
             links_of_active: vec![0..0; halves.active.len()],
             links_of_passive: vec![Vec::new(); halves.passive.len()],
+            first_batches,
+            patches_of_active: vec![ByLanes::default(); halves.active.len()],
+            patches_of_passive: vec![ByLanes::default(); halves.passive.len()],
             patches: ByLanes::default(),
             states: 0,
             halves,
         };
-        for &ends in ends {
+        for ends in ends {
             frontier.push_link(ends);
         }
         frontier.reservation.resize(frontier.allocated_bytes())?;
@@ -169,25 +231,22 @@ impl Frontier {
     /// Returns a frontier of the same links with active and passive exchanged, sorted by the group
     /// that is passive here. It says only where counts lie, so it has no keys.
     pub fn reversed(&self, budget: &Budget) -> Result<Self> {
-        let without_keys = |group: &HalfGroup| HalfGroup {
-            members: group.members,
-            keys: Vec::new(),
-        };
-        let unclaimed = |active| ClaimedGroup { active, claim: 0 };
+        let without_keys = |group: &HalfGroup| group.without_keys(group.members);
         let groups = 0..self.passive().len() as u32;
         let halves = Halves {
             words: 0,
             active: self.passive().iter().map(without_keys).collect(),
             passive: self.active().iter().map(without_keys).collect(),
             claims: Vec::new(),
-            claimed: groups.clone().map(unclaimed).collect(),
+            claimed: groups.clone().collect(),
         };
         let exchanged = |link: &Link| LinkEnds {
             claimed: link.passive,
             passive: self.active_of(link) as u32,
+            occupancy: link.occupancy.reversed(),
         };
         let links = groups.flat_map(|group| self.links_of_passive(group as usize));
-        Self::new(halves, &links.map(exchanged).collect::<Vec<_>>(), budget)
+        Self::new(halves, self.links.len(), links.map(exchanged), budget)
     }
 
     /// Returns the frontier of just the states whose halves lie in these two bands. The groups keep
@@ -200,9 +259,8 @@ impl Frontier {
         budget: &Budget,
     ) -> Result<Self> {
         let cut_to = |band: &TableBand, groups: &[HalfGroup]| -> Vec<HalfGroup> {
-            let cut = |(number, group): (usize, &HalfGroup)| HalfGroup {
-                members: band.members(number, group.members).len(),
-                keys: Vec::new(),
+            let cut = |(number, group): (usize, &HalfGroup)| {
+                group.without_keys(band.members(number, group.members).len())
             };
             groups.iter().enumerate().map(cut).collect()
         };
@@ -217,15 +275,22 @@ impl Frontier {
             halves.active[self.active_of(link)].members > 0
                 && halves.passive[link.passive()].members > 0
         };
-        let ends = |&Link {
-                        claimed, passive, ..
-                    }: &Link| LinkEnds { claimed, passive };
+        let ends = |link: &Link| LinkEnds {
+            claimed: link.claimed,
+            passive: link.passive,
+            occupancy: link.occupancy,
+        };
         let ends: Vec<_> = self.links.iter().filter(has_states).map(ends).collect();
-        Self::new(halves, &ends, budget)
+        Self::new(halves, ends.len(), ends, budget)
     }
 
-    fn push_link(&mut self, LinkEnds { claimed, passive }: LinkEnds) {
-        let active = self.halves.claimed[claimed as usize].active as usize;
+    fn push_link(&mut self, ends: LinkEnds) {
+        let LinkEnds {
+            claimed,
+            passive,
+            occupancy,
+        } = ends;
+        let active = self.halves.claimed[claimed as usize] as usize;
         let active_members = self.halves.active[active].members;
         let passive_members = self.halves.passive[passive as usize].members;
         let number = self.links.len();
@@ -235,11 +300,19 @@ impl Frontier {
             active_members: active_members as u32,
             passive_members: passive_members as u32,
             first_patch: self.patches,
+            occupancy,
         });
-        for (patches, lanes) in self.patches.0.iter_mut().zip(LANE_COUNTS) {
-            *patches += active_members.div_ceil(lanes) * passive_members.div_ceil(lanes);
-        }
-        self.states += active_members as u64 * passive_members as u64;
+        let active_batches = ByLanes::batches(active_members);
+        let passive_batches = ByLanes::batches(passive_members);
+        self.patches_of_active[active].add(passive_batches);
+        self.patches_of_passive[passive as usize].add(active_batches);
+        self.patches.add(active_batches.times(passive_batches));
+        let per_class = [
+            &self.halves.active[active],
+            &self.halves.passive[passive as usize],
+        ];
+        let per_class = per_class.map(|group| group.members_per_class() as u64);
+        self.states += u64::from(occupancy.pairs()) * per_class[0] * per_class[1];
         let earlier_links = self.links_of_active[active].len();
         self.links_of_active[active] = number - earlier_links..number + 1;
         self.links_of_passive[passive as usize].push(number as u32);
@@ -260,7 +333,9 @@ impl Frontier {
             .sum();
         let halves = keys + bytes_of(active) + bytes_of(passive) + bytes_of(claims);
         let link_lists: u64 = self.links_of_passive.iter().map(bytes_of).sum();
-        let indices = bytes_of(&self.links_of_active) + bytes_of(&self.links_of_passive);
+        let of_active = bytes_of(&self.links_of_active) + bytes_of(&self.patches_of_active);
+        let of_passive = bytes_of(&self.links_of_passive) + bytes_of(&self.patches_of_passive);
+        let indices = of_active + of_passive + bytes_of(&self.first_batches);
         let links = bytes_of(claimed) + bytes_of(&self.links) + link_lists + indices;
         size_of::<Self>() as u64 + halves + links
     }
@@ -271,6 +346,11 @@ impl Frontier {
 
     pub fn states(&self) -> u64 {
         self.states
+    }
+
+    /// Tells whether there is just one state, with no gaps beside it.
+    pub fn is_one_state(&self) -> bool {
+        matches!(&self.links[..], [link] if link.active_members == 1 && link.passive_members == 1)
     }
 
     /// Tells whether there is no state, so that no tiling goes on.
@@ -285,19 +365,32 @@ impl Frontier {
     /// Returns the number of patches that the last pass wrote for one batch of an active group.
     #[inline(always)]
     pub fn patches_of_active_batch(&self, group: usize, lanes: usize) -> usize {
-        let links = self.links_of_active(group).iter();
-        links
-            .map(|link| link.passive_members().div_ceil(lanes))
-            .sum()
+        self.patches_of_active[group].get(lanes)
     }
 
     /// Returns the number of patches that the coming pass reads for one batch of a passive group.
     #[inline(always)]
     pub fn patches_of_passive_batch(&self, group: usize, lanes: usize) -> usize {
-        let links = self.links_of_passive(group);
-        links
-            .map(|link| link.active_members().div_ceil(lanes))
-            .sum()
+        self.patches_of_passive[group].get(lanes)
+    }
+
+    /// Returns the number that a passive group's first batch has among all passive batches.
+    #[inline(always)]
+    pub fn first_batch(&self, group: usize, lanes: usize) -> usize {
+        self.first_batches[group].get(lanes)
+    }
+
+    pub fn passive_batches(&self, lanes: usize) -> usize {
+        self.first_batch(self.passive().len(), lanes)
+    }
+
+    /// Lists the passive batch of each patch.
+    pub fn batch_of_each_patch(&self, lanes: usize) -> impl Iterator<Item = usize> {
+        self.links.iter().flat_map(move |link| {
+            let batches = self.first_batch(link.passive(), lanes)
+                ..self.first_batch(link.passive() + 1, lanes);
+            std::iter::repeat_n(batches, link.active_members().div_ceil(lanes)).flatten()
+        })
     }
 
     pub fn active(&self) -> &[HalfGroup] {
@@ -310,22 +403,19 @@ impl Frontier {
 
     /// Lists each active group under each of its claims, with the key of that claim.
     pub(super) fn claimed_groups(&self) -> impl Iterator<Item = (&HalfGroup, &[u64])> {
-        let claimed = self.halves.claimed.iter();
-        claimed.map(|claimed| (&self.active()[claimed.active as usize], self.claim(claimed)))
-    }
-
-    fn claim(&self, claimed: &ClaimedGroup) -> &[u64] {
-        let words = self.halves.words;
-        &self.halves.claims[claimed.claim as usize * words..][..words]
+        let groups = self.halves.claimed.iter();
+        let groups = groups.map(|&active| &self.active()[active as usize]);
+        groups.zip(self.halves.claims.chunks_exact(self.halves.words))
     }
 
     pub fn claim_of(&self, link: &Link) -> &[u64] {
-        self.claim(&self.halves.claimed[link.claimed()])
+        let words = self.halves.words;
+        &self.halves.claims[link.claimed() * words..][..words]
     }
 
     /// Returns the number of the link's active group.
     pub fn active_of(&self, link: &Link) -> usize {
-        self.halves.claimed[link.claimed()].active as usize
+        self.halves.claimed[link.claimed()] as usize
     }
 
     /// Lists the keys of the link's active group.
@@ -385,9 +475,10 @@ impl PartialEq for Frontier {
 
 impl Eq for Frontier {}
 
+// These few numbers tell nearly all frontiers apart, and take no time to hash.
 impl Hash for Frontier {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.halves.hash(hasher);
-        self.links.hash(hasher);
+        (self.states, self.patches, self.links.len()).hash(hasher);
+        self.passive().last().hash(hasher);
     }
 }

@@ -1,35 +1,18 @@
 //! Sorts the halves that a pass makes into the passive groups of the next.
 //!
-//! Two halves can share a tape if they occur with exactly the same claimed groups. Such halves form
-//! a *class*. Classes are found by partition refinement: all halves start in one, and each claimed
-//! group splits every class into the halves that it occurs with and the rest.
+//! A group is a class, a part of a large class, or a bundle of halves from small ones.
 
 use hashbrown::HashMap;
 
+use super::classes::{Digest, HalfDigests};
 use super::frontier::HalfGroup;
+use super::occupancy::BUNDLE_SIZE;
 use crate::cover::{KeySet, overlap};
+use crate::error::Result;
+use crate::runtime::Cpu;
 
-/// The class of the halves that have occurred with nothing.
-const UNUSED: u32 = 0;
-
-/// A partition of the new halves, which is refined by one claimed group after another.
-pub(super) struct HalfClasses {
-    /// The class of each half.
-    class_of: Vec<u32>,
-    classes: Vec<Class>,
-    /// The classes that have lost all their halves, and whose numbers can be used again.
-    vacant: Vec<u32>,
-    /// The number of refinements so far.
-    round: u32,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Class {
-    size: u32,
-    /// The last round that took halves from this class, and the class that it put them in.
-    split_in_round: u32,
-    split_into: u32,
-}
+/// Fewer halves than this are not worth waking a thread for.
+const HALVES_PER_THREAD: usize = 2000;
 
 /// The group that a half ended up in, and its number among that group's members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,125 +36,107 @@ pub(super) struct Grouping {
     pub groups: Vec<HalfGroup>,
 }
 
-/// What the members of one group have in common, and no other half has.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct GroupKey {
-    class: u32,
-    /// A digest of the next pass's claims that they block, if the class is divided by those.
-    blocked: Option<u64>,
+/// The new halves of a pass, by rising key, and the rules for grouping them.
+pub(super) struct Grouper<'a> {
+    /// The keys of the halves, side by side.
+    pub keys: &'a [u64],
+    /// Whether each half stands for its reflection too.
+    pub is_paired: &'a [bool],
+    /// The topmost cells of each claim that the next pass could make.
+    pub next_claims: &'a KeySet,
+    pub least_subgroup: u32,
+    pub least_class: u32,
 }
 
-impl HalfClasses {
-    pub fn new(halves: usize) -> Self {
-        // The size of this class never falls to 0, so that its number is never given to another.
-        let unused = Class {
-            size: u32::MAX,
-            ..Class::default()
-        };
-        Self {
-            class_of: vec![UNUSED; halves],
-            classes: vec![unused],
-            vacant: Vec::new(),
-            round: 0,
+impl Grouper<'_> {
+    /// Makes the groups, which are numbered in the order of their first members.
+    pub fn group(&self, digests: &HalfDigests, cpu: &Cpu) -> Result<Grouping> {
+        let mut by_class: HashMap<(bool, Digest), Vec<u32>> = HashMap::new();
+        for (half, (&is_paired, &class)) in (0..).zip(self.is_paired.iter().zip(&digests.0)) {
+            if class != Digest::EMPTY {
+                by_class.entry((is_paired, class)).or_default().push(half);
+            }
         }
+        let mut by_class: Vec<_> = by_class.into_iter().collect();
+        by_class.sort_unstable_by_key(|&(class, _)| class);
+
+        let mut whole_classes = Vec::new();
+        let mut to_bundle = [Vec::new(), Vec::new()];
+        for ((is_paired, _), halves) in by_class {
+            if halves.len() < self.least_class as usize {
+                to_bundle[usize::from(is_paired)].extend(halves);
+            } else {
+                whole_classes.push(halves);
+            }
+        }
+        let threads = cpu.threads_for(digests.0.len() / HALVES_PER_THREAD);
+        let divide = |class: usize| Ok(self.subgroups(&whole_classes[class]));
+        let divided = cpu
+            .map_in_parallel(threads, whole_classes.len(), divide)?
+            .concat();
+        let bundles = to_bundle
+            .iter()
+            .flat_map(|halves| halves.chunks(BUNDLE_SIZE));
+        let classes = divided.iter().map(|halves| (&halves[..], false));
+        Ok(self.numbered(
+            classes
+                .chain(bundles.map(|halves| (halves, true)))
+                .collect(),
+        ))
     }
 
-    /// Separates the halves that one claimed group occurs with from all others.
+    fn key(&self, half: u32) -> &[u64] {
+        let words = self.next_claims.words();
+        &self.keys[half as usize * words..][..words]
+    }
+
+    /// Divides a class by the claims that its halves block, wherever that gives a subgroup of
+    /// `least_subgroup` or more. Its other halves stay together.
     ///
-    /// No half may be listed twice. Then no half leaves a class that it entered in this round, so
-    /// an emptied class can be used again at once, whatever it was last split into.
-    pub fn refine(&mut self, halves: impl Iterator<Item = u32>) {
-        self.round += 1;
-        for half in halves {
-            let old = self.class_of[half as usize] as usize;
-            if self.classes[old].split_in_round != self.round {
-                self.classes[old].split_into = self.empty_class();
-                self.classes[old].split_in_round = self.round;
-            }
-            let new = self.classes[old].split_into;
-            self.class_of[half as usize] = new;
-            self.classes[new as usize].size += 1;
-            self.classes[old].size -= 1;
-            if self.classes[old].size == 0 {
-                self.vacant.push(old as u32);
-            }
-        }
-    }
-
-    fn empty_class(&mut self) -> u32 {
-        self.vacant.pop().unwrap_or_else(|| {
-            self.classes.push(Class::default());
-            self.classes.len() as u32 - 1
-        })
-    }
-
-    /// Makes the groups from the halves' keys, which come in rising order. Groups are numbered in
-    /// the order of their first members.
-    ///
-    /// A group is a class, or a part of one. `next_claims` holds the topmost cells of each claim
-    /// that the next pass could make. If all the members of a group block one, its tape can leave
-    /// out the moves that make that claim, and the table stores no counts for them. So a class is
-    /// divided by what its halves block, wherever that gives a subgroup of `least_subgroup` or
-    /// more. Its other halves stay together.
-    pub fn into_groups<'a>(
-        self,
-        halves: impl Iterator<Item = &'a [u64]> + Clone,
-        next_claims: &KeySet,
-        least_subgroup: u32,
-    ) -> Grouping {
-        let group_keys = self.group_keys(halves.clone(), next_claims, least_subgroup);
-        let mut group_of_key = HashMap::new();
-        let mut groups: Vec<HalfGroup> = Vec::new();
-        let mut memberships = Vec::with_capacity(group_keys.len());
-        for (half, group_key) in halves.zip(group_keys) {
-            if group_key.class == UNUSED {
-                memberships.push(Membership::NOWHERE);
-                continue;
-            }
-            let number = *group_of_key.entry(group_key).or_insert(groups.len());
-            if number == groups.len() {
-                groups.push(HalfGroup::default());
-            }
-            let group = &mut groups[number];
-            memberships.push(Membership {
-                group: number as u32,
-                member: group.members as u32,
-            });
-            group.keys.extend_from_slice(half);
-            group.members += 1;
-        }
-        Grouping {
-            memberships,
-            groups,
-        }
-    }
-
-    /// Returns the key of each half's group.
-    fn group_keys<'a>(
-        &self,
-        halves: impl Iterator<Item = &'a [u64]>,
-        next_claims: &KeySet,
-        least_subgroup: u32,
-    ) -> Vec<GroupKey> {
+    /// If all the members of a group block a claim, its tape can leave out the moves that make it,
+    /// and the table stores no counts for them.
+    fn subgroups(&self, class: &[u32]) -> Vec<Vec<u32>> {
+        let least = self.least_subgroup as usize;
         // In a smaller class, one subgroup would leave only a sliver for the rest.
-        let least_class = least_subgroup.saturating_add(least_subgroup / 2);
-        let mut group_keys = Vec::with_capacity(self.class_of.len());
-        let mut subgroup_sizes: HashMap<GroupKey, u32> = HashMap::new();
-        for (half, &class) in halves.zip(&self.class_of) {
-            let is_large = self.classes[class as usize].size >= least_class;
-            let blocked = is_large.then(|| blocked_claims(half, next_claims));
-            let group_key = GroupKey { class, blocked };
-            if is_large {
-                *subgroup_sizes.entry(group_key).or_default() += 1;
-            }
-            group_keys.push(group_key);
+        if class.len() < least + least / 2 {
+            return vec![class.to_vec()];
         }
-        for group_key in &mut group_keys {
-            if group_key.blocked.is_some() && subgroup_sizes[&*group_key] < least_subgroup {
-                group_key.blocked = None;
-            }
+        let mut by_blocked: HashMap<u64, Vec<u32>> = HashMap::new();
+        for &half in class {
+            let blocked = blocked_claims(self.key(half), self.next_claims);
+            by_blocked.entry(blocked).or_default().push(half);
         }
-        group_keys
+        let is_large = |halves: &Vec<u32>| halves.len() >= least;
+        let (mut subgroups, small): (Vec<_>, Vec<_>) = by_blocked.into_values().partition(is_large);
+        if !small.is_empty() {
+            let mut rest = small.concat();
+            rest.sort_unstable();
+            subgroups.push(rest);
+        }
+        subgroups
+    }
+
+    /// Makes the groups, each of which is given as its halves and whether it is a bundle.
+    fn numbered(&self, mut groups: Vec<(&[u32], bool)>) -> Grouping {
+        groups.sort_unstable_by_key(|(halves, _)| halves[0]);
+        let mut grouping = Grouping {
+            memberships: vec![Membership::NOWHERE; self.is_paired.len()],
+            groups: Vec::with_capacity(groups.len()),
+        };
+        for (group, (halves, is_bundle)) in (0..).zip(groups) {
+            let mut keys = Vec::with_capacity(halves.len() * self.next_claims.words());
+            for (member, &half) in (0..).zip(halves) {
+                grouping.memberships[half as usize] = Membership { group, member };
+                keys.extend_from_slice(self.key(half));
+            }
+            grouping.groups.push(HalfGroup {
+                members: halves.len(),
+                keys,
+                is_bundle,
+                is_paired: self.is_paired[halves[0] as usize],
+            });
+        }
+        grouping
     }
 }
 
@@ -187,30 +152,53 @@ fn blocked_claims(half: &[u64], next_claims: &KeySet) -> u64 {
 
 #[cfg(test)]
 mod tests {
+    use super::super::occupancy::Members;
+    use super::super::runs::{Run, Runs, Stored};
     use super::*;
 
-    /// Groups the halves 0 to 7, each of which is its own key.
-    fn groups(occurrences: &[&[u32]], next_claim: u64, least_subgroup: u32) -> Vec<Vec<u64>> {
-        let keys: Vec<u64> = (0..8).collect();
-        let mut classes = HalfClasses::new(keys.len());
-        for halves in occurrences {
-            classes.refine(halves.iter().copied());
+    /// Groups the halves 0 to 15, each of which is its own key. Each occurrence is one tape's run.
+    fn groups(occurrences: &[&[u32]], next_claim: u64, least: [u32; 2]) -> Vec<Vec<u64>> {
+        let keys: Vec<u64> = (0..16).collect();
+        let mut digests = HalfDigests::new(keys.len());
+        for (tape, halves) in occurrences.iter().enumerate() {
+            let members = Members(1);
+            let run = Run {
+                claim: Default::default(),
+                stores: 0..halves.len(),
+            };
+            let runs = Runs {
+                runs: vec![run],
+                stored: halves
+                    .iter()
+                    .map(|&half| Stored { half, members })
+                    .collect(),
+            };
+            let group = HalfGroup {
+                members: 1,
+                keys: vec![tape as u64],
+                ..HalfGroup::default()
+            };
+            digests.add(&group, &runs);
         }
         let mut next_claims = KeySet::new(1);
         next_claims.intern::<1>(&[next_claim]);
-        let grouping = classes.into_groups(keys.chunks(1), &next_claims, least_subgroup);
-        grouping
-            .groups
-            .into_iter()
-            .map(|group| group.keys)
-            .collect()
+        let [least_class, least_subgroup] = least;
+        let grouper = Grouper {
+            keys: &keys,
+            is_paired: &[false; 16],
+            next_claims: &next_claims,
+            least_subgroup,
+            least_class,
+        };
+        let groups = grouper.group(&digests, &Cpu::new(None)).unwrap().groups;
+        groups.into_iter().map(|group| group.keys).collect()
     }
 
     #[test]
     fn halves_share_a_group_if_they_occur_alike() {
         let occurrences: [&[u32]; 3] = [&[0, 1, 2, 4], &[1, 4, 5], &[0, 1, 2, 4]];
         assert_eq!(
-            groups(&occurrences, 0, 64),
+            groups(&occurrences, 0, [0, 64]),
             [vec![0, 2], vec![1, 4], vec![5]]
         );
     }
@@ -218,7 +206,15 @@ mod tests {
     #[test]
     fn a_class_is_divided_by_a_blocked_claim_only_if_it_is_large() {
         let all: [&[u32]; 1] = [&[0, 1, 2, 3, 4, 5, 6, 7]];
-        assert_eq!(groups(&all, 0b1, 4), [[0, 2, 4, 6], [1, 3, 5, 7]]);
-        assert_eq!(groups(&all, 0b1, 5), [[0, 1, 2, 3, 4, 5, 6, 7]]);
+        assert_eq!(groups(&all, 0b1, [0, 4]), [[0, 2, 4, 6], [1, 3, 5, 7]]);
+        assert_eq!(groups(&all, 0b1, [0, 5]), [[0, 1, 2, 3, 4, 5, 6, 7]]);
+    }
+
+    #[test]
+    fn only_the_halves_of_small_classes_are_bundled() {
+        let occurrences: [&[u32]; 3] = [&[0, 2, 4], &[1, 3], &[5]];
+        let mut groups = groups(&occurrences, 0, [3, 64]);
+        groups[1].sort_unstable();
+        assert_eq!(groups, [[0, 2, 4], [1, 3, 5]]);
     }
 }

@@ -50,7 +50,9 @@ impl InputKeys {
                     numbers.push(DEAD);
                 } else {
                     numbers.push((keys.len() / words) as u32);
+                    let start = keys.len();
                     keys.extend(union(half, claim));
+                    cover.settle_reflection(&mut keys[start..]);
                 }
             }
             starts.push(numbers.len());

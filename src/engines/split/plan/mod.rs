@@ -30,20 +30,28 @@
 
 mod band;
 mod builder;
+mod classes;
 mod complement_index;
+mod crossings;
 mod exits;
 mod frontier;
+mod fusion;
 mod grouping;
 mod inputs;
 mod linking;
 mod locality;
 mod multiples;
+mod occupancy;
 mod pass;
+mod pending;
 mod planner;
 mod recorder;
 mod reverse;
+mod runs;
 mod scheme;
 mod slots;
+mod sums;
+mod sweep;
 mod symbols;
 mod tape;
 
@@ -53,4 +61,5 @@ pub(super) use frontier::{Frontier, HalfGroup, Link};
 pub(super) use pass::Pass;
 pub(super) use planner::PassPlanner;
 pub(crate) use scheme::{ScanEnding, Scheme};
-pub(super) use tape::{FIRST_SLOT, Load, Sum, Tape, ZERO_SLOT};
+pub(super) use sums::MOST_TERMS;
+pub(super) use tape::{FIRST_SLOT, Load, Tape, ZERO_SLOT};

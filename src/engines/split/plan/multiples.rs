@@ -4,24 +4,30 @@
 //! product, and a tape's gain bounds its counts whatever the multiplicities are.
 
 use super::symbols::SymbolSum;
-use crate::cover::Graph;
+use crate::cover::{Graph, Layer};
 use crate::error::{Error, Result};
 
 /// The most sums on a tape. Symbols are numbered in 31 bits, and as many again may be loaded.
 const MOST_SUMS: usize = 1 << 30;
 
-/// Returns the most sums that a tape on this graph can have, given the multiplicity of each move.
-pub(super) fn most_sums(graph: &Graph, multiplicity: &[u64]) -> Result<usize> {
+/// Returns the most sums that one sweep of this graph can make.
+pub(super) fn most_sums(graph: &Graph, layer: &Layer) -> Result<usize> {
+    let moves = layer.moves();
     let mut sums = graph.edge_count();
-    if multiplicity.iter().any(|&factor| factor > 1) {
+    if moves.iter().any(|one| one.multiplicity > 1) {
         let edges = (0..graph.inner()).flat_map(|node| graph.edges(node));
-        let factors = edges.map(|edge| multiplicity[edge.by_move as usize]);
+        let factors = edges.map(|edge| moves[edge.by_move as usize].multiplicity);
         sums += factors.map(sums_to_multiply_by).sum::<usize>();
     }
+    check_sums(sums)?;
+    Ok(sums)
+}
+
+pub(super) fn check_sums(sums: usize) -> Result<()> {
     if sums > MOST_SUMS {
         return Err(Error::size("a row has more than the limit of 2^30 sums"));
     }
-    Ok(sums)
+    Ok(())
 }
 
 fn sums_to_multiply_by(factor: u64) -> usize {

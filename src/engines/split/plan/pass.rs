@@ -41,7 +41,7 @@ impl Pass {
         let mut work = 0.0;
         for (number, tape) in self.tapes.iter().enumerate() {
             let batches = self.members(number).div_ceil(lanes);
-            work += (batches * (tape.additions() + tape.stores.len())) as f64;
+            work += (batches * tape.steps()) as f64;
         }
         work
     }

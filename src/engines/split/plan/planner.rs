@@ -3,6 +3,7 @@
 //! Where rows are alike, frontiers soon recur, and then so do passes. A pass that was not kept is
 //! planned again when it is next needed.
 
+use std::hash::Hash;
 use std::sync::Arc;
 
 use hashbrown::{HashMap, HashSet};
@@ -11,6 +12,7 @@ use super::builder::PassBuilder;
 use super::frontier::Frontier;
 use super::pass::Pass;
 use super::scheme::Scheme;
+use super::tape::Tape;
 use crate::cover::{ANY_LENGTH, Cover, GrowthWatch, Key, KeySet, Layer, Span};
 use crate::error::Result;
 use crate::runtime::{Budget, Cpu, Limits};
@@ -31,13 +33,23 @@ struct LayerCacheKey {
 /// The key under which a pass is cached. It holds all that the pass depends on.
 #[derive(PartialEq, Eq, Hash)]
 struct PassCacheKey {
-    /// The address of a frontier that the planner keeps, which is quicker to hash than its
-    /// contents.
+    /// The addresses of a frontier and of layers that the planner keeps, which are quicker to hash
+    /// than their contents.
     before: usize,
-    layer: LayerCacheKey,
-    /// The rows of the next pass decide which claims it can make, and so how the new halves are
-    /// grouped.
-    rows_of_next_pass: usize,
+    layers: [usize; 3],
+    span_within_window: Span,
+    /// The row of the tail that the pass brings into the window, if there is one.
+    row_from_tail: Option<usize>,
+}
+
+/// The layers that a pass is planned from.
+pub(super) struct PassLayers {
+    pub own: Arc<Layer>,
+    /// The layer of the next row on the same side, on which dead halves are found out.
+    pub next_row: Arc<Layer>,
+    /// The layer of the next pass, on which dead claims are found out. Its own claims decide how
+    /// the new halves are grouped.
+    pub next_pass: Arc<Layer>,
 }
 
 /// Plans the passes of one cover under one scheme.
@@ -49,6 +61,10 @@ pub(crate) struct PassPlanner {
     frontiers: HashSet<Arc<Frontier>>,
     passes: HashMap<PassCacheKey, Arc<Pass>>,
     layers: HashMap<LayerCacheKey, Arc<Layer>>,
+    /// The distinct layers. Near an edge, rows with different signatures often have the same.
+    distinct_layers: HashSet<Arc<Layer>>,
+    /// The steps of all the tapes that have been planned.
+    steps_planned: usize,
     /// The memory that the cached frontiers, passes and layers take.
     kept_bytes: u64,
     /// The memory that the counts will take, once that is known.
@@ -67,6 +83,8 @@ impl PassPlanner {
             start,
             passes: HashMap::new(),
             layers: HashMap::new(),
+            distinct_layers: HashSet::new(),
+            steps_planned: 0,
             kept_bytes: 0,
             table_bytes: None,
             watch: GrowthWatch::default(),
@@ -97,6 +115,10 @@ impl PassPlanner {
         self.kept_bytes
     }
 
+    pub fn steps_planned(&self) -> usize {
+        self.steps_planned
+    }
+
     /// Says what the counts will take, so that more plans can be kept beside them.
     pub fn expect_table_of(&mut self, bytes: u64) {
         self.table_bytes = Some(bytes);
@@ -108,9 +130,19 @@ impl PassPlanner {
         if let Some(layer) = self.layers.get(&cache_key) {
             return Ok(layer.clone());
         }
-        let layer = Arc::new(self.cover.span_layer(span, limits)?);
-        if self.has_room_to_keep(layer.bytes(), &limits.budget) {
-            self.kept_bytes += layer.bytes();
+        let layer = self.cover.span_layer(span, limits)?;
+        let (layer, bytes) = match self.distinct_layers.get(&layer) {
+            Some(known) => (known.clone(), 0),
+            None => {
+                let bytes = layer.bytes();
+                (Arc::new(layer), bytes)
+            }
+        };
+        let bytes =
+            bytes + (size_of::<LayerCacheKey>() + size_of_val(&cache_key.signature[..])) as u64;
+        if self.has_room_to_keep(bytes, &limits.budget) {
+            self.kept_bytes += bytes;
+            self.distinct_layers.insert(layer.clone());
             self.layers.insert(cache_key, layer.clone());
         }
         Ok(layer)
@@ -124,18 +156,25 @@ impl PassPlanner {
         before: &Arc<Frontier>,
         limits: &Limits,
     ) -> Result<Arc<Pass>> {
-        let next_span = self.scheme.span_after(span.done_after());
+        let layers = self.layers_of_pass(span, limits)?;
+        let each_layer = [&layers.own, &layers.next_row, &layers.next_pass];
         let cache_key = PassCacheKey {
-            before: Arc::as_ptr(before) as usize,
-            layer: self.layer_cache_key(span),
-            rows_of_next_pass: next_span.rows,
+            before: Arc::as_ptr(before).addr(),
+            layers: each_layer.map(|layer| Arc::as_ptr(layer).addr()),
+            span_within_window: span.within_window(),
+            row_from_tail: self.cover.row_from_tail(span.base()),
         };
         if let Some(pass) = self.passes.get(&cache_key) {
             return Ok(pass.clone());
         }
-        let pass = Arc::new(self.plan(span, next_span, before, limits)?);
-        // The address of a frontier that is not kept could come to be another's.
-        if self.keeps(before) && self.has_room_to_keep(pass.bytes(), &limits.budget) {
+        let pass = Arc::new(self.plan(span, &layers, before, limits)?);
+        self.steps_planned += pass.tapes.iter().map(Tape::steps).sum::<usize>();
+        // The address of what is not kept could come to be another's.
+        let has_lasting_key = is_kept(before, &self.frontiers)
+            && each_layer
+                .iter()
+                .all(|layer| is_kept(layer, &self.distinct_layers));
+        if has_lasting_key && self.has_room_to_keep(pass.bytes(), &limits.budget) {
             self.kept_bytes += pass.bytes();
             self.frontiers.insert(pass.after.clone());
             self.passes.insert(cache_key, pass.clone());
@@ -143,30 +182,34 @@ impl PassPlanner {
         Ok(pass)
     }
 
-    fn plan(
-        &mut self,
-        span: Span,
-        next_span: Span,
-        before: &Frontier,
-        limits: &Limits,
-    ) -> Result<Pass> {
+    fn layers_of_pass(&mut self, span: Span, limits: &Limits) -> Result<PassLayers> {
         // A span of no rows, which only loads, has nothing to look ahead to.
-        let next_on_same_side = Span {
+        let next_row = Span {
             done: span.done_after(),
             rows: span.rows.min(1),
             ..span
         };
-        let layer = self.layer(span, limits)?;
-        let lookahead = self.layer(next_on_same_side, limits)?;
-        let next_layer = self.layer(next_span, limits)?;
+        Ok(PassLayers {
+            own: self.layer(span, limits)?,
+            next_row: self.layer(next_row, limits)?,
+            next_pass: self.layer(self.scheme.span_after(span.done_after()), limits)?,
+        })
+    }
+
+    fn plan(
+        &mut self,
+        span: Span,
+        layers: &PassLayers,
+        before: &Frontier,
+        limits: &Limits,
+    ) -> Result<Pass> {
         let builder = PassBuilder {
             cover: &self.cover,
+            scheme: self.scheme,
             span,
             before,
-            layer: &layer,
-            lookahead: &lookahead,
-            next_claims: &self.tops_of_next_claims(&next_layer, span),
-            least_subgroup: self.scheme.least_subgroup,
+            layers,
+            next_claims: &self.tops_of_next_claims(&layers.next_pass, span),
             cpu: &self.cpu,
             limits,
         };
@@ -200,14 +243,14 @@ impl PassPlanner {
         }
     }
 
-    fn keeps(&self, frontier: &Arc<Frontier>) -> bool {
-        let equal = self.frontiers.get(frontier);
-        equal.is_some_and(|equal| Arc::ptr_eq(equal, frontier))
-    }
-
     fn has_room_to_keep(&self, more: u64, budget: &Budget) -> bool {
         let kept = self.kept_bytes + more;
         let fits_beside = |table: u64| budget.could_hold(table + kept * SHARE_OF_REST);
         budget.could_hold(kept * SHARE_OF_BUDGET) || self.table_bytes.is_some_and(fits_beside)
     }
+}
+
+/// Tells whether this very item is in the set.
+fn is_kept<T: Hash + Eq>(item: &Arc<T>, kept: &HashSet<Arc<T>>) -> bool {
+    kept.get(item).is_some_and(|equal| Arc::ptr_eq(equal, item))
 }

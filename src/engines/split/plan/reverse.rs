@@ -28,6 +28,7 @@ impl Pass {
             limits.control.check()?;
             Ok(reversed_tape(
                 &self.tapes[group],
+                self.members(group),
                 self.after.links_of_active(group),
             ))
         })?;
@@ -42,13 +43,14 @@ impl Pass {
 }
 
 /// Transposes a tape. `links` are the links that it stores.
-fn reversed_tape(tape: &Tape, links: &[Link]) -> Tape {
+fn reversed_tape(tape: &Tape, members: usize, links: &[Link]) -> Tape {
     // Each slot has the symbol for the ways to finish from what the slot holds at this point.
     let mut symbol_of: Vec<Option<u32>> = vec![None; tape.slots()];
     let mut loads = Vec::with_capacity(tape.stores.len());
     let mut loaded = 0;
     for slot in stores_by_passive_group(tape, links) {
         loads.push(match symbol_of[slot] {
+            _ if slot == ZERO_SLOT as usize => Load::UNUSED,
             Some(symbol) => Load::adding_to(symbol),
             None => {
                 symbol_of[slot] = Some(loaded);
@@ -59,10 +61,10 @@ fn reversed_tape(tape: &Tape, links: &[Link]) -> Tape {
     }
 
     let mut sums = Vec::new();
-    for sum in tape.sums.list().iter().rev() {
-        let result = symbol_of[sum.to as usize].take();
+    for (to, terms) in tape.sums.iter().rev() {
+        let result = symbol_of[to as usize].take();
         let result = result.expect("a tape has no sum that goes unused");
-        for term in [sum.a, sum.b] {
+        for &term in terms {
             let symbol = &mut symbol_of[term as usize];
             *symbol = Some(match *symbol {
                 None => result,
@@ -83,9 +85,9 @@ fn reversed_tape(tape: &Tape, links: &[Link]) -> Tape {
         loaded: loaded as usize,
         sums: &sums,
     };
-    let stores = finishes().flatten().collect();
+    let stores: Vec<_> = finishes().flatten().collect();
     let mut reversed =
-        SlotAssigner::default().assign(symbols, 0..sums.len(), loads, stores, Track::Plain);
+        SlotAssigner::default().assign(symbols, members, loads, &stores, Track::Plain);
     // A count that was loaded for nothing has no way to finish.
     let mut slots = reversed.stores.into_iter();
     let slot_of = |symbol: Option<u32>| symbol.and_then(|_| slots.next()).unwrap_or(ZERO_SLOT);
@@ -118,10 +120,13 @@ fn gain_backwards(tape: &Tape) -> f64 {
     for &slot in &tape.stores {
         gains[slot as usize] += 1.0;
     }
-    for sum in tape.sums.list().iter().rev() {
-        let gain = std::mem::take(&mut gains[sum.to as usize]);
-        gains[sum.a as usize] += gain;
-        gains[sum.b as usize] += gain;
+    // The gaps in links are stored from this slot, and no load has a part in them.
+    gains[ZERO_SLOT as usize] = 0.0;
+    for (to, terms) in tape.sums.iter().rev() {
+        let gain = std::mem::take(&mut gains[to as usize]);
+        for &term in terms {
+            gains[term as usize] += gain;
+        }
     }
     gains.into_iter().fold(1.0, f64::max)
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::cover::{Anchors, CutSide, Placing, RowsDone, Span};
+use crate::cover::{Anchors, Cut, CutSide, Placing, RowsDone, Span};
 
 /// The settings that fix a plan. One cover and one scheme always give the same plan, and so the
 /// same order of counts in a table. Checkpoints store the scheme, so any setting that changes that
@@ -11,6 +11,10 @@ use crate::cover::{Anchors, CutSide, Placing, RowsDone, Span};
 pub(crate) struct Scheme {
     /// The first column of the right side.
     pub cut: usize,
+    /// The first column past the right side, if the cut is paired with its reflection. A table then
+    /// keeps only one of each reflected pair of passive halves.
+    #[serde(default)]
+    pub second_cut: Option<usize>,
     /// The first row from which the sides keep level. Above it they take turns to lead, so that
     /// each pass spans two rows and the table is crossed once for each row. From it on the left
     /// side leads, and each row ends with both sides done.
@@ -19,6 +23,12 @@ pub(crate) struct Scheme {
     /// The fewest members of a subgroup. Groups are divided by the claims that their members block,
     /// but only into parts this large, since each part needs a tape.
     pub least_subgroup: u32,
+    /// The fewest members of a class that has a tape to itself. Smaller classes are bundled.
+    #[serde(default)]
+    pub least_class: u32,
+    /// Whether a tape stores nothing under a claim that none of its members could go on from.
+    #[serde(default)]
+    pub drops_dead_claims: bool,
     #[serde(default)]
     pub anchors: Anchors,
     /// The number of further rows that a half must be able to cover, as in [`Placing::foresight`].
@@ -52,6 +62,14 @@ impl Scheme {
             foresight: self.foresight,
             stops_halfway: matches!(self.ending, ScanEnding::Halfway(_)),
             no_multiplicity_past_middle: self.ending == ScanEnding::MirrorWithMultiplicity,
+            pairs_reflections: self.second_cut.is_some(),
+        }
+    }
+
+    pub fn cuts(self) -> Cut {
+        Cut {
+            first: self.cut,
+            second: self.second_cut,
         }
     }
 
@@ -106,7 +124,7 @@ impl Scheme {
             (follower, 1)
         };
         Span {
-            cut: self.cut,
+            cut: self.cuts(),
             done,
             side,
             rows,
@@ -132,9 +150,12 @@ mod tests {
     fn the_sides_take_turns_to_lead_until_they_must_end_level() {
         let scheme = Scheme {
             cut: 1,
+            second_cut: None,
             level_from: 2,
             ending: ScanEnding::AfterRows(4),
             least_subgroup: 1,
+            least_class: 0,
+            drops_dead_claims: false,
             anchors: Anchors::First,
             foresight: 0,
         };

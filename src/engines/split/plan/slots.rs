@@ -4,9 +4,16 @@
 //! The tape is walked backwards. A symbol takes a slot at its last use, and frees it at the sum
 //! that makes it. A sum whose symbol has no slot by then is never used, and is dropped.
 
+use super::sums::{MOST_TERMS, SumsFromLast};
 use super::symbols::Symbols;
-use super::tape::{FIRST_SLOT, Load, Sum, Sums, TRASH_SLOT, Tape};
+use super::tape::{FIRST_SLOT, Load, TRASH_SLOT, Tape};
+use super::{fusion, locality};
 use crate::arith::Track;
+
+/// A group this large runs its tape often enough to repay joining its sums.
+const MEMBERS_TO_REPAY_FUSION: usize = 96;
+/// A group this large also repays ordering them for the cache.
+const MEMBERS_TO_REPAY_ORDERING: usize = 400;
 
 /// Allocates the slots of one tape after another. It is kept between tapes only to reuse its
 /// buffers.
@@ -18,56 +25,73 @@ pub(super) struct SlotAssigner {
     vacant: Vec<u32>,
     /// The first slot that no symbol has had.
     never_used: u32,
+    sums: SumsFromLast,
 }
 
 impl SlotAssigner {
-    /// Makes the tape that does the sums in this `order`. `loads` and `stores` name symbols.
+    /// Makes the tape of a group of this many `members`. `loads` and `stores` name symbols.
     ///
-    /// Its gain, its store weights and its most weight are left for the recorder to fill in.
+    /// Its gain, its store weights and its most weight are left for the caller to fill in.
     pub fn assign(
         &mut self,
         symbols: Symbols,
-        order: impl DoubleEndedIterator<Item = usize>,
+        members: usize,
         mut loads: Vec<Load>,
-        mut stores: Vec<u32>,
+        stores: &[u32],
         track: Track,
     ) -> Tape {
         self.reset(symbols.len());
-        for store in &mut stores {
-            *store = self.slot_for(*store);
-        }
+        let stored_slots = stores.iter().map(|&symbol| self.slot_for(symbol)).collect();
+        let order = if members >= MEMBERS_TO_REPAY_ORDERING {
+            locality::order(symbols)
+        } else {
+            (0..symbols.sums.len() as u32).collect()
+        };
 
-        let mut sums = Vec::with_capacity(symbols.sums.len());
         let mut sum_weights = Vec::new();
-        for number in order.rev() {
-            let to = self.slot_of[symbols.made_by(number)];
-            if to == TRASH_SLOT {
-                continue;
+        if track == Track::Plain && members >= MEMBERS_TO_REPAY_FUSION {
+            for sum in fusion::fuse(symbols, &order, stores).iter().rev() {
+                self.prepend(sum.made as usize, sum.terms());
             }
-            self.vacant.push(to);
-            let sum = symbols.sums[number];
-            let a = self.slot_for(sum.a);
-            let b = self.slot_for(sum.b);
-            sums.push(Sum { to, a, b });
-            if track != Track::Plain {
-                sum_weights.push(sum.weight);
+        } else {
+            for &number in order.iter().rev() {
+                let sum = symbols.sums[number as usize];
+                let is_used = self.prepend(symbols.made_by(number as usize), &[sum.a, sum.b]);
+                if is_used && track != Track::Plain {
+                    sum_weights.push(sum.weight);
+                }
             }
+            sum_weights.reverse();
         }
-        sums.reverse();
-        sum_weights.reverse();
 
         for load in &mut loads {
             *load = self.with_slot(*load);
         }
         Tape {
             loads,
-            sums: Sums::new(sums, self.never_used as usize),
-            stores,
+            sums: self.sums.finish(self.never_used as usize),
+            stores: stored_slots,
             sum_weights,
             store_weights: Vec::new(),
             gain: 1.0,
             most_weight: 0,
         }
+    }
+
+    /// Puts the sum that makes a symbol before those so far, and tells whether it was needed.
+    #[inline(always)]
+    fn prepend(&mut self, made: usize, terms: &[u32]) -> bool {
+        let to = self.slot_of[made];
+        if to == TRASH_SLOT {
+            return false;
+        }
+        self.vacant.push(to);
+        let mut slots = [TRASH_SLOT; MOST_TERMS];
+        for (slot, &term) in slots.iter_mut().zip(terms) {
+            *slot = self.slot_for(term);
+        }
+        self.sums.prepend(to, &slots[..terms.len()]);
+        true
     }
 
     fn reset(&mut self, symbols: usize) {
@@ -118,9 +142,9 @@ mod tests {
             sums: &sums,
         };
         let loads = [0, 1, 2].map(Load::setting).into();
-        let tape = SlotAssigner::default().assign(symbols, 0..2, loads, vec![3], Track::Plain);
+        let tape = SlotAssigner::default().assign(symbols, 1, loads, &[3], Track::Plain);
         assert_eq!(tape.loads, [2, 3, TRASH_SLOT].map(Load::setting));
-        assert_eq!(tape.sums.list(), [Sum { to: 2, a: 2, b: 3 }]);
+        assert_eq!(tape.sums.of_two_terms(), [[2, 2, 3]]);
         assert_eq!(tape.stores, [2]);
         assert_eq!(tape.slots(), 4);
     }

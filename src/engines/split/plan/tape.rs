@@ -3,6 +3,7 @@
 //! A tape is a straight-line program: first loads, then sums, then stores. It works on numbered
 //! *slots*, which are its registers. In a replay, a slot has a lane for each member of a batch.
 
+use super::sums::Sums;
 use crate::runtime::bytes_of;
 
 /// The slot for loads that nothing needs.
@@ -48,46 +49,6 @@ impl Load {
     }
 }
 
-/// The instruction `slots[to] = slots[a] + slots[b]`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Sum {
-    pub to: u32,
-    pub a: u32,
-    pub b: u32,
-}
-
-/// The sums of a tape, and the number of slots that they run in.
-///
-/// The kernel does not check a sum's slots, so every one of them must be below that number. The
-/// fields are private, and the one constructor sees to it.
-#[derive(Debug)]
-pub(crate) struct Sums {
-    list: Vec<Sum>,
-    slots: usize,
-}
-
-impl Sums {
-    pub(super) fn new(list: Vec<Sum>, slots: usize) -> Self {
-        let highest_slot = |sum: &Sum| sum.to.max(sum.a).max(sum.b);
-        let highest = list.iter().map(highest_slot).fold(ZERO_SLOT, u32::max);
-        assert!(
-            (highest as usize) < slots,
-            "a sum must stay within the slots"
-        );
-        Self { list, slots }
-    }
-
-    #[inline(always)]
-    pub fn list(&self) -> &[Sum] {
-        &self.list
-    }
-
-    #[inline(always)]
-    pub fn slots(&self) -> usize {
-        self.slots
-    }
-}
-
 /// The program that takes the counts of one passive group through one pass.
 #[derive(Debug)]
 pub(crate) struct Tape {
@@ -96,7 +57,8 @@ pub(crate) struct Tape {
     pub sums: Sums,
     /// The slot of each new half that the group comes to occur with, link by link.
     pub stores: Vec<u32>,
-    /// The weight that the operand `b` of each sum gains. The list is empty if tiles weigh nothing.
+    /// The weight that the second term of each sum gains. The list is empty if tiles weigh nothing.
+    /// Otherwise each sum has two terms.
     pub sum_weights: Vec<u32>,
     /// The weight that each store gains. The list is empty if tiles weigh nothing.
     pub store_weights: Vec<u32>,
@@ -111,9 +73,14 @@ impl Tape {
         self.sums.slots()
     }
 
-    /// Counts the loads and the sums. No chain of additions is longer than this.
+    /// Counts the loads and the additions of the sums. No chain of additions is longer than this.
     pub fn additions(&self) -> usize {
-        self.loads.len() + self.sums.list().len()
+        self.loads.len() + self.sums.additions()
+    }
+
+    /// Counts the loads, the additions and the stores.
+    pub fn steps(&self) -> usize {
+        self.additions() + self.stores.len()
     }
 
     /// Tells whether the group's part of the table is larger after the pass than before.
@@ -122,7 +89,7 @@ impl Tape {
     }
 
     pub fn bytes(&self) -> u64 {
-        let program = bytes_of(&self.loads) + bytes_of(&self.sums.list) + bytes_of(&self.stores);
+        let program = bytes_of(&self.loads) + self.sums.bytes() + bytes_of(&self.stores);
         let weights = bytes_of(&self.sum_weights) + bytes_of(&self.store_weights);
         size_of::<Self>() as u64 + program + weights
     }

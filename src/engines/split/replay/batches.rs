@@ -8,12 +8,15 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::blocks::{Address, BlockList, BlockStore, BlockWriter, Urgency};
+use super::address::Address;
+use super::blocks::{BlockList, BlockWriter};
 use super::counts::Counts;
 use super::format::TableFormat;
+use super::store::BlockStore;
 use super::table::Table;
 use crate::arith::vector::Vector;
 use crate::engines::split::plan::{Frontier, Pass};
+use crate::runtime::Urgency;
 
 /// A block is prefetched this many patches ahead of its use.
 const PREFETCH_DISTANCE: usize = 8;
@@ -223,9 +226,13 @@ impl<'a, const LANES: usize> BatchBlocks<'a, LANES> {
     #[inline(always)]
     pub fn release_planes(&mut self, plane: usize, writer: &mut BlockWriter) {
         let Some(block_list) = self.owner else { return };
+        // A shelf of several blocks has those of lower planes too.
+        if plane > 0 && writer.has_shelves() {
+            return;
+        }
         let kept = (plane * self.blocks_per_plane()).min(self.blocks.len());
         // SAFETY: only `BatchQueue::next` sets an owner, for a table that the queue holds and never
-        // exposes. It gives out each batch once, and no two batches share a patch. The addresses
+        // exposes. It gives out each batch once, and no two batches share a patch or a shelf. The addresses
         // leave `self` at once, so their blocks are neither read nor adopted again.
         unsafe { writer.adopt(&self.blocks[kept..], block_list) };
         self.blocks.truncate(kept);

@@ -9,7 +9,8 @@ use std::ops::Range;
 
 use dashu_int::UBig;
 
-use super::blocks::{BlockList, BlockStore};
+use super::blocks::BlockList;
+use super::store::BlockStore;
 use crate::arith::Track;
 use crate::arith::vector::{Arithmetic, Vector};
 use crate::engines::split::plan::{Frontier, Pass};

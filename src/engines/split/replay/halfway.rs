@@ -165,20 +165,25 @@ impl HalfwayJoin<'_> {
         lane: usize,
         factors: &mut Factors,
     ) {
-        // The row's vectors are far apart. A loop that does nothing else keeps many loads in
-        // flight.
-        for (plane, counts) in factors.lesser.iter_mut().enumerate() {
-            for link in links {
-                let batches = 0..link.passive_members().div_ceil(LANES);
-                let patches = batches.map(|batch| link.patch(LANES, member / LANES, batch));
-                counts.extend(patches.map(|patch| self.lesser.block(patch, plane)[member % LANES]));
+        // The row's vectors are far apart, but the planes of one patch mostly share a page. A loop
+        // that does nothing else keeps many loads in flight.
+        for link in links {
+            for batch in 0..link.passive_members().div_ceil(LANES) {
+                let patch = link.patch(LANES, member / LANES, batch);
+                for (plane, counts) in factors.lesser.iter_mut().enumerate() {
+                    counts.push(self.lesser.block(patch, plane)[member % LANES]);
+                }
             }
         }
         for (counts, loaded) in factors.greater.iter_mut().zip(&batch.planes) {
             let (loaded, _) = bytemuck::cast_slice::<_, Lane>(loaded).as_chunks::<LANES>();
             let gather = |positions: &[u32; LANES]| -> Vector {
-                let lanes = positions.map(|position| loaded[position as usize][lane % LANES]);
-                bytemuck::pod_read_unaligned(bytemuck::cast_slice(&lanes))
+                let mut gathered = Vector::ZERO;
+                let lanes: &mut [Lane] = bytemuck::cast_slice_mut(&mut gathered.0);
+                for (count, &position) in lanes.iter_mut().zip(positions) {
+                    *count = loaded[position as usize][lane % LANES];
+                }
+                gathered
             };
             for link in links {
                 let first = self.complements.first_column(link.passive());

@@ -3,8 +3,8 @@
 //! ```text
 //! load:   for each input patch, and each active half h in it:
 //!             slots[loads[h]] = patch[h]          a vector, with a lane for each member
-//! run:    for each (to, a, b) in sums:
-//!             slots[to] = slots[a] + slots[b]
+//! run:    for each (to, a, b, ...) in sums:
+//!             slots[to] = slots[a] + slots[b] + ...
 //! store:  for each LANES new halves h1, h2, ... of one link:
 //!             new patch = transpose(slots[stores[h1]], slots[stores[h2]], ...)
 //! ```
@@ -19,12 +19,13 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
+use super::address::{Address, Prefetcher};
 use super::batches::{Batch, BatchBlocks};
-use super::blocks::{Address, BlockWriter, Urgency};
+use super::blocks::{BlockWriter, Place};
 use super::format::{COUNT_ENTRY, SCORE_ENTRY, TableFormat};
 use crate::arith::Track;
 use crate::arith::vector::{Arithmetic, Vector, carry, rescale, transpose};
-use crate::engines::split::plan::{Frontier, Load, Sum, Tape, ZERO_SLOT};
+use crate::engines::split::plan::{Frontier, Load, MOST_TERMS, Tape, ZERO_SLOT};
 use crate::error::Result;
 
 /// The hot loops for one arithmetic and one track, which are constants wherever this is inlined.
@@ -251,22 +252,44 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
     #[inline(always)]
     fn add_plainly(self, tape: &Tape, slots: &mut [Vector], coming: &[Address]) {
         assert!(tape.sums.slots() <= slots.len());
-        let sums = tape.sums.list();
-        // The fetches are spread evenly, but with at least two sums for each line that is fetched.
-        let sums_per_fetch = (sums.len() / (coming.len() + 1)).max(2 * LANES);
-        let mut coming = coming.iter();
-        for stretch in sums.chunks(sums_per_fetch) {
-            if let Some(block) = coming.next() {
-                block.prefetch(LANES, Urgency::Later);
-            }
-            for &Sum { to, a, b } in stretch {
-                // SAFETY: `Sums` keeps each slot below its `slots()`, which the assertion above
-                // found to fit. Checking every slot would double the time of this loop.
-                unsafe {
-                    let a = *slots.get_unchecked(a as usize);
-                    let b = *slots.get_unchecked(b as usize);
-                    *slots.get_unchecked_mut(to as usize) = self.arithmetic.add(self.simd, a, b);
+        let mut prefetcher = Prefetcher::new(coming, tape.sums.count());
+        for (terms, operands) in tape.sums.series() {
+            // SAFETY: `Sums` keeps each slot below its `slots()`, which the assertion above found
+            // to fit.
+            unsafe {
+                match terms {
+                    2 => self.add_series::<3>(operands, slots, &mut prefetcher),
+                    3 => self.add_series::<4>(operands, slots, &mut prefetcher),
+                    4 => self.add_series::<5>(operands, slots, &mut prefetcher),
+                    5 => self.add_series::<6>(operands, slots, &mut prefetcher),
+                    MOST_TERMS => self.add_series::<7>(operands, slots, &mut prefetcher),
+                    _ => unreachable!("a sum has no other number of terms"),
                 }
+            }
+        }
+    }
+
+    /// Does some sums that each have this many operands. Checking every slot would double the time.
+    ///
+    /// # Safety
+    /// Each operand must be below the number of slots.
+    #[inline(always)]
+    unsafe fn add_series<const OPERANDS: usize>(
+        self,
+        operands: &[u32],
+        slots: &mut [Vector],
+        prefetcher: &mut Prefetcher<LANES>,
+    ) {
+        for sum in operands.as_chunks::<OPERANDS>().0 {
+            prefetcher.tick();
+            // SAFETY: the caller vouches for every operand.
+            unsafe {
+                let mut total = *slots.get_unchecked(sum[1] as usize);
+                for &term in &sum[2..] {
+                    let term = *slots.get_unchecked(term as usize);
+                    total = self.arithmetic.add(self.simd, total, term);
+                }
+                *slots.get_unchecked_mut(sum[0] as usize) = total;
             }
         }
     }
@@ -275,7 +298,7 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
     /// gains.
     #[inline(always)]
     fn add_by_weight(self, tape: &Tape, slots: &mut [Vector]) {
-        for (&sum, &weight) in tape.sums.list().iter().zip(&tape.sum_weights) {
+        for (&sum, &weight) in tape.sums.of_two_terms().iter().zip(&tape.sum_weights) {
             let [to, a, b] = self.first_vectors(sum);
             let weight = weight as usize;
             // The loop runs downwards, because the sum may share its slot with `b`.
@@ -293,7 +316,7 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
     /// counts on a tie.
     #[inline(always)]
     fn keep_lightest(self, tape: &Tape, slots: &mut [Vector]) {
-        for (&sum, &weight) in tape.sums.list().iter().zip(&tape.sum_weights) {
+        for (&sum, &weight) in tape.sums.of_two_terms().iter().zip(&tape.sum_weights) {
             let [to, a, b] = self.first_vectors(sum);
             let a = [slots[a], slots[a + 1]];
             let b = [slots[b], slots[b + 1]];
@@ -304,7 +327,7 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
 
     /// Returns the indices at which the three slots of a sum start.
     #[inline(always)]
-    fn first_vectors(self, Sum { to, a, b }: Sum) -> [usize; 3] {
+    fn first_vectors(self, [to, a, b]: [u32; 3]) -> [usize; 3] {
         let depth = self.depth;
         [to as usize * depth, a as usize * depth, b as usize * depth]
     }
@@ -319,10 +342,8 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         writer: &mut BlockWriter,
         seen: &mut [Ceilings],
     ) -> Result<()> {
-        let patches = to.frontier.patches_of_active_batch(to.batch.group(), LANES);
-        writer.prepare(patches * self.depth)?;
         for (entry, seen) in seen[..self.depth].iter_mut().enumerate() {
-            let stored = self.store_entry(to, entry, tape, slots, writer);
+            let stored = self.store_entry(to, entry, tape, slots, writer)?;
             seen.in_any_plane = self
                 .arithmetic
                 .raise_ceiling(self.simd, seen.in_any_plane, stored);
@@ -345,7 +366,7 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
         tape: &Tape,
         slots: &[Vector],
         writer: &mut BlockWriter,
-    ) -> Vector {
+    ) -> Result<Vector> {
         let needs_ceiling = self.needs_ceiling(to);
         let mut ceiling = Vector::ZERO;
         let mut link_start = 0;
@@ -354,7 +375,10 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
             // The batch is active in the new frontier, so its patches of one link follow each
             // other.
             let first_patch = link.patch(LANES, to.batch.number(), 0);
-            let mut block_index = to.format.block_index(first_patch, to.plane, entry);
+            let mut place = Place {
+                index: to.format.block_index(first_patch, to.plane, entry),
+                batch: to.frontier.first_batch(link.passive(), LANES),
+            };
             for start in (link_start..link_end).step_by(LANES) {
                 let stores = start..link_end.min(start + LANES);
                 let mut rows = self.rows(tape, slots, stores.clone(), entry);
@@ -368,17 +392,34 @@ impl<S: Simd, const LANES: usize> Kernel<S, LANES> {
                         ceiling = self.arithmetic.raise_ceiling(self.simd, ceiling, *row);
                     }
                 }
-                let block = writer.fill(block_index).try_into();
-                transpose(
-                    self.simd,
-                    rows,
-                    block.expect("the store has this kernel's lanes"),
-                );
-                block_index += to.format.blocks_per_patch();
+                self.write_transposed(rows, place, writer)?;
+                place.index += to.format.blocks_per_patch();
+                place.batch += 1;
             }
             link_start = link_end;
         }
-        ceiling
+        Ok(ceiling)
+    }
+
+    #[inline(always)]
+    fn write_transposed(
+        self,
+        rows: [&Vector; LANES],
+        place: Place,
+        writer: &mut BlockWriter,
+    ) -> Result<()> {
+        if writer.has_shelves() {
+            let mut block = [Vector::ZERO; LANES];
+            transpose(self.simd, rows, &mut block);
+            return writer.stream(place, &block);
+        }
+        let block = writer.fill(place)?.try_into();
+        transpose(
+            self.simd,
+            rows,
+            block.expect("the store has this kernel's lanes"),
+        );
+        Ok(())
     }
 
     #[inline(always)]

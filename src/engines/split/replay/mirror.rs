@@ -43,14 +43,22 @@ pub(super) fn join(
         .budget
         .threads_with_room(threads_wanted, bytes_per_thread);
     let _reservation = limits.budget.reserve(threads as u64 * bytes_per_thread)?;
-    let mut subtotals: Vec<_> = (0..threads).map(|_| Subtotal::default()).collect();
-    cpu.in_parallel(&mut subtotals, |subtotal| {
-        with_kernel!(cpu.simd(), tables[0].format(), kernel => join.work(kernel, subtotal))
+    let mut by_thread: Vec<_> = (0..threads).map(|_| Subtotals::default()).collect();
+    cpu.in_parallel(&mut by_thread, |subtotals| {
+        with_kernel!(cpu.simd(), tables[0].format(), kernel => join.work(kernel, subtotals))
     })?;
-    Ok(total(
-        &subtotals,
-        join.loaded.each_ref().map(|loaded| &loaded.format),
-    ))
+    let formats = join.loaded.each_ref().map(|loaded| &loaded.format);
+    let paired = by_thread.iter().map(|subtotals| &subtotals.paired);
+    let single = by_thread.iter().map(|subtotals| &subtotals.single);
+    Ok(total(single.chain(paired.clone()).chain(paired), formats))
+}
+
+/// One thread's part of the sum.
+#[derive(Default)]
+struct Subtotals {
+    single: Subtotal,
+    /// The part from states that stand for their reflections too, and so count twice.
+    paired: Subtotal,
 }
 
 /// All that the threads of the join share.
@@ -86,7 +94,7 @@ impl MirrorJoin<'_> {
     fn work<S: Simd, const LANES: usize>(
         &self,
         kernel: Kernel<S, LANES>,
-        subtotal: &mut Subtotal,
+        subtotals: &mut Subtotals,
     ) -> Result<()> {
         assert!(
             kernel.track == Track::Plain,
@@ -107,6 +115,11 @@ impl MirrorJoin<'_> {
             };
             let slots = self.loads.tapes[batch.group()].slots();
             let planes = loaded_planes(&first, slots);
+            let subtotal = if self.queue.frontier().passive()[batch.group()].is_paired {
+                &mut subtotals.paired
+            } else {
+                &mut subtotals.single
+            };
             match kernel.arithmetic {
                 Arithmetic::Limbs { .. } if self.is_one_table() => subtotal.add_squares(planes),
                 arithmetic => {

@@ -30,6 +30,7 @@
 //! | `batches` | Reading a block, and then writing over it | `Link::patch` and `TableFormat::block_index` never give one number twice; `Table::new` checks the lanes |
 //! | `kernel` | Sums whose slots are not checked | `Sums::new` checks them once |
 
+mod address;
 mod batches;
 mod blocks;
 mod counts;
@@ -41,6 +42,7 @@ mod kernel;
 mod mirror;
 mod products;
 mod replayer;
+mod store;
 mod table;
 mod timing;
 
@@ -51,5 +53,6 @@ pub(crate) use disk::{Disk, DiskNeed, DiskTable};
 pub(super) use format::TableFormat;
 pub(super) use inner_product::inner_product;
 pub(super) use replayer::Replayer;
+pub(super) use store::{MOST_WASTE, ShelfSize};
 pub(super) use table::{State, Table};
 pub(super) use timing::seconds_per_sum;

@@ -56,10 +56,14 @@ impl Subtotal {
 }
 
 /// Adds up the threads' parts, given the formats of the two tables that were multiplied.
-pub(super) fn total(subtotals: &[Subtotal], [first, second]: [&TableFormat; 2]) -> UBig {
+pub(super) fn total<'a>(
+    subtotals: impl IntoIterator<Item = &'a Subtotal>,
+    [first, second]: [&TableFormat; 2],
+) -> UBig {
+    let subtotals = subtotals.into_iter();
     let bits_per_plane = match first.arithmetic {
         Arithmetic::Float => {
-            let sum = subtotals.iter().map(|subtotal| subtotal.of_floats).sum();
+            let sum = subtotals.map(|subtotal| subtotal.of_floats).sum();
             return power_above(sum, first.exponent + second.exponent);
         }
         Arithmetic::Limbs { bits } => bits as usize,

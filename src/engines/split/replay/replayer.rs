@@ -5,11 +5,13 @@ use std::sync::Arc;
 use dashu_int::UBig;
 use fearless_simd::Simd;
 
+use super::address::Address;
 use super::batches::{Batch, BatchBlocks, BatchQueue, InputTable};
-use super::blocks::{Address, BlockStore, BlockWriter, NewBlockList};
+use super::blocks::{BlockWriter, NewBlockList};
 use super::counts::Counts;
 use super::format::{Extent, NextFormat, TableFormat};
 use super::kernel::{Ceilings, Kernel, PlaneIn, PlaneOut, with_kernel};
+use super::store::{BlockStore, ShelfSize};
 use super::table::Table;
 use super::{halfway, mirror};
 use crate::arith::Track;
@@ -62,9 +64,10 @@ impl Replayer {
         frontier: Arc<Frontier>,
         arithmetic: Arithmetic,
         track: Track,
+        shelves: ShelfSize,
         budget: &Budget,
     ) -> Result<Table> {
-        let store = BlockStore::recycling(self.store.take(), arithmetic.lanes(), budget);
+        let store = BlockStore::recycling(self.store.take(), shelves, budget);
         self.store = Some(store.clone());
         Table::start(
             frontier,
@@ -144,7 +147,8 @@ impl Replayer {
         let blocks = after.patches(format.lanes()) * format.blocks_per_patch();
         let store = queue.store();
         store.expect(blocks.saturating_sub(queue.reusable_blocks()))?;
-        let block_list = NewBlockList::new(store, blocks, &limits.budget)?;
+        let batches = after.passive_batches(format.lanes());
+        let block_list = NewBlockList::new(store, blocks, batches, &limits.budget)?;
         let threads = self.prepare_workers(pass, &format, &limits.budget)?;
         let workers = &mut self.workers[..threads];
 
@@ -207,7 +211,7 @@ impl ThreadMemory {
                 .resize((vectors * size_of::<Vector>()) as u64)?;
             self.slots = bytemuck::zeroed_vec(vectors);
         }
-        self.slots[ZERO_SLOT as usize * depth] = Vector::ZERO;
+        self.slots[ZERO_SLOT as usize * depth..][..depth].fill(Vector::ZERO);
         self.seen.clear();
         self.seen.resize(depth, Ceilings::NOTHING);
         Ok(())

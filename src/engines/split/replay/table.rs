@@ -8,10 +8,11 @@ use std::sync::Arc;
 use dashu_int::UBig;
 
 use super::batches::InputTable;
-use super::blocks::{BlockList, BlockStore, NewBlockList};
+use super::blocks::{BlockList, NewBlockList, Place};
 use super::counts::Counts;
 use super::format::{COUNT_ENTRY, SCORE_ENTRY, TOP_SCORE, TableFormat, power_above};
 use super::replayer::Replayer;
+use super::store::BlockStore;
 use crate::arith::vector::{Arithmetic, Vector, join_limbs};
 use crate::arith::{Tally, Track};
 use crate::cover::{Cover, Key, union};
@@ -79,11 +80,13 @@ impl Table {
     ) -> Result<Self> {
         let blocks = frontier.patches(format.lanes()) * format.blocks_per_patch();
         store.expect(blocks)?;
-        let block_list = NewBlockList::new(store, blocks, budget)?;
+        let batches = frontier.passive_batches(format.lanes());
+        let block_list = NewBlockList::new(store, blocks, batches, budget)?;
         let mut writer = block_list.writer();
-        for block_index in 0..blocks {
-            writer.prepare(1)?;
-            fill(block_index, writer.fill(block_index))?;
+        for (patch, batch) in frontier.batch_of_each_patch(format.lanes()).enumerate() {
+            for index in format.block_indices(patch..patch + 1) {
+                fill(index, writer.fill(Place { index, batch })?)?;
+            }
         }
         drop(writer);
         Ok(Self::new(frontier, format, block_list.finish()))
@@ -177,8 +180,11 @@ impl Table {
         let mut tally = Tally::default();
         for state in self.finished_states(cover) {
             if self.format.track == Track::Least {
-                let weight = TOP_SCORE - self.lane(state, 0, SCORE_ENTRY);
-                tally.add(weight, &self.count(state, COUNT_ENTRY));
+                // A gap in a link starts with a score of 0, which can only fall.
+                let score = self.lane(state, 0, SCORE_ENTRY);
+                if score.cast_signed() > 0 {
+                    tally.add(TOP_SCORE - score, &self.count(state, COUNT_ENTRY));
+                }
                 continue;
             }
             for entry in self.format.live.clone() {

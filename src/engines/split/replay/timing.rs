@@ -19,7 +19,7 @@ const ANY_MODULUS: u32 = 1 << 30;
 /// Measures the time of one of this tape's sums. Each timing runs the tape at least once, and
 /// repeats it up to `most_runs` times.
 pub(crate) fn seconds_per_sum(tape: &Tape, most_runs: usize, level: Level) -> f64 {
-    let sums = tape.sums.list().len() + SUMS_PER_START;
+    let sums = tape.sums.additions() + SUMS_PER_START;
     let runs = (MOST_SUMS_TIMED / sums).min(most_runs) + 1;
     let mut slots: Vec<Vector> = bytemuck::zeroed_vec(tape.slots());
     let mut time = || {

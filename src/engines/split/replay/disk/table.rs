@@ -10,14 +10,15 @@ use super::need::Disk;
 use super::pipeline::pipeline;
 use super::sequence::{BlockSequence, SequenceReader, SequenceWriter};
 use crate::engines::split::plan::{Frontier, Pass, TableBand};
-use crate::engines::split::replay::blocks::{BlockStore, NewBlockList, Urgency};
+use crate::engines::split::replay::blocks::{NewBlockList, Place};
 use crate::engines::split::replay::counts::Counts;
 use crate::engines::split::replay::format::{Extent, TableFormat};
 use crate::engines::split::replay::replayer::Replayer;
+use crate::engines::split::replay::store::BlockStore;
 use crate::engines::split::replay::table::Table;
 use crate::engines::{SnapshotReader, SnapshotWriter};
 use crate::error::Result;
-use crate::runtime::{Budget, Limits, Reservation};
+use crate::runtime::{Budget, Limits, Reservation, Urgency};
 
 /// Blocks lie scattered in memory, so each is prefetched this many blocks before it is copied.
 const PREFETCH_DISTANCE: usize = 8;
@@ -266,14 +267,13 @@ impl DiskContext {
         let _buffer = self.budget.reserve(self.disk.need.segment_bytes as u64)?;
         let mut writer = SequenceWriter::new(&self.disk.file);
         let block_list = table.block_list();
-        let indices = indices_in_sequence(table.frontier(), table.format(), &TableBand::WHOLE);
-        for (position, &index) in indices.iter().enumerate() {
-            if let Some(&coming) = indices.get(position + PREFETCH_DISTANCE) {
-                block_list
-                    .address(coming)
-                    .prefetch(self.store.lanes(), Urgency::Later);
+        let places = places_in_sequence(table.frontier(), table.format(), &TableBand::WHOLE);
+        for (position, place) in places.iter().enumerate() {
+            if let Some(coming) = places.get(position + PREFETCH_DISTANCE) {
+                let coming = block_list.address(coming.index);
+                coming.prefetch(self.store.lanes(), Urgency::Later);
             }
-            writer.push(block_list.block(index))?;
+            writer.push(block_list.block(place.index))?;
         }
         table.recycle();
         writer.finish()
@@ -302,14 +302,15 @@ impl TableReader {
     fn read(&mut self, band_frontier: Arc<Frontier>) -> Result<Table> {
         let format = self.format.clone();
         let blocks = band_frontier.patches(format.lanes()) * format.blocks_per_patch();
-        let block_list =
-            NewBlockList::new(self.context.store.clone(), blocks, &self.context.budget)?;
+        let DiskContext { store, budget, .. } = &self.context;
+        store.expect(blocks)?;
+        let batches = band_frontier.passive_batches(format.lanes());
+        let block_list = NewBlockList::new(store.clone(), blocks, batches, budget)?;
         let mut writer = block_list.writer();
-        writer.prepare(blocks)?;
         for (band, sequence) in &mut self.sequences {
-            for index in indices_in_sequence(&band_frontier, &format, band) {
+            for place in places_in_sequence(&band_frontier, &format, band) {
                 writer.prefetch(PREFETCH_DISTANCE);
-                sequence.read(writer.fill(index))?;
+                sequence.read(writer.fill(place)?)?;
             }
         }
         drop(writer);
@@ -317,9 +318,9 @@ impl TableReader {
     }
 }
 
-/// Lists the indices of the blocks of a band of the active side, in the order of its sequence.
-fn indices_in_sequence(frontier: &Frontier, format: &TableFormat, band: &TableBand) -> Vec<usize> {
-    let mut indices = Vec::new();
+/// Lists the places of the blocks of a band of the active side, in the order of its sequence.
+fn places_in_sequence(frontier: &Frontier, format: &TableFormat, band: &TableBand) -> Vec<Place> {
+    let mut places = Vec::new();
     let lanes = format.lanes();
     let mut links_in_band = Vec::new();
     for (number, group) in frontier.passive().iter().enumerate() {
@@ -331,15 +332,17 @@ fn indices_in_sequence(frontier: &Frontier, format: &TableFormat, band: &TableBa
             }
         }
         for passive_batch in 0..group.members.div_ceil(lanes) {
+            let batch = frontier.first_batch(number, lanes) + passive_batch;
             for (link, active_batches) in &links_in_band {
                 for active_batch in active_batches.clone() {
                     let patch = link.patch(lanes, active_batch, passive_batch);
-                    indices.extend(format.block_indices(patch..patch + 1));
+                    let indices = format.block_indices(patch..patch + 1);
+                    places.extend(indices.map(|index| Place { index, batch }));
                 }
             }
         }
     }
-    indices
+    places
 }
 
 /// Lists, for each block of the table of a band of the active side, its index in the whole table.
