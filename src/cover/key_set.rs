@@ -139,6 +139,7 @@ fn nth<const N: usize>(keys: &[u64], words: usize, number: usize) -> &[u64] {
     &keys[number * words..][..words]
 }
 
+/// Hashes some words. `split` orders its bundles by this, so its checkpoints depend on every bit.
 #[inline(always)]
 pub(crate) fn hash_of_words(key: &[u64]) -> u64 {
     // Any odd numbers with well-mixed bits would do. The second is 2^64 over the golden ratio.

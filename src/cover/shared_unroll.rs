@@ -11,9 +11,10 @@ use super::successors::Expander;
 use crate::error::Result;
 use crate::runtime::{Cpu, Limits, Reservation, bytes_of};
 
-/// A thread takes states with this many words of keys at a time, which is about a tenth of a
-/// millisecond of work.
-const WORDS_PER_TASK: usize = 1024;
+/// A thread takes this many states at a time, which is about a tenth of a millisecond of work.
+const STATES_PER_TASK: usize = 512;
+/// It takes fewer if their keys would have more words than this.
+const MOST_WORDS_PER_TASK: usize = 1 << 12;
 
 impl Graph {
     /// Works as [`Self::unroll`] does, but on all threads, and with fewer nodes. Most states whose
@@ -64,8 +65,9 @@ struct Parcel {
 }
 
 /// What one task finds.
-#[derive(Default)]
 struct Findings {
+    /// The number of states that the task starts from.
+    states: usize,
     /// The edges, whose targets are not known yet.
     edges: Vec<Edge>,
     /// The number of edges up to the end of each state's.
@@ -75,6 +77,15 @@ struct Findings {
 }
 
 impl Findings {
+    fn new(states: usize) -> Self {
+        Self {
+            states,
+            edges: Vec::with_capacity(2 * states),
+            edge_ends: Vec::with_capacity(states),
+            parcels: Vec::new(),
+        }
+    }
+
     /// Adds an edge that leads to a state at `site`, which is no earlier than `nearest`.
     #[inline(always)]
     fn send(&mut self, by_move: usize, nearest: usize, site: usize, key: &[u64]) {
@@ -87,6 +98,12 @@ impl Findings {
             });
         }
         let parcel = &mut self.parcels[site - nearest];
+        if parcel.edges.is_empty() {
+            // The nearer a site is, the more states it gets.
+            let room = self.states / (1 + site - nearest);
+            parcel.edges.reserve(room);
+            parcel.keys.reserve(room * key.len());
+        }
         parcel.keys.extend_from_slice(key);
         parcel.edges.push(self.edges.len() as u32);
         self.add_edge(by_move);
@@ -217,13 +234,13 @@ impl SharedUnroller<'_> {
         visit: impl Fn(&[u64], &mut [u64], &mut Findings) + Sync,
     ) -> Result<()> {
         let words = self.expander.layer.words();
-        let per_task = WORDS_PER_TASK.div_ceil(words);
+        let per_task = MOST_WORDS_PER_TASK.div_ceil(words).min(STATES_PER_TASK);
         let tasks: Vec<_> = states.chunks(per_task).collect();
         let limits = self.limits;
         let threads = self.cpu.threads_for(tasks.len());
         let by_task = self.cpu.map_in_parallel(threads, tasks.len(), |task| {
             let mut scratch = Key::from_elem(0, words);
-            let mut found = Findings::default();
+            let mut found = Findings::new(tasks[task].len());
             for key in tasks[task] {
                 visit(key, &mut scratch, &mut found);
             }

@@ -68,7 +68,10 @@ impl OutputFile {
                 File::options().write(true).open(&target)?;
                 partial.set_permissions(old.permissions())?;
             }
-            partial.set_len(0)?;
+            // Once a file has been truncated, ext4 writes it out as it is closed, which is slow.
+            if partial.metadata()?.len() > 0 {
+                partial.set_len(0)?;
+            }
             let file = write_buffered(partial, write)?;
             if self.is_synced {
                 file.sync_all()?;

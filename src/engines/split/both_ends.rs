@@ -135,7 +135,9 @@ impl Backward {
         let replayer = &mut forward.split.replayer;
         let reversed = match reversal.made.take() {
             Some(kept) => kept,
-            None => Arc::new(pass.reversed(&before, replayer.cpu(), limits)?),
+            None => {
+                Arc::new(pass.reversed(&before, reversal.uses_left + 1, replayer.cpu(), limits)?)
+            }
         };
         reversal.made = (reversal.uses_left > 0).then(|| reversed.clone());
 

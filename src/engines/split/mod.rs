@@ -39,7 +39,7 @@ pub(crate) use survey::TableUse;
 pub(crate) use {
     both_ends::BothEndsScan,
     engine::LEAST_LIMB_BITS,
-    replay::{Disk, DiskNeed, Medium},
+    replay::{Disk, DiskNeed, Medium, ShelfSize},
     scan::SplitScan,
     trial::lightest_scheme,
 };

@@ -7,7 +7,7 @@ use dashu_int::UBig;
 
 use super::engine::Split;
 use super::plan::{ComplementIndex, Frontier, Pass, ScanEnding};
-use super::replay::{Counts, Disk, DiskTable, Table};
+use super::replay::{Counts, Disk, DiskTable, ShelfSize, Table};
 use super::survey::WIDE;
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Tally, Track};
@@ -40,13 +40,24 @@ impl<'a> SplitScan<'a> {
         ring: Ring,
         budget: &Budget,
     ) -> Result<Self> {
+        let shelves = split.shelf_size(arithmetic, budget);
+        Self::on_shelves(split, arithmetic, ring, shelves, budget)
+    }
+
+    /// Works as [`Self::new`] does, with the blocks on shelves of this size.
+    pub fn on_shelves(
+        split: &'a mut Split,
+        arithmetic: Arithmetic,
+        ring: Ring,
+        shelves: ShelfSize,
+        budget: &Budget,
+    ) -> Result<Self> {
         let track = match arithmetic {
             // A bound on the count is one on the count of each weight too.
             Arithmetic::Float => Track::Plain,
             _ => split.planner.cover().track(),
         };
         let start = split.planner.start();
-        let shelves = split.shelf_size(arithmetic, budget);
         let table = split
             .replayer
             .start(start, arithmetic, track, shelves, budget)?;

@@ -46,7 +46,7 @@ pub(super) fn for_check(instance: &Instance) -> Scheme {
 }
 
 /// Scans to the middle row, and joins the table there with its mirror image.
-pub(super) fn with_mirror(instance: &Instance) -> Scheme {
+pub(crate) fn with_mirror(instance: &Instance) -> Scheme {
     Scheme {
         ending: ScanEnding::Mirror,
         level_from: instance.rows() / 2 - 1,

@@ -1,5 +1,7 @@
 //! Chooses a scheme for `split`, by planning each candidate on a narrow strip.
 
+use std::sync::Arc;
+
 use super::engine::Split;
 use super::plan::Scheme;
 use super::schemes::{
@@ -12,6 +14,7 @@ use crate::engines::setup::overhangs;
 use crate::error::{ErrorKind, Result};
 use crate::grid::CellSet;
 use crate::model::{Instance, Shape, Shortcut, Supply};
+use crate::runtime::{Cpu, Limits};
 
 /// A board whose tiles overhang the scan by no more cells than this is counted before a trial ends.
 const MOST_CELLS_WITHOUT_TRIAL: usize = 20;
@@ -27,6 +30,13 @@ const MOST_TRIAL_BYTES: u64 = 32 << 20;
 const COST_WITH_FORESIGHT: f64 = 1.05;
 const COST_WITH_MIDDLE_ANCHORS: f64 = 1.2;
 const COST_MEETING_HALFWAY: f64 = 0.6;
+
+/// A scheme that may beat the plainest, with the one that stands for it on the strip.
+struct Candidate {
+    scheme: Scheme,
+    on_strip: Scheme,
+    cost_per_state: f64,
+}
 
 pub(crate) fn lightest_scheme(instance: &Instance, bench: &Workbench) -> Result<Scheme> {
     let is_tall = instance.rows() >= LEAST_ROWS_TO_MIRROR;
@@ -53,19 +63,19 @@ pub(crate) fn lightest_scheme(instance: &Instance, bench: &Workbench) -> Result<
     }
 
     let strip = narrow_strip(instance);
-    let states =
-        |scheme_for: fn(&Instance) -> Scheme| most_states(&strip, scheme_for(&strip), bench);
-    let plain_states = states(schemes::whole)?;
+    let Workbench { cpu, limits, .. } = bench;
+    let plain_states = most_states(&strip, schemes::whole(&strip), limits)?;
     let widening = instance.cols() as f64 / strip.cols() as f64;
     if plain_states.powf(widening) < LEAST_STATES_FOR_TRIAL {
         return Ok(plain);
     }
-    let mut candidates = vec![(plain, plain_states)];
+    let mut others = Vec::new();
     if may_foresee {
-        candidates.push((
-            with_foresight(instance),
-            states(with_foresight)? * COST_WITH_FORESIGHT,
-        ));
+        others.push(Candidate {
+            scheme: with_foresight(instance),
+            on_strip: with_foresight(&strip),
+            cost_per_state: COST_WITH_FORESIGHT,
+        });
     }
     if may_anchor {
         let (scheme, cost_per_state) = if instance.grants(Shortcut::Halfway) {
@@ -73,8 +83,20 @@ pub(crate) fn lightest_scheme(instance: &Instance, bench: &Workbench) -> Result<
         } else {
             (with_middle_anchors(instance), COST_WITH_MIDDLE_ANCHORS)
         };
-        candidates.push((scheme, states(with_middle_anchors)? * cost_per_state));
+        others.push(Candidate {
+            scheme,
+            on_strip: with_middle_anchors(&strip),
+            cost_per_state,
+        });
     }
+    let threads = cpu.threads_for(others.len());
+    let threads = limits.budget.threads_with_room(threads, MOST_TRIAL_BYTES);
+    let mut candidates = vec![(plain, plain_states)];
+    candidates.extend(cpu.map_in_parallel(threads, others.len(), |number| {
+        let other = &others[number];
+        let states = most_states(&strip, other.on_strip, limits)?;
+        Ok((other.scheme, states * other.cost_per_state))
+    })?);
     let lightest = candidates.iter().min_by(|(_, a), (_, b)| a.total_cmp(b));
     Ok(lightest.map_or(plain, |&(scheme, _)| scheme))
 }
@@ -113,11 +135,13 @@ fn narrow_strip(instance: &Instance) -> Instance {
 
 /// Gives the most states of the scheme's plan, which are infinite if the plan is too large for a
 /// trial.
-fn most_states(strip: &Instance, scheme: Scheme, bench: &Workbench) -> Result<f64> {
-    let limits = bench.limits.of_trial(MOST_TRIAL_BYTES);
+fn most_states(strip: &Instance, scheme: Scheme, limits: &Limits) -> Result<f64> {
+    let limits = limits.of_trial(MOST_TRIAL_BYTES);
     let survey = || -> Result<u64> {
         let cover = Cover::by_spans(strip, scheme.placing())?;
-        let mut split = Split::new(cover, scheme, bench.cpu.clone(), &limits.budget)?;
+        // The passes of a strip are too small to share.
+        let one_thread = Arc::new(Cpu::new(Some(1)));
+        let mut split = Split::new(cover, scheme, one_thread, &limits.budget)?;
         split.take_survey(TableUse::Sized, &limits)?;
         Ok(split.survey().most_states)
     };

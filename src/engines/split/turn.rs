@@ -32,7 +32,8 @@ impl Split {
             let pass = self.planner.pass(span, &frontier, limits)?;
             frontier = pass.after.clone();
             if number >= turn && addresses.insert(Arc::as_ptr(&pass)) {
-                most_gain_bits = most_gain_bits.max(gain_bits(pass.gain_backwards()));
+                let gain = pass.gain_backwards(self.replayer.cpu())?;
+                most_gain_bits = most_gain_bits.max(gain_bits(gain));
                 backward_passes.push(pass);
             }
         }

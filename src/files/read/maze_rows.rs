@@ -50,7 +50,7 @@ impl MazeRows {
                 line_number: line.number,
                 span: line.span(),
                 is_bytewise,
-                has_noted: NOTED.map(|mark| memchr::memchr(mark, bytes).is_some()),
+                has_noted: noted_marks_in(bytes),
             });
             if is_bytewise {
                 let words = open.row_mut(row);
@@ -160,6 +160,16 @@ impl MazeRows {
         }
         out.extend_from_slice(&line.as_bytes()[copied..]);
     }
+}
+
+/// Tells which of the marks in [`NOTED`] a row has. One search rules out the three that are rare.
+fn noted_marks_in(row: &[u8]) -> [bool; NOTED.len()] {
+    let [star, start, goal, wall] = NOTED;
+    let from_first_rare = memchr::memchr3(star, start, goal, row).map_or(&[][..], |at| &row[at..]);
+    NOTED.map(|mark| {
+        let part = if mark == wall { row } else { from_first_rare };
+        memchr::memchr(mark, part).is_some()
+    })
 }
 
 /// Writes the buffer out and empties it, if it holds enough for that to be worthwhile.

@@ -6,9 +6,11 @@ use proptest::sample::select;
 use super::super::regions::Regions;
 use super::super::solver::Solver;
 use super::seeded::seeded;
-use super::support::{count, tracked, with};
+use super::support::{arithmetic_for, count, tracked, with};
 use crate::arith::vector::simd_levels;
 use crate::arith::{Ring, Track};
+use crate::engines::split::{ShelfSize, SplitScan, TableUse, planned, schemes};
+use crate::engines::{Scan, Status, Workbench};
 use crate::grid::Bitboard;
 use crate::model::Instance;
 use crate::runtime::{Cpu, Engine, Limits};
@@ -64,6 +66,39 @@ proptest! {
         for solver in split_at_each_level() {
             let bound = count(solver, &instance, Ring::Bound).total();
             prop_assert!(exact <= bound && bound <= most, "{} and {}", exact, bound);
+        }
+    }
+}
+
+/// Only tables of many megabytes get shelves by themselves. This board is long enough for its tapes
+/// to have long sums, in the order for the cache.
+#[test]
+fn every_level_matches_memo_on_shelves() {
+    let rings = [
+        Ring::Exact,
+        Ring::Modulo(1_000_000_007),
+        Ring::Modulo((1 << 63) - 25),
+    ];
+    let plain = Instance::parse("90x11", "monomino,domino");
+    let by_weight = tracked(Instance::parse("8x14", "1x1,2x2,3x3"), Track::Every);
+    for instance in [plain, by_weight] {
+        let exact = count(Solver::new(&with(Engine::Memo)), &instance, Ring::Exact);
+        let scheme = schemes::lean(schemes::whole(&instance));
+        for (level, blocks) in simd_levels().into_iter().zip([32, 2, 8, 4]) {
+            let bench = &mut Workbench::new(Cpu::with_simd(Some(3), level), Limits::none());
+            let limits = &bench.limits.clone();
+            let split = planned(&instance, scheme, TableUse::Made, bench).unwrap();
+            for ring in rings {
+                let arithmetic = arithmetic_for(ring, split);
+                let shelves = ShelfSize::of(arithmetic.lanes(), blocks);
+                let scan = SplitScan::on_shelves(split, arithmetic, ring, shelves, &limits.budget);
+                let mut scan = scan.unwrap();
+                while scan.step(limits).unwrap() != Status::Finished {}
+                assert_eq!(
+                    scan.into_tally(),
+                    exact.clone().settled(ring, instance.track)
+                );
+            }
         }
     }
 }

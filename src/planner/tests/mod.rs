@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod disk;
+mod pairing;
 mod ranks;
 mod resuming;
 mod rewriting;

@@ -64,6 +64,36 @@ fn the_plans_with_fewer_states_keep_their_order() {
     assert_eq!(found, pinned.lines().collect::<Vec<_>>());
 }
 
+/// Version 5 checkpoints hold tables in these layouts.
+#[test]
+fn lean_and_paired_plans_are_laid_out_as_ever() {
+    let instances = [
+        ("12x11", "1x1,2x2,3x3"),
+        ("12x9", "L4"),
+        ("9x8", "tetrominoes"),
+        ("10x6", "pentominoes"),
+    ];
+    let mut found = Vec::new();
+    for (size, tiles) in instances {
+        let instance = &Instance::parse(size, tiles);
+        let singles = [
+            schemes::whole,
+            schemes::with_foresight,
+            schemes::meeting_halfway,
+        ];
+        let singles = singles.map(|scheme_for| schemes::lean(scheme_for(instance)));
+        let paired = schemes::paired(singles[0], 2, instance);
+        found.extend(
+            singles
+                .into_iter()
+                .chain(paired)
+                .map(|scheme| summary_of_plan(instance, scheme)),
+        );
+    }
+    let pinned = include_str!("../../../tests/data/pinned/lean-plans.txt");
+    assert_eq!(found, pinned.lines().collect::<Vec<_>>());
+}
+
 fn summary_of_plan(instance: &Instance, scheme: Scheme) -> String {
     let bench = &mut bench();
     let limits = &bench.limits.clone();

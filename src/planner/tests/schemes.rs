@@ -6,28 +6,19 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::super::solver::Solver;
-use super::support::{arithmetic_for, bench, count, random_instance, with};
+use super::support::{bench, count, count_by, random_instance, with};
+use crate::arith::Ring;
 use crate::arith::vector::Arithmetic;
-use crate::arith::{Ring, Tally};
 use crate::cover::Anchors;
 use crate::engines::split::schemes;
-use crate::engines::split::{BothEndsScan, Scheme, SplitScan, TableUse, lightest_scheme, planned};
+use crate::engines::split::{
+    BothEndsScan, Scheme, Split, SplitScan, TableUse, lightest_scheme, planned,
+};
 use crate::engines::{Scan, Status};
 use crate::model::{Instance, Shortcut};
 use crate::runtime::Engine;
 
-fn count_by(instance: &Instance, scheme: Scheme, ring: Ring) -> Tally {
-    let bench = &mut bench();
-    let limits = &bench.limits.clone();
-    let split = planned(instance, scheme, TableUse::Made, bench).unwrap();
-    assert!(split.survey().can_end);
-    let arithmetic = arithmetic_for(ring, split);
-    let mut scan = SplitScan::new(split, arithmetic, ring, &limits.budget).unwrap();
-    while scan.step(limits).unwrap() != Status::Finished {}
-    scan.into_tally()
-}
-
-/// Tries a scheme with a random cut on each random instance that allows it.
+/// Tries a scheme with a random cut on each random instance that allows it, both as it is and lean.
 fn agrees_with_memo(scheme_for: fn(&Instance) -> Scheme) {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut with_tilings = 0;
@@ -43,9 +34,20 @@ fn agrees_with_memo(scheme_for: fn(&Instance) -> Scheme) {
         let expected = count(Solver::new(&with(Engine::Memo)), &instance, Ring::Exact);
         let found = count_by(&instance, scheme, Ring::Exact);
         assert_eq!(found, expected, "{instance:?} {scheme:?}");
+        let lean = schemes::lean(scheme);
+        assert_eq!(
+            count_by(&instance, lean, Ring::Exact),
+            expected,
+            "{instance:?} {lean:?}"
+        );
         with_tilings += usize::from(!found.0.is_empty());
     }
     assert!(with_tilings >= 40, "only {with_tilings} boards had tilings");
+}
+
+#[test]
+fn a_whole_scan_counts_each_tiling_once() {
+    agrees_with_memo(schemes::whole);
 }
 
 #[test]
@@ -65,8 +67,13 @@ fn meeting_halfway_counts_each_tiling_once() {
 
 #[test]
 fn meeting_halfway_joins_long_counts_in_every_arithmetic() {
-    for size in ["60x7", "61x7"] {
-        let instance = Instance::parse(size, "trominoes,T4");
+    // On the last board no tile is centred on the line, so the table is joined with itself.
+    for (size, tiles) in [
+        ("60x7", "trominoes,T4"),
+        ("61x7", "trominoes,T4"),
+        ("60x7", "trominoes"),
+    ] {
+        let instance = Instance::parse(size, tiles);
         let scheme = schemes::meeting_halfway(&instance);
         let by_memo = |ring| count(Solver::new(&with(Engine::Memo)), &instance, ring);
         for ring in [
@@ -95,7 +102,13 @@ fn a_scan_from_both_ends_may_turn_anywhere() {
             schemes::whole(&instance),
             schemes::with_middle_anchors(&instance),
         ];
-        let scheme = *schemes.choose(&mut random).unwrap();
+        let mut scheme = *schemes.choose(&mut random).unwrap();
+        if random.random_bool(0.5) {
+            scheme = schemes::lean(scheme);
+        }
+        if instance.grants(Shortcut::Reflection) && scheme.anchors == Anchors::First {
+            scheme = schemes::paired(scheme, instance.cols() / 3, &instance).unwrap_or(scheme);
+        }
         if !instance.grants(Shortcut::BothEnds) || !scheme.placing().is_allowed_on(&instance) {
             continue;
         }
@@ -133,4 +146,53 @@ fn the_trial_takes_middle_anchors_for_pentominoes_and_not_for_l_tetrominoes() {
     };
     assert_eq!(anchors("15x9", "pentominoes"), Anchors::Middle);
     assert_eq!(anchors("18x16", "L4"), Anchors::First);
+}
+
+fn survey_of<T>(
+    size: &str,
+    tiles: &str,
+    scheme_for: impl Fn(&Instance) -> Scheme,
+    look: impl Fn(&Split) -> T,
+) -> T {
+    let instance = Instance::parse(size, tiles);
+    look(
+        planned(
+            &instance,
+            scheme_for(&instance),
+            TableUse::Sized,
+            &mut bench(),
+        )
+        .unwrap(),
+    )
+}
+
+#[test]
+fn a_lean_scheme_has_far_smaller_tables() {
+    let bytes = |split: &Split| split.survey().wide_table_bytes();
+    let plain = survey_of("10x6", "pentominoes", schemes::meeting_halfway, bytes);
+    let only_bundled = |instance: &Instance| Scheme {
+        drops_dead_claims: false,
+        ..schemes::lean(schemes::meeting_halfway(instance))
+    };
+    let bundled = survey_of("10x6", "pentominoes", only_bundled, bytes);
+    let lean = survey_of(
+        "10x6",
+        "pentominoes",
+        |it| schemes::lean(schemes::meeting_halfway(it)),
+        bytes,
+    );
+    assert!(
+        2 * bundled < plain && 5 * lean < 4 * bundled,
+        "{plain}, {bundled} and {lean}"
+    );
+}
+
+#[test]
+fn bundles_recur_so_that_a_longer_board_needs_no_more_plans() {
+    for (width, tiles) in [(8, "L4"), (6, "pentominoes")] {
+        let lean = |instance: &Instance| schemes::lean(schemes::with_foresight(instance));
+        let [short, long] = [60, 240]
+            .map(|rows| survey_of(&format!("{rows}x{width}"), tiles, lean, Split::plan_bytes));
+        assert_eq!(short, long, "{tiles}");
+    }
 }

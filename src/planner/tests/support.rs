@@ -8,8 +8,8 @@ use super::super::router;
 use super::super::solver::Solver;
 use crate::arith::vector::Arithmetic;
 use crate::arith::{Ring, Tally, Track};
-use crate::engines::split::Split;
-use crate::engines::{Goal, Purpose, Query, Route, Workbench};
+use crate::engines::split::{Scheme, Split, SplitScan, TableUse, planned};
+use crate::engines::{Goal, Purpose, Query, Route, Scan, Status, Workbench};
 use crate::grid::Bitboard;
 use crate::model::Instance;
 use crate::runtime::{Cpu, Engine, Limits, Options, Share};
@@ -109,4 +109,16 @@ pub fn arithmetic_for(ring: Ring, split: &Split) -> Arithmetic {
             bits: split.limb_bits().unwrap(),
         },
     }
+}
+
+/// Counts by one scan of `split`, with this scheme.
+pub fn count_by(instance: &Instance, scheme: Scheme, ring: Ring) -> Tally {
+    let bench = &mut bench();
+    let limits = &bench.limits.clone();
+    let split = planned(instance, scheme, TableUse::Made, bench).unwrap();
+    assert!(split.survey().can_end);
+    let arithmetic = arithmetic_for(ring, split);
+    let mut scan = SplitScan::new(split, arithmetic, ring, &limits.budget).unwrap();
+    while scan.step(limits).unwrap() != Status::Finished {}
+    scan.into_tally()
 }

@@ -82,6 +82,7 @@ impl PassBuilder<'_> {
             input_nodes: &inputs.into_nodes(&graph),
             crossings: &crossings,
             most_sums: most_sums(&graph, &self.layers.own)?,
+            replays: self.likely_replays(),
             run_maker: RunMaker {
                 cover,
                 span: self.span,
@@ -100,6 +101,22 @@ impl PassBuilder<'_> {
         };
         let grouping = grouper.group(&recorded.digests, self.cpu)?;
         self.link(recorded, active, grouping)
+    }
+
+    /// Guesses how often the pass will be replayed. On a rectangle, the passes of each side recur
+    /// once the tiles of the first rows have been passed.
+    fn likely_replays(&self) -> usize {
+        let reach = self.cover.reach();
+        let rows_left = self
+            .scheme
+            .rows_to_scan(self.cover.rows())
+            .saturating_sub(self.span.base());
+        let may_recur = self.cover.instance().is_rectangle() && self.span.base() + 1 >= reach;
+        if may_recur {
+            (rows_left / (2 * reach)).max(1)
+        } else {
+            1
+        }
     }
 
     /// Returns the bits that tapes keep apart from the graph, which are those across the cut. But

@@ -21,6 +21,13 @@ pub(crate) struct MatrixRow<'a> {
     pub member: usize,
 }
 
+/// The rows of the lesser frontier that complete one half of the greater.
+pub(crate) struct Partners<'a> {
+    pub rows: &'a [MatrixRow<'a>],
+    /// Whether their products stand for those of the complement too.
+    pub is_paired: bool,
+}
+
 /// Finds the rows and columns of the lesser frontier that complete the halves of the greater.
 pub(crate) struct ComplementIndex<'a> {
     complements: Complements<'a>,
@@ -103,11 +110,20 @@ impl<'a> ComplementIndex<'a> {
         &self.columns[active_group]
     }
 
-    /// Returns the rows that complete a passive half of the greater frontier.
-    pub fn rows_for(&self, half: &[u64]) -> &[MatrixRow<'a>] {
-        let complement = self.complements.of(half, CutSide::Left);
-        let number = complement.and_then(|key| self.row_keys.number::<ANY_LENGTH>(&key));
-        number.map_or(&[], |number| &self.rows[number])
+    /// Returns the rows that complete a passive half of the greater frontier, if it has any that
+    /// need be multiplied.
+    pub fn partners_of(&self, half: &[u64]) -> Option<Partners<'_>> {
+        let complement = self.complements.of(half, CutSide::Left)?;
+        // If no tile is centred on the line, the two tables have the same counts. A half and its
+        // complement then make the same products, and only the lesser of them is taken.
+        let has_one_table = self.complements.from_base == self.complements.to_base;
+        if has_one_table && *complement < *half {
+            return None;
+        }
+        Some(Partners {
+            rows: &self.rows[self.row_keys.number::<ANY_LENGTH>(&complement)?],
+            is_paired: has_one_table && *complement != *half,
+        })
     }
 }
 

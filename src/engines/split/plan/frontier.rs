@@ -384,6 +384,16 @@ impl Frontier {
         self.first_batch(self.passive().len(), lanes)
     }
 
+    /// Lists the passive batches, each as its group and its number within that group.
+    pub fn each_passive_batch(&self, lanes: usize) -> impl Iterator<Item = (usize, usize)> {
+        self.passive()
+            .iter()
+            .enumerate()
+            .flat_map(move |(number, group)| {
+                (0..group.members.div_ceil(lanes)).map(move |batch| (number, batch))
+            })
+    }
+
     /// Lists the passive batch of each patch.
     pub fn batch_of_each_patch(&self, lanes: usize) -> impl Iterator<Item = usize> {
         self.links.iter().flat_map(move |link| {

@@ -43,6 +43,8 @@ pub(super) struct PassGraph<'a> {
     pub crossings: &'a Crossings,
     /// The most sums that one sweep can make.
     pub most_sums: usize,
+    /// About how often the pass will be replayed.
+    pub replays: usize,
     pub run_maker: RunMaker<'a>,
 }
 
@@ -99,7 +101,7 @@ impl<'a> Recorder<'a> {
                 self.look_at_limits(&open)?;
             }
         }
-        let tape = self.finish(group.members, loads, &open.counts);
+        let tape = self.finish(group.members * self.pass.replays, loads, &open.counts);
         let mut runs = open.made;
         runs.runs.sort_by(|a, b| a.claim.cmp(&b.claim));
         Ok(Recording { tape, runs })
@@ -136,14 +138,12 @@ impl<'a> Recorder<'a> {
     }
 
     /// Makes the tape that stores these counts.
-    fn finish(&mut self, members: usize, loads: Vec<Load>, stored: &[SymbolicCount]) -> Tape {
+    fn finish(&mut self, halves: usize, loads: Vec<Load>, stored: &[SymbolicCount]) -> Tape {
         let symbols = self.sweeper.symbols();
         let track = self.pass.run_maker.cover.track();
         let gain = greatest_gain(symbols, &loads, stored, &mut self.gains);
         let stores: Vec<_> = stored.iter().map(|count| count.symbol).collect();
-        let mut tape = self
-            .assigner
-            .assign(symbols, members, loads, &stores, track);
+        let mut tape = self.assigner.assign(symbols, halves, loads, &stores, track);
         tape.gain = gain;
         if track != Track::Plain {
             tape.store_weights = stored.iter().map(|count| count.weight).collect();

@@ -20,15 +20,20 @@ const ADDITIONS_PER_THREAD: usize = 50_000;
 
 impl Pass {
     /// Returns the pass that leads from the reverse of the frontier after to the reverse of
-    /// `before`. Tiles must weigh nothing.
-    pub fn reversed(&self, before: &Frontier, cpu: &Cpu, limits: &Limits) -> Result<Self> {
-        let additions: usize = self.tapes.iter().map(Tape::additions).sum();
-        let threads = cpu.threads_for(additions / ADDITIONS_PER_THREAD);
+    /// `before`. It will be replayed this many times. Tiles must weigh nothing.
+    pub fn reversed(
+        &self,
+        before: &Frontier,
+        replays: usize,
+        cpu: &Cpu,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let threads = self.threads_to_reverse(cpu);
         let tapes = cpu.map_in_parallel(threads, self.tapes.len(), |group| {
             limits.control.check()?;
             Ok(reversed_tape(
                 &self.tapes[group],
-                self.members(group),
+                self.members(group) * replays,
                 self.after.links_of_active(group),
             ))
         })?;
@@ -37,13 +42,20 @@ impl Pass {
     }
 
     /// Returns the [`Self::gain`] of the reversed pass.
-    pub fn gain_backwards(&self) -> f64 {
-        self.tapes.iter().map(gain_backwards).fold(1.0, f64::max)
+    pub fn gain_backwards(&self, cpu: &Cpu) -> Result<f64> {
+        let gain_of = |group: usize| Ok(gain_backwards(&self.tapes[group]));
+        let gains = cpu.map_in_parallel(self.threads_to_reverse(cpu), self.tapes.len(), gain_of)?;
+        Ok(gains.into_iter().fold(1.0, f64::max))
+    }
+
+    fn threads_to_reverse(&self, cpu: &Cpu) -> usize {
+        let additions: usize = self.tapes.iter().map(Tape::additions).sum();
+        cpu.threads_for(additions / ADDITIONS_PER_THREAD)
     }
 }
 
-/// Transposes a tape. `links` are the links that it stores.
-fn reversed_tape(tape: &Tape, members: usize, links: &[Link]) -> Tape {
+/// Transposes a tape, which will be run for this many `halves`. `links` are the links that it stores.
+fn reversed_tape(tape: &Tape, halves: usize, links: &[Link]) -> Tape {
     // Each slot has the symbol for the ways to finish from what the slot holds at this point.
     let mut symbol_of: Vec<Option<u32>> = vec![None; tape.slots()];
     let mut loads = Vec::with_capacity(tape.stores.len());
@@ -87,7 +99,7 @@ fn reversed_tape(tape: &Tape, members: usize, links: &[Link]) -> Tape {
     };
     let stores: Vec<_> = finishes().flatten().collect();
     let mut reversed =
-        SlotAssigner::default().assign(symbols, members, loads, &stores, Track::Plain);
+        SlotAssigner::default().assign(symbols, halves, loads, &stores, Track::Plain);
     // A count that was loaded for nothing has no way to finish.
     let mut slots = reversed.stores.into_iter();
     let slot_of = |symbol: Option<u32>| symbol.and_then(|_| slots.next()).unwrap_or(ZERO_SLOT);

@@ -10,10 +10,10 @@ use super::tape::{FIRST_SLOT, Load, TRASH_SLOT, Tape};
 use super::{fusion, locality};
 use crate::arith::Track;
 
-/// A group this large runs its tape often enough to repay joining its sums.
-const MEMBERS_TO_REPAY_FUSION: usize = 96;
-/// A group this large also repays ordering them for the cache.
-const MEMBERS_TO_REPAY_ORDERING: usize = 400;
+/// A tape that is run for this many halves in all repays joining its sums.
+const HALVES_TO_REPAY_FUSION: usize = 96;
+/// One that is run for this many also repays ordering them for the cache.
+const HALVES_TO_REPAY_ORDERING: usize = 400;
 
 /// Allocates the slots of one tape after another. It is kept between tapes only to reuse its
 /// buffers.
@@ -29,27 +29,27 @@ pub(super) struct SlotAssigner {
 }
 
 impl SlotAssigner {
-    /// Makes the tape of a group of this many `members`. `loads` and `stores` name symbols.
+    /// Makes a tape that will be run for about this many `halves`. `loads` and `stores` name symbols.
     ///
     /// Its gain, its store weights and its most weight are left for the caller to fill in.
     pub fn assign(
         &mut self,
         symbols: Symbols,
-        members: usize,
+        halves: usize,
         mut loads: Vec<Load>,
         stores: &[u32],
         track: Track,
     ) -> Tape {
         self.reset(symbols.len());
         let stored_slots = stores.iter().map(|&symbol| self.slot_for(symbol)).collect();
-        let order = if members >= MEMBERS_TO_REPAY_ORDERING {
+        let order = if halves >= HALVES_TO_REPAY_ORDERING {
             locality::order(symbols)
         } else {
             (0..symbols.sums.len() as u32).collect()
         };
 
         let mut sum_weights = Vec::new();
-        if track == Track::Plain && members >= MEMBERS_TO_REPAY_FUSION {
+        if track == Track::Plain && halves >= HALVES_TO_REPAY_FUSION {
             for sum in fusion::fuse(symbols, &order, stores).iter().rev() {
                 self.prepend(sum.made as usize, sum.terms());
             }

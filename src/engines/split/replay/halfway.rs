@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use dashu_int::UBig;
 
 use super::counts::Counts;
-use super::products::{Subtotal, total};
+use super::products::{Subtotals, total_of_pairs};
 use super::table::Table;
 use crate::arith::vector::Vector;
 use crate::engines::split::plan::{ComplementIndex, MatrixRow};
@@ -28,10 +28,7 @@ pub(super) fn join(
     limits: &Limits,
 ) -> Result<UBig> {
     let lanes = greater.format().lanes();
-    let mut batches = Vec::new();
-    for (number, group) in greater.frontier().passive().iter().enumerate() {
-        batches.extend((0..group.members.div_ceil(lanes)).map(|batch| (number, batch)));
-    }
+    let batches = greater.frontier().each_passive_batch(lanes).collect();
     let join = HalfwayJoin {
         complements,
         lesser,
@@ -41,12 +38,15 @@ pub(super) fn join(
         limits,
     };
     let threads = cpu.threads_for((greater.frontier().states() / STATES_PER_THREAD) as usize);
-    let mut subtotals: Vec<_> = (0..threads).map(|_| Subtotal::default()).collect();
+    let mut subtotals: Vec<_> = (0..threads).map(|_| Subtotals::default()).collect();
     cpu.in_parallel(&mut subtotals, |subtotal| match lanes {
         8 => join.work::<u64, 8>(subtotal),
         _ => join.work::<u32, 16>(subtotal),
     })?;
-    Ok(total(&subtotals, [lesser.format(), greater.format()]))
+    Ok(total_of_pairs(
+        &subtotals,
+        [lesser.format(), greater.format()],
+    ))
 }
 
 /// All that the threads of the join share.
@@ -81,7 +81,10 @@ struct Factors {
 
 impl HalfwayJoin<'_> {
     /// Takes batches until none is left.
-    fn work<Lane: bytemuck::Pod, const LANES: usize>(&self, subtotal: &mut Subtotal) -> Result<()> {
+    fn work<Lane: bytemuck::Pod, const LANES: usize>(
+        &self,
+        subtotals: &mut Subtotals,
+    ) -> Result<()> {
         let planes_of = |table: &Table| vec![Vec::new(); table.format().planes];
         let mut batch = LoadedBatch {
             planes: planes_of(self.greater),
@@ -96,21 +99,26 @@ impl HalfwayJoin<'_> {
         let frontier = self.greater.frontier();
         while let Some(&(group, number)) = self.batches.get(self.next_batch.fetch_add(1, Relaxed)) {
             self.limits.control.check()?;
-            self.load::<LANES>(group, number, &mut batch)?;
-            let members = number * LANES..frontier.passive()[group].members;
-            for (lane, member) in members.take(LANES).enumerate() {
+            let members = (number * LANES..frontier.passive()[group].members).take(LANES);
+            let partners = |member| {
+                self.complements
+                    .partners_of(frontier.passive_half(group, member))
+            };
+            let by_lane: Vec<_> = members.map(partners).collect();
+            if by_lane.iter().any(Option::is_some) {
+                self.load::<LANES>(group, number, &mut batch)?;
+            }
+            for (lane, partners) in by_lane.into_iter().enumerate() {
+                let Some(partners) = partners else { continue };
                 factors
                     .lesser
                     .iter_mut()
                     .chain(&mut factors.greater)
                     .for_each(Vec::clear);
-                for row in self
-                    .complements
-                    .rows_for(frontier.passive_half(group, member))
-                {
+                for row in partners.rows {
                     self.pair_up::<Lane, LANES>(*row, &batch, lane, &mut factors);
                 }
-                subtotal.add_products(
+                subtotals.part(partners.is_paired).add_products(
                     self.lesser.format().arithmetic,
                     factors.lesser.iter().map(Vec::as_slice),
                     factors.greater.iter().map(Vec::as_slice),

@@ -12,7 +12,7 @@ use super::batches::{Batch, BatchBlocks, BatchQueue, InputTable};
 use super::counts::Counts;
 use super::format::{NextFormat, TableFormat};
 use super::kernel::{Kernel, PlaneIn, with_kernel};
-use super::products::{Subtotal, total};
+use super::products::{Subtotals, total_of_pairs};
 use super::table::Table;
 use crate::arith::Track;
 use crate::arith::vector::{Arithmetic, Vector};
@@ -48,17 +48,7 @@ pub(super) fn join(
         with_kernel!(cpu.simd(), tables[0].format(), kernel => join.work(kernel, subtotals))
     })?;
     let formats = join.loaded.each_ref().map(|loaded| &loaded.format);
-    let paired = by_thread.iter().map(|subtotals| &subtotals.paired);
-    let single = by_thread.iter().map(|subtotals| &subtotals.single);
-    Ok(total(single.chain(paired.clone()).chain(paired), formats))
-}
-
-/// One thread's part of the sum.
-#[derive(Default)]
-struct Subtotals {
-    single: Subtotal,
-    /// The part from states that stand for their reflections too, and so count twice.
-    paired: Subtotal,
+    Ok(total_of_pairs(&by_thread, formats))
 }
 
 /// All that the threads of the join share.
@@ -115,11 +105,8 @@ impl MirrorJoin<'_> {
             };
             let slots = self.loads.tapes[batch.group()].slots();
             let planes = loaded_planes(&first, slots);
-            let subtotal = if self.queue.frontier().passive()[batch.group()].is_paired {
-                &mut subtotals.paired
-            } else {
-                &mut subtotals.single
-            };
+            let is_paired = self.queue.frontier().passive()[batch.group()].is_paired;
+            let subtotal = subtotals.part(is_paired);
             match kernel.arithmetic {
                 Arithmetic::Limbs { .. } if self.is_one_table() => subtotal.add_squares(planes),
                 arithmetic => {

@@ -53,6 +53,7 @@ pub(crate) use disk::{Disk, DiskNeed, DiskTable};
 pub(super) use format::TableFormat;
 pub(super) use inner_product::inner_product;
 pub(super) use replayer::Replayer;
-pub(super) use store::{MOST_WASTE, ShelfSize};
+pub(super) use store::MOST_WASTE;
+pub(crate) use store::ShelfSize;
 pub(super) use table::{State, Table};
 pub(super) use timing::seconds_per_sum;

@@ -55,6 +55,32 @@ impl Subtotal {
     }
 }
 
+/// One thread's part of a sum in which some terms stand for two equal ones.
+#[derive(Default)]
+pub(super) struct Subtotals {
+    single: Subtotal,
+    paired: Subtotal,
+}
+
+impl Subtotals {
+    #[inline(always)]
+    pub fn part(&mut self, is_paired: bool) -> &mut Subtotal {
+        if is_paired {
+            &mut self.paired
+        } else {
+            &mut self.single
+        }
+    }
+}
+
+/// Works as [`total`] does, and counts the paired terms twice.
+pub(super) fn total_of_pairs(by_thread: &[Subtotals], formats: [&TableFormat; 2]) -> UBig {
+    let parts = by_thread
+        .iter()
+        .flat_map(|it| [&it.single, &it.paired, &it.paired]);
+    total(parts, formats)
+}
+
 /// Adds up the threads' parts, given the formats of the two tables that were multiplied.
 pub(super) fn total<'a>(
     subtotals: impl IntoIterator<Item = &'a Subtotal>,
@@ -112,20 +138,24 @@ fn dot_narrow(a: &[Vector], b: &[Vector]) -> u128 {
     total(low_sums) + (total(high_sums) << 32)
 }
 
-/// Returns the dot product of wide lanes. The sum is kept in three words: two for the products, and
-/// one that counts their overflows.
+/// Returns the dot product of wide lanes. The low and the high words of the products are summed
+/// apart, so that neither sum can overflow.
 #[inline(always)]
 fn dot_wide(a: &[Vector], b: &[Vector]) -> UBig {
-    let a: &[u64] = bytemuck::cast_slice(a);
-    let b: &[u64] = bytemuck::cast_slice(b);
-    let mut sum: u128 = 0;
-    let mut overflows: u64 = 0;
-    for (&a, &b) in a.iter().zip(b) {
-        let (wrapped, has_overflowed) = sum.overflowing_add(u128::from(a) * u128::from(b));
-        sum = wrapped;
-        overflows += u64::from(has_overflowed);
+    let (mut low_sum, mut high_sum) = (0_u128, 0_u128);
+    for (Vector(a), Vector(b)) in a.iter().zip(b) {
+        for (&a, &b) in a.iter().zip(b) {
+            let product = u128::from(a) * u128::from(b);
+            low_sum += u128::from(product as u64);
+            high_sum += product >> u64::BITS;
+        }
     }
-    UBig::from_words(&[sum as u64, (sum >> 64) as u64, overflows])
+    high_sum += low_sum >> u64::BITS;
+    UBig::from_words(&[
+        low_sum as u64,
+        high_sum as u64,
+        (high_sum >> u64::BITS) as u64,
+    ])
 }
 
 #[cfg(test)]

@@ -19,7 +19,7 @@ use crate::cover::{Cover, Key, union};
 use crate::engines::split::plan::{Frontier, HalfGroup, Link, Pass};
 use crate::engines::{SnapshotReader, SnapshotWriter};
 use crate::error::Result;
-use crate::runtime::{Budget, Limits};
+use crate::runtime::{Budget, Limits, Urgency};
 
 /// The counts of a frontier's states, as blocks in memory.
 pub(crate) struct Table {
@@ -107,6 +107,15 @@ impl Table {
     pub(super) fn block(&self, patch: usize, plane: usize) -> &[Vector] {
         self.block_list
             .block(self.format.block_index(patch, plane, 0))
+    }
+
+    /// Starts to fetch all the blocks of a patch.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, patch: usize) {
+        for index in self.format.block_indices(patch..patch + 1) {
+            let block = self.block_list.address(index);
+            block.prefetch(self.format.lanes(), Urgency::Later);
+        }
     }
 
     /// Works as [`Self::start`] does, in the arithmetic and the store of this table.
