@@ -15,11 +15,13 @@ use crate::runtime::{Cpu, Limits, Reservation, bytes_of};
 const STATES_PER_TASK: usize = 512;
 /// It takes fewer if their keys would have more words than this.
 const MOST_WORDS_PER_TASK: usize = 1 << 12;
+/// The watch is told of the growth after this many states, since each may have dozens of successors.
+const STATES_PER_ROUND: usize = 1 << 14;
 
 impl Graph {
     /// Works as [`Self::unroll`] does, but on all threads, and with fewer nodes. Most states whose
-    /// only way on is a skippable move get none. `watch` is told the number of nodes after each
-    /// site, and may refuse the work.
+    /// only way on is a skippable move get none. `watch` is told now and then how many states
+    /// have been met, and may refuse the work.
     pub fn unroll_on_all_threads(
         expander: &Expander,
         inputs: &[u64],
@@ -33,6 +35,7 @@ impl Graph {
             cpu,
             limits,
             waiting: (0..=layer.end()).map(|_| Vec::new()).collect(),
+            states_waiting: 0,
             first_edge: vec![0],
             edges: Vec::new(),
             reservation: limits.budget.reserve_nothing(),
@@ -47,6 +50,8 @@ struct SharedUnroller<'a> {
     limits: &'a Limits,
     /// The parcels that wait at each site, followed by those that have passed every site.
     waiting: Vec<Vec<Parcel>>,
+    /// The states in those parcels, counted with repeats.
+    states_waiting: usize,
     /// The first edges belong to no node. There is one for each input, which leads to its node.
     first_edge: Vec<u32>,
     edges: Vec<Edge>,
@@ -135,8 +140,7 @@ impl SharedUnroller<'_> {
         inputs: &[u64],
         watch: &mut dyn FnMut(usize) -> Result<()>,
     ) -> Result<Graph> {
-        let expander = self.expander;
-        let layer = expander.layer;
+        let layer = self.expander.layer;
         let words = length::<N>(layer.words());
         let inputs: Vec<_> = inputs.chunks_exact(words).collect();
         self.share_out(&inputs, |key, scratch, found| {
@@ -155,19 +159,10 @@ impl SharedUnroller<'_> {
         for site in 0..layer.end() {
             let parcels = std::mem::take(&mut self.waiting[site]);
             let states = self.number_states::<N>(&parcels)?;
-            watch(self.first_edge.len() + states.len())?;
-            self.share_out(&states, |key, scratch, found| {
-                expander.expand::<N>(
-                    site,
-                    key,
-                    scratch,
-                    #[inline(always)]
-                    |by_move, next_site, successor| {
-                        found.send(by_move, site + 1, next_site, successor)
-                    },
-                );
-                found.edge_ends.push(found.edges.len() as u32);
-            })?;
+            for round in states.chunks(STATES_PER_ROUND) {
+                self.expand::<N>(site, round)?;
+                watch(self.first_edge.len() + self.states_waiting)?;
+            }
             self.release(&parcels)?;
             site_ends.push(self.first_edge.len() as u32 - 1);
         }
@@ -189,6 +184,21 @@ impl SharedUnroller<'_> {
         graph.with_exact_reservation()
     }
 
+    /// Makes the next nodes, for these states of a site.
+    fn expand<const N: usize>(&mut self, site: usize, states: &[&[u64]]) -> Result<()> {
+        let expander = self.expander;
+        self.share_out(states, |key, scratch, found| {
+            expander.expand::<N>(
+                site,
+                key,
+                scratch,
+                #[inline(always)]
+                |by_move, next_site, successor| found.send(by_move, site + 1, next_site, successor),
+            );
+            found.edge_ends.push(found.edges.len() as u32);
+        })
+    }
+
     /// Gives the next nodes to the distinct states of a site, and leads the edges to them.
     fn number_states<'p, const N: usize>(
         &mut self,
@@ -196,6 +206,7 @@ impl SharedUnroller<'_> {
     ) -> Result<Vec<&'p [u64]>> {
         let words = length::<N>(self.expander.layer.words());
         let arrivals: usize = parcels.iter().map(|parcel| parcel.edges.len()).sum();
+        self.states_waiting -= arrivals;
         let bytes_per_arrival = size_of::<&[u64]>() + repeats::BYTES_PER_KEY;
         let _reservation = self
             .limits
@@ -261,6 +272,7 @@ impl SharedUnroller<'_> {
             let ends = found.edge_ends.iter().map(|end| first_edge as u32 + end);
             self.first_edge.extend(ends);
             for parcel in found.parcels {
+                self.states_waiting += parcel.edges.len();
                 self.waiting[parcel.site].push(Parcel {
                     first_edge,
                     ..parcel
@@ -271,6 +283,7 @@ impl SharedUnroller<'_> {
         self.reservation.grow(bytes)
     }
 
+    /// Gives back the memory of parcels whose states have all been expanded.
     fn release(&mut self, parcels: &[Parcel]) -> Result<()> {
         let bytes: u64 = parcels.iter().map(Parcel::bytes).sum();
         self.reservation.resize(self.reservation.bytes() - bytes)

@@ -14,12 +14,12 @@ use crate::error::{ErrorKind, Result};
 use crate::model::{Instance, Shortcut};
 
 /// Pairing saves about as much time on this many steps of replay as it takes to plan one more.
-const STEPS_SAVED_PER_STEP_PLANNED: f64 = 45.0;
+const STEPS_SAVED_PER_STEP_PLANNED: f64 = 170.0;
 /// An exact count runs each step for about this many planes, and a residue has twice the lanes.
 const PLANES_OF_EXACT_COUNT: f64 = 3.0;
 const PLANES_OF_RESIDUE: f64 = 0.5;
 /// Where rows differ, one place for the cuts may be far worse than the next. Trying both must pay.
-const MARGIN_WHERE_ROWS_DIFFER: f64 = 5.0;
+const MARGIN_WHERE_ROWS_DIFFER: f64 = 2.0;
 /// A pair of cuts that leaves this share of the work is as good as any.
 const GOOD_SHARE: f64 = 0.7;
 /// One that leaves more than this share is not worth having.
@@ -81,8 +81,9 @@ fn may_pay(single: &Survey, instance: &Instance, ring: Ring) -> bool {
     } else {
         MARGIN_WHERE_ROWS_DIFFER
     };
-    // Each group comes in as many kinds as the second cut has groups, and has more claims too.
-    let steps_to_plan = single.steps_planned * (single.most_groups + 2) as f64;
+    // On squares and on dimers, a pair has about this many times the steps to plan.
+    let growth = 2.0 * (single.most_groups as f64 + 1.0).sqrt();
+    let steps_to_plan = single.steps_planned * growth;
     single.work() * planes >= margin * STEPS_SAVED_PER_STEP_PLANNED * steps_to_plan
 }
 

@@ -10,7 +10,8 @@ use crate::runtime::{Budget, Cpu, Reservation, bytes_of};
 pub(super) struct Exit {
     /// The number of the half, which is the exit's bits on the side that was advanced.
     pub half: u32,
-    /// The number of the claim, which is its other bits: those across the cut, and the counters.
+    /// The number of the claim, which is its other bits: the counters, the note of a reflection,
+    /// and the cells across the cut if the graph sees them.
     pub claim: u32,
 }
 

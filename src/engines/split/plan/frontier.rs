@@ -1,9 +1,9 @@
 //! The set of states between two passes, without their counts.
 //!
 //! A state is an active half, a claim on that half, and a passive half. The coming pass will
-//! advance the active halves, and leave the passive ones as they are. A link says that every member
-//! of one active group, under one claim, occurs with every member of one passive group. So its
-//! counts form a dense matrix.
+//! advance the active halves, and leave the passive ones as they are. A link says that the members
+//! of one active group, under one claim, occur with those of one passive group. Its counts form a
+//! matrix, which is dense unless a group is a bundle.
 //!
 //! A group's members are taken in *batches* of as many as a vector has lanes. That cuts a link's
 //! matrix into square *patches*, one for each pair of an active and a passive batch. The frontier
@@ -50,7 +50,7 @@ impl ByLanes {
     }
 }
 
-/// A group: some halves that need the same additions while they are passive.
+/// A group: some halves that are given the same additions while they are passive.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct HalfGroup {
     pub members: usize,
@@ -96,7 +96,7 @@ pub(super) struct LinkEnds {
     pub occupancy: Occupancy,
 }
 
-/// A claimed group and a passive group, every pair of whose members is a state.
+/// A claimed group and a passive group, whose members make states in the pairs that are occupied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Link {
     claimed: u32,

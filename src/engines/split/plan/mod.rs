@@ -7,11 +7,13 @@
 //! - A *claim* is the bits that a pass sets outside its own side: cells across the cut, and
 //!   counters. It is ORed into the other half, or *applied*, when that half next becomes active.
 //! - Two halves *occur with* each other if together they make a state.
-//! - A *group* is some halves that occur with just the same halves and claims. They are its
-//!   *members*, and while they are passive they all need the same additions.
+//! - A *class* is some halves that occur with just the same halves and claims. While they are
+//!   passive, they all need the same additions.
+//! - A *group* is the halves that are given the same additions, which are its *members*. It is a
+//!   class, a part of one, or a *bundle* of halves from classes that are too small to stand alone.
 //! - A *tape* is those additions, as a straight-line program.
-//! - A *link* says that every member of one active group, under one claim, occurs with every member
-//!   of one passive group. The *frontier* is the set of states between two passes, as links.
+//! - A *link* says that the members of one active group, under one claim, occur with those of one
+//!   passive group. The *frontier* is the set of states between two passes, as links.
 //!
 //! The `planner` hands out the passes, in the order that a `scheme` fixes. `builder` makes each
 //! by these steps:
@@ -19,14 +21,16 @@
 //! | Files | Step |
 //! |---|---|
 //! | `inputs` | Apply the claims to the active halves. The cover unrolls those keys into a graph. |
-//! | `exits` | Separate the graph's exits into new halves and claims, and drop the dead ones. |
-//! | `recorder`, `symbols`, `multiples` | Record the sums that each passive group needs. |
-//! | `locality`, `slots` | Order those sums for the cache, and give them slots. |
-//! | `grouping`, `linking` | Group the new halves, and link them into the next frontier. |
+//! | `exits` | Number the graph's exits as new halves, and drop the dead ones. |
+//! | `recorder`, `sweep`, `pending` | Follow the graph for each passive group, and record its sums. |
+//! | `symbols`, `multiples` | The sums as they are first recorded |
+//! | `crossings`, `runs` | Keep the claims that are made on the way, and drop the dead ones. |
+//! | `locality`, `fusion`, `slots` | Order the sums for the cache, join them, and give them slots. |
+//! | `classes`, `grouping`, `linking` | Group the new halves, and link them into the next frontier. |
 //!
-//! `pass`, `tape` and `frontier` hold the result. Three more files serve particular scans:
-//! `reverse` runs a pass backwards, `complement_index` pairs the states of a scan that meets
-//! halfway, and `band` divides a frontier for a table on disk.
+//! `pass`, `tape`, `sums`, `frontier` and `occupancy` hold the result. Three more files serve
+//! particular scans: `reverse` runs a pass backwards, `complement_index` pairs the states of a scan
+//! that meets halfway, and `band` divides a frontier for a table on disk.
 
 mod band;
 mod builder;

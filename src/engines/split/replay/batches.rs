@@ -3,7 +3,7 @@
 //! A batch is up to `LANES` members of one passive group. Its inputs are the patches that hold
 //! those members' counts, and each patch belongs to exactly one batch. So when a table is not
 //! wanted after the pass, the thread that takes a batch owns its blocks, and may write over each
-//! plane as soon as it has loaded it.
+//! shelf as soon as it has loaded all of it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

@@ -10,6 +10,7 @@
 //! - An *entry* is one of the values that a state has in a plane, such as its count for one weight.
 //!   Their number is the *depth*.
 //! - A *block* is the memory for one entry of one plane of one patch: a square of vectors.
+//! - A *shelf* is some blocks that lie side by side, and belong to one passive batch.
 //! - A *join* ends a scan early, by summing the products of the counts in two tables.
 //!
 //! | Files | Job |
@@ -17,18 +18,20 @@
 //! | `counts` | What a scan needs of any table |
 //! | `table`, `disk` | A table in memory, and a table in a file |
 //! | `format`, `blocks` | What a table's blocks mean, and who owns them |
+//! | `store`, `address` | The memory that blocks are cut from, and the ways to move them |
 //! | `replayer`, `batches` | One pass on all threads, and the queue that shares it out |
 //! | `kernel`, `timing` | The hot loops, and their speed on this machine |
 //! | `mirror`, `halfway`, `inner_product` | The three joins |
 //! | `products` | The sums of products that the joins share |
 //!
-//! Three of these files have `unsafe` code, behind interfaces that safe code cannot misuse:
+//! Four of these files have `unsafe` code, behind interfaces that safe code cannot misuse:
 //!
 //! | File | What is unsafe | What it rests on, besides its own private fields |
 //! |---|---|---|
-//! | `blocks` | Reading, writing and prefetching a block | |
-//! | `batches` | Reading a block, and then writing over it | `Link::patch` and `TableFormat::block_index` never give one number twice; `Table::new` checks the lanes |
-//! | `kernel` | Sums whose slots are not checked | `Sums::new` checks them once |
+//! | `address` | Reading a block, and writing one past the cache | The callers' promises |
+//! | `blocks` | Reading and writing a block | |
+//! | `batches` | Reading a block, and then writing over its shelf | `Link::patch` and `TableFormat::block_index` never give one number twice; each `Place` names the batch that reads it; `Table::new` checks the lanes |
+//! | `kernel` | Sums whose slots are not checked | `SumsFromLast::finish` checks them once |
 
 mod address;
 mod batches;
