@@ -12,7 +12,7 @@ const BY_TREE: &str = "--engine tree --weight total=18446744073709551615";
 const BY_MEMO: &str = "--engine memo";
 
 /// Each checkpoint that was saved during a scan, by version, with its count.
-const SCANS: [(u32, &str, &[&str]); 37] = [
+const SCANS: [(u32, &str, &[&str]); 40] = [
     (1, "split-limbs", &[LONG_BOARD, "--engine split"]),
     (
         1,
@@ -110,6 +110,10 @@ const SCANS: [(u32, &str, &[&str]); 37] = [
         "tree-by",
         &["120x3 --tiles domino --rule maximal --by total", BY_TREE],
     ),
+    // The routes of these three were set beforehand too.
+    (5, "paired", &["6001x12 --squares 1,2", BY_SPLIT]),
+    (5, "paired-bundles", &["20000x9 --squares 1..3", BY_SPLIT]),
+    (5, "dead-claims", &["20000x6 --tiles L4", BY_SPLIT]),
     (2, "search", &["6x10 --tiles pentominoes:1"]),
     (
         2,

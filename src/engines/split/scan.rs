@@ -193,7 +193,13 @@ impl<T: Counts> SplitScan<'_, T> {
             to_base: cover.rows() / 2,
         };
         let [lesser, greater] = tables.map(Table::frontier);
-        let index = ComplementIndex::new(lesser, greater, complements, &limits.budget)?;
+        let index = ComplementIndex::new(
+            lesser,
+            greater,
+            complements,
+            self.split.replayer.cpu(),
+            &limits.budget,
+        )?;
         self.split.replayer.join_halfway(&index, tables, limits)
     }
 

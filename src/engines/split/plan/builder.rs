@@ -1,5 +1,6 @@
 //! Plans one pass: a tape for each passive group, and the frontier that results.
 
+use std::cmp::Reverse;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -11,7 +12,7 @@ use super::grouping::{Grouper, Grouping};
 use super::inputs::InputKeys;
 use super::linking::Linker;
 use super::multiples::most_sums;
-use super::occupancy::Members;
+use super::occupancy::{BUNDLE_SIZE, Members};
 use super::planner::PassLayers;
 use super::recorder::{PassGraph, Recorder, Recording};
 use super::runs::RunMaker;
@@ -198,7 +199,12 @@ impl PassBuilder<'_> {
         let mut by_thread: Vec<_> = (0..self.cpu.threads_for(worth_waking))
             .map(|_| None)
             .collect();
-        let next_group = AtomicUsize::new(0);
+        // The longest tapes come first, so that the threads end together.
+        let mut order: Vec<_> = (0..groups.len()).collect();
+        order.sort_by_key(|&group| {
+            Reverse(self.before.patches_of_passive_batch(group, BUNDLE_SIZE))
+        });
+        let taken = AtomicUsize::new(0);
         self.cpu.in_parallel(&mut by_thread, |recorded| {
             let mut reservation = self
                 .limits
@@ -207,8 +213,7 @@ impl PassBuilder<'_> {
             let mut digests = HalfDigests::new(halves);
             let mut recordings = Vec::new();
             let mut recorder = Recorder::new(pass, self.limits)?;
-            let numbers = std::iter::repeat_with(|| next_group.fetch_add(1, Relaxed));
-            for number in numbers.take_while(|&number| number < groups.len()) {
+            while let Some(&number) = order.get(taken.fetch_add(1, Relaxed)) {
                 let links = self.before.links_of_passive(number);
                 let moves = self.moves_for(&groups[number], pass.crossings);
                 let recording = recorder.record(&slid[number], links, &moves)?;

@@ -8,10 +8,12 @@
 use super::frontier::{Frontier, Link};
 use crate::cover::{ANY_LENGTH, Complements, CutSide, Key, KeySet, overlap, union};
 use crate::error::Result;
-use crate::runtime::{Budget, Reservation};
+use crate::runtime::{Budget, Cpu, Reservation};
 
 /// Each group's columns start at a multiple of this, so that a vector of any width fits them.
 const MOST_LANES: usize = 16;
+/// Fewer complements than this are not worth waking a thread for.
+const HALVES_PER_THREAD: usize = 500;
 
 /// A row of the lesser frontier: one member of an active group, under one claim.
 #[derive(Clone, Copy)]
@@ -50,6 +52,7 @@ impl<'a> ComplementIndex<'a> {
         lesser: &'a Frontier,
         greater: &Frontier,
         complements: Complements<'a>,
+        cpu: &Cpu,
         budget: &Budget,
     ) -> Result<Self> {
         let words = complements.cover.words();
@@ -82,10 +85,12 @@ impl<'a> ComplementIndex<'a> {
             let complement = complements.of(half, CutSide::Right)?;
             Some(column_of_key[column_keys.number::<ANY_LENGTH>(&complement)?])
         };
-        let groups = greater.active().iter();
-        let columns = groups
-            .map(|group| group.keys.chunks_exact(words).map(column).collect())
-            .collect();
+        let groups = greater.active();
+        let halves: usize = groups.iter().map(|group| group.members).sum();
+        let threads = cpu.threads_for(halves / HALVES_PER_THREAD);
+        let columns = cpu.map_in_parallel(threads, groups.len(), |group| {
+            Ok(groups[group].keys.chunks_exact(words).map(column).collect())
+        })?;
         let (row_keys, rows) = rows_by_key(lesser, words);
         Ok(Self {
             complements,
