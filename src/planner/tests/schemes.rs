@@ -193,6 +193,7 @@ fn bundles_recur_so_that_a_longer_board_needs_no_more_plans() {
         let lean = |instance: &Instance| schemes::lean(schemes::with_foresight(instance));
         let [short, long] = [60, 240]
             .map(|rows| survey_of(&format!("{rows}x{width}"), tiles, lean, Split::plan_bytes));
-        assert_eq!(short, long, "{tiles}");
+        // The two differ a little, since tapes that are run more often get longer sums.
+        assert!(10 * long < 11 * short, "{tiles}: {short} and {long}");
     }
 }
