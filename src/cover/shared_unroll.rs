@@ -1,8 +1,8 @@
 //! Unrolls a layer into its graph on all threads.
 //!
 //! No thread adds to a shared set. Each sends the successors that it finds to their sites, in
-//! *parcels*. When the scan comes to a site, the repeats in its parcels are found all at once. Nodes
-//! are numbered in order of arrival, so the graph is the same on any number of threads.
+//! *parcels*. When the scan comes to a site, the repeats in its parcels are found all at once.
+//! Nodes are numbered in order of arrival, so the graph is the same on any number of threads.
 
 use super::graph::{DEAD, Edge, Graph, check_size};
 use super::keys::{Key, length, with_key_length};
@@ -15,7 +15,8 @@ use crate::runtime::{Cpu, Limits, Reservation, bytes_of};
 const STATES_PER_TASK: usize = 512;
 /// It takes fewer if their keys would have more words than this.
 const MOST_WORDS_PER_TASK: usize = 1 << 12;
-/// The watch is told of the growth after this many states, since each may have dozens of successors.
+/// The watch is told of the growth after this many states, since each may have dozens of
+/// successors.
 const STATES_PER_ROUND: usize = 1 << 14;
 
 impl Graph {
@@ -159,6 +160,7 @@ impl SharedUnroller<'_> {
         for site in 0..layer.end() {
             let parcels = std::mem::take(&mut self.waiting[site]);
             let states = self.number_states::<N>(&parcels)?;
+            let _list_of_states = self.limits.budget.reserve(bytes_of(&states))?;
             for round in states.chunks(STATES_PER_ROUND) {
                 self.expand::<N>(site, round)?;
                 watch(self.first_edge.len() + self.states_waiting)?;
@@ -235,6 +237,7 @@ impl SharedUnroller<'_> {
             }
         }
         keys.truncate(distinct);
+        keys.shrink_to_fit();
         Ok(keys)
     }
 

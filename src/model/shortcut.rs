@@ -149,7 +149,9 @@ impl Instance {
                 lattice.geometry().has(Symmetry::FLIP_ROWS)
             }
             Thinning | OpenEnds => lattice.spec().allows.rewrites,
-            Slant | Reflection => lattice.has_grid_lines(),
+            Slant => lattice.has_grid_lines(),
+            // On any other lattice, a reflection does more than reverse each stored row.
+            Reflection => lattice.has_grid_lines(),
             Determinant | Flips => !lattice.has_layers(),
         }
     }

@@ -107,7 +107,7 @@ impl Split {
         } else {
             self.survey.wide_table_bytes() as f64 * WIDE.lanes() as f64 / lanes as f64
         };
-        let with_waste = self.plan_bytes() + (bytes * (1.0 + 2.0 * MOST_WASTE)) as u64;
+        let with_waste = self.plan_bytes() + (bytes * (1.0 + MOST_WASTE)) as u64;
         if self.shortfalls > 0 || !budget.could_hold(with_waste) {
             return ShelfSize::single(lanes);
         }

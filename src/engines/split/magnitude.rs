@@ -10,11 +10,11 @@ use crate::runtime::Cpu;
 /// The tapes are dealt into tasks of about this many additions. The deal does not depend on the
 /// threads, so neither does the rounding.
 const ADDITIONS_PER_TASK: usize = 100_000;
-/// Each task has a sum for every half.
+/// With more tasks, one thread would take long to add up their sums.
 const MOST_TASKS: usize = 32;
 
 /// The shares that some tapes store.
-struct Stored {
+struct StoredShares {
     /// For each new group, the share of each member.
     halves: Vec<Vec<f64>>,
     /// Each tape's number, with the share of each of its links.
@@ -44,7 +44,9 @@ impl Magnitude {
 
     pub fn advance(&mut self, before: &Frontier, pass: &Pass, cpu: &Cpu) -> Result<()> {
         let additions: usize = pass.tapes.iter().map(Tape::additions).sum();
-        let tasks = (additions / ADDITIONS_PER_TASK).clamp(1, MOST_TASKS);
+        // Each task has a sum for every half, which must take less memory than its tapes do.
+        let halves = pass.after.passive().iter().map(|group| group.members).sum();
+        let tasks = (additions / ADDITIONS_PER_TASK.max(halves)).clamp(1, MOST_TASKS);
         let by_task = cpu.map_in_parallel(cpu.threads_for(tasks), tasks, |task| {
             Ok(self.run_tapes((task..pass.tapes.len()).step_by(tasks), before, pass))
         })?;
@@ -75,7 +77,7 @@ impl Magnitude {
         groups: impl Iterator<Item = usize>,
         before: &Frontier,
         pass: &Pass,
-    ) -> Stored {
+    ) -> StoredShares {
         let new_groups = pass.after.passive().iter();
         let mut halves: Vec<_> = new_groups.map(|group| vec![0.0; group.members]).collect();
         let mut links = Vec::new();
@@ -95,7 +97,7 @@ impl Magnitude {
             let of_group = pass.after.links_of_active(group).iter().map(store_link);
             links.push((group, of_group.collect()));
         }
-        Stored { halves, links }
+        StoredShares { halves, links }
     }
 
     /// The share of the total that each load of a passive group's tape stands for.

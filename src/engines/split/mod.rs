@@ -2,7 +2,8 @@
 //! threads. `docs/split.md` works it through on a tiny board.
 //!
 //! `plan` never sees a count, and `replay` never sees a move. The `offer` picks one of the
-//! `schemes`, by a `trial` and a look at `pairing` if need be, and the `numbers` to count in. Those make up its `method`.
+//! `schemes`, by a `trial` and a look at `pairing` if need be, and the `numbers` to count in. Those
+//! make up its `method`.
 //!
 //! | Files | Job |
 //! |---|---|

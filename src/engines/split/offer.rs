@@ -97,7 +97,7 @@ fn scheme_for(tender: &mut Tender, instance: &Instance) -> Result<Scheme> {
 
 fn scheme_for_count(tender: &mut Tender, instance: &Instance) -> Result<Scheme> {
     let query = tender.query;
-    let lightest = schemes::lean(trial::lightest_scheme(instance, tender.bench)?);
+    let lightest = schemes::compact(trial::lightest_scheme(instance, tender.bench)?);
     let single = adapted(lightest, instance, query);
     paired_if_better(single, instance, query.ring, table_use(query), tender.bench)
 }
@@ -182,7 +182,7 @@ pub(super) fn by_leaner_scheme(
     let is_for_table = plan.is_some_and(|plan| !plan.split.survey().has_failed_to_plan);
     // Meeting halfway holds two tables at once, and a whole scan only one.
     if matches!(failed.ending, ScanEnding::Halfway(_)) {
-        let scheme = schemes::lean(schemes::with_middle_anchors(&tender.setup()?.instance));
+        let scheme = schemes::compact(schemes::with_middle_anchors(&tender.setup()?.instance));
         return by_scheme_or_leaner(scheme, tender);
     }
     // A single cut has the smaller plan, and tells whether a disk would help.

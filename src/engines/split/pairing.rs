@@ -24,8 +24,9 @@ const MARGIN_WHERE_ROWS_DIFFER: f64 = 2.0;
 const GOOD_SHARE: f64 = 0.7;
 /// One that leaves more than this share is not worth having.
 const WORST_SHARE: f64 = 0.85;
-/// A paired table takes about this much for each state of the unpaired one, in narrow residues.
-const BYTES_PER_UNPAIRED_STATE: u64 = 2;
+/// A paired table takes at least this much for each state of the unpaired one: two thirds of a
+/// narrow residue.
+const BYTES_PER_UNPAIRED_STATE: f64 = 2.6;
 
 /// Gives the scheme with a paired cut if that promises less work, or else as it is.
 pub(super) fn paired_if_better(
@@ -38,23 +39,42 @@ pub(super) fn paired_if_better(
     if single.anchors != Anchors::First || !instance.grants(Shortcut::Reflection) {
         return Ok(single);
     }
+    let survey = planned(instance, single, table_use, bench).map(|_| ());
+    match survey {
+        Ok(()) => better_of_single_and_paired(single, instance, ring, table_use, bench),
+        Err(error) if error.kind() != ErrorKind::Memory => Err(error),
+        Err(_) if paired_table_may_fit(bench) => {
+            let better = better_of_single_and_paired(single, instance, ring, table_use, bench)?;
+            if better == single {
+                // Its survey has now been finished with no regard to its tables.
+                bench.take::<KeptPlan>();
+            }
+            Ok(better)
+        }
+        // The refusal will come again at once, where it can lead to something leaner.
+        Err(_) => Ok(single),
+    }
+}
+
+/// Plans the single cut, whether or not its tables fit, and then any pair that may beat it.
+fn better_of_single_and_paired(
+    single: Scheme,
+    instance: &Instance,
+    ring: Ring,
+    table_use: TableUse,
+    bench: &mut Workbench,
+) -> Result<Scheme> {
+    let single_work = match planned(instance, single, TableUse::Sized, bench) {
+        Ok(split) if may_pay(split.survey(), instance, ring) => split.survey().work(),
+        Err(error) if error.kind() != ErrorKind::Memory => return Err(error),
+        _ => return Ok(single),
+    };
+    // The first pair gives each side half of the columns. On a slanted board only every other place
+    // is a cell, so the next pair may have far fewer claims.
     let quarter = instance.cols().div_ceil(4);
     let candidates = [quarter, quarter + 1].map(|cut| schemes::paired(single, cut, instance));
-    let mut candidates = candidates.into_iter().flatten().peekable();
-    let Some(&first) = candidates.peek() else {
-        return Ok(single);
-    };
-    let single_work = match planned(instance, single, table_use, bench).map(|split| split.survey())
-    {
-        Ok(survey) if may_pay(survey, instance, ring) => survey.work(),
-        Ok(_) => return Ok(single),
-        Err(error) if error.kind() != ErrorKind::Memory => return Err(error),
-        // The refusal will come again at once, where it can lead to something leaner.
-        Err(_) => return Ok(if half_may_fit(bench) { first } else { single }),
-    };
-
     let mut best = (single, WORST_SHARE);
-    for paired in candidates {
+    for paired in candidates.into_iter().flatten() {
         let share = match planned(instance, paired, table_use, bench) {
             Ok(split) if split.survey().can_end => split.survey().work() / single_work,
             Err(error) if error.kind() != ErrorKind::Memory => return Err(error),
@@ -81,19 +101,23 @@ fn may_pay(single: &Survey, instance: &Instance, ring: Ring) -> bool {
     } else {
         MARGIN_WHERE_ROWS_DIFFER
     };
-    // On squares and on dimers, a pair has about this many times the steps to plan.
-    let growth = 2.0 * (single.most_groups as f64 + 1.0).sqrt();
-    let steps_to_plan = single.steps_planned * growth;
+    let steps_to_plan = single.steps_planned * growth_of_plan(single.most_groups);
     single.work() * planes >= margin * STEPS_SAVED_PER_STEP_PLANNED * steps_to_plan
 }
 
-/// Whether the plan that has just failed lacked room for a table of which half would fit.
-fn half_may_fit(bench: &mut Workbench) -> bool {
-    let limits = bench.limits.clone();
+/// Guesses how many times as many steps a pair has to plan, from the groups of a single cut. The
+/// formula fits the measured 3.7, 3.3 and 6.3 for dimers, squares 1,2 and squares 1..3, which have
+/// 1, 3 and 9 groups.
+fn growth_of_plan(groups: usize) -> f64 {
+    2.0 * (groups as f64 + 1.0).sqrt()
+}
+
+/// Whether the plan that has just failed lacked room only for a table that pairing could make fit.
+fn paired_table_may_fit(bench: &mut Workbench) -> bool {
+    let budget = bench.limits.budget.clone();
     bench.find::<KeptPlan>().is_some_and(|plan| {
         let survey = plan.split.survey();
-        let bytes = survey.most_states.saturating_mul(BYTES_PER_UNPAIRED_STATE);
-        let fits = limits.scratch.is_some() || limits.budget.could_hold(bytes);
-        !survey.has_failed_to_plan && fits
+        let bytes = survey.most_states as f64 * BYTES_PER_UNPAIRED_STATE;
+        !survey.has_failed_to_plan && budget.could_hold(bytes as u64)
     })
 }

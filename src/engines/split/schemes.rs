@@ -93,7 +93,7 @@ pub(crate) fn meeting_halfway(instance: &Instance) -> Scheme {
 
 /// Gives the same scheme with smaller tables, from which only the count of the whole board can be
 /// read. Small classes are bundled, and dead claims are dropped.
-pub(crate) fn lean(scheme: Scheme) -> Scheme {
+pub(crate) fn compact(scheme: Scheme) -> Scheme {
     Scheme {
         least_class: LEAST_CLASS,
         drops_dead_claims: true,

@@ -83,7 +83,7 @@ fn every_level_matches_memo_on_shelves() {
     let by_weight = tracked(Instance::parse("8x14", "1x1,2x2,3x3"), Track::Every);
     for instance in [plain, by_weight] {
         let exact = count(Solver::new(&with(Engine::Memo)), &instance, Ring::Exact);
-        let scheme = schemes::lean(schemes::whole(&instance));
+        let scheme = schemes::compact(schemes::whole(&instance));
         for (level, blocks) in simd_levels().into_iter().zip([32, 2, 8, 4]) {
             let bench = &mut Workbench::new(Cpu::with_simd(Some(3), level), Limits::none());
             let limits = &bench.limits.clone();

@@ -99,7 +99,7 @@ impl Job {
     fn new(instance: Instance, ring: Ring, memory_bytes: u64) -> Self {
         let scheme = lightest_scheme(&instance, &bench());
         Self {
-            scheme: schemes::lean(scheme.unwrap()),
+            scheme: schemes::compact(scheme.unwrap()),
             instance,
             ring,
             memory_bytes,

@@ -35,7 +35,7 @@ fn a_paired_cut_counts_each_tiling_once() {
             [schemes::whole, schemes::with_foresight].map(|scheme_for| scheme_for(&instance));
         let mut single = *singles.choose(&mut random).unwrap();
         if random.random_bool(0.5) {
-            single = schemes::lean(single);
+            single = schemes::compact(single);
         }
         let paired = schemes::paired(single, random.random_range(1..=2), &instance);
         let Some(scheme) = paired.filter(|it| it.placing().is_allowed_on(&instance)) else {
@@ -66,7 +66,7 @@ fn a_mirror_counts_a_state_twice_only_if_it_stands_for_two() {
             tile.images.retain(|image| image.rows() <= 2);
         }
         assert!(instance.grants(Shortcut::Mirror));
-        let single = schemes::lean(schemes::with_mirror(&instance));
+        let single = schemes::compact(schemes::with_mirror(&instance));
         let scheme = schemes::paired(single, instance.cols() / 4, &instance).unwrap();
         for ring in [Ring::Exact, Ring::Modulo(1 << 30), Ring::Modulo(1 << 62)] {
             assert_eq!(

@@ -66,7 +66,7 @@ fn the_plans_with_fewer_states_keep_their_order() {
 
 /// Version 5 checkpoints hold tables in these layouts.
 #[test]
-fn lean_and_paired_plans_are_laid_out_as_ever() {
+fn compact_and_paired_plans_are_laid_out_as_ever() {
     let instances = [
         ("12x11", "1x1,2x2,3x3"),
         ("12x9", "L4"),
@@ -81,7 +81,7 @@ fn lean_and_paired_plans_are_laid_out_as_ever() {
             schemes::with_foresight,
             schemes::meeting_halfway,
         ];
-        let singles = singles.map(|scheme_for| schemes::lean(scheme_for(instance)));
+        let singles = singles.map(|scheme_for| schemes::compact(scheme_for(instance)));
         let paired = schemes::paired(singles[0], 2, instance);
         found.extend(
             singles
@@ -90,7 +90,7 @@ fn lean_and_paired_plans_are_laid_out_as_ever() {
                 .map(|scheme| summary_of_plan(instance, scheme)),
         );
     }
-    let pinned = include_str!("../../../tests/data/pinned/lean-plans.txt");
+    let pinned = include_str!("../../../tests/data/pinned/compact-plans.txt");
     assert_eq!(found, pinned.lines().collect::<Vec<_>>());
 }
 

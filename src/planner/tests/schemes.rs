@@ -18,7 +18,8 @@ use crate::engines::{Scan, Status};
 use crate::model::{Instance, Shortcut};
 use crate::runtime::Engine;
 
-/// Tries a scheme with a random cut on each random instance that allows it, both as it is and lean.
+/// Tries a scheme with a random cut on each random instance that allows it, both as it is and
+/// compact.
 fn agrees_with_memo(scheme_for: fn(&Instance) -> Scheme) {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let mut with_tilings = 0;
@@ -34,11 +35,11 @@ fn agrees_with_memo(scheme_for: fn(&Instance) -> Scheme) {
         let expected = count(Solver::new(&with(Engine::Memo)), &instance, Ring::Exact);
         let found = count_by(&instance, scheme, Ring::Exact);
         assert_eq!(found, expected, "{instance:?} {scheme:?}");
-        let lean = schemes::lean(scheme);
+        let compact = schemes::compact(scheme);
         assert_eq!(
-            count_by(&instance, lean, Ring::Exact),
+            count_by(&instance, compact, Ring::Exact),
             expected,
-            "{instance:?} {lean:?}"
+            "{instance:?} {compact:?}"
         );
         with_tilings += usize::from(!found.0.is_empty());
     }
@@ -104,7 +105,7 @@ fn a_scan_from_both_ends_may_turn_anywhere() {
         ];
         let mut scheme = *schemes.choose(&mut random).unwrap();
         if random.random_bool(0.5) {
-            scheme = schemes::lean(scheme);
+            scheme = schemes::compact(scheme);
         }
         if instance.grants(Shortcut::Reflection) && scheme.anchors == Anchors::First {
             scheme = schemes::paired(scheme, instance.cols() / 3, &instance).unwrap_or(scheme);
@@ -167,32 +168,38 @@ fn survey_of<T>(
 }
 
 #[test]
-fn a_lean_scheme_has_far_smaller_tables() {
+fn a_compact_scheme_has_far_smaller_tables() {
     let bytes = |split: &Split| split.survey().wide_table_bytes();
     let plain = survey_of("10x6", "pentominoes", schemes::meeting_halfway, bytes);
     let only_bundled = |instance: &Instance| Scheme {
         drops_dead_claims: false,
-        ..schemes::lean(schemes::meeting_halfway(instance))
+        ..schemes::compact(schemes::meeting_halfway(instance))
     };
     let bundled = survey_of("10x6", "pentominoes", only_bundled, bytes);
-    let lean = survey_of(
+    let compact = survey_of(
         "10x6",
         "pentominoes",
-        |it| schemes::lean(schemes::meeting_halfway(it)),
+        |it| schemes::compact(schemes::meeting_halfway(it)),
         bytes,
     );
     assert!(
-        2 * bundled < plain && 5 * lean < 4 * bundled,
-        "{plain}, {bundled} and {lean}"
+        2 * bundled < plain && 5 * compact < 4 * bundled,
+        "{plain}, {bundled} and {compact}"
     );
 }
 
 #[test]
 fn bundles_recur_so_that_a_longer_board_needs_no_more_plans() {
     for (width, tiles) in [(8, "L4"), (6, "pentominoes")] {
-        let lean = |instance: &Instance| schemes::lean(schemes::with_foresight(instance));
-        let [short, long] = [60, 240]
-            .map(|rows| survey_of(&format!("{rows}x{width}"), tiles, lean, Split::plan_bytes));
+        let compact = |instance: &Instance| schemes::compact(schemes::with_foresight(instance));
+        let [short, long] = [60, 240].map(|rows| {
+            survey_of(
+                &format!("{rows}x{width}"),
+                tiles,
+                compact,
+                Split::plan_bytes,
+            )
+        });
         // The two differ a little, since tapes that are run more often get longer sums.
         assert!(10 * long < 11 * short, "{tiles}: {short} and {long}");
     }

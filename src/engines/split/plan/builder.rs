@@ -12,13 +12,13 @@ use super::grouping::{Grouper, Grouping};
 use super::inputs::InputKeys;
 use super::linking::Linker;
 use super::multiples::most_sums;
-use super::occupancy::{BUNDLE_SIZE, Members};
+use super::occupancy::Members;
 use super::planner::PassLayers;
 use super::recorder::{PassGraph, Recorder, Recording};
 use super::runs::RunMaker;
 use super::scheme::Scheme;
-use super::sweep::TapeMove;
 use super::tape::Tape;
+use super::trace::TapeMove;
 use crate::cover::{
     ANY_LENGTH, Cover, Expander, Graph, GrowthWatch, Key, KeySet, Lookahead, Span, overlap,
 };
@@ -159,8 +159,8 @@ impl PassBuilder<'_> {
 
     /// Returns each move as the tape of this group sees it.
     ///
-    /// A move that only some members of a class have room for stays on the tape. Its claim is then applied to
-    /// each of them in the next pass, which drops the states where the two collide.
+    /// A move that only some members of a class have room for stays on the tape. Its claim is then
+    /// applied to each of them in the next pass, which drops the states where the two collide.
     fn moves_for(&self, group: &HalfGroup, crossings: &Crossings) -> Vec<TapeMove> {
         let words = self.cover.words();
         let covered_by_all = |keys: &[u64]| {
@@ -201,9 +201,7 @@ impl PassBuilder<'_> {
             .collect();
         // The longest tapes come first, so that the threads end together.
         let mut order: Vec<_> = (0..groups.len()).collect();
-        order.sort_by_key(|&group| {
-            Reverse(self.before.patches_of_passive_batch(group, BUNDLE_SIZE))
-        });
+        order.sort_by_cached_key(|&group| Reverse(self.before.loads_of(group)));
         let taken = AtomicUsize::new(0);
         self.cpu.in_parallel(&mut by_thread, |recorded| {
             let mut reservation = self

@@ -27,7 +27,7 @@ pub(crate) struct MatrixRow<'a> {
 pub(crate) struct Partners<'a> {
     pub rows: &'a [MatrixRow<'a>],
     /// Whether their products stand for those of the complement too.
-    pub is_paired: bool,
+    pub counts_twice: bool,
 }
 
 /// Finds the rows and columns of the lesser frontier that complete the halves of the greater.
@@ -127,7 +127,7 @@ impl<'a> ComplementIndex<'a> {
         }
         Some(Partners {
             rows: &self.rows[self.row_keys.number::<ANY_LENGTH>(&complement)?],
-            is_paired: has_one_table && *complement != *half,
+            counts_twice: has_one_table && *complement != *half,
         })
     }
 }

@@ -1,8 +1,8 @@
 //! The claims that a tape makes as it goes.
 //!
 //! The graph of a pass sees only its own side of the cut. It would otherwise hold a copy of most of
-//! itself for each claim. So a tape keeps the claim apart: it sweeps the graph once under each. A
-//! *crossing* is what a move does across the cut, and takes a count from one sweep to a later one.
+//! itself for each claim. So a tape keeps the claim apart: it traces the graph once under each. A
+//! *crossing* is what a move does across the cut, and takes a count from one trace to a later one.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -46,14 +46,14 @@ impl Crossings {
     }
 }
 
-/// A count that waits at a node for the sweep of its claim.
+/// A count that waits at a node for the trace of its claim.
 #[derive(Clone, Copy, bytemuck::Zeroable)]
 pub(super) struct Arrival {
     pub node: u32,
     pub count: SymbolicCount,
 }
 
-/// The result of a crossing under the claim that is being swept.
+/// The result of a crossing under the claim that is being traced.
 #[derive(Clone, Copy)]
 enum Outcome {
     Collision,
@@ -63,19 +63,19 @@ enum Outcome {
     Claim(u32),
 }
 
-/// The claims of one tape, each with the counts that wait for its sweep.
+/// The claims of one tape, each with the counts that wait for its trace.
 pub(super) struct ClaimQueue<'a> {
     crossings: &'a Crossings,
     claims: KeySet,
     /// The arrivals under each claim. Lists past the last claim are empty, and kept for reuse.
     arrivals: Vec<Vec<Arrival>>,
-    /// The claims that are still to be swept, each after its number of bits. A crossing only adds
+    /// The claims that are still to be traced, each after its number of bits. A crossing only adds
     /// bits, so nothing can arrive under a claim once it is the least.
-    unswept: BinaryHeap<Reverse<(u32, u32)>>,
-    /// The claim that is being swept.
+    untraced: BinaryHeap<Reverse<(u32, u32)>>,
+    /// The claim that is being traced.
     current: usize,
-    sweeps: u64,
-    /// The outcome of each crossing, with the sweep in which it was last found.
+    traces: u64,
+    /// The outcome of each crossing, with the trace in which it was last found.
     outcomes: Vec<(u64, Outcome)>,
     arrival_bytes: u64,
 }
@@ -86,9 +86,9 @@ impl<'a> ClaimQueue<'a> {
             crossings,
             claims: KeySet::new(crossings.words()),
             arrivals: Vec::new(),
-            unswept: BinaryHeap::new(),
+            untraced: BinaryHeap::new(),
             current: 0,
-            sweeps: 0,
+            traces: 0,
             outcomes: vec![(0, Outcome::Collision); crossings.bits.len()],
             arrival_bytes: 0,
         }
@@ -102,11 +102,11 @@ impl<'a> ClaimQueue<'a> {
 
     /// Moves on to the next claim, and hands over its arrivals. It returns false if none is left.
     pub fn advance(&mut self, mut take: impl FnMut(&[Arrival])) -> bool {
-        let Some(Reverse((_, claim))) = self.unswept.pop() else {
+        let Some(Reverse((_, claim))) = self.untraced.pop() else {
             return false;
         };
         self.current = claim as usize;
-        self.sweeps += 1;
+        self.traces += 1;
         take(&self.arrivals[self.current]);
         self.arrivals[self.current].clear();
         true
@@ -116,13 +116,13 @@ impl<'a> ClaimQueue<'a> {
         self.claims.get::<ANY_LENGTH>(self.current)
     }
 
-    /// Takes a count over a crossing. It returns true if the count stays in the current sweep, and
+    /// Takes a count over a crossing. It returns true if the count stays in the current trace, and
     /// is then still the caller's to deliver.
     #[inline(always)]
     pub fn cross(&mut self, crossing: u32, arrival: Arrival) -> bool {
         let crossing = crossing as usize;
-        if self.outcomes[crossing].0 != self.sweeps {
-            self.outcomes[crossing] = (self.sweeps, self.outcome_of(crossing));
+        if self.outcomes[crossing].0 != self.traces {
+            self.outcomes[crossing] = (self.traces, self.outcome_of(crossing));
         }
         match self.outcomes[crossing].1 {
             Outcome::Collision => false,
@@ -160,7 +160,7 @@ impl<'a> ClaimQueue<'a> {
         let number = self.claims.intern::<ANY_LENGTH>(claim);
         if number == known {
             let bits = claim.iter().map(|word| word.count_ones()).sum();
-            self.unswept.push(Reverse((bits, number as u32)));
+            self.untraced.push(Reverse((bits, number as u32)));
             if number == self.arrivals.len() {
                 self.arrivals.push(Vec::new());
             }

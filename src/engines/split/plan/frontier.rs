@@ -374,6 +374,11 @@ impl Frontier {
         self.patches_of_passive[group].get(lanes)
     }
 
+    /// Returns the number of loads on a passive group's tape.
+    pub(super) fn loads_of(&self, group: usize) -> usize {
+        self.links_of_passive(group).map(Link::active_members).sum()
+    }
+
     /// Returns the number that a passive group's first batch has among all passive batches.
     #[inline(always)]
     pub fn first_batch(&self, group: usize, lanes: usize) -> usize {

@@ -27,14 +27,14 @@ impl LongSum {
     }
 }
 
-/// How often a symbol is used.
+/// How a symbol is used.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Uses {
     /// It is not needed, or its terms have been taken over.
     Never,
     Once,
-    /// It is a term of several sums, or is stored.
-    Often,
+    /// It needs a slot, since it is stored or is a term of several sums.
+    InSlot,
 }
 
 /// Returns long sums that make all the `stored` symbols, in about this `order` of the short ones.
@@ -55,7 +55,7 @@ pub(super) fn fuse(symbols: Symbols, order: &[u32], stored: &[u32]) -> Vec<LongS
 fn count_uses(symbols: Symbols, stored: &[u32]) -> Vec<Uses> {
     let mut uses = vec![Uses::Never; symbols.len()];
     for &symbol in stored {
-        uses[symbol as usize] = Uses::Often;
+        uses[symbol as usize] = Uses::InSlot;
     }
     for (number, sum) in symbols.sums.iter().enumerate().rev() {
         if uses[symbols.made_by(number)] == Uses::Never {
@@ -66,7 +66,7 @@ fn count_uses(symbols: Symbols, stored: &[u32]) -> Vec<Uses> {
             *uses = if *uses == Uses::Never {
                 Uses::Once
             } else {
-                Uses::Often
+                Uses::InSlot
             };
         }
     }
@@ -100,8 +100,8 @@ fn longest_sum(symbols: Symbols, made: usize, uses: &mut [Uses]) -> LongSum {
 }
 
 /// Brings sums of one length together. The lengths take turns, and each sum takes the first turn of
-/// its length that is no earlier than those of its terms. The sort is stable, so within a turn a sum
-/// still follows its terms.
+/// its length that is no earlier than those of its terms. The sort is stable, so within a turn a
+/// sum still follows its terms.
 fn sort_into_series(sums: &mut [LongSum], symbols: usize) {
     let mut turns = vec![0_u32; symbols];
     let mut last_turn = 0;

@@ -22,7 +22,7 @@
 //! |---|---|
 //! | `inputs` | Apply the claims to the active halves. The cover unrolls those keys into a graph. |
 //! | `exits` | Number the graph's exits as new halves, and drop the dead ones. |
-//! | `recorder`, `sweep`, `pending` | Follow the graph for each passive group, and record its sums. |
+//! | `recorder`, `trace`, `pending` | Follow the graph for each passive group, and record its sums. |
 //! | `symbols`, `multiples` | The sums as they are first recorded |
 //! | `crossings`, `runs` | Keep the claims that are made on the way, and drop the dead ones. |
 //! | `locality`, `fusion`, `slots` | Order the sums for the cache, join them, and give them slots. |
@@ -55,9 +55,9 @@ mod runs;
 mod scheme;
 mod slots;
 mod sums;
-mod sweep;
 mod symbols;
 mod tape;
+mod trace;
 
 pub(super) use band::TableBand;
 pub(super) use complement_index::{ComplementIndex, MatrixRow};

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 /// The most sums on a tape. Symbols are numbered in 31 bits, and as many again may be loaded.
 const MOST_SUMS: usize = 1 << 30;
 
-/// Returns the most sums that one sweep of this graph can make.
+/// Returns the most sums that one trace of this graph can make.
 pub(super) fn most_sums(graph: &Graph, layer: &Layer) -> Result<usize> {
     let moves = layer.moves();
     let mut sums = graph.edge_count();

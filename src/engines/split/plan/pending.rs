@@ -1,8 +1,8 @@
-//! The nodes that a sweep has reached and not yet visited.
+//! The nodes that a trace has reached and not yet visited.
 
 use crate::grid::{WORD_BITS, ones};
 
-/// A set of nodes, which are taken out in rising order. Most sweeps reach a small part of the
+/// A set of nodes, which are taken out in rising order. Most traces reach a small part of the
 /// graph, so a second level of bits lets them skip the rest.
 pub(super) struct PendingNodes {
     /// A bit for each node.

@@ -30,16 +30,30 @@ struct LayerCacheKey {
     signature: Key,
 }
 
-/// The key under which a pass is cached. It holds all that the pass depends on.
+/// A key under which a pass is cached. It holds all that the pass depends on.
 #[derive(PartialEq, Eq, Hash)]
 struct PassCacheKey {
-    /// The addresses of a frontier and of layers that the planner keeps, which are quicker to hash
-    /// than their contents.
+    /// The address of a frontier that the planner keeps, which is quicker to hash than its
+    /// contents.
     before: usize,
-    layers: [usize; 3],
-    span_within_window: Span,
-    /// The row of the tail that the pass brings into the window, if there is one.
-    row_from_tail: Option<usize>,
+    layers: LayersKey,
+}
+
+/// The two ways to say which layers a pass is planned from.
+#[derive(PartialEq, Eq, Hash)]
+enum LayersKey {
+    /// This needs no layer to be at hand.
+    BySignature {
+        own: LayerCacheKey,
+        rows_of_next_pass: usize,
+    },
+    /// This also finds the passes near an edge, where a signature tells rows apart that are alike.
+    ByContents {
+        /// The addresses of layers that the planner keeps.
+        layers: [usize; 3],
+        span_within_window: Span,
+        row_from_tail: Option<usize>,
+    },
 }
 
 /// The layers that a pass is planned from.
@@ -61,7 +75,7 @@ pub(crate) struct PassPlanner {
     frontiers: HashSet<Arc<Frontier>>,
     passes: HashMap<PassCacheKey, Arc<Pass>>,
     layers: HashMap<LayerCacheKey, Arc<Layer>>,
-    /// The distinct layers. Near an edge, rows with different signatures often have the same.
+    /// The distinct layers.
     distinct_layers: HashSet<Arc<Layer>>,
     /// The steps of all the tapes that have been planned.
     steps_planned: usize,
@@ -156,28 +170,41 @@ impl PassPlanner {
         before: &Arc<Frontier>,
         limits: &Limits,
     ) -> Result<Arc<Pass>> {
+        let key_for = |layers| PassCacheKey {
+            before: Arc::as_ptr(before).addr(),
+            layers,
+        };
+        let by_signature = key_for(LayersKey::BySignature {
+            own: self.layer_cache_key(span),
+            rows_of_next_pass: self.scheme.span_after(span.done_after()).rows,
+        });
+        if let Some(pass) = self.passes.get(&by_signature) {
+            return Ok(pass.clone());
+        }
         let layers = self.layers_of_pass(span, limits)?;
         let each_layer = [&layers.own, &layers.next_row, &layers.next_pass];
-        let cache_key = PassCacheKey {
-            before: Arc::as_ptr(before).addr(),
+        let by_contents = key_for(LayersKey::ByContents {
             layers: each_layer.map(|layer| Arc::as_ptr(layer).addr()),
             span_within_window: span.within_window(),
             row_from_tail: self.cover.row_from_tail(span.base()),
-        };
-        if let Some(pass) = self.passes.get(&cache_key) {
+        });
+        if let Some(pass) = self.passes.get(&by_contents) {
             return Ok(pass.clone());
         }
+
         let pass = Arc::new(self.plan(span, &layers, before, limits)?);
         self.steps_planned += pass.tapes.iter().map(Tape::steps).sum::<usize>();
         // The address of what is not kept could come to be another's.
-        let has_lasting_key = is_kept(before, &self.frontiers)
-            && each_layer
-                .iter()
-                .all(|layer| is_kept(layer, &self.distinct_layers));
-        if has_lasting_key && self.has_room_to_keep(pass.bytes(), &limits.budget) {
+        if is_kept(before, &self.frontiers) && self.has_room_to_keep(pass.bytes(), &limits.budget) {
             self.kept_bytes += pass.bytes();
             self.frontiers.insert(pass.after.clone());
-            self.passes.insert(cache_key, pass.clone());
+            self.passes.insert(by_signature, pass.clone());
+            if each_layer
+                .iter()
+                .all(|layer| is_kept(layer, &self.distinct_layers))
+            {
+                self.passes.insert(by_contents, pass.clone());
+            }
         }
         Ok(pass)
     }

@@ -1,4 +1,4 @@
-//! Records one passive group's tape: it loads the group's counts, sweeps the graph under each
+//! Records one passive group's tape: it loads the group's counts, traces the graph under each
 //! claim, and gives the symbols their slots.
 
 use super::crossings::{ClaimQueue, Crossings};
@@ -7,9 +7,9 @@ use super::inputs::PerMember;
 use super::multiples::check_sums;
 use super::runs::{OpenRuns, RunMaker, Runs};
 use super::slots::SlotAssigner;
-use super::sweep::{Sweeper, TapeMove};
 use super::symbols::{SymbolicCount, Symbols};
 use super::tape::{Load, Tape};
+use super::trace::{TapeMove, Tracer};
 use crate::arith::Track;
 use crate::cover::Graph;
 use crate::error::Result;
@@ -18,7 +18,7 @@ use crate::runtime::{Limits, Reservation, bytes_of};
 /// Finishing a tape takes this much for each symbol: its gain, its slot, its place in the order
 /// and its sum in two forms.
 const FINISHING_BYTES: usize = 48;
-/// The limits are looked at after this many symbols and sweeps, which take about a millisecond.
+/// The limits are looked at after this many symbols and traces, which take about a millisecond.
 const WORK_BETWEEN_LOOKS: usize = 1 << 15;
 
 /// A tape whose stores are still in the order in which they were reached.
@@ -41,7 +41,7 @@ pub(super) struct PassGraph<'a> {
     /// The node of each active half under each of its claims.
     pub input_nodes: &'a PerMember,
     pub crossings: &'a Crossings,
-    /// The most sums that one sweep can make.
+    /// The most sums that one trace can make.
     pub most_sums: usize,
     /// About how often the pass will be replayed.
     pub replays: usize,
@@ -52,7 +52,7 @@ pub(super) struct PassGraph<'a> {
 pub(super) struct Recorder<'a> {
     pass: &'a PassGraph<'a>,
     limits: &'a Limits,
-    sweeper: Sweeper<'a>,
+    tracer: Tracer<'a>,
     claims: ClaimQueue<'a>,
     /// For each symbol, the number of loads that it is the sum of.
     gains: Vec<f64>,
@@ -62,12 +62,12 @@ pub(super) struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     pub fn new(pass: &'a PassGraph, limits: &'a Limits) -> Result<Self> {
-        let bytes = Sweeper::least_bytes(pass.graph, pass.most_sums);
+        let bytes = Tracer::least_bytes(pass.graph, pass.most_sums);
         Ok(Self {
             reservation: limits.budget.reserve(bytes)?,
             pass,
             limits,
-            sweeper: Sweeper::new(pass.graph, pass.most_sums),
+            tracer: Tracer::new(pass.graph, pass.most_sums),
             claims: ClaimQueue::new(pass.crossings),
             gains: Vec::new(),
             assigner: SlotAssigner::default(),
@@ -84,18 +84,18 @@ impl<'a> Recorder<'a> {
     ) -> Result<Recording> {
         let loads = self.load(links);
         let mut open = OpenRuns::default();
-        let mut sweeps = 0;
+        let mut traces = 0;
         let mut next_look = 0;
         self.claims.restart();
         while self
             .claims
-            .advance(|arrivals| self.sweeper.receive(arrivals))
+            .advance(|arrivals| self.tracer.receive(arrivals))
         {
-            self.sweeper.sweep(moves, &mut self.claims);
-            let (claim, reached) = (self.claims.current(), &self.sweeper.reached);
+            self.tracer.trace(moves, &mut self.claims);
+            let (claim, reached) = (self.claims.current(), &self.tracer.reached);
             self.pass.run_maker.add(group, claim, reached, &mut open);
-            sweeps += 1;
-            let work = sweeps + self.sweeper.symbols().len() + open.counts.len();
+            traces += 1;
+            let work = traces + self.tracer.symbols().len() + open.counts.len();
             if work > next_look {
                 next_look = work + WORK_BETWEEN_LOOKS;
                 self.look_at_limits(&open)?;
@@ -109,7 +109,7 @@ impl<'a> Recorder<'a> {
 
     /// Gives each distinct input node a symbol, and returns the loads into those symbols.
     fn load<'l>(&mut self, links: impl Iterator<Item = &'l Link> + Clone) -> Vec<Load> {
-        self.sweeper.restart();
+        self.tracer.restart();
         let mut loads = Vec::with_capacity(links.clone().map(Link::active_members).sum());
         for link in links {
             let active = &self.pass.before.active()[self.pass.before.active_of(link)];
@@ -119,16 +119,16 @@ impl<'a> Recorder<'a> {
                 .of_link(link)
                 .chunks(active.members_per_class());
             for (nodes, members) in by_class.zip(link.occupancy().by_active_class()) {
-                loads.extend(nodes.iter().map(|&node| self.sweeper.load(node, members)));
+                loads.extend(nodes.iter().map(|&node| self.tracer.load(node, members)));
             }
         }
         loads
     }
 
     fn look_at_limits(&mut self, open: &OpenRuns) -> Result<()> {
-        let symbols = self.sweeper.symbols();
+        let symbols = self.tracer.symbols();
         check_sums(symbols.sums.len())?;
-        let buffers = self.sweeper.bytes() + self.claims.bytes();
+        let buffers = self.tracer.bytes() + self.claims.bytes();
         let stores =
             bytes_of(&open.made.runs) + bytes_of(&open.made.stored) + bytes_of(&open.counts);
         let bytes = buffers + stores + (symbols.len() * FINISHING_BYTES) as u64;
@@ -139,7 +139,7 @@ impl<'a> Recorder<'a> {
 
     /// Makes the tape that stores these counts.
     fn finish(&mut self, halves: usize, loads: Vec<Load>, stored: &[SymbolicCount]) -> Tape {
-        let symbols = self.sweeper.symbols();
+        let symbols = self.tracer.symbols();
         let track = self.pass.run_maker.cover.track();
         let gain = greatest_gain(symbols, &loads, stored, &mut self.gains);
         let stores: Vec<_> = stored.iter().map(|count| count.symbol).collect();

@@ -54,7 +54,8 @@ impl Pass {
     }
 }
 
-/// Transposes a tape, which will be run for this many `halves`. `links` are the links that it stores.
+/// Transposes a tape, which will be run for this many `halves`. `links` are the links that it
+/// stores.
 fn reversed_tape(tape: &Tape, halves: usize, links: &[Link]) -> Tape {
     // Each slot has the symbol for the ways to finish from what the slot holds at this point.
     let mut symbol_of: Vec<Option<u32>> = vec![None; tape.slots()];

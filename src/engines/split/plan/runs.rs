@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::exits::Exits;
 use super::frontier::HalfGroup;
 use super::occupancy::Members;
-use super::sweep::ReachedExit;
 use super::symbols::SymbolicCount;
+use super::trace::ReachedExit;
 use crate::cover::{ANY_LENGTH, Cover, Key, Lookahead, Span, union};
 use crate::runtime::bytes_of;
 
@@ -58,7 +58,7 @@ pub(super) struct OpenRuns {
 }
 
 impl RunMaker<'_> {
-    /// Adds the exits that one sweep has reached. `crossed` is the claim of that sweep, and `group`
+    /// Adds the exits that one trace has reached. `crossed` is the claim of that trace, and `group`
     /// is the tape's group as the next pass will see it.
     pub fn add(
         self,

@@ -29,7 +29,8 @@ pub(super) struct SlotAssigner {
 }
 
 impl SlotAssigner {
-    /// Makes a tape that will be run for about this many `halves`. `loads` and `stores` name symbols.
+    /// Makes a tape that will be run for about this many `halves`. `loads` and `stores` name
+    /// symbols.
     ///
     /// Its gain, its store weights and its most weight are left for the caller to fill in.
     pub fn assign(

@@ -232,8 +232,8 @@ impl<'a, const LANES: usize> BatchBlocks<'a, LANES> {
         }
         let kept = (plane * self.blocks_per_plane()).min(self.blocks.len());
         // SAFETY: only `BatchQueue::next` sets an owner, for a table that the queue holds and never
-        // exposes. It gives out each batch once, and no two batches share a patch or a shelf. The addresses
-        // leave `self` at once, so their blocks are neither read nor adopted again.
+        // exposes. It gives out each batch once, and no two batches share a patch or a shelf. The
+        // addresses leave `self` at once, so their blocks are neither read nor adopted again.
         unsafe { writer.adopt(&self.blocks[kept..], block_list) };
         self.blocks.truncate(kept);
     }

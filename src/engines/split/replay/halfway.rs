@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use dashu_int::UBig;
 
 use super::counts::Counts;
-use super::products::{Subtotals, total_of_pairs};
+use super::products::{Subtotals, total_with_doubles};
 use super::table::Table;
 use crate::arith::vector::Vector;
 use crate::engines::split::plan::{ComplementIndex, MatrixRow};
@@ -43,7 +43,7 @@ pub(super) fn join(
         8 => join.work::<u64, 8>(subtotal),
         _ => join.work::<u32, 16>(subtotal),
     })?;
-    Ok(total_of_pairs(
+    Ok(total_with_doubles(
         &subtotals,
         [lesser.format(), greater.format()],
     ))
@@ -118,7 +118,7 @@ impl HalfwayJoin<'_> {
                 for row in partners.rows {
                     self.pair_up::<Lane, LANES>(*row, &batch, lane, &mut factors);
                 }
-                subtotals.part(partners.is_paired).add_products(
+                subtotals.part(partners.counts_twice).add_products(
                     self.lesser.format().arithmetic,
                     factors.lesser.iter().map(Vec::as_slice),
                     factors.greater.iter().map(Vec::as_slice),

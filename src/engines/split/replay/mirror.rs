@@ -12,7 +12,7 @@ use super::batches::{Batch, BatchBlocks, BatchQueue, InputTable};
 use super::counts::Counts;
 use super::format::{NextFormat, TableFormat};
 use super::kernel::{Kernel, PlaneIn, with_kernel};
-use super::products::{Subtotals, total_of_pairs};
+use super::products::{Subtotals, total_with_doubles};
 use super::table::Table;
 use crate::arith::Track;
 use crate::arith::vector::{Arithmetic, Vector};
@@ -48,7 +48,7 @@ pub(super) fn join(
         with_kernel!(cpu.simd(), tables[0].format(), kernel => join.work(kernel, subtotals))
     })?;
     let formats = join.loaded.each_ref().map(|loaded| &loaded.format);
-    Ok(total_of_pairs(&by_thread, formats))
+    Ok(total_with_doubles(&by_thread, formats))
 }
 
 /// All that the threads of the join share.

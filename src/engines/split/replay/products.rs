@@ -58,26 +58,26 @@ impl Subtotal {
 /// One thread's part of a sum in which some terms stand for two equal ones.
 #[derive(Default)]
 pub(super) struct Subtotals {
-    single: Subtotal,
-    paired: Subtotal,
+    once: Subtotal,
+    twice: Subtotal,
 }
 
 impl Subtotals {
     #[inline(always)]
-    pub fn part(&mut self, is_paired: bool) -> &mut Subtotal {
-        if is_paired {
-            &mut self.paired
+    pub fn part(&mut self, counts_twice: bool) -> &mut Subtotal {
+        if counts_twice {
+            &mut self.twice
         } else {
-            &mut self.single
+            &mut self.once
         }
     }
 }
 
-/// Works as [`total`] does, and counts the paired terms twice.
-pub(super) fn total_of_pairs(by_thread: &[Subtotals], formats: [&TableFormat; 2]) -> UBig {
+/// Works as [`total`] does, and counts twice the terms that stand for two.
+pub(super) fn total_with_doubles(by_thread: &[Subtotals], formats: [&TableFormat; 2]) -> UBig {
     let parts = by_thread
         .iter()
-        .flat_map(|it| [&it.single, &it.paired, &it.paired]);
+        .flat_map(|it| [&it.once, &it.twice, &it.twice]);
     total(parts, formats)
 }
 

@@ -26,8 +26,10 @@ const MOST_BLOCKS_ON_SHELF: usize = 32;
 const LEAST_BLOCKS_ON_SHELF: usize = 4;
 /// A smaller table than this stays in the last-level cache, or nearly.
 const LEAST_BYTES_FOR_SHELVES: f64 = 64e6;
-/// The most of a table's size that may go to the empty ends of shelves.
-pub(crate) const MOST_WASTE: f64 = 1.0 / 16.0;
+/// The share of a table's size that may go to the empty ends of shelves, if those are half empty.
+const USUAL_WASTE: f64 = 1.0 / 16.0;
+/// The share if they are all but empty.
+pub(crate) const MOST_WASTE: f64 = 2.0 * USUAL_WASTE;
 
 /// The sizes in which a store deals.
 #[derive(Clone, Copy)]
@@ -47,7 +49,7 @@ impl ShelfSize {
     /// half empty, on average.
     pub fn for_table(lanes: usize, bytes: f64, batches: usize, threads: usize) -> Self {
         let waste_per_block = (batches * threads * lanes * size_of::<Vector>()) as f64 / 2.0;
-        let most_blocks = (MOST_WASTE * bytes / waste_per_block) as usize;
+        let most_blocks = (USUAL_WASTE * bytes / waste_per_block) as usize;
         if bytes < LEAST_BYTES_FOR_SHELVES || most_blocks < LEAST_BLOCKS_ON_SHELF {
             return Self::single(lanes);
         }

@@ -1,10 +1,10 @@
 //! Runs the transition on symbols in place of counts, and notes the sums that it takes.
 //!
 //! The graph holds the paths of all active halves, and a group occurs with only some of them. So a
-//! sweep flags the nodes of those as pending, and visits pending nodes in order. The first edge
+//! trace flags the nodes of those as pending, and visits pending nodes in order. The first edge
 //! into a node only hands on a symbol. Each later one is a merge, and is recorded as a sum.
 //!
-//! What happens at an edge is too irregular to branch on. So a sweep takes many nodes of one site
+//! What happens at an edge is too irregular to branch on. So a trace takes many nodes of one site
 //! at once, and puts all their edges through a few loops that have no such branches.
 
 use bytemuck::Zeroable;
@@ -33,17 +33,17 @@ pub(super) struct TapeMove {
     pub fits: Members,
 }
 
-/// An exit that a sweep has reached, with the count there.
+/// An exit that a trace has reached, with the count there.
 #[derive(Clone, Copy)]
 pub(super) struct ReachedExit {
     pub exit: u32,
     pub count: SymbolicCount,
 }
 
-/// Sweeps one graph, for tape after tape.
-pub(super) struct Sweeper<'a> {
+/// Traces one graph, for tape after tape.
+pub(super) struct Tracer<'a> {
     graph: &'a Graph,
-    /// The most sums that the edges can make in one sweep.
+    /// The most sums that the edges can make in one trace.
     most_sums: usize,
     /// The count at each node. Only those of pending nodes mean anything.
     counts: Vec<SymbolicCount>,
@@ -53,18 +53,18 @@ pub(super) struct Sweeper<'a> {
     /// The first `summed` are the sums of the current tape, and the rest is room for more.
     sums: Vec<SymbolSum>,
     summed: usize,
-    /// The exits that the last sweep reached, in rising order.
+    /// The exits that the last trace reached, in rising order.
     pub reached: Vec<ReachedExit>,
     /// The nodes that are being visited, and the numbers of their edges, each with its node.
     nodes: Vec<u32>,
     edges: Vec<(u32, u32)>,
-    /// The counts that those edges bring, within this sweep and over a crossing.
+    /// The counts that those edges bring, within this trace and over a crossing.
     staying: Vec<Arrival>,
     crossing: Vec<(u32, Arrival)>,
 }
 
-impl<'a> Sweeper<'a> {
-    /// Returns the memory that a sweeper takes for its first sweep.
+impl<'a> Tracer<'a> {
+    /// Returns the memory that a tracer takes for its first trace.
     pub fn least_bytes(graph: &Graph, most_sums: usize) -> u64 {
         let per_node = size_of::<SymbolicCount>() + 1;
         (graph.nodes() * per_node + most_sums * size_of::<SymbolSum>()) as u64
@@ -104,7 +104,7 @@ impl<'a> Sweeper<'a> {
         }
     }
 
-    /// Loads the count that these members have at a node. All loads come before the first sweep.
+    /// Loads the count that these members have at a node. All loads come before the first trace.
     #[inline(always)]
     pub fn load(&mut self, node: u32, members: Members) -> Load {
         if node == DEAD || members == Members::NONE {
@@ -124,7 +124,7 @@ impl<'a> Sweeper<'a> {
         Load::setting(count.symbol)
     }
 
-    /// Takes in the counts that earlier sweeps left for the next one.
+    /// Takes in the counts that earlier traces left for the next one.
     pub fn receive(&mut self, arrivals: &[Arrival]) {
         // One more is written than is kept.
         let room = self.summed + arrivals.len() + self.most_sums + 1;
@@ -135,7 +135,7 @@ impl<'a> Sweeper<'a> {
     }
 
     /// Visits every pending node, and leaves none pending, since edges lead only to later sites.
-    pub fn sweep(&mut self, moves: &[TapeMove], claims: &mut ClaimQueue) {
+    pub fn trace(&mut self, moves: &[TapeMove], claims: &mut ClaimQueue) {
         let inner = self.graph.inner();
         let mut from = 0;
         while let Some(lowest) = self.pending.lowest(from).filter(|&node| node < inner) {
@@ -246,7 +246,8 @@ impl<'a> Sweeper<'a> {
         (staying, crossing)
     }
 
-    /// Brings counts to their nodes. A sum is always written, and is kept only if there was a merge.
+    /// Brings counts to their nodes. A sum is always written, and is kept only if there was a
+    /// merge.
     #[inline(always)]
     fn deliver(&mut self, arrivals: &[Arrival]) {
         let (counts, sums) = (&mut self.counts[..], &mut self.sums[..]);
