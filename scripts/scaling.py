@@ -5,7 +5,7 @@ Each count is run with two threads, and as two separate counts of one thread eac
 work that the two threads do in a second, as a share of what the two counts do.
 
 While one of two threads works alone, the other is idle. So twice the time of the run, less the processor time that it
-used, is its *serial* time. Amdahl's law turns that into a forecast for more cores, which leaves out the memory's limits.
+used, is its *serial* time. Amdahl's law turns that into a forecast for more cores, which ignores the memory.
 """
 
 import argparse

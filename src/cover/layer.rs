@@ -236,21 +236,31 @@ impl Layer {
         !(0..self.end()).all(|site| self.moves_at(site).any(needs_one_bit))
     }
 
-    /// Tells whether some site is open that no fitting move would fill. Such a state is dead.
+    /// Tells whether some site is open that no fitting move would fill. Such a state is dead. Tiles
+    /// must be anchored at their first cells.
     pub fn has_unfillable_site<const N: usize>(&self, key: &[u64], scratch: &mut [u64]) -> bool {
         let words = length::<N>(self.words);
         let key = &key[..words];
         let fillable = &mut scratch[..words];
         fillable.copy_from_slice(key);
-        let needs = self.needs_clear.chunks_exact(words);
-        for (needs_clear, sets) in needs.zip(self.sets.chunks_exact(words)) {
-            // Whether a move fits is too irregular to branch on, so it becomes a mask.
-            let if_it_fits = if overlap(key, needs_clear) { 0 } else { !0 };
-            for (word, bits) in fillable.iter_mut().zip(sets) {
-                *word |= bits & if_it_fits;
+        for site in &self.sites {
+            for number in site.moves.clone() {
+                // Whether a move fits is too irregular to branch on, so it becomes a mask.
+                let if_it_fits = if overlap(key, self.needs_clear::<N>(number)) {
+                    0
+                } else {
+                    !0
+                };
+                for (word, bits) in fillable.iter_mut().zip(self.sets::<N>(number)) {
+                    *word |= bits & if_it_fits;
+                }
+            }
+            // A tile is placed at the first site that it fills, so no later move fills this one.
+            if !has_bit(fillable, site.bit) {
+                return true;
             }
         }
-        self.next_open_site(fillable, 0) < self.end()
+        false
     }
 }
 

@@ -22,8 +22,10 @@ const LARGE_TABLE_BYTES: f64 = 2e9;
 const FACTOR_FOR_LARGE_LIMBS: f64 = 2.0;
 /// A scan with less work than this takes milliseconds, which finding its turn would add to.
 const LEAST_WORK_FOR_BOTH_ENDS: f64 = 2e6;
-/// Passes from both ends must be faster by this factor, to pay for reversing them and the join.
+/// Passes from both ends must be faster by this factor, to pay for the join.
 const FACTOR_FOR_BOTH_ENDS: f64 = 1.15;
+/// About half of the plan is reversed, at some 25 times the time of a sum for each of its steps.
+const TIME_TO_REVERSE_PER_STEP: f64 = 12.0;
 /// They hold two tables at once, and may take this much more memory than one long one.
 const MEMORY_FOR_BOTH_ENDS: f64 = 1.15;
 /// Multiplicities may add this many bits in a pass of two rows. A limb has 31 to spare, and the
@@ -169,13 +171,14 @@ pub(super) fn from_both_ends_if_better(
         return Ok(numbers);
     }
     let free_bytes = limits.budget.room().saturating_sub(split.plan_bytes()) as f64;
+    let time_to_reverse = split.survey().steps_planned * TIME_TO_REVERSE_PER_STEP;
     let costs = split.costs(&[Arithmetic::Limbs { bits }], limits)?;
     let one_way = costs.of(Arithmetic::Limbs { bits });
     // Half of the free memory is left for the reversed plans, and for a wrong guess.
     let with_leeway = (one_way.bytes * MEMORY_FOR_BOTH_ENDS).min(free_bytes / 2.0);
     let most_bytes = one_way.bytes.max(with_leeway).max(NEGLIGIBLE_BYTES);
     let is_better = |(_, cost): &(usize, Cost)| {
-        let is_faster = cost.time() * FACTOR_FOR_BOTH_ENDS < one_way.time();
+        let is_faster = cost.time() * FACTOR_FOR_BOTH_ENDS + time_to_reverse < one_way.time();
         is_faster && cost.bytes <= most_bytes
     };
     let better = costs.by_turn(bits).filter(is_better);

@@ -104,20 +104,28 @@ impl PassBuilder<'_> {
         self.link(recorded, active, grouping)
     }
 
-    /// Guesses how often the pass will be replayed. On a rectangle, the passes of each side recur
-    /// once the tiles of the first rows have been passed.
+    /// Guesses how often the pass will be replayed. On a rectangle, each side's pass recurs once
+    /// the states have settled.
     fn likely_replays(&self) -> usize {
-        let reach = self.cover.reach();
-        let rows_left = self
-            .scheme
-            .rows_to_scan(self.cover.rows())
-            .saturating_sub(self.span.base());
-        let may_recur = self.cover.instance().is_rectangle() && self.span.base() + 1 >= reach;
-        if may_recur {
-            (rows_left / (2 * reach)).max(1)
-        } else {
-            1
+        /// Without single cells to fill the gaps, states settle only after this many tiles'
+        /// heights.
+        const HEIGHTS_TO_SETTLE: usize = 4;
+
+        let Self { cover, span, .. } = *self;
+        if !cover.instance().is_rectangle() || span.base() + 1 < cover.reach() {
+            return 1;
         }
+        let heights = if cover.can_fill_any_gap() {
+            1
+        } else {
+            HEIGHTS_TO_SETTLE
+        };
+        let first_row = span.base() + heights * cover.reach();
+        let rows = self
+            .scheme
+            .rows_to_scan(cover.rows())
+            .saturating_sub(first_row);
+        (rows / 2).max(1)
     }
 
     /// Returns the bits that tapes keep apart from the graph, which are those across the cut. But

@@ -11,9 +11,9 @@ use super::{fusion, locality};
 use crate::arith::Track;
 
 /// A tape that is run for this many halves in all repays joining its sums.
-const HALVES_TO_REPAY_FUSION: usize = 96;
+const HALVES_TO_REPAY_FUSION: usize = 200;
 /// One that is run for this many also repays ordering them for the cache.
-const HALVES_TO_REPAY_ORDERING: usize = 400;
+const HALVES_TO_REPAY_ORDERING: usize = 700;
 
 /// Allocates the slots of one tape after another. It is kept between tapes only to reuse its
 /// buffers.
