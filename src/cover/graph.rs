@@ -1,9 +1,7 @@
 //! The transition over one layer, as a graph on numbered states.
 
-use std::ops::Range;
-
 use crate::error::{Error, Result};
-use crate::runtime::{Budget, Reservation, Urgency, bytes_of, prefetch};
+use crate::runtime::{Budget, Reservation, bytes_of};
 
 /// The number that stands for a node, an exit or a half from which no tiling goes on.
 pub(crate) const DEAD: u32 = u32::MAX;
@@ -66,22 +64,9 @@ impl Graph {
     /// Returns the edges from an inner node.
     #[inline(always)]
     pub fn edges(&self, node: usize) -> &[Edge] {
-        &self.edges[self.edge_numbers(node)]
-    }
-
-    #[inline(always)]
-    pub fn edge_numbers(&self, node: usize) -> Range<usize> {
-        self.first_edge[node] as usize..self.first_edge[node + 1] as usize
-    }
-
-    #[inline(always)]
-    pub fn edge(&self, number: usize) -> Edge {
-        self.edges[number]
-    }
-
-    #[inline(always)]
-    pub fn prefetch_edge(&self, number: usize) {
-        prefetch(self.edges.as_ptr().wrapping_add(number), Urgency::Soon);
+        let first = self.first_edge[node] as usize;
+        let end = self.first_edge[node + 1] as usize;
+        &self.edges[first..end]
     }
 
     pub fn edge_count(&self) -> usize {

@@ -7,14 +7,23 @@ use super::layer::Layer;
 #[derive(Clone, Copy)]
 pub(crate) struct Lookahead<'a> {
     layer: &'a Layer,
-    can_have_unfillable_site: bool,
+    looks_for_unfillable_site: bool,
 }
 
 impl<'a> Lookahead<'a> {
     pub fn new(layer: &'a Layer) -> Self {
         Self {
             layer,
-            can_have_unfillable_site: layer.can_have_unfillable_site(),
+            looks_for_unfillable_site: layer.can_have_unfillable_site(),
+        }
+    }
+
+    /// Makes a test that passes every state unless the layer has a search for dead ends. That
+    /// search ends early, while a look for an unfillable site tries every move.
+    pub fn by_search_alone(layer: &'a Layer) -> Self {
+        Self {
+            layer,
+            looks_for_unfillable_site: false,
         }
     }
 
@@ -23,7 +32,7 @@ impl<'a> Lookahead<'a> {
         with_key_length!(key.len(), N => match self.layer.dead_end_search() {
             Some(search) => search.can_cover_all::<N>(key, scratch),
             None => {
-                !self.can_have_unfillable_site || !self.layer.has_unfillable_site::<N>(key, scratch)
+                !self.looks_for_unfillable_site || !self.layer.has_unfillable_site::<N>(key, scratch)
             }
         })
     }

@@ -88,7 +88,7 @@ impl PassBuilder<'_> {
                 cover,
                 span: self.span,
                 exits: &exits,
-                next_pass: tests_claims.then(|| Lookahead::new(&self.layers.next_pass)),
+                next_pass: tests_claims.then(|| Lookahead::by_search_alone(&self.layers.next_pass)),
             },
         };
         let active = self.passive_groups_after_slide();

@@ -47,7 +47,7 @@ impl Crossings {
 }
 
 /// A count that waits at a node for the trace of its claim.
-#[derive(Clone, Copy, bytemuck::Zeroable)]
+#[derive(Clone, Copy)]
 pub(super) struct Arrival {
     pub node: u32,
     pub count: SymbolicCount,

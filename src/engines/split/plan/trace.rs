@@ -3,11 +3,6 @@
 //! The graph holds the paths of all active halves, and a group occurs with only some of them. So a
 //! trace flags the nodes of those as pending, and visits pending nodes in order. The first edge
 //! into a node only hands on a symbol. Each later one is a merge, and is recorded as a sum.
-//!
-//! What happens at an edge is too irregular to branch on. So a trace takes many nodes of one site
-//! at once, and puts all their edges through a few loops that have no such branches.
-
-use bytemuck::Zeroable;
 
 use super::crossings::{Arrival, ClaimQueue, NO_CROSSING};
 use super::multiples::multiply;
@@ -18,10 +13,9 @@ use super::tape::Load;
 use crate::cover::{DEAD, Graph};
 use crate::runtime::{Urgency, bytes_of, prefetch};
 
-/// About this many nodes are taken at once, so that their edges stay in the first-level cache.
-const NODES_AT_ONCE: usize = 128;
-/// Most nodes have no more edges than this, which are listed whether they exist or not.
-const USUAL_EDGES: usize = 4;
+/// About this many nodes of one site are taken at once. They lie far apart, so their edges are all
+/// prefetched before any is followed.
+const NODES_AT_ONCE: usize = 64;
 
 /// What one move does on the tape of one group.
 #[derive(Clone, Copy)]
@@ -55,12 +49,8 @@ pub(super) struct Tracer<'a> {
     summed: usize,
     /// The exits that the last trace reached, in rising order.
     pub reached: Vec<ReachedExit>,
-    /// The nodes that are being visited, and the numbers of their edges, each with its node.
+    /// The nodes that are being visited.
     nodes: Vec<u32>,
-    edges: Vec<(u32, u32)>,
-    /// The counts that those edges bring, within this trace and over a crossing.
-    staying: Vec<Arrival>,
-    crossing: Vec<(u32, Arrival)>,
 }
 
 impl<'a> Tracer<'a> {
@@ -81,9 +71,6 @@ impl<'a> Tracer<'a> {
             summed: 0,
             reached: Vec::new(),
             nodes: Vec::new(),
-            edges: Vec::new(),
-            staying: Vec::new(),
-            crossing: Vec::new(),
         }
     }
 
@@ -131,7 +118,11 @@ impl<'a> Tracer<'a> {
         if self.sums.len() < room {
             self.sums.resize(room, SymbolSum::default());
         }
-        self.deliver(arrivals);
+        let mut merger = self.merger();
+        for &arrival in arrivals {
+            merger.deliver(arrival);
+        }
+        self.summed = merger.summed;
     }
 
     /// Visits every pending node, and leaves none pending, since edges lead only to later sites.
@@ -140,20 +131,12 @@ impl<'a> Tracer<'a> {
         let mut from = 0;
         while let Some(lowest) = self.pending.lowest(from).filter(|&node| node < inner) {
             from = lowest;
-            self.nodes.clear();
+            let mut nodes = std::mem::take(&mut self.nodes);
+            nodes.clear();
             let end = self.graph.end_of_site(lowest);
-            self.pending.take(from, end, NODES_AT_ONCE, &mut self.nodes);
-            let edges = self.list_edges();
-            let (mut staying, crossing) = self.follow_edges(edges, moves);
-            for &(crossing, arrival) in &self.crossing[..crossing] {
-                if claims.cross(crossing, arrival) {
-                    self.staying[staying] = arrival;
-                    staying += 1;
-                }
-            }
-            let arrivals = std::mem::take(&mut self.staying);
-            self.deliver(&arrivals[..staying]);
-            self.staying = arrivals;
+            self.pending.take(from, end, NODES_AT_ONCE, &mut nodes);
+            self.visit(&nodes, moves, claims);
+            self.nodes = nodes;
         }
 
         self.nodes.clear();
@@ -167,99 +150,87 @@ impl<'a> Tracer<'a> {
             }));
     }
 
-    /// Lists the edges of the nodes that are being visited, and returns their number.
+    /// Takes the counts at these nodes along each edge that some member can take.
     #[inline(always)]
-    fn list_edges(&mut self) -> usize {
-        let mut listed = 0;
-        for &node in &self.nodes {
-            let numbers = self.graph.edge_numbers(node as usize);
-            self.graph.prefetch_edge(numbers.start);
-            prefetch(
-                self.counts.as_ptr().wrapping_add(node as usize),
-                Urgency::Soon,
-            );
-            let room = listed + numbers.len() + USUAL_EDGES;
-            if self.edges.len() < room {
-                self.edges.resize(room, (0, 0));
-            }
-            let (usual, more) = self.edges[listed..room].split_at_mut(USUAL_EDGES);
-            let mut edges = (numbers.start as u32..).map(|edge| (edge, node));
-            for (place, edge) in usual.iter_mut().zip(&mut edges) {
-                *place = edge;
-            }
-            if numbers.len() > USUAL_EDGES {
-                for (place, edge) in more.iter_mut().zip(edges) {
-                    *place = edge;
+    fn visit(&mut self, nodes: &[u32], moves: &[TapeMove], claims: &mut ClaimQueue) {
+        let graph = self.graph;
+        let mut merger = self.merger();
+        for &node in nodes {
+            prefetch(graph.edges(node as usize).as_ptr(), Urgency::Soon);
+            prefetch(&merger.counts[node as usize], Urgency::Soon);
+        }
+        for &node in nodes {
+            let count = merger.counts[node as usize];
+            // The moves of one tile come together, so they can share one multiple of the count.
+            let (mut factor, mut multiple) = (1, count.symbol);
+            for edge in graph.edges(node as usize) {
+                let step = &moves[edge.by_move as usize];
+                let members = count.members.and(step.fits);
+                if members == Members::NONE {
+                    continue;
+                }
+                if step.multiplicity != factor {
+                    factor = step.multiplicity;
+                    multiple = merger.multiple(count.symbol, factor);
+                }
+                let arrival = Arrival {
+                    node: edge.target,
+                    count: SymbolicCount {
+                        symbol: multiple,
+                        weight: count.weight + step.weight,
+                        members,
+                    },
+                };
+                if step.crossing == NO_CROSSING || claims.cross(step.crossing, arrival) {
+                    merger.deliver(arrival);
                 }
             }
-            listed += numbers.len();
         }
-        listed
+        self.summed = merger.summed;
     }
 
-    /// Takes a count along each listed edge that some member can take. It returns the numbers of
-    /// those that stay and of those that cross.
     #[inline(always)]
-    fn follow_edges(&mut self, listed: usize, moves: &[TapeMove]) -> (usize, usize) {
-        if self.staying.len() < listed {
-            self.staying.resize(listed, Arrival::zeroed());
-            self.crossing
-                .resize(listed, (NO_CROSSING, Arrival::zeroed()));
+    fn merger(&mut self) -> Merger<'_> {
+        Merger {
+            counts: &mut self.counts,
+            pending: &mut self.pending,
+            sums: &mut self.sums,
+            loaded: self.loaded,
+            summed: self.summed,
         }
-        let (mut staying, mut crossing) = (0, 0);
-        // The moves of one tile come together, so they can share one multiple of the count.
-        let mut last_multiple = None;
-        for &(edge, node) in &self.edges[..listed] {
-            let edge = self.graph.edge(edge as usize);
-            prefetch(
-                self.counts.as_ptr().wrapping_add(edge.target as usize),
-                Urgency::Soon,
-            );
-            let step = &moves[edge.by_move as usize];
-            let mut count = self.counts[node as usize];
-            count.members = count.members.and(step.fits);
-            count.weight += step.weight;
-            if step.multiplicity > 1 {
-                let factors = (count.symbol, step.multiplicity);
-                count.symbol = match last_multiple {
-                    Some((known, multiple)) if known == factors => multiple,
-                    _ => {
-                        let next = self.loaded + self.summed;
-                        let unwritten = &mut self.sums[self.summed..];
-                        self.summed += multiply(count.symbol, step.multiplicity, next, unwritten);
-                        (self.loaded + self.summed - 1) as u32
-                    }
-                };
-                last_multiple = Some((factors, count.symbol));
-            }
-            let arrival = Arrival {
-                node: edge.target,
-                count,
-            };
-            let is_taken = count.members != Members::NONE;
-            let crosses = step.crossing != NO_CROSSING;
-            self.staying[staying] = arrival;
-            staying += usize::from(is_taken & !crosses);
-            self.crossing[crossing] = (step.crossing, arrival);
-            crossing += usize::from(is_taken & crosses);
-        }
-        (staying, crossing)
+    }
+}
+
+/// The part of a tracer that makes sums, in a form that can stay in registers.
+struct Merger<'a> {
+    counts: &'a mut [SymbolicCount],
+    pending: &'a mut PendingNodes,
+    sums: &'a mut [SymbolSum],
+    loaded: usize,
+    summed: usize,
+}
+
+impl Merger<'_> {
+    /// Brings a count to a node. Whether that is a merge is too irregular to branch on. So the sum
+    /// is always written, and is kept only if it was one.
+    #[inline(always)]
+    fn deliver(&mut self, Arrival { node, count }: Arrival) {
+        let is_merge = self.pending.insert(node as usize);
+        let known = &mut self.counts[node as usize];
+        let (sum, merged) = known.plus(count, self.loaded + self.summed);
+        self.sums[self.summed] = sum;
+        self.summed += usize::from(is_merge);
+        *known = count.or_if(is_merge, merged);
     }
 
-    /// Brings counts to their nodes. A sum is always written, and is kept only if there was a
-    /// merge.
+    /// Returns the symbol of a multiple of another.
     #[inline(always)]
-    fn deliver(&mut self, arrivals: &[Arrival]) {
-        let (counts, sums) = (&mut self.counts[..], &mut self.sums[..]);
-        let mut summed = self.summed;
-        for &Arrival { node, count } in arrivals {
-            let is_merge = self.pending.insert(node as usize);
-            let known = &mut counts[node as usize];
-            let (sum, merged) = known.plus(count, self.loaded + summed);
-            sums[summed] = sum;
-            summed += usize::from(is_merge);
-            *known = count.or_if(is_merge, merged);
+    fn multiple(&mut self, symbol: u32, factor: u64) -> u32 {
+        if factor == 1 {
+            return symbol;
         }
-        self.summed = summed;
+        let next = self.loaded + self.summed;
+        self.summed += multiply(symbol, factor, next, &mut self.sums[self.summed..]);
+        (self.loaded + self.summed - 1) as u32
     }
 }
