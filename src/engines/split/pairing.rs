@@ -3,8 +3,9 @@
 //! A table then keeps half of its states, but has the claims of two cuts. With small tiles it comes
 //! to three fifths of the work. Planning takes several times as long, since the groups multiply.
 
+use super::engine::Split;
 use super::offer::{KeptPlan, planned};
-use super::plan::Scheme;
+use super::plan::{PassPlanner, Scheme};
 use super::schemes;
 use super::survey::{Survey, TableUse};
 use crate::arith::Ring;
@@ -12,6 +13,7 @@ use crate::cover::Anchors;
 use crate::engines::Workbench;
 use crate::error::{ErrorKind, Result};
 use crate::model::{Instance, Shortcut};
+use crate::runtime::Budget;
 
 /// Pairing saves about as much time on this many steps of replay as it takes to plan one more.
 const STEPS_SAVED_PER_STEP_PLANNED: f64 = 170.0;
@@ -64,8 +66,11 @@ fn better_of_single_and_paired(
     table_use: TableUse,
     bench: &mut Workbench,
 ) -> Result<Scheme> {
+    let budget = bench.limits.budget.clone();
+    let is_promising =
+        |split: &Split| may_pay(split.survey(), instance, ring) && may_be_kept(split, &budget);
     let single_work = match planned(instance, single, TableUse::Sized, bench) {
-        Ok(split) if may_pay(split.survey(), instance, ring) => split.survey().work(),
+        Ok(split) if is_promising(split) => split.survey().work(),
         Err(error) if error.kind() != ErrorKind::Memory => return Err(error),
         _ => return Ok(single),
     };
@@ -103,6 +108,13 @@ fn may_pay(single: &Survey, instance: &Instance, ring: Ring) -> bool {
     };
     let steps_to_plan = single.steps_planned * growth_of_plan(single.most_groups);
     single.work() * planes >= margin * STEPS_SAVED_PER_STEP_PLANNED * steps_to_plan
+}
+
+/// Whether the planner would have room to keep the plan of a pair, even if that were twice as large
+/// as guessed. A pass that is not kept is planned again for every row.
+fn may_be_kept(single: &Split, budget: &Budget) -> bool {
+    let bytes = single.plan_bytes() as f64 * growth_of_plan(single.survey().most_groups);
+    PassPlanner::could_keep((2.0 * bytes) as u64, budget)
 }
 
 /// Guesses how many times as many steps a pair has to plan, from the groups of a single cut. The

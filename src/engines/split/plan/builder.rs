@@ -64,6 +64,7 @@ impl PassBuilder<'_> {
         let watch = |nodes| watch.check(cover, self.span.base(), nodes, limits);
         let graph =
             Graph::unroll_on_all_threads(&expander, inputs.keys(), self.cpu, limits, watch)?;
+        drop(expander);
         let next_row = Lookahead::new(&self.layers.next_row);
         let exits = Exits::sort_out(
             graph.exit_keys(),
@@ -204,9 +205,12 @@ impl PassBuilder<'_> {
         let groups = self.before.passive();
         let halves = pass.run_maker.exits.is_paired.len();
         let worth_waking = (pass.graph.edge_count() / EDGES_PER_THREAD).min(groups.len());
-        let mut by_thread: Vec<_> = (0..self.cpu.threads_for(worth_waking))
-            .map(|_| None)
-            .collect();
+        let wanted = self.cpu.threads_for(worth_waking);
+        let threads = self
+            .limits
+            .budget
+            .threads_with_room(wanted, Recorder::usual_bytes(pass));
+        let mut by_thread: Vec<_> = (0..threads).map(|_| None).collect();
         // The longest tapes come first, so that the threads end together.
         let mut order: Vec<_> = (0..groups.len()).collect();
         order.sort_by_cached_key(|&group| Reverse(self.before.loads_of(group)));

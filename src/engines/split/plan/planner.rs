@@ -270,10 +270,15 @@ impl PassPlanner {
         }
     }
 
+    /// Tells whether plans of this size would be kept, whatever the size of the table.
+    pub fn could_keep(bytes: u64, budget: &Budget) -> bool {
+        budget.could_hold(bytes.saturating_mul(SHARE_OF_BUDGET))
+    }
+
     fn has_room_to_keep(&self, more: u64, budget: &Budget) -> bool {
         let kept = self.kept_bytes + more;
         let fits_beside = |table: u64| budget.could_hold(table + kept * SHARE_OF_REST);
-        budget.could_hold(kept * SHARE_OF_BUDGET) || self.table_bytes.is_some_and(fits_beside)
+        Self::could_keep(kept, budget) || self.table_bytes.is_some_and(fits_beside)
     }
 }
 

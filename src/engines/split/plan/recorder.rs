@@ -15,9 +15,10 @@ use crate::cover::Graph;
 use crate::error::Result;
 use crate::runtime::{Limits, Reservation, bytes_of};
 
-/// Finishing a tape takes this much for each symbol: its gain, its slot, its place in the order
-/// and its sum in two forms.
-const FINISHING_BYTES: usize = 48;
+/// Finishing a tape takes this much for each symbol: its gain, its slot and its place in the order.
+const FINISHING_BYTES: usize = 16;
+/// Ordering and joining its sums takes this much more.
+const TUNING_BYTES: usize = 28;
 /// The limits are looked at after this many symbols and traces, which take about a millisecond.
 const WORK_BETWEEN_LOOKS: usize = 1 << 15;
 
@@ -61,6 +62,12 @@ pub(super) struct Recorder<'a> {
 }
 
 impl<'a> Recorder<'a> {
+    /// Guesses the memory of a recorder, for a tape with a sum for each edge of the graph.
+    pub fn usual_bytes(pass: &PassGraph) -> u64 {
+        let finishing_bytes = pass.most_sums * (FINISHING_BYTES + TUNING_BYTES);
+        Tracer::least_bytes(pass.graph, pass.most_sums) + finishing_bytes as u64
+    }
+
     pub fn new(pass: &'a PassGraph, limits: &'a Limits) -> Result<Self> {
         let bytes = Tracer::least_bytes(pass.graph, pass.most_sums);
         Ok(Self {
@@ -101,7 +108,17 @@ impl<'a> Recorder<'a> {
                 self.look_at_limits(&open)?;
             }
         }
-        let tape = self.finish(group.members * self.pass.replays, loads, &open.counts);
+        // Tuning may take half of the memory that is free. Otherwise the tape does without.
+        let tuning_bytes = self.tracer.symbols().len() * TUNING_BYTES;
+        let budget = &self.limits.budget;
+        let has_room = budget.has_room_for(2 * tuning_bytes as u64);
+        let room_to_tune = has_room
+            .then(|| budget.reserve(tuning_bytes as u64))
+            .transpose()?;
+        let halves = room_to_tune
+            .as_ref()
+            .map_or(0, |_| group.members * self.pass.replays);
+        let tape = self.finish(halves, loads, &open.counts);
         let mut runs = open.made;
         runs.runs.sort_by(|a, b| a.claim.cmp(&b.claim));
         Ok(Recording { tape, runs })

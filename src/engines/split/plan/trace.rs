@@ -116,6 +116,9 @@ impl<'a> Tracer<'a> {
         // One more is written than is kept.
         let room = self.summed + arrivals.len() + self.most_sums + 1;
         if self.sums.len() < room {
+            // Doubling the list would mostly be waste, since a trace makes far fewer than its most.
+            let room = room + room / 8;
+            self.sums.reserve_exact(room - self.sums.len());
             self.sums.resize(room, SymbolSum::default());
         }
         let mut merger = self.merger();
