@@ -8,6 +8,7 @@ mod machine;
 mod mazes;
 mod puzzles;
 mod rules;
+mod search;
 mod shapes;
 mod stopping;
 mod timing;
@@ -28,6 +29,7 @@ criterion_group!(
     lattices::lattices,
     puzzles::puzzles,
     rules::rules,
+    search::search,
     shapes::trees,
     shapes::diagonals,
     machine::ceilings,

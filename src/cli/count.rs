@@ -1,5 +1,7 @@
 //! `tilecount count`.
 
+use std::path::PathBuf;
+
 use bytesize::ByteSize;
 
 use super::answer::Asked;
@@ -8,6 +10,8 @@ use super::options::{self, GivenSettings, TakesSettings};
 use super::shard::ShardArg;
 use super::terminal::output::{self, note};
 use super::terminal::{self, Progress, User, watchdog};
+use super::why;
+use crate::files::destination::{self, PICTURE_EXTENSIONS};
 use crate::files::results::Record;
 use crate::{Engine, Error, Estimate, ExactCover, Loader, Options, Problem, Result, Setting};
 
@@ -23,6 +27,7 @@ Examples:
   tilecount count 10x10 --tiles T4 --pack --most
   tilecount count 12x12 --tiles monomino,domino --rule tatami --weight monomino=2
   tilecount count 1000000000000000000x8 --squares 1,2 --mod 998244353
+  tilecount count 10x10 --tiles I4 --why
   tilecount count 6x10 --tiles pentominoes:1 --emit dlx
   printf '....\\n.#..\\n....\\n' | tilecount count - --tiles 'monomino,##/#.'";
 
@@ -61,6 +66,11 @@ struct Output {
     /// Print the problem as items and options in Knuth's format, for another solver, and stop
     #[arg(long, value_name = "FORMAT", conflicts_with_all = ["json", "estimate", "shard", "fingerprint", "checkpoint", "mod", "verify"])]
     emit: Option<Emitted>,
+    #[arg(long, conflicts_with_all = ["json", "estimate", "shard", "fingerprint", "emit"], help = why::HELP)]
+    why: bool,
+    /// Write the colouring of --why as a picture (.svg or .png)
+    #[arg(short = 'o', long = "output", value_name = "FILE", requires = "why")]
+    picture: Option<PathBuf>,
 }
 
 #[derive(clap::ValueEnum, Clone, Copy)]
@@ -82,6 +92,9 @@ impl TakesSettings for Args {
 
 impl Args {
     pub fn run(self, progress: Progress) -> Result<()> {
+        if let Some(path) = &self.output.picture {
+            destination::check_extension(path, &PICTURE_EXTENSIONS)?;
+        }
         let request = self.given.request()?;
         let options = terminal::enforce_limits(&request);
         if request.names_exact_cover() {
@@ -89,7 +102,11 @@ impl Args {
                 .output
                 .of_exact_cover(&request.exact_cover(&User)?, options, progress);
         }
-        let problem = Loader::new(User).problem(&request)?;
+        let mut loader = Loader::new(User);
+        let problem = loader.problem(&request)?;
+        if let Some(path) = &self.output.picture {
+            destination::check_place(path, &loader.paths())?;
+        }
         self.output.of_problem(&problem, options, progress)
     }
 }
@@ -116,9 +133,31 @@ impl Output {
             return asked.print_estimate(&Record::of_estimate(&estimate, &options));
         }
         saving(options, |options| match self.shard {
-            None => count(&asked, problem, options, progress),
+            None => self.count(&asked, problem, options, progress),
             Some(shard) => count_shard(shard, &asked, problem, options, progress),
         })
+    }
+
+    fn count(
+        &self,
+        asked: &Asked,
+        problem: &Problem,
+        options: &Options,
+        progress: Progress,
+    ) -> Result<()> {
+        let outcome = progress.watch(&options.monitor, || problem.count_with(options))?;
+        let record = Record::of_outcome(&outcome);
+        let is_zero = record.count.as_deref() == Some("0");
+        // The count is finished, and must not be lost while its reason is looked for.
+        watchdog::stop_the_clock();
+        let obstacle = is_zero.then(|| problem.obstacle()).flatten();
+        asked.print_answer(&record, obstacle.as_ref().map(|it| it.reason.clone()))?;
+        match (self.why, is_zero) {
+            (true, true) => why::draw(obstacle.as_ref(), problem, self.picture.as_deref())?,
+            (true, false) => note("there is a tiling, so there is no colouring to draw"),
+            (false, _) => {}
+        }
+        Ok(())
     }
 
     fn of_exact_cover(
@@ -127,6 +166,9 @@ impl Output {
         options: Options,
         progress: Progress,
     ) -> Result<()> {
+        if self.why {
+            return Err(why::needs_board());
+        }
         if self.shard.is_some() || self.fingerprint {
             return Err(Error::input("a .dlx file cannot be counted in shards"));
         }
@@ -198,16 +240,6 @@ fn remark_on(estimate: &Estimate, thoroughness: Thoroughness, options: &Options)
             "this {would} not fit the memory budget of {budget}{advice}"
         ));
     }
-}
-
-fn count(asked: &Asked, problem: &Problem, options: &Options, progress: Progress) -> Result<()> {
-    let outcome = progress.watch(&options.monitor, || problem.count_with(options))?;
-    let record = Record::of_outcome(&outcome);
-    let is_zero = record.count.as_deref() == Some("0");
-    // The count is finished, and must not be lost while its reason is looked for.
-    watchdog::stop_the_clock();
-    let reason = is_zero.then(|| problem.why_no_tiling()).flatten();
-    asked.print_answer(&record, reason)
 }
 
 fn count_shard(

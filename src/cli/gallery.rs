@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::pages::Pages;
 use super::positions::Positions;
+use super::why;
 use crate::cli::terminal::output::{self, STDOUT_NAME};
 use crate::files::destination::{self, PICTURE_EXTENSIONS};
 use crate::files::output::cannot_write;
@@ -29,12 +30,16 @@ pub struct OutputArgs {
     /// Print a line of JSON per tiling
     #[arg(long)]
     json: bool,
+    #[arg(long, conflicts_with = "json", help = why::HELP)]
+    why: bool,
 }
 
 pub struct Gallery<'a> {
     problem: &'a Problem,
     pages: Option<Pages<'a>>,
     printing: Option<Printing>,
+    /// It is `None` without `--why`, and otherwise has the picture's name if there is one.
+    colouring: Option<Option<PathBuf>>,
 }
 
 enum Printing {
@@ -55,6 +60,7 @@ impl OutputArgs {
             Some(_) => Err(Error::input(
                 "a .dlx file has no board, so there is no picture for -o",
             )),
+            None if self.why => Err(why::needs_board()),
             None => Ok(self.json),
         }
     }
@@ -80,6 +86,7 @@ impl OutputArgs {
             problem,
             pages: self.output.clone().map(pages).transpose()?,
             printing,
+            colouring: self.why.then(|| self.output.clone()),
         })
     }
 }
@@ -90,8 +97,12 @@ impl Gallery<'_> {
         let shown = self.show_each(tilings);
         let saved = self.pages.map_or(Ok(()), Pages::finish);
         if shown? == 0 {
-            let reason = self.problem.why_no_tiling().map(|it| format!(": {it}"));
+            let obstacle = self.problem.obstacle();
+            let reason = obstacle.as_ref().map(|it| format!(": {}", it.reason));
             output::note(format!("there is no tiling{}", reason.unwrap_or_default()));
+            if let Some(picture) = &self.colouring {
+                why::draw(obstacle.as_ref(), self.problem, picture.as_deref())?;
+            }
         }
         saved
     }

@@ -29,6 +29,7 @@ mod positions;
 mod record;
 
 mod terminal;
+mod why;
 
 use std::ffi::OsString;
 

@@ -16,9 +16,10 @@ use super::setup::{Rewrite, Setup};
 use super::workbench::Workbench;
 use crate::cover::refuse_if_wide_and_hopeless;
 use crate::error::Result;
+use crate::grid::Symmetry;
 use crate::message::Message;
 use crate::model::Instance;
-use crate::runtime::Engine;
+use crate::runtime::{Engine, Limits};
 use crate::setting::Setting;
 
 /// One engine, as the planner sees it before there is a route.
@@ -46,6 +47,17 @@ pub(crate) trait Bidder: Sync {
         Ok(false)
     }
 
+    /// Looks for the least weight of a tiling for at most so long, if the engine can find that
+    /// without a count. It goes on from where it last stopped.
+    fn least_weight(&self, _tender: &mut Tender, _patience: Duration) -> Result<LeastWeight> {
+        Ok(LeastWeight::OutOfReach)
+    }
+
+    /// Says how to turn a region for the finders, if the engine's own needs another way than a scan.
+    fn orientation_to_find(&self, _: &Instance, _: &Limits) -> Result<Option<Symmetry>> {
+        Ok(None)
+    }
+
     /// Says how the engine starts on a goal that [needs a finder](Goal::needs_finder).
     fn finder(&self) -> Option<FinderOffer> {
         None
@@ -57,7 +69,7 @@ pub(crate) trait Bidder: Sync {
     }
 
     /// Forecasts a whole board in a moment, if narrow parts of it would say nothing of the whole.
-    fn guess(&self, _whole: &Instance, _bench: &Workbench) -> Result<Option<Forecast>> {
+    fn guess(&self, _whole: &Instance, _bench: &mut Workbench) -> Result<Option<Forecast>> {
         Ok(None)
     }
 }
@@ -78,6 +90,17 @@ impl Price {
     pub fn of_specialist(is_fastest: bool) -> Self {
         if is_fastest { Self::Least } else { Self::High }
     }
+}
+
+/// What an engine knows of the least weight of a tiling.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum LeastWeight {
+    /// No tiling is lighter, and one has this weight unless there is none at all.
+    Known(u64),
+    /// No tiling is lighter, and more time would tell more.
+    AtLeast(u64),
+    /// The engine will not tell.
+    OutOfReach,
 }
 
 /// The facts about an engine that do not depend on the query.
@@ -123,6 +146,8 @@ pub(crate) struct Tender<'a> {
     pub named: Option<Engine>,
     /// The engine whose route has just failed, if one has.
     pub failed: Option<Engine>,
+    /// Whether that engine only gave up, and so has room to go on if no other has.
+    pub has_given_up: bool,
     /// The states of the table for which an engine has just found no room.
     pub states_without_room: Option<u64>,
     pub bench: &'a mut Workbench,
@@ -143,10 +168,16 @@ impl<'a> Tender<'a> {
             query,
             named: (wanted != Engine::Auto).then_some(wanted),
             failed: None,
+            has_given_up: false,
             states_without_room: None,
             bench,
             setup: None,
         }
+    }
+
+    /// Whether the engine's own route has just failed for its size.
+    pub fn was_refused(&self, engine: Engine) -> bool {
+        self.failed == Some(engine) && !self.has_given_up
     }
 
     /// Keeps the orientation and the rewrite of a route that was taken earlier.
@@ -166,10 +197,7 @@ impl<'a> Tender<'a> {
         self.bench.limits.control = control.within(patience);
         let result = work(self);
         self.bench.limits.control = control;
-        match result {
-            Err(error) if error.is_stop() => self.bench.limits.control.check().map(|()| None),
-            result => result.map(Some),
-        }
+        self.bench.limits.control.unless_cut_short(result)
     }
 
     /// Gives the region, turned and rewritten for a scan. It refuses one that no scan could hold.

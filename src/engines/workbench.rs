@@ -56,6 +56,11 @@ impl Workbench {
         self.find().expect("it has just been kept")
     }
 
+    /// Frees all that is kept.
+    pub fn clear(&mut self) {
+        self.kept.clear();
+    }
+
     /// Frees what is kept for other instances than this one.
     pub fn keep_only_for(&mut self, instance: &Instance) {
         self.kept.retain(|item| item.is_worth_keeping_for(instance));

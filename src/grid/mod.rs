@@ -32,7 +32,7 @@ pub use lattice::Lattice;
 pub(crate) use lattice::NamedBoard;
 pub(crate) use motion::Motion;
 pub use paths::{distances, flood, nearest, shortest_path};
-pub(crate) use runs::{CellLine, Run, running_sums};
+pub(crate) use runs::{Run, running_sums};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use waves::waves;
 #[cfg(feature = "cli")]

@@ -40,6 +40,29 @@ impl Instance {
         owed.fold(self.board.free_cells(), u128::saturating_sub)
     }
 
+    /// Bounds the tiles of a tiling, by as many as the smallest tiles allow.
+    pub fn most_tiles(&self) -> u128 {
+        self.most_tiles_from_area(1)
+    }
+
+    /// Bounds the tiles of a tiling that have more than one cell.
+    pub fn most_tiles_but_single_cells(&self) -> u128 {
+        self.most_tiles_from_area(2)
+    }
+
+    fn most_tiles_from_area(&self, least_area: u128) -> u128 {
+        let mut tiles: Vec<_> = (self.tiles.iter().map(|it| (it.area(), it.supply.most))).collect();
+        tiles.retain(|&(area, _)| area >= least_area);
+        tiles.sort_unstable();
+        let (mut most_tiles, mut uncovered) = (0, self.board.free_cells());
+        for (area, supply) in tiles {
+            let copies = (uncovered / area).min(supply.into());
+            most_tiles += copies;
+            uncovered -= copies * area;
+        }
+        most_tiles
+    }
+
     /// Gives an instance with the same tilings, in which no supply has more copies than the other
     /// tiles leave room for.
     pub fn with_tight_supplies(&self) -> Self {

@@ -15,11 +15,15 @@ impl Instance {
     /// Gives an instance with the same tilings, in which each such band is one row or column. It
     /// gives `None` if there is no band.
     pub fn shrunk(&self) -> Option<Self> {
-        if !self.grants(Shortcut::Thinning) {
-            return None;
-        }
-        let [rows, cols] = Axis::BOTH.map(|axis| self.outside_bands(axis));
-        Thinning { rows, cols }.apply(self)
+        self.shrinking().apply(self)
+    }
+
+    pub(super) fn shrinking(&self) -> Thinning {
+        let [rows, cols] = Axis::BOTH.map(|axis| match self.grants(Shortcut::Thinning) {
+            true => self.outside_bands(axis),
+            false => KeptLines::ALL,
+        });
+        Thinning { rows, cols }
     }
 
     /// Finds the rows (or columns) that may differ from the one before in some tiling.

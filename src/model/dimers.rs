@@ -1,6 +1,6 @@
 //! Dimers: tiles of two cells that share a side, in the plane.
 
-use super::{Instance, Shape, Shortcut};
+use super::{Instance, Shape};
 
 impl Shape {
     pub(crate) fn is_dimer(&self) -> bool {
@@ -30,11 +30,6 @@ impl Instance {
 
         let has_long_sides = self.board.rows().min(self.board.cols()) >= LEAST_SIDE;
         has_long_sides && (self.has_two_colours() || self.is_rectangle())
-    }
-
-    /// Whether the tiles are dimers, and the board has more cells of one colour than of the other.
-    pub fn colours_forbid_dimers(&self) -> bool {
-        self.grants(Shortcut::Determinant) && self.wrong_colours().is_some()
     }
 
     /// Estimates the most places at which dimers can cross a line of the scan.

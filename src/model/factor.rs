@@ -15,11 +15,15 @@ impl Instance {
     /// Gives an instance with the same tilings, in which the common factor of each axis is divided
     /// out. It gives `None` if both are 1.
     pub fn divided(&self) -> Option<Self> {
+        self.division().apply(self)
+    }
+
+    pub(super) fn division(&self) -> Thinning {
         let [rows, cols] = Axis::BOTH.map(|axis| match self.factor_of_tiles(axis) {
             1 => KeptLines::ALL,
             factor => KeptLines::MultiplesOf(shared_with(factor, &self.board, axis)),
         });
-        Thinning { rows, cols }.apply(self)
+        Thinning { rows, cols }
     }
 
     /// Whether the board is a rectangle with a side that the tiles' courses do not add up to.

@@ -1,22 +1,53 @@
 //! Plain reasons why an instance has no tiling, for a user who is surprised by a count of 0.
 
+use super::colouring::{Colouring, Patience};
 use super::{Instance, Placement, Tile};
-use crate::arith::gcd;
-use crate::grid::{Board, CellLine, CellSet};
+use crate::grid::{Board, CellSet};
 
 /// The search for a bare cell looks at no more cells of placements than this, which takes under a
 /// second.
 const MOST_EFFORT: u128 = 1 << 26;
 
+/// A reason why there is no tiling.
+pub(crate) struct Obstacle {
+    /// It ends the sentence "There is no tiling:".
+    pub reason: String,
+    /// The colouring that the reason speaks of, if it does.
+    #[cfg_attr(
+        not(feature = "cli"),
+        expect(dead_code, reason = "only the program draws it")
+    )]
+    pub colouring: Option<Colouring>,
+}
+
 impl Instance {
+    /// Whether its area, its sides or a colouring rule out a tiling.
+    pub fn is_ruled_out(&self, patience: Patience) -> bool {
+        self.area_forbids()
+            || self.sides_forbid()
+            || self.colouring_that_forbids(patience).is_some()
+    }
+
     /// Gives a plain reason why there is no tiling, if there is one. `board` is the instance's
     /// board as it is drawn.
-    pub fn why_no_tiling(&self, board: &Board) -> Option<String> {
-        self.tile_with_no_room()
+    pub fn obstacle(&self, board: &Board, patience: Patience) -> Option<Obstacle> {
+        let in_words = |reason| Obstacle {
+            reason,
+            colouring: None,
+        };
+        let by_colouring = || {
+            let colouring = self.colouring_that_forbids(patience)?;
+            Some(Obstacle {
+                reason: colouring.reason(self),
+                colouring: Some(colouring),
+            })
+        };
+        (self.tile_with_no_room())
             .or_else(|| self.wrong_area())
             .or_else(|| self.wrong_side())
-            .or_else(|| self.wrong_colours())
             .or_else(|| self.cell_with_no_tile(board))
+            .map(in_words)
+            .or_else(by_colouring)
     }
 
     fn tile_with_no_room(&self) -> Option<String> {
@@ -57,37 +88,6 @@ impl Instance {
             .then(|| "the sides of these tiles cannot add up to a side of the board".into())
     }
 
-    /// Gives the argument from a chessboard's colours, if it applies. Each copy of a tile covers a
-    /// fixed excess of one colour or the other, and together they must cover the board's excess.
-    pub(super) fn wrong_colours(&self) -> Option<String> {
-        if !self.is_flat() {
-            return None;
-        }
-        // The excess that is covered is `base`, give or take multiples of `step`.
-        let mut base: u128 = 0;
-        let mut step = 0;
-        for tile in self.tiles.iter().filter(|tile| tile.supply.most > 0) {
-            let excess = colour_excess(&tile.images[0].0)?;
-            match tile.supply.exact() {
-                Some(copies) => {
-                    base = base.checked_add(excess.checked_mul(copies.into())?)?;
-                    step = gcd(step, 2 * excess);
-                }
-                None => step = gcd(step, excess),
-            }
-        }
-        let excess = colour_excess(&self.board)?;
-        if base.abs_diff(excess).is_multiple_of(step) {
-            return None;
-        }
-        let (more, than) = match excess {
-            0 => ("as many".into(), "as"),
-            _ => (format!("{excess} more"), "than"),
-        };
-        let imbalance = self.lattice().geometry().imbalance_in_words(&more, than);
-        Some(format!("{imbalance}, which these tiles cannot match"))
-    }
-
     fn cell_with_no_tile(&self, drawn: &Board) -> Option<String> {
         let size = |board: &CellSet| u128::from(board.rows()) * u128::from(board.cols());
         let sizes = self.images().map(|(_, image)| size(&image.0));
@@ -107,20 +107,4 @@ impl Instance {
         let position = self.lattice().spell_position(position);
         Some(format!("no tile can cover the cell {position}"))
     }
-}
-
-/// Counts how many more cells one colour has than the other, if the lattice has two such colours.
-fn colour_excess(cell_set: &CellSet) -> Option<u128> {
-    let geometry = cell_set.lattice().geometry();
-    geometry.is_dark([0; 3])?;
-    if cell_set.pattern().is_none() {
-        return Some(cell_set.free_cells() % 2);
-    }
-    // Along a line, every other cell has the same colour.
-    let dark_cells = |line: CellLine| {
-        let is_dark = |index| usize::from(geometry.is_dark(line.cell(index)) == Some(true));
-        is_dark(0) * line.length.div_ceil(2) + is_dark(1) * (line.length / 2)
-    };
-    let dark = cell_set.lines().map(dark_cells).sum::<usize>() as u128;
-    Some(dark.abs_diff(cell_set.free_cells() - dark))
 }

@@ -28,7 +28,7 @@ impl KeptLines {
         }
     }
 
-    fn list_below(&self, end: usize) -> Vec<usize> {
+    pub fn list_below(&self, end: usize) -> Vec<usize> {
         match self {
             Self::MultiplesOf(step) => (0..end).step_by(*step as usize).collect(),
             Self::Ranges(ranges) => {
@@ -48,6 +48,11 @@ impl Thinning {
     /// Gives the instance with what is kept of its board and of the images that may fit. It gives
     /// `None` if all is kept, or if a supply could not be held to.
     pub fn apply(&self, instance: &Instance) -> Option<Instance> {
+        Some(self.apply_with_origins(instance)?.0)
+    }
+
+    /// Also gives, for each of the new tiles, the number of the tile that it comes from.
+    pub fn apply_with_origins(&self, instance: &Instance) -> Option<(Instance, Vec<usize>)> {
         if self.rows == KeptLines::ALL && self.cols == KeptLines::ALL {
             return None;
         }
@@ -55,11 +60,15 @@ impl Thinning {
         for (tile, image) in instance.images() {
             images_by_tile[tile].push(Shape(self.of_cells(&image.0)));
         }
-        let mut tiles = Vec::new();
-        for (tile, images) in instance.tiles.iter().zip(images_by_tile) {
-            tiles.extend(tiles_for(tile, images)?);
+        let (mut tiles, mut origins) = (Vec::new(), Vec::new());
+        for (origin, images) in images_by_tile.into_iter().enumerate() {
+            tiles.extend(tiles_for(&instance.tiles[origin], images)?);
+            origins.resize(tiles.len(), origin);
         }
-        Some(instance.with(self.of_cells(&instance.board), tiles))
+        Some((
+            instance.with(self.of_cells(&instance.board), tiles),
+            origins,
+        ))
     }
 
     fn of_cells(&self, board: &CellSet) -> CellSet {

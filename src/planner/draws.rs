@@ -15,7 +15,7 @@ use super::way_back::WayBack;
 use crate::engines::{Finder, Goal, Look, Query, Sampling, Scan};
 use crate::error::Result;
 use crate::grid::{Cell, Vector};
-use crate::model::{Instance, Placed};
+use crate::model::{Instance, Patience, Placed};
 use crate::runtime::{Limits, Reservation, Share};
 
 /// Finding the tiling of a rank takes roughly this many nanoseconds for each cell.
@@ -40,7 +40,7 @@ struct SampledRegion {
 impl Solver {
     /// Makes ready to draw tilings. It gives `None` if the instance has none.
     pub fn sampler(&mut self, instance: &Instance) -> Result<Option<Sampler>> {
-        if instance.area_forbids() {
+        if instance.is_ruled_out(Patience::BeforeCount) {
             return Ok(None);
         }
         let _tiling = self.reserve_tiling(instance)?;
@@ -90,16 +90,8 @@ impl Solver {
         const BYTES_PER_PIECE: u128 = 200;
 
         let cells = instance.board.free_cells();
-        let mut pieces = 0;
-        let mut uncovered = cells;
-        // The tiles are in order of area.
-        for tile in &instance.tiles {
-            let copies = (uncovered / tile.area()).min(tile.supply.most.into());
-            pieces += copies;
-            uncovered -= copies * tile.area();
-        }
         let of_cells = cells.saturating_mul(size_of::<Cell>() as u128);
-        let bytes = pieces
+        let bytes = (instance.most_tiles())
             .saturating_mul(BYTES_PER_PIECE)
             .saturating_add(of_cells);
         let budget = &self.bench.limits.budget;
@@ -116,6 +108,11 @@ impl Sampler {
             Sampling::Direct(draw) => draw(random, &self.limits.control),
             Sampling::NoTiling => unreachable!("each region has a tiling"),
         })
+    }
+
+    /// Makes the draws heed other limits than those under which they were made ready.
+    pub(super) fn under(self, limits: Limits) -> Self {
+        Self { limits, ..self }
     }
 
     /// Lists the tilings in the order of their ranks. The instance must have a rule or weights,

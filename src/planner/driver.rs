@@ -8,7 +8,7 @@ use crate::files::stored::{Checkpoint, Part};
 use crate::runtime::{Limits, Monitor, Share};
 
 pub(super) struct Driver {
-    limits: Limits,
+    pub limits: Limits,
     /// Progress and failed saves are reported here.
     monitor: Monitor,
     pub checkpoint: Option<Checkpoint>,

@@ -1,29 +1,37 @@
 //! The one way to list tilings, each once, whether one is wanted or all.
 //!
-//! The engines' finders run in a `race`. The listing takes what they find back to the board, keeps
-//! one tiling of each class, and drops what has been `given` before. While nothing has been found,
+//! The engines' finders run in a `race`, and the `hunt` takes what they find back to the board. The
+//! listing keeps one tiling of each class, and drops what has been `given` before. While nothing has been found,
 //! it has `doubts`, which a count may settle.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use super::doubts::{Doubts, Finding};
 use super::given::Given;
+use super::hunt::Hunt;
+use super::last_resort::{Drawn, LastResort};
 use super::race::Race;
 use super::solver::Solver;
-use super::way_back::WayBack;
-use crate::arith::{Ring, Track};
+use crate::arith::Track;
 use crate::cover::has_many_counters;
-use crate::engines::setup::{Rewrite, orientation};
-use crate::engines::{FinderTask, Goal, Look, Purpose, Query};
+use crate::engines::{Goal, LeastWeight, Look};
 use crate::error::Result;
-use crate::grid::Vector;
-use crate::model::{Classes, Instance, Placed, sort_tiling};
-use crate::runtime::{Engine, Options, Reservation, Share};
+use crate::model::{Classes, Instance, Patience, Placed};
+use crate::runtime::{Engine, Options, Reservation};
 
 /// A list that has got this far is quick, and finds by chance are not worth remembering it for.
 const MOST_LISTED_BESIDE_CHANCE: u64 = 4096;
-/// A tiling as light as the areas allow is looked for during this many rough nanoseconds, before
-/// the least weight is found by a count.
+/// An easy puzzle is solved within this many rough nanoseconds, and is spared the colourings.
+const WORK_BEFORE_COLOURINGS: u64 = 10_000_000;
+/// The ways to learn the least weight first have this long each, and each turn is twice the last.
+const FIRST_TURN: Duration = Duration::from_millis(2);
+/// An engine that needs no count has this many turns at once. It is seldom still at work unless it
+/// is going to win.
+const TURNS_WITHOUT_COUNT: u32 = 4;
+/// A search that needs longer than this for the least weight would list slower than the ranks do.
+const PATIENCE_BEFORE_RANKS: Duration = Duration::from_millis(250);
+/// A tiling as light as the areas allow is looked for during this many rough nanoseconds.
 const WORK_ON_THE_BOUND: u128 = 500_000_000;
 /// On a huge board it gets this many for each cell, which is enough for a few narrow passes.
 const WORK_ON_THE_BOUND_PER_CELL: u128 = 10_000;
@@ -59,16 +67,11 @@ pub(crate) struct Listing {
     listed: u64,
     /// It is `None` once a count could tell nothing new.
     doubts: Option<Doubts>,
+    /// It is `None` once a draw is no help.
+    last_resort: Option<LastResort>,
+    /// Whether a colouring has yet to be looked for, and might be found.
+    may_be_ruled_out: bool,
     _tiling: Reservation,
-}
-
-/// A race, with what is needed to read its finds.
-struct Hunt {
-    race: Race,
-    /// The tilings that weigh more than this are not wanted.
-    most_weight: u64,
-    /// The way back to the board and the corner of its free part, unless finds lie on it already.
-    way_back: Option<(WayBack, Vector)>,
 }
 
 impl Listing {
@@ -96,6 +99,8 @@ impl Listing {
             ready: VecDeque::new(),
             listed: 0,
             doubts: None,
+            last_resort: None,
+            may_be_ruled_out: false,
         };
         listing.start(aim)?;
         Ok(listing)
@@ -112,10 +117,19 @@ impl Listing {
         }
         // An exhaustive finder would go through all tilings that break a rule or weigh too much.
         let wants_lightest = instance.track == Track::Least;
-        if aim == Aim::LittleMemory && (wants_lightest || !instance.rules.is_empty()) {
+        if aim == Aim::LittleMemory && wants_lightest {
+            return self.list_the_lightest();
+        }
+        if aim == Aim::LittleMemory && !instance.rules.is_empty() {
             return self.list_by_rank();
         }
         self._tiling = self.solver.reserve_tiling(instance)?;
+        // With many limited tiles, a draw would only do what the finders are doing.
+        if let Aim::Speed { seed } = aim
+            && !has_many_counters(instance)
+        {
+            self.last_resort = Some(LastResort::new(seed));
+        }
         if wants_lightest {
             return self.hunt_the_lightest(aim);
         }
@@ -129,13 +143,13 @@ impl Listing {
             Aim::LittleMemory => Some(Doubts::EARLY),
             Aim::Verdict => Some(Doubts::STRONG),
         };
-        self.hunt = Some(self.new_hunt(0, aim)?);
-        Ok(())
+        self.may_be_ruled_out = true;
+        self.start_hunt(Some(0), aim)
     }
 
     /// Lists tilings for a moment. It says whether that found one, or showed that there is none.
     fn is_settled_by_first_try(&mut self) -> Result<bool> {
-        self.hunt = Some(self.new_hunt(0, Aim::LittleMemory)?);
+        self.start_hunt(Some(0), Aim::LittleMemory)?;
         let cells = self.instance.board.free_cells();
         let patience =
             WORK_ON_FIRST_TRY.saturating_add(WORK_ON_FIRST_TRY_PER_CELL.saturating_mul(cells));
@@ -166,56 +180,81 @@ impl Listing {
         for tile in &mut instance.tiles {
             tile.multiplicity = tile.multiplicity.min(1);
         }
-        self.hunt = self.solver.sampler(&instance)?.map(|sampler| Hunt {
-            race: Race::of_one(sampler.into_finder(), instance),
-            most_weight: u64::MAX,
-            way_back: None,
-        });
+        let sampler = self.solver.sampler(&instance)?;
+        self.hunt = sampler.map(|it| Hunt::on_board(Race::of_one(it.into_finder(), instance)));
         Ok(())
     }
 
-    /// Hopes first for a tiling as light as the areas allow, and else takes the weight from a
-    /// count.
+    /// Lists by a search if that soon knows the least weight, or if the ranks have no room.
+    fn list_the_lightest(&mut self) -> Result<()> {
+        let mut least =
+            (self.solver).least_weight_without_count(&self.instance, PATIENCE_BEFORE_RANKS)?;
+        let mut ranked = Ok(());
+        if !matches!(least, LeastWeight::Known(_)) {
+            ranked = self.list_by_rank();
+            if ranked.as_ref().is_err_and(|error| error.is_for_size()) {
+                least = (self.solver).least_weight_without_count(&self.instance, Duration::MAX)?;
+            }
+        }
+        let LeastWeight::Known(weight) = least else {
+            return ranked;
+        };
+        self._tiling = self.solver.reserve_tiling(&self.instance)?;
+        self.start_hunt(Some(weight), Aim::LittleMemory)
+    }
+
+    /// Gives turns to three ways of learning the least weight: an engine that needs no count, the
+    /// hope for a tiling as light as the areas allow, and a count. Whichever wins, the tilings come
+    /// from a hunt at that weight, so the clock does not change them.
     fn hunt_the_lightest(&mut self, aim: Aim) -> Result<()> {
-        self.hunt = Some(self.new_hunt(self.instance.least_weight_by_area(), aim)?);
+        let bound = self.instance.least_weight_by_area();
+        self.start_hunt(Some(bound), aim)?;
         let cells = self.instance.board.free_cells();
-        let patience = WORK_ON_THE_BOUND.max(WORK_ON_THE_BOUND_PER_CELL.saturating_mul(cells));
-        self.hunt_for(patience)?;
-        if !self.ready.is_empty() {
-            return Ok(());
+        let most_work = WORK_ON_THE_BOUND.max(WORK_ON_THE_BOUND_PER_CELL.saturating_mul(cells));
+        let mut refusal = None;
+        let mut turn = FIRST_TURN;
+        loop {
+            let least = (self.solver)
+                .least_weight_without_count(&self.instance, TURNS_WITHOUT_COUNT * turn)?;
+            match least {
+                LeastWeight::Known(weight) => return self.start_hunt(Some(weight), aim),
+                LeastWeight::AtLeast(weight) if weight > bound => self.hunt = None,
+                _ => self.hunt_for(most_work.min(2 * turn.as_nanos()))?,
+            }
+            if !self.ready.is_empty() {
+                return Ok(());
+            }
+            self.hunt
+                .take_if(|hunt| u128::from(hunt.race.work()) >= most_work);
+            let is_last_hope = self.hunt.is_none() && least == LeastWeight::OutOfReach;
+            let patience = if is_last_hope { Duration::MAX } else { turn };
+            if refusal.is_none() {
+                match self.solver.least_weight_by_count(&self.instance, patience) {
+                    Ok(Some(weight)) => return self.start_hunt(weight, aim),
+                    Ok(None) => {}
+                    Err(error) if error.is_for_size() => refusal = Some(error),
+                    Err(error) => return Err(error),
+                }
+            }
+            if let Some(refusal) = refusal.take_if(|_| is_last_hope) {
+                return Err(refusal);
+            }
+            turn *= 2;
         }
-        self.hunt = None;
-        self.listed = 0;
-        // The weight is all that is wanted, so the count is in the cheapest ring.
-        let ring = Ring::Modulo(1);
-        let tally = (self.solver).count(&self.instance, ring, Purpose::Count, Share::WHOLE)?;
-        if let Some(least) = tally.0.into_keys().next() {
-            self.hunt = Some(self.new_hunt(least, aim)?);
-        }
-        Ok(())
     }
 
-    fn new_hunt(&mut self, most_weight: u64, aim: Aim) -> Result<Hunt> {
+    /// Starts afresh to hunt the tilings up to a weight. With no weight, there is nothing to find.
+    fn start_hunt(&mut self, most_weight: Option<u64>, aim: Aim) -> Result<()> {
         let (goal, seed) = match aim {
             Aim::Speed { seed } => (Goal::Find, seed),
             Aim::Verdict => (Goal::Find, 0),
             Aim::LittleMemory => (Goal::List, 0),
         };
-        let (trimmed, corner) = self.instance.trimmed();
-        let [orientation, _] = orientation::best_two(&trimmed);
-        let scanned = Rewrite::default().apply(&trimmed, orientation);
-        let way_back = WayBack::new(orientation, &trimmed, &scanned, &self.instance);
-        let offers = Race::offers(self.solver.tender(Query::exact(&scanned, goal)))?;
-        let task = FinderTask {
-            instance: scanned,
-            most_weight,
-            seed,
-        };
-        Ok(Hunt {
-            race: Race::new(offers, task),
-            most_weight,
-            way_back: Some((way_back, corner)),
-        })
+        (self.hunt, self.listed) = (None, 0);
+        if let Some(weight) = most_weight {
+            self.hunt = Some(self.solver.hunt(&self.instance, goal, weight, seed)?);
+        }
+        Ok(())
     }
 
     /// Gives the next tiling, sorted. It gives `None` only when it is proved that there are no
@@ -223,13 +262,21 @@ impl Listing {
     pub fn next_tiling(&mut self) -> Result<Option<Vec<Placed>>> {
         while self.ready.is_empty() && self.hunt.is_some() {
             self.doubt();
+            self.draw_if_due()?;
             self.run_round()?;
         }
-        self.doubts = None;
+        self.last_resort.take_if(|it| !it.has_drawn());
+        (self.doubts, self.may_be_ruled_out) = (None, false);
         Ok(self.ready.pop_front())
     }
 
     fn doubt(&mut self) {
+        let is_slow = |hunt: &Hunt| hunt.race.work() >= WORK_BEFORE_COLOURINGS;
+        if self.may_be_ruled_out && self.hunt.as_ref().is_some_and(is_slow) {
+            self.may_be_ruled_out = false;
+            self.hunt
+                .take_if(|_| self.instance.is_ruled_out(Patience::BeforeCount));
+        }
         let Some(doubts) = &mut self.doubts else {
             return;
         };
@@ -240,20 +287,49 @@ impl Listing {
         }
     }
 
+    fn draw_if_due(&mut self) -> Result<()> {
+        let (Some(last_resort), Some(hunt)) = (&mut self.last_resort, &self.hunt) else {
+            return Ok(());
+        };
+        match last_resort.draw(hunt.race.work(), &self.instance, &mut self.solver)? {
+            Drawn::NotYet => {}
+            Drawn::NoTiling => self.hunt = None,
+            // Once the draws repeat, only the finders can tell that there are no more.
+            Drawn::Tiling(tiling) => {
+                if !self.take_chanced(tiling)? {
+                    self.stop_drawing();
+                }
+            }
+            Drawn::OutOfReach => self.stop_drawing(),
+        }
+        Ok(())
+    }
+
+    fn stop_drawing(&mut self) {
+        self.last_resort = None;
+        self.solver.bench.clear();
+    }
+
     fn run_round(&mut self) -> Result<()> {
         let Some(mut hunt) = self.hunt.take() else {
             return Ok(());
         };
-        let had_chance = hunt.race.has_chance();
+        let had_chance = hunt.race.has_chance() || self.last_resort.is_some();
         let bench = &self.solver.bench;
         for look in hunt.race.run_round(&bench.cpu, &bench.limits)? {
             match look {
                 Look::Nothing => {}
                 Look::Chanced(tiling) => {
-                    self.take_chanced(hunt.on_board(tiling), &mut hunt.race)?
+                    if !self.take_chanced(hunt.brought_back(tiling))? {
+                        hunt.race.tell_of_repeat();
+                    }
                 }
-                Look::Listed(tiling) if self.instance.weight_of(&tiling) > hunt.most_weight => {}
-                Look::Listed(tiling) => self.take_listed(hunt.on_board(tiling), had_chance)?,
+                Look::Listed(tiling) => {
+                    let tiling = hunt.brought_back(tiling);
+                    if self.instance.weight_of(&tiling) <= hunt.most_weight {
+                        self.take_listed(tiling, had_chance)?;
+                    }
+                }
                 Look::NoMore => return Ok(()),
                 Look::ListedBy(list) => {
                     hunt.race.leave_it_to(list);
@@ -264,21 +340,22 @@ impl Listing {
         }
         if self.listed > MOST_LISTED_BESIDE_CHANCE {
             hunt.race.leave_it_to_the_list();
+            self.stop_drawing();
         }
         self.hunt = Some(hunt);
         Ok(())
     }
 
-    fn take_chanced(&mut self, mut tiling: Vec<Placed>, race: &mut Race) -> Result<()> {
+    /// It says whether the tiling is new.
+    fn take_chanced(&mut self, mut tiling: Vec<Placed>) -> Result<bool> {
         if let Some(classes) = &self.classes {
             tiling = classes.least_image(tiling);
         }
-        if self.given.admits_chanced(&tiling)? {
+        let is_new = self.given.admits_chanced(&tiling)?;
+        if is_new {
             self.ready.push_back(tiling);
-        } else {
-            race.tell_of_repeat();
         }
-        Ok(())
+        Ok(is_new)
     }
 
     fn take_listed(&mut self, tiling: Vec<Placed>, is_beside_chance: bool) -> Result<()> {
@@ -299,16 +376,5 @@ impl Listing {
             self.ready.push_back(tiling);
         }
         Ok(())
-    }
-}
-
-impl Hunt {
-    /// Takes a find from the cells as they were scanned to those of the board, and sorts it.
-    fn on_board(&self, mut tiling: Vec<Placed>) -> Vec<Placed> {
-        if let Some((way_back, corner)) = &self.way_back {
-            way_back.apply(&mut tiling, *corner);
-        }
-        sort_tiling(&mut tiling);
-        tiling
     }
 }

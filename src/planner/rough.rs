@@ -28,7 +28,7 @@ impl Solver {
     pub fn forecast_roughly(&mut self, whole: &Instance, ring: Ring) -> Result<Forecast> {
         let guess = BIDDERS
             .iter()
-            .find_map(|it| it.guess(whole, &self.bench).transpose());
+            .find_map(|it| it.guess(whole, &mut self.bench).transpose());
         let forecast = match guess {
             Some(guess) => guess?,
             None => self.forecast_by_width(whole, ring)?,

@@ -63,6 +63,7 @@ pub(super) fn choose(mut tender: Tender) -> Result<Route> {
 pub(super) fn reroute(mut tender: Tender, mut failed: Route, setback: Setback) -> Result<Route> {
     let engine = Some(failed.method.engine());
     tender.failed = engine;
+    tender.has_given_up = matches!(setback, Setback::GaveUp);
     tender.keep_setup_of(failed);
     let route = match setback {
         // The engines before it in the list were asked already, and lost to it.

@@ -8,7 +8,7 @@ use super::regions::{Region, Regions};
 use crate::engines::{Effort, Query, Tender, Workbench, traits_of};
 use crate::error::{ErrorKind, Result};
 use crate::files::stored::Checkpoint;
-use crate::model::{Fingerprint, Instance};
+use crate::model::{Fingerprint, Instance, Patience};
 use crate::runtime::{Control, Cpu, Engine, Limits, Options};
 
 pub(crate) struct Solver {
@@ -92,6 +92,24 @@ impl Solver {
         }
     }
 
+    /// Runs `work` under a control that may stop it sooner. It gives `None` if that did.
+    pub(super) fn under<T>(
+        &mut self,
+        brief: Control,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let control = self.control().clone();
+        self.set_control(brief);
+        let result = work(self);
+        self.set_control(control);
+        self.control().unless_cut_short(result)
+    }
+
+    fn set_control(&mut self, control: Control) {
+        self.driver.limits.control = control.clone();
+        self.bench.limits.control = control;
+    }
+
     pub(super) fn asked(&self) -> Engine {
         self.asked
     }
@@ -115,19 +133,21 @@ impl Solver {
         traits_of(self.asked).needs_whole_rectangle && instance.is_rectangle()
     }
 
-    /// Gives the regions to count, or `None` if the area, sides or colours of the board or of one
-    /// of them rule out a tiling.
+    /// Gives the regions to count, or `None` if the area, the sides or a colouring of the board or of
+    /// one of them rule out a tiling.
     pub(super) fn regions_to_count(&self, instance: &Instance) -> Result<Option<Regions>> {
         let looks_closer = !self.is_for_oracle();
-        let forbids = |it: &Instance| {
-            it.area_forbids() || looks_closer && (it.sides_forbid() || it.colours_forbid_dimers())
+        let forbids = |it: &Instance, patience| match looks_closer {
+            true => it.is_ruled_out(patience),
+            false => it.area_forbids(),
         };
         let has_no_choice = instance.chooses_one && instance.board.free_cells() == 0;
-        if has_no_choice || forbids(instance) {
+        if has_no_choice || forbids(instance, Patience::Glance) {
             return Ok(None);
         }
         let regions = self.regions_if_there_is_room(instance)?;
-        let is_ruled_out = |region: &Region| forbids(&region.within(instance));
+        let is_ruled_out =
+            |region: &Region| forbids(&region.within(instance), Patience::BeforeCount);
         if regions.list.iter().any(is_ruled_out) {
             return Ok(None);
         }

@@ -6,7 +6,7 @@ use super::selection::{By, Weight};
 use crate::arith::Ring;
 use crate::error::Result;
 use crate::grid::Board;
-use crate::model::{Fingerprint, Instance, Rule, TileSet, Wrap};
+use crate::model::{Fingerprint, Instance, Obstacle, Patience, Rule, TileSet, Wrap};
 use crate::runtime::Options;
 
 /// A board, its tiles, and the question asked of them.
@@ -81,8 +81,8 @@ impl Problem {
         self.instance_for_engine(options).map(drop)
     }
 
-    /// A plain reason why there is no tiling, for the user's eyes: the area, the colours of a
-    /// chessboard, a cell that no tile covers, or the like. It is quick, and `None` proves nothing.
+    /// A plain reason why there is no tiling, for the user's eyes: the area, a colouring such as
+    /// a chessboard's, a cell that no tile covers, or the like. It is quick, and `None` proves nothing.
     ///
     /// ```
     /// use tilecount::{Board, Problem, TileSet};
@@ -91,12 +91,18 @@ impl Problem {
     /// # Ok::<(), tilecount::Error>(())
     /// ```
     pub fn why_no_tiling(&self) -> Option<String> {
+        Some(self.obstacle()?.reason)
+    }
+
+    pub(crate) fn obstacle(&self) -> Option<Obstacle> {
         let instance = self.instance(&Options::default()).ok()?;
-        let reason = instance.why_no_tiling(&self.board)?;
+        let mut obstacle = instance.obstacle(&self.board, Patience::Full)?;
         if instance.laid.len() < self.places.len() {
-            return Some(format!("leaving out what is placed, {reason}"));
+            obstacle
+                .reason
+                .insert_str(0, "leaving out what is placed, ");
         }
-        Some(reason)
+        Some(obstacle)
     }
 
     /// A cryptographic hash that the problem shares with its turned and mirrored images. Problems

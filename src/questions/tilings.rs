@@ -8,7 +8,7 @@ use super::problem::Problem;
 use super::question::Question;
 use crate::error::{Error, ErrorKind, Result};
 use crate::message::message;
-use crate::model::{Classes, Instance, Piece};
+use crate::model::{Classes, Instance, Patience, Piece};
 use crate::planner::{Aim, Listing, Solver};
 use crate::runtime::{Control, Options};
 use crate::setting::Setting;
@@ -114,7 +114,7 @@ impl Problem {
         let whole = self.whole_instance(options)?;
         let presenter = Presenter::new(self, &whole)?;
         let mut listing = None;
-        if instance.why_no_tiling(&self.board).is_none() {
+        if instance.obstacle(&self.board, Patience::Glance).is_none() {
             let classes = || Classes::of(&instance, &Control::new(options));
             let classes = self.distinct.then(classes).transpose()?;
             listing = Some(Listing::new(instance, classes, aim, options)?);

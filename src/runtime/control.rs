@@ -14,6 +14,8 @@ pub(crate) struct Control {
     clock: Clock,
     started: Instant,
     timeout: Option<Duration>,
+    /// The most work that a draw may take, in rough nanoseconds that are the same on any machine.
+    most_work: f64,
     monitor: Option<Monitor>,
     seat: Option<Seat>,
 }
@@ -26,6 +28,7 @@ impl Control {
             clock: clock.clone(),
             started: clock.now(),
             timeout: options.timeout,
+            most_work: f64::INFINITY,
             monitor: Some(options.monitor.clone()),
             seat: options.seat.clone(),
         }
@@ -37,6 +40,7 @@ impl Control {
             clock: self.clock.clone(),
             started: self.started,
             timeout: None,
+            most_work: f64::INFINITY,
             monitor: None,
             seat: None,
         }
@@ -48,6 +52,28 @@ impl Control {
             started: self.clock.now(),
             timeout: Some(patience.min(self.time_left())),
             ..self.clone()
+        }
+    }
+
+    /// Makes the control stop a draw that takes more than this work.
+    pub fn allowing(self, most_work: f64) -> Self {
+        Self { most_work, ..self }
+    }
+
+    /// Fails as if the time were up, if a draw that has taken so much work is past what is allowed.
+    pub fn check_work(&self, work: f64) -> Result<()> {
+        if work > self.most_work {
+            return Err(Error::new(ErrorKind::Timeout, "the draw has had its turn"));
+        }
+        Ok(())
+    }
+
+    /// Takes the result of work that ran [within](Self::within) a shorter time. It gives `None` if
+    /// just that time ran out.
+    pub fn unless_cut_short<T>(&self, result: Result<T>) -> Result<Option<T>> {
+        match result {
+            Err(error) if error.is_stop() => self.check().map(|()| None),
+            result => result.map(Some),
         }
     }
 

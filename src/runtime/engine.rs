@@ -28,8 +28,8 @@ pub enum Engine {
     /// Kasteleyn's determinant, in polynomial time: for dominoes, lozenges or dihexes, on a flat
     /// board, a cylinder or a torus.
     Determinant,
-    /// A pruned depth-first search on all threads, for pieces that are each used a few times. It
-    /// takes boards of up to 1024 cells.
+    /// A pruned depth-first search on all threads, for pieces that are each used a few times, for
+    /// solids and large tiles, and for the fewest squares or rectangles.
     Search,
     /// Elimination along the best path or tree that can be found, on all threads: for rings, combs,
     /// boards with many holes, and other shapes that have far narrower cuts than their rows.

@@ -40,10 +40,19 @@ fn check_against_a_search(case: &Case, modulus: Option<u64>) -> Result<(), TestC
             (outcome.count, outcome.by)
         };
         let expected = answer(Engine::Backtrack);
-        for engine in [Engine::Memo, Engine::Split] {
+        for engine in [Engine::Memo, Engine::Split, Engine::Search] {
             prop_assert_eq!(&answer(engine), &expected, "{} on {:?}", engine, problem);
         }
     }
+    // Each solution is checked against the problem as it is, before it is given.
+    const MOST_SOLUTIONS: usize = 30;
+    problem.modulus = None;
+    let solutions = problem.solutions(0, &Options::default()).unwrap();
+    let found = solutions.take(MOST_SOLUTIONS).map(Result::unwrap).count();
+    prop_assert_eq!(
+        UBig::from(found),
+        problem.count().unwrap().min(MOST_SOLUTIONS.into())
+    );
     Ok(())
 }
 

@@ -83,13 +83,57 @@ fn a_check_of_a_search_agrees() {
 }
 
 #[test]
-fn a_problem_past_the_limits_is_refused() {
-    for (size, tiles) in [
-        ("40x40", "L3,1x1"),
-        ("20x20", "10x10:1,1x1"),
-        ("20x20", "1x1:300,1x2"),
+fn large_boards_and_large_pieces_are_searched() {
+    // Each has the places of its one large tile, and single cells everywhere else.
+    for (size, tiles, places) in [
+        ("40x40", "L3:1,1x1", 4 * 39 * 39),
+        ("20x20", "10x10:1,1x1", 11 * 11),
+        ("12x12x12", "###/#.#/###:1,1x1x1", 3 * 12 * 10 * 10),
     ] {
-        let refusal = problem(size, tiles).count_with(&with(Engine::Search));
-        assert_eq!(refusal.unwrap_err().kind(), ErrorKind::Size);
+        let board: Board = size.parse().unwrap();
+        let tiles = TileSet::parse_on(board.lattice(), tiles).unwrap();
+        assert_eq!(
+            count(&Problem::new(board, tiles), Engine::Search),
+            UBig::from(places as u32)
+        );
     }
+}
+
+#[test]
+fn a_problem_past_the_limits_is_refused() {
+    let refusal = problem("400x400", "L3,1x1").count_with(&with(Engine::Search));
+    assert_eq!(refusal.unwrap_err().kind(), ErrorKind::Size);
+}
+
+/// Each count is checked by another route too.
+#[test]
+fn the_search_is_taken_where_no_table_has_room() {
+    let mut options = Options::default();
+    options.verify = true;
+    options.memory = Some(64 << 20);
+    let mut fewest = problem("37x36", "1x1");
+    fewest.tiles = TileSet::squares(1..=36).unwrap();
+    fewest.fewest = true;
+    let outcome = fewest.count_with(&options).unwrap();
+    assert_eq!(
+        (outcome.engine, outcome.by.unwrap()[0].0),
+        (Engine::Search, 9)
+    );
+    let solution = fewest.solutions(0, &options).unwrap().next().unwrap();
+    assert_eq!(solution.unwrap().len(), 9);
+    assert_eq!(
+        UBig::from(fewest.tilings(&options).unwrap().count()),
+        outcome.count
+    );
+}
+
+#[test]
+fn the_fewest_rectangles_in_a_staircase_are_a_catalan_number() {
+    let mut problem = Problem::new(
+        Board::staircase(8).unwrap(),
+        TileSet::parse("rectangles").unwrap(),
+    );
+    problem.fewest = true;
+    assert_eq!(problem.tilings(&Options::default()).unwrap().count(), 1430);
+    assert_eq!(count(&problem, Engine::Search), 1430_u32.into());
 }

@@ -24,3 +24,4 @@ mod stored;
 mod sweep;
 #[cfg(target_os = "linux")]
 mod terminal;
+mod why;

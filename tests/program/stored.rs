@@ -12,7 +12,7 @@ const BY_TREE: &str = "--engine tree --weight total=18446744073709551615";
 const BY_MEMO: &str = "--engine memo";
 
 /// Each checkpoint that was saved during a scan, by version, with its count.
-const SCANS: [(u32, &str, &[&str]); 40] = [
+const SCANS: [(u32, &str, &[&str]); 43] = [
     (1, "split-limbs", &[LONG_BOARD, "--engine split"]),
     (
         1,
@@ -115,6 +115,17 @@ const SCANS: [(u32, &str, &[&str]); 40] = [
     (5, "paired-bundles", &["20000x9 --squares 1..3", BY_SPLIT]),
     (5, "dead-claims", &["20000x6 --tiles L4", BY_SPLIT]),
     (2, "search", &["6x10 --tiles pentominoes:1"]),
+    (6, "search-items", &["5x5x5 --tiles N5 --engine search"]),
+    (
+        6,
+        "search-rounds",
+        &["59x53 --squares all --fewest --engine search"],
+    ),
+    (
+        6,
+        "search-skyline",
+        &["21x20 --squares 1:0..2,2:0..3,3:0..3,4:0..3,5:0..3,6:0..3,7:0..3,8:0..2 --engine search"],
+    ),
     (
         2,
         "placed",
@@ -166,8 +177,9 @@ fn with_other_counts(checkpoint: &[u8]) -> Vec<u8> {
 fn the_saved_counts_are_really_used() {
     for (version, name, count) in SCANS {
         // A bound stays one when it is changed a little. The others' words are not all counts.
-        if ["split-bound", "determinant", "torus", "search"].contains(&name)
+        if ["split-bound", "determinant", "torus"].contains(&name)
             || name.starts_with("strip")
+            || name.starts_with("search")
         {
             continue;
         }

@@ -93,11 +93,15 @@ impl PlacedCover {
         })
     }
 
+    pub fn tile_of(&self, option: u32) -> usize {
+        self.tiles[option as usize] as usize
+    }
+
     /// Gives the tile that an option places. The instance must have no fold.
     pub fn placed(&self, option: u32) -> Placed {
         let items = self.cover.options[option].iter();
         Placed {
-            tile: self.tiles[option as usize] as usize,
+            tile: self.tile_of(option),
             cells: (items.map_while(|&item| self.cells.get(item as usize).copied())).collect(),
         }
     }

@@ -13,4 +13,4 @@ mod offer;
 mod scans;
 
 pub(crate) use explicit::CoverSearch;
-pub(crate) use offer::{BacktrackBidder, BacktrackMethod, nodes_if_worth_a_search};
+pub(crate) use offer::{BacktrackBidder, BacktrackMethod};

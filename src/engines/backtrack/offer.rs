@@ -1,6 +1,5 @@
-//! The offer of `backtrack`. It lists tilings in the least memory. For a count it wins only on a
-//! box of pieces that is past the limits of `search`. It is there to check the other engines, and
-//! to be timed against.
+//! The offer of `backtrack`. It lists tilings in the least memory. It never wins a count: it is
+//! there to check the other engines, and to be timed against.
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
@@ -9,12 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::backtracker::Backtracker;
 use super::scans::{BacktrackListing, Counting};
 use crate::arith::Ring;
-use crate::cover::has_many_counters;
 use crate::engines::route::EngineMethod;
 use crate::engines::setup::{Rewrite, orientation};
 use crate::engines::{
     Attempt, Bidder, Fate, FinderOffer, Forecast, Goal, Method, Price, Route, Tender, Terms,
-    Traits, Workbench, search,
+    Traits, Workbench,
 };
 use crate::error::Result;
 use crate::message::{Message, message};
@@ -49,10 +47,8 @@ impl Bidder for BacktrackBidder {
     }
 
     fn price(&self, tender: &mut Tender) -> Result<Option<Price>> {
-        let goal = tender.query.goal;
-        Ok(match goal {
+        Ok(match tender.query.goal {
             Goal::List => Some(Price::Usual),
-            Goal::Count | Goal::Forecast if self.may_have_room(tender)? => Some(Price::Least),
             Goal::Find | Goal::Count | Goal::Forecast => Some(Price::High),
             Goal::Stage(_) | Goal::EachLength(_) | Goal::Draw => None,
         })
@@ -68,46 +64,11 @@ impl Bidder for BacktrackBidder {
         }))
     }
 
-    fn may_have_room(&self, tender: &mut Tender) -> Result<bool> {
-        let follows_memo = tender.failed == Some(Engine::Memo);
-        Ok(follows_memo
-            && search::nodes_if_worth_a_search(tender)?.is_none()
-            && nodes_if_worth_a_search(tender)?.is_some())
-    }
-
     fn finder(&self) -> Option<FinderOffer> {
         Some(FinderOffer {
             is_exhaustive: true,
             start: |task, limits| Ok(Box::new(BacktrackListing::new(&task.instance, limits)?)),
         })
-    }
-
-    /// It guesses at a box of pieces that is past the limits of `search`.
-    fn guess(&self, whole: &Instance, bench: &Workbench) -> Result<Option<Forecast>> {
-        let is_of_pieces = has_many_counters(whole);
-        is_of_pieces
-            .then(|| forecast(whole, &bench.limits))
-            .transpose()
-    }
-}
-
-/// Guesses the nodes of the search, if the query is for a box of pieces that it would soon finish.
-pub(crate) fn nodes_if_worth_a_search(tender: &mut Tender) -> Result<Option<f64>> {
-    /// This engine saves nothing, so it is not chosen for more nodes than take a minute or so.
-    const MOST_NODES: f64 = 4e9;
-
-    let region = tender.query.region;
-    if !tender.query.goal.is_total() || tender.named.is_some() || !has_many_counters(region) {
-        return Ok(None);
-    }
-    let [orientation, _] = orientation::best_two(region);
-    let turned = Rewrite::default().apply(region, orientation);
-    match forecast(&turned, &tender.bench.limits) {
-        Ok(forecast) => {
-            Ok(Some(forecast.seconds / SECONDS_PER_NODE).filter(|&it| it <= MOST_NODES))
-        }
-        Err(error) if error.is_for_size() => Ok(None),
-        Err(error) => Err(error),
     }
 }
 

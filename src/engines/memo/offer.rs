@@ -16,7 +16,7 @@ use crate::engines::route::{Drive, DriveRows, EngineMethod};
 use crate::engines::scan::run_to_end;
 use crate::engines::{
     Attempt, Bidder, Fate, Forecast, Goal, Method, Price, Purpose, Query, Route, Sampling, Status,
-    Tender, Traits, Workbench, backtrack, search, split,
+    Tender, Traits, Workbench, search, split,
 };
 use crate::error::Result;
 use crate::model::Instance;
@@ -31,12 +31,12 @@ const MOST_STATES_BEFORE_MANY_SCANS: usize = 20_000;
 const MOST_STATES_WITHOUT_CUT: usize = 2_000_000;
 /// On fewer columns than this, a row from both edges is just a row from the left.
 const LEAST_COLS_FOR_BOTH_EDGES: usize = 3;
-/// In its first rows, `memo` gains a state in the time of a tenth of this many nodes of a search.
-const NODES_PER_STATE_ON_TRIAL: f64 = 80.0;
+/// In its first rows, `memo` gains a state in a tenth of this many nanoseconds.
+const NANOS_PER_STATE_ON_TRIAL: f64 = 3200.0;
 /// So if `memo` gives way to a search, it does so after about this share of the search's time.
 const SHARE_OF_TRIAL_AGAINST_SEARCH: f64 = 0.1;
 /// Against a smaller search, `memo` would take longer to find its dead ends than it is tried for.
-const LEAST_NODES_TO_AVOID_DEAD_ENDS: f64 = 2e8;
+const LEAST_NANOS_TO_AVOID_DEAD_ENDS: f64 = 8e9;
 /// Beside its key, a state takes at least one word of count and one word of index.
 const LEAST_WORDS_BESIDE_KEY: u64 = 2;
 
@@ -97,16 +97,18 @@ impl Bidder for MemoBidder {
         let is_on_trial =
             tender.named != Some(Engine::Memo) && tender.states_without_room.is_none();
         if is_on_trial && suits_pieces(query, instance) {
-            let nodes = match search::nodes_if_worth_a_search(tender)? {
-                None => backtrack::nodes_if_worth_a_search(tender)?,
-                of_search => of_search,
-            };
-            if let Some(nodes) = nodes {
-                method.most_states = Some((nodes / NODES_PER_STATE_ON_TRIAL) as usize);
-                method.avoids_dead_ends = nodes >= LEAST_NODES_TO_AVOID_DEAD_ENDS;
+            if let Some(nanos) = search::nanos_if_feasible(tender)? {
+                method.most_states = Some(states_against_search(nanos));
+                method.avoids_dead_ends = nanos >= LEAST_NANOS_TO_AVOID_DEAD_ENDS;
             }
         } else if is_on_trial && query.goal == Goal::Count {
-            method.most_states = Some(most_states_to_win(instance, query.ring));
+            let mut most_states = most_states_to_win(instance, query.ring);
+            if most_states == MOST_STATES_WITHOUT_CUT
+                && let Some(nanos) = search::nanos_if_feasible(tender)?
+            {
+                most_states = states_against_search(nanos).clamp(FEW_STATES, most_states);
+            }
+            method.most_states = Some(most_states);
         }
         Ok(Some(setup.route(Method::Memo(method))))
     }
@@ -145,6 +147,11 @@ fn suits_pieces(query: Query, instance: &Instance) -> bool {
     let is_new_work =
         query.purpose == Purpose::Count || instance.cols() >= LEAST_COLS_FOR_BOTH_EDGES;
     is_new_work && has_many_counters(instance)
+}
+
+/// Gives the states at which `memo` gives way to a search that takes so long.
+fn states_against_search(nanos: f64) -> usize {
+    (nanos / NANOS_PER_STATE_ON_TRIAL) as usize
 }
 
 /// Gives the most states with which `memo` is faster than `split`.

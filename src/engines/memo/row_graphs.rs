@@ -20,6 +20,8 @@ use crate::runtime::{Limits, Reservation, bytes_of};
 /// Graphs are kept up to this size, and up to a quarter of the budget.
 const MOST_KEPT_BYTES: u64 = 64 << 20;
 const BUDGET_PER_KEPT_BYTE: u64 = 4;
+/// To make a node and count its ways takes roughly this long.
+const NANOS_PER_NODE: f64 = 150.0;
 
 /// The scan that makes the graphs. A step is one row, and it is a [`Ranking`] once it has finished.
 pub(crate) struct RowGraphs {
@@ -49,6 +51,8 @@ struct CountedRow {
 #[derive(Clone)]
 struct Between {
     row: usize,
+    /// The nodes of the graphs of all earlier rows.
+    nodes: usize,
     keys: Vec<u64>,
     counts: Vec<UBig>,
     /// The least weight of each state, if only the lightest tilings are ranked.
@@ -65,8 +69,18 @@ impl Between {
     ) -> Result<CountedRow> {
         let row = self.row;
         let layer = cover.row_layer(row, limits)?;
-        let watch = |growth: Growth| watch.check(cover, row, growth.nodes, limits);
+        let check_work = |nodes| {
+            limits
+                .control
+                .check_work((self.nodes + nodes) as f64 * NANOS_PER_NODE)
+        };
+        let watch = |growth: Growth| {
+            check_work(growth.nodes)?;
+            watch.check(cover, row, growth.nodes, limits)
+        };
         let graph = Graph::unroll(&layer, &self.keys, limits, watch)?;
+        check_work(graph.nodes())?;
+        self.nodes += graph.nodes();
         let counts = std::mem::take(&mut self.counts);
         let graph = CountedGraph::new(graph, &layer, counts, self.weights.take(), &limits.budget)?;
         self.weights = graph.exit_weights();
@@ -92,6 +106,7 @@ impl RowGraphs {
             has_drawn: AtomicBool::new(false),
             last: Between {
                 row: 0,
+                nodes: 0,
                 keys: cover.empty_key().to_vec(),
                 counts: vec![UBig::ONE],
                 weights: (cover.track() == Track::Least).then(|| vec![0]),

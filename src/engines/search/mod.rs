@@ -1,24 +1,32 @@
-//! A depth-first search that is built for speed, for boxes of pieces that are each used a few
-//! times. Two partial tilings then seldom leave the same pieces, so a DP would merge next to
-//! nothing.
+//! A depth-first search that is built for speed. It wins where partial tilings are few or seldom
+//! merge, so that a DP would gain little: on boxes of pieces, in solids, and with large tiles.
 //!
-//! The `tree` has a node for each partial tiling. At its first open cell, a few lookups in `fits`
-//! test 64 moves at once, against the board and the `stock`. A node that has walled in a cell is
-//! dropped (`pockets`). A `branch` is the part of the tree below some moves; by `symmetry`, one may
-//! stand for several. The `scan` deals branches to the threads, each of which makes a `descent`.
+//! A `tree` has a node for each partial tiling. There are three kinds, which branch on the first
+//! open cell (`rows`), on the item with the fewest options (`items`), or on the corner of a
+//! `skyline`. All else is common to them.
 //!
-//! The `listing` gives the tilings themselves, and `size` guesses how large a tree is.
+//! | Files | Job |
+//! |---|---|
+//! | `scan`, `score` | Deals the branches of a tree to the threads, and adds up their tilings |
+//! | `listing` | Gives the tilings themselves |
+//! | `size`, `quote` | Guesses the time of a tree, and takes the fastest |
+//! | `probe` | Finds the fewest tiles that a tiling has |
+//! | `offer`, `method` | Contends with the other engines, and follows a route |
 
-mod branch;
-mod descent;
-mod fits;
+mod items;
 mod listing;
+mod method;
 mod offer;
-mod pockets;
+mod probe;
+mod quote;
+mod rows;
 mod scan;
+mod score;
 mod size;
-mod stock;
-mod symmetry;
+mod skyline;
+#[cfg(test)]
+mod tests;
 mod tree;
 
-pub(crate) use offer::{SearchBidder, SearchMethod, nodes_if_worth_a_search};
+pub(crate) use method::SearchMethod;
+pub(crate) use offer::{SearchBidder, nanos_if_feasible};

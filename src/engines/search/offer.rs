@@ -1,60 +1,58 @@
-//! The offer of `search`, which is for boxes of pieces.
+//! The offer of `search`, which wins where partial tilings are few, or seldom merge.
 //!
-//! The size of a search is easily guessed, and that of a table of states is not. So `memo` goes
-//! first, for about a tenth of the time that the search would take, and the search follows if
-//! `memo` gives up or runs out of memory.
+//! The size of a search is easily guessed, and that of a table of states is not. So the other
+//! engines go first, for a small part of the time that the search would take.
+//!
+//! - On a box of pieces, `memo` counts for that long, and the search follows if it gives up.
+//! - Otherwise `split` plans for that long. If the search is taken, it is on trial in its turn.
+//! - The rounds that find the fewest tiles take turns with that planning, until either knows its
+//!   time.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
+use super::items::bits_of_matrix;
 use super::listing::SearchListing;
-use super::scan::SearchScan;
+use super::method::Branching;
+use super::quote::{MOST_BITS_UNASKED, Quote, best_quote, quote_of_rounds};
+use super::skyline;
 use super::tree::{Pruning, Tree};
-use crate::arith::Ring;
 use crate::cover::has_many_counters;
-use crate::engines::route::EngineMethod;
-use crate::engines::scan::run_for;
-use crate::engines::setup::orientation;
 use crate::engines::workbench::Prepared;
 use crate::engines::{
-    Attempt, Bidder, Fate, FinderOffer, Forecast, Goal, Method, Price, Purpose, Route, Scan,
-    Status, Tender, Traits, Workbench,
+    Bidder, FinderOffer, FinderTask, Forecast, Goal, LeastWeight, Method, Price, Query, Route,
+    Tender, Traits, Workbench, split,
 };
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::grid::Symmetry;
 use crate::model::Instance;
-use crate::runtime::Engine;
+use crate::runtime::{Engine, Limits};
 
-/// A sample of this size gives the size of a tree to within a factor of two, in a millisecond or
-/// so.
-const SAMPLE_SIZE: usize = 32;
-/// This many nodes take one thread about a day. Past that, a refusal is more use than a search.
-const MOST_NODES: f64 = 2e12;
-/// A branch of this many nodes repays setting it up.
-const NODES_PER_BRANCH: f64 = 8192.0;
-/// This many branches give even progress on many threads, and are few enough to save in a
-/// checkpoint.
-const MOST_BRANCHES: usize = 1 << 16;
+/// With more tiles than this that are not single cells, only a box of pieces has few enough
+/// tilings.
+const MOST_LARGER_TILES: u128 = 64;
+/// A scan that is planned within this time, and then done within as much, is taken at once.
+const HEAD_START: Duration = Duration::from_millis(10);
+/// The scan plans for this share of the time that the search would take.
+const SHARE_FOR_PLANNING: f64 = 0.1;
+/// A search that is on trial gives up after this many times its guess, and a fifth of a second more.
+const OVERRUN: f64 = 10.0;
+const LEAST_TRIAL_NANOS: f64 = 2e8;
+/// The rounds first look for the fewest tiles for this long, and each turn is twice the last.
+const FIRST_TURN: Duration = Duration::from_millis(5);
+/// They save nothing while they look, so after a turn of this length a count goes on with them.
+const LONGEST_TURN: Duration = Duration::from_secs(2);
+/// Once the scan knows its time, the rounds go on for this share of that.
+const SHARE_FOR_ROUNDS: f64 = 0.25;
 
 pub(crate) struct SearchBidder;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct SearchMethod {
-    pruning: Pruning,
-    /// The tree is divided into about this many branches.
-    branches: usize,
-}
+/// The route that has won the search a region, by its price or as the last resort.
+struct WinningRoute(Route);
 
-/// The size of one tree, which both the price and the route depend on.
-struct GuessedSize {
-    instance: Instance,
-    pruning: Pruning,
-    nodes: f64,
-}
-
-impl Prepared for GuessedSize {
-    fn is_worth_keeping_for(&self, instance: &Instance) -> bool {
-        self.instance == *instance
+impl Prepared for WinningRoute {
+    fn is_worth_keeping_for(&self, _: &Instance) -> bool {
+        false
     }
 }
 
@@ -68,142 +66,203 @@ impl Bidder for SearchBidder {
     }
 
     fn price(&self, tender: &mut Tender) -> Result<Option<Price>> {
-        let goal = tender.query.goal;
-        Ok(match goal {
-            Goal::List if has_many_counters(tender.query.region) => Some(Price::Least),
-            Goal::Count | Goal::Forecast if self.may_have_room(tender)? => Some(Price::Least),
-            Goal::Find | Goal::Count | Goal::Forecast => Some(Price::High),
+        let region = tender.query.region;
+        Ok(match tender.query.goal {
+            Goal::Count | Goal::Forecast => {
+                let route = route_if_fastest(tender)?;
+                Some(Price::of_specialist(keep(route, tender)))
+            }
+            Goal::Find | Goal::List if skyline::wants_fewest_tiles(region) => Some(Price::Least),
+            Goal::List if has_many_counters(region) => Some(Price::Least),
+            Goal::Find => Some(Price::High),
             Goal::List | Goal::Stage(_) | Goal::EachLength(_) | Goal::Draw => None,
         })
     }
 
     fn route(&self, tender: &mut Tender) -> Result<Option<Route>> {
-        let branches = (guess_nodes(tender)? / NODES_PER_BRANCH) as usize;
-        let method = SearchMethod {
-            pruning: pruning_for(tender.query.purpose),
-            branches: branches.clamp(1, MOST_BRANCHES),
+        if let Some(WinningRoute(route)) = tender.bench.take() {
+            return Ok(Some(route));
+        }
+        let quote = match quote_of_rounds(tender, FIRST_TURN)? {
+            Some((_, quote)) => quote,
+            None => best_quote(tender)?,
         };
-        Ok(Some(tender.setup()?.route(Method::Search(method))))
+        Ok(Some(quote.route))
     }
 
     fn may_have_room(&self, tender: &mut Tender) -> Result<bool> {
-        Ok(tender.failed == Some(Engine::Memo) && nodes_if_worth_a_search(tender)?.is_some())
+        if !tender.query.goal.is_total() || tender.was_refused(Engine::Search) {
+            return Ok(false);
+        }
+        let quote = match quote_of_rounds(tender, FIRST_TURN)? {
+            Some((_, quote)) => Some(quote).filter(|it| it.nanos.is_finite()),
+            None => quote_if_feasible(tender)?,
+        };
+        Ok(keep(quote.map(|it| it.route), tender))
+    }
+
+    fn least_weight(&self, tender: &mut Tender, patience: Duration) -> Result<LeastWeight> {
+        let told = quote_of_rounds(tender, patience)?;
+        Ok(told.map_or(LeastWeight::OutOfReach, |(verdict, _)| verdict))
+    }
+
+    fn orientation_to_find(&self, region: &Instance, limits: &Limits) -> Result<Option<Symmetry>> {
+        if !skyline::wants_fewest_tiles(region) {
+            return Ok(None);
+        }
+        let [best, _] = skyline::best_orientation(region, &limits.budget)?;
+        Ok(Some(best))
     }
 
     fn finder(&self) -> Option<FinderOffer> {
         Some(FinderOffer {
             is_exhaustive: true,
             start: |task, limits| {
-                let tree = Tree::new(&task.instance, Pruning::Full, limits)?;
-                Ok(Box::new(SearchListing::new(tree, task.seed)))
+                let tree = tree_to_list(task, limits)?;
+                Ok(Box::new(SearchListing::new(
+                    tree,
+                    task.seed,
+                    &limits.budget,
+                )?))
             },
         })
     }
 
     /// A box of pieces has few ways onto a narrow part of its board, so it is costed as a search.
-    fn guess(&self, whole: &Instance, bench: &Workbench) -> Result<Option<Forecast>> {
+    fn guess(&self, whole: &Instance, bench: &mut Workbench) -> Result<Option<Forecast>> {
         /// A sample of this size gives the size of a tree to within a factor of two.
         const SAMPLE_SIZE: usize = 64;
-        /// This many branches keep the threads of any machine busy.
-        const BRANCHES: usize = 1024;
 
         if !has_many_counters(whole) {
             return Ok(None);
         }
-        let [orientation, _] = orientation::best_two(whole);
-        let method = SearchMethod {
-            pruning: Pruning::Full,
-            branches: BRANCHES,
+        let query = Query::exact(whole, Goal::Forecast);
+        let quote = unless_too_large(best_quote(&mut Tender::new(query, Engine::Auto, bench)))?;
+        let Some(Quote { route, .. }) = quote else {
+            return Ok(None);
         };
-        match method.time(&whole.transformed(orientation), SAMPLE_SIZE, bench) {
-            Err(error) if error.is_for_size() => Ok(None),
-            forecast => forecast.map(Some),
-        }
+        let Method::Search(method) = route.method else {
+            unreachable!("the search quotes its own routes");
+        };
+        unless_too_large(method.time(&route.scanned(whole), SAMPLE_SIZE, bench))
     }
 }
 
-/// Guesses the nodes of the search, if the query is for a box of pieces that it could finish.
-pub(crate) fn nodes_if_worth_a_search(tender: &mut Tender) -> Result<Option<f64>> {
-    let is_open_to_it = tender.query.goal.is_total() && tender.named.is_none();
-    if !is_open_to_it || !has_many_counters(&tender.setup()?.instance) {
+/// Keeps a route, if there is one, for the engine to be asked for next. It says whether there is.
+fn keep(route: Option<Route>, tender: &mut Tender) -> bool {
+    route
+        .map(|it| tender.bench.keep(WinningRoute(it)))
+        .is_some()
+}
+
+fn unless_too_large<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.is_for_size() => Ok(None),
+        result => result.map(Some),
+    }
+}
+
+/// Guesses the time of the search on one thread, if it is open to the query and could finish.
+pub(crate) fn nanos_if_feasible(tender: &mut Tender) -> Result<Option<f64>> {
+    if !tender.query.goal.is_total() || tender.named.is_some() {
         return Ok(None);
     }
-    match guess_nodes(tender) {
-        Ok(nodes) => Ok((nodes <= MOST_NODES).then_some(nodes)),
-        Err(error) if error.is_for_size() => Ok(None),
-        Err(error) => Err(error),
-    }
+    let quote = match quote_of_rounds(tender, FIRST_TURN)? {
+        Some((LeastWeight::Known(_), quote)) => Some(quote),
+        _ => quote_if_feasible(tender)?,
+    };
+    Ok(quote.map(|it| it.nanos).filter(|it| it.is_finite()))
 }
 
-fn guess_nodes(tender: &mut Tender) -> Result<f64> {
-    let instance = &tender.setup()?.instance;
-    let pruning = pruning_for(tender.query.purpose);
-    if let Some(known) = tender.bench.find::<GuessedSize>()
-        && (&known.instance, known.pruning) == (instance, pruning)
+fn quote_if_feasible(tender: &mut Tender) -> Result<Option<Quote>> {
+    let region = tender.query.region;
+    if !has_many_counters(region) && region.most_tiles_but_single_cells() > MOST_LARGER_TILES {
+        return Ok(None);
+    }
+    Ok(unless_too_large(best_quote(tender))?.filter(|it| it.nanos.is_finite()))
+}
+
+fn route_if_fastest(tender: &mut Tender) -> Result<Option<Route>> {
+    if let Some(quote) = rounds_if_fastest(tender)? {
+        return Ok(Some(quote.route));
+    }
+    if has_many_counters(tender.query.region) {
+        let follows_memo = tender.failed == Some(Engine::Memo);
+        let quote = if follows_memo {
+            quote_if_feasible(tender)?
+        } else {
+            None
+        };
+        return Ok(quote.map(|it| it.route));
+    }
+    if tender.query.region.most_tiles_but_single_cells() > MOST_LARGER_TILES
+        || time_of_scan(HEAD_START, tender)?.is_some_and(|scan| scan < HEAD_START)
     {
-        return Ok(known.nodes);
+        return Ok(None);
     }
-    let limits = &tender.bench.limits;
-    let nodes = Tree::new(instance, pruning, limits)?.guess_nodes(SAMPLE_SIZE, &limits.control)?;
-    tender.bench.keep(GuessedSize {
-        instance: instance.clone(),
-        pruning,
-        nodes,
-    });
-    Ok(nodes)
+    let Some(mut quote) = quote_if_feasible(tender)? else {
+        return Ok(None);
+    };
+    if !beats_scan(quote, tender)? {
+        return Ok(None);
+    }
+    if let Method::Search(method) = &mut quote.route.method {
+        method.most_nanos = Some((OVERRUN * quote.nanos + LEAST_TRIAL_NANOS) as u64);
+    }
+    Ok(Some(quote.route))
 }
 
-/// A check takes none of the count's shortcuts.
-fn pruning_for(purpose: Purpose) -> Pruning {
-    match purpose {
-        Purpose::Count => Pruning::Full,
-        Purpose::Check => Pruning::None,
-    }
-}
-
-impl EngineMethod for SearchMethod {
-    fn engine(&self) -> Engine {
-        Engine::Search
-    }
-
-    fn count(&self, mut attempt: Attempt) -> Result<Fate> {
-        let tree = Tree::new(attempt.instance, self.pruning, attempt.limits)?;
-        let mut scan = SearchScan::new(&tree, self.branches, attempt.cpu, &attempt.limits.budget)?;
-        if let Some(snapshot) = attempt.snapshot.take() {
-            scan.restore(snapshot)?;
+/// Gives the quote of the rounds that find the fewest tiles, if they seem faster than a scan.
+fn rounds_if_fastest(tender: &mut Tender) -> Result<Option<Quote>> {
+    let mut turn = FIRST_TURN;
+    while let Some((verdict, quote)) = quote_of_rounds(tender, turn)? {
+        if let LeastWeight::Known(_) = verdict {
+            return Ok((quote.nanos.is_finite() && beats_scan(quote, tender)?).then_some(quote));
         }
-        attempt.drive(scan, |scan| scan.tally())
+        match time_of_scan(turn, tender)? {
+            Some(Duration::MAX) if turn > LONGEST_TURN => return Ok(Some(quote)),
+            Some(scan) if turn > scan.mul_f64(SHARE_FOR_ROUNDS / 2.0) => break,
+            _ => turn *= 2,
+        }
     }
+    Ok(None)
+}
 
-    fn forecast(&self, instance: &Instance, _: Ring, bench: &mut Workbench) -> Result<Forecast> {
-        /// A sample of this size gives the size of a tree to within a tenth or so.
-        const SAMPLE_SIZE: usize = 2048;
+fn beats_scan(quote: Quote, tender: &mut Tender) -> Result<bool> {
+    let threads = tender.bench.cpu.parallelism() as f64;
+    let search = Duration::from_secs_f64(quote.nanos / threads / 1e9);
+    let scan = time_of_scan(search.mul_f64(SHARE_FOR_PLANNING), tender)?;
+    Ok(scan.is_none_or(|scan| search < scan))
+}
 
-        self.time(instance, SAMPLE_SIZE, bench)
+/// Gives the time that `split` needs once it has planned, if it can plan within the patience. It is
+/// the longest duration if the scan is refused.
+fn time_of_scan(patience: Duration, tender: &mut Tender) -> Result<Option<Duration>> {
+    let duration = |seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+    match tender.within(patience, split::seconds_once_planned) {
+        Err(error) if error.is_for_size() => Ok(Some(Duration::MAX)),
+        seconds => Ok(seconds?.map(duration)),
     }
 }
 
-impl SearchMethod {
-    /// Begins the search to time its nodes, and multiplies that by the size of the tree.
-    fn time(self, instance: &Instance, sample_size: usize, bench: &Workbench) -> Result<Forecast> {
-        const PATIENCE: Duration = Duration::from_millis(100);
-
-        let limits = &bench.limits;
-        let tree = Tree::new(instance, self.pruning, limits)?;
-        let mut scan = SearchScan::new(&tree, self.branches, &bench.cpu, &limits.budget)?;
-        let started = limits.control.elapsed();
-        let status = run_for(PATIENCE, &mut scan, limits)?;
-        let mut seconds = (limits.control.elapsed() - started).as_secs_f64();
-        if status == Status::Unfinished {
-            let nodes = tree.guess_nodes(sample_size, &limits.control)?;
-            seconds *= (nodes / scan.effort().work.max(1) as f64).max(1.0);
-        }
-        Ok(Forecast {
-            engine: Engine::Search,
-            states: scan.effort().peak_states as f64,
-            bytes: limits.budget.reserved() as f64,
-            seconds: seconds.min(f64::MAX),
-            ..Forecast::default()
-        })
+/// Makes the tree that suits the kind of the instance. Its size says little of how soon it has a
+/// tiling, and would take longer to guess than many a puzzle takes to solve.
+fn tree_to_list(task: &FinderTask, limits: &Limits) -> Result<Arc<dyn Tree>> {
+    let instance = &task.instance;
+    let tree = |branching: Branching| branching.tree(instance, Pruning::DeadEnds, limits);
+    if skyline::wants_fewest_tiles(instance) {
+        let tiles = task.most_weight.try_into().unwrap_or(u32::MAX);
+        return tree(Branching::Deepening { tiles });
     }
+    if skyline::suits(instance) && has_many_counters(instance) {
+        return tree(Branching::Skyline);
+    }
+    let by_items = || match bits_of_matrix(instance) <= MOST_BITS_UNASKED {
+        true => tree(Branching::Items { pivot: None }),
+        false => Err(Error::size("the board has too many placements to search")),
+    };
+    if instance.lattice().has_layers() {
+        return by_items();
+    }
+    unless_too_large(tree(Branching::Rows))?.map_or_else(by_items, Ok)
 }

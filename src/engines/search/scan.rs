@@ -1,6 +1,7 @@
 //! Counts the tilings in a tree, on all threads.
 
 use std::io;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use dashu_int::UBig;
@@ -8,9 +9,7 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
-use super::branch::Branch;
-use super::descent::{Descent, DescentStop};
-use super::tree::Tree;
+use super::tree::{Branch, Descent, Halt, Tree, divide};
 use crate::arith::Tally;
 use crate::engines::scan::{Effort, Scan, Status};
 use crate::engines::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
@@ -19,15 +18,25 @@ use crate::runtime::{Budget, Cpu, Limits, Reservation};
 
 /// A turn takes a fraction of a millisecond. At the end of a step, no thread waits longer for
 /// another.
-const NODES_PER_TURN: u64 = 1 << 12;
+const NANOS_PER_TURN: u64 = 160_000;
 /// With this many turns for each thread, a step takes some milliseconds.
 const TURNS_PER_STEP: usize = 32;
 /// This covers a branch with its moves, and its share of the queue that divides them.
 const BYTES_PER_BRANCH: usize = 128;
+/// A branch that takes this long repays setting it up.
+const NANOS_PER_BRANCH: f64 = 1e6;
+/// This many branches give even progress on many threads, and are few enough to save in a
+/// checkpoint.
+const MOST_BRANCHES: usize = 1 << 16;
 
-pub(crate) struct SearchScan<'a> {
-    tree: &'a Tree,
-    cpu: &'a Cpu,
+/// Says into how many branches to divide a tree that takes so long.
+pub(super) fn branches_for(nanos: f64) -> usize {
+    ((nanos / NANOS_PER_BRANCH) as usize).clamp(1, MOST_BRANCHES)
+}
+
+pub(super) struct SearchScan {
+    tree: Arc<dyn Tree>,
+    cpu: Arc<Cpu>,
     /// The branches are in random order, so that the share that is done is the share of the time.
     branches: Vec<Branch>,
     /// The number of branches that have been dealt. It may run past the last.
@@ -36,25 +45,33 @@ pub(crate) struct SearchScan<'a> {
     earlier_branches: usize,
     earlier_tally: Tally,
     workers: Vec<SearchWorker>,
+    most_nanos: Option<u64>,
     _reservation: Reservation,
 }
 
 #[derive(Default)]
 struct SearchWorker {
-    descent: Option<Descent>,
+    descent: Option<Box<dyn Descent>>,
     tally: Tally,
     nodes: u64,
 }
 
-impl<'a> SearchScan<'a> {
+impl SearchScan {
     /// The tree is divided into about so many branches, or fewer if memory is short.
-    pub fn new(tree: &'a Tree, branches: usize, cpu: &'a Cpu, budget: &Budget) -> Result<Self> {
+    pub fn new(
+        tree: Arc<dyn Tree>,
+        branches: usize,
+        cpu: Arc<Cpu>,
+        budget: &Budget,
+    ) -> Result<Self> {
         let room = budget.limit().saturating_sub(budget.reserved()) as usize / 2;
         let wanted = branches.min(room / BYTES_PER_BRANCH);
-        let _reservation = budget.reserve((wanted * BYTES_PER_BRANCH) as u64)?;
-        let mut branches = tree.divide(tree.roots(), wanted);
+        let mut reservation = budget.reserve((wanted * BYTES_PER_BRANCH) as u64)?;
+        let bytes_each = tree.bytes_per_descent();
+        let threads = budget.threads_with_room(cpu.threads_for(wanted), bytes_each);
+        reservation.grow(threads as u64 * bytes_each)?;
+        let mut branches = divide(&tree, wanted);
         branches.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
-        let threads = cpu.threads_for(wanted);
         Ok(Self {
             tree,
             cpu,
@@ -63,12 +80,35 @@ impl<'a> SearchScan<'a> {
             earlier_branches: 0,
             earlier_tally: Tally::default(),
             workers: (0..threads).map(|_| SearchWorker::default()).collect(),
-            _reservation,
+            most_nanos: None,
+            _reservation: reservation,
         })
     }
 
-    /// Gives the tally of the tilings that have been found so far.
+    /// Makes the scan give up once its nodes have taken so long, by the model of its tree.
+    pub fn give_up_past(&mut self, most_nanos: Option<u64>) {
+        self.most_nanos = most_nanos;
+    }
+
+    /// Gives the time that its nodes have taken, by that model.
+    pub fn nanos(&self) -> u64 {
+        self.effort().work * self.tree.nanos_per_node()
+    }
+
+    pub fn has_found_tiling(&self) -> bool {
+        !self.overcounted_tally().is_empty()
+    }
+
+    /// Gives the tally of all the tilings. The scan must have finished.
     pub fn tally(&self) -> Tally {
+        let mut tally = self.overcounted_tally();
+        for count in tally.0.values_mut() {
+            *count /= self.tree.overcount();
+        }
+        tally
+    }
+
+    fn overcounted_tally(&self) -> Tally {
         let mut tally = self.earlier_tally.clone();
         for worker in &self.workers {
             tally.add_all(&worker.tally);
@@ -81,8 +121,8 @@ impl<'a> SearchScan<'a> {
         rest.unwrap_or_default()
     }
 
-    fn descents(&self) -> impl Iterator<Item = &Descent> {
-        self.workers.iter().flat_map(|worker| &worker.descent)
+    fn descents(&self) -> impl Iterator<Item = &dyn Descent> {
+        self.workers.iter().flat_map(|it| it.descent.as_deref())
     }
 
     fn branches_left(&self) -> usize {
@@ -124,40 +164,43 @@ impl<'a> SearchScan<'a> {
 
 impl SearchWorker {
     /// Searches on in its branch, or in the next. It gives false if there is none.
-    fn take_turn(&mut self, tree: &Tree, next: impl Fn() -> Option<Branch>) -> bool {
+    fn take_turn(&mut self, tree: &Arc<dyn Tree>, next: impl Fn() -> Option<Branch>) -> bool {
         if self.descent.is_none() {
-            self.descent = next().map(|branch| Descent::new(tree, branch));
+            self.descent = next().map(|branch| tree.clone().descend(branch));
         }
         let Some(descent) = &mut self.descent else {
             return false;
         };
-        let nodes_before = descent.nodes;
-        let stop = loop {
-            match descent.advance(tree, nodes_before + NODES_PER_TURN) {
-                DescentStop::AtTiling => {
-                    tree.count(&descent.moves, descent.times, &mut self.tally);
-                }
-                stop => break stop,
+        let nodes_before = descent.nodes();
+        let most_nodes = nodes_before + NANOS_PER_TURN.div_ceil(tree.nanos_per_node());
+        let halt = loop {
+            match descent.advance(most_nodes) {
+                Halt::AtTiling => descent.count(&mut self.tally),
+                halt => break halt,
             }
         };
-        self.nodes += descent.nodes - nodes_before;
-        if matches!(stop, DescentStop::Exhausted) {
+        self.nodes += descent.nodes() - nodes_before;
+        if matches!(halt, Halt::Exhausted) {
             self.descent = None;
         }
         true
     }
 }
 
-impl Scan for SearchScan<'_> {
+impl Scan for SearchScan {
     fn step(&mut self, _: &Limits) -> Result<Status> {
         let turns = self.workers.len() * TURNS_PER_STEP;
         let turns_taken = AtomicUsize::new(0);
         let next = || self.branches.get(self.dealt.fetch_add(1, Relaxed)).cloned();
         self.cpu.in_parallel(&mut self.workers, |worker| {
-            while turns_taken.fetch_add(1, Relaxed) < turns && worker.take_turn(self.tree, next) {}
+            while turns_taken.fetch_add(1, Relaxed) < turns && worker.take_turn(&self.tree, next) {}
             Ok(())
         })?;
-        Ok(Status::finished_if(self.branches_left() == 0))
+        let is_finished = self.branches_left() == 0;
+        if !is_finished && self.most_nanos.is_some_and(|most| self.nanos() > most) {
+            return Ok(Status::GaveUp);
+        }
+        Ok(Status::finished_if(is_finished))
     }
 
     fn progress(&self) -> f64 {
@@ -177,13 +220,14 @@ impl Scan for SearchScan<'_> {
     }
 }
 
-impl Snapshot for SearchScan<'_> {
+impl Snapshot for SearchScan {
     fn bytes(&self) -> u64 {
         (self.branches_left() * BYTES_PER_BRANCH) as u64
     }
 
     fn write(&self, out: &mut SnapshotWriter) -> io::Result<()> {
-        let (weights, counts): (Vec<u64>, Vec<UBig>) = self.tally().0.into_iter().unzip();
+        let (weights, counts): (Vec<u64>, Vec<UBig>) =
+            self.overcounted_tally().0.into_iter().unzip();
         let begun: Vec<_> = self.descents().flat_map(Descent::rest).collect();
         let left = begun.len() + self.undealt().len();
         out.sizes([self.branches_done(), left, weights.len()])?;

@@ -1,57 +1,70 @@
-//! The size of a tree, from a sample of the nodes that wait at each site (Chen's stratified
+//! The size of a tree, from a sample of the nodes that wait at each level (Chen's stratified
 //! sampling, 1992). Unlike one random descent, a sample seldom dies out before the tree is widest.
 
-use std::rc::Rc;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, RngExt, SeedableRng};
 
-use super::branch::Branch;
-use super::descent::Descent;
-use super::tree::Tree;
+use super::tree::{Branch, Tree, children};
 use crate::error::Result;
 use crate::runtime::Control;
 
+/// This is about a day. Past that, a refusal is more use than a search.
+pub(super) const MOST_NANOS: f64 = 1e14;
+/// Each node of a sample is reached anew from the root, so a deeper tree is not sampled.
+const MOST_LEVELS: usize = 1024;
+
 /// A node that stands for some number of nodes.
-#[derive(Clone)]
 struct Sampled {
-    parent: Rc<Branch>,
-    /// The move from the parent. A root has none, and is its own parent.
-    by_move: Option<u32>,
+    branch: Branch,
     stands_for: f64,
 }
 
-impl Tree {
-    /// An unbiased guess at the number of nodes, from samples of this size.
-    pub fn guess_nodes(&self, sample_size: usize, control: &Control) -> Result<f64> {
+/// How closely the size of a tree is wanted.
+#[derive(Clone, Copy)]
+pub(super) struct Survey {
+    /// The number of nodes that are visited at each level.
+    pub sample_size: usize,
+    /// A search that takes longer than this is given as endless.
+    pub most_nanos: f64,
+}
+
+impl Survey {
+    /// It gives the size of a tree to within a factor of two, in a few milliseconds.
+    pub const QUICK: Self = Self {
+        sample_size: 32,
+        most_nanos: MOST_NANOS,
+    };
+
+    /// Gives an unbiased guess at the time that one thread takes for the whole tree.
+    pub fn guess_nanos(self, tree: &Arc<dyn Tree>, control: &Control) -> Result<f64> {
         let mut random = ChaCha8Rng::seed_from_u64(0);
-        let mut by_site = vec![Vec::new(); self.end() as usize + 1];
-        for root in self.roots() {
-            let site = Descent::new(self, root.clone()).top_site();
-            by_site[site].push(Sampled {
-                parent: Rc::new(root),
-                by_move: None,
-                stands_for: 1.0,
-            });
-        }
-        let mut nodes = 0.0;
-        for site in 0..by_site.len() {
-            control.check()?;
-            let waiting = std::mem::take(&mut by_site[site]);
-            for one in thinned(waiting, sample_size, &mut random) {
-                nodes += one.stands_for;
-                let branch = one.by_move.map(|next| Rc::new(one.parent.with(next)));
-                let parent = branch.unwrap_or(one.parent);
-                for child in Descent::new(self, Branch::clone(&parent)).into_children(self) {
-                    by_site[child.site].push(Sampled {
-                        parent: parent.clone(),
-                        by_move: Some(child.by_move),
-                        stands_for: one.stands_for,
-                    });
+        let mut by_level: BTreeMap<usize, Vec<Sampled>> = BTreeMap::new();
+        let wait = |by_level: &mut BTreeMap<_, Vec<_>>, branches: Vec<Branch>, stands_for| {
+            for branch in branches {
+                let waiting = by_level.entry(tree.level(&branch)).or_default();
+                waiting.push(Sampled { branch, stands_for });
+            }
+        };
+        wait(&mut by_level, tree.roots(), 1.0);
+        let mut nanos = 0.0;
+        for _ in 0..=MOST_LEVELS {
+            let Some((_, waiting)) = by_level.pop_first() else {
+                return Ok(nanos);
+            };
+            for one in thinned(waiting, self.sample_size, &mut random) {
+                control.check()?;
+                nanos += one.stands_for * tree.nanos_per_node() as f64;
+                if nanos > self.most_nanos {
+                    return Ok(f64::INFINITY);
                 }
+                let children = children(tree, &one.branch).unwrap_or_default();
+                wait(&mut by_level, children, one.stands_for);
             }
         }
-        Ok(nodes.min(f64::MAX))
+        Ok(f64::INFINITY)
     }
 }
 

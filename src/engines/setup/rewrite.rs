@@ -75,6 +75,15 @@ impl Rewrite {
         self.opens_ends && states * moves > MOST_AFFORDABLE_TRIALS
     }
 
+    /// Keeps just the steps that only take out rows and columns.
+    pub fn thinning(self) -> Self {
+        Self {
+            opens_ends: false,
+            slants: false,
+            ..self
+        }
+    }
+
     /// Gives the region after the steps that only take out rows and columns. It still shows which
     /// way round the scan is best made.
     pub fn thinned(self, region: &Instance) -> Cow<'_, Instance> {

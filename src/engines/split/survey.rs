@@ -13,6 +13,10 @@ use crate::runtime::Limits;
 
 /// Gains are summed as floats, so they are raised by this factor to stay upper bounds.
 const GAIN_MARGIN: f64 = 1.0 + 1e-6;
+/// To plan a step of a tape takes from 50 to 1,300 ns, and longest where most states are dead.
+const NANOS_TO_PLAN_STEP: f64 = 600.0;
+/// A load, a sum or a store of a draw takes roughly this long.
+const NANOS_PER_WORK_OF_DRAW: f64 = 1.0;
 /// The survey's sizes do not depend on the modulus.
 pub(super) const WIDE: Arithmetic = Arithmetic::Wide(1);
 pub(super) const NARROW: Arithmetic = Arithmetic::Narrow(1);
@@ -73,6 +77,10 @@ impl Survey {
             let pass = pass.inspect_err(|_| self.has_failed_to_plan = true)?;
             frontier = pass.after.clone();
             self.record(pass, span, planner.cover().sites_per_row());
+            let to_plan = planner.steps_planned() as f64 * NANOS_TO_PLAN_STEP;
+            limits
+                .control
+                .check_work(to_plan + self.work * NANOS_PER_WORK_OF_DRAW)?;
             let instance = planner.cover().instance();
             watch.look_ahead(instance, span.base(), frontier.states(), limits)?;
             if table_use == TableUse::Made {

@@ -30,6 +30,8 @@ const FIRST_BOUND_PER_CELL: f64 = 4e4;
 const OVERRUN: f64 = 2.0;
 /// The search for a tree gets this share of the scan's time.
 const SHARE_OF_SEARCH: f64 = 0.25;
+/// If a depth-first search could count the board, all turns together get this share of its time.
+const SHARE_AGAINST_SEARCH: f64 = 0.1;
 /// A scan that is quicker than this would gain nothing from a tree.
 const LEAST_TO_BEAT: f64 = 2e7;
 /// A scan shares less with a tree than another tree does, so a check waits this long for one.
@@ -78,15 +80,10 @@ pub(super) fn tree_wins(tender: &mut Tender, instance: &Instance) -> Result<bool
 
 /// Whether the tiles are a box of pieces that a search would be through in about a second.
 fn is_small_box_of_pieces(tender: &mut Tender) -> Result<bool> {
-    const MOST_NODES: f64 = 3e7;
+    const MOST_NANOS: f64 = 1e9;
 
-    if !has_many_counters(tender.query.region) {
-        return Ok(false);
-    }
-    match search::nodes_if_worth_a_search(tender) {
-        Err(error) if error.is_for_size() => Ok(false),
-        nodes => Ok(nodes?.is_some_and(|nodes| nodes < MOST_NODES)),
-    }
+    Ok(has_many_counters(tender.query.region)
+        && search::nanos_if_feasible(tender)?.is_some_and(|nanos| nanos < MOST_NANOS))
 }
 
 /// What a seed draws must not depend on the clock, so a draw goes by the model alone.
@@ -126,6 +123,16 @@ impl Contest<'_> {
             }
             bound = bound.min(scan);
         }
+        let Some(search) = search::nanos_if_feasible(tender)? else {
+            return self.take_turns(bound, tender);
+        };
+        let patience = Duration::from_secs_f64(SHARE_AGAINST_SEARCH * search / 1e9);
+        let tree = tender.within(patience, |tender| self.take_turns(bound, tender))?;
+        Ok(tree.flatten().filter(|tree| tree.nanos() < search))
+    }
+
+    /// Does so once the scan has had its head start. At first it is taken to last for `bound`.
+    fn take_turns(&self, mut bound: f64, tender: &mut Tender) -> Result<Option<ChosenTree>> {
         loop {
             let tree = self.look(self.guess.max(bound), bound, tender)?;
             let is_usable = self.is_usable(&tree, tender);

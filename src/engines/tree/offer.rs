@@ -172,6 +172,7 @@ impl EngineMethod for TreeMethod {
         drive: Drive,
     ) -> Result<Sampling> {
         let kept = self.tree(instance, Ring::Exact, Goal::Draw, bench)?;
+        (bench.limits.control).check_work(kept.tree.guessed_nanos())?;
         let program = kept.tree.into_program(&bench.limits.budget)?;
         let cover = PlacedCover::of(instance, &bench.limits)?;
         let mut tables = Tables::new(cover, program, bench.cpu.clone());

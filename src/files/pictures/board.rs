@@ -16,15 +16,12 @@ impl Picture {
         let mut picture = Self::of_covered_cells(board)?;
         picture.is_board = true;
         // Regions that take turns put an outline around every free cell.
-        let regions = [WHITE; 3].map(|colour| picture.add_region(colour, PAPER_MARK));
+        let regions =
+            [WHITE; CellStyle::TURNS].map(|colour| picture.add_region(colour, PAPER_MARK));
         let cells = picture.cell_style();
-        for (point @ (_, row, col), _) in marks(board).filter(|&(_, mark)| mark != OBSTACLE_MARK) {
-            let turn = match cells {
-                CellStyle::Polygons { slant, .. } => (slant.colouring)((row, col)),
-                _ => (row + col) % 2,
-            };
+        for (point, _) in marks(board).filter(|&(_, mark)| mark != OBSTACLE_MARK) {
             for cell in cells.of_point(point) {
-                picture.set(cell, regions[turn]);
+                picture.set(cell, regions[cells.turn(point)]);
             }
         }
         Ok(picture)

@@ -94,6 +94,16 @@ impl Canvas {
 }
 
 impl CellStyle {
+    /// The cells of any drawing can take this many turns, so that neighbours have different ones.
+    pub const TURNS: usize = 3;
+
+    pub fn turn(self, (_, row, col): Point) -> usize {
+        match self {
+            Self::Polygons { slant, .. } => (slant.colouring)((row, col)),
+            Self::Squares | Self::Layers { .. } => (row + col) % 2,
+        }
+    }
+
     /// Gives the cells of the grid that stand for one cell of the board.
     pub fn of_point(self, (layer, row, col): Point) -> impl Iterator<Item = Cell> {
         let cols = match self {

@@ -5,7 +5,7 @@
 //! | Files | Job |
 //! |---|---|
 //! | `picture`, `canvas`, `colour` | A grid of coloured regions, its size, and the shared colours |
-//! | `board`, `maze`, `pieces`, `sheet` | The scenes: a board, a maze, a tiling, and pages of tilings |
+//! | `board`, `colouring`, `maze`, `pieces`, `sheet` | The scenes: a board, its colouring, a maze, a tiling, and pages of tilings |
 //! | `edges`, `labels`, `letters`, `piece_colours` | What a tiling shows at its edges, and on its pieces |
 //! | `terminal`, `svg`, `png` | The outputs |
 //! | `polygons`, `raster` | Slanted cells as polygons, and those as pixels |
@@ -20,6 +20,7 @@ pub mod plot;
 
 // These modules make pictures of things.
 mod board;
+mod colouring;
 mod edges;
 mod letters;
 mod maze;
@@ -36,6 +37,7 @@ mod svg;
 mod terminal;
 
 pub use canvas::Canvas;
+pub use colouring::NumberedBoard;
 pub use letters::{Lettering, Letters};
 pub use picture::Picture;
 pub use sheet::Sheets;

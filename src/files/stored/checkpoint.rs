@@ -33,6 +33,9 @@ const VERSION_4: &[u8] = b"4\n";
 /// Version 5 is version 4, but that a scheme of `split` may pair its cut, bundle small classes and
 /// drop dead claims.
 const VERSION_5: &[u8] = b"5\n";
+/// Version 6 is version 5, but that `search` may branch on items or on a skyline, and may be on
+/// trial.
+const VERSION_6: &[u8] = b"6\n";
 const CHECKSUM_BYTES: u64 = size_of::<u32>() as u64;
 /// Tables of gigabytes are read in blocks of under a kilobyte.
 const BUFFER_BYTES: usize = 256 << 10;
@@ -194,7 +197,7 @@ impl Checkpoint {
         let header = serde_json::to_vec(&self.header)?;
         let file = self.file.replace(|file| {
             let mut out = SnapshotWriter::new(file);
-            out.bytes(&[MAGIC, VERSION_5, &header, b"\n"].concat())?;
+            out.bytes(&[MAGIC, VERSION_6, &header, b"\n"].concat())?;
             if let Some(snapshot) = snapshot {
                 snapshot.write(&mut out)?;
             }
@@ -235,7 +238,10 @@ fn read_version(file: &mut BufReader<File>) -> io::Result<&'static [u8]> {
         let cause = "this is no tilecount checkpoint, or a damaged one; name another file";
         return Err(io::Error::other(cause));
     };
-    let mut known = [VERSION_1, VERSION_2, VERSION_3, VERSION_4, VERSION_5].into_iter();
+    let mut known = [
+        VERSION_1, VERSION_2, VERSION_3, VERSION_4, VERSION_5, VERSION_6,
+    ]
+    .into_iter();
     let cause = "this checkpoint is damaged, or from a later release of tilecount";
     let version = known.find(|version| rest.starts_with(version));
     version.ok_or_else(|| io::Error::other(cause))

@@ -4,18 +4,18 @@
 //! As many tilings have it in one place as in any image of that place. So only the first place of
 //! each such orbit is searched, and counts for them all.
 
-use super::branch::Branch;
-use super::tree::{Pruning, Tree};
+use super::tree::RowTree;
+use crate::engines::search::tree::{Branch, Pruning};
 use crate::model::{Automorphism, Supply};
 
 const ONCE: Supply = Supply { least: 1, most: 1 };
 
-impl Tree {
+impl RowTree {
     /// Gives a branch for each orbit of the places of one such piece, or `None` if no symmetry
     /// keeps one.
     pub(super) fn confined_roots(&self) -> Option<Vec<Branch>> {
         let instance = &self.instance;
-        if self.pruning == Pruning::None || !instance.is_flat() || instance.fold.is_some() {
+        if self.pruning != Pruning::Full || !instance.is_flat() || instance.fold.is_some() {
             return None;
         }
         let automorphisms = instance.automorphisms();

@@ -1,24 +1,29 @@
 //! The search of one branch, which can be paused.
 
-use super::branch::Branch;
-use super::tree::{Node, Tree};
+use std::sync::Arc;
+
+use super::tree::{Node, RowTree};
+use crate::arith::Tally;
+use crate::engines::search::score::Score;
+use crate::engines::search::tree::{Branch, Descent, Halt};
 use crate::grid::ones;
+use crate::model::Placed;
 
 /// This stands for the move that made the top of a branch, where there is none.
 const NO_MOVE: u32 = u32::MAX;
 
-pub(super) struct Descent {
+pub(super) struct RowDescent {
+    tree: Arc<RowTree>,
     /// The number of branches that this one stands for.
-    pub times: u64,
+    times: u64,
     /// For each site, the cells from there on that are holes or under the branch's moves. The cell
     /// after the last is open, and stops the look for an open one.
     ground: Vec<u128>,
     /// The nodes that have been made and not yet visited. The next is the last.
     waiting: Vec<Waiting>,
     /// The moves of the node that was visited last, with those of the branch.
-    pub moves: Vec<u32>,
-    /// The number of nodes that have been visited.
-    pub nodes: u64,
+    moves: Vec<u32>,
+    nodes: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -29,20 +34,8 @@ struct Waiting {
     by_move: u32,
 }
 
-pub(super) struct Child {
-    pub by_move: u32,
-    pub site: usize,
-}
-
-/// Why a descent stopped.
-pub(super) enum DescentStop {
-    AtTiling,
-    Paused,
-    Exhausted,
-}
-
-impl Descent {
-    pub fn new(tree: &Tree, branch: Branch) -> Self {
+impl RowDescent {
+    pub fn new(tree: Arc<RowTree>, branch: Branch) -> Self {
         let mut ground = tree.holes.clone();
         let mut stock = tree.fields.full();
         for &number in &branch.moves {
@@ -65,6 +58,7 @@ impl Descent {
             by_move: NO_MOVE,
         };
         Self {
+            tree,
             times: branch.times,
             moves: branch.moves,
             ground,
@@ -73,53 +67,8 @@ impl Descent {
         }
     }
 
-    /// Gives the site at the top of the branch. The descent must not have begun.
-    pub fn top_site(&self) -> usize {
-        self.waiting[0].node.site as usize
-    }
-
-    /// Gives the children of the top of the branch. The descent must not have begun.
-    pub fn into_children(mut self, tree: &Tree) -> impl Iterator<Item = Child> + use<> {
-        let top = self.waiting.remove(0).node;
-        self.add_children(tree, &top);
-        self.waiting.into_iter().map(|child| Child {
-            by_move: child.by_move,
-            site: child.node.site as usize,
-        })
-    }
-
-    /// Gives the branches that the descent has still to search.
-    pub fn rest(&self) -> impl Iterator<Item = Branch> {
-        self.waiting.iter().map(|next| {
-            let mut moves = self.moves[..next.depth as usize].to_vec();
-            moves.extend(Some(next.by_move).filter(|&number| number != NO_MOVE));
-            let times = self.times;
-            Branch { moves, times }
-        })
-    }
-
-    /// Goes on to the next tiling, but pauses once it has visited `most_nodes` in all.
-    pub fn advance(&mut self, tree: &Tree, most_nodes: u64) -> DescentStop {
-        while self.nodes < most_nodes {
-            let Some(next) = self.waiting.pop() else {
-                return DescentStop::Exhausted;
-            };
-            self.nodes += 1;
-            if next.by_move != NO_MOVE {
-                self.moves.truncate(next.depth as usize);
-                self.moves.push(next.by_move);
-            }
-            if next.node.site != tree.end() {
-                self.add_children(tree, &next.node);
-            } else if tree.accepts(&self.moves, next.node.stock) {
-                return DescentStop::AtTiling;
-            }
-        }
-        DescentStop::Paused
-    }
-
     #[inline(always)]
-    fn add_children(&mut self, tree: &Tree, parent: &Node) {
+    fn add_children(&mut self, tree: &RowTree, parent: &Node) {
         let depth = self.moves.len() as u32;
         for set in tree.sets_at(parent.site) {
             let first_move = tree.first_moves[set];
@@ -139,8 +88,62 @@ impl Descent {
     }
 }
 
+impl Descent for RowDescent {
+    fn advance(&mut self, most_nodes: u64) -> Halt {
+        let tree = &*self.tree.clone();
+        while self.nodes < most_nodes {
+            let Some(next) = self.waiting.pop() else {
+                return Halt::Exhausted;
+            };
+            self.nodes += 1;
+            if next.by_move != NO_MOVE {
+                self.moves.truncate(next.depth as usize);
+                self.moves.push(next.by_move);
+            }
+            if next.node.site != tree.end() {
+                self.add_children(tree, &next.node);
+            } else if tree.accepts(&self.moves, next.node.stock) {
+                return Halt::AtTiling;
+            }
+        }
+        Halt::Paused
+    }
+
+    fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    fn rest(&self) -> Vec<Branch> {
+        let branch = |next: &Waiting| {
+            let mut moves = self.moves[..next.depth as usize].to_vec();
+            moves.extend(Some(next.by_move).filter(|&number| number != NO_MOVE));
+            let times = self.times;
+            Branch { moves, times }
+        };
+        self.waiting.iter().map(branch).collect()
+    }
+
+    fn count(&self, tally: &mut Tally) {
+        let instance = &self.tree.instance;
+        let mut score = Score::new(self.times);
+        for &number in &self.moves {
+            let one = &self.tree.moves[number as usize];
+            score.add_tile(&instance.tiles[one.tile as usize], one.copies);
+        }
+        score.enter(instance, tally);
+    }
+
+    fn tiling(&self) -> Vec<Placed> {
+        let placed = |&number: &u32| Placed {
+            tile: self.tree.moves[number as usize].tile as usize,
+            cells: self.tree.cells_of(number),
+        };
+        self.moves.iter().map(placed).collect()
+    }
+}
+
 #[inline(always)]
-fn after(tree: &Tree, node: &Node, number: u32, ground: &[u128]) -> Node {
+fn after(tree: &RowTree, node: &Node, number: u32, ground: &[u128]) -> Node {
     let made = &tree.moves[number as usize];
     let covered = node.covered | made.cells;
     let stock = node.stock - made.spends;
