@@ -15,7 +15,7 @@ class Estimate:
     """What a count would take on this machine.
 
     `disk_bytes` is 0 unless `scratch` is given and needed. If it is `rough`, its figures are guessed from a part of the
-    work, and may be out by a factor of ten, and with limited tiles by far more.
+    work, and may be out by a factor of ten, and with limited or the fewest tiles by far more.
     """
 
     engine: str

@@ -15,8 +15,7 @@ use crate::files::destination::{self, PICTURE_EXTENSIONS};
 use crate::files::results::Record;
 use crate::{Engine, Error, Estimate, ExactCover, Loader, Options, Problem, Result, Setting};
 
-const ROUGH: &str =
-    "this estimate is rough: it may be out by a factor of ten, and with limited tiles by far more";
+const ROUGH: &str = "this estimate is rough: it may be out by a factor of ten, and with limited or the fewest tiles by far more";
 
 const EXAMPLES: &str = "\
 Examples:

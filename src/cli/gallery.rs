@@ -38,8 +38,9 @@ pub struct Gallery<'a> {
     problem: &'a Problem,
     pages: Option<Pages<'a>>,
     printing: Option<Printing>,
-    /// It is `None` without `--why`, and otherwise has the picture's name if there is one.
-    colouring: Option<Option<PathBuf>>,
+    /// Whether to draw the colouring if there is no tiling, and the picture to draw it in.
+    draws_colouring: bool,
+    picture: Option<PathBuf>,
 }
 
 enum Printing {
@@ -86,7 +87,8 @@ impl OutputArgs {
             problem,
             pages: self.output.clone().map(pages).transpose()?,
             printing,
-            colouring: self.why.then(|| self.output.clone()),
+            draws_colouring: self.why,
+            picture: self.output.clone(),
         })
     }
 }
@@ -100,8 +102,8 @@ impl Gallery<'_> {
             let obstacle = self.problem.obstacle();
             let reason = obstacle.as_ref().map(|it| format!(": {}", it.reason));
             output::note(format!("there is no tiling{}", reason.unwrap_or_default()));
-            if let Some(picture) = &self.colouring {
-                why::draw(obstacle.as_ref(), self.problem, picture.as_deref())?;
+            if self.draws_colouring {
+                why::draw(obstacle.as_ref(), self.problem, self.picture.as_deref())?;
             }
         }
         saved

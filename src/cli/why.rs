@@ -18,7 +18,7 @@ pub fn needs_board() -> Error {
 /// Draws the obstacle's colouring as text, or in a picture. It leaves a note if there is none.
 pub fn draw(obstacle: Option<&Obstacle>, problem: &Problem, picture: Option<&Path>) -> Result<()> {
     let Some(obstacle) = obstacle else {
-        note("no colouring was found that shows why, so there is none to draw");
+        note("no colouring was found that rules out a tiling, so there is none to draw");
         return Ok(());
     };
     let Some(colouring) = &obstacle.colouring else {
@@ -28,7 +28,7 @@ pub fn draw(obstacle: Option<&Obstacle>, problem: &Problem, picture: Option<&Pat
     let board = &problem.board;
     let numbered = NumberedBoard {
         board,
-        number_at: &|point| colouring.number_if_free(board.cell_at(point)?),
+        number_at: &|point| colouring.number_at(board.cell_at(point)?),
     };
     let canvas = Canvas::of_board(board);
     canvas.check_size()?;

@@ -53,7 +53,8 @@ pub(crate) trait Bidder: Sync {
         Ok(LeastWeight::OutOfReach)
     }
 
-    /// Says how to turn a region for the finders, if the engine's own needs another way than a scan.
+    /// Says how to turn a region for the finders, if the engine's own needs another way than a
+    /// scan.
     fn orientation_to_find(&self, _: &Instance, _: &Limits) -> Result<Option<Symmetry>> {
         Ok(None)
     }

@@ -1,6 +1,6 @@
 //! Plain reasons why an instance has no tiling, for a user who is surprised by a count of 0.
 
-use super::colouring::{Colouring, Patience};
+use super::colouring::{ColouredBoard, Patience};
 use super::{Instance, Placement, Tile};
 use crate::grid::{Board, CellSet};
 
@@ -17,7 +17,7 @@ pub(crate) struct Obstacle {
         not(feature = "cli"),
         expect(dead_code, reason = "only the program draws it")
     )]
-    pub colouring: Option<Colouring>,
+    pub colouring: Option<ColouredBoard>,
 }
 
 impl Instance {
@@ -38,7 +38,7 @@ impl Instance {
         let by_colouring = || {
             let colouring = self.colouring_that_forbids(patience)?;
             Some(Obstacle {
-                reason: colouring.reason(self),
+                reason: colouring.reason(),
                 colouring: Some(colouring),
             })
         };

@@ -11,8 +11,6 @@ use crate::model::{Instance, Placed, Thickening, sort_tiling};
 
 pub(super) struct Hunt {
     pub race: Race,
-    /// The tilings that weigh more than this are not wanted.
-    pub most_weight: u64,
     /// These are taken in their order.
     steps_back: Vec<StepBack>,
 }
@@ -52,7 +50,6 @@ impl Solver {
         };
         Ok(Hunt {
             race: Race::new(offers, task),
-            most_weight,
             steps_back,
         })
     }
@@ -67,11 +64,10 @@ impl Solver {
 }
 
 impl Hunt {
-    /// Makes the hunt of a race whose finds are all wanted, and lie on the board already.
+    /// Makes the hunt of a race whose finds lie on the board already.
     pub fn on_board(race: Race) -> Self {
         Self {
             race,
-            most_weight: u64::MAX,
             steps_back: Vec::new(),
         }
     }

@@ -2,7 +2,8 @@
 //!
 //! Where tilings are very rare, the finders must hold nearly as many states as a draw does, and the
 //! draw is far quicker with them. So a listing that has found nothing gives turns to a draw. Each
-//! turn is measured by the engines' models of work, so that a seed finds the same on any machine.
+//! turn is measured by the engines' models of work, so that a seed finds the same on any machine
+//! that is not many times slower than they say.
 
 use std::time::Duration;
 
@@ -14,8 +15,10 @@ use super::solver::Solver;
 use crate::error::Result;
 use crate::model::{Instance, Placed, sort_tiling};
 
-/// The first turn comes when the finders have worked for this many rough nanoseconds.
+/// The first turn comes when the finders have worked for this many rough nanoseconds, and this many
+/// for each cell. By then they have tiled any board on which that is easy.
 const FIRST_DUE: u64 = 50_000_000;
+const FIRST_DUE_PER_CELL: u64 = 200_000;
 /// The draw may have done this many times the work of each finder.
 const LEAD: u64 = 3;
 /// A model cannot stop the draw within a step. So it is given up if a turn takes this many times as
@@ -26,6 +29,7 @@ const GRACE: Duration = Duration::from_secs(2);
 pub(super) struct LastResort {
     /// The work of the finders at which the draw has its next turn.
     due: u64,
+    has_begun: bool,
     random: ChaCha20Rng,
     sampler: Option<Sampler>,
 }
@@ -40,12 +44,21 @@ pub(super) enum Drawn {
 }
 
 impl LastResort {
-    pub fn new(seed: u64) -> Self {
+    pub fn new(instance: &Instance, seed: u64) -> Self {
+        let cells = instance.board.free_cells().try_into().unwrap_or(u64::MAX);
         Self {
-            due: FIRST_DUE,
+            due: FIRST_DUE_PER_CELL
+                .saturating_mul(cells)
+                .saturating_add(FIRST_DUE),
+            has_begun: false,
             random: ChaCha20Rng::seed_from_u64(seed),
             sampler: None,
         }
+    }
+
+    /// Puts the first turn off until the finders have done at least so much work.
+    pub fn put_off(&mut self, work: u128) {
+        self.due = self.due.max(work.try_into().unwrap_or(u64::MAX));
     }
 
     pub fn has_drawn(&self) -> bool {
@@ -62,7 +75,7 @@ impl LastResort {
         if work < self.due {
             return Ok(Drawn::NotYet);
         }
-        if self.due == FIRST_DUE {
+        if !std::mem::replace(&mut self.has_begun, true) {
             // What an earlier count has left depends on the clock.
             solver.bench.clear();
         }

@@ -12,6 +12,13 @@ use crate::error::Result;
 use crate::model::Instance;
 use crate::runtime::Share;
 
+/// What a count has told of the least weight.
+pub(super) enum Counted {
+    Least(u64),
+    NoTiling,
+    OutOfTime,
+}
+
 impl Solver {
     /// Lets the engines that need no count look for at most so long.
     pub(super) fn least_weight_without_count(
@@ -30,17 +37,19 @@ impl Solver {
         Ok(LeastWeight::OutOfReach)
     }
 
-    /// Counts for at most so long, and gives the least weight if that is enough. If there is no
-    /// tiling, the weight is `None`.
+    /// Counts for at most so long.
     pub(super) fn least_weight_by_count(
         &mut self,
         instance: &Instance,
         patience: Duration,
-    ) -> Result<Option<Option<u64>>> {
+    ) -> Result<Counted> {
         // The weight is all that is wanted, so the count is in the cheapest ring.
         let count =
             |it: &mut Self| it.count(instance, Ring::Modulo(1), Purpose::Count, Share::WHOLE);
         let tally = self.under(self.control().within(patience), count)?;
-        Ok(tally.map(|tally| tally.0.into_keys().next()))
+        Ok(match tally {
+            Some(tally) => (tally.0.into_keys().next()).map_or(Counted::NoTiling, Counted::Least),
+            None => Counted::OutOfTime,
+        })
     }
 }

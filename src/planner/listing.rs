@@ -1,8 +1,8 @@
 //! The one way to list tilings, each once, whether one is wanted or all.
 //!
 //! The engines' finders run in a `race`, and the `hunt` takes what they find back to the board. The
-//! listing keeps one tiling of each class, and drops what has been `given` before. While nothing has been found,
-//! it has `doubts`, which a count may settle.
+//! listing keeps one tiling of each class, and drops what has been `given` before. While nothing
+//! has been found, it has `doubts`, which a count may settle.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -11,6 +11,7 @@ use super::doubts::{Doubts, Finding};
 use super::given::Given;
 use super::hunt::Hunt;
 use super::last_resort::{Drawn, LastResort};
+use super::lightest::Counted;
 use super::race::Race;
 use super::solver::Solver;
 use crate::arith::Track;
@@ -26,14 +27,16 @@ const MOST_LISTED_BESIDE_CHANCE: u64 = 4096;
 const WORK_BEFORE_COLOURINGS: u64 = 10_000_000;
 /// The ways to learn the least weight first have this long each, and each turn is twice the last.
 const FIRST_TURN: Duration = Duration::from_millis(2);
-/// An engine that needs no count has this many turns at once. It is seldom still at work unless it
-/// is going to win.
+/// An engine that needs no count is offered this many turns at once. It takes fewer where it is
+/// unlikely to win.
 const TURNS_WITHOUT_COUNT: u32 = 4;
 /// A search that needs longer than this for the least weight would list slower than the ranks do.
 const PATIENCE_BEFORE_RANKS: Duration = Duration::from_millis(250);
 /// A tiling as light as the areas allow is looked for during this many rough nanoseconds.
 const WORK_ON_THE_BOUND: u128 = 500_000_000;
-/// On a huge board it gets this many for each cell, which is enough for a few narrow passes.
+/// Its first turn is at least this long, and this long for each cell, which is enough for a few
+/// narrow passes.
+const FIRST_WORK_ON_THE_BOUND: u128 = 30_000_000;
 const WORK_ON_THE_BOUND_PER_CELL: u128 = 10_000;
 /// For a verdict, plain backtracking has this many rough nanoseconds before the other finders are
 /// set up. An easy question is answered sooner than they could be.
@@ -128,7 +131,7 @@ impl Listing {
         if let Aim::Speed { seed } = aim
             && !has_many_counters(instance)
         {
-            self.last_resort = Some(LastResort::new(seed));
+            self.last_resort = Some(LastResort::new(instance, seed));
         }
         if wants_lightest {
             return self.hunt_the_lightest(aim);
@@ -210,16 +213,18 @@ impl Listing {
         let bound = self.instance.least_weight_by_area();
         self.start_hunt(Some(bound), aim)?;
         let cells = self.instance.board.free_cells();
-        let most_work = WORK_ON_THE_BOUND.max(WORK_ON_THE_BOUND_PER_CELL.saturating_mul(cells));
+        let first_work =
+            (WORK_ON_THE_BOUND_PER_CELL.saturating_mul(cells)).max(FIRST_WORK_ON_THE_BOUND);
+        let most_work = WORK_ON_THE_BOUND.max(first_work);
         let mut refusal = None;
         let mut turn = FIRST_TURN;
-        loop {
+        let weight = loop {
             let least = (self.solver)
                 .least_weight_without_count(&self.instance, TURNS_WITHOUT_COUNT * turn)?;
             match least {
-                LeastWeight::Known(weight) => return self.start_hunt(Some(weight), aim),
+                LeastWeight::Known(weight) => break weight,
                 LeastWeight::AtLeast(weight) if weight > bound => self.hunt = None,
-                _ => self.hunt_for(most_work.min(2 * turn.as_nanos()))?,
+                _ => self.hunt_for(turn.as_nanos().clamp(first_work, most_work))?,
             }
             if !self.ready.is_empty() {
                 return Ok(());
@@ -230,8 +235,9 @@ impl Listing {
             let patience = if is_last_hope { Duration::MAX } else { turn };
             if refusal.is_none() {
                 match self.solver.least_weight_by_count(&self.instance, patience) {
-                    Ok(Some(weight)) => return self.start_hunt(weight, aim),
-                    Ok(None) => {}
+                    Ok(Counted::Least(weight)) => break weight,
+                    Ok(Counted::NoTiling) => return self.start_hunt(None, aim),
+                    Ok(Counted::OutOfTime) => {}
                     Err(error) if error.is_for_size() => refusal = Some(error),
                     Err(error) => return Err(error),
                 }
@@ -240,7 +246,12 @@ impl Listing {
                 return Err(refusal);
             }
             turn *= 2;
+        };
+        // A hunt that had gone on in its own turns would not have drawn so early.
+        if let Some(last_resort) = self.last_resort.as_mut().filter(|_| weight == bound) {
+            last_resort.put_off(most_work);
         }
+        self.start_hunt(Some(weight), aim)
     }
 
     /// Starts afresh to hunt the tilings up to a weight. With no weight, there is nothing to find.
@@ -324,12 +335,8 @@ impl Listing {
                         hunt.race.tell_of_repeat();
                     }
                 }
-                Look::Listed(tiling) => {
-                    let tiling = hunt.brought_back(tiling);
-                    if self.instance.weight_of(&tiling) <= hunt.most_weight {
-                        self.take_listed(tiling, had_chance)?;
-                    }
-                }
+                Look::Listed(tiling) if !hunt.race.wants(&tiling) => {}
+                Look::Listed(tiling) => self.take_listed(hunt.brought_back(tiling), had_chance)?,
                 Look::NoMore => return Ok(()),
                 Look::ListedBy(list) => {
                     hunt.race.leave_it_to(list);

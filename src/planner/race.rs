@@ -7,7 +7,7 @@
 use super::router::Offers;
 use crate::engines::{BIDDERS, Finder, FinderOffer, FinderTask, Look, StartFinder, Tender};
 use crate::error::{Error, Result};
-use crate::model::Instance;
+use crate::model::{Instance, Placed};
 use crate::runtime::{Cpu, Limits};
 
 /// A round is this part of the work so far, so that the winner does not wait long for the others.
@@ -131,6 +131,11 @@ impl Race {
             Some(refusal) if self.entrants.is_empty() => Err(refusal),
             _ => Ok(looks),
         }
+    }
+
+    /// Whether a tiling that an entrant has found is light enough to be wanted.
+    pub fn wants(&self, tiling: &[Placed]) -> bool {
+        self.task.instance.weight_of(tiling) <= self.task.most_weight
     }
 
     pub fn tell_of_repeat(&mut self) {

@@ -133,8 +133,8 @@ impl Solver {
         traits_of(self.asked).needs_whole_rectangle && instance.is_rectangle()
     }
 
-    /// Gives the regions to count, or `None` if the area, the sides or a colouring of the board or of
-    /// one of them rule out a tiling.
+    /// Gives the regions to count, or `None` if the area, the sides or a colouring of the board or
+    /// of one of them rule out a tiling.
     pub(super) fn regions_to_count(&self, instance: &Instance) -> Result<Option<Regions>> {
         let looks_closer = !self.is_for_oracle();
         let forbids = |it: &Instance, patience| match looks_closer {

@@ -44,7 +44,7 @@ pub struct Estimate {
     /// The time in seconds. For backtracking it can be astronomical.
     pub seconds: f64,
     /// Whether the numbers are guessed from a part of the work. They may then be out by a factor of
-    /// ten, and with limited tiles by far more.
+    /// ten, and with limited or the fewest tiles by far more.
     pub is_rough: bool,
 }
 

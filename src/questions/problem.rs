@@ -82,7 +82,8 @@ impl Problem {
     }
 
     /// A plain reason why there is no tiling, for the user's eyes: the area, a colouring such as
-    /// a chessboard's, a cell that no tile covers, or the like. It is quick, and `None` proves nothing.
+    /// a chessboard's, a cell that no tile covers, or the like. It is quick, and `None` proves
+    /// nothing.
     ///
     /// ```
     /// use tilecount::{Board, Problem, TileSet};

@@ -149,6 +149,14 @@ fn boards_that_no_count_could_finish_are_solved() {
     }
 }
 
+/// The board has just 16 tilings, so a draw has one long before any finder does.
+#[test]
+fn a_very_rare_tiling_is_found() {
+    let problem = problem("23x24", "#####/.#...");
+    let found: BTreeSet<_> = solutions(&problem, 1).take(2).map(cells).collect();
+    assert_eq!(Vec::from_iter(found.iter().map(Vec::len)), [92, 92]);
+}
+
 #[test]
 fn a_search_that_proves_nothing_ends_in_an_error() {
     let mut options = Options::default();

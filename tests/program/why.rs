@@ -32,6 +32,35 @@ fn the_colouring_that_is_drawn_is_a_proof() {
 }
 
 #[test]
+fn the_note_has_the_numbers_that_are_drawn() {
+    let shell = Shell::new();
+    let run = shell.run("tilecount count 10x10 --tiles T4 --why");
+    assert!(
+        run.err
+            .contains("5 and 1 on the two colours of a chessboard"),
+        "{run:?}"
+    );
+    assert!(
+        run.err
+            .contains("0 modulo 8, but those on the board add up to 4"),
+        "{run:?}"
+    );
+    assert!(run.out.starts_with("0\n5 1 5 1"), "{run:?}");
+
+    let run = shell.run("tilecount count 18x18 --tiles 3x12 --why");
+    assert!(run.err.contains("each block of 3x3"), "{run:?}");
+    let board = numbers(run.out.strip_prefix("0\n").unwrap());
+    let under_tile = |top: usize, left: usize| -> i64 {
+        board[top..top + 3]
+            .iter()
+            .flat_map(|row| &row[left..left + 12])
+            .sum()
+    };
+    assert!((0..16).all(|top| (0..7).all(|left| under_tile(top, left) == 0)));
+    assert_ne!(board.concat().iter().sum::<i64>(), 0);
+}
+
+#[test]
 fn covered_cells_have_no_number() {
     let why = "tilecount count 4x4 --tiles domino,1x1:1 --remove 0,0 --place '#@3,3' --why";
     let out = Shell::new().ok(why);

@@ -15,6 +15,8 @@ use crate::runtime::{Budget, Limits, Reservation};
 const BRANCHES: usize = 256;
 /// A look takes a small part of a millisecond.
 const NANOS_PER_LOOK: u64 = 50_000;
+/// The other finders' work is measured by a slower model than that of the trees.
+const WORK_PER_100_NANOS: u64 = 150;
 
 pub(super) struct SearchListing {
     tree: Arc<dyn Tree>,
@@ -60,6 +62,6 @@ impl Finder for SearchListing {
     }
 
     fn work(&self) -> u64 {
-        self.nodes * self.tree.nanos_per_node()
+        self.nodes * self.tree.nanos_per_node() * WORK_PER_100_NANOS / 100
     }
 }

@@ -133,6 +133,9 @@ impl SearchMethod {
     ) -> Result<Forecast> {
         const PATIENCE: Duration = Duration::from_millis(100);
 
+        if let Branching::Deepening { tiles } = self.branching {
+            return self.time_rounds(instance, tiles, bench);
+        }
         let limits = &bench.limits;
         let tree = self.branching.tree(instance, self.pruning, limits)?;
         let mut scan = SearchScan::new(
@@ -156,14 +159,42 @@ impl SearchMethod {
             }
             seconds *= (nanos / scan.nanos().max(1) as f64).max(1.0);
         }
-        // Unless a tiling shows that this round is the last, longer ones may follow.
-        is_rough |=
-            matches!(self.branching, Branching::Deepening { .. }) && !scan.has_found_tiling();
         Ok(Forecast {
             engine: Engine::Search,
             states: scan.effort().peak_states as f64,
             bytes: limits.budget.reserved() as f64,
             seconds: seconds.min(f64::MAX),
+            is_rough,
+            ..Forecast::default()
+        })
+    }
+
+    /// Runs the rounds for a while. If they have not ended by then, nobody can tell how many are to
+    /// come, so the time is only that up to the end of the next.
+    fn time_rounds(self, instance: &Instance, tiles: u32, bench: &Workbench) -> Result<Forecast> {
+        const PATIENCE: Duration = Duration::from_millis(600);
+
+        let (limits, cpu) = (&bench.limits, bench.cpu.clone());
+        let mut rounds = Rounds::new(
+            instance,
+            self.pruning,
+            tiles,
+            self.branches,
+            cpu,
+            &limits.budget,
+        )?;
+        let started = limits.control.elapsed();
+        let is_rough = run_for(PATIENCE, &mut rounds, limits)? == Status::Unfinished;
+        let seconds = (limits.control.elapsed() - started).as_secs_f64();
+        Ok(Forecast {
+            engine: Engine::Search,
+            states: rounds.effort().peak_states as f64,
+            bytes: limits.budget.reserved() as f64,
+            seconds: if is_rough {
+                seconds * Rounds::GROWTH
+            } else {
+                seconds
+            },
             is_rough,
             ..Forecast::default()
         })

@@ -14,7 +14,9 @@ use std::time::Duration;
 use super::items::bits_of_matrix;
 use super::listing::SearchListing;
 use super::method::Branching;
-use super::quote::{MOST_BITS_UNASKED, Quote, best_quote, quote_of_rounds};
+use super::quote::{
+    MOST_BITS_UNASKED, Quote, best_quote, final_route, quote_of_rounds, too_many_placements,
+};
 use super::skyline;
 use super::tree::{Pruning, Tree};
 use crate::cover::has_many_counters;
@@ -23,7 +25,7 @@ use crate::engines::{
     Bidder, FinderOffer, FinderTask, Forecast, Goal, LeastWeight, Method, Price, Query, Route,
     Tender, Traits, Workbench, split,
 };
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::grid::Symmetry;
 use crate::model::Instance;
 use crate::runtime::{Engine, Limits};
@@ -31,11 +33,18 @@ use crate::runtime::{Engine, Limits};
 /// With more tiles than this that are not single cells, only a box of pieces has few enough
 /// tilings.
 const MOST_LARGER_TILES: u128 = 64;
-/// A scan that is planned within this time, and then done within as much, is taken at once.
-const HEAD_START: Duration = Duration::from_millis(10);
+/// The least and the most head start of the scan, which otherwise is this long for each placement,
+/// and for each bit of the matrix.
+const HEAD_STARTS: [Duration; 2] = [Duration::from_millis(10), Duration::from_secs(5)];
+const TIME_TO_QUOTE_PLACEMENT: Duration = Duration::from_micros(5);
+const TIME_TO_QUOTE_BIT: Duration = Duration::from_nanos(10);
+/// With no limited tile, a list seldom finds a tiling before the beam does. So it makes no matrix
+/// of more bits than this, which take a few milliseconds.
+const MOST_BITS_WITH_NO_SUPPLY: u128 = 1 << 23;
 /// The scan plans for this share of the time that the search would take.
 const SHARE_FOR_PLANNING: f64 = 0.1;
-/// A search that is on trial gives up after this many times its guess, and a fifth of a second more.
+/// A search that is on trial gives up after this many times its guess, and a fifth of a second
+/// more.
 const OVERRUN: f64 = 10.0;
 const LEAST_TRIAL_NANOS: f64 = 2e8;
 /// The rounds first look for the fewest tiles for this long, and each turn is twice the last.
@@ -47,10 +56,10 @@ const SHARE_FOR_ROUNDS: f64 = 0.25;
 
 pub(crate) struct SearchBidder;
 
-/// The route that has won the search a region, by its price or as the last resort.
-struct WinningRoute(Route);
+/// The quote that has won the search a region, by its price or for want of another engine.
+struct WinningQuote(Quote);
 
-impl Prepared for WinningRoute {
+impl Prepared for WinningQuote {
     fn is_worth_keeping_for(&self, _: &Instance) -> bool {
         false
     }
@@ -69,10 +78,13 @@ impl Bidder for SearchBidder {
         let region = tender.query.region;
         Ok(match tender.query.goal {
             Goal::Count | Goal::Forecast => {
-                let route = route_if_fastest(tender)?;
-                Some(Price::of_specialist(keep(route, tender)))
+                let quote = quote_if_fastest(tender)?;
+                Some(Price::of_specialist(keep(quote, tender)))
             }
-            Goal::Find | Goal::List if skyline::wants_fewest_tiles(region) => Some(Price::Least),
+            Goal::List if skyline::wants_fewest_tiles(region) => Some(Price::Least),
+            Goal::Find if skyline::wants_fewest_tiles(region) => Some(Price::of_specialist(
+                region.least_weight_by_area() <= skyline::FEW_TILES,
+            )),
             Goal::List if has_many_counters(region) => Some(Price::Least),
             Goal::Find => Some(Price::High),
             Goal::List | Goal::Stage(_) | Goal::EachLength(_) | Goal::Draw => None,
@@ -80,14 +92,14 @@ impl Bidder for SearchBidder {
     }
 
     fn route(&self, tender: &mut Tender) -> Result<Option<Route>> {
-        if let Some(WinningRoute(route)) = tender.bench.take() {
-            return Ok(Some(route));
-        }
-        let quote = match quote_of_rounds(tender, FIRST_TURN)? {
-            Some((_, quote)) => quote,
-            None => best_quote(tender)?,
+        let quote = match tender.bench.take() {
+            Some(WinningQuote(quote)) => quote,
+            None => match quote_of_rounds(tender, FIRST_TURN)? {
+                Some((_, quote)) => quote,
+                None => best_quote(tender)?,
+            },
         };
-        Ok(Some(quote.route))
+        final_route(quote, tender).map(Some)
     }
 
     fn may_have_room(&self, tender: &mut Tender) -> Result<bool> {
@@ -98,7 +110,7 @@ impl Bidder for SearchBidder {
             Some((_, quote)) => Some(quote).filter(|it| it.nanos.is_finite()),
             None => quote_if_feasible(tender)?,
         };
-        Ok(keep(quote.map(|it| it.route), tender))
+        Ok(keep(quote, tender))
     }
 
     fn least_weight(&self, tender: &mut Tender, patience: Duration) -> Result<LeastWeight> {
@@ -148,10 +160,10 @@ impl Bidder for SearchBidder {
     }
 }
 
-/// Keeps a route, if there is one, for the engine to be asked for next. It says whether there is.
-fn keep(route: Option<Route>, tender: &mut Tender) -> bool {
-    route
-        .map(|it| tender.bench.keep(WinningRoute(it)))
+/// Keeps a quote, if there is one, for the route that is asked for next. It says whether there is.
+fn keep(quote: Option<Quote>, tender: &mut Tender) -> bool {
+    quote
+        .map(|it| tender.bench.keep(WinningQuote(it)))
         .is_some()
 }
 
@@ -175,30 +187,27 @@ pub(crate) fn nanos_if_feasible(tender: &mut Tender) -> Result<Option<f64>> {
 }
 
 fn quote_if_feasible(tender: &mut Tender) -> Result<Option<Quote>> {
-    let region = tender.query.region;
-    if !has_many_counters(region) && region.most_tiles_but_single_cells() > MOST_LARGER_TILES {
+    if !has_few_tiles(tender.query.region) {
         return Ok(None);
     }
     Ok(unless_too_large(best_quote(tender))?.filter(|it| it.nanos.is_finite()))
 }
 
-fn route_if_fastest(tender: &mut Tender) -> Result<Option<Route>> {
-    if let Some(quote) = rounds_if_fastest(tender)? {
-        return Ok(Some(quote.route));
-    }
-    if has_many_counters(tender.query.region) {
-        let follows_memo = tender.failed == Some(Engine::Memo);
-        let quote = if follows_memo {
-            quote_if_feasible(tender)?
-        } else {
-            None
-        };
-        return Ok(quote.map(|it| it.route));
-    }
-    if tender.query.region.most_tiles_but_single_cells() > MOST_LARGER_TILES
-        || time_of_scan(HEAD_START, tender)?.is_some_and(|scan| scan < HEAD_START)
-    {
+fn quote_if_fastest(tender: &mut Tender) -> Result<Option<Quote>> {
+    let region = tender.query.region;
+    let is_box = has_many_counters(region);
+    let may_win = has_few_tiles(region) || skyline::wants_fewest_tiles(region);
+    if !is_box && (!may_win || is_scan_quick(tender)?) {
         return Ok(None);
+    }
+    if let Some(quote) = rounds_if_fastest(tender)? {
+        return Ok(Some(quote));
+    }
+    if is_box {
+        return match tender.failed {
+            Some(Engine::Memo) => quote_if_feasible(tender),
+            _ => Ok(None),
+        };
     }
     let Some(mut quote) = quote_if_feasible(tender)? else {
         return Ok(None);
@@ -209,7 +218,22 @@ fn route_if_fastest(tender: &mut Tender) -> Result<Option<Route>> {
     if let Method::Search(method) = &mut quote.route.method {
         method.most_nanos = Some((OVERRUN * quote.nanos + LEAST_TRIAL_NANOS) as u64);
     }
-    Ok(Some(quote.route))
+    Ok(Some(quote))
+}
+
+/// Whether a tiling has few enough tiles to choose that a search may be worth a look.
+fn has_few_tiles(instance: &Instance) -> bool {
+    has_many_counters(instance) || instance.most_tiles_but_single_cells() <= MOST_LARGER_TILES
+}
+
+/// Whether the scan is planned, and would be done, in about the time that a quote takes.
+fn is_scan_quick(tender: &mut Tender) -> Result<bool> {
+    let region = tender.query.region;
+    let bits = bits_of_matrix(region).min(MOST_BITS_UNASKED) as u32;
+    let placements = (u128::from(bits) / region.board.free_cells().max(1)) as u32;
+    let to_quote = TIME_TO_QUOTE_PLACEMENT * placements + TIME_TO_QUOTE_BIT * bits;
+    let head_start = to_quote.clamp(HEAD_STARTS[0], HEAD_STARTS[1]);
+    Ok(time_of_scan(head_start, tender)?.is_some_and(|scan| scan < head_start))
 }
 
 /// Gives the quote of the rounds that find the fewest tiles, if they seem faster than a scan.
@@ -257,9 +281,14 @@ fn tree_to_list(task: &FinderTask, limits: &Limits) -> Result<Arc<dyn Tree>> {
     if skyline::suits(instance) && has_many_counters(instance) {
         return tree(Branching::Skyline);
     }
-    let by_items = || match bits_of_matrix(instance) <= MOST_BITS_UNASKED {
+    let most_bits = if instance.has_supply() && has_few_tiles(instance) {
+        MOST_BITS_UNASKED
+    } else {
+        MOST_BITS_WITH_NO_SUPPLY
+    };
+    let by_items = || match bits_of_matrix(instance) <= most_bits {
         true => tree(Branching::Items { pivot: None }),
-        false => Err(Error::size("the board has too many placements to search")),
+        false => Err(too_many_placements()),
     };
     if instance.lattice().has_layers() {
         return by_items();

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::skyline::{self, MOST_TILES, Rounds};
+use super::skyline::{self, FEW_TILES, MOST_TILES, Rounds};
 use super::tree::Pruning;
 use crate::engines::workbench::Prepared;
 use crate::engines::{LeastWeight, Scan, Status, Workbench};
@@ -17,6 +17,9 @@ struct Probe {
     /// It is `None` once the rounds have told all that they can.
     rounds: Option<Rounds>,
     verdict: LeastWeight,
+    /// A step cannot be cut short, so the time that it overruns is taken from the next turn.
+    allowed: Duration,
+    spent: Duration,
 }
 
 impl Prepared for Probe {
@@ -26,7 +29,8 @@ impl Prepared for Probe {
     }
 }
 
-/// Goes on with the rounds for at most so long. The instance must be turned as they take it.
+/// Goes on with the rounds for so long, or far less if the tiles are many. The instance must be
+/// turned as they take it.
 pub(super) fn probe(
     instance: &Instance,
     pruning: Pruning,
@@ -41,6 +45,8 @@ pub(super) fn probe(
         instance: instance.clone(),
         pruning,
         rounds: None,
+        allowed: Duration::ZERO,
+        spent: Duration::ZERO,
         verdict: LeastWeight::AtLeast(instance.least_weight_by_area()),
     });
     let mut ended = probe.go_on(patience, bench);
@@ -58,10 +64,15 @@ pub(super) fn probe(
 impl Probe {
     fn go_on(&mut self, patience: Duration, bench: &Workbench) -> Result<()> {
         let limits = &bench.limits;
-        let deadline = limits.control.elapsed().saturating_add(patience);
+        let LeastWeight::AtLeast(tiles) = self.verdict else {
+            return Ok(());
+        };
+        let reluctance = tiles.pow(3) / FEW_TILES.pow(3);
+        self.allowed = (self.allowed).saturating_add(patience / reluctance.max(1) as u32);
         while let LeastWeight::AtLeast(tiles) = self.verdict
-            && limits.control.elapsed() < deadline
+            && self.spent < self.allowed
         {
+            let started = limits.control.elapsed();
             limits.control.check()?;
             let rounds = match &mut self.rounds {
                 Some(rounds) => rounds,
@@ -75,6 +86,7 @@ impl Probe {
                 )?),
             };
             let has_ended = rounds.step(limits)? == Status::Finished;
+            self.spent += limits.control.elapsed() - started;
             self.verdict = match u64::from(rounds.tiles()) {
                 tiles if has_ended || rounds.has_found_tiling() => LeastWeight::Known(tiles),
                 tiles if tiles > MOST_TILES => LeastWeight::OutOfReach,

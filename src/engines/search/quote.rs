@@ -10,6 +10,7 @@ use super::scan::branches_for;
 use super::size::{MOST_NANOS, Survey};
 use super::skyline;
 use super::tree::{Pruning, Tree};
+use crate::cover::has_many_counters;
 use crate::engines::setup::{Rewrite, Setup, orientation};
 use crate::engines::workbench::Prepared;
 use crate::engines::{LeastWeight, Method, Purpose, Route, Tender};
@@ -25,8 +26,8 @@ const LOSS_PAST_DOUBT: f64 = 4.0;
 const SHARE_FOR_PIVOTS: f64 = 0.04;
 /// A sample of this size tells two pivots apart if one is faster by a third or so.
 const SAMPLE_FOR_PIVOTS: usize = 256;
-/// A node of a sample costs as much as this many of the search, since it starts from the root.
-const COST_OF_SAMPLED_NODE: f64 = 48.0;
+/// A node of a sample takes about this long, since it is reached from the root.
+const NANOS_PER_SAMPLED_NODE: f64 = 4000.0;
 /// Unless the search is asked for by name, it makes no matrix of more bits than this, which take
 /// some hundreds of mebibytes.
 pub(super) const MOST_BITS_UNASKED: u128 = 1 << 30;
@@ -75,7 +76,7 @@ pub(super) fn best_quote(tender: &mut Tender) -> Result<Quote> {
         }
     }
     let Some(quote) = quotes.best else {
-        return Err(quotes.refusal.expect("the rows give a quote or a refusal"));
+        return Err(quotes.refusal.expect("the items give a quote or a refusal"));
     };
     tender.bench.keep(KeptQuote {
         region: region.clone(),
@@ -115,6 +116,44 @@ pub(super) fn quote_of_rounds(
     Ok(quotes.best.map(|quote| (verdict, quote)))
 }
 
+/// Gives the route of a quote that has won. For a long search, it first compares the pivots.
+pub(super) fn final_route(quote: Quote, tender: &Tender) -> Result<Route> {
+    let Quote { mut route, nanos } = quote;
+    let (instance, limits) = (&route.scanned(tender.query.region), &tender.bench.limits);
+    let Method::Search(SearchMethod {
+        branching: Branching::Items { pivot: Some(pivot) },
+        ..
+    }) = &mut route.method
+    else {
+        return Ok(route);
+    };
+    let per_pivot =
+        instance.most_tiles() as f64 * SAMPLE_FOR_PIVOTS as f64 * NANOS_PER_SAMPLED_NODE;
+    let affordable = (SHARE_FOR_PIVOTS * nanos / per_pivot) as usize;
+    if affordable < 2 || nanos.is_infinite() {
+        return Ok(route);
+    }
+    let matrix = Arc::new(Matrix::new(instance, limits)?);
+    let symmetries = Symmetries::of(&matrix);
+    let mut survey = Survey {
+        sample_size: SAMPLE_FOR_PIVOTS,
+        most_nanos: MOST_NANOS,
+    };
+    for other in symmetries.pivots().into_iter().take(affordable) {
+        let tree = tree_around(Some(other), &matrix, &symmetries);
+        let of_other = survey.guess_nanos(&tree, &limits.control)?;
+        if of_other < survey.most_nanos {
+            (*pivot, survey.most_nanos) = (other, of_other);
+        }
+    }
+    Ok(route)
+}
+
+fn tree_around(pivot: Option<u32>, matrix: &Arc<Matrix>, symmetries: &Symmetries) -> Arc<dyn Tree> {
+    let orbits = pivot.map(|it| symmetries.orbits(it).expect("it is a pivot"));
+    Arc::new(ItemTree::new(matrix.clone(), orbits))
+}
+
 /// A tree needs the region's own cells and tiles, but for rows and columns that can be taken out.
 fn thinning(tender: &Tender) -> Rewrite {
     Rewrite::choose(tender.query).thinning()
@@ -144,6 +183,10 @@ fn pruning_for(purpose: Purpose) -> Pruning {
     one_of([Pruning::Full, Pruning::None], purpose)
 }
 
+pub(super) fn too_many_placements() -> Error {
+    Error::size("the board has too many placements to search")
+}
+
 #[derive(Default)]
 struct Quotes {
     best: Option<Quote>,
@@ -155,10 +198,10 @@ impl Quotes {
         self.best.map_or(f64::INFINITY, |it| it.nanos)
     }
 
-    fn survey(&self, survey: Survey) -> Survey {
+    fn survey(&self) -> Survey {
         Survey {
             most_nanos: MOST_NANOS.min(LOSS_PAST_DOUBT * self.best_nanos()),
-            ..survey
+            ..Survey::QUICK
         }
     }
 
@@ -182,9 +225,7 @@ impl Quotes {
     ) -> Result<()> {
         let (purpose, limits) = (tender.query.purpose, &tender.bench.limits);
         let tree = branching.tree(&setup.instance, pruning_for(purpose), limits)?;
-        let nanos = self
-            .survey(Survey::QUICK)
-            .guess_nanos(&tree, &limits.control)?;
+        let nanos = self.survey().guess_nanos(&tree, &limits.control)?;
         self.add(branching, nanos, setup, purpose);
         Ok(())
     }
@@ -197,6 +238,10 @@ impl Quotes {
     }
 
     fn by_rows(&mut self, tender: &mut Tender) -> Result<()> {
+        // Unless many supplies keep its nodes apart, a DP merges this very tree, and is faster.
+        if tender.named.is_none() && !has_many_counters(tender.query.region) {
+            return Ok(());
+        }
         let setup = tender.setup()?;
         self.add_branching(Branching::Rows, &setup, tender)
     }
@@ -207,37 +252,13 @@ impl Quotes {
         let orientations = orientation::best_two(&rewrite.thinned(query.region));
         let setup = Setup::new(query.region, rewrite, one_of(orientations, query.purpose));
         if tender.named.is_none() && bits_of_matrix(&setup.instance) > MOST_BITS_UNASKED {
-            return Ok(());
+            return Err(too_many_placements());
         }
         let matrix = Arc::new(Matrix::new(&setup.instance, limits)?);
         let symmetries = Symmetries::of(&matrix);
-        let pivots = one_of([symmetries.pivots(), Vec::new()], query.purpose);
-        let tree_of = |pivot: Option<u32>| -> Arc<dyn Tree> {
-            let orbits = pivot.map(|it| symmetries.orbits(it).expect("it is a pivot"));
-            Arc::new(ItemTree::new(matrix.clone(), orbits))
-        };
-        let mut pivot = pivots.first().copied();
-        let tree = tree_of(pivot);
-        let mut nanos = self
-            .survey(Survey::QUICK)
-            .guess_nanos(&tree, &limits.control)?;
-
-        let sampled_nodes = setup.instance.most_tiles() as f64 * SAMPLE_FOR_PIVOTS as f64;
-        let per_pivot = sampled_nodes * COST_OF_SAMPLED_NODE * tree.nanos_per_node() as f64;
-        let affordable = (SHARE_FOR_PIVOTS * nanos / per_pivot) as usize;
-        if nanos.is_finite() && affordable.min(pivots.len()) > 1 {
-            nanos = f64::INFINITY;
-            for &other in pivots.iter().take(affordable) {
-                let survey = Survey {
-                    sample_size: SAMPLE_FOR_PIVOTS,
-                    most_nanos: nanos.min(MOST_NANOS),
-                };
-                let of_other = survey.guess_nanos(&tree_of(Some(other)), &limits.control)?;
-                if of_other < nanos {
-                    (pivot, nanos) = (Some(other), of_other);
-                }
-            }
-        }
+        let pivot = one_of([symmetries.pivots().first().copied(), None], query.purpose);
+        let tree = tree_around(pivot, &matrix, &symmetries);
+        let nanos = self.survey().guess_nanos(&tree, &limits.control)?;
         self.add(Branching::Items { pivot }, nanos, &setup, query.purpose);
         Ok(())
     }

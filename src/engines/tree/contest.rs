@@ -30,7 +30,7 @@ const FIRST_BOUND_PER_CELL: f64 = 4e4;
 const OVERRUN: f64 = 2.0;
 /// The search for a tree gets this share of the scan's time.
 const SHARE_OF_SEARCH: f64 = 0.25;
-/// If a depth-first search could count the board, all turns together get this share of its time.
+/// If a depth-first search could count the board, no later turn is longer than this share of that.
 const SHARE_AGAINST_SEARCH: f64 = 0.1;
 /// A scan that is quicker than this would gain nothing from a tree.
 const LEAST_TO_BEAT: f64 = 2e7;
@@ -86,6 +86,12 @@ fn is_small_box_of_pieces(tender: &mut Tender) -> Result<bool> {
         && search::nanos_if_feasible(tender)?.is_some_and(|nanos| nanos < MOST_NANOS))
 }
 
+/// Whether a depth-first search would be through too soon to be worth a turn with this bound.
+fn is_search_sooner(bound: f64, tender: &mut Tender) -> Result<bool> {
+    let nanos = search::nanos_if_feasible(tender)?;
+    Ok(nanos.is_some_and(|nanos| SHARE_AGAINST_SEARCH * nanos < bound))
+}
+
 /// What a seed draws must not depend on the clock, so a draw goes by the model alone.
 fn tree_to_draw(
     cover: &ExplicitCover,
@@ -123,16 +129,6 @@ impl Contest<'_> {
             }
             bound = bound.min(scan);
         }
-        let Some(search) = search::nanos_if_feasible(tender)? else {
-            return self.take_turns(bound, tender);
-        };
-        let patience = Duration::from_secs_f64(SHARE_AGAINST_SEARCH * search / 1e9);
-        let tree = tender.within(patience, |tender| self.take_turns(bound, tender))?;
-        Ok(tree.flatten().filter(|tree| tree.nanos() < search))
-    }
-
-    /// Does so once the scan has had its head start. At first it is taken to last for `bound`.
-    fn take_turns(&self, mut bound: f64, tender: &mut Tender) -> Result<Option<ChosenTree>> {
         loop {
             let tree = self.look(self.guess.max(bound), bound, tender)?;
             let is_usable = self.is_usable(&tree, tender);
@@ -153,10 +149,18 @@ impl Contest<'_> {
             drop(tree);
             let Some(scan) = nanos_of_scan(OVERRUN * bound, tender)? else {
                 bound *= 2.0 * OVERRUN;
+                if is_search_sooner(bound, tender)? {
+                    return Ok(None);
+                }
                 continue;
             };
             let last_bound = self.last_bound(scan, seeming_nanos);
             if scan < tree_nanos && last_bound < LEAST_TO_BEAT.max(2.0 * bound) {
+                return Ok(None);
+            }
+            // With the scan's time known, only a search that is faster than both is a reason to
+            // stop.
+            if is_search_sooner(SHARE_AGAINST_SEARCH * scan.min(seeming_nanos), tender)? {
                 return Ok(None);
             }
             let tree = self.look(scan, last_bound, tender)?;

@@ -54,8 +54,7 @@ impl Patience {
 }
 
 impl Instance {
-    /// Looks for a colouring which proves that there is no tiling. `None` proves nothing.
-    pub fn colouring_that_forbids(&self, patience: Patience) -> Option<Colouring> {
+    pub(super) fn find_colouring(&self, patience: Patience) -> Option<Colouring> {
         // Any number of single cells makes up for any tally.
         let fills_at_will = |(tile, image): (usize, &Shape)| {
             image.area() == 1 && self.tiles[tile].supply.exact().is_none()
@@ -87,7 +86,8 @@ impl Instance {
         if least_nanos + u128::from(pattern.volume()) > u128::from(*nanos_left) {
             return None;
         }
-        // A vector has the cells of each colour, and then the copies of each tile that has no choice.
+        // A vector has the cells of each colour, and then the copies of each tile that has no
+        // choice.
         let (of_board, cells_tallied) = pattern.tally(&self.board);
         let copies = exact_tiles
             .iter()
@@ -142,8 +142,7 @@ impl Instance {
         }
         let is_small = self.nanos_to_lay_all() <= MOST_NANOS_TO_CHECK_BOARD;
         let placements = if is_small { self } else { &stand_in };
-        let mut forms =
-            Colouring::forms(self.board.clone(), pattern, numbers, under_tiles, of_board);
+        let mut forms = Colouring::forms(pattern, numbers, under_tiles, of_board);
         forms.find(|it| it.has_unequal_sums(self) && it.holds_under_each_tile(placements))
     }
 

@@ -8,7 +8,7 @@ use dashu_int::ops::RemEuclid;
 use super::combinations::MODULUS;
 use super::pattern::Pattern;
 use crate::arith::gcd;
-use crate::grid::{CellSet, Vector};
+use crate::grid::Vector;
 use crate::model::Instance;
 
 /// Whole numbers up to this size are easier to follow than residues.
@@ -19,14 +19,10 @@ const LARGEST_MODULUS: i64 = 128;
 const MOST_TILES_NAMED: usize = 12;
 
 /// A number for each cell, such that the numbers under each copy of a tile have the same sum
-/// wherever it lies. If the tiles together then have another sum than the board, there is no tiling.
+/// wherever it lies. If the tiles together then have another sum than the board, there is no
+/// tiling.
 #[derive(Clone, Debug)]
-pub(crate) struct Colouring {
-    #[cfg_attr(
-        not(feature = "cli"),
-        expect(dead_code, reason = "only the program draws it")
-    )]
-    board: CellSet,
+pub(super) struct Colouring {
     pattern: Pattern,
     /// The number of each colour.
     numbers: Vec<i64>,
@@ -41,7 +37,6 @@ pub(crate) struct Colouring {
 impl Colouring {
     /// Lists the colourings that numbers modulo [`MODULUS`] may come down to, from the plainest on.
     pub(super) fn forms(
-        board: CellSet,
         pattern: Pattern,
         numbers: Vec<i64>,
         under_tiles: Vec<i64>,
@@ -60,7 +55,6 @@ impl Colouring {
             let reduced =
                 |list: &[i64]| list.iter().map(|it| reduce(it / factor, modulus)).collect();
             Self {
-                board: board.clone(),
                 pattern,
                 numbers: reduced(&numbers),
                 modulus,
@@ -70,13 +64,7 @@ impl Colouring {
         })
     }
 
-    /// Gives the number on a cell, unless that is covered or off the board.
-    #[cfg(feature = "cli")]
-    pub fn number_if_free(&self, cell: Vector) -> Option<i64> {
-        self.board.has(cell).then(|| self.number_at(cell))
-    }
-
-    fn number_at(&self, cell: Vector) -> i64 {
+    pub fn number_at(&self, cell: Vector) -> i64 {
         self.numbers[self.pattern.colour(cell)]
     }
 
@@ -125,8 +113,9 @@ impl Colouring {
     }
 
     /// Says why the instance that it was found for has no tiling.
-    pub fn reason(&self, instance: &Instance) -> String {
-        if self.pattern.is_chessboard(instance.lattice()) {
+    pub(super) fn reason(&self, instance: &Instance) -> String {
+        let is_imbalance = self.modulus.is_none() && self.under_tiles.iter().all(|&sum| sum == 0);
+        if is_imbalance && self.pattern.is_chessboard(instance.lattice()) {
             let (more, than) = match self.of_board[0].abs_diff(self.of_board[1]) {
                 0 => ("as many".into(), "as"),
                 excess => (format!("{excess} more"), "than"),
@@ -151,6 +140,10 @@ impl Colouring {
 
     fn describe_numbers(&self, instance: &Instance) -> String {
         let Pattern { periods, .. } = self.pattern;
+        if self.pattern.is_chessboard(instance.lattice()) {
+            let [dark, light] = [self.numbers[0], self.numbers[1]];
+            return format!("{dark} and {light} on the two colours of a chessboard");
+        }
         if !self.pattern.is_block() {
             return format!("numbers on the diagonals that repeat after {}", periods[0]);
         }

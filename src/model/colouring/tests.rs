@@ -172,6 +172,7 @@ fn the_classic_boards_are_ruled_out_before_a_count() {
         ("47x47", "2x2,3x3"),
         ("6x6x6", "1x2x4"),
         ("30x50", "1x20"),
+        ("30000x30000", "1000x4000"),
         ("14x15", "hexominoes:1"),
         ("1000000000000000002x1000002", "1x4"),
     ] {
@@ -190,9 +191,7 @@ fn numbers_that_prove_nothing_fail_their_check() {
     let pattern = Pattern::all_for(&instance)[0];
     let (of_board, _) = pattern.tally(&instance.board);
     let colouring = |numbers: [i64; 2], under_tiles: [i64; 2]| {
-        let board = instance.board.clone();
         let mut forms = Colouring::forms(
-            board,
             pattern,
             numbers.into(),
             under_tiles.into(),

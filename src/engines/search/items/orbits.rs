@@ -96,8 +96,8 @@ impl<'a> Symmetries<'a> {
             }
         };
         let images: BTreeSet<_> = self.all.iter().map(image).collect::<Option<_>>()?;
-        // The marks of a rule need not be symmetric, so a cell may have a filler where its image has
-        // none.
+        // The marks of a rule need not be symmetric, so a cell may have a filler where its image
+        // has none.
         let are_wanted = images.iter().all(|&image| matrix.wants_once(image));
         let suits = are_wanted && images.len() <= MOST_IMAGES_OF_PIVOT;
         suits.then_some(images)

@@ -13,4 +13,6 @@ mod rounds;
 mod tree;
 
 pub(super) use rounds::Rounds;
-pub(super) use tree::{MOST_TILES, SkylineTree, best_orientation, suits, wants_fewest_tiles};
+pub(super) use tree::{
+    FEW_TILES, MOST_TILES, SkylineTree, best_orientation, suits, wants_fewest_tiles,
+};

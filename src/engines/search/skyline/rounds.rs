@@ -18,8 +18,6 @@ use crate::error::{Error, Result};
 use crate::model::Instance;
 use crate::runtime::{Budget, Cpu, Limits};
 
-/// A round is expected to take this many times as long as the one before.
-const GROWTH: f64 = 8.0;
 /// A round has at least this many branches, since the first may be long too.
 const LEAST_BRANCHES: usize = 16;
 /// The size of a round is guessed once it has run for this many nanoseconds.
@@ -36,6 +34,9 @@ pub(in crate::engines::search) struct Rounds {
 }
 
 impl Rounds {
+    /// A round is expected to take this many times as long as the one before.
+    pub const GROWTH: f64 = 8.0;
+
     /// Starts at a number of tiles, with about so many branches. No tiling may have fewer tiles.
     pub fn new(
         instance: &Instance,
@@ -79,7 +80,7 @@ impl Rounds {
         self.tree.most_tiles.expect("each round has a limit")
     }
 
-    pub fn tree(&self) -> Arc<dyn Tree> {
+    fn tree(&self) -> Arc<dyn Tree> {
         self.tree.clone()
     }
 
@@ -93,7 +94,7 @@ impl Rounds {
     }
 
     fn start_next(&mut self, budget: &Budget) -> Result<()> {
-        let branches = branches_for(GROWTH * self.scan.nanos() as f64);
+        let branches = branches_for(Self::GROWTH * self.scan.nanos() as f64);
         *self = Self {
             effort: self.effort(),
             ..Self::new(
@@ -117,7 +118,7 @@ impl Rounds {
             .is_infinite()
         {
             return Err(Error::size(format!(
-                "no tiling has fewer than {} tiles, and a search of those would take days",
+                "a tiling needs at least {} tiles, and to search for one with so many would take days",
                 self.tiles()
             )));
         }

@@ -18,8 +18,10 @@ const MOST_SIDE: u64 = 1 << 20;
 const MOST_CELLS_WITH_HOLES: u128 = 1 << 22;
 /// The rounds take exponential time in the tiles, and are hopeless with more than this many.
 pub(in crate::engines::search) const MOST_TILES: u64 = 64;
+/// Up to about this many tiles, the rounds are likely to beat any other method.
+pub(in crate::engines::search) const FEW_TILES: u64 = 16;
 /// A node takes this long, and a nanosecond more for each rectangle.
-const LEAST_NANOS_PER_NODE: u64 = 25;
+const LEAST_NANOS_PER_NODE: u64 = 70;
 
 pub(in crate::engines::search) struct SkylineTree {
     pub(super) instance: Instance,
