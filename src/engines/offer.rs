@@ -69,7 +69,7 @@ pub(crate) trait Bidder: Sync {
         Ok(false)
     }
 
-    /// Forecasts a whole board in a moment, if narrow parts of it would say nothing of the whole.
+    /// Forecasts a whole board in a moment, if the engine's cost cannot be told from narrow parts of it.
     fn guess(&self, _whole: &Instance, _bench: &mut Workbench) -> Result<Option<Forecast>> {
         Ok(None)
     }

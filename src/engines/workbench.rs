@@ -18,6 +18,8 @@ pub(crate) struct Workbench {
     pub cpu: Arc<Cpu>,
     /// The advice to give if the region at hand is refused for want of memory in the end.
     pub remedy: Option<Message>,
+    /// Whether the regions are small parts of a board, from which its cost is to be foretold.
+    pub is_on_parts: bool,
     kept: Vec<Box<dyn Prepared>>,
 }
 
@@ -33,6 +35,7 @@ impl Workbench {
             limits,
             cpu: Arc::new(cpu),
             remedy: None,
+            is_on_parts: false,
             kept: Vec::new(),
         }
     }

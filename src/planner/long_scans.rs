@@ -79,11 +79,12 @@ impl Solver {
             let region = &query.region.middle_part(sides);
             if region.board.free_cells() > 0 {
                 let goal = Goal::Forecast;
-                *forecast = self.forecast_region(Query {
+                let part = Query {
                     region,
                     goal,
                     ..query
-                })?;
+                };
+                *forecast = self.on_parts(|it| it.forecast_region(part))?;
             }
         }
         let [shortest, short, last] = forecasts;

@@ -7,6 +7,7 @@ use super::parts::{cross_section, length, narrow_sides};
 use super::router;
 use super::solver::Solver;
 use crate::arith::{Ring, Track};
+use crate::cover::has_many_counters;
 use crate::engines::{BIDDERS, Forecast, Goal, Purpose, Query, Route, traits_of};
 use crate::error::{ErrorKind, Result};
 use crate::model::Instance;
@@ -29,9 +30,16 @@ impl Solver {
         let guess = BIDDERS
             .iter()
             .find_map(|it| it.guess(whole, &mut self.bench).transpose());
-        let forecast = match guess {
-            Some(guess) => guess?,
-            None => self.forecast_by_width(whole, ring)?,
+        let by_width = |solver: &mut Self| solver.on_parts(|it| it.forecast_by_width(whole, ring));
+        let forecast = match guess.transpose()? {
+            None => by_width(self)?,
+            // A box of pieces has few ways onto a narrow part of its board.
+            Some(guess) if has_many_counters(whole) => guess,
+            Some(guess) => match by_width(self) {
+                Ok(scan) if scan.seconds < guess.seconds && self.fits(&scan) => scan,
+                Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
+                _ => guess,
+            },
         };
         Ok(Forecast {
             is_rough: true,
@@ -80,12 +88,11 @@ impl Solver {
             ..narrow
         };
 
-        let fits = |forecast: &Forecast| self.bench.limits.budget.could_hold(forecast.bytes as u64);
         let mut forecast = widened(widest.as_routed, more_digits);
-        if let Some(leanest) = widest.leanest.filter(|_| !fits(&forecast)) {
+        if let Some(leanest) = widest.leanest.filter(|_| !self.fits(&forecast)) {
             forecast = widened(leanest, 1.0);
         }
-        if !fits(&forecast)
+        if !self.fits(&forecast)
             && traits_of(forecast.engine).uses_disk
             && self.bench.limits.scratch.is_some()
         {
@@ -93,6 +100,18 @@ impl Solver {
             forecast.bytes = self.bench.limits.budget.room() as f64;
         }
         Ok(forecast)
+    }
+
+    fn fits(&self, forecast: &Forecast) -> bool {
+        self.bench.limits.budget.could_hold(forecast.bytes as u64)
+    }
+
+    /// Runs work whose regions are small parts of the board.
+    pub(super) fn on_parts<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.bench.is_on_parts, true);
+        let result = work(self);
+        self.bench.is_on_parts = before;
+        result
     }
 
     fn sample(&mut self, query: Query) -> Result<Sample> {

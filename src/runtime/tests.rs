@@ -152,7 +152,7 @@ fn an_estimate_is_rough_only_if_it_cannot_be_planned_soon() {
 
 #[test]
 fn a_rough_estimate_does_not_take_a_large_puzzle_for_a_small_one() {
-    let puzzle = problem("14x15", "hexominoes:1");
+    let puzzle = problem("staircase:20", "hexominoes:1");
     let rough = puzzle.estimate(&stalling()).unwrap();
     assert!(rough.is_rough);
     assert!(rough.seconds > 1e9, "{rough:?}");

@@ -103,7 +103,7 @@ impl Bidder for SearchBidder {
     }
 
     fn may_have_room(&self, tender: &mut Tender) -> Result<bool> {
-        if !tender.query.goal.is_total() || tender.was_refused(Engine::Search) {
+        if !is_open_to(tender) || tender.was_refused(Engine::Search) {
             return Ok(false);
         }
         let quote = match quote_of_rounds(tender, FIRST_TURN)? {
@@ -140,24 +140,33 @@ impl Bidder for SearchBidder {
         })
     }
 
-    /// A box of pieces has few ways onto a narrow part of its board, so it is costed as a search.
     fn guess(&self, whole: &Instance, bench: &mut Workbench) -> Result<Option<Forecast>> {
-        /// A sample of this size gives the size of a tree to within a factor of two.
-        const SAMPLE_SIZE: usize = 64;
-
-        if !has_many_counters(whole) {
+        if !has_few_tiles(whole) {
             return Ok(None);
         }
-        let query = Query::exact(whole, Goal::Forecast);
-        let quote = unless_too_large(best_quote(&mut Tender::new(query, Engine::Auto, bench)))?;
-        let Some(Quote { route, .. }) = quote else {
-            return Ok(None);
-        };
-        let Method::Search(method) = route.method else {
-            unreachable!("the search quotes its own routes");
-        };
-        unless_too_large(method.time(&route.scanned(whole), SAMPLE_SIZE, bench))
+        let tender = &mut Tender::new(Query::exact(whole, Goal::Forecast), Engine::Auto, bench);
+        if has_many_counters(whole) {
+            return forecast_in_a_moment(tender);
+        }
+        // The other half of the time is for the guess at a scan.
+        let patience = tender.bench.limits.control.time_left() / 2;
+        Ok(tender.within(patience, forecast_in_a_moment)?.flatten())
     }
+}
+
+fn forecast_in_a_moment(tender: &mut Tender) -> Result<Option<Forecast>> {
+    /// A sample of this size gives the size of a tree to within a factor of two.
+    const SAMPLE_SIZE: usize = 64;
+
+    let region = tender.query.region;
+    let is_of_use = |it: &Quote| it.nanos.is_finite() || has_many_counters(region);
+    let Some(Quote { route, .. }) = unless_too_large(best_quote(tender))?.filter(is_of_use) else {
+        return Ok(None);
+    };
+    let Method::Search(method) = route.method else {
+        unreachable!("the search quotes its own routes");
+    };
+    unless_too_large(method.time(&route.scanned(region), SAMPLE_SIZE, tender.bench))
 }
 
 /// Keeps a quote, if there is one, for the route that is asked for next. It says whether there is.
@@ -176,7 +185,7 @@ fn unless_too_large<T>(result: Result<T>) -> Result<Option<T>> {
 
 /// Guesses the time of the search on one thread, if it is open to the query and could finish.
 pub(crate) fn nanos_if_feasible(tender: &mut Tender) -> Result<Option<f64>> {
-    if !tender.query.goal.is_total() || tender.named.is_some() {
+    if !is_open_to(tender) || tender.named.is_some() {
         return Ok(None);
     }
     let quote = match quote_of_rounds(tender, FIRST_TURN)? {
@@ -197,7 +206,7 @@ fn quote_if_fastest(tender: &mut Tender) -> Result<Option<Quote>> {
     let region = tender.query.region;
     let is_box = has_many_counters(region);
     let may_win = has_few_tiles(region) || skyline::wants_fewest_tiles(region);
-    if !is_box && (!may_win || is_scan_quick(tender)?) {
+    if !is_box && (!may_win || !is_open_to(tender) || is_scan_quick(tender)?) {
         return Ok(None);
     }
     if let Some(quote) = rounds_if_fastest(tender)? {
@@ -219,6 +228,13 @@ fn quote_if_fastest(tender: &mut Tender) -> Result<Option<Quote>> {
         method.most_nanos = Some((OVERRUN * quote.nanos + LEAST_TRIAL_NANOS) as u64);
     }
     Ok(Some(quote))
+}
+
+/// That a search wins on a small part of a board says nothing of the whole, unless the tiles are a
+/// box of pieces.
+fn is_open_to(tender: &Tender) -> bool {
+    let query = tender.query;
+    query.goal.is_total() && (!tender.bench.is_on_parts || has_many_counters(query.region))
 }
 
 /// Whether a tiling has few enough tiles to choose that a search may be worth a look.

@@ -15,6 +15,8 @@ use crate::runtime::Control;
 pub(super) const MOST_NANOS: f64 = 1e14;
 /// Each node of a sample is reached anew from the root, so a deeper tree is not sampled.
 const MOST_LEVELS: usize = 1024;
+/// The clock is read at each level, and after as many nodes as take a search this long.
+const NANOS_BETWEEN_CHECKS: u64 = 50_000;
 
 /// A node that stands for some number of nodes.
 struct Sampled {
@@ -49,13 +51,17 @@ impl Survey {
             }
         };
         wait(&mut by_level, tree.roots(), 1.0);
+        let nodes_per_check = NANOS_BETWEEN_CHECKS.div_ceil(tree.nanos_per_node());
         let mut nanos = 0.0;
         for _ in 0..=MOST_LEVELS {
             let Some((_, waiting)) = by_level.pop_first() else {
                 return Ok(nanos);
             };
-            for one in thinned(waiting, self.sample_size, &mut random) {
-                control.check()?;
+            let sample = thinned(waiting, self.sample_size, &mut random);
+            for (number, one) in (0..).zip(sample) {
+                if number % nodes_per_check == 0 {
+                    control.check()?;
+                }
                 nanos += one.stands_for * tree.nanos_per_node() as f64;
                 if nanos > self.most_nanos {
                     return Ok(f64::INFINITY);

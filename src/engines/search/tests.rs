@@ -191,7 +191,7 @@ fn the_rounds_find_the_fewest_tiles_though_they_are_saved_at_each_step() {
     let (limits, cpu) = (&Limits::none(), Arc::new(Cpu::new(Some(2))));
     let (mut with_tilings, mut deepened) = (0, 0);
     for _ in 0..300 {
-        let mut instance = random_instance(&RECTANGLES, 7, random);
+        let mut instance = random_instance(&RECTANGLES, 6, random);
         (instance.track, instance.chooses_one) = (Track::Least, false);
         instance.tiles.iter_mut().for_each(|tile| tile.weight = 1);
         assert!(skyline::wants_fewest_tiles(&instance));

@@ -118,8 +118,8 @@ fn a_search_goes_on_from_every_step() {
 fn a_search_of_a_solid_or_a_skyline_goes_on_from_every_step() {
     let mut options = with(Engine::Search);
     options.threads = Some(2);
-    let squares: Vec<_> = (1..=46).map(|side| format!("{side}x{side}")).collect();
-    let fewest = tracked(Instance::parse("47x46", &squares.join(",")), Track::Least);
+    let squares: Vec<_> = (1..=53).map(|side| format!("{side}x{side}")).collect();
+    let fewest = tracked(Instance::parse("59x53", &squares.join(",")), Track::Least);
     let solid = Instance::parse("3x4x5", "pentominoes:1");
     let limited = Instance::parse("21x21", "1x1:1,2x2:2,3x3:3,4x4:4,5x5:5,6x6:6");
     for instance in [fewest, solid] {

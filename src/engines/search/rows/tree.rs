@@ -204,12 +204,24 @@ impl Tree for RowTree {
 
     /// It is the first open cell.
     fn level(&self, branch: &Branch) -> usize {
-        let mut holes = self.holes.clone();
-        let moves = branch.moves.iter().map(|&it| self.moves[it as usize]);
-        for cell in moves.flat_map(|one| one.cell_numbers()) {
-            holes[cell] = 1;
+        let mut moves: Vec<_> = branch
+            .moves
+            .iter()
+            .map(|&it| &self.moves[it as usize])
+            .collect();
+        moves.sort_unstable_by_key(|one| one.site);
+        let mut moves = moves.into_iter().peekable();
+        // There is a bit for each cell from the site on.
+        let (mut site, mut covered) = (0, 0);
+        loop {
+            if let Some(one) = moves.next_if(|one| one.site as usize == site) {
+                covered |= one.cells;
+            }
+            if (covered | self.holes[site]) & 1 == 0 {
+                return site;
+            }
+            (site, covered) = (site + 1, covered >> 1);
         }
-        holes.iter().take_while(|&&hole| hole == 1).count()
     }
 
     fn nanos_per_node(&self) -> u64 {
