@@ -20,7 +20,7 @@ use crate::model::{Instance, Placed, sort_tiling};
 const FIRST_DUE: u64 = 50_000_000;
 const FIRST_DUE_PER_CELL: u64 = 200_000;
 /// The draw may have done this many times the work of each finder.
-const LEAD: u64 = 3;
+const LEAD: u64 = 6;
 /// A model cannot stop the draw within a step. So it is given up if a turn takes this many times as
 /// long as its work should, and two seconds more.
 const OVERRUN: u32 = 8;

@@ -17,12 +17,15 @@ const BRANCHES: usize = 256;
 const NANOS_PER_LOOK: u64 = 50_000;
 /// The other finders' work is measured by a slower model than that of the trees.
 const WORK_PER_100_NANOS: u64 = 150;
+/// To hand a tiling over takes about this long for each cell, which may be longer than to find it.
+const WORK_PER_CELL_LISTED: u64 = 50;
 
 pub(super) struct SearchListing {
     tree: Arc<dyn Tree>,
     branches: Vec<Branch>,
     descent: Option<Box<dyn Descent>>,
     nodes: u64,
+    cells_listed: u64,
     _reservation: Reservation,
 }
 
@@ -37,6 +40,7 @@ impl SearchListing {
             branches,
             descent: None,
             nodes: 0,
+            cells_listed: 0,
             _reservation,
         })
     }
@@ -53,7 +57,11 @@ impl Finder for SearchListing {
         let halt = descent.advance(nodes_before + NANOS_PER_LOOK.div_ceil(tree.nanos_per_node()));
         self.nodes += descent.nodes() - nodes_before;
         let look = match halt {
-            Halt::AtTiling => Look::Listed(descent.tiling()),
+            Halt::AtTiling => {
+                let tiling = descent.tiling();
+                self.cells_listed += tiling.iter().map(|it| it.cells.len() as u64).sum::<u64>();
+                Look::Listed(tiling)
+            }
             Halt::Paused => Look::Nothing,
             Halt::Exhausted => return Ok(Look::Nothing),
         };
@@ -63,5 +71,6 @@ impl Finder for SearchListing {
 
     fn work(&self) -> u64 {
         self.nodes * self.tree.nanos_per_node() * WORK_PER_100_NANOS / 100
+            + self.cells_listed * WORK_PER_CELL_LISTED
     }
 }

@@ -23,9 +23,12 @@ const LEAST_TO_BEAT: f64 = 1e8;
 /// A tree that seems this many times as slow as the best is not sampled to its end.
 const LOSS_PAST_DOUBT: f64 = 4.0;
 /// The pivots are compared during this share of the time that the search is guessed to take.
-const SHARE_FOR_PIVOTS: f64 = 0.04;
-/// A sample of this size tells two pivots apart if one is faster by a third or so.
-const SAMPLE_FOR_PIVOTS: usize = 256;
+const SHARE_FOR_PIVOTS: f64 = 0.08;
+/// Half of that is for the heats, whose samples give a time to within a half or so. The rest is for
+/// the final, whose largest samples give it to within a tenth.
+const SAMPLE_OF_HEATS: usize = 128;
+const FINALISTS: usize = 4;
+const MOST_SAMPLE_OF_FINAL: usize = 2048;
 /// A node of a sample takes about this long, since it is reached from the root.
 const NANOS_PER_SAMPLED_NODE: f64 = 4000.0;
 /// Unless the search is asked for by name, it makes no matrix of more bits than this, which take
@@ -127,25 +130,34 @@ pub(super) fn final_route(quote: Quote, tender: &Tender) -> Result<Route> {
     else {
         return Ok(route);
     };
-    let per_pivot =
-        instance.most_tiles() as f64 * SAMPLE_FOR_PIVOTS as f64 * NANOS_PER_SAMPLED_NODE;
-    let affordable = (SHARE_FOR_PIVOTS * nanos / per_pivot) as usize;
-    if affordable < 2 || nanos.is_infinite() {
+    // This is the sample that could be afforded if it were all for one pivot.
+    let per_unit = instance.most_tiles() as f64 * NANOS_PER_SAMPLED_NODE;
+    let affordable = (SHARE_FOR_PIVOTS * nanos / per_unit) as usize;
+    let entrants = affordable / 2 / SAMPLE_OF_HEATS;
+    if entrants < 2 || nanos.is_infinite() {
         return Ok(route);
     }
     let matrix = Arc::new(Matrix::new(instance, limits)?);
     let symmetries = Symmetries::of(&matrix);
-    let mut survey = Survey {
-        sample_size: SAMPLE_FOR_PIVOTS,
-        most_nanos: MOST_NANOS,
-    };
-    for other in symmetries.pivots().into_iter().take(affordable) {
-        let tree = tree_around(Some(other), &matrix, &symmetries);
-        let of_other = survey.guess_nanos(&tree, &limits.control)?;
-        if of_other < survey.most_nanos {
-            (*pivot, survey.most_nanos) = (other, of_other);
+    let fastest_first = |pivots: &[u32], most: usize, sample_size| -> Result<Vec<u32>> {
+        let mut survey = Survey {
+            sample_size,
+            most_nanos: MOST_NANOS,
+        };
+        let mut timed = Vec::new();
+        for &pivot in pivots.iter().take(most) {
+            let tree = tree_around(Some(pivot), &matrix, &symmetries);
+            let nanos = survey.guess_nanos(&tree, &limits.control)?;
+            survey.most_nanos = survey.most_nanos.min(LOSS_PAST_DOUBT * nanos);
+            timed.push((nanos, pivot));
         }
-    }
+        timed.sort_by(|one, other| one.0.total_cmp(&other.0));
+        Ok(timed.into_iter().map(|(_, pivot)| pivot).collect())
+    };
+    // The best of many rough guesses is often just the luckiest, so the best few meet again.
+    let ranked = fastest_first(&symmetries.pivots(), entrants, SAMPLE_OF_HEATS)?;
+    let sample_of_final = (affordable / 2 / FINALISTS.min(ranked.len())).min(MOST_SAMPLE_OF_FINAL);
+    *pivot = fastest_first(&ranked, FINALISTS, sample_of_final)?[0];
     Ok(route)
 }
 

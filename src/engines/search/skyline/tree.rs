@@ -21,7 +21,7 @@ pub(in crate::engines::search) const MOST_TILES: u64 = 64;
 /// Up to about this many tiles, the rounds are likely to beat any other method.
 pub(in crate::engines::search) const FEW_TILES: u64 = 16;
 /// A node takes this long, and a nanosecond more for each rectangle.
-const LEAST_NANOS_PER_NODE: u64 = 70;
+const LEAST_NANOS_PER_NODE: u64 = 40;
 
 pub(in crate::engines::search) struct SkylineTree {
     pub(super) instance: Instance,
