@@ -1,7 +1,9 @@
 //! A board: the cells to be tiled, each at its position in the board's drawing.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 use std::ops::{Range, RangeInclusive};
+use std::sync::Arc;
 
 use super::{Bitboard, Cell, CellSet, DrawingMap, Lattice, Point, Vector};
 use crate::error::{Error, Result};
@@ -27,7 +29,11 @@ pub struct Board {
     /// The cells that are drawn, free or covered, in the same box as `free`. Unless the lattice is
     /// slanted, they fill the box.
     outline: CellSet,
+    /// The free cells that must be covered, in the same box. It is `None` if they all must.
+    required: Option<CellSet>,
     map: DrawingMap,
+    /// The words that are written on cells, as on a calendar.
+    words: Arc<BTreeMap<Point, String>>,
 }
 
 /// The numbers of a board's size, `RxC` or `AxBxC`.
@@ -65,7 +71,9 @@ impl Board {
             extent,
             free,
             outline,
+            required: None,
             map,
+            words: Arc::default(),
         }
     }
 
@@ -89,16 +97,73 @@ impl Board {
         rows: RangeInclusive<u64>,
         cols: RangeInclusive<u64>,
     ) -> Result<()> {
-        let block = [layers, rows, cols];
-        if block.iter().any(RangeInclusive::is_empty) {
+        let runs = self.runs_in([layers, rows, cols])?;
+        if runs.is_empty() {
             return Ok(());
         }
+        self.free.remove(runs.iter().cloned())?;
+        if let Some(required) = &mut self.required {
+            required.remove(runs.into_iter())?;
+        }
+        self.required.take_if(|required| *required == self.free);
+        Ok(())
+    }
+
+    /// Lets the free cells of a block stay empty. The layers are `0..=0` unless the lattice has
+    /// layers. Fails as [`Self::remove`] does.
+    ///
+    /// ```
+    /// let mut board = tilecount::Board::rectangle(2, 4);
+    /// board.make_optional(0..=0, 0..=1, 3..=3)?;
+    /// assert_eq!(board.to_string(), "...+\n...+\n");
+    /// # Ok::<(), tilecount::Error>(())
+    /// ```
+    pub fn make_optional(
+        &mut self,
+        layers: RangeInclusive<u64>,
+        rows: RangeInclusive<u64>,
+        cols: RangeInclusive<u64>,
+    ) -> Result<()> {
+        let runs = self.runs_in([layers, rows, cols])?;
+        if runs.is_empty() {
+            return Ok(());
+        }
+        let mut required = self.required.as_ref().unwrap_or(&self.free).clone();
+        required.remove(runs.into_iter())?;
+        *self = self.clone().requiring(required);
+        Ok(())
+    }
+
+    /// Gives the board on which just these of the free cells must be covered.
+    pub(crate) fn requiring(self, required: CellSet) -> Self {
+        let required = (required != self.free).then_some(required);
+        Self { required, ..self }
+    }
+
+    /// Gives the free cells that must be covered, in the box of [`Self::cell_set`], unless all must.
+    pub(crate) fn required_cells(&self) -> Option<&CellSet> {
+        self.required.as_ref()
+    }
+
+    /// The number of free cells that may stay empty.
+    pub fn optional_cells(&self) -> u128 {
+        let required = self.required_cells().unwrap_or(&self.free);
+        self.free.free_cells() - required.free_cells()
+    }
+
+    /// Lists the runs of the bitboard's columns that a block of the drawing takes, each with its
+    /// row.
+    fn runs_in(&self, block: [RangeInclusive<u64>; 3]) -> Result<Vec<(usize, Range<usize>)>> {
+        if block.iter().any(RangeInclusive::is_empty) {
+            return Ok(Vec::new());
+        }
         self.check_is_within(block.each_ref().map(|range| *range.end()))?;
+        Bitboard::check_size(self.free.rows() as usize, self.free.cols() as usize)?;
         let [layers, rows, cols] =
             block.map(|range| *range.start() as usize..*range.end() as usize + 1);
         let lines = layers.flat_map(|layer| rows.clone().map(move |row| (layer, row)));
         let runs = lines.filter_map(|line| run_of(&self.outline, self.map, line, cols.clone()));
-        self.free.remove(runs)
+        Ok(runs.collect())
     }
 
     fn check_is_within(&self, position: [u64; 3]) -> Result<()> {
@@ -170,15 +235,28 @@ impl Board {
         mark.is_some_and(|mark| mark != COVERED)
     }
 
-    /// Gives the mark that its drawing has at a position: `#` for a covered cell, and `.`, `^` or
-    /// `v` for a free one. It gives `None` if no cell of the board is there.
+    /// Gives the mark that its drawing has at a position: `#` for a covered cell, `+` for one that
+    /// may stay empty, and `.`, `^` or `v` for any other. It gives `None` if no cell of the board is
+    /// there.
     pub fn mark_at(&self, position: Point) -> Option<char> {
         let cell = self.map.cell_at(position)?;
-        if self.free.has(cell) {
-            Some(self.map.pointer(cell).unwrap_or(FREE))
-        } else {
+        if !self.free.has(cell) {
             self.outline.has(cell).then_some(COVERED)
+        } else if self.required_cells().is_some_and(|it| !it.has(cell)) {
+            Some(OPTIONAL)
+        } else {
+            Some(self.map.pointer(cell).unwrap_or(FREE))
         }
+    }
+
+    /// Gives the words that are written on its cells, each with its position, in reading order.
+    pub fn words(&self) -> impl Iterator<Item = (Point, &str)> {
+        self.words.iter().map(|(&at, word)| (at, word.as_str()))
+    }
+
+    pub(crate) fn with_words(self, words: BTreeMap<Point, String>) -> Self {
+        let words = Arc::new(words);
+        Self { words, ..self }
     }
 
     pub(crate) fn cell_set(&self) -> &CellSet {
@@ -215,6 +293,7 @@ impl Board {
 
 const FREE: char = '.';
 const COVERED: char = '#';
+const OPTIONAL: char = '+';
 
 /// Finds the row and the columns of a cell set's bitboard that are drawn in these columns of one
 /// line.

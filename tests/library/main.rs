@@ -1,5 +1,6 @@
 //! These tests compare the library with plain, slow methods, on seeded random input.
 
+mod balls;
 mod boards;
 mod brute;
 mod cases;
@@ -12,6 +13,7 @@ mod forms;
 mod lattices;
 mod long_runs;
 mod maze;
+mod optional;
 mod pieces;
 mod pinned;
 mod places;

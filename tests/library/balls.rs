@@ -1,0 +1,1 @@
+//! The lattice of balls, against a brute force in space.
