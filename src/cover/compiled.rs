@@ -16,7 +16,7 @@ use super::walk::{Encounter, SiteOrder, Walk};
 use super::window::{KeyLines, MOST_COLS, MOST_ROWS, Window};
 use crate::arith::Track;
 use crate::error::{Error, Result};
-use crate::grid::Cell;
+use crate::grid::{Cell, CellSet};
 use crate::model::{Demand, Instance, Placed, Placement, Shortcut};
 use crate::runtime::{Control, Limits};
 
@@ -370,9 +370,10 @@ impl Cover {
             [rows_above, rows_seen.len(), phase].map(|rows| rows as u64)[..].into();
         signature.push(which_row);
         signature.extend(instance.fold.map(|_| u64::from(row < instance.rows() / 2)));
-        if let Some(free) = instance.board.pattern() {
-            for row in rows_seen {
-                signature.extend_from_slice(free.row(row));
+        let outlines = std::iter::once(&instance.board).chain(&instance.required);
+        for cells in outlines.filter_map(CellSet::pattern) {
+            for row in rows_seen.clone() {
+                signature.extend_from_slice(cells.row(row));
             }
         }
         signature
@@ -416,7 +417,7 @@ impl Cover {
         /// With up to this many single cells, most gaps still cannot be filled.
         const FEW_SINGLE_CELLS: u64 = 2;
         let mut tiles = self.instance.tiles.iter();
-        tiles.any(|tile| tile.area() == 1 && tile.supply.most > FEW_SINGLE_CELLS)
+        tiles.any(|tile| self.instance.fills_most_gaps(tile) && tile.supply.most > FEW_SINGLE_CELLS)
     }
 
     /// Estimates the most that the tiles within the first `rows` rows can weigh.

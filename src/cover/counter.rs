@@ -60,8 +60,7 @@ impl Counter {
 /// Returns the most that the tile's counter must hold. The tile needs no counter, and the result is
 /// `None`, if no tiling can break its supply or if it cannot be used at all.
 pub(crate) fn most_to_count(instance: &Instance, tile: &Tile) -> Option<u64> {
-    let room = instance.board.free_cells() / tile.area();
-    let room = u64::try_from(room).unwrap_or(u64::MAX);
+    let room = u64::try_from(instance.room_for(tile)).unwrap_or(u64::MAX);
     let most = tile.supply.most.min(room);
     let is_limited = tile.supply.least > 0 || most < room;
     (most > 0 && is_limited).then_some(most)

@@ -184,7 +184,8 @@ fn slice(instance: &Instance, [top, left, front]: [usize; 3], width: usize) -> I
     let board = instance.board.cropped(part);
     let is_usable = |tile: &&Tile| tile.supply == Supply::ANY && tile.area() <= board.volume();
     let tiles = instance.tiles.iter().filter(is_usable).cloned().collect();
-    Instance::plain(board, tiles)
+    let required = instance.required_within(&board, [top, left, front].map(|at| at as i128));
+    Instance::plain(board, tiles).requiring(required)
 }
 
 /// The most states that a slice has between any two of its first rows.

@@ -2,6 +2,7 @@
 
 use super::{Instance, Supply, Tile};
 use crate::arith::gcd;
+use crate::grid::CellSet;
 
 impl Instance {
     /// Whether areas alone rule out a tiling.
@@ -11,12 +12,22 @@ impl Instance {
         let mut least: u128 = 0;
         let mut most: u128 = 0;
         let mut step: u128 = 0;
+        // The blank is left out of those, since the cells that stay empty may be few.
+        let (mut least_empty, mut most_empty) = (0, 0);
         for (tile, may_fit) in self.tiles.iter().zip(may_fit) {
             let supply = tile.supply;
             if !may_fit {
                 if supply.least > 0 {
                     return true;
                 }
+                continue;
+            }
+            if tile.is_blank {
+                least_empty = supply.least.into();
+                most_empty = match self.most_copies(tile) {
+                    u64::MAX => u128::MAX,
+                    copies => copies.into(),
+                };
                 continue;
             }
             let area_of = |copies: u64| tile.area().saturating_mul(copies.into());
@@ -30,7 +41,26 @@ impl Instance {
             }
         }
         let free = self.board.free_cells();
-        !(least..=most).contains(&free) || !(free - least).is_multiple_of(step)
+        // The tiles cover all that they can, and the rest must be allowed to stay empty.
+        let room = free.checked_sub(least_empty);
+        let Some(above_least) = room.and_then(|room| room.min(most).checked_sub(least)) else {
+            return true;
+        };
+        let in_whole_steps = above_least.checked_div(step).unwrap_or(0) * step;
+        free - least - in_whole_steps > most_empty
+    }
+
+    /// Bounds the copies of a tile by the cells that it may lie on, whatever its supply.
+    pub fn room_for(&self, tile: &Tile) -> u128 {
+        let barred = self.cells_barred_to(tile).map_or(0, CellSet::free_cells);
+        (self.board.free_cells() - barred) / tile.area()
+    }
+
+    /// Gives a tile's limit, which for the blank is also set by the optional cells.
+    pub(super) fn most_copies(&self, tile: &Tile) -> u64 {
+        let room = self.cells_barred_to(tile).map(|_| self.room_for(tile));
+        let room = room.and_then(|room| room.try_into().ok());
+        tile.supply.most.min(room.unwrap_or(u64::MAX))
     }
 
     /// Counts the cells that are left when each tile has its least number of copies.
@@ -51,7 +81,8 @@ impl Instance {
     }
 
     fn most_tiles_from_area(&self, least_area: u128) -> u128 {
-        let mut tiles: Vec<_> = (self.tiles.iter().map(|it| (it.area(), it.supply.most))).collect();
+        let area_and_copies = |tile: &Tile| (tile.area(), self.most_copies(tile));
+        let mut tiles: Vec<_> = self.tiles.iter().map(area_and_copies).collect();
         tiles.retain(|&(area, _)| area >= least_area);
         tiles.sort_unstable();
         let (mut most_tiles, mut uncovered) = (0, self.board.free_cells());

@@ -7,7 +7,8 @@ use crate::error::Result;
 use crate::grid::{Cell, Motion, Symmetry};
 use crate::runtime::{Control, Options};
 
-/// A motion that keeps the free cells, the rules, the tile set and the tiles that are laid.
+/// A motion that keeps the free cells, the optional ones, the rules, the tile set and the tiles
+/// that are laid.
 pub(crate) struct Automorphism {
     pub motion: Motion,
     /// The number of the tile that each tile turns into.
@@ -48,15 +49,15 @@ impl Instance {
         of_tilings.is_ok_and(|all| all.len() > trimmed.automorphisms().len())
     }
 
-    /// Gives the motions, other than the identity, that keep the free cells, the rules and what is
-    /// laid.
+    /// Gives the motions, other than the identity, that keep the free cells, the optional ones, the
+    /// rules and what is laid.
     fn motions_of_board(&self) -> impl Iterator<Item = Motion> {
         let board = &self.board;
         let keeps_all = move |motion: &Motion| {
             let symmetry = motion.symmetry;
             symmetry != Symmetry::IDENTITY
                 && motion.sides == board.sides()
-                && board.transformed(symmetry) == *board
+                && self.cells_are_kept_by(symmetry)
                 && self.rules.transformed(symmetry) == self.rules
                 && self.laid_after(symmetry, board) == self.laid
         };

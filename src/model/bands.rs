@@ -3,7 +3,8 @@
 //! A tile that is more than half as high as the board crosses the middle rows wherever it lies. If
 //! no outline can change between some rows, they are alike in every tiling, and one of them will
 //! do. A single cell that is unlimited, has no weight and has multiplicity 1 does not count as a
-//! tile here, since it fills whatever is left in just one way.
+//! tile here, since it fills whatever is left in just one way. The blank is such a cell, so a band
+//! also ends where the optional cells change.
 
 use std::ops::Range;
 
@@ -35,7 +36,8 @@ impl Instance {
             return KeptLines::ALL;
         }
         let sliding = |line: u64, slack: u64| line..(line + slack).saturating_add(1);
-        let fixed = axis.breaks(&self.board).into_iter();
+        let outlines = std::iter::once(&self.board).chain(&self.required);
+        let fixed = outlines.flat_map(|cells| axis.breaks(cells));
         let mut lines: Vec<_> = fixed.map(|line| sliding(line, 0)).collect();
         for image in self.images_but_filler() {
             let breaks = axis.breaks(&image.0).into_iter();

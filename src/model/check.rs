@@ -16,6 +16,9 @@ impl Instance {
     }
 
     fn has_placement(&self, piece: &Placed) -> Result<bool> {
+        if !self.allows(&self.tiles[piece.tile], &piece.cells) {
+            return Ok(false);
+        }
         let first_cell = self.board.stacks().coordinates(piece.cells[0]);
         let images = self.tiles[piece.tile].images.iter();
         let mut ways_to_lie = images.filter_map(|image| self.cells_under(image, first_cell));
@@ -68,7 +71,7 @@ impl Instance {
 mod tests {
     use super::*;
     use crate::grid::Cell;
-    use crate::model::{Rule, Rules};
+    use crate::model::{Rule, Rules, Tile};
 
     fn is_tiling(instance: &Instance, pieces: &[&[Cell]]) -> bool {
         let placed = |cells: &&[Cell]| Placed {
@@ -77,6 +80,16 @@ mod tests {
         };
         let tiling: Vec<_> = pieces.iter().map(placed).collect();
         instance.is_tiled_by(&tiling).unwrap()
+    }
+
+    #[test]
+    fn a_required_cell_may_not_stay_empty() {
+        let mut instance = Instance::parse("1x3", "1x2");
+        instance.tiles.insert(0, Tile::blank(instance.lattice()));
+        let first_cell = instance.board.with_cells([[0; 3]].into_iter());
+        let instance = instance.requiring(first_cell.ok());
+        assert!(is_tiling(&instance, &[&[(0, 0), (0, 1)], &[(0, 2)]]));
+        assert!(!is_tiling(&instance, &[&[(0, 0)], &[(0, 1), (0, 2)]]));
     }
 
     #[test]

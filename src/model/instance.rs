@@ -24,6 +24,9 @@ pub(crate) struct Instance {
     /// The tiles that every tiling has, in sorted order. Their cells are free, and their copies are
     /// part of the supplies.
     pub laid: Vec<Laid>,
+    /// The free cells on which the blank may not lie, in the board's box. They are set by
+    /// [`Self::requiring`], and are never all the free cells or none.
+    pub required: Option<CellSet>,
 }
 
 impl Instance {
@@ -38,6 +41,7 @@ impl Instance {
             rules: Rules::default(),
             chooses_one: false,
             laid: Vec::new(),
+            required: None,
         }
     }
 
@@ -68,13 +72,15 @@ impl Instance {
         self.with(board, self.tiles.clone())
     }
 
-    /// Asks the same question of another board and other tiles.
+    /// Asks the same question of another board and other tiles. The blank may lie anywhere on it,
+    /// until [`Self::requiring`] says otherwise.
     pub fn with(&self, board: CellSet, tiles: Vec<Tile>) -> Self {
         Self {
             fold: self.fold.map(|fold| board.motion(fold.symmetry)),
             board,
             tiles,
             laid: self.laid.clone(),
+            required: None,
             ..*self
         }
     }
@@ -88,9 +94,10 @@ impl Instance {
             part.stacks().cell(in_part)
         };
         let moved = |laid: &Laid| laid.moved(laid.image.clone(), within_part);
+        let required = self.required_within(&part, corner);
         Self {
             laid: self.laid.iter().map(moved).collect(),
-            ..self.with_board(part)
+            ..self.with_board(part).requiring(required)
         }
     }
 
@@ -115,12 +122,13 @@ impl Instance {
         for tile in &mut part.tiles {
             tile.supply.least = 0;
         }
-        part
+        let required = self.required_within(&part.board, corner.map(i128::from));
+        part.requiring(required)
     }
 
     /// Cuts the empty margins off a flat board, and also gives the corner of what is left.
     pub fn trimmed(&self) -> (Self, Vector) {
-        if self.is_rectangle() || !self.is_flat() {
+        if !self.has_holes() || !self.is_flat() {
             return (self.clone(), [0; 3]);
         }
         let (corner, _) = bounds(self.lattice(), self.board.ends_of_lines());
@@ -146,9 +154,14 @@ impl Instance {
         self.board.lattice()
     }
 
-    /// Whether every cell of the board's box is free.
+    /// Whether some cell of the board's box is not free.
+    pub fn has_holes(&self) -> bool {
+        self.board.pattern().is_some()
+    }
+
+    /// Whether the cells of the board's box are all alike: free, and open to the same tiles.
     pub fn is_rectangle(&self) -> bool {
-        self.board.pattern().is_none()
+        !self.has_holes() && self.required.is_none()
     }
 
     pub fn has_supply(&self) -> bool {
@@ -183,6 +196,7 @@ impl Instance {
             rules,
             chooses_one,
             laid,
+            required,
         } = self;
         let board = describe_cells(board);
         let fold = fold.map_or(Symmetry::IDENTITY, |fold| fold.symmetry);
@@ -221,6 +235,9 @@ impl Instance {
                 let _ = write!(text, " {row},{col}");
             }
         }
+        if let Some(required) = required {
+            let _ = write!(text, "\nrequired {}", describe_cells(required));
+        }
         Fingerprint::of(text)
     }
 
@@ -234,6 +251,7 @@ impl Instance {
         Self {
             fold: (self.fold).map(|fold| board.motion(fold.symmetry.seen_after(symmetry))),
             laid: self.laid_after(symmetry, &board),
+            required: self.required_after(symmetry, &board),
             board,
             tiles: tiles.collect(),
             topology: self.topology.transformed(symmetry),
@@ -264,7 +282,8 @@ impl Instance {
             let by_edges = edges(a).cmp(&edges(b)).then(a.rules.cmp(&b.rules));
             let [ours, theirs] = [a, b].map(|image| image.tiles.iter().map(Tile::essence));
             let by_tiles = by_edges.then_with(|| ours.cmp(theirs));
-            by_tiles.then_with(|| a.laid.cmp(&b.laid))
+            let by_laid = by_tiles.then_with(|| a.laid.cmp(&b.laid));
+            by_laid.then_with(|| a.required.cmp(&b.required))
         });
         least.expect("there is a least board")
     }

@@ -86,8 +86,12 @@ impl Instance {
     /// their copies. Unlike `self`, it may take every shortcut.
     pub fn without_laid(&self) -> Result<Self> {
         let mut rest = self.clone();
+        let mut required = rest.required.take();
         for Placed { tile, cells } in self.laid_pieces() {
             let runs = cells.into_iter().map(|(row, col)| (row, col..col + 1));
+            if let Some(required) = &mut required {
+                required.remove(runs.clone())?;
+            }
             rest.board.remove(runs)?;
             let supply = &mut rest.tiles[tile].supply;
             supply.least = supply.least.saturating_sub(1);
@@ -96,6 +100,6 @@ impl Instance {
             }
         }
         rest.laid.clear();
-        Ok(rest)
+        Ok(rest.requiring(required))
     }
 }

@@ -26,6 +26,7 @@ mod names;
 mod obstacles;
 mod open_ended;
 mod open_family;
+mod optional;
 mod parse;
 mod piece;
 mod placement;

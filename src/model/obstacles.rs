@@ -61,7 +61,8 @@ impl Instance {
             return None;
         }
         let is_barred = |tile: &Tile| tile.supply.most == 0 || tile.multiplicity == 0;
-        Some(if self.tiles.iter().any(is_barred) {
+        let mut tiles = self.tiles.iter().filter(|tile| !tile.is_blank);
+        Some(if tiles.any(is_barred) {
             "no tile that may be used fits the board".into()
         } else {
             "no tile fits the board".into()
@@ -73,13 +74,23 @@ impl Instance {
             return None;
         }
         let free = self.board.free_cells();
-        let exact_area = self.tiles.iter().try_fold(0_u128, |sum, tile| {
+        let mut tiles = (self.tiles.iter()).filter(|tile| self.cells_barred_to(tile).is_none());
+        let exact_area = tiles.try_fold(0_u128, |sum, tile| {
             let area = tile.area().checked_mul(tile.supply.exact()?.into())?;
             sum.checked_add(area)
         });
-        Some(match exact_area {
-            Some(area) => format!("the tiles have an area of {area}, and the board of {free}"),
-            None => format!("no choice of these tiles has the board's area of {free}"),
+        let required = self.required.as_ref().map(CellSet::free_cells);
+        Some(match (exact_area, required) {
+            (Some(area), None) => {
+                format!("the tiles have an area of {area}, and the board of {free}")
+            }
+            (None, None) => format!("no choice of these tiles has the board's area of {free}"),
+            (Some(area), Some(required)) => format!(
+                "the tiles have an area of {area}, and must cover from {required} to {free} cells"
+            ),
+            (None, Some(required)) => {
+                format!("no choice of these tiles has an area from {required} to {free}")
+            }
         })
     }
 

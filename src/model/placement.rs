@@ -82,10 +82,12 @@ impl Instance {
             if self.copies_laid(tile) == self.tiles[tile].supply.most {
                 continue;
             }
+            let may_lie_on =
+                |cells: &[Cell]| !self.touches_laid(cells) && self.allows(&self.tiles[tile], cells);
             for top in self.tops_that_may_start_in(row, image) {
                 self.for_likely_lefts(image, top, |left| {
                     let starts_here = self.lay(image, (top, left), &mut cells) && cells[0].0 == row;
-                    if starts_here && !self.touches_laid(&cells) {
+                    if starts_here && may_lie_on(&cells) {
                         visit(tile, &cells)?;
                     }
                     Ok(())
@@ -149,7 +151,7 @@ impl Instance {
             return Ok(false);
         }
         // Such an image may have too many cells to lay one by one.
-        if self.is_rectangle() && self.laid.is_empty() && image.is_within(&self.board) {
+        if !self.has_holes() && self.laid.is_empty() && image.is_within(&self.board) {
             return Ok(true);
         }
         let mut cells = Vec::new();

@@ -52,7 +52,7 @@ impl Instance {
             .board
             .volume()
             .saturating_mul(self.images().count() as u128);
-        if !self.is_rectangle() && tries <= MOST_TRIES {
+        if self.has_holes() && tries <= MOST_TRIES {
             for (tile, is_useful) in is_useful.iter_mut().enumerate() {
                 *is_useful = *is_useful && self.can_lay(tile, control)?;
             }
@@ -62,6 +62,9 @@ impl Instance {
         }
         let mut is_useful = is_useful.into_iter();
         self.tiles.retain(|_| is_useful.next() == Some(true));
+        if !self.tiles.iter().any(|tile| tile.is_blank) {
+            self.required = None;
+        }
         Ok(())
     }
 
@@ -137,6 +140,7 @@ impl Instance {
         };
         if let Some(tiles) = turned.tiles.iter().map(flat_tile).collect() {
             *self = turned.with(as_squares(&turned.board), tiles);
+            self.require(turned.required.as_ref().map(as_squares));
         }
     }
 }

@@ -94,6 +94,18 @@ const WITH_A_CHOICE: &[Shortcut] = &[
     MiddleAnchors,
     BothEnds,
 ];
+const WITH_OPTIONAL_CELLS: &[Shortcut] = &[
+    Trim,
+    Regions,
+    Mirror,
+    Reflection,
+    Thinning,
+    Slant,
+    Foresight,
+    MiddleAnchors,
+    Halfway,
+    BothEnds,
+];
 
 /// A thinned tile keeps its weight, which may be its former area. Up to this many cells, the
 /// weights of a pass cannot overflow.
@@ -121,9 +133,10 @@ impl Instance {
             rules,
             chooses_one,
             laid,
+            required,
         } = self;
         // Each of these features grants only the shortcuts that it lists.
-        let features: [(bool, &[Shortcut]); 8] = [
+        let features: [(bool, &[Shortcut]); 9] = [
             (*twist != Twist::None, &[BothEnds]),
             (*wraps_rows, WITH_ROWS_JOINED),
             (*wraps_cols, ON_CYLINDER),
@@ -132,6 +145,7 @@ impl Instance {
             (self.has_supply(), WITH_SUPPLIES),
             (*chooses_one, WITH_A_CHOICE),
             (!laid.is_empty(), &[Trim, Foresight, BothEnds]),
+            (required.is_some(), WITH_OPTIONAL_CELLS),
         ];
         let mut present = features.iter().filter(|(is_present, _)| *is_present);
         present.all(|(_, granted)| granted.contains(&shortcut))
@@ -161,8 +175,7 @@ impl Instance {
             Trim | Regions | Thinning | OpenEnds | Slant | BothEnds => true,
             Determinant => !self.topology.is_torus() || self.has_signs_on_torus(),
             Reflection => {
-                self.cols() <= MOST_COLS_TO_REFLECT
-                    && self.board.transformed(Symmetry::FLIP_COLS) == self.board
+                self.cols() <= MOST_COLS_TO_REFLECT && self.cells_are_kept_by(Symmetry::FLIP_COLS)
             }
             Flips => self.has_two_colours(),
             Strip | MirrorWithMultiplicity => self.is_rectangle(),
@@ -181,7 +194,7 @@ impl Instance {
     }
 
     fn is_own_mirror_image(&self) -> bool {
-        self.board.transformed(Symmetry::FLIP_ROWS) == self.board
+        self.cells_are_kept_by(Symmetry::FLIP_ROWS)
     }
 
     /// Whether each image is allowed upside down, by as many tiles of the same multiplicities.

@@ -13,7 +13,7 @@
 //! for each cell of a diagonal, and most diagonals are short.
 
 use super::{Instance, Shape, Shortcut, Tile};
-use crate::grid::{CellSet, Lattice};
+use crate::grid::{CellSet, Lattice, Vector};
 
 /// The most rows and columns of the board together. Its slanted box then takes 2 MiB.
 const MOST_SPAN: u64 = 1 << 12;
@@ -27,7 +27,7 @@ impl Instance {
         }
         let slant_tile = |tile: &Tile| {
             let fitting = tile.images.iter().filter(|image| self.may_fit(image));
-            let mut images: Vec<_> = fitting.map(|image| Shape(slanted(&image.0))).collect();
+            let mut images: Vec<_> = fitting.map(|image| Shape(slanted(&image.0).0)).collect();
             images.sort();
             if !images.is_empty() {
                 return tile.with_images(images);
@@ -38,12 +38,22 @@ impl Instance {
             unused
         };
         let tiles = self.tiles.iter().map(slant_tile).collect();
-        Some(self.with(slanted(&self.board), tiles))
+        let (board, corner) = slanted(&self.board);
+        let within_box = |cell: Vector| std::array::from_fn(|axis| cell[axis] - corner[axis]);
+        let required = self.required.as_ref().map(|required| {
+            let cells = required.cells().map(turned).map(within_box);
+            board.with_cells(cells).expect("the size has been checked")
+        });
+        Some(self.with(board, tiles).requiring(required))
     }
 }
 
-fn slanted(cells: &CellSet) -> CellSet {
-    let turned = cells.cells().map(|[row, col, _]| [row + col, row - col, 0]);
-    let (cells, _) = CellSet::of_cells(Lattice::Square, turned).expect("the size has been checked");
-    cells
+fn turned([row, col, _]: Vector) -> Vector {
+    [row + col, row - col, 0]
+}
+
+/// Gives the turned cells in a box of their own, and the corner of that box.
+fn slanted(cells: &CellSet) -> (CellSet, Vector) {
+    let in_box = CellSet::of_cells(Lattice::Square, cells.cells().map(turned));
+    in_box.expect("the size has been checked")
 }

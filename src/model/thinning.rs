@@ -65,10 +65,9 @@ impl Thinning {
             tiles.extend(tiles_for(&instance.tiles[origin], images)?);
             origins.resize(tiles.len(), origin);
         }
-        Some((
-            instance.with(self.of_cells(&instance.board), tiles),
-            origins,
-        ))
+        let thinned = instance.with(self.of_cells(&instance.board), tiles);
+        let required = instance.required.as_ref().map(|it| self.of_cells(it));
+        Some((thinned.requiring(required), origins))
     }
 
     fn of_cells(&self, board: &CellSet) -> CellSet {

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::{Instance, Shape, Supply};
 use crate::error::{Error, Result};
-use crate::grid::{Cell, Symmetry};
+use crate::grid::{Cell, CellSet, Symmetry};
 use crate::message::message;
 use crate::setting::Setting;
 
@@ -86,6 +86,19 @@ impl Twist {
     }
 }
 
+/// Puts the rows of some squares in the order first, last, second, and so on.
+fn interleave(cells: &mut CellSet) {
+    let Some(free) = cells.pattern() else {
+        return;
+    };
+    let mut reordered = free.clone();
+    for place in 0..free.rows() {
+        let row = Twist::Interleaved.row_of_board(place, free.rows());
+        reordered.row_mut(place).copy_from_slice(free.row(row));
+    }
+    *cells = reordered.into();
+}
+
 impl Instance {
     /// Gives the instance with its rows in the order that a scan must take them in.
     pub fn interleaved(mut self) -> Self {
@@ -93,14 +106,8 @@ impl Instance {
             return self;
         }
         self.topology.twist = Twist::Interleaved;
-        if let Some(free) = self.board.pattern() {
-            let mut reordered = free.clone();
-            for place in 0..free.rows() {
-                let row = self.topology.twist.row_of_board(place, free.rows());
-                reordered.row_mut(place).copy_from_slice(free.row(row));
-            }
-            self.board = reordered.into();
-        }
+        interleave(&mut self.board);
+        self.required.iter_mut().for_each(interleave);
         let (rows, cols) = (self.rows(), self.cols());
         let place_of = |cell| Twist::Interleaved.cell_at(cell, rows, cols);
         for laid in &mut self.laid {

@@ -27,7 +27,7 @@ impl Instance {
         let mut spare_area = self.spare_area();
         for tile in self.lightest_tiles_first() {
             let tile = &self.tiles[tile];
-            let spare_copies = tile.supply.most.saturating_sub(tile.supply.least);
+            let spare_copies = self.most_copies(tile).saturating_sub(tile.supply.least);
             let area = spare_area.min(tile.area().saturating_mul(spare_copies.into()));
             spare_area -= area;
             weight += u128::from(tile.weight) * u128::from(tile.supply.least);

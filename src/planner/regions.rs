@@ -95,7 +95,7 @@ impl Regions {
         }
         // Such a tile overlaps itself as it slides to every cell, which is slow to see if it is
         // large.
-        if instance.is_rectangle()
+        if !instance.has_holes()
             && instance
                 .images()
                 .any(|(_, image)| is_thick_rectangle(image))
@@ -106,7 +106,7 @@ impl Regions {
             return Ok(Self::whole(instance));
         }
         let links = Links::of(instance, limits)?;
-        if instance.is_rectangle() && links.sets() == 1 {
+        if !instance.has_holes() && links.sets() == 1 {
             return Ok(Self::whole(instance));
         }
         let members = Members::of(links, instance.rows(), limits)?;
@@ -118,12 +118,14 @@ impl Regions {
         const BYTES_PER_REGION: u64 = 256;
 
         let mut reservation = limits.budget.reserve_nothing();
-        let mut corners_by_board: BTreeMap<(usize, CellSet), Vec<Vector>> = BTreeMap::new();
+        let mut corners_by_board: BTreeMap<_, Vec<Vector>> = BTreeMap::new();
         for (number, &first) in members.firsts.iter().enumerate() {
-            let cells = members.runs_from(first).map(|(_, cols)| cols.len()).sum();
+            let cells: usize = members.runs_from(first).map(|(_, cols)| cols.len()).sum();
             let (corner, free) = cut_out(members.runs_from(first), instance)?;
-            let board_bytes = free.bytes();
-            let corners = corners_by_board.entry((cells, free)).or_default();
+            // Two regions are copies only if the same cells of both are optional.
+            let required = instance.required_within(&free, corner);
+            let board_bytes = free.bytes() + required.as_ref().map_or(0, CellSet::bytes);
+            let corners = corners_by_board.entry((cells, free, required)).or_default();
             if corners.is_empty() {
                 reservation.grow(board_bytes + BYTES_PER_REGION)?;
             }
@@ -134,7 +136,7 @@ impl Regions {
             corners.push(corner);
             reservation.grow(bytes_of(corners) - bytes_before)?;
         }
-        let region = |((_, board), corners)| Region { board, corners };
+        let region = |((_, board, _), corners)| Region { board, corners };
         Ok(Self {
             list: corners_by_board.into_iter().map(region).collect(),
             refusal: None,
@@ -151,7 +153,7 @@ fn is_long_and_linked(instance: &Instance, limits: &Limits) -> Result<bool> {
 
     let sides = instance.board.sides();
     let short_sides = sides.map(|side| side.min(SHORT_SIDE));
-    if !instance.is_rectangle() || short_sides == sides {
+    if instance.has_holes() || short_sides == sides {
         return Ok(false);
     }
     let mut part = instance.middle_part(short_sides);

@@ -56,6 +56,8 @@ impl Problem {
             message!("{} {lattice}", Setting::Lattice)
         } else if self.pack {
             Setting::Pack.into()
+        } else if self.required_cells().is_some() {
+            "optional cells".into()
         } else if self.rules.contains(&Rule::Maximal) {
             message!("{} maximal", Setting::Rule)
         } else {

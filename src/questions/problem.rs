@@ -23,7 +23,7 @@ use crate::runtime::Options;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Problem {
-    /// The cells to cover.
+    /// The cells to cover. Its [optional](Board::make_optional) cells may stay empty.
     pub board: Board,
     /// What to cover them with.
     pub tiles: TileSet,
@@ -31,16 +31,16 @@ pub struct Problem {
     pub places: Vec<Place>,
     /// Which edges are joined.
     pub wrap: Wrap,
-    /// Let cells stay empty. An empty cell is no tile.
+    /// Let every cell stay empty, as if all were optional. An empty cell is no tile.
     pub pack: bool,
     /// Only the tilings that obey all of these count.
     pub rules: Vec<Rule>,
     /// The multiplicities of tiles. Of two weights that name one tile, the later holds.
     pub weights: Vec<Weight>,
-    /// Count up to the turns and flips that keep the free cells, the tile set, the rules, the
-    /// weights, the places, and the tiles that are counted. Tiles that cannot be laid have no say,
-    /// and nor have limits that the board's area puts out of reach. It costs up to twice a plain
-    /// count, and does not combine with [`Self::wrap`].
+    /// Count up to the turns and flips that keep the free cells, the optional ones, the tile set,
+    /// the rules, the weights, the places, and the tiles that are counted. Tiles that cannot be
+    /// laid have no say, and nor have limits that the board's area puts out of reach. It costs up
+    /// to twice a plain count, and does not combine with [`Self::wrap`].
     pub distinct: bool,
     /// Give a count for each number of tiles. It costs about a plain count for each such number.
     pub by: Option<By>,

@@ -5,6 +5,7 @@ use super::question::Question;
 use super::selection::{By, Weight};
 use crate::engines::{Terms, bidder_of};
 use crate::error::{Error, Result};
+use crate::grid::CellSet;
 use crate::message::message;
 use crate::model::{Instance, Joining, Room, Rule, Rules, Tile, Topology};
 use crate::runtime::{Budget, Options};
@@ -48,7 +49,8 @@ impl Problem {
 
     /// Fails unless the memory has room for the images of the board that any work will make.
     pub(super) fn ensure_room_for_board(&self, options: &Options) -> Result<()> {
-        let bytes = IMAGES_OF_BOARD_AT_ONCE * self.board.cell_set().bytes();
+        let of_required = self.required_cells().map_or(0, CellSet::bytes);
+        let bytes = IMAGES_OF_BOARD_AT_ONCE * (self.board.cell_set().bytes() + of_required);
         Budget::of(options).ensure_room_for(bytes)
     }
 
@@ -65,7 +67,9 @@ impl Problem {
             rules: Rules::of(&self.rules),
             chooses_one: matches!(question, Question::Sum(_)),
             laid: Vec::new(),
-        };
+            required: None,
+        }
+        .requiring(self.required_cells().cloned());
         self.lay_places(&mut instance)?;
         self.check_supplies(&instance)?;
         instance.check_tiles_can_go_round()?;
@@ -73,6 +77,16 @@ impl Problem {
             return weighed_for_the_most(instance);
         }
         Ok(instance)
+    }
+
+    fn may_leave_cells_empty(&self) -> bool {
+        self.pack || self.rules.contains(&Rule::Maximal) || self.required_cells().is_some()
+    }
+
+    /// Gives the cells that must be covered, if the board has optional cells. A packing makes all
+    /// cells optional, whatever the board says.
+    pub(super) fn required_cells(&self) -> Option<&CellSet> {
+        self.board.required_cells().filter(|_| !self.pack)
     }
 
     fn resolved_tiles(&self, question: Question) -> Result<Vec<Tile>> {
@@ -91,7 +105,7 @@ impl Problem {
                 tile.multiplicity = weight.colours;
             }
         }
-        if self.pack || self.rules.contains(&Rule::Maximal) {
+        if self.may_leave_cells_empty() {
             // Tiles are in order of area.
             tiles.insert(0, Tile::blank(self.board.lattice()));
         }

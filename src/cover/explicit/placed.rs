@@ -266,7 +266,7 @@ impl<'a> Numbering<'a> {
 
 /// Gives the item of a tile's supply, unless no tiling could break that.
 fn supply_item(instance: &Instance, tile: &Tile) -> Option<Item> {
-    let room = (instance.board.free_cells() / tile.area()) as u32;
+    let room = instance.room_for(tile) as u32;
     let [least, most] =
         [tile.supply.least, tile.supply.most].map(|it| it.min(u32::MAX.into()) as u32);
     if most < room {

@@ -57,9 +57,11 @@ impl Bidder for DimerBidder {
     /// It names what a determinant cannot count, whether or not that matters on this board.
     fn objection(&self, terms: &Terms) -> Option<Message> {
         let instance = terms.instance;
-        let mut tiles = instance.tiles.iter();
+        let mut tiles = instance.tiles.iter().filter(|tile| !tile.is_idle_blank());
         let other: Message = if !instance.rules.is_empty() {
             Setting::Rule.into()
+        } else if instance.required.is_some() {
+            "optional cells".into()
         } else if tiles.clone().any(|tile| tile.is_blank) {
             Setting::Pack.into()
         } else if let Some(question) = terms.question {

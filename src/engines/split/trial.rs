@@ -13,7 +13,7 @@ use crate::engines::Workbench;
 use crate::engines::setup::overhangs;
 use crate::error::{ErrorKind, Result};
 use crate::grid::CellSet;
-use crate::model::{Instance, Shape, Shortcut, Supply};
+use crate::model::{Instance, Shape, Shortcut, Supply, Tile};
 use crate::runtime::{Cpu, Limits};
 
 /// A board whose tiles overhang the scan by no more cells than this is counted before a trial ends.
@@ -55,7 +55,8 @@ pub(crate) fn lightest_scheme(instance: &Instance, bench: &Workbench) -> Result<
     // With single cells to spare, no state is dead. A square's middle says more than its top does.
     let has_image =
         |is_wanted: fn(&Shape) -> bool| instance.images().any(|(_, image)| is_wanted(image));
-    let may_foresee = instance.grants(Shortcut::Foresight) && !has_image(|image| image.area() == 1);
+    let fills_gaps = |(tile, _): (usize, _)| instance.fills_most_gaps(&instance.tiles[tile]);
+    let may_foresee = instance.grants(Shortcut::Foresight) && !instance.images().any(fills_gaps);
     let is_no_square = |image: &Shape| !image.is_rectangle() || image.rows() != image.cols();
     let may_anchor = instance.grants(Shortcut::MiddleAnchors) && has_image(is_no_square);
     if !may_foresee && !may_anchor {
@@ -127,6 +128,9 @@ fn narrow_strip(instance: &Instance) -> Instance {
     let sides = [rows as u64, width.div_ceil(2).min(MOST_TRIAL_WIDTH), depth];
     let mut strip = instance.with_board(CellSet::full(instance.lattice(), sides));
     strip.laid.clear();
+    // Its cells are all optional if most of the board's are, and otherwise all required.
+    let is_kept = |tile: &Tile| !tile.is_blank || instance.fills_most_gaps(tile);
+    strip.tiles.retain(is_kept);
     for tile in &mut strip.tiles {
         tile.supply = Supply::ANY;
     }

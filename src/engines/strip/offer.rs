@@ -83,6 +83,12 @@ impl Bidder for StripBidder {
 
     /// Holes are no objection yet, since they may leave regions that are strips.
     fn objection(&self, terms: &Terms) -> Option<Message> {
+        if terms.instance.required.is_some() {
+            return Some(message!(
+                "{} recurrence and optional cells cannot be combined; every cell must be alike",
+                Setting::Engine
+            ));
+        }
         let board = &terms.instance.board;
         let without_holes = terms.instance.with_board(board.strip(board.rows()));
         let is_plain = !terms.is_distinct && without_holes.grants(Shortcut::Strip);

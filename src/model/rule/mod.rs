@@ -29,7 +29,8 @@ use crate::grid::{Cell, Symmetry};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Rule {
-    /// No further tile can be added. Cells may stay empty, and the tiles must be unlimited.
+    /// No further tile can be added, and the tiles must be unlimited. If the board has optional
+    /// cells, only those may stay empty. Otherwise any cell may.
     Maximal,
     /// Four edges of tiles meet at no point between four free cells.
     Tatami,

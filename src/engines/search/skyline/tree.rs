@@ -61,7 +61,8 @@ impl Rectangle {
 /// Whether a skyline can take the instance.
 pub(in crate::engines::search) fn suits(instance: &Instance) -> bool {
     let board = &instance.board;
-    let is_plain = instance.is_flat() && instance.fold.is_none() && instance.laid.is_empty();
+    let tiles_lie_anywhere = instance.laid.is_empty() && instance.required.is_none();
+    let is_plain = instance.is_flat() && instance.fold.is_none() && tiles_lie_anywhere;
     let is_small = board.rows().max(board.cols()) <= MOST_SIDE
         && (instance.is_rectangle() || board.volume() <= MOST_CELLS_WITH_HOLES);
     (is_plain && is_small && instance.rules.is_empty() && instance.lattice().has_grid_lines())
