@@ -101,7 +101,14 @@ impl Recurrence {
         if !problem.board.is_full() {
             return Err(Error::input("a recurrence needs a board with no holes"));
         }
+        let required = problem.required_cells();
+        if required.is_some_and(|cells| cells.free_cells() > 0) {
+            return Err(Error::input(
+                "a recurrence and optional cells cannot be combined; every cell must be alike",
+            ));
+        }
         let strip = Problem {
+            pack: problem.pack || required.is_some(),
             board: Board::of(problem.board.cell_set().strip(u64::MAX)),
             ..problem.clone()
         };
