@@ -6,7 +6,7 @@ use crate::{Problem, Side, Size};
 pub struct Case {
     pub number: usize,
     pub size: Size,
-    /// Whether the board has cells, and all of them are free.
+    /// Whether the board has cells, and all of them are free and must be covered.
     pub is_plain: bool,
 }
 
@@ -23,7 +23,10 @@ impl Case {
         Self {
             number,
             size: board.size(),
-            is_plain: board.is_full() && board.free_cells() > 0 && problem.places.is_empty(),
+            is_plain: board.is_full()
+                && board.free_cells() > 0
+                && board.optional_cells() == 0
+                && problem.places.is_empty(),
         }
     }
 
@@ -73,5 +76,19 @@ impl Case {
     pub fn width(&self) -> u64 {
         let [first, second] = self.cross_section();
         first.saturating_mul(second)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Board, TileSet};
+
+    #[test]
+    fn a_board_with_an_optional_cell_is_no_length_of_a_strip() {
+        let mut problem = Problem::new(Board::rectangle(4, 2), TileSet::parse("domino").unwrap());
+        assert!(Case::new(0, &problem).is_plain);
+        problem.board.make_optional(0..=0, 0..=0, 0..=0).unwrap();
+        assert!(!Case::new(0, &problem).is_plain);
     }
 }
