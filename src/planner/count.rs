@@ -25,6 +25,9 @@ impl Solver {
         if let Some(plain) = self.plain_form(instance, ring, purpose)? {
             return self.count_plain_form(&plain, instance.track, ring, purpose, share);
         }
+        if let Some(gaps) = self.as_gaps(instance) {
+            return self.count_gaps(&gaps, ring, purpose, share);
+        }
         let Some(regions) = self.regions_to_count(instance)? else {
             return Ok(Tally::default());
         };

@@ -20,6 +20,9 @@ impl Solver {
         if let Some(plain) = self.plain_form(instance, ring, purpose)? {
             return self.forecast(&plain.instance, ring, purpose);
         }
+        if let Some(gaps) = self.as_gaps(instance) {
+            return self.forecast_gaps(&gaps, ring, purpose);
+        }
         let mut sum = Forecast {
             engine: self.report().engine,
             ..Forecast::default()

@@ -12,6 +12,7 @@ mod doubts;
 mod draws;
 mod driver;
 mod forecast;
+mod gaps;
 mod given;
 mod hunt;
 mod last_resort;
