@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tilecount::{Cell, Orient, Wrap};
+use tilecount::{Cell, Orient, UBig, Wrap};
 
 use crate::cases::{Case, all_cells};
 
@@ -137,6 +137,31 @@ fn extend(
     }
 }
 
+/// Counts the tilings that may leave the `optional` cells empty, on a board with too many to list.
+/// The tiles must be unlimited.
+pub fn count_cell_by_cell(case: &Case, optional: &[Cell]) -> UBig {
+    let mut placements: Vec<_> = placements(case).into_iter().map(|it| it.1).collect();
+    placements.extend(optional.iter().map(|&cell| vec![cell]));
+    // Each count is kept by the cells ahead that are covered.
+    let mut counts = BTreeMap::from([(BTreeSet::new(), UBig::ONE)]);
+    for cell in &case.free {
+        let starting: Vec<_> = placements.iter().filter(|it| it[0] == *cell).collect();
+        for (mut covered, count) in std::mem::take(&mut counts) {
+            if covered.remove(cell) {
+                *counts.entry(covered).or_default() += count;
+                continue;
+            }
+            for cells in &starting {
+                if !cells.iter().any(|cell| covered.contains(cell)) {
+                    let ahead = covered.iter().chain(&cells[1..]).copied().collect();
+                    *counts.entry(ahead).or_default() += &count;
+                }
+            }
+        }
+    }
+    counts.into_values().sum()
+}
+
 fn is_within_supply(case: &Case, tiling: &Tiling) -> bool {
     let mut tiles = case.tiles.iter().enumerate();
     tiles.all(|(index, tile)| tile.supply.contains(&copies(tiling, Some(index))))
@@ -153,16 +178,28 @@ pub fn copies(tiling: &Tiling, tile: Option<usize>) -> u64 {
 /// One tiling of each class under the symmetries that keep the board, the tiles and the `marked`
 /// tile.
 pub fn classes(case: &Case, marked: Option<usize>) -> Vec<Tiling> {
+    classes_among(tilings(case), case, marked, &[])
+}
+
+/// Sorts some tilings as [`classes`] does, by the symmetries that also keep the `optional` cells.
+pub fn classes_among(
+    tilings: Vec<Tiling>,
+    case: &Case,
+    marked: Option<usize>,
+    optional: &[Cell],
+) -> Vec<Tiling> {
     let free: Vec<_> = case.free.iter().copied().collect();
+    let optional_under = |symmetry| shifted(optional, symmetry, corner(&free, symmetry));
     let keeps_all = |&symmetry: &usize| {
         image(&free, symmetry) == image(&free, 0)
+            && optional_under(symmetry) == optional_under(0)
             && tiles_under(case, marked, symmetry) == tiles_under(case, marked, 0)
     };
     let symmetries: Vec<_> = (0..SYMMETRIES).filter(keeps_all).collect();
 
     // Tilings are of one class just when their least images are the same.
     let mut classes = BTreeMap::new();
-    for tiling in tilings(case) {
+    for tiling in tilings {
         let least = symmetries
             .iter()
             .map(|&symmetry| tiling_under(&tiling, &free, symmetry))

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod disk;
+mod optional;
 mod pairing;
 mod ranks;
 mod resuming;
