@@ -7,7 +7,8 @@ use super::stock::{PackedStock, StockFields};
 use super::tree::{Node, SearchMove};
 use crate::model::Instance;
 
-/// The pairs of neighbours on any lattice lie at this many distances at most, in row-major order.
+/// The pairs of neighbours lie at this many distances at most, in row-major order. Balls have more,
+/// and go without the test.
 const DISTANCES: usize = 3;
 /// The number of cells that are looked at, from the first open cell on.
 const CELLS_IN_VIEW: usize = u64::BITS as usize;
@@ -48,6 +49,9 @@ impl Pockets {
         let mut distances: Vec<_> = pairs.iter().map(|&(_, distance)| distance).collect();
         distances.sort_unstable();
         distances.dedup();
+        if distances.len() > DISTANCES {
+            return pockets;
+        }
         for (index, distance) in distances.into_iter().enumerate() {
             pockets.distances[index] = distance;
             for &(cell, _) in pairs.iter().filter(|pair| pair.1 == distance) {
