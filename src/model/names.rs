@@ -104,10 +104,10 @@ fn known_on(lattice: Lattice) -> Vec<String> {
         known.extend(OpenFamily::ALL.map(|family| family.name().into()));
         known.push(STAIRCASES.into());
     }
-    let sets = lattice.spec().tiles.sets.iter();
-    known.extend(sets.map(|&(name, _)| name.into()));
     for owner in Lattice::ALL {
         if lattice.takes_tiles_of(owner) {
+            let sets = owner.spec().tiles.sets.iter();
+            known.extend(sets.map(|&(name, _)| name.into()));
             let polyforms = &owner.spec().tiles.polyforms;
             let plural = |words: &&[&str]| format!("{}{}", words[0], polyforms.plural);
             let families = polyforms.words.iter().map(plural);

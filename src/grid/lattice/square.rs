@@ -33,7 +33,7 @@ pub(super) static SPEC: LatticeSpec = LatticeSpec {
     },
     tiles: TileNames {
         pieces: PIECES,
-        sets: &[],
+        sets: &[("kanoodle", KANOODLE)],
         polyforms: Polyforms {
             suffix: "omino",
             plural: "es",
@@ -92,6 +92,22 @@ const PIECES: &[(&str, &str)] = &[
     ("X5", ".#./###/.#."),
     ("Y5", ".#/##/.#/.#"),
     ("Z5", "##./.#./.##"),
+];
+
+/// The pieces of Kanoodle and Lonpos: L3, I4, O4, L4, and the pentominoes L, N, P, U, V, W, X and Y.
+const KANOODLE: &[&str] = &[
+    "#./##",
+    "####",
+    "##/##",
+    "#./#./##",
+    "#./#./#./##",
+    ".#/.#/##/#.",
+    "##/##/#.",
+    "#.#/###",
+    "#../#../###",
+    "#../##./.##",
+    ".#./###/.#.",
+    ".#/##/.#/.#",
 ];
 
 struct Squares;
