@@ -13,7 +13,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Describe a board and its tiles | [`Board`], [`Bitboard`], [`TileSet`], [`Shape`] |
-//! | Tile with hexagons, triangles or cubes | [`Lattice`], [`Board::parse_on`], [`TileSet::parse_on`] |
+//! | Tile with hexagons, triangles, cubes or balls | [`Lattice`], [`Board::parse_on`], [`TileSet::parse_on`] |
 //! | Count: plainly, by number of tiles, up to symmetry, wrapped, modulo M | [`Problem`] |
 //! | Count packings, coloured tilings, or those that obey a rule | [`Problem::pack`], [`Weight`], [`Rule`] |
 //! | Limit, watch, verify or resume a count | [`Options`], [`Monitor`], [`Problem::estimate`] |

@@ -12,7 +12,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for free in ["o é", "ab,10"] {
         let _ = Board::read(bytes, Some(free));
     }
-    for lattice in [Lattice::Hex, Lattice::Triangle, Lattice::Cube] {
+    for lattice in [
+        Lattice::Hex,
+        Lattice::Triangle,
+        Lattice::Cube,
+        Lattice::Ball,
+    ] {
         let _ = Shape::read_all_on(lattice, bytes);
         let _ = Shape::read_pieces_on(lattice, bytes);
         for free in [None, Some("o é")] {

@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 
 use crate::{Lattice, Piece};
 
-/// A list of `[row, col]`, or for cubes of `[layer, row, col]`.
+/// A list of `[row, col]`, or with layers of `[layer, row, col]`.
 pub struct Positions<'a> {
     pub piece: &'a Piece,
     pub lattice: Lattice,

@@ -91,7 +91,7 @@ struct Answer {
     growth: f64,
     modulus: Option<String>,
     step: u64,
-    /// The rows of a layer, if the cells are cubes.
+    /// The rows of a layer, if the cells are cubes or balls.
     #[serde(skip_serializing_if = "Option::is_none")]
     rows: Option<u64>,
 }

@@ -99,6 +99,14 @@ impl CellSet {
         Self::full(self.lattice, [rows, self.width, self.depth])
     }
 
+    /// Gives the same box and bitboard on another lattice, which must allow stacks of this depth.
+    pub(super) fn taken_for(&self, lattice: Lattice) -> Self {
+        Self {
+            lattice,
+            ..self.clone()
+        }
+    }
+
     pub fn lattice(&self) -> Lattice {
         self.lattice
     }

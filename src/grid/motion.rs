@@ -3,8 +3,8 @@
 use super::cell_set::bounds;
 use super::{Bitboard, CellSet, Lattice, Symmetry, Vector, running_sums};
 
-/// On a slanted lattice, the image of a long set may lie along the diagonal of a far larger box. A
-/// box of this many cells is still made in a moment.
+/// Where boxes lean, the image of a long set may lie along the diagonal of a far larger box. A box
+/// of this many cells is still made in a moment.
 const MOST_CELLS_OF_A_LARGER_BOX: u128 = 1 << 22;
 
 /// A symmetry, followed by the shift that brings one cell set's image into a box of its own.
@@ -50,21 +50,23 @@ impl CellSet {
     pub fn symmetries(&self) -> impl Iterator<Item = Symmetry> {
         let most_cells = self.volume().max(MOST_CELLS_OF_A_LARGER_BOX);
         self.lattice().symmetries().filter(move |&symmetry| {
-            self.keeps_box(symmetry) || self.motion(symmetry).full().volume() <= most_cells
+            self.image_of_box(symmetry).is_some()
+                || self.motion(symmetry).full().volume() <= most_cells
         })
     }
 
-    /// Whether the image of a box is a box. If so, the image of a set keeps its margins.
-    fn keeps_box(&self, symmetry: Symmetry) -> bool {
-        symmetry.keeps_third_axis() || !self.lattice().is_slanted()
+    /// Gives the sides of its box's image, if that is a box. The set's image then keeps its margins.
+    fn image_of_box(&self, symmetry: Symmetry) -> Option<[u64; 3]> {
+        let geometry = self.lattice().geometry();
+        geometry.image_of_box(symmetry, self.sides())
     }
 
     pub fn motion(&self, symmetry: Symmetry) -> Motion {
         let lattice = self.lattice();
         let image = |cell| turned(lattice, symmetry, cell);
-        let (corner, sides) = if self.keeps_box(symmetry) {
+        let (corner, sides) = if let Some(sides) = self.image_of_box(symmetry) {
             let (corner, _) = bounds(lattice, self.corners().map(image));
-            (corner, symmetry.reordered(self.sides()))
+            (corner, sides)
         } else if self.pattern().is_none() {
             bounds(lattice, self.corners().map(image))
         } else {

@@ -15,8 +15,8 @@ impl Board {
     }
 
     /// Makes the board `RxC` of a lattice: rows of `cols` hexagons or of twice as many triangles,
-    /// each half a step to the right of the last; a rectangle of squares; or one layer of cubes. It
-    /// takes no memory, and fails only past 2^128 cells.
+    /// each half a step to the right of the last; a rectangle of squares; or one layer of cubes or
+    /// balls. It takes no memory, and fails only past 2^128 cells.
     ///
     /// ```
     /// use tilecount::{Board, Lattice};
@@ -106,6 +106,31 @@ impl CellSet {
             col.saturating_sub(depth - 1).min(self.cols())
         };
         self.with_run_in_each_row(|row| first_col_of(kept.start, row)..first_col_of(kept.end, row))
+    }
+
+    /// Turns a shape of squares into one layer of a lattice that has layers.
+    pub(super) fn as_layer_of(&self, lattice: Lattice) -> Self {
+        let layer = Self::full(lattice, [1, self.rows(), self.cols()]);
+        if self.pattern().is_none() {
+            return layer;
+        }
+        let cells = self.cells().map(|[row, col, _]| [0, row, col]);
+        layer.with_cells(cells).expect("it is as large as before")
+    }
+
+    /// Gives the same box of layers with just some rows and columns of each.
+    pub(super) fn with_rectangle_in_each_layer(
+        &self,
+        rectangle_in: impl Fn(u64) -> [Range<u64>; 2],
+    ) -> Result<Self> {
+        let [layers, _, depth] = self.sides();
+        self.with_runs((0..layers).flat_map(|layer| {
+            let [rows, cols] = rectangle_in(layer);
+            rows.map(move |row| {
+                let [start, end] = [cols.start, cols.end].map(|col| (row * depth + col) as usize);
+                (layer as usize, start..end)
+            })
+        }))
     }
 
     /// Gives the same box with one run of free columns in each row.

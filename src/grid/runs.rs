@@ -163,6 +163,7 @@ mod tests {
             (Lattice::Hex, [4, 70, 1]),
             (Lattice::Triangle, [3, 70, 2]),
             (Lattice::Cube, [2, 30, 5]),
+            (Lattice::Ball, [3, 14, 5]),
         ] {
             let full = CellSet::full(lattice, sides);
             let kept = full

@@ -23,8 +23,9 @@ impl FromStr for Board {
 }
 
 impl Board {
-    /// Reads a board of this lattice: `RxC` on any, `AxBxC` of cubes, `aztec:N` or `staircase:N`
-    /// of squares, and `triangle:N`, `hexagon:N` or `hexagon:A,B,C` of hexagons or triangles.
+    /// Reads a board of this lattice: `RxC` on any, `AxBxC` of cubes or balls, `aztec:N` or
+    /// `staircase:N` of squares, `triangle:N`, `hexagon:N` or `hexagon:A,B,C` of hexagons or
+    /// triangles, and `pyramid:N` or `tetrahedron:N` of balls.
     pub fn parse_on(lattice: Lattice, text: &str) -> Result<Self> {
         match split_size(text)[..] {
             [rows, cols] => return Self::parallelogram(lattice, number(rows)?, number(cols)?),
@@ -95,8 +96,8 @@ impl FromStr for Shape {
 }
 
 impl Shape {
-    /// Reads a name, a size or a drawing on this lattice. Among cubes, a shape of squares is one
-    /// layer.
+    /// Reads a name, a size or a drawing on this lattice. Among cubes or balls, a shape of squares
+    /// is one layer.
     pub fn parse_on(lattice: Lattice, text: &str) -> Result<Self> {
         let shape = if let Some(piece) = names::piece(text) {
             piece.shape.clone()
@@ -105,12 +106,15 @@ impl Shape {
         } else {
             match split_size(text)[..] {
                 [rows, cols] => Self::rectangle(number(rows)?, number(cols)?)?,
-                [layers, rows, cols] => Self::brick(number(layers)?, number(rows)?, number(cols)?)?,
+                [layers, rows, cols] => {
+                    let sides = [number(layers)?, number(rows)?, number(cols)?];
+                    Self::solid(lattice.of_solid_sizes(), sides)?
+                }
                 _ => return Err(no_tile(lattice, text)),
             }
         };
         check_can_lie_on(lattice, shape.lattice(), text)?;
-        Ok(shape.laid_on(lattice))
+        shape.laid_on(lattice).if_it_can_be_turned()
     }
 }
 
@@ -125,7 +129,7 @@ fn check_can_lie_on(lattice: Lattice, own: Lattice, text: &str) -> Result<()> {
 
 fn no_tile(lattice: Lattice, text: &str) -> Error {
     let forms = lattice.spec().tiles.advice;
-    if lattice_of_family(text).is_some() {
+    if lattice_of_family(text, lattice).is_some() {
         return Error::input(format!("'{text}' is no tile but a family; {forms}"));
     }
     let nearest = names::nearest(text, lattice).join(" or ");
@@ -156,10 +160,10 @@ impl TileSet {
     /// The families are `N-ominoes` for N up to 10 (by name from `trominoes` to `decominoes`),
     /// `rectangles` (every one that fits the board), `bars` (every 1xK and Kx1 that fits) and
     /// `staircases` (every [`Board::staircase`] that fits). A rectangle's sides may be ranges, as
-    /// in `1x4..9` or `2..3x2..5`.
+    /// in `1x4..9` or `2..3x2..5`. `kanoodle` is the twelve pieces of that puzzle.
     ///
-    /// The other lattices have `N-hexes`, `N-iamonds`, `N-cubes` and `soma`, and bricks such as
-    /// `1x1x2..4`. Among cubes, the tiles of squares are one layer thick.
+    /// The other lattices have `N-hexes`, `N-iamonds`, `N-cubes`, `N-spheres` and `soma`, and
+    /// bricks such as `1x1x2..4`. Among cubes or balls, the tiles of squares are one layer thick.
     pub fn add_list(&mut self, list: &str) -> Result<()> {
         for entry in list.split(',') {
             let EntryText { tiles, supply } = EntryText::parse(entry, list)?;
@@ -235,7 +239,7 @@ fn shapes_named(lattice: Lattice, text: &str) -> Result<Shapes> {
         let shape = Shape::parse_on(lattice, text)?;
         return Ok(Shapes::One(shape, Some(piece.name.into())));
     }
-    let Some(own) = lattice_of_family(text) else {
+    let Some(own) = lattice_of_family(text, lattice) else {
         return Ok(Shapes::One(Shape::parse_on(lattice, text)?, None));
     };
     check_can_lie_on(lattice, own, text)?;
@@ -256,7 +260,7 @@ fn shapes_named(lattice: Lattice, text: &str) -> Result<Shapes> {
 }
 
 /// Gives the lattice of the tiles, if the text names a family or is a size with a range in it.
-fn lattice_of_family(text: &str) -> Option<Lattice> {
+fn lattice_of_family(text: &str, in_force: Lattice) -> Option<Lattice> {
     let without_ranges = text.replace("..", "");
     if let Some((lattice, _)) = names::polyforms(text) {
         Some(lattice)
@@ -265,8 +269,12 @@ fn lattice_of_family(text: &str) -> Option<Lattice> {
     } else if let Some((lattice, _)) = names::set(text) {
         Some(lattice)
     } else {
-        let has_range = text.contains("..") && !split_size(&without_ranges).is_empty();
-        has_range.then(|| lattice_of_size(&without_ranges))
+        match split_size(&without_ranges).len() {
+            _ if !text.contains("..") => None,
+            0 => None,
+            3 => Some(in_force.of_solid_sizes()),
+            sides => Some(Lattice::implied_by_sides(sides)),
+        }
     }
 }
 

@@ -5,6 +5,10 @@ use crate::grid::{Bitboard, Board, Cell, CellSet, Lattice, Symmetry, Vector};
 
 /// A turned shape of a slanted lattice may need a box that is this long on both sides.
 const MOST_SLANTED_SPAN: u64 = 1 << 12;
+/// Where layers lean, a turned shape may need a cube whose side is the sum of the shape's sides.
+/// Images are made before any limit of memory applies, so the cubes of one tile or family may have
+/// this many cells together.
+const MOST_CELLS_TO_TURN_IN: u128 = 1 << 24;
 
 const NO_CELL: &str = "the shape has no cell; draw its cells with '#'";
 const SIDE_OF_0: &str = "a tile cannot have a side of 0";
@@ -95,11 +99,15 @@ impl Shape {
 
     /// Makes a full box of cubes. Fails if a side is 0, or past 2^128 cells.
     pub fn brick(layers: u64, rows: u64, cols: u64) -> Result<Self> {
-        let sides = [layers, rows, cols];
+        Self::solid(Lattice::Cube, [layers, rows, cols])
+    }
+
+    /// Makes a full box on a lattice with layers. Fails as [`Self::brick`] does.
+    pub(super) fn solid(lattice: Lattice, sides: [u64; 3]) -> Result<Self> {
         if sides.contains(&0) {
             return Err(Error::input(SIDE_OF_0));
         }
-        CellSet::cuboid(sides).map(Self)
+        (lattice.spec().boards.of_size)(sides).map(Self)
     }
 
     /// Makes the shape of some cells of a lattice. Fails if there is none.
@@ -118,7 +126,37 @@ impl Shape {
                  {MOST_SLANTED_SPAN} together"
             )));
         }
-        Ok(Self(cell_set))
+        Self(cell_set).if_it_can_be_turned()
+    }
+
+    /// Gives the shape back, unless its images would be too large to hold.
+    pub(super) fn if_it_can_be_turned(self) -> Result<Self> {
+        Self::check_can_be_turned(std::slice::from_ref(&self))?;
+        Ok(self)
+    }
+
+    /// Fails if the images of these shapes, which are of one lattice, would be too large to hold.
+    pub(super) fn check_can_be_turned(shapes: &[Self]) -> Result<()> {
+        let lattice = shapes.first().map(Self::lattice);
+        let Some(lattice) = lattice.filter(|it| it.has_leaning_layers()) else {
+            return Ok(());
+        };
+        let span = |shape: &Self| shape.0.sides().map(u128::from).iter().sum::<u128>();
+        let cubes = shapes.iter().map(|shape| span(shape).saturating_pow(3));
+        if cubes.fold(0, u128::saturating_add) <= MOST_CELLS_TO_TURN_IN {
+            return Ok(());
+        }
+        Err(Error::size(match shapes.len() {
+            1 => format!(
+                "a shape's layers, rows and columns on the {lattice} lattice are past the limit \
+                 of {:.0} together",
+                (MOST_CELLS_TO_TURN_IN as f64).cbrt()
+            ),
+            number => format!(
+                "{number} shapes so large are past the limit for a family on the {lattice} \
+                 lattice; list the sizes that are wanted"
+            ),
+        }))
     }
 
     /// Makes the lattice's square, cube or triangle of this side, which must be at least 1.
@@ -173,6 +211,14 @@ impl Shape {
         sides.all(|(side, room)| side <= room)
     }
 
+    /// Whether it fits within the board's edges once it is turned or flipped.
+    pub(super) fn can_turn_within(&self, board: &CellSet) -> bool {
+        self.lattice().symmetries().any(|symmetry| {
+            let image = CellSet::full(self.lattice(), self.0.motion(symmetry).sides);
+            Self(image).is_within(board)
+        })
+    }
+
     pub(crate) fn check_is_of(&self, lattice: Lattice) -> Result<()> {
         if self.lattice() == lattice {
             return Ok(());
@@ -185,7 +231,7 @@ impl Shape {
         self.0.pattern().is_none()
     }
 
-    /// Whether it is a rectangle or a brick, which goes by its size.
+    /// Whether it is a rectangle or a full box of layers, which goes by its size.
     pub(crate) fn has_size(&self) -> bool {
         self.is_rectangle() && !self.lattice().is_slanted()
     }

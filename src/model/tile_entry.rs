@@ -61,7 +61,7 @@ impl Shapes {
                 .collect();
         }
         let shape = |size: &Vec<u64>| match size[..] {
-            [layers, rows, cols] => Shape::brick(layers, rows, cols),
+            [layers, rows, cols] => Shape::solid(lattice, [layers, rows, cols]),
             _ => Ok(Shape::rectangle(size[0], size[1])?.laid_on(lattice)),
         };
         let shapes = sizes.iter().map(shape).collect::<Result<Arc<[_]>>>()?;
@@ -71,22 +71,18 @@ impl Shapes {
                  end it at the board's side"
             )));
         }
+        Shape::check_can_be_turned(&shapes)?;
         Ok(Self::Sizes(shapes))
     }
 
     /// Lists the shapes that matter on this board.
     pub fn on(&self, board: &CellSet) -> Result<Cow<'_, [Shape]>> {
         let lattice = board.lattice();
-        let laid = |flat: Vec<Shape>| {
-            flat.into_iter()
-                .map(|shape| shape.laid_on(lattice))
-                .collect()
-        };
         Ok(match self {
             Self::One(shape, _) => std::slice::from_ref(shape).into(),
             Self::Sizes(shapes) | Self::Members(shapes) => shapes[..].into(),
-            Self::Open(family) => laid(open_family_on(*family, board)?),
-            Self::Staircases => laid(staircases_on(&largest_face(board))?),
+            Self::Open(family) => laid_in(board, open_family_on(*family, board)?)?.into(),
+            Self::Staircases => laid_in(board, staircases_on(&largest_face(board))?)?.into(),
             Self::BySide(sides) => {
                 let shapes = sides.on(board)?.map(|side| Shape::regular(lattice, side));
                 shapes.collect::<Result<_>>()?
@@ -117,6 +113,19 @@ impl Shapes {
             Self::Open(_) | Self::Staircases | Self::BySide(Sides::All)
         )
     }
+}
+
+/// Lays shapes of squares on the board's lattice, and keeps those that fit. They must each fit its
+/// largest face.
+fn laid_in(board: &CellSet, flat: Vec<Shape>) -> Result<Vec<Shape>> {
+    let lattice = board.lattice();
+    let mut shapes: Vec<_> = flat.into_iter().map(|it| it.laid_on(lattice)).collect();
+    // The sides of a box that leans are no square planes, and have less room than they seem to.
+    if lattice.has_leaning_layers() {
+        Shape::check_can_be_turned(&shapes)?;
+        shapes.retain(|shape| shape.can_turn_within(board));
+    }
+    Ok(shapes)
 }
 
 /// Gives the rectangle of a flat board, or the largest face of a box.

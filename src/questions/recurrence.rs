@@ -51,9 +51,10 @@ impl Recurrence {
     /// `rectangles` and `bars`.
     pub fn find(cols: u64, tiles: &TileSet, wrap: Wrap, options: &Options) -> Result<Self> {
         if tiles.lattice().has_layers() {
-            return Err(Error::input(
-                "a strip of cubes has two sides across; give both, as in `Recurrence::find_solid`",
-            ));
+            return Err(Error::input(format!(
+                "a strip of {}s has two sides across; give both, as in `Recurrence::find_solid`",
+                tiles.lattice()
+            )));
         }
         let strip = Board::parallelogram(tiles.lattice(), u64::MAX, cols)?;
         let mut problem = Problem::new(strip, tiles.clone());
@@ -61,9 +62,9 @@ impl Recurrence {
         Self::of(&problem, options)
     }
 
-    /// Finds the recurrence of the boxes of `n` layers, each of `rows` by `cols` cubes.
+    /// Finds the recurrence of the boxes of `n` layers, each of `rows` by `cols` cubes or balls.
     pub fn find_solid(rows: u64, cols: u64, tiles: &TileSet, options: &Options) -> Result<Self> {
-        let strip = Board::cuboid(u64::MAX, rows, cols)?;
+        let strip = Board::of_size(tiles.lattice().of_solid_sizes(), [u64::MAX, rows, cols])?;
         Self::of(&Problem::new(strip, tiles.clone()), options)
     }
 

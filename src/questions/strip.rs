@@ -16,8 +16,8 @@ use crate::setting::Setting;
 /// This is the bound of [`Recurrence::step_by`], which is checked here before any work.
 const MOST_STEP: u64 = 1000;
 
-/// The strips of one width, and of every length. It reads from a width, or for cubes from the size
-/// of a layer, such as `2x3`.
+/// The strips of one width, and of every length. It reads from a width, or for cubes and balls
+/// from the size of a layer, such as `2x3`.
 ///
 /// ```
 /// use tilecount::{Loader, Request, Strip};
@@ -31,7 +31,7 @@ const MOST_STEP: u64 = 1000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Strip {
-    /// The rows of a layer, if the cells are cubes.
+    /// The rows of a layer, if the cells are cubes or balls.
     pub rows: Option<u64>,
     /// The width.
     pub cols: u64,
@@ -57,7 +57,7 @@ impl FromStr for Strip {
         values::read(
             Setting::Cols,
             text,
-            "a width, or for cubes a size such as 2x3",
+            "a width, or for cubes and balls a size such as 2x3",
             parse,
         )
     }
@@ -84,9 +84,10 @@ impl Strip {
         let tiles = loader.tiles(&request.tiles, stretch.lattice())?;
         if self.rows.is_some() && request.wrap != Wrap::Flat {
             return Err(Error::input(message!(
-                "{} and a {} of cubes cannot be combined; only squares wrap",
+                "{} and a {} of {}s cannot be combined; only squares wrap",
                 Setting::Wrap,
-                Setting::Cols
+                Setting::Cols,
+                stretch.lattice().to_string()
             )));
         }
         loader.problem_on(|_| Ok(stretch), tiles, request)
@@ -118,12 +119,13 @@ impl Strip {
             (Some(rows), true) => Board::of_size(lattice, [rows.max(cols), rows, cols]),
             (None, false) => Board::parallelogram(lattice, cols, cols),
             (Some(_), false) => Err(Error::input(message!(
-                "{} with two sides and {} {lattice} cannot be combined; only cubes have layers",
+                "{} with two sides and {} {lattice} cannot be combined; only cubes and balls \
+                 have layers",
                 Setting::Cols,
                 Setting::Lattice
             ))),
             (None, true) => Err(Error::input(message!(
-                "a strip of cubes has two sides across; give both, as in {} 2x3",
+                "a strip of {lattice}s has two sides across; give both, as in {} 2x3",
                 Setting::Cols
             ))),
         }

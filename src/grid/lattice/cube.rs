@@ -11,7 +11,9 @@ use crate::setting::Setting;
 pub(super) static SPEC: LatticeSpec = LatticeSpec {
     name: "cube",
     geometry: &Cubes,
-    arrangement: Arrangement::Layered,
+    arrangement: Arrangement::Layered {
+        has_round_cells: false,
+    },
     boards: BoardNames {
         of_size: CellSet::cuboid,
         named: &[],
@@ -41,7 +43,7 @@ pub(super) static SPEC: LatticeSpec = LatticeSpec {
             of_side: |side| CellSet::cuboid([side; 3]),
             most_side: u64::MAX,
         },
-        from_squares: Some(one_layer),
+        from_squares: Some(|squares| squares.as_layer_of(Lattice::Cube)),
         advice: "give a piece (L3, T4), a size (1x2x3) or a drawing ('##/#.//#./..')",
     },
     allows: Allowances {
@@ -79,6 +81,10 @@ impl Geometry for Cubes {
         true
     }
 
+    fn image_of_box(&self, symmetry: Symmetry, sides: [u64; 3]) -> Option<[u64; 3]> {
+        Some(symmetry.reordered(sides))
+    }
+
     fn steps_from(&self, _: Vector) -> &'static [Vector] {
         STEPS
     }
@@ -112,14 +118,9 @@ impl CellSet {
     pub(crate) fn cuboid(sides: [u64; 3]) -> Result<Self> {
         Self::of_size(Lattice::Cube, sides)
     }
-}
 
-/// Turns a shape of squares into one layer of cubes.
-fn one_layer(squares: &CellSet) -> CellSet {
-    let layer = CellSet::full(Lattice::Cube, [1, squares.rows(), squares.cols()]);
-    if squares.pattern().is_none() {
-        return layer;
+    /// Gives the cubes that have the coordinates of these cells, which must come in layers.
+    pub(crate) fn as_cubes(&self) -> Self {
+        self.taken_for(Lattice::Cube)
     }
-    let cubes = squares.cells().map(|[row, col, _]| [0, row, col]);
-    layer.with_cells(cubes).expect("it is as large as before")
 }

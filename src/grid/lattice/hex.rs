@@ -105,6 +105,12 @@ impl Geometry for Hexagons {
         [row, stack, 0]
     }
 
+    fn image_of_box(&self, symmetry: Symmetry, sides: [u64; 3]) -> Option<[u64; 3]> {
+        symmetry
+            .keeps_third_axis()
+            .then(|| symmetry.reordered(sides))
+    }
+
     fn steps_from(&self, _: Vector) -> &'static [Vector] {
         &[
             [-1, 0, 0],

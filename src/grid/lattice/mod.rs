@@ -7,6 +7,7 @@
 //! Other code asks a [`Lattice`] what it is like, and not which one it is. A new lattice needs its
 //! file, a variant, a place in [`Lattice::ALL`] and an arm in [`Lattice::spec`].
 
+mod ball;
 mod cube;
 mod hex;
 mod spec;
@@ -46,11 +47,20 @@ pub enum Lattice {
     Triangle,
     /// The cells are cubes, drawn layer by layer.
     Cube,
+    /// The cells are balls in the face-centred cubic packing, drawn layer by layer. Each rests on
+    /// the four of the next layer that are in its row or the next, and in its column or the next.
+    Ball,
 }
 
 impl Lattice {
     /// Every lattice. A name or a size that several of them know implies the first.
-    pub(crate) const ALL: [Self; 4] = [Self::Square, Self::Cube, Self::Triangle, Self::Hex];
+    pub(crate) const ALL: [Self; 5] = [
+        Self::Square,
+        Self::Cube,
+        Self::Triangle,
+        Self::Hex,
+        Self::Ball,
+    ];
 
     #[inline]
     pub(crate) fn spec(self) -> &'static LatticeSpec {
@@ -59,6 +69,7 @@ impl Lattice {
             Self::Hex => &hex::SPEC,
             Self::Triangle => &triangle::SPEC,
             Self::Cube => &cube::SPEC,
+            Self::Ball => &ball::SPEC,
         }
     }
 
@@ -67,6 +78,15 @@ impl Lattice {
         let has_such_sizes = |lattice: &Self| lattice.has_layers() == (sides == 3);
         let implied = Self::ALL.into_iter().find(has_such_sizes);
         implied.unwrap_or_default()
+    }
+
+    /// Gives the lattice of a size `AxBxC` where this one is in force: itself, if it has layers.
+    pub(crate) fn of_solid_sizes(self) -> Self {
+        if self.has_layers() {
+            self
+        } else {
+            Self::implied_by_sides(3)
+        }
     }
 
     /// Gives the lattice whose tiles a setting such as [`Setting::Cubes`] lists by their sides.
@@ -87,7 +107,32 @@ impl Lattice {
     /// ```
     #[inline]
     pub fn has_layers(self) -> bool {
-        matches!(self.spec().arrangement, Arrangement::Layered)
+        matches!(self.spec().arrangement, Arrangement::Layered { .. })
+    }
+
+    /// Whether its layers lie askew, so that most turns take a box to something that is no box.
+    pub(crate) fn has_leaning_layers(self) -> bool {
+        self.has_layers() && !self.keeps_boxes_under(Symmetry::TRANSPOSE)
+    }
+
+    /// Whether it has a symmetry that reverses the rows of a bitboard, and leaves each as it is.
+    pub(crate) fn mirrors_rows(self) -> bool {
+        self.geometry().has(Symmetry::FLIP_ROWS) && self.keeps_boxes_under(Symmetry::FLIP_ROWS)
+    }
+
+    fn keeps_boxes_under(self, symmetry: Symmetry) -> bool {
+        self.geometry().image_of_box(symmetry, [1; 3]).is_some()
+    }
+
+    /// Whether a picture draws each cell as a disc.
+    #[cfg(feature = "cli")]
+    pub(crate) fn has_round_cells(self) -> bool {
+        matches!(
+            self.spec().arrangement,
+            Arrangement::Layered {
+                has_round_cells: true
+            }
+        )
     }
 
     /// Whether the bitboard of a board is its drawing, row for row and column for column.
@@ -100,7 +145,7 @@ impl Lattice {
     pub(crate) fn slant(self) -> Option<&'static Slant> {
         match &self.spec().arrangement {
             Arrangement::Slanted(slant) => Some(slant),
-            Arrangement::Plain | Arrangement::Layered => None,
+            Arrangement::Plain | Arrangement::Layered { .. } => None,
         }
     }
 
@@ -123,7 +168,7 @@ impl Lattice {
         match &self.spec().arrangement {
             Arrangement::Plain => Some(1),
             Arrangement::Slanted(slant) => Some(slant.stack_depth),
-            Arrangement::Layered => None,
+            Arrangement::Layered { .. } => None,
         }
     }
 
@@ -210,10 +255,11 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
+    use crate::grid::CellSet;
 
     #[test]
     fn each_lattice_has_a_group_of_which_half_are_turns() {
-        for (lattice, order) in Lattice::ALL.into_iter().zip([8, 48, 12, 12]) {
+        for (lattice, order) in Lattice::ALL.into_iter().zip([8, 48, 12, 12, 48]) {
             let is_turn = |&symmetry: &Symmetry| lattice.geometry().is_turn(symmetry);
             assert_eq!(lattice.symmetries().count(), order);
             assert_eq!(lattice.symmetries().filter(is_turn).count(), order / 2);
@@ -232,6 +278,36 @@ mod tests {
                     assert_eq!(moved, lattice.neighbours(image(cell)).collect());
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_lattice_knows_which_symmetries_take_a_box_to_a_box() {
+        for lattice in Lattice::ALL {
+            let geometry = lattice.geometry();
+            let sides = [3, 4, lattice.stack_depth().unwrap_or(5)];
+            let full = CellSet::full(lattice, sides);
+            for symmetry in lattice.symmetries() {
+                let image =
+                    |cell| geometry.cell_with_centre(symmetry.of_vector(geometry.centre(cell)));
+                let (moved, _) = CellSet::of_cells(lattice, full.cells().map(image)).unwrap();
+                let found = moved.pattern().is_none().then(|| moved.sides());
+                assert_eq!(geometry.image_of_box(symmetry, sides), found, "{lattice}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_lattice_knows_whether_a_symmetry_reverses_just_the_rows() {
+        for lattice in Lattice::ALL {
+            let full = CellSet::full(lattice, [3, 4, lattice.stack_depth().unwrap_or(5)]);
+            let upside_down = |[row, stack, place]: Vector| [2 - row, stack, place];
+            let reverses_rows = |symmetry| {
+                let motion = full.motion(symmetry);
+                full.cells().all(|it| motion.apply(it) == upside_down(it))
+            };
+            let found = lattice.symmetries().any(reverses_rows);
+            assert_eq!(lattice.mirrors_rows(), found, "{lattice}");
         }
     }
 

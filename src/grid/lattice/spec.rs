@@ -38,6 +38,10 @@ pub(crate) trait Geometry: Sync {
         centre
     }
 
+    /// Gives the sides of a box's image under one of the lattice's symmetries, if that takes every
+    /// box to a box.
+    fn image_of_box(&self, symmetry: Symmetry, sides: [u64; 3]) -> Option<[u64; 3]>;
+
     /// Gives the steps from a cell to each cell that shares a side with it.
     fn steps_from(&self, cell: Vector) -> &'static [Vector];
 
@@ -75,7 +79,14 @@ pub(crate) enum Arrangement {
     Slanted(Slant),
     /// A row of the bitboard is a whole layer, and a stack is one row of that layer. So a cell's
     /// coordinates are its position in the drawing, and boards differ in the depth of their stacks.
-    Layered,
+    Layered {
+        /// Whether a picture draws the cells as discs, and not as squares.
+        #[cfg_attr(
+            not(feature = "cli"),
+            expect(dead_code, reason = "only pictures read it")
+        )]
+        has_round_cells: bool,
+    },
 }
 
 /// How a slanted lattice is drawn. A stack takes two columns of the text.
@@ -161,7 +172,7 @@ pub(crate) struct Polyforms {
     /// one.
     pub words: &'static [&'static [&'static str]],
     /// The largest area of a family. All its members are made before any limit of memory or time
-    /// applies, and each further cell gives three to seven times as many.
+    /// applies, and each further cell gives three to eleven times as many.
     pub most_area: u64,
 }
 

@@ -118,6 +118,10 @@ impl Geometry for Squares {
         symmetry.keeps_third_axis() && !flips_depth
     }
 
+    fn image_of_box(&self, symmetry: Symmetry, sides: [u64; 3]) -> Option<[u64; 3]> {
+        Some(symmetry.reordered(sides))
+    }
+
     fn steps_from(&self, _: Vector) -> &'static [Vector] {
         &[[-1, 0, 0], [0, -1, 0], [0, 1, 0], [1, 0, 0]]
     }

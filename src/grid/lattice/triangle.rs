@@ -105,6 +105,10 @@ impl Geometry for Triangles {
         [down.div_euclid(3), across.div_euclid(3), thirds - 1]
     }
 
+    fn image_of_box(&self, symmetry: Symmetry, sides: [u64; 3]) -> Option<[u64; 3]> {
+        Hexagons.image_of_box(symmetry, sides)
+    }
+
     fn steps_from(&self, [.., place]: Vector) -> &'static [Vector] {
         if place == POINT_UP {
             &[[0, 0, -1], [0, 1, -1], [1, 0, -1]]
