@@ -159,9 +159,7 @@ impl Instance {
         let lattice = self.lattice();
         match shortcut {
             Trim | Regions | Strip | Foresight | MiddleAnchors | BothEnds => true,
-            Mirror | MirrorWithMultiplicity | Halfway => {
-                lattice.geometry().has(Symmetry::FLIP_ROWS)
-            }
+            Mirror | MirrorWithMultiplicity | Halfway => lattice.mirrors_rows(),
             Thinning | OpenEnds => lattice.spec().allows.rewrites,
             Slant => lattice.has_grid_lines(),
             // On any other lattice, a reflection does more than reverse each stored row.
