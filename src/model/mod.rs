@@ -38,6 +38,7 @@ mod set;
 mod shape;
 mod shortcut;
 mod slant;
+mod straightening;
 mod thickening;
 mod thinning;
 mod tile;

@@ -40,6 +40,7 @@ impl Instance {
             plain.take_out_constant_weight();
             plain.take_out_laid_tiles()?;
             plain.instance.loosen_supplies();
+            plain.instance.straighten_if_wide();
             plain.instance.flatten_one_layer();
         }
         Ok(Some(plain).filter(|it| it.instance != *self))
@@ -118,7 +119,7 @@ impl Instance {
         }
     }
 
-    /// Takes a box of cubes that is one cube thick for a board of squares.
+    /// Takes a box that is one cube or ball thick for a board of squares.
     fn flatten_one_layer(&mut self) {
         if !self.lattice().has_layers() || self.fold.is_some() || !self.laid.is_empty() {
             return;

@@ -60,7 +60,7 @@ impl Problem {
         }
     }
 
-    /// Does as [`Self::count_each_length`] does for each number of layers of a box of cubes.
+    /// Does as [`Self::count_each_length`] does for each number of layers of a box.
     pub fn count_each_layer(
         &self,
         options: &Options,
@@ -79,15 +79,16 @@ impl Problem {
         options: &Options,
         mut visit: impl FnMut(u64, Outcome) -> ControlFlow<()>,
     ) -> Result<()> {
-        let mut symmetries = self.board.lattice().symmetries();
+        let instance = self.instance_for_engine(options)?;
+        let instance = instance.straightened().unwrap_or(instance);
+        let mut symmetries = instance.board.symmetries();
         let lengthwise = symmetries.find(|symmetry| symmetry.axis_of_rows() == axis);
-        let lengthwise = lengthwise.expect("any side of a size can be brought to the top");
-        let instance = self.instance_for_engine(options)?.transformed(lengthwise);
-        if !self.can_share_scan(&instance, options) {
+        let turned = lengthwise.map(|symmetry| instance.transformed(symmetry));
+        let Some(instance) = turned.filter(|it| self.can_share_scan(it, options)) else {
             return Err(Error::input(
                 "the lengths of this problem cannot share a scan",
             ));
-        }
+        };
         let (ring, question) = (self.ring(), self.question()?);
         let mut failure = None;
         let mut visit_tally = |length: usize, tally, report| {
