@@ -1,8 +1,10 @@
 //! The size of a picture, the kind of its cells, and where a board's cells go in it.
 
+use std::ops::Range;
+
 use super::picture::OBSTACLE_MARK;
 use crate::grid::{Corner, POINTS_DOWN, Slant};
-use crate::{Board, Cell, Error, ErrorKind, Point, Result};
+use crate::{Board, Cell, Error, ErrorKind, Lattice, Point, Result};
 
 /// At four bytes to a cell, this many take a gibibyte.
 const MOST_CELLS: u64 = 1 << 28;
@@ -21,10 +23,11 @@ pub struct Canvas {
 #[derive(Clone, Copy)]
 pub(super) enum CellStyle {
     Squares,
-    /// The cells are squares, in layers that stand side by side, each `pitch` columns after the
-    /// last.
+    /// The cells are squares or discs, in layers that stand side by side, each `pitch` columns
+    /// after the last.
     Layers {
         pitch: usize,
+        lattice: Lattice,
     },
     /// The cells are the polygons of a slanted lattice. The leading polygon is drawn where row plus
     /// column has this parity.
@@ -56,6 +59,7 @@ impl Canvas {
             cols = pitch.saturating_mul(board.layers()).saturating_sub(1);
             CellStyle::Layers {
                 pitch: pitch as usize,
+                lattice: board.lattice(),
             }
         } else {
             CellStyle::Squares
@@ -66,6 +70,10 @@ impl Canvas {
 
     pub fn is_slanted(self) -> bool {
         matches!(self.cells, CellStyle::Polygons { .. })
+    }
+
+    pub(super) fn has_discs(self) -> bool {
+        matches!(self.cells, CellStyle::Layers { lattice, .. } if lattice.has_round_cells())
     }
 
     pub fn check_size(self) -> Result<()> {
@@ -107,7 +115,7 @@ impl CellStyle {
     /// Gives the cells of the grid that stand for one cell of the board.
     pub fn of_point(self, (layer, row, col): Point) -> impl Iterator<Item = Cell> {
         let cols = match self {
-            Self::Layers { pitch } => layer * pitch + col..layer * pitch + col + 1,
+            Self::Layers { pitch, .. } => layer * pitch + col..layer * pitch + col + 1,
             Self::Polygons { slant, .. } => col..col + slant.cell_width(),
             Self::Squares => col..col + 1,
         };
@@ -166,24 +174,51 @@ impl CellStyle {
             (row, col.wrapping_sub(1)),
             (row, col + 1),
         ];
-        let in_next_layers = match self {
-            Self::Layers { pitch } => Some([(row, col.wrapping_sub(pitch)), (row, col + pitch)]),
-            _ => None,
+        let (pitch, steps) = match self {
+            Self::Layers { pitch, lattice } => (pitch, lattice.geometry().steps_in_drawing(false)),
+            _ => (0, &[][..]),
         };
-        in_plane
-            .into_iter()
-            .chain(in_next_layers.into_iter().flatten())
+        let to_next_layers = steps.iter().filter(|[layers, ..]| *layers != 0);
+        let in_next_layers = to_next_layers.map(move |step| {
+            let [layers, down, across] = step.map(|part| part as isize);
+            (
+                row.wrapping_add_signed(down),
+                col.wrapping_add_signed(layers * pitch as isize + across),
+            )
+        });
+        in_plane.into_iter().chain(in_next_layers)
     }
 }
 
-/// Gives each position of the board's drawing that has a cell, with its mark.
+/// Gives each position of the board's drawing at which a picture has a cell, with its mark.
 pub(super) fn marks(board: &Board) -> impl Iterator<Item = (Point, char)> {
-    let [layers, rows, cols] = [board.layers(), board.rows(), board.cols()].map(|end| end as usize);
     // A board with no columns may still have any number of rows.
-    let layers = if rows == 0 || cols == 0 { 0 } else { layers };
-    let lines = (0..layers).flat_map(move |layer| (0..rows).map(move |row| (layer, row)));
-    let points = lines.flat_map(move |(layer, row)| (0..cols).map(move |col| (layer, row, col)));
+    let is_empty = board.rows() == 0 || board.cols() == 0;
+    let layers = if is_empty { 0 } else { board.layers() as usize };
+    (0..layers).flat_map(|layer| marks_within(board, layer, frame(board, layer)))
+}
+
+fn marks_within(
+    board: &Board,
+    layer: usize,
+    [rows, cols]: [Range<usize>; 2],
+) -> impl Iterator<Item = (Point, char)> {
+    let points = rows.flat_map(move |row| cols.clone().map(move |col| (layer, row, col)));
     points.filter_map(|point| Some((point, board.mark_at(point)?)))
+}
+
+/// Gives the rows and the columns of a layer that a picture shows. Where layers lean, the box says
+/// nothing of how one lies on another, so each is cut to its free cells.
+fn frame(board: &Board, layer: usize) -> [Range<usize>; 2] {
+    let whole = [0..board.rows() as usize, 0..board.cols() as usize];
+    if !board.lattice().has_leaning_layers() {
+        return whole;
+    }
+    let free = marks_within(board, layer, whole).filter(|&(_, mark)| mark != OBSTACLE_MARK);
+    let frames = free.map(|((_, row, col), _)| [row..row + 1, col..col + 1]);
+    let span = |a: &Range<usize>, b: &Range<usize>| a.start.min(b.start)..a.end.max(b.end);
+    let around_both = |a: [_; 2], b: [_; 2]| [span(&a[0], &b[0]), span(&a[1], &b[1])];
+    frames.reduce(around_both).unwrap_or_default()
 }
 
 /// Finds the parity of row plus column at which a slanted board has its leading polygons.

@@ -9,6 +9,7 @@
 //! | `edges`, `labels`, `letters`, `piece_colours` | What a tiling shows at its edges, and on its pieces |
 //! | `terminal`, `svg`, `png` | The outputs |
 //! | `polygons`, `raster` | Slanted cells as polygons, and those as pixels |
+//! | `discs` | Balls as discs, and those as pixels |
 //! | `seal` | Marks a page as one that may be replaced |
 //! | `plot` | The plots of sweeps |
 
@@ -30,6 +31,7 @@ pub mod seal;
 mod sheet;
 
 // These modules write pictures out.
+mod discs;
 mod png;
 mod polygons;
 mod raster;

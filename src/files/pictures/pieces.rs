@@ -95,17 +95,19 @@ impl Picture {
         shades.find(is_unused).unwrap_or(colour)
     }
 
-    /// Labels a piece once in each of its layers.
+    /// Labels a piece once in each of its layers. The balls of a piece that stands upright do not
+    /// touch within a layer, so each disc has a label.
     fn label_piece(&mut self, piece: &Piece, cells: &[Cell], letter: Option<char>) {
         let name = (!is_drawing(&piece.name)).then(|| piece.name.clone());
         let texts: Vec<_> = name.into_iter().chain(letter.map(String::from)).collect();
         let colour = if piece.is_placed { WHITE } else { INK };
         let layer_of = |&(_, col): &Cell| match self.cell_style() {
-            CellStyle::Layers { pitch } => col / pitch,
+            CellStyle::Layers { pitch, .. } => col / pitch,
             _ => 0,
         };
-        let layers = cells.chunk_by(|a, b| layer_of(a) == layer_of(b));
-        let labels: Vec<_> = layers
+        let has_discs = self.canvas().has_discs();
+        let parts = cells.chunk_by(|a, b| !has_discs && layer_of(a) == layer_of(b));
+        let labels: Vec<_> = parts
             .map(|it| Label::on(it, texts.clone(), colour))
             .collect();
         self.labels.extend(labels);

@@ -41,6 +41,8 @@ impl Picture {
             let is_new = y % pixels.scale <= pixels.outline;
             if let Some(raster) = &mut raster {
                 raster.draw_line(y, &mut line);
+            } else if self.canvas().has_discs() {
+                self.draw_line_of_discs(y, pixels, &mut line);
             } else if is_new {
                 self.draw_line(y, pixels, &mut line);
             }

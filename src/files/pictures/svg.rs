@@ -5,6 +5,7 @@ use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
 use super::colour::{Colour, INK, WHITE};
+use super::discs::{HALF_NECK, RADIUS};
 use super::picture::{Picture, Pixels};
 use super::polygons::Vertex;
 
@@ -16,10 +17,16 @@ impl Picture {
         let pixels = self.pixels();
         let stroke = pixels.outline as f64 / pixels.scale as f64;
         let is_slanted = self.canvas().is_slanted();
-        let (size, rendering) = if is_slanted {
-            (self.extent(), "geometricPrecision")
+        let has_discs = self.canvas().has_discs();
+        let size = if is_slanted {
+            self.extent()
         } else {
-            ([self.cols() as f64, self.rows() as f64], "crispEdges")
+            [self.cols() as f64, self.rows() as f64]
+        };
+        let rendering = if is_slanted || has_discs {
+            "geometricPrecision"
+        } else {
+            "crispEdges"
         };
         writeln!(
             out,
@@ -30,8 +37,14 @@ impl Picture {
             pixels.width,
         )?;
         if is_slanted {
+            write_paper(size, out)?;
             self.write_polygons(stroke, out)?;
             self.write_sides(stroke, out)?;
+        } else if has_discs {
+            write_paper(size, out)?;
+            // The outlines are what shows of slightly larger discs behind.
+            self.write_discs(stroke / 2.0, Some(INK), out)?;
+            self.write_discs(-stroke / 2.0, None, out)?;
         } else {
             self.write_fills(out)?;
             if pixels.outline > 0 {
@@ -74,12 +87,6 @@ impl Picture {
     }
 
     fn write_polygons(&self, stroke: f64, out: &mut dyn Write) -> io::Result<()> {
-        let [width, height] = self.extent();
-        let paper = hex(WHITE);
-        writeln!(
-            out,
-            "<rect fill=\"{paper}\" height=\"{height:.3}\" width=\"{width}\"/>"
-        )?;
         let mut fills: BTreeMap<Colour, SvgPaths> = BTreeMap::new();
         for (polygon, colour) in (0..self.rows()).flat_map(|row| self.polygon_row(row).polygons) {
             // A thin stroke hides the seams between the cells of a piece.
@@ -102,6 +109,39 @@ impl Picture {
             paths.add(format_args!("M{}", through(&side)), out)?;
         }
         paths.flush(out)
+    }
+
+    /// Writes the discs and their necks, widened by a margin, in one colour or each in its own.
+    fn write_discs(
+        &self,
+        margin: f64,
+        colour: Option<Colour>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        let (radius, half_neck) = (RADIUS + margin, HALF_NECK + margin);
+        let (diameter, neck) = (2.0 * radius, 2.0 * half_neck);
+        // Every shape goes clockwise, so that overlaps are filled.
+        let arc = format!("a{radius:.3} {radius:.3} 0 0 1");
+        let disc = format!("m-{radius:.3} 0{arc} {diameter:.3} 0{arc} -{diameter:.3} 0z");
+        let neck_across = format!("m0 -{half_neck:.3}h1v{neck:.3}h-1z");
+        let neck_down = format!("m-{half_neck:.3} 0h{neck:.3}v1h-{neck:.3}z");
+
+        let mut fills: BTreeMap<Colour, SvgPaths> = BTreeMap::new();
+        for cell @ (row, col) in self.cells() {
+            let Some(own) = self.disc_at(cell) else {
+                continue;
+            };
+            let colour = colour.unwrap_or(own);
+            let filled = || SvgPaths::new(format!("fill=\"{}\"", hex(colour)));
+            let paths = fills.entry(colour).or_insert_with(filled);
+            paths.add(format_args!("M{col}.5 {row}.5{disc}"), out)?;
+            for (next, neck) in [((row, col + 1), &neck_across), ((row + 1, col), &neck_down)] {
+                if self.has_neck(cell, next) {
+                    paths.add(format_args!("M{col}.5 {row}.5{neck}"), out)?;
+                }
+            }
+        }
+        fills.values_mut().try_for_each(|paths| paths.flush(out))
     }
 
     /// Writes a rectangle for each run of one colour along a row.
@@ -141,6 +181,14 @@ impl Picture {
         }
         paths.flush(out)
     }
+}
+
+fn write_paper([width, height]: [f64; 2], out: &mut dyn Write) -> io::Result<()> {
+    let paper = hex(WHITE);
+    writeln!(
+        out,
+        "<rect fill=\"{paper}\" height=\"{height:.3}\" width=\"{width}\"/>"
+    )
 }
 
 /// Gives the box of the cells, with the half of the outermost stroke that lies beyond them.

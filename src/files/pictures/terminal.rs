@@ -13,6 +13,10 @@ const PIECE_BACKGROUNDS: [u8; 12] = [222, 111, 210, 114, 183, 215, 80, 218, 149,
 const OBSTACLE_BACKGROUND: u8 = 240;
 const LETTER_COLOUR: u8 = 238;
 
+const DISC: char = '●';
+/// This stands for a ball that no piece covers.
+const RING: char = '○';
+
 #[derive(Clone, Copy)]
 pub enum TextStyle {
     Plain,
@@ -33,6 +37,7 @@ impl Picture {
     pub fn write_text(&self, style: TextStyle, out: &mut dyn Write) -> io::Result<()> {
         match style {
             TextStyle::Plain => self.write_plain(out),
+            TextStyle::Coloured if self.canvas().has_discs() => self.write_coloured_discs(out),
             TextStyle::Coloured => self.write_coloured(out),
         }
     }
@@ -73,6 +78,24 @@ impl Picture {
                     }
                 }
                 write!(out, "{shown:width$}")?;
+            }
+            writeln!(out, "{RESET}")?;
+        }
+        Ok(())
+    }
+
+    /// Writes each ball as a disc in its piece's colour. Colours repeat, so its letter follows.
+    fn write_coloured_discs(&self, out: &mut dyn Write) -> io::Result<()> {
+        let colours = self.backgrounds();
+        for row in 0..self.rows() {
+            for col in 0..self.cols() {
+                let colour = colours[self.id_at((row, col)) as usize];
+                match self.region_at((row, col)).mark {
+                    BLANK_MARK => write!(out, "  ")?,
+                    PAPER_MARK => write!(out, "{RESET}{RING} ")?,
+                    OBSTACLE_MARK => write!(out, "\x1b[38;5;{OBSTACLE_BACKGROUND}m{DISC} ")?,
+                    letter => write!(out, "\x1b[38;5;{colour}m{DISC}{letter}")?,
+                }
             }
             writeln!(out, "{RESET}")?;
         }
