@@ -86,35 +86,36 @@ settings! {
         Triangles: "triangles", Many("SIDES"), "TileRequest::triangles";
         /// Pieces (monomino, domino, L3, T4, X5, ...), families (trominoes to octominoes,
         /// N-ominoes, rectangles, bars, staircases), sizes (2x3, 1x4..9) or drawings ('##/#.'),
-        /// separated by commas. Other lattices have dihex, lozenge, 1x1x2, soma, N-hexes, N-iamonds
-        /// and N-cubes
+        /// separated by commas. Other lattices have dihex, lozenge, 1x1x2, soma, kanoodle, N-hexes,
+        /// N-iamonds, N-cubes and N-spheres
         Tiles: "tiles", Many("LIST"), "TileRequest::lists";
         /// Shapes drawn with '#', separated by blank lines
         TileFile: "tile-file", Many("FILE"), "TileRequest::files";
         /// A box of puzzle pieces, each used once: the connected parts of a drawing, with any
         /// letters or labels as their names
         Pieces: "pieces", Many("FILE"), "Shape::read_pieces";
-        /// free (turn and flip), rotate (turn only) or fixed (as drawn) [default: free; for cubes,
-        /// rotate]
+        /// free (turn and flip), rotate (turn only) or fixed (as drawn) [default: free; for cubes
+        /// and balls, rotate]
         Orient: "orient", One("HOW"), "TileSet::orient";
     }
     Board {
         /// A size such as 8x8 or 3x4x5, aztec:N, staircase:N, triangle:N, hexagon:N, hexagon:A,B,C,
-        /// or a file: a drawing ('.' is free), a matrix (0 is free) or a PNG; '-' is standard
-        /// input. count and solve also take a .dlx file of items and options
+        /// pyramid:N, tetrahedron:N, or a file: a drawing ('.' is free), a matrix (0 is free) or a
+        /// PNG; '-' is standard input. count and solve also take a .dlx file of items and options
         Board: "board", One("BOARD"), "Problem::board";
         /// Cover a cell, counted from 0,0 at the top left, or a block such as 3..4,3..4; it may
-        /// repeat. For cubes it is LAYER,ROW,COL
+        /// repeat. With layers it is LAYER,ROW,COL
         Remove: "remove", Many("ROW,COL"), "Request::remove";
         /// The free characters of the board's file, or its free values; all others are covered
         Free: "free", One("CHARS"), "free";
         /// The darkest grey of a PNG that is free, from 1 to 255 [default: 128]
         Threshold: "threshold", One("N"), "threshold";
-        /// The kind of cell: square, hex, triangle or cube [default: square, or cube for a size
-        /// AxBxC]
+        /// The kind of cell: square, hex, triangle, cube or ball [default: square, or cube for a
+        /// size AxBxC]
         Lattice: "lattice", One("KIND"), "lattice";
         /// Lay a tile as it is drawn, with its top left corner there, as in '##/#.@0,3'; it is
-        /// taken from the supply, and the option may repeat. For cubes it is DRAWING@LAYER,ROW,COL
+        /// taken from the supply, and the option may repeat. With layers it is
+        /// DRAWING@LAYER,ROW,COL
         Place: "place", Many("DRAWING@ROW,COL"), "Problem::places";
         /// cylinder (join the left and right edges), torus, mobius (join them upside down), klein
         /// (that, and the top and bottom) or none
@@ -171,7 +172,7 @@ settings! {
         /// A parameter. VALUES are words and ranges (1..20, 2..20..2, 0..{d} after a parameter d)
         /// split at ',', or whole texts split at ';'
         Parameter: "param", Many("NAME=VALUES"), "parameters";
-        /// The width of the strip; for cubes, the size of a layer, such as 2x3
+        /// The width of the strip; for cubes and balls, the size of a layer, such as 2x3
         Cols: "cols", One("W"), "Strip::cols";
         /// Take every Nth length: a(n) is then the count on N*n rows
         Step: "step", One("N"), "Strip::step";

@@ -44,7 +44,7 @@ impl Place {
         }
     }
 
-    /// Reads `DRAWING@ROW,COL`, or for cubes `DRAWING@LAYER,ROW,COL`. A name or a size may stand
+    /// Reads `DRAWING@ROW,COL`, or with layers `DRAWING@LAYER,ROW,COL`. A name or a size may stand
     /// for the drawing.
     pub fn parse_on(lattice: Lattice, text: &str) -> Result<Self> {
         let wrong_form = || {
