@@ -91,6 +91,16 @@ def test_three_dimensions_are_cubes(board):
     assert tc.count(board, tiles="1x1x2") == 9
 
 
+def test_an_array_may_be_of_balls():
+    pyramid = np.ones((3, 3, 3))
+    for layer in range(3):
+        pyramid[layer, : layer + 1, : layer + 1] = 0
+    assert tc.count(pyramid, lattice="ball", tiles="domino") == 128
+    tiling = tc.solve("pyramid:3", lattice="ball", tiles="domino")
+    covered = sorted(cell for piece in tiling.pieces for cell in piece.cells)
+    assert np.array_equal(covered, np.argwhere(pyramid == 0))
+
+
 @pytest.mark.parametrize(
     ("keywords", "words"),
     [

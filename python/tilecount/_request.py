@@ -95,8 +95,8 @@ class Request:
     def _drawn(self, array: Grid, free: Any) -> bytes:
         lattice = str(self._keywords.get("lattice") or "square").strip().lower()
         is_parameter = "{" in lattice
-        if lattice not in ("square", "cube") and not is_parameter:
-            raise ValueError("an array is of squares or cubes; on this `lattice`, give a name or a drawing")
+        if lattice not in ("square", "cube", "ball") and not is_parameter:
+            raise ValueError("an array is of squares, cubes or balls; on this `lattice`, give a name or a drawing")
         return _grids.of_values(array, free)
 
     def _file(self, role: str, file: object) -> Source:

@@ -13,7 +13,7 @@ from ._request import Request, converted, of_board
 
 
 class Piece(NamedTuple):
-    """One tile of a tiling. A cell is `(row, col)` from 0, or for cubes `(layer, row, col)`."""
+    """One tile of a tiling. A cell is `(row, col)` from 0, or with layers `(layer, row, col)`."""
 
     name: str
     cells: tuple[tuple[int, ...], ...]
