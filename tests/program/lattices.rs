@@ -1,4 +1,6 @@
-//! The commands on hexagons, triangles, cubes and twisted boards.
+//! The commands on hexagons, triangles, cubes, balls and twisted boards.
+
+use std::f64::consts::FRAC_PI_4;
 
 use serde_json::json;
 
@@ -63,6 +65,9 @@ fn what_belongs_to_another_lattice_is_refused() {
         ),
         ("count 4x4 --tiles '^v'", &["triangle", "--lattice"]),
         ("count 4x4 --tiles soma", &["cube"]),
+        ("count pyramid:3 --tiles domino", &["ball", "--lattice"]),
+        ("count 2x2x2 --lattice ball --tiles soma", &["cube", "ball"]),
+        ("count 2x2x2 --tiles trispheres", &["ball", "cube"]),
         ("count 4x4 --cubes 1", &["--cubes", "--lattice"]),
         ("count 2x2x2 --squares 1", &["--squares", "cube"]),
         (
@@ -177,6 +182,7 @@ fn pieces_read_back_from_their_drawings() {
     for (lattice, family) in [
         ("hex", "tetrahexes"),
         ("triangle", "hexiamonds"),
+        ("ball", "tetraspheres"),
         ("cube", "soma"),
     ] {
         shell.ok(&format!("tilecount pieces {family} | sed 's/.*:$//' > box"));
@@ -242,6 +248,21 @@ fn tilings_have_the_positions_of_the_drawing() {
     );
 }
 
+/// Measures how much of the least box around all that a picture has is not white.
+fn share_of_box_that_is_drawn(png: Vec<u8>) -> f64 {
+    let bytes = std::io::Cursor::new(png);
+    let mut reader = png::Decoder::new(bytes).read_info().unwrap();
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    let width = reader.next_frame(&mut pixels).unwrap().width as usize;
+    let drawn = pixels
+        .chunks(3)
+        .enumerate()
+        .filter(|(_, it)| **it != [255; 3]);
+    let (rows, cols): (Vec<_>, Vec<_>) = drawn.map(|(at, _)| (at / width, at % width)).unzip();
+    let extent = |all: &[usize]| all.iter().max().unwrap() - all.iter().min().unwrap() + 1;
+    rows.len() as f64 / (extent(&rows) * extent(&cols)) as f64
+}
+
 #[test]
 fn pictures_have_real_hexagons_and_triangles() {
     let shell = Shell::new();
@@ -264,21 +285,45 @@ fn pictures_have_real_hexagons_and_triangles() {
             .unwrap();
         assert_eq!(polygon.split(' ').count(), 2 * corners);
 
-        let bytes = std::io::Cursor::new(shell.read("a.png"));
-        let mut reader = png::Decoder::new(bytes).read_info().unwrap();
-        let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-        let width = reader.next_frame(&mut pixels).unwrap().width as usize;
-        let drawn = pixels
-            .chunks(3)
-            .enumerate()
-            .filter(|(_, it)| **it != [255; 3]);
-        let (rows, cols): (Vec<_>, Vec<_>) = drawn.map(|(at, _)| (at / width, at % width)).unzip();
-        let extent = |all: &[usize]| all.iter().max().unwrap() - all.iter().min().unwrap() + 1;
-        let share = rows.len() as f64 / (extent(&rows) * extent(&cols)) as f64;
+        let share = share_of_box_that_is_drawn(shell.read("a.png"));
         assert!((share - share_of_box).abs() < 0.05, "{share}");
     }
     shell.ok("tilecount board hexagon:2 --lattice hex -o board.png");
     shell.refuses("tilecount board board.png", 2, &["another lattice"]);
+}
+
+#[test]
+fn pictures_of_balls_have_discs_and_show_each_layer_at_its_own_size() {
+    let shell = Shell::new();
+    let pyramid = "pyramid:3 --lattice ball --tiles '#,2x2:1' --place 2x2@1,0,0 --remove 2,0,0";
+    let text = shell.ok(&format!("tilecount show {pyramid}"));
+    let outline = text.replace(char::is_alphabetic, "o");
+    assert_eq!(outline, "o   oo  #oo\n    oo  ooo\n        ooo\n");
+
+    shell.ok(&format!("tilecount show {pyramid} -o a.svg"));
+    // Each disc and each neck is drawn twice: as its outline, and in its colour.
+    let svg = shell.text("a.svg");
+    let [half_circles, necks] = [" 0 0 1 ", "h1v"].map(|step| svg.matches(step).count());
+    assert_eq!((half_circles, necks), (2 * 2 * 14, 2 * 2));
+
+    shell.ok("tilecount show 1x1 --lattice ball --tiles monomino -o a.png");
+    let share = share_of_box_that_is_drawn(shell.read("a.png"));
+    assert!((share - FRAC_PI_4).abs() < 0.05, "{share}");
+}
+
+#[test]
+fn a_sweep_of_balls_matches_single_counts() {
+    let shell = Shell::new();
+    let tiles = "--lattice ball --tiles domino,L3";
+    for size in ["{n}x2x3", "2x{n}x3", "2x3x{n}"] {
+        let count = |n: u64| {
+            let size = size.replace("{n}", &n.to_string());
+            shell.ok(&format!("tilecount count {size} {tiles} --engine tree"))
+        };
+        let counts: Vec<_> = (1..=7).map(|n| count(n).trim().to_owned()).collect();
+        let sweep = format!("tilecount sweep {size} {tiles} -p n=1..7 --format data");
+        assert_eq!(shell.ok(&sweep).trim(), counts.join(", "), "{size}");
+    }
 }
 
 #[test]
