@@ -66,7 +66,7 @@ pub mod cli;
 
 pub use dashu_int::{IBig, UBig};
 pub use error::{Error, ErrorKind, Result};
-pub use files::read::{Maze, Reading};
+pub use files::read::{Maze, ReadAs, Reader, Reading, StartPosition};
 pub use grid::{
     Bitboard, Board, Cell, Lattice, Point, Size, distances, flood, nearest, shortest_path,
 };

@@ -89,7 +89,7 @@ settings! {
         /// separated by commas. Other lattices have dihex, lozenge, 1x1x2, soma, kanoodle, N-hexes,
         /// N-iamonds, N-cubes and N-spheres
         Tiles: "tiles", Many("LIST"), "TileRequest::lists";
-        /// Shapes drawn with '#', separated by blank lines
+        /// Shapes drawn with '#', separated by blank lines, with any labels as their names
         TileFile: "tile-file", Many("FILE"), "TileRequest::files";
         /// A box of puzzle pieces, each used once: the connected parts of a drawing, with any
         /// letters or labels as their names
@@ -100,16 +100,25 @@ settings! {
     }
     Board {
         /// A size such as 8x8 or 3x4x5, aztec:N, staircase:N, triangle:N, hexagon:N, hexagon:A,B,C,
-        /// pyramid:N, tetrahedron:N, or a file: a drawing ('.' is free), a matrix (0 is free) or a
-        /// PNG; '-' is standard input. count and solve also take a .dlx file of items and options
+        /// pyramid:N, tetrahedron:N, or a file: a drawing ('.' is free), a matrix (0 is free),
+        /// coordinates, a PNG or an .xmpuzzle of BurrTools; '-' is standard input. count and solve
+        /// also take a .dlx file of items and options
         Board: "board", One("BOARD"), "Problem::board";
         /// Cover a cell, counted from 0,0 at the top left, or a block such as 3..4,3..4; it may
-        /// repeat. With layers it is LAYER,ROW,COL
+        /// repeat. With layers it is LAYER,ROW,COL, and in a table of words, a word
         Remove: "remove", Many("ROW,COL"), "Request::remove";
+        /// Let a cell or a block stay empty, as '+' in a drawing does; it is given as for --remove
+        Optional: "optional", Many("ROW,COL"), "Request::optional";
         /// The free characters of the board's file, or its free values; all others are covered
         Free: "free", One("CHARS"), "free";
         /// The darkest grey of a PNG that is free, from 1 to 255 [default: 128]
         Threshold: "threshold", One("N"), "threshold";
+        /// The side of a cell in a PNG, in pixels
+        Cell: "cell", One("N"), "Reader::cell";
+        /// coordinates, matrix, drawing or words: the reading to take of a file that has two
+        ReadAs: "read-as", One("FORM"), "Reader::read_as";
+        /// The problem to take from an .xmpuzzle file, from 1
+        Problem: "problem", One("N"), "Request::problem";
         /// The kind of cell: square, hex, triangle, cube or ball [default: square, or cube for a
         /// size AxBxC]
         Lattice: "lattice", One("KIND"), "lattice";

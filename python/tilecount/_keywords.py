@@ -26,7 +26,7 @@ Entry: TypeAlias = str | int
 Entries: TypeAlias = Entry | Iterable[Entry] | Mapping[Entry, Entry | range]
 """Some tiles. A mapping gives the supply of each."""
 Block: TypeAlias = str | Sequence[int | range]
-"""A cell, or a block of cells."""
+"""A cell, a block of cells, or the word on a cell."""
 Free: TypeAlias = str | float | Iterable[str | float]
 """The free characters of a drawing, or the free values of an array."""
 Progress: TypeAlias = Callable[[float], object]
@@ -48,6 +48,8 @@ class Tiles(Limits, total=False):
     pieces: File | Iterable[File] | None
     orient: str | None
     lattice: str | None
+    cell: int | str | None
+    read_as: str | None
     wrap: str | None
     pack: bool | None
     rule: str | Iterable[str] | None
@@ -56,6 +58,8 @@ class Tiles(Limits, total=False):
 
 class Setup(Tiles, total=False):
     remove: Block | Iterable[Block] | None
+    optional: Block | Iterable[Block] | None
+    problem: int | str | None
     place: str | Iterable[str] | None
     free: Free | None
     threshold: int | str | None
@@ -109,11 +113,14 @@ class Compose(Limits, total=False):
     copies: int | str | None
     orient: str | None
     lattice: str | None
+    cell: int | None
+    read_as: str | None
 
 
 class Flood(TypedDict, total=False):
     free: Free | None
     threshold: int | None
+    read_as: str | None
 
 
 class Way(Flood, total=False):

@@ -74,7 +74,7 @@ class Request:
                 return _values.pairs(value, "=")
             case "tile_file" | "pieces":
                 return [self._file(keyword, file) for file in _values.items(value)]
-            case "remove":
+            case "remove" | "optional":
                 return _values.blocks(value)
             case "free":
                 return [_values.joined(value)]

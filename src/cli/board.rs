@@ -36,6 +36,8 @@ impl TakesSettings for Args {
     fn options() -> Vec<clap::Arg> {
         let mut options = options::of_groups(&[Group::Board]);
         options.retain(|option| option.get_id() != Setting::Wrap.name());
+        let pieces = options::of(Setting::Pieces).help_heading("Board");
+        options.push(pieces.help("The box of pieces whose letters are on the board"));
         options
     }
 }
@@ -47,9 +49,13 @@ impl Args {
         }
         let request = self.given.request()?;
         let mut loader = Loader::new(User);
-        let board = loader.board(&request)?;
-        let places = Loader::places(&request, &TileSet::on(board.lattice()))?;
-        let board = covered_by(places, board)?;
+        let tiles = match request.tiles.is_empty() {
+            true => TileSet::on(request.lattice_of_board()),
+            false => loader.tiles_of(&request)?,
+        };
+        let start = loader.board(&request, &tiles)?;
+        let places = [start.places(), Loader::places(&request, &tiles)?].concat();
+        let board = covered_by(places, start.board)?;
         let canvas = Canvas::of_board(&board);
         canvas.check_size()?;
         if let Some(path) = &self.output {

@@ -47,7 +47,8 @@ impl TakesSettings for Args {
         let orient = options::of(Setting::Orient)
             .help_heading(None)
             .help("fixed (as drawn), rotate (turn only) or free (turn and flip) [default: fixed]");
-        let mut options = vec![large, orient, options::of(Setting::Lattice)];
+        let mut options = vec![large, orient];
+        options.extend([Setting::Lattice, Setting::Cell, Setting::ReadAs].map(options::of));
         options.extend(options::of_groups(&[Group::Limits]));
         options
     }

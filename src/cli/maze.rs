@@ -60,6 +60,10 @@ impl TakesSettings for Args {
                 Setting::Threshold,
                 "The darkest grey of a PNG that is floor, from 1 to 255 [default: 128]",
             ),
+            with_help(
+                Setting::ReadAs,
+                "drawing or matrix: the reading to take of a file that has two",
+            ),
         ];
         options.extend(options::of_groups(&[Group::Limits]));
         options

@@ -43,7 +43,7 @@ pub struct Args {
 impl TakesSettings for Args {
     fn options() -> Vec<clap::Arg> {
         let mut options = options::of_groups(&[Group::Tiles]);
-        options.push(options::of(Setting::Lattice));
+        options.extend([Setting::Lattice, Setting::Cell, Setting::ReadAs].map(options::of));
         options
     }
 }
@@ -69,8 +69,10 @@ fn list_tiles(request: &Request) -> Result<Vec<ListedTile>> {
     if wanted.is_empty() {
         return TileSet::catalogue_on(lattice).list();
     }
+    let mut reader = request.reader();
+    reader.lattice = lattice;
     let mut loader = Loader::new(User);
-    let tiles = loader.tiles(wanted, lattice)?;
+    let tiles = loader.tiles(wanted, &reader)?;
     let listed = tiles.list()?;
     loader.remark_on_supplies(&tiles, &Board::of_size(lattice, [ROOMY_SIDE; 3])?);
     Ok(listed)

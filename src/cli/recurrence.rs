@@ -47,7 +47,7 @@ impl TakesSettings for Args {
         let wrap = options::of(Setting::Wrap).help_heading("Strip");
         let modulus = options::of(Setting::Modulus).help_heading("Output");
         let mut options = options::of_groups(&[Group::Tiles]);
-        options.push(options::of(Setting::Lattice));
+        options.extend([Setting::Lattice, Setting::Cell, Setting::ReadAs].map(options::of));
         options.push(wrap.help("cylinder (join the left and right edges) or none"));
         options.extend(options::of_groups(&[Group::Rules, Group::Limits]));
         options.push(modulus.help("Print the integers of the exact recurrence modulo M"));

@@ -14,6 +14,7 @@ pub(crate) mod flood;
 mod lattice;
 mod motion;
 mod named;
+mod parts;
 mod paths;
 mod runs;
 mod symmetry;
@@ -31,6 +32,7 @@ pub(crate) use drawing_map::{DrawingMap, DrawnCell, OutOfStep, POINTERS, POINTS_
 pub use lattice::Lattice;
 pub(crate) use lattice::NamedBoard;
 pub(crate) use motion::Motion;
+pub(crate) use parts::connected_parts;
 pub use paths::{distances, flood, nearest, shortest_path};
 pub(crate) use runs::{Run, running_sums};
 pub(crate) use symmetry::Symmetry;

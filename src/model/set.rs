@@ -31,6 +31,21 @@ pub struct TileSet {
     entries: Vec<TileEntry>,
 }
 
+impl TileEntry {
+    fn of_named(piece: NamedShape, copies: Option<RangeInclusive<u64>>) -> Self {
+        // No tiling has 2^64 pieces, so a larger product means what that limit does.
+        let times = |ours: RangeInclusive<u64>, theirs: RangeInclusive<u64>| {
+            ours.start().saturating_mul(*theirs.start())..=ours.end().saturating_mul(*theirs.end())
+        };
+        let copies = piece.copies.into_iter().chain(copies).reduce(times);
+        Self {
+            shapes: Shapes::One(piece.shape, piece.name.map(Into::into)),
+            supply: copies.map_or(Supply::ANY, Supply::from),
+            is_boxed: false,
+        }
+    }
+}
+
 /// One distinct tile of a set, as [`TileSet::list`] gives it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -97,14 +112,36 @@ impl TileSet {
         self.push(Shapes::One(shape, None), copies.into());
     }
 
-    /// Adds a piece of a puzzle, as [`Self::add_limited`] adds a shape. Its copies keep its name in
-    /// tilings, even if another piece has the same shape.
+    /// Adds a piece of a puzzle, as [`Self::add_limited`] adds a shape. `copies` multiply any that
+    /// its label gives. Its copies keep its name in tilings, even if another piece has the same shape.
     pub fn add_named(&mut self, piece: NamedShape, copies: RangeInclusive<u64>) {
+        let entry = TileEntry::of_named(piece, Some(copies));
         self.entries.push(TileEntry {
-            shapes: Shapes::One(piece.shape, piece.name.map(Into::into)),
-            supply: copies.into(),
             is_boxed: true,
+            ..entry
         });
+    }
+
+    /// Adds a tile that [`Reader::tiles`](crate::Reader::tiles) has read. It is unlimited, unless
+    /// its label or `copies` limit it. If both do, they multiply.
+    pub fn add_labelled(&mut self, tile: NamedShape, copies: Option<RangeInclusive<u64>>) {
+        self.entries.push(TileEntry::of_named(tile, copies));
+    }
+
+    /// Gives the set without its unlimited entries, and without those that depend on the board.
+    pub(crate) fn limited(&self) -> Self {
+        let mut limited = self.clone();
+        let is_limited = |it: &TileEntry| it.supply != Supply::ANY && !it.shapes.depends_on_board();
+        limited.entries.retain(is_limited);
+        limited
+    }
+
+    /// Gives the names under which single shapes were added.
+    pub(crate) fn given_names(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().filter_map(|entry| match &entry.shapes {
+            Shapes::One(_, name) => name.as_deref(),
+            _ => None,
+        })
     }
 
     /// Gives the name of each distinct tile on this board. Fails if one tile was given both a

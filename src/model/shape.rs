@@ -1,5 +1,7 @@
 //! A tile's shape, and the ways it may be turned.
 
+use std::ops::RangeInclusive;
+
 use crate::error::{Error, Result};
 use crate::grid::{Bitboard, Board, Cell, CellSet, Lattice, Symmetry, Vector};
 
@@ -66,12 +68,18 @@ pub struct NamedShape {
     pub name: Option<String>,
     /// The shape as it was drawn.
     pub shape: Shape,
+    /// The number of copies that its label gives, if it gives one.
+    pub copies: Option<RangeInclusive<u64>>,
 }
 
 impl NamedShape {
     pub(crate) fn new(name: Option<&str>, shape: Shape) -> Self {
         let name = name.map(String::from);
-        Self { name, shape }
+        Self {
+            name,
+            shape,
+            copies: None,
+        }
     }
 }
 

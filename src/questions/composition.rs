@@ -8,7 +8,8 @@ use super::{Caller, Request, Source};
 use crate::error::{Error, Result};
 use crate::files::Tiling;
 use crate::files::pictures::Canvas;
-use crate::grid::{Bitboard, Board, Cell, Lattice};
+use crate::files::read::Reader;
+use crate::grid::{Bitboard, Board, Cell};
 use crate::model::{Orient, Piece, Shape};
 use crate::runtime::Options;
 use crate::setting::Setting;
@@ -63,15 +64,15 @@ impl Composition {
         copies: Copies,
         caller: &dyn Caller,
     ) -> Result<Self> {
-        let lattice = request.lattice_of_board();
-        let large = if lattice.is_drawn_as_stored() {
-            Large::Squares(read_cells(&request.board, caller)?)
+        let reader = &request.reader();
+        let large = if reader.lattice.is_drawn_as_stored() {
+            Large::Squares(read_cells(&request.board, reader, caller)?)
         } else {
-            Large::Others(read_large(&request.board, lattice, caller)?)
+            Large::Others(read_large(&request.board, reader, caller)?)
         };
         Ok(Self {
             large,
-            small: read_shape(small, lattice, caller)?,
+            small: read_shape(small, reader, caller)?,
             copies: match copies {
                 Copies::Exactly(number) => Some(number),
                 Copies::Any => None,
@@ -138,41 +139,42 @@ impl FromStr for Copies {
 }
 
 /// Reads the cells of a shape of squares, which is spelled out or is in a file.
-fn read_cells(source: &Source, caller: &dyn Caller) -> Result<Bitboard> {
+fn read_cells(source: &Source, reader: &Reader, caller: &dyn Caller) -> Result<Bitboard> {
     match source.literal("a tile", str::parse::<Shape>)? {
         Some(shape) => shape.to_bitboard(),
-        None => read_file(source, caller),
+        None => read_file(source, reader, caller),
     }
 }
 
 /// Reads a named board, or else any shape.
-fn read_large(source: &Source, lattice: Lattice, caller: &dyn Caller) -> Result<Board> {
-    let parse = |text: &str| Board::parse_on(lattice, text);
+fn read_large(source: &Source, reader: &Reader, caller: &dyn Caller) -> Result<Board> {
+    let parse = |text: &str| Board::parse_on(reader.lattice, text);
     let is_a_name = source.name().contains(':') || parse(source.name()).is_ok();
     if is_a_name && let Some(board) = source.literal("a size", parse)? {
         return Ok(board);
     }
-    read_shape(source, lattice, caller).map(Board::from)
+    read_shape(source, reader, caller).map(Board::from)
 }
 
-fn read_shape(source: &Source, lattice: Lattice, caller: &dyn Caller) -> Result<Shape> {
+fn read_shape(source: &Source, reader: &Reader, caller: &dyn Caller) -> Result<Shape> {
+    let lattice = reader.lattice;
     if let Some(shape) = source.literal("a tile", |text| Shape::parse_on(lattice, text))? {
         return Ok(shape);
     }
     if lattice.is_drawn_as_stored() {
-        return Shape::new(&read_file(source, caller)?);
+        return Shape::new(&read_file(source, reader, caller)?);
     }
-    let shapes = source.accept(Shape::read_all_on(lattice, &source.read()?), caller)?;
-    let [shape] = shapes.try_into().map_err(|shapes: Vec<_>| {
+    let shapes = source.accept(reader.tiles(&source.read()?), caller)?;
+    let [tile] = shapes.try_into().map_err(|shapes: Vec<_>| {
         Error::input(format!(
             "{} holds {} shapes with empty lines between; give one, with '--' between any layers",
             source.name_in_messages(),
             shapes.len()
         ))
     })?;
-    Ok(shape)
+    Ok(tile.shape)
 }
 
-fn read_file(source: &Source, caller: &dyn Caller) -> Result<Bitboard> {
-    source.accept(Bitboard::read(&source.read()?), caller)
+fn read_file(source: &Source, reader: &Reader, caller: &dyn Caller) -> Result<Bitboard> {
+    source.accept(reader.bitboard(&source.read()?), caller)
 }

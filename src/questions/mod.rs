@@ -1,5 +1,6 @@
 //! The public face of counting, and the questions built on it.
 
+mod burrtools;
 pub(crate) mod compose;
 mod conflicts;
 mod contest;

@@ -6,9 +6,10 @@ use std::str::FromStr;
 use super::problem::Problem;
 use crate::arith::Track;
 use crate::error::{Error, Result};
+use crate::files::read::StartPosition;
 use crate::grid::{Board, Cell, Lattice, Point, Vector};
 use crate::message::{Message, message};
-use crate::model::{Instance, Laid, Orient, Rule, Shape, margin_of_drawing};
+use crate::model::{Instance, Laid, NamedShape, Orient, Rule, Shape, margin_of_drawing};
 use crate::setting::Setting;
 
 /// A tile in a given place. Only the tilings that have it there are counted, drawn or listed. It is
@@ -82,6 +83,18 @@ impl Place {
         let (layers, rows, cols) = self.corner;
         let layer = layer.checked_add(layers)?;
         board.cell_at((layer, row.checked_add(rows)?, col.checked_add(cols)?))
+    }
+}
+
+impl StartPosition {
+    /// Gives the pieces that lie on the board, for [`Problem::places`].
+    pub fn places(&self) -> Vec<Place> {
+        let place = |(piece, corner): &(NamedShape, Point)| Place {
+            shape: piece.shape.clone(),
+            corner: *corner,
+            name: piece.name.clone(),
+        };
+        self.laid.iter().map(place).collect()
     }
 }
 

@@ -81,7 +81,9 @@ impl Strip {
             return Err(Error::input(message));
         }
         let stretch = self.stretch(request.lattice)?;
-        let tiles = loader.tiles(&request.tiles, stretch.lattice())?;
+        let mut reader = request.reader();
+        reader.lattice = stretch.lattice();
+        let tiles = loader.tiles(&request.tiles, &reader)?;
         if self.rows.is_some() && request.wrap != Wrap::Flat {
             return Err(Error::input(message!(
                 "{} and a {} of {}s cannot be combined; only squares wrap",
@@ -90,7 +92,7 @@ impl Strip {
                 stretch.lattice().to_string()
             )));
         }
-        loader.problem_on(|_| Ok(stretch), tiles, request)
+        loader.problem_on(|_, _| Ok(stretch.into()), tiles, request)
     }
 
     /// Finds and proves the recurrence of such a problem. If that has a modulus, the integers of

@@ -2,7 +2,7 @@
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use tilecount::{Bitboard, Board, Maze};
+use tilecount::{Bitboard, Board, Maze, Reader};
 
 use crate::cases::seeded;
 
@@ -144,10 +144,24 @@ proptest! {
     fn every_form_reads_back_as_the_same_board_and_maze(rows in grids()) {
         let open = Bitboard::from_fn(rows.len(), rows[0].len(), |row, col| rows[row][col]).unwrap();
         for text in every_form(&rows) {
-            let board = Board::read(text.as_bytes(), None).map(|read| read.value);
+            let board = Board::read(text.as_bytes(), None).or_else(|error| {
+                // A list of different pairs may be coordinates. With no free cell, an empty column
+                // may be meant as free.
+                let doubt = if error.to_string().contains("is empty") { open.is_empty() } else { open.cols() == 2 };
+                assert!(doubt, "{error}");
+                let mut reader = Reader::default();
+                reader.free = Some(".0".into());
+                reader.board(text.as_bytes())
+            });
+            let board = board.map(|read| read.value);
             prop_assert_eq!(board.ok(), Some(open.clone().into()), "{}", text);
 
-            let maze = Maze::read(text.as_bytes(), None).unwrap().value;
+            let maze = Maze::read(text.as_bytes(), None).or_else(|error| {
+                // Beside dots, an empty column may be floor too.
+                assert!(error.to_string().contains("is empty") && !text.contains('0'), "{error}");
+                Maze::read(text.as_bytes(), Some("."))
+            });
+            let maze = maze.unwrap().value;
             prop_assert_eq!(maze.open(), &open, "{}", text);
 
             // Paint that is a wall leaves a file of the same form with no floor.

@@ -2,6 +2,7 @@
 
 mod balls;
 mod boards;
+mod brought;
 mod brute;
 mod cases;
 mod compose;

@@ -1,75 +1,9 @@
-//! Boxes of pieces, several entries for one shape, and the reasons for a count of 0.
+//! Several entries for one shape, and the reasons for a count of 0.
 
 use proptest::prelude::*;
-use tilecount::{Board, Shape, TileSet};
+use tilecount::{Board, TileSet};
 
 use crate::cases::{plain, problem, seeded, varied};
-
-/// Describes a box of pieces in one line, such as `A=##/#. -=#`.
-fn pieces_in(text: &str) -> String {
-    let pieces =
-        Shape::read_pieces(text.as_bytes()).unwrap_or_else(|error| panic!("{text}{error}"));
-    let spell = |piece: &tilecount::NamedShape| {
-        let name = piece.name.as_deref().unwrap_or("-");
-        format!("{name}={:?}", piece.shape.to_bitboard().unwrap())
-    };
-    pieces.value.iter().map(spell).collect::<Vec<_>>().join(" ")
-}
-
-#[test]
-fn pieces_are_connected_parts_with_their_letters_or_labels() {
-    for (text, pieces) in [
-        ("##  @@@\n#\n\n*\n", "-=##/#. -=### -=#"),
-        ("AAB\nABB\nCCC\n", "A=##/#. B=.#/## C=###"),
-        ("A A B\nA B B\n", "A=##/#. B=.#/##"),
-        ("XX.X\nX..X\n", "-=##/#. -=#/#"),
-        ("#o#\n.#.\n", "-=###/.#."),
-        ("11 22\n1   2\n", "1=##/#. 2=##/.#"),
-        ("9 9 10\n9 10 10\n", "9=##/#. 10=.#/##"),
-        (" 1  1  2\n 1  2  2\n", "1=##/#. 2=.#/##"),
-        ("[[1. 1. 10.]\n [1. 10. 10.]]", "1=##/#. 10=.#/##"),
-        ("     1     1\n     1     0\n", "-=##/#."),
-        ("L\nX.\nXX\n", "-=#./##"),
-        ("1\n11\n10\n\n2\n111\n", "-=##/#. -=###"),
-        ("I = [1,1,1]\nD = [1,1]\n", "-=### -=##"),
-        ("{\"L\": [[1,0],[1,1]], \"D\": [[1,1]]}", "-=#./## -=##"),
-        ("1.0 1.0\n1.0 0.0\n", "-=##/#."),
-        ("A,A,,B\n,,,B\n", "A=## B=#/#"),
-        ("[[[1, 1]], [[1, 0], [1, 1]]]", "-=## -=#./##"),
-        ("0:\n##\n#.\nlong bar:\n\n###\n", "0=##/#. long bar=###"),
-        ("a:   b:\n     ##\n##   #\n", "a=## b=##/#."),
-        ("My puzzle\nAAB\nABB\n", "A=##/#. B=.#/##"),
-        ("L3\n##\n#.\n", "-=##/#."),
-        ("2 2\n1 1\n1 0\n", "-=##/#."),
-    ] {
-        assert_eq!(pieces_in(text), pieces, "{text}");
-    }
-}
-
-#[test]
-fn a_doubtful_box_of_pieces_gets_a_note_or_an_error() {
-    for (text, words) in [
-        ("#-\n##\n", "'-'"),
-        ("L3\n##\n#.\n", "title"),
-        ("bar:\n##  ##\n", "2 unconnected"),
-        ("bar: ###\n", "line of its own"),
-        ("a: b:\n##\n", "names 2"),
-        ("##\nlast:\n", "no piece follows"),
-        ("\u{1b}[2J:\n##\n", "control"),
-        ("...\n", "no piece"),
-        ("[(0,0),(0,1),(1,0)]", "coordinates"),
-        ("0,1,2\n1,1,0\n", "numbers the columns"),
-        ("10 11\n10 11\n", "commas"),
-        ("1 1\n1\n", "as the size"),
-        ("11\n10\n1 3\n111\n", "empty line"),
-    ] {
-        let said = match Shape::read_pieces(text.as_bytes()) {
-            Ok(read) => read.notes.concat(),
-            Err(error) => error.to_string(),
-        };
-        assert!(said.contains(words), "{text}{said}");
-    }
-}
 
 #[test]
 fn entries_for_one_shape_add_up_or_replace_their_family() {

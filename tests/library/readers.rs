@@ -145,7 +145,7 @@ fn a_faulty_board_names_its_line_and_cause() {
         ("first row 100\n000\n", "line 1", "row with words"),
         ("2 2\n..\n..\n1 3\n...\n", "line 4", "one board"),
         ("..\n..\nHall\n..\n", "line 3", "one board"),
-        ("[[[0,0]],\n[[0,1]]]", "line 1", "one board"),
+        ("[[[0,0]],\n[[0,1]]]", "line 2", "one board"),
         ("[[0 0]\n ...\n [0 1]]", "line 2", "'...'"),
         ("[[0, 0],\n [0, 1]", "line 1", "never closed"),
         ("[[0,0]]\n[[0,0]]\n[[0,1]]\n", "line 1", "one board"),
@@ -167,15 +167,17 @@ fn a_spoilt_matrix_does_not_pass_for_a_drawing() {
     for (text, place) in [
         ("1.0,0.5\n0.0,0.0\n", "line 1: '0.5'"),
         ("1.0e+00 0.0e+00 inf\n", "line 1: 'inf'"),
-        ("# 2017-12-08\n1,0,0\n1,0,1\n", "line 1: '#'"),
+        ("# 2017-12-08\n1,0,0\n1,0,1\n", "line 1: '# 2017"),
         ("1,0,0\n1,nan,1\n", "line 2: 'nan'"),
         ("[[NaN, 0], [0, 1]]", "line 1: 'NaN"),
         ("#,.,#\n#,.,.\n-----\n", "line 3"),
         ("100\n1o1\n101\n", "line 2: 'o'"),
     ] {
+        let maze = Maze::read(text.as_bytes(), None);
         for error in [
             Board::read(text.as_bytes(), None).unwrap_err(),
-            Maze::read(text.as_bytes(), None).unwrap_err(),
+            maze.and_then(|it| it.value.check_marks(&[(0, 1)]))
+                .unwrap_err(),
         ] {
             assert!(error.to_string().contains(place), "{error}");
         }
@@ -230,21 +232,6 @@ fn a_title_has_no_free_cells() {
         assert_eq!(read.value, board(DRAWING.as_bytes()), "{text}");
         assert!(read.notes[0].contains("title"));
     }
-}
-
-#[test]
-fn a_doubtful_blank_gets_a_note() {
-    for (text, shape, words) in [
-        ("# #", "##", "closed the gap"),
-        ("#  #", "#..#", "as a gap"),
-        ("##  #", "##..#", "not connected"),
-        ("##\n\n#.\n", "##", "empty lines"),
-    ] {
-        let read = Shape::read_all(text.as_bytes()).unwrap();
-        assert_eq!(read.value[0], shape.parse().unwrap());
-        assert!(read.notes[0].contains(words), "{:?}", read.notes);
-    }
-    assert!(Shape::read_all(b"# #\n# .").unwrap().notes.is_empty());
 }
 
 #[test]

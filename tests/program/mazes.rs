@@ -96,8 +96,11 @@ fn a_named_patch_of_colour_is_free_unless_it_is_the_wall() {
 fn pale_walls_need_a_threshold() {
     let shell = Shell::new();
     shell.write("png", picture(1, [[200; 3], WHITE, WHITE]));
-    let (_, said) = solve(&shell, "png --from 2,1 --to 4,1");
-    assert!(said.contains("--threshold 228"), "{said}");
+    shell.refuses(
+        "tilecount maze png --from 2,1 --to 4,1",
+        2,
+        &["--threshold 228"],
+    );
     assert_eq!(solve(&shell, "png --threshold 228").0, 8);
     let board = shell.json("tilecount count png --threshold 228 --squares 1 --json");
     assert_eq!(board["free_cells"], 56 - WITH_MARGIN.matches('#').count());
@@ -116,22 +119,52 @@ fn named_markers_are_free_and_the_nearest_goal_is_taken() {
 }
 
 #[test]
-fn a_reading_that_may_surprise_is_named() {
+fn a_mark_that_may_be_wall_or_floor_is_refused_until_it_is_named() {
     let shell = Shell::new();
-    for (text, steps, words) in [
-        ("*****\n*S*E*\n*****\n", Value::Null, "'*' as the wall"),
-        ("|S_|\n|_E|\n", Value::Null, "underscore"),
-        ("┌───┐\n│S│E│\n└───┘\n", Value::Null, "thin walls"),
-        ("#####\n#S\tE#\n#####\n", Value::Null, "tab"),
-        ("# # # #\nS     E\n", 3.into(), "separators"),
-        ("Easy maze\nS..E\n####\n", 3.into(), "title"),
-        ("S~~E\n####\n", Value::Null, "--free"),
-        ("E.S.E\n#####\n", Value::Null, "--to E"),
+    for (text, words, remedy, steps) in [
+        ("#####\n#SkE#\n#. .#\n", "line 2: 'k'", "--free '. k'", 2),
+        ("S.k.E\n.....\n", "line 1: 'k'", "--free .", 6),
+        ("S--#\n##-#\nE--#\n", "line 1: '-'", "--free=-", 6),
+        (
+            "#####\n#S\tE#\n#####\n",
+            "line 2: '\\t'",
+            "--free $'\\t'",
+            2,
+        ),
+        ("E.S..E\n######\n", "--to E", "--to E", 2),
+        ("S.*.E\n#####\n", "--from S", "--from S", 4),
+        (".--.\n|SE|\n.--.\n", "corner post", "--free ' '", 1),
+        ("|S_|\n|_ |\n|E |\n", "underscore", "--free '_ '", 2),
+        ("┌─┬─┐\n│S E│\n│ ╵ │\n└───┘\n", "thin", "--free ' '", 2),
+        ("S   #\n  # E\n", "--read-as", "--read-as drawing", 5),
+        ("S,.,\n#,#,\nE,.,\n", "cell 3 is empty", "--free '. '", 6),
+        ("S,.,.\n#,#,\nE,.,.\n", "cell 3 is empty", "--free '. '", 6),
     ] {
         shell.write("maze", text);
-        let (found, said) = solve(&shell, "maze");
-        assert_eq!(found, steps, "{text}");
-        assert!(said.contains(words), "{text}{said}");
+        shell.refuses("tilecount maze maze", 2, &[words]);
+        assert_eq!(solve(&shell, &format!("maze {remedy}")).0, steps, "{text}");
+    }
+}
+
+#[test]
+fn the_usual_walls_need_no_option() {
+    let shell = Shell::new();
+    for (text, steps) in [
+        ("*****\n*S*E*\n*   *\n*****\n", 4),
+        ("WWWWW\nWSWEW\nW...W\nWWWWW\n", 4),
+        (
+            "o---o---o\n|S  |  E|\no   o   o\n|       |\no---o---o\n",
+            10,
+        ),
+        ("+---+\n|S#E|\n|   |\n+---+\n", 4),
+        ("┌───┐\n│S│E│\n│   │\n└───┘\n", 4),
+        ("S.X.E\n.....\n", 6),
+        ("# # # #\nS     E\n", 3),
+        ("Easy maze\nS..E\n####\n", 3),
+        ("#####\n#S.E#\n#####\n#key#\n#####\n", 2),
+    ] {
+        shell.write("maze", text);
+        assert_eq!(solve(&shell, "maze").0, steps, "{text}");
     }
 }
 
@@ -144,6 +177,7 @@ fn empty_cells_of_a_spreadsheet_are_floor() {
         ("S,#,E\n,#,\n,,\n", 6),
         (",S,#\n,#,#\n,E,#\n", 4),
         ("S\t#\tE\n\t\t\n", 4),
+        ("S,,\n1,1,\nE,,\n", 6),
     ] {
         shell.write("maze", text);
         assert_eq!(solve(&shell, "maze").0, steps, "{text}");

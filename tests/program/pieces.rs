@@ -55,8 +55,7 @@ fn a_tile_file_that_is_a_box_of_pieces_points_to_the_option_for_one() {
     shell.write("letters", "AAB\nABB\n");
     shell.refuses("tilecount count 2x3 --tile-file letters", 2, &["--pieces"]);
     shell.write("apart", "##  ###\n#\n");
-    let run = shell.run("tilecount count 2x3 --tile-file apart");
-    assert!(run.err.contains("--pieces"), "{run:?}");
+    shell.refuses("tilecount count 2x3 --tile-file apart", 2, &["--pieces"]);
 }
 
 #[test]

@@ -15,6 +15,9 @@ pub fn in_words(template: &Template) -> String {
     if template.has(Setting::Remove) {
         title += " with cells removed";
     }
+    if template.has(Setting::Optional) {
+        title += " with optional cells";
+    }
     title += &format!(" by {}", tiles(template));
     let given = |setting| listed(template, setting).map(|list| plain(&list));
     let conditions = [
@@ -115,7 +118,10 @@ fn tiles(template: &Template) -> String {
         .chain(template.texts(Setting::Pieces));
     let in_files = files.map(|path| format!("the shapes in {}", plain(path)));
     let kinds: Vec<_> = squares.chain(listed).chain(in_files).collect();
-    kinds.join(" and ")
+    match kinds.is_empty() {
+        true => "its own pieces".into(),
+        false => kinds.join(" and "),
+    }
 }
 
 /// Gives the text without its braces, and with a blank after each comma.

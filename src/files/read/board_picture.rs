@@ -1,42 +1,64 @@
-//! A board in a PNG: a pixel for each cell, unless the picture's text says how many cells it has.
+//! A board or a shape in a PNG, by its light and dark.
 
 use std::io::Cursor;
+use std::num::NonZeroUsize;
 
-use super::picture::{self, Threshold};
-use super::reading::Reading;
+use super::picture;
+use super::reader::Reader;
+use super::scale::{Scale, Sides};
 use crate::error::{Error, Result};
-use crate::grid::Bitboard;
+use crate::grid::{Bitboard, Board};
+use crate::message::message;
+use crate::setting::Setting;
 
 /// The keyword of a `tEXt` chunk such as `6x8 in 242x322`, which `tilecount board` writes.
 const SIZE_KEYWORD: &str = "tilecount board";
+/// `tilecount board` gives optional cells this colour, by which they are read back.
+pub(crate) const OPTIONAL_COLOUR: [u8; 3] = [214, 228, 246];
+/// The cells between ruled lines have at least this many pixels to a side.
+const LEAST_RULED_SIDE: usize = 4;
 
-type RowsAndCols = (usize, usize);
-
-/// Reads the free cells.
-pub(super) fn read(bytes: &[u8], threshold: Threshold) -> Result<Reading<Bitboard>> {
-    let mut reading = picture::read_light(bytes, threshold)?;
+pub(super) fn read(bytes: &[u8], reader: &Reader) -> Result<Board> {
     let Some(statement) = statement(bytes) else {
-        return Ok(reading);
+        let light = picture::read_light(bytes, reader.threshold)?;
+        if reader.cell.is_none() {
+            check_is_not_ruled(&light)?;
+        }
+        return Ok(reduced(light, reader.cell)?.into());
     };
-    let Some(((rows, cols), pixels)) = stated_sizes(&statement) else {
-        return Err(Error::input(
-            "this is a picture of a board of another lattice, which is read only from text",
-        ));
-    };
-    let light = &reading.value;
-    if pixels != (light.rows(), light.cols()) || rows > light.rows() || cols > light.cols() {
-        return Err(Error::input(format!(
-            "this picture of a {rows}x{cols} board has been cropped or scaled; draw the board again"
-        )));
+    let light = picture::select(bytes, |_, pixel| pixel.is_light(reader.threshold))?;
+    let scale = stated_scale(&statement, (light.rows(), light.cols()))?;
+    let is_optional = |pixel: picture::Pixel| pixel.colour() == OPTIONAL_COLOUR;
+    let required = picture::select(bytes, |at, pixel| light.contains(at) && !is_optional(pixel))?;
+    Ok(Board::from(scale.reduce(light)?).requiring(scale.reduce(required)?.into()))
+}
+
+/// Reads the dark cells, which are those of a shape.
+pub(super) fn read_dark(bytes: &[u8], side: Option<NonZeroUsize>) -> Result<Bitboard> {
+    reduced(picture::read_light(bytes, None)?.complement(), side)
+}
+
+fn reduced(pixels: Bitboard, side: Option<NonZeroUsize>) -> Result<Bitboard> {
+    let differ = |one, other| pixels.contains(one) != pixels.contains(other);
+    Scale::of((pixels.rows(), pixels.cols()), side, differ)?.reduce(pixels)
+}
+
+/// Fails if a dark line across the picture and one down it close a square of some size in its
+/// corner, as those of ruled paper do.
+fn check_is_not_ruled(light: &Bitboard) -> Result<()> {
+    let (rows, cols) = (light.rows(), light.cols());
+    let is_dark_row = |&row: &usize| light.row(row).iter().all(|&word| word == 0);
+    let is_dark_col = |&col: &usize| (0..rows).all(|row| !light.contains((row, col)));
+    let inner = |length: usize| LEAST_RULED_SIDE..length.saturating_sub(LEAST_RULED_SIDE);
+    let first_row = inner(rows).find(is_dark_row);
+    if first_row.is_none() || first_row != inner(cols).find(is_dark_col) || light.is_empty() {
+        return Ok(());
     }
-    let middle = |cell: usize, cells: usize, length: usize| (2 * cell + 1) * length / (2 * cells);
-    let is_free = |row, col| {
-        let y = middle(row, rows, light.rows());
-        let x = middle(col, cols, light.cols());
-        light.contains((y, x))
-    };
-    reading.value = Bitboard::from_fn(rows, cols, is_free)?;
-    Ok(reading)
+    Err(Error::input(message!(
+        "the picture may be ruled into blocks of pixels; give the side of a cell with {}, which is \
+         1 if each pixel is one",
+        Setting::Cell
+    )))
 }
 
 fn statement(bytes: &[u8]) -> Option<String> {
@@ -46,14 +68,23 @@ fn statement(bytes: &[u8]) -> Option<String> {
     Some(stated.text.clone())
 }
 
-/// Reads the size in cells and the size in pixels. A picture of other cells than squares states
-/// none.
-fn stated_sizes(statement: &str) -> Option<(RowsAndCols, RowsAndCols)> {
-    let (cells, pixels) = statement.split_once(" in ")?;
-    Some((parse_size(cells)?, parse_size(pixels)?))
-}
-
-fn parse_size(text: &str) -> Option<RowsAndCols> {
-    let (rows, cols) = text.split_once('x')?;
-    Some((rows.parse().ok()?, cols.parse().ok()?))
+/// Reads the size in cells, and checks the size in pixels. A picture of other cells than squares
+/// states neither.
+fn stated_scale(statement: &str, pixels: Sides) -> Result<Scale> {
+    let parse = |text: &str| -> Option<Sides> {
+        let (rows, cols) = text.split_once('x')?;
+        Some((rows.parse().ok()?, cols.parse().ok()?))
+    };
+    let (cells, stated_pixels) = statement.split_once(" in ").unwrap_or_default();
+    let Some(cells @ (rows, cols)) = parse(cells) else {
+        return Err(Error::input(
+            "this is a picture of a board of another lattice, which is read only from text",
+        ));
+    };
+    if parse(stated_pixels) != Some(pixels) || rows > pixels.0 || cols > pixels.1 {
+        return Err(Error::input(format!(
+            "this picture of a {rows}x{cols} board has been cropped or scaled; draw the board again"
+        )));
+    }
+    Ok(Scale { pixels, cells })
 }

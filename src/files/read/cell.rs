@@ -2,7 +2,7 @@
 
 pub(super) const QUOTES: [char; 2] = ['"', '\''];
 /// Boards and shapes are written in these marks, unless the user names others.
-pub(super) const USUAL_MARKS: &str = "01.#Xx*";
+pub(super) const USUAL_MARKS: &str = "01.#Xx*+";
 
 /// Whether a spreadsheet might put this between cells.
 pub(super) fn is_delimiter(mark: char) -> bool {
@@ -32,12 +32,20 @@ pub(super) fn characters(line: &str) -> impl Iterator<Item = &str> {
     line.matches(|mark| !is_invisible(mark))
 }
 
+/// Gives what is inside the quotes, if the text is one quoted string.
+pub(super) fn inside_quotes(text: &str) -> Option<&str> {
+    QUOTES.into_iter().find_map(|quote| {
+        let inside = text.strip_prefix(quote)?.strip_suffix(quote)?;
+        (!inside.contains(quote)).then_some(inside)
+    })
+}
+
 pub(super) fn has_several_marks(text: &str) -> bool {
     text.chars().nth(1).is_some()
 }
 
 pub(super) fn is_digits(text: &str) -> bool {
-    text.bytes().all(|byte| byte.is_ascii_digit())
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Gives the one character that a cell comes to: its own, or the digit that it is worth. An empty

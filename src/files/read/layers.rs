@@ -1,17 +1,14 @@
-//! Solids, as layers one below another. A line `--` parts them, or in a board an empty line.
-//!
-//! All the rows are read as one grid, so that the layers share their spacing and indentation.
+//! The layers of a solid. They stand one below another with a line `--` between, or in a board
+//! with an empty line between or side by side.
 
-use super::cell::{is_delimiter, is_filler, mark_of};
-use super::frame::{is_empty, skipped_title};
-use super::reader::{WantedMarks, read_lines};
-use super::reading::Reading;
-use super::text::Line;
-use super::titles::is_title;
+use super::cell::is_filler;
+use super::cutting::{Cutting, are_loose, are_values};
+use super::text::{Line, offset_in};
 use crate::error::Result;
-use crate::grid::{Bitboard, CellSet, Lattice};
 
 const ADVICE: &str = "put a line '--' between layers, and no empty line within one";
+
+pub(super) type Layers<'a> = Vec<Vec<Line<'a>>>;
 
 pub(super) fn is_separator(line: &Line) -> bool {
     let text = line.text.trim_matches(is_filler);
@@ -23,118 +20,75 @@ pub(super) fn closed_up<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
     let mut kept: Vec<Line> = Vec::new();
     for line in lines {
         if is_separator(line) {
-            while kept.pop_if(|last| is_empty(last)).is_some() {}
+            while kept.pop_if(|last| last.is_empty()).is_some() {}
         }
-        if !is_empty(line) || !kept.last().is_some_and(is_separator) {
+        if !line.is_empty() || !kept.last().is_some_and(is_separator) {
             kept.push(*line);
         }
     }
     kept
 }
 
-/// Reads the cells that are `wanted`, in the box of the whole drawing.
-pub(super) fn read(
-    lines: &[Line],
-    lattice: Lattice,
-    wanted: WantedMarks,
-) -> Result<Reading<CellSet>> {
-    let is_row = |line: &Line| !is_empty(line) && !is_separator(line);
-    let is_heading = |line: &Line| !is_row(line) || wanted.named().is_none() && is_title(line);
-    let start = lines.iter().position(|line| !is_heading(line)).unwrap_or(0);
-    let end = lines.iter().rposition(is_row).map_or(0, |last| last + 1);
-    let body = closed_up(&lines[start..end]);
-    let layers = layers_of(&body)?;
-
-    let rows = layers.concat();
-    if let Some(heading) = rows.iter().find(|line| is_heading(line)) {
-        return Err(heading.fault(format!("a layer has no heading; {ADVICE}")));
+/// Divides the rows of a board into layers.
+pub(super) fn of_board<'a>(rows: &[Line<'a>]) -> Result<Layers<'a>> {
+    if rows.iter().any(is_separator) {
+        return separated(&closed_up(rows));
     }
-    let grid = read_lines(&rows, wanted)?;
-    let titles = lines[..start].iter().filter(|line| is_row(line));
-    let mut notes: Vec<_> = titles.map(skipped_title).collect();
-    notes.extend_from_slice(grid.remarks());
-
-    let mut heights: Vec<_> = layers.iter().map(|layer| layer.len()).collect();
-    // The grid may have a size line, or more titles, above it.
-    let above_grid = rows.len() - grid.value.rows();
-    heights[0] = heights[0].saturating_sub(above_grid);
-    if heights[0] == 0 {
-        return Err(rows[0].fault("this is no layer; remove it, or the line that follows it"));
+    let layers = rows.split(Line::is_empty).filter(|it| !it.is_empty());
+    let layers: Layers = layers.map(Vec::from).collect();
+    let [first, second, ..] = &layers[..] else {
+        return Ok(side_by_side(rows));
+    };
+    if let Some(odd) = layers.iter().find(|layer| layer.len() != first.len()) {
+        return Err(odd[0].fault(format!(
+            "this layer has {} rows and the first has {}, so an empty line may be a stray; {ADVICE}",
+            odd.len(),
+            first.len()
+        )));
     }
-    if !body.iter().any(is_separator) {
-        check_empty_lines_part_layers(&layers, &heights)?;
+    if first.len() == 1 {
+        let cause = format!("an empty line after every row may or may not part layers; {ADVICE}");
+        return Err(second[0].fault(cause));
     }
-
-    if layers.len() == 1 && has_layers_side_by_side(&rows[above_grid..], &grid.value) {
-        return Err(rows[above_grid].fault(
-            "these look like layers side by side; put them one below another, with a line '--' \
-             between, or else fill the gaps with marks",
-        ));
-    }
-
-    let places = (0..)
-        .zip(&heights)
-        .flat_map(|(layer, &height)| (0..height).map(move |row| (layer, row)));
-    let places: Vec<(i128, usize)> = places.collect();
-    let tallest = heights.iter().copied().max().unwrap_or(0);
-    let sides = [heights.len(), tallest, grid.value.cols()].map(|side| side as u64);
-    let cells = grid.value.cells().map(|(row, col)| {
-        let (layer, row) = places[row];
-        [layer, row as i128, col as i128]
-    });
-    let solid = CellSet::full(lattice, sides).with_cells(cells)?;
-    Ok(Reading::new(solid, notes))
+    Ok(layers)
 }
 
-/// Divides the lines into layers, of which there is at least one. `body` starts and ends with a
-/// row, unless it is empty.
-fn layers_of<'b, 'a>(body: &'b [Line<'a>]) -> Result<Vec<&'b [Line<'a>]>> {
-    if !body.iter().any(is_separator) {
-        let mut layers: Vec<_> = body.split(is_empty).collect();
-        layers.retain(|layer| !layer.is_empty() || body.is_empty());
-        return Ok(layers);
-    }
-    if let Some(stray) = body.iter().find(|line| is_empty(line)) {
+/// Divides rows at their separators.
+pub(super) fn separated<'a>(rows: &[Line<'a>]) -> Result<Layers<'a>> {
+    if let Some(stray) = rows.iter().find(|line| line.is_empty()) {
         return Err(stray.fault(format!(
             "this empty line may or may not end a layer; {ADVICE}"
         )));
     }
-    if let Some([_, second]) = body
-        .array_windows()
-        .find(|pair| pair.iter().all(is_separator))
-    {
+    let mut pairs = rows.array_windows();
+    if let Some([_, second]) = pairs.find(|pair| pair.iter().all(is_separator)) {
         return Err(second.fault("the layer above has no row; write an empty layer out in full"));
     }
-    Ok(body.split(is_separator).collect())
+    let layers = rows.split(is_separator).filter(|it| !it.is_empty());
+    Ok(layers.map(Vec::from).collect())
 }
 
-/// Whether blanks that are no mere separators leave a gap from top to bottom.
-fn has_layers_side_by_side(rows: &[Line], cells: &Bitboard) -> bool {
-    let has_gap = |row: &Line| {
-        let mut runs = row.text.trim().split(' ');
-        let is_no_single_cell = |run: &str| run.is_empty() || mark_of(run).is_none();
-        runs.clone().count() > 1 && runs.any(is_no_single_cell) && !row.text.contains(is_delimiter)
+/// Cuts rows into strips of one width, if blanks part all the rows so, as they do in a tiling that
+/// was printed. Otherwise the rows are one layer.
+fn side_by_side<'a>(rows: &[Line<'a>]) -> Layers<'a> {
+    let strips = |line: &Line<'a>| Vec::from_iter(line.text.split_whitespace());
+    let places = |line: &Line<'a>| -> Vec<_> {
+        let place = |strip: &&str| (offset_in(line.text, strip), strip.len());
+        strips(line).iter().map(place).collect()
     };
-    let is_empty = |col| (0..cells.rows()).all(|row| !cells.contains((row, col)));
-    let (_, mut cols) = cells.bounds();
-    rows.iter().all(has_gap) && cols.any(is_empty)
-}
-
-/// Fails unless the empty lines plainly part layers. One may also be a stray, or follow every row.
-fn check_empty_lines_part_layers(layers: &[&[Line]], heights: &[usize]) -> Result<()> {
-    let Some(second) = layers.get(1) else {
-        return Ok(());
-    };
-    if let Some(odd) = heights.iter().position(|&height| height != heights[0]) {
-        return Err(layers[odd][0].fault(format!(
-            "this layer has {} rows and the first has {}, so an empty line may be a stray; {ADVICE}",
-            heights[odd], heights[0]
-        )));
+    let first = rows.first().map(places).unwrap_or_default();
+    let are_strips = first.len() > 1
+        && first.iter().all(|&(_, width)| width == first[0].1)
+        && rows.iter().all(|line| places(line) == first);
+    let are_cells = are_loose(rows) || are_values(rows) || Cutting::delimited(rows).is_some();
+    if !are_strips || are_cells {
+        return vec![rows.to_vec()];
     }
-    if heights[0] == 1 {
-        return Err(second[0].fault(format!(
-            "an empty line after every row may or may not part layers; {ADVICE}"
-        )));
+    let mut layers = vec![Vec::new(); first.len()];
+    for line in rows {
+        for (layer, strip) in layers.iter_mut().zip(strips(line)) {
+            layer.push(line.narrowed_to(strip));
+        }
     }
-    Ok(())
+    layers
 }

@@ -5,10 +5,14 @@ use std::io::{self, Write};
 use super::maze_rows::write_if_full;
 use super::maze_text::MazeText;
 use super::outer_wall::OuterWall;
-use super::picture::{self, Threshold};
+use super::picture;
+use super::reader::Reader;
 use super::reading::Reading;
-use crate::error::Result;
-use crate::grid::{Bitboard, Cell};
+use super::text::excerpt;
+use crate::error::{Error, Result};
+use crate::grid::{Bitboard, Cell, Lattice, flood, neighbours};
+use crate::message::{Message, message};
+use crate::setting::Setting;
 
 /// A maze from a drawing, a matrix of 0 and 1, a PNG or a Moving AI map. Reading and writing take
 /// linear time.
@@ -35,32 +39,84 @@ enum MazeSource<'a> {
     Png(&'a [u8]),
 }
 
-impl<'a> Maze<'a> {
-    /// Reads a maze. In a drawing, space and `.` are free, unless `free` names other characters. So
-    /// is the start, which is every `*` or else a lone `S`, and the goal, which is a lone `E`.
-    pub fn read(bytes: &'a [u8], free: Option<&str>) -> Result<Reading<Self>> {
-        if picture::is_png(bytes) {
-            picture::refuse_free(free)?;
-            return Self::read_picture(bytes, Threshold::USUAL.0);
+impl Reader {
+    /// Reads a maze of squares. In a drawing, space and `.` are free. So are the start, which is
+    /// every `*` or else a lone `S`, and the goal, which is a lone `E`. A PNG has a cell for each
+    /// pixel. [`Maze::check_marks`] refuses the marks that may be wall or floor.
+    pub fn maze<'a>(&self, bytes: &'a [u8]) -> Result<Reading<Maze<'a>>> {
+        let reader = Self {
+            lattice: Lattice::Square,
+            ..self.clone()
+        };
+        if reader.is_picture_of_floor(bytes)? {
+            let open = picture::read_light(bytes, self.threshold)?;
+            let has_no_wall = open.len() == open.rows() as u64 * open.cols() as u64;
+            let notes = Vec::from_iter(has_no_wall.then(|| "the picture has no wall".into()));
+            let source = MazeSource::Png(bytes);
+            return Ok(Reading::new(Maze { open, source }, notes));
         }
-        Ok(MazeText::read(bytes, free)?.map(|(text, mut open)| {
-            for cell in text.starts().into_iter().chain(text.lone_marker('E')) {
+        Ok(MazeText::read(bytes, &reader)?.map(|(text, mut open)| {
+            let ends = ['S', 'E'].into_iter().filter_map(|it| text.lone_marker(it));
+            for cell in text.starts().into_iter().chain(ends) {
                 open.insert(cell);
             }
             let source = MazeSource::Text(text);
-            Self { open, source }
+            Maze { open, source }
         }))
+    }
+}
+
+impl<'a> Maze<'a> {
+    /// Reads a maze as [`Reader::maze`] does. `free` names other free characters.
+    pub fn read(bytes: &'a [u8], free: Option<&str>) -> Result<Reading<Self>> {
+        let mut reader = Reader::on(Lattice::Square);
+        reader.free = free.map(String::from);
+        reader.maze(bytes)
     }
 
     /// Reads a PNG in which a pixel is free if its grey, from 0 (black) to 255, is at least
     /// `threshold`. [`Self::read`] takes 128.
     pub fn read_picture(bytes: &'a [u8], threshold: u8) -> Result<Reading<Self>> {
-        let source = MazeSource::Png(bytes);
-        let mut light = picture::read_light(bytes, Threshold(threshold))?;
-        if light.notes.is_empty() && light.value.complement().is_empty() {
-            light.add_note("the picture has no wall".into());
-        }
-        Ok(light.map(|open| Self { open, source }))
+        let mut reader = Reader::on(Lattice::Square);
+        reader.threshold = Some(threshold);
+        reader.maze(bytes)
+    }
+
+    /// Fails if a way from these starts leads to a mark that is neither free nor known to be a
+    /// wall, such as a key in a corridor. Naming the free characters settles all marks.
+    ///
+    /// ```
+    /// let maze = tilecount::Maze::read(b"#####\n#S k#\n#####\n", None)?.value;
+    /// assert!(maze.check_marks(&maze.starts()).is_err());
+    /// # Ok::<(), tilecount::Error>(())
+    /// ```
+    pub fn check_marks(&self, starts: &[Cell]) -> Result<()> {
+        let Some(text) = self.text() else {
+            return Ok(());
+        };
+        let Some(doubtful) = text.doubtful_cells(&self.open)?.filter(|it| !it.is_empty()) else {
+            return Ok(());
+        };
+        let reached = flood(&self.open, starts);
+        let is_met = |&cell: &Cell| neighbours(cell).into_iter().any(|it| reached.contains(it));
+        let Some(cell @ (row, _)) = doubtful.cells().find(is_met) else {
+            return Ok(());
+        };
+        let mark = text.mark_at(cell).unwrap_or_default();
+        let advice = match mark {
+            'E' => message!("give {} E for the nearest, or ", Setting::To),
+            _ => Message::default(),
+        };
+        let mark = excerpt(&mark.to_string());
+        let cause = message!(
+            "{mark} may be wall or floor; {}name all the free marks with {}",
+            advice,
+            Setting::Free
+        );
+        Err(Error::at_line(
+            text.rows.line_of(row).unwrap_or_default(),
+            cause,
+        ))
     }
 
     /// The free cells.
@@ -87,8 +143,7 @@ impl<'a> Maze<'a> {
 
     /// Whether this character marks places, as a letter or an arrow does that is not the wall.
     pub fn is_marker(&self, mark: char) -> bool {
-        self.text()
-            .is_some_and(|text| text.is_marker(mark, &self.open))
+        self.text().is_some_and(|text| text.is_marker(mark))
     }
 
     /// Frees a cell if it holds such a marker. In a picture, frees its whole patch of colour, if

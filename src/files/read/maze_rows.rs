@@ -8,9 +8,10 @@ use fearless_simd::{Level, dispatch};
 
 use super::ascii::{mark_bytes, paint_bytes};
 use super::cell::mark_of;
+use super::cutting::Cutting;
 use super::free::Free;
-use super::spacing::Spacing;
 use super::text::{Line, offset_in};
+use crate::error::Result;
 use crate::grid::{Bitboard, Cell};
 
 /// The marks that every maze is searched for. Each row notes them while it is in cache from being
@@ -24,7 +25,7 @@ const WRITE_SIZE: usize = 1 << 17;
 #[derive(Clone, Debug)]
 pub(crate) struct MazeRows {
     rows: Vec<MazeRow>,
-    spacing: Spacing,
+    cutting: Cutting,
 }
 
 #[derive(Clone, Debug)]
@@ -40,12 +41,12 @@ struct MazeRow {
 
 impl MazeRows {
     /// Indexes the lines, and adds to `open` the cells that are `free`.
-    pub fn scan(lines: &[Line], spacing: Spacing, free: &Free, open: &mut Bitboard) -> Self {
+    pub fn scan(lines: &[Line], cutting: Cutting, free: &Free, open: &mut Bitboard) -> Self {
         let level = Level::new();
         let mut rows = Vec::with_capacity(lines.len());
         for (row, line) in lines.iter().enumerate() {
             let bytes = line.text.as_bytes();
-            let is_bytewise = spacing.is_bytewise(line);
+            let is_bytewise = cutting.is_bytewise(line);
             rows.push(MazeRow {
                 line_number: line.number,
                 span: line.span(),
@@ -57,10 +58,10 @@ impl MazeRows {
                 let marks = free.marks().as_bytes();
                 dispatch!(level, simd => mark_bytes(simd, bytes, marks, words));
             } else {
-                open.fill_row(row, spacing.cells(line.text).map(|cell| free.has(cell)));
+                open.fill_row(row, cutting.cells(line.text).map(|cell| free.has(cell)));
             }
         }
-        Self { rows, spacing }
+        Self { rows, cutting }
     }
 
     /// The number of the line that holds a row.
@@ -71,7 +72,7 @@ impl MazeRows {
     /// Gives the mark of each cell of a row, where the cell has just one.
     pub fn marks<'t>(&self, text: &'t str, row: usize) -> impl Iterator<Item = Option<char>> + 't {
         let line = &text[self.rows[row].span.clone()];
-        self.spacing.cells(line).map(mark_of)
+        self.cutting.cells(line).map(mark_of)
     }
 
     /// Counts the cells of a row, which may be fewer than the longest row has.
@@ -96,6 +97,35 @@ impl MazeRows {
         let rows = self.rows.iter().enumerate();
         rows.filter(move |(_, line)| has_mark(line))
             .flat_map(move |(row, _)| self.find_in_row(text, row, mark))
+    }
+
+    /// Finds the cells that are not `open`, and whose marks are not `known`.
+    pub fn others(
+        &self,
+        text: &str,
+        open: &Bitboard,
+        known: impl Fn(char) -> bool,
+    ) -> Result<Bitboard> {
+        let level = Level::new();
+        let known_bytes = Vec::from_iter((0..=127).filter(|&byte| known(char::from(byte))));
+        let mut others = Bitboard::new(open.rows(), open.cols())?;
+        let mut settled = Vec::new();
+        for (row, line) in self.rows.iter().enumerate() {
+            if line.is_bytewise {
+                let bytes = text[line.span.clone()].as_bytes();
+                open.row(row).clone_into(&mut settled);
+                dispatch!(level, simd => mark_bytes(simd, bytes, &known_bytes, &mut settled));
+                let count: u32 = settled.iter().map(|word| word.count_ones()).sum();
+                if count as usize == bytes.len() {
+                    continue;
+                }
+            }
+            let is_other = |(col, mark): (_, Option<_>)| {
+                !open.contains((row, col)) && !mark.is_some_and(&known)
+            };
+            others.fill_row(row, self.marks(text, row).enumerate().map(is_other));
+        }
+        Ok(others)
     }
 
     fn find_in_row(&self, text: &str, row: usize, mark: char) -> impl Iterator<Item = Cell> {
@@ -148,7 +178,7 @@ impl MazeRows {
         out: &mut Vec<u8>,
     ) {
         let mut copied = 0;
-        for (col, cell) in self.spacing.cells(line).enumerate() {
+        for (col, cell) in self.cutting.cells(line).enumerate() {
             if is_painted(col) {
                 let offset = offset_in(line, cell);
                 out.extend_from_slice(&line.as_bytes()[copied..offset]);

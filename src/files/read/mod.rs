@@ -1,53 +1,68 @@
-//! The readers of boards, shapes and mazes.
+//! The readers of boards, tiles and mazes.
 //!
-//! A PNG goes straight to a bitboard ([`picture`]). Anything else takes these steps:
+//! Every character has a known meaning, or the file is refused with its line and the option or the
+//! edit that settles it. So is a file with two plausible readings. No note excuses a reading.
 //!
-//! 1. [`text`] turns the bytes into numbered lines, and [`lists`] takes them out of any brackets.
-//! 2. [`frame`] strips what people put around a grid: [`titles`], a size line, empty lines.
-//! 3. [`text_grid`] decides whether the rows are a [`matrix`], another [`table`] or a drawing, and
-//!    finds their [`spacing`].
-//! 4. [`reader`], [`pieces`] or [`maze`] gives each [`cell`] its meaning.
+//! ```text
+//! bytes ─► lines ─► blocks ─► grid of marks ─► board, tiles, pieces or maze
+//!          text     form      grid             the roles
+//! ```
 //!
-//! Solids come in [`layers`] of such a grid. Hexagons and triangles are always [`slanted`]
-//! drawings, and skip step 3.
-//!
-//! A file of tiles is read by [`shapes`], and a box of pieces also needs [`piece_layout`] and
-//! [`parts`]. A maze has [`maze_text`], [`maze_rows`] with its loops in [`ascii`], [`moving_ai`]
-//! and [`outer_wall`]. A board in a PNG goes through [`board_picture`]. All readers share [`free`],
-//! [`role`] and [`reading`].
-//!
-//! A list of items and options in Knuth's format is read by [`dlx`].
-//!
-//! Where two readings are possible, a note or an error names the one taken.
+//! | Files | Job |
+//! |---|---|
+//! | [`reader`], [`reading`] | The public functions, their options, and what they return |
+//! | [`text`], [`form`] | Numbered lines; and the trait by which each format finds its rows |
+//! | [`json`], [`brackets`], [`lists`], [`moving_ai`] | The formats, beside plain lines |
+//! | [`grid`], [`frame`], [`titles`], [`layers`], [`cutting`], [`cell`] | The one tokeniser: which lines are rows, and which characters are cells |
+//! | [`legend`], [`free`] | What the marks of a board or a tile mean |
+//! | [`board`], [`slanted`], [`start`], [`words`] | Boards: also of hexagons and triangles, with pieces laid, and with named cells |
+//! | [`drawings`], [`label`], [`tiles`], [`pieces`], [`parts`] | Files of several shapes |
+//! | [`coordinates`] | Lists of cells, for boards and shapes |
+//! | [`maze`], [`maze_grid`], [`maze_text`], [`walls`], [`maze_rows`], [`ascii`], [`outer_wall`] | Mazes |
+//! | [`picture`], [`scale`], [`board_picture`], [`piece_picture`] | PNG |
+//! | [`dlx`], [`burrtools`] | Files that hold a whole problem |
 
 mod ascii;
-mod board_picture;
+mod board;
+pub(crate) mod board_picture;
+mod brackets;
+pub(crate) mod burrtools;
 mod cell;
+mod coordinates;
+pub(crate) mod cutting;
 pub(crate) mod dlx;
+mod drawings;
+mod form;
 mod frame;
 pub(crate) mod free;
+mod grid;
+mod json;
+mod label;
 mod layers;
+mod legend;
 mod lists;
-mod matrix;
 mod maze;
+mod maze_grid;
 pub(crate) mod maze_rows;
 mod maze_text;
 mod moving_ai;
 mod outer_wall;
 mod parts;
 mod picture;
-mod piece_layout;
+mod piece_picture;
 mod pieces;
 mod reader;
 mod reading;
-mod role;
-mod shapes;
+mod scale;
 mod slanted;
-pub(crate) mod spacing;
-mod table;
+mod start;
 pub(crate) mod text;
-mod text_grid;
+mod tiles;
 mod titles;
+mod walls;
+mod words;
 
 pub use maze::Maze;
+pub use reader::{ReadAs, Reader};
 pub use reading::Reading;
+pub use start::StartPosition;

@@ -9,6 +9,7 @@
 //! @G.
 //! ```
 
+use super::form::{Block, BlockKind, Form};
 use super::text::{Line, skip_blank};
 use crate::error::Result;
 use crate::grid::Bitboard;
@@ -19,8 +20,16 @@ pub(super) const PASSABLE: &str = ".GS";
 /// The header has a line each for the type, the height and the width, in any order.
 const HEADER_LINES: usize = 3;
 
+pub(super) struct MovingAi;
+
+impl Form for MovingAi {
+    fn blocks<'a>(&self, _: &'a str, lines: &[Line<'a>]) -> Result<Option<Vec<Block<'a>>>> {
+        Ok(rows(lines)?.map(|rows| vec![Block::new(BlockKind::Map, rows.to_vec())]))
+    }
+}
+
 /// Gives the rows of the map, if the lines start as one does. What follows the rows is ignored.
-pub(super) fn rows<'a>(lines: &'a [Line<'a>]) -> Result<Option<&'a [Line<'a>]>> {
+fn rows<'b, 'a>(lines: &'b [Line<'a>]) -> Result<Option<&'b [Line<'a>]>> {
     let lines = skip_blank(lines);
     let Some((header, body)) = lines.split_at_checked(HEADER_LINES) else {
         return Ok(None);

@@ -1,102 +1,112 @@
-//! The connected parts of a drawing, as pieces.
+//! The connected parts of a drawing.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use super::cutting::Cutting;
+use super::grid::Grid;
+use super::label::Label;
+use super::slanted;
 use crate::error::{Error, Result};
-use crate::grid::{DrawnCell, Lattice, OutOfStep, Point};
+use crate::grid::{DrawnCell, Lattice, OutOfStep, POINTS_UP, Point};
 use crate::model::Shape;
 
 /// This is far more cells than any puzzle has, and few enough to hold in a map.
 const MOST_CELLS: usize = 1 << 20;
 
-/// The cells of a drawing on one lattice.
-pub(super) struct Lettered {
+/// Some cells of a drawing, each with its mark.
+pub(super) struct Part {
     lattice: Lattice,
-    cells: BTreeMap<Point, CellMark>,
+    pub cells: BTreeMap<Point, String>,
 }
 
-#[derive(Default)]
-pub(super) struct CellMark {
-    /// The letter or the number that the cell is drawn with, if it is one.
-    pub letter: Option<String>,
-    pub points_up: bool,
-}
-
-impl Lettered {
-    pub fn on(lattice: Lattice) -> Self {
-        let cells = BTreeMap::new();
-        Self { lattice, cells }
-    }
-
-    pub fn insert(&mut self, position: Point, mark: CellMark) -> Result<()> {
-        if self.cells.len() == MOST_CELLS {
+impl Part {
+    pub fn of(
+        lattice: Lattice,
+        cells: impl Iterator<Item = Result<(Point, String)>>,
+    ) -> Result<Self> {
+        let cells: BTreeMap<_, _> = cells.take(MOST_CELLS + 1).collect::<Result<_>>()?;
+        if cells.len() > MOST_CELLS {
             return Err(Error::size("the pieces are past the limit of 2^20 cells"));
         }
-        self.cells.insert(position, mark);
-        Ok(())
+        Ok(Self { lattice, cells })
     }
 
-    /// Divides the cells into connected parts, and each part by its letters. One letter among plain
-    /// marks, such as a pivot, divides nothing.
-    pub fn into_pieces(self) -> Vec<Self> {
-        let divide = |part: Self| {
-            if part.letters().len() > 1 {
-                part.into_parts(|mark, other| mark.letter == other.letter)
-            } else {
-                vec![part]
+    /// Gives its first cell and that cell's mark. A part that came of a division has one.
+    pub fn first(&self) -> (Point, &str) {
+        let (&point, mark) = self.cells.first_key_value().expect("a part has a cell");
+        (point, mark)
+    }
+
+    /// Divides the cells into parts, in the order of their first cells. Neighbours are in one part
+    /// if `joins` holds for their marks.
+    pub fn divided(mut self, joins: impl Fn(&str, &str) -> bool) -> Vec<Self> {
+        let mut parts = Vec::new();
+        while let Some(first) = self.cells.pop_first() {
+            let mut cells = BTreeMap::new();
+            let mut found = vec![first];
+            while let Some((position, mark)) = found.pop() {
+                for next in neighbours(self.lattice, position, self.points_up(&mark)) {
+                    if self.cells.get(&next).is_some_and(|it| joins(&mark, it)) {
+                        found.extend(self.cells.remove_entry(&next));
+                    }
+                }
+                cells.insert(position, mark);
             }
-        };
-        let parts = self.into_parts(|_, _| true);
-        parts.into_iter().flat_map(divide).collect()
+            parts.push(Self { cells, ..self });
+        }
+        parts
     }
 
-    fn letters(&self) -> BTreeSet<&str> {
-        let marks = self.cells.values();
-        marks.filter_map(|mark| mark.letter.as_deref()).collect()
+    fn points_up(&self, mark: &str) -> bool {
+        self.lattice.has_pointed_cells() && mark.starts_with(POINTS_UP)
     }
 
-    /// Gives the letter that all the cells have, if they have one.
-    pub fn letter(&self) -> Option<&str> {
-        let mut letters = self.cells.values().map(|mark| mark.letter.as_deref());
-        let first = letters.next()?;
-        first.filter(|_| letters.all(|other| other == first))
-    }
-
-    pub fn left(&self) -> usize {
+    fn left(&self) -> usize {
         self.cells.keys().map(|&(.., col)| col).min().unwrap_or(0)
     }
 
     pub fn shape(&self, out_of_step: impl FnOnce(OutOfStep) -> Error) -> Result<Shape> {
         let drawn = self.cells.iter().map(|(&position, mark)| DrawnCell {
             position,
-            points_up: mark.points_up,
+            points_up: self.points_up(mark),
         });
         Shape::of_drawn(self.lattice, &drawn.collect::<Vec<_>>(), out_of_step)
     }
+}
 
-    /// Divides the cells into parts, in the order of their first cells. Neighbours are in one part
-    /// if `joins` holds for their marks.
-    fn into_parts(mut self, joins: impl Fn(&CellMark, &CellMark) -> bool) -> Vec<Self> {
-        let mut parts = Vec::new();
-        while let Some(first) = self.cells.pop_first() {
-            let mut part = Self::on(self.lattice);
-            let mut found = vec![first];
-            while let Some((position, mark)) = found.pop() {
-                for next in neighbours(self.lattice, position, &mark) {
-                    if self
-                        .cells
-                        .get(&next)
-                        .is_some_and(|other| joins(&mark, other))
-                    {
-                        found.extend(self.cells.remove_entry(&next));
-                    }
-                }
-                part.cells.insert(position, mark);
-            }
-            parts.push(part);
-        }
-        parts
+/// Makes one shape of some parts of a grid.
+pub(super) fn shape_of(parts: &[&Part], grid: &Grid, lattice: Lattice) -> Result<Shape> {
+    let cells = parts.iter().flat_map(|part| part.cells.clone());
+    let whole = Part::of(lattice, cells.map(Ok))?;
+    whole.shape(|stray| slanted::out_of_step(grid, lattice, stray))
+}
+
+/// Gives each of the labels its parts: one from left to right if they are equally many, or else all
+/// that start below it.
+pub(super) fn under_labels<'p>(
+    labels: &[Label],
+    parts: &'p [Part],
+    grid: &Grid,
+) -> Result<Vec<Vec<&'p Part>>> {
+    let mut parts = Vec::from_iter(parts);
+    parts.sort_by_cached_key(|part| part.left());
+    if parts.len() == labels.len() {
+        return Ok(parts.into_iter().map(|part| vec![part]).collect());
     }
+    let mut groups = vec![Vec::new(); labels.len()];
+    if let Cutting::Drawn { indent } = grid.cutting {
+        for &part in &parts {
+            let column = indent + part.left();
+            groups[labels[1..].partition_point(|label| label.column <= column)].push(part);
+        }
+    }
+    if groups.iter().any(Vec::is_empty) {
+        let (named, found) = (labels.len(), parts.len());
+        return Err(
+            (labels[0].line).fault(format!("this names {named} pieces, but {found} follow"))
+        );
+    }
+    Ok(groups)
 }
 
 /// Gives the positions at which a cell would touch this one. The pieces of a drawing need not be in
@@ -104,9 +114,9 @@ impl Lettered {
 fn neighbours(
     lattice: Lattice,
     (layer, row, col): Point,
-    mark: &CellMark,
-) -> impl Iterator<Item = Point> + use<> {
-    let steps = lattice.geometry().steps_in_drawing(mark.points_up);
+    points_up: bool,
+) -> impl Iterator<Item = Point> {
+    let steps = lattice.geometry().steps_in_drawing(points_up);
     steps.iter().filter_map(move |step| {
         let [layers, rows, cols] = step.map(|step| step as isize);
         Some((

@@ -1,14 +1,13 @@
-//! A PNG as a grid, one cell per pixel.
+//! The pixels of a PNG.
 
 use std::io::Cursor;
 
 use png::{DecodeOptions, Decoder, DecodingError, Limits, Transformations};
 
-use super::reading::Reading;
 use crate::error::{Error, Result};
 use crate::grid::flood;
 use crate::grid::{Bitboard, Cell};
-use crate::message::{Message, message};
+use crate::message::message;
 use crate::runtime::allocation::try_zeroed;
 use crate::setting::Setting;
 
@@ -23,43 +22,53 @@ const LEAST_CHROMA: u8 = 48;
 
 type PngReader<'a> = png::Reader<Cursor<&'a [u8]>>;
 
-/// The darkest grey that is light.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Threshold(pub u8);
+/// The darkest grey that is light is usually halfway from black to white.
+const USUAL_THRESHOLD: u8 = 128;
 
-impl Threshold {
-    /// The usual threshold is halfway from black to white.
-    pub const USUAL: Self = Self(128);
-
-    #[inline]
-    fn is_light(self, pixel: Pixel) -> bool {
-        pixel.grey() >= self.0.into()
-    }
-}
+/// A colour as its red, green and blue.
+pub(super) type Colour = [u8; 3];
 
 /// The samples of a grey or RGB pixel, with or without alpha.
 #[derive(Clone, Copy)]
-struct Pixel<'a>(&'a [u8]);
+pub(super) struct Pixel<'a>(pub &'a [u8]);
 
 /// Says for each of red, green and blue whether it is among a colour's strong channels.
 type Hue = [bool; 3];
 
 impl Pixel<'_> {
+    #[inline]
+    pub fn is_light(self, threshold: Option<u8>) -> bool {
+        self.grey() >= threshold.unwrap_or(USUAL_THRESHOLD).into()
+    }
+
+    /// Gives its colour as it is seen against white.
+    pub fn colour(self) -> Colour {
+        let channels = match *self.0 {
+            [red, green, blue, ..] => [red, green, blue],
+            _ => [self.0[0]; 3],
+        };
+        channels.map(|channel| self.against_white(channel.into()) as u8)
+    }
+
     /// Gives its grey as it is seen against white.
     #[inline]
     fn grey(self) -> u32 {
-        let grey = match *self.0 {
+        self.against_white(match *self.0 {
             [red, green, blue, ..] => luma(red, green, blue),
             _ => self.0[0].into(),
-        };
+        })
+    }
+
+    #[inline]
+    fn against_white(self, level: u32) -> u32 {
         match *self.0 {
-            [_, alpha] | [_, _, _, alpha] => FULL - (FULL - grey) * u32::from(alpha) / FULL,
-            _ => grey,
+            [_, alpha] | [_, _, _, alpha] => FULL - (FULL - level) * u32::from(alpha) / FULL,
+            _ => level,
         }
     }
 
     /// Gives its hue, unless it is a grey.
-    fn hue(self) -> Option<Hue> {
+    pub fn hue(self) -> Option<Hue> {
         let &[red, green, blue, ..] = self.0 else {
             return None;
         };
@@ -79,60 +88,33 @@ pub(super) fn is_png(bytes: &[u8]) -> bool {
     bytes.starts_with(b"\x89PNG")
 }
 
-/// Fails if the user named `free` characters.
-pub(super) fn refuse_free(free: Option<&str>) -> Result<()> {
-    match free {
-        Some(_) => Err(Error::input(message!(
-            "{} does not apply to a PNG, where light is free",
-            Setting::Free
-        ))),
-        None => Ok(()),
-    }
-}
-
-/// Reads the light pixels, which are the free cells of a board or a maze.
-pub(super) fn read_light(bytes: &[u8], threshold: Threshold) -> Result<Reading<Bitboard>> {
-    if !is_png(bytes) {
-        let cause = message!("{} applies only to a PNG", Setting::Threshold);
-        return Err(Error::input(cause));
-    }
-    let light = select(bytes, |_, pixel| threshold.is_light(pixel))?;
+/// Reads the light pixels. Without a threshold, it fails if the usual one would lose the picture.
+pub(super) fn read_light(bytes: &[u8], threshold: Option<u8>) -> Result<Bitboard> {
+    let light = select(bytes, |_, pixel| pixel.is_light(threshold))?;
     let pixels = light.rows() as u64 * light.cols() as u64;
-    let mut notes = Vec::new();
-    if [0, pixels].contains(&light.len()) {
-        notes.extend(note_on_lost_shades(bytes, threshold)?);
+    if threshold.is_none() && [0, pixels].contains(&light.len()) {
+        check_has_one_grey(bytes)?;
     }
-    Ok(Reading::new(light, notes))
+    Ok(light)
 }
 
-/// Gives a note on a picture that is all on one side of the threshold, if it has more than one
-/// grey.
-fn note_on_lost_shades(bytes: &[u8], Threshold(threshold): Threshold) -> Result<Option<Message>> {
-    let mut darkest = FULL;
-    let mut lightest = 0;
+fn check_has_one_grey(bytes: &[u8]) -> Result<()> {
+    let (mut darkest, mut lightest) = (FULL, 0);
     select(bytes, |_, pixel| {
         darkest = darkest.min(pixel.grey());
         lightest = lightest.max(pixel.grey());
         false
     })?;
-    let lost = if darkest >= threshold.into() {
-        "no wall or covered cell"
-    } else {
-        "no free cell"
-    };
-    Ok((darkest < lightest).then(|| {
-        let between = darkest.midpoint(lightest) + 1;
-        message!(
-            "the picture has {lost}, since its greys are from {darkest} to {lightest} and only \
-             those below {threshold} are dark; try {} {between}",
-            Setting::Threshold
-        )
-    }))
-}
-
-/// Reads the dark pixels, which are the cells of a shape.
-pub(super) fn read_dark(bytes: &[u8]) -> Result<Bitboard> {
-    select(bytes, |_, pixel| !Threshold::USUAL.is_light(pixel))
+    if darkest >= lightest {
+        return Ok(());
+    }
+    let between = darkest.midpoint(lightest) + 1;
+    Err(Error::input(message!(
+        "the picture's greys are from {darkest} to {lightest}, and only those below \
+         {USUAL_THRESHOLD} are dark; paint it in black and white, or for a board or a maze give {} \
+         {between}",
+        Setting::Threshold
+    )))
 }
 
 /// Finds the patch of colour that `cell` is in. It gives `None` if the cell is grey, or has the hue
@@ -155,7 +137,10 @@ pub(super) fn mark_at(bytes: &[u8], cell: Cell, open: &Bitboard) -> Result<Optio
 }
 
 /// Decodes the picture, and gives the pixels that are wanted. Fails if any of its checksums does.
-fn select(bytes: &[u8], mut is_wanted: impl FnMut(Cell, Pixel) -> bool) -> Result<Bitboard> {
+pub(super) fn select(
+    bytes: &[u8],
+    mut is_wanted: impl FnMut(Cell, Pixel) -> bool,
+) -> Result<Bitboard> {
     let mut options = DecodeOptions::default();
     options.set_ignore_adler32(false);
     options.set_ignore_text_chunk(true);

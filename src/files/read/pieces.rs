@@ -1,241 +1,277 @@
 //! A box of puzzle pieces: the connected parts of a drawing, named by their letters or labels.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use super::cell::{characters, is_filler, mark_of, value_of};
-use super::matrix::{NOT_ONE_CELL, note_on_numbering};
-use super::parts::{CellMark, Lettered};
-use super::piece_layout::{PieceBlock, blocks, spacing_of};
-use super::reader::check_is_no_picture;
+use super::cell::{has_several_marks, is_digits, mark_of, value_of};
+use super::cutting::Cutting;
+use super::drawings::{self, Drawing};
+use super::form::{Block, BlockKind};
+use super::frame::skipped_title;
+use super::grid::Grid;
+use super::label::Label;
+use super::legend::{NO_TABLE, is_gap, no_pointer, no_single_cell};
+use super::parts::{self, Part};
+use super::reader::{ReadAs, Reader};
 use super::reading::Reading;
-use super::shapes::note_on_single_rows;
-use super::spacing::Spacing;
-use super::text::{self, Line, excerpt};
-use super::{layers, lists, picture, slanted};
-use crate::error::{Error, Result};
-use crate::grid::{Lattice, POINTERS, POINTS_UP};
+use super::text::{Line, excerpt};
+use super::titles::is_missing_value;
+use crate::error::Result;
+use crate::grid::{Lattice, POINTERS};
 use crate::message::{Message, message};
-use crate::model::{NamedShape, Shape};
+use crate::model::NamedShape;
+use crate::setting::Setting;
 
-impl Shape {
-    /// Reads a box of puzzle pieces: the connected parts of a drawing, wherever they lie. Any mark
-    /// but `.`, space and `0` is a cell, and in a PNG any dark pixel. Cells of different letters or
-    /// numbers belong to different pieces, which take those as names. So does a piece below a label
-    /// (`name:`).
-    ///
-    /// ```
-    /// let pieces = tilecount::Shape::read_pieces(b"AAB\nA.B\n")?.value;
-    /// let [corner, domino] = ["##/#.", "2x1"].map(str::parse::<tilecount::Shape>);
-    /// assert_eq!(pieces, [corner?.named("A"), domino?.named("B")]);
-    /// # Ok::<(), tilecount::Error>(())
-    /// ```
-    pub fn read_pieces(bytes: &[u8]) -> Result<Reading<Vec<NamedShape>>> {
-        Self::read_pieces_on(Lattice::Square, bytes)
+/// Each of these is a cell of a piece that has no letter.
+const SYMBOLS: &str = "#*@%&$+█▓■◼●⬛";
+/// A longer run of digits between blanks is a row of a drawing, and no piece's number.
+const MOST_DIGITS_IN_A_NAME: usize = 2;
+
+/// The connected cells of one mark.
+struct Found<'a> {
+    part: Part,
+    line: Line<'a>,
+    /// Whether it lies against cells of another letter.
+    touches_others: bool,
+}
+
+impl Found<'_> {
+    fn mark(&self) -> &str {
+        self.part.first().1
     }
 
-    /// Reads a box of pieces on any lattice, drawn as for [`Self::read_all_on`]. Triangles are `^`
-    /// and `v`, and so have no letters.
-    pub fn read_pieces_on(lattice: Lattice, bytes: &[u8]) -> Result<Reading<Vec<NamedShape>>> {
-        check_is_no_picture(bytes, lattice)?;
-        let pieces = if picture::is_png(bytes) {
-            Reading::without_notes(read_picture(bytes, lattice)?)
-        } else {
-            read(
-                &lists::lines_of_tiles(&text::decode(bytes)?, lattice)?,
-                lattice,
-            )?
-        };
-        if pieces.value.is_empty() {
-            return Err(Error::input(match pieces.remarks().first() {
-                Some(skipped) => message!("the file holds no piece ({})", skipped),
-                None => "the file holds no piece".into(),
-            }));
+    fn is_monomino(&self) -> bool {
+        self.part.cells.len() == 1
+    }
+}
+
+pub(super) fn read(blocks: &[Block], reader: &Reader) -> Result<Reading<Vec<NamedShape>>> {
+    drawings::read(blocks, reader, |mut drawings, notes| {
+        let found = drawings
+            .iter_mut()
+            .map(|it| pieces_by_one_cutting(it, reader));
+        let found: Vec<_> = found.collect::<Result<_>>()?;
+        check_marks_are_names(&Vec::from_iter(found.iter().flatten()), reader)?;
+        let has_names = has_several_letters(found.iter().flatten(), reader.lattice);
+        let mut pieces = Vec::new();
+        for (drawing, found) in drawings.iter().zip(found) {
+            let parts: Vec<_> = found.into_iter().map(|it| it.part).collect();
+            pieces.extend(named(drawing, &parts, has_names, reader.lattice, notes)?);
         }
-        Ok(pieces)
-    }
-}
-
-fn read_picture(bytes: &[u8], lattice: Lattice) -> Result<Vec<NamedShape>> {
-    let mut cells = Lettered::on(lattice);
-    for (row, col) in picture::read_dark(bytes)?.cells() {
-        cells.insert((0, row, col), CellMark::default())?;
-    }
-    let unnamed = |piece: &Lettered| {
-        let shape = piece.shape(|_| unreachable!("pixels are always in step"))?;
-        Ok(NamedShape::new(None, shape))
-    };
-    cells.into_pieces().iter().map(unnamed).collect()
-}
-
-pub(super) fn read(lines: &[Line], lattice: Lattice) -> Result<Reading<Vec<NamedShape>>> {
-    let mut notes = Vec::new();
-    let blocks = blocks(lines, lattice, &mut notes)?;
-    let layers = blocks.iter().flat_map(|block| block.layers(lattice));
-    let rows: Vec<Line> = layers.flatten().copied().collect();
-    let spacing = if lattice.is_slanted() {
-        Spacing::AS_IT_STANDS
-    } else {
-        spacing_with_notes(&blocks, &rows, &mut notes)
-    };
-    let marks = marks_in(&rows, spacing, lattice)?;
-    if !lattice.is_slanted() {
-        notes.extend(spacing.doubt(&rows, '.'));
-    }
-    notes.extend(note_on_marks(&marks));
-    notes.extend(note_on_single_rows(lines, lattice));
-
-    // One letter throughout is just a way to draw.
-    let has_names = marks.iter().filter(|mark| is_letter(mark)).count() > 1;
-    let mut pieces = Vec::new();
-    for block in &blocks {
-        let mut parts = block.cells(spacing, lattice)?.into_pieces();
-        let mut labels = block.labels(&mut parts, &mut notes)?.into_iter();
-        for part in parts {
-            let name = labels.next().or(part.letter().filter(|_| has_names));
-            let shape = part.shape(|stray| slanted::out_of_step(block.rows, lattice, stray))?;
-            pieces.push(NamedShape::new(name, shape));
+        match pieces.is_empty() {
+            true => Err(drawings[0].grid.rows[0].fault("the file holds no piece")),
+            false => Ok(pieces),
         }
-    }
-    Ok(Reading::new(pieces, notes))
-}
-
-fn spacing_with_notes(blocks: &[PieceBlock], rows: &[Line], notes: &mut Vec<Message>) -> Spacing {
-    let (spacing, doubt) = spacing_of(blocks, rows);
-    notes.extend(doubt);
-    if let Spacing::Separated(table) = spacing {
-        notes.extend(note_on_numbering(rows, table));
-    }
-    spacing
-}
-
-impl<'a> PieceBlock<'a> {
-    fn layers(&self, lattice: Lattice) -> impl Iterator<Item = &'a [Line<'a>]> + use<'a> {
-        let ends_layer = move |line: &Line| lattice.has_layers() && layers::is_separator(line);
-        self.rows.split(ends_layer)
-    }
-
-    fn cells(&self, spacing: Spacing, lattice: Lattice) -> Result<Lettered> {
-        let has_letters = !lattice.has_pointed_cells();
-        let mut cells = Lettered::on(lattice);
-        for (layer, rows) in self.layers(lattice).enumerate() {
-            for (row, line) in rows.iter().enumerate() {
-                for (col, cell) in spacing.cells(line.text).enumerate() {
-                    let Some(mark) = mark_in(cell) else { continue };
-                    let mark = CellMark {
-                        points_up: !has_letters && mark.starts_with(POINTS_UP),
-                        letter: (has_letters && is_letter(&mark)).then_some(mark),
-                    };
-                    cells.insert((layer, row, col), mark)?;
-                }
-            }
-        }
-        Ok(cells)
-    }
-
-    /// Gives the names that the label has for the pieces, and sorts the pieces from left to right
-    /// to match them.
-    fn labels(&self, pieces: &mut [Lettered], notes: &mut Vec<Message>) -> Result<Vec<&'a str>> {
-        let Some(label) = self.label else {
-            return Ok(Vec::new());
-        };
-        let names = label
-            .text
-            .split(':')
-            .map(|name| name.trim_matches(is_filler));
-        let names: Vec<_> = names.filter(|name| !name.is_empty()).collect();
-        if names.iter().any(|name| name.contains(char::is_control)) {
-            return Err(label.fault("a name cannot have a control character"));
-        }
-        if names.len() == pieces.len() {
-            pieces.sort_by_cached_key(Lettered::left);
-            return Ok(names);
-        }
-        let found = pieces.len();
-        if names.len() > 1 || found == 0 {
-            let named = names.len();
-            return Err(label.fault(format!("this names {named} pieces, but {found} follow")));
-        }
-        notes.push(label.remark(format!(
-            "{found} unconnected parts follow this label, and each was taken as a piece"
-        )));
-        Ok(Vec::new())
-    }
-}
-
-/// Collects the distinct marks of the pieces' cells, unless those only say which way they point.
-/// Fails on one that cannot be meant as a cell.
-fn marks_in(rows: &[Line], spacing: Spacing, lattice: Lattice) -> Result<BTreeSet<String>> {
-    let mut marks = BTreeSet::new();
-    for line in rows {
-        for mark in spacing.cells(line.text).filter_map(mark_in) {
-            if let Some(cause) =
-                fault_on(lattice, &mark).or_else(|| fault_in(&mark).map(Into::into))
-            {
-                return Err(line.fault(message!("{} {}", excerpt(&mark), cause)));
-            }
-            if !lattice.has_pointed_cells() {
-                marks.insert(mark);
-            }
-        }
-    }
-    Ok(marks)
-}
-
-/// Says why a mark is no cell on this lattice, though it might be one on another.
-fn fault_on(lattice: Lattice, mark: &str) -> Option<Message> {
-    let is_pointer = mark.len() == 1 && POINTERS.contains(mark);
-    if lattice.is_slanted() && matches!(mark, "," | ";") {
-        Some(slanted::NO_TABLE.into())
-    } else if lattice.has_pointed_cells() && !is_pointer {
-        Some(slanted::no_pointer(lattice))
-    } else if lattice.has_layers() && mark == "-" {
-        Some("is no cell; put '--' on a line of its own, between layers".into())
-    } else {
-        None
-    }
-}
-
-fn fault_in(mark: &str) -> Option<&'static str> {
-    let is_name = || mark.chars().all(char::is_alphanumeric) && !mark.eq_ignore_ascii_case("nan");
-    if mark == ":" {
-        Some("is no cell; put a label on a line of its own, above its piece")
-    } else if mark.contains(char::is_control) {
-        Some("is no cell; draw a gap with '.'")
-    } else {
-        (characters(mark).nth(1).is_some() && !is_name()).then_some(NOT_ONE_CELL)
-    }
-}
-
-/// Gives the mark of a cell, unless it is a gap.
-fn mark_in(cell: &str) -> Option<String> {
-    match mark_of(cell) {
-        Some('.' | ' ' | '0') => None,
-        Some(mark) => Some(mark.into()),
-        // A number is spelled anew, so that `10.0` is `10`.
-        None => Some(value_of(cell).map_or(cell.into(), |value| value.to_string())),
-    }
-}
-
-/// Whether the mark can name a piece. Numbers count as letters.
-fn is_letter(mark: &str) -> bool {
-    mark.starts_with(char::is_alphanumeric)
-}
-
-/// Gives a note where a symbol is not the only mark. It may be meant as a gap, or the others as
-/// names.
-fn note_on_marks(marks: &BTreeSet<String>) -> Option<Message> {
-    /// This many marks are enough to see the odd one out.
-    const MOST_LISTED: usize = 6;
-    let has_symbol = marks.iter().any(|mark| !is_letter(mark));
-    (has_symbol && marks.len() > 1).then(|| {
-        let listed: Vec<_> = marks
-            .iter()
-            .take(MOST_LISTED)
-            .map(|mark| excerpt(mark))
-            .collect();
-        message!(
-            "took all marks as cells ({}); draw a gap with '.', and end a label with ':'",
-            listed.join(", ")
-        )
     })
+}
+
+/// One letter throughout is just a way to draw.
+fn has_several_letters<'f>(found: impl Iterator<Item = &'f Found<'f>>, lattice: Lattice) -> bool {
+    let mut letters = found.map(Found::mark).filter(|mark| is_letter(mark));
+    let first = letters.next();
+    !lattice.has_pointed_cells() && letters.any(|other| Some(other) != first)
+}
+
+/// Gives the pieces of a drawing their labels, or else their letters if those are names.
+fn named(
+    Drawing { labels, grid, .. }: &Drawing,
+    parts: &[Part],
+    has_names: bool,
+    lattice: Lattice,
+    notes: &mut Vec<Message>,
+) -> Result<Vec<NamedShape>> {
+    let letter =
+        |part: &'_ Part| Some(part.first().1.to_owned()).filter(|it| has_names && is_letter(it));
+    let has_own_names = parts.len() > 1 && parts.iter().all(|part| letter(part).is_some());
+    if labels.is_empty() || labels.len() == 1 && has_own_names {
+        notes.extend(drawings::heading(labels)?.as_ref().map(skipped_title));
+        let piece = |part| {
+            let shape = parts::shape_of(&[part], grid, lattice)?;
+            Ok(NamedShape::new(letter(part).as_deref(), shape))
+        };
+        return parts.iter().map(piece).collect();
+    }
+    let piece = |(label, group): (&Label, Vec<&Part>)| {
+        // `tilecount pieces` labels a tile that is not connected with its drawing.
+        let is_drawing = |name: &String| name.contains(['#', '^']) && name.contains('.');
+        if group.len() > 1 && !label.name.as_ref().is_some_and(is_drawing) {
+            return Err(label.line.fault(message!(
+                "{} unconnected parts follow this label; give each its own label or none, or for \
+                 one tile give the file to {}",
+                group.len().to_string(),
+                Setting::TileFile
+            )));
+        }
+        Ok(Label::put_on(
+            Some(label),
+            parts::shape_of(&group, grid, lattice)?,
+        ))
+    };
+    let groups = parts::under_labels(labels, parts, grid)?;
+    labels.iter().zip(groups).map(piece).collect()
+}
+
+/// Finds the pieces. In `10 11`, either each number or each digit may be a cell, so just one of the
+/// two must give a sound box.
+fn pieces_by_one_cutting<'a>(drawing: &mut Drawing<'a>, reader: &Reader) -> Result<Vec<Found<'a>>> {
+    let grid = &mut drawing.grid;
+    let is_run = |(_, cell)| is_digits(cell) && has_several_marks(cell);
+    let has_words = drawing.kind == BlockKind::Text && grid.cutting == Cutting::Words;
+    if !has_words || !grid.cells().any(is_run) || reader.read_as == Some(ReadAs::Matrix) {
+        return pieces_in(grid, reader);
+    }
+    let sound = |grid: &Grid<'a>| {
+        let found = pieces_in(grid, reader)?;
+        check_marks_are_names(&Vec::from_iter(&found), reader).map(|()| found)
+    };
+    let is_name = |(_, cell): (_, &str)| cell.len() <= MOST_DIGITS_IN_A_NAME;
+    let may_be_numbers = grid.cells().all(is_name) && reader.read_as != Some(ReadAs::Drawing);
+    let by_numbers = sound(grid).ok().filter(|_| may_be_numbers);
+    grid.cutting = Cutting::drawn(&grid.rows);
+    match (by_numbers, sound(grid)) {
+        (None, by_digits) => by_digits,
+        (Some(by_numbers), Err(_)) => {
+            grid.cutting = Cutting::Words;
+            Ok(by_numbers)
+        }
+        (Some(_), Ok(_)) => Err(grid.rows[0].fault(message!(
+            "each number may be a cell, or each digit; put commas between the cells, or give {} \
+             matrix or {} drawing",
+            Setting::ReadAs,
+            Setting::ReadAs
+        ))),
+    }
+}
+
+fn pieces_in<'a>(grid: &Grid<'a>, reader: &Reader) -> Result<Vec<Found<'a>>> {
+    let lattice = reader.lattice;
+    let marked = |(cell, text)| match mark_in(text, grid.cutting, lattice) {
+        Ok(mark) => Ok((grid.point_of(cell), mark)),
+        Err(cause) => Err(grid.fault(cell, text, cause)),
+    };
+    let cells = grid.cells().filter(|(_, text)| !is_gap(text));
+    let is_one_piece = |mark: &str, other: &str| mark == other || lattice.has_pointed_cells();
+    let mut found = Vec::new();
+    for clump in Part::of(lattice, cells.map(marked))?.divided(|_, _| true) {
+        let parts = clump.divided(is_one_piece);
+        let touches_others = parts.len() > 1;
+        if touches_others {
+            check_may_touch(&parts, grid, reader)?;
+        }
+        found.extend(parts.into_iter().map(|part| Found {
+            line: *grid.line_of(part.first().0),
+            part,
+            touches_others,
+        }));
+    }
+    if found.iter().any(Found::is_monomino) {
+        grid.check_has_no_numbering(reader)?;
+    }
+    if grid.has_zero && !grid.has_blank_column() {
+        grid.check_is_rectangle()?;
+    }
+    Ok(found)
+}
+
+/// Gives the mark of a cell that is no gap, or else the end of a sentence that starts with it.
+fn mark_in(text: &str, cutting: Cutting, lattice: Lattice) -> std::result::Result<String, Message> {
+    match mark_of(text) {
+        Some('\t' | ',' | ';') if lattice.is_slanted() => Err(NO_TABLE.into()),
+        Some(':') => Err("is no cell; put a label on a line of its own, above its piece".into()),
+        Some(mark) if lattice.has_pointed_cells() && POINTERS.contains(mark) => Ok(mark.into()),
+        _ if lattice.has_pointed_cells() => Err(no_pointer(lattice)),
+        Some(mark) if SYMBOLS.contains(mark) || is_letter(text) => Ok(mark.into()),
+        Some(_) => Err("is neither a cell ('#', a letter or a number) nor a gap ('.')".into()),
+        None => match value_of(text) {
+            // A number is spelled anew, so that `10.0` is `10`.
+            Some(value) if value.fract() == 0.0 && value > 0.0 => Ok(value.to_string()),
+            None if text.chars().all(char::is_alphanumeric) && !is_missing_value(text) => {
+                Ok(text.into())
+            }
+            _ => Err(no_single_cell(cutting)),
+        },
+    }
+}
+
+/// Whether the mark can name a piece. Numbers and squares of colour count as letters.
+fn is_letter(mark: &str) -> bool {
+    mark.starts_with(|mark: char| mark.is_alphanumeric() || ('🟥'..='🟫').contains(&mark))
+}
+
+/// Fails if one of the marks of some parts that touch may be meant as a gap or as a pivot.
+fn check_may_touch(parts: &[Part], grid: &Grid, reader: &Reader) -> Result<()> {
+    let marks = || parts.iter().map(|part| part.first().1);
+    let is_among = |letters: &str, mark: &str| letters.contains(mark);
+    let are_noughts_and_crosses = marks().all(|mark| is_among("X x O o", mark));
+    let is_odd = |part: &&Part| match marks().all(is_letter) {
+        true => {
+            are_noughts_and_crosses && reader.read_as.is_none() && is_among("O o", part.first().1)
+        }
+        false => part.first().1 != marks().find(|mark| !is_letter(mark)).unwrap_or_default(),
+    };
+    match parts.iter().find(is_odd).map(Part::first) {
+        Some((point, mark)) => Err(grid.line_of(point).fault(format!(
+            "{} may be a gap, a cell of the piece beside it, or another piece; draw gaps as '.', \
+             and each piece with one letter of its own",
+            excerpt(mark)
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// Fails if a letter is in several places that may be one piece, or if some letters are more likely
+/// a heading or a count.
+fn check_marks_are_names(found: &[&Found], reader: &Reader) -> Result<()> {
+    if reader.lattice.has_pointed_cells() {
+        return Ok(());
+    }
+    let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
+    for piece in found {
+        *uses.entry(piece.mark()).or_default() += 1;
+    }
+    if let Some(piece) = found
+        .iter()
+        .find(|it| it.touches_others && uses[it.mark()] > 1)
+    {
+        let other = found
+            .iter()
+            .find(|it| it.touches_others && it.mark() != piece.mark());
+        return Err(piece.line.fault(format!(
+            "{} is in several places and lies against {}, but a name is one connected piece; draw \
+             each piece with one mark of its own",
+            excerpt(piece.mark()),
+            excerpt(other.unwrap_or(piece).mark())
+        )));
+    }
+    let is_plain =
+        |it: &&&Found| !is_letter(it.mark()) || "1Xx".contains(it.mark()) && uses[it.mark()] > 1;
+    let is_stray = |it: &&&Found| !is_plain(it) && (it.is_monomino() || is_digits(it.mark()));
+    let stray = found
+        .iter()
+        .find(is_stray)
+        .filter(|_| found.iter().any(|it| is_plain(&it)));
+    let wordy = first_wordy_line(found).filter(|_| uses.len() > 1);
+    match stray.map(|it| it.line).or(wordy) {
+        Some(line) if reader.read_as.is_none() => Err(line.fault(message!(
+            "{} may be pieces, or a heading or a count; remove it, write a count as in 'L3 (2):', \
+             or if it is pieces, give {} drawing",
+            excerpt(line.text.trim()),
+            Setting::ReadAs
+        ))),
+        _ => Ok(()),
+    }
+}
+
+/// Finds a row in which most letters, and at least two, are pieces by themselves.
+fn first_wordy_line<'a>(found: &[&Found<'a>]) -> Option<Line<'a>> {
+    let mut rows: BTreeMap<usize, (Line, usize, usize)> = BTreeMap::new();
+    for piece in found.iter().filter(|piece| is_letter(piece.mark())) {
+        let ((layer, row, _), _) = piece.part.first();
+        let in_first_row = piece.part.cells.range(..(layer, row + 1, 0)).count();
+        let (_, alone, all) = rows.entry(piece.line.offset).or_insert((piece.line, 0, 0));
+        *alone += usize::from(piece.is_monomino());
+        *all += in_first_row;
+    }
+    let mut rows = rows.into_values();
+    let wordy = rows.find(|&(_, alone, all)| alone > 1 && 2 * alone > all);
+    wordy.map(|(line, ..)| line)
 }

@@ -1,23 +1,182 @@
-//! Boards and single shapes from files: drawings, matrices and PNG.
+//! The public way in: how to read a file, and as what.
 
-use super::cell::mark_of;
-use super::free::Free;
-use super::picture::{self, Threshold};
+use std::num::NonZeroUsize;
+use std::str::FromStr;
+
+use super::form::{self, Block};
 use super::reading::Reading;
-use super::spacing::Spacing;
-use super::text::{self, Line};
-use super::text_grid::{Notation, TextGrid};
-use super::{board_picture, layers, lists, slanted};
+use super::start::StartPosition;
+use super::{board, board_picture, picture, piece_picture, pieces, text, tiles, words};
 use crate::error::{Error, Result};
 use crate::grid::{Bitboard, Board, Lattice};
-use crate::message::{Message, message};
-use crate::model::Shape;
+use crate::message::message;
+use crate::model::{NamedShape, Shape, TileSet};
 use crate::setting::Setting;
 
+/// Reads boards, tiles, pieces and [mazes](Self::maze) from the bytes of their files. Its fields
+/// settle what a file leaves in doubt, and a refusal names the one that is needed.
+///
+/// ```
+/// use tilecount::{ReadAs, Reader};
+/// let square = b"[[0,0],[0,1],[1,0],[1,1]]";
+/// let mut reader = Reader::default();
+/// assert!(reader.board(square).is_err());
+/// reader.read_as = Some(ReadAs::Coordinates);
+/// assert_eq!(reader.board(square)?.value.to_string(), "..\n..\n");
+/// # Ok::<(), tilecount::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Reader {
+    /// The kind of cell. Only squares may be in a PNG.
+    pub lattice: Lattice,
+    /// The free characters or values of a board or a maze. All others are covered.
+    pub free: Option<String>,
+    /// The darkest grey that is free in a PNG of a board or a maze. By default it is 128.
+    pub threshold: Option<u8>,
+    /// The side of a cell in a PNG, in pixels.
+    pub cell: Option<NonZeroUsize>,
+    /// The reading to take of a text that has two.
+    pub read_as: Option<ReadAs>,
+}
+
+/// A reading of a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ReadAs {
+    /// Each pair or triple of numbers is a cell.
+    Coordinates,
+    /// Each number or mark is a cell, and blanks only separate them.
+    Matrix,
+    /// Each character is a cell, and a blank is a gap.
+    Drawing,
+    /// The board is a table of words, each of which is a free cell.
+    Words,
+}
+
+impl FromStr for ReadAs {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.trim().to_lowercase().as_str() {
+            "coordinates" => Ok(Self::Coordinates),
+            "matrix" => Ok(Self::Matrix),
+            "drawing" => Ok(Self::Drawing),
+            "words" => Ok(Self::Words),
+            _ => Err(Error::input(format!(
+                "'{text}' is no reading; give coordinates, matrix, drawing or words"
+            ))),
+        }
+    }
+}
+
+impl Reader {
+    /// Makes the reader for this lattice, with nothing else settled.
+    pub fn on(lattice: Lattice) -> Self {
+        Self {
+            lattice,
+            ..Self::default()
+        }
+    }
+
+    /// Reads a board from a drawing (`.` is free, `+` optional, `#` and `X` covered), a matrix (`0`
+    /// is free), a list of coordinates or a PNG (light is free), in linear time.
+    pub fn board(&self, bytes: &[u8]) -> Result<Reading<Board>> {
+        let position = self.start_position(bytes, &TileSet::on(self.lattice))?;
+        Ok(position.map(|position| position.board))
+    }
+
+    /// Reads a board on which some of these pieces are drawn with their letters.
+    pub fn start_position(&self, bytes: &[u8], tiles: &TileSet) -> Result<Reading<StartPosition>> {
+        if self.is_picture_of_floor(bytes)? {
+            let board = board_picture::read(bytes, self)?;
+            return Ok(Reading::without_notes(board.into()));
+        }
+        with_blocks(bytes, |blocks| match self.read_as {
+            Some(ReadAs::Words) => Ok(words::read(blocks, self)?.map(StartPosition::from)),
+            _ => board::read(blocks, self, tiles),
+        })
+    }
+
+    /// Reads shapes that empty lines part, with the names and counts of their labels. `#`, `*`, `X`
+    /// and `1` are cells. A shape need not be connected, and a PNG is one shape.
+    pub fn tiles(&self, bytes: &[u8]) -> Result<Reading<Vec<NamedShape>>> {
+        if self.is_picture(bytes)? {
+            let shape = piece_picture::read_tile(bytes, self.cell)?;
+            return Ok(Reading::without_notes(vec![NamedShape::new(None, shape)]));
+        }
+        with_blocks(bytes, |blocks| tiles::read(blocks, &self.of_shapes()))
+    }
+
+    /// Reads a box of puzzle pieces: the connected parts of a drawing, wherever they lie. Cells of
+    /// different letters, numbers or colours belong to different pieces. A piece takes its name
+    /// from its letter, or with any count from its label, as in `corner (2):`.
+    pub fn pieces(&self, bytes: &[u8]) -> Result<Reading<Vec<NamedShape>>> {
+        if self.is_picture(bytes)? {
+            return piece_picture::read(bytes, self.cell).map(Reading::without_notes);
+        }
+        with_blocks(bytes, |blocks| pieces::read(blocks, &self.of_shapes()))
+    }
+
+    /// Reads one shape of squares, with its margins, in linear time. Fails if it has no cell.
+    pub fn bitboard(&self, bytes: &[u8]) -> Result<Reading<Bitboard>> {
+        let cells = if self.is_picture(bytes)? {
+            Reading::without_notes(board_picture::read_dark(bytes, self.cell)?)
+        } else {
+            with_blocks(bytes, |blocks| tiles::read_one(blocks, &self.of_shapes()))?
+        };
+        // The shape is made only as a check, since it would lose the margins.
+        Shape::new(&cells.value)?;
+        Ok(cells)
+    }
+
+    /// Gives the reader without what is about boards alone.
+    pub(crate) fn of_shapes(&self) -> Self {
+        Self {
+            cell: self.cell,
+            read_as: self.read_as.filter(|&it| it != ReadAs::Words),
+            ..Self::on(self.lattice)
+        }
+    }
+
+    /// Whether the file is a PNG. Fails if it is, unless the lattice's cells lie as pixels do.
+    fn is_picture(&self, bytes: &[u8]) -> Result<bool> {
+        let lattice = self.lattice;
+        if picture::is_png(bytes) && !lattice.is_drawn_as_stored() {
+            return Err(Error::input(message!(
+                "a PNG and {} {lattice} cannot be combined; draw the cells as text",
+                Setting::Lattice
+            )));
+        }
+        Ok(picture::is_png(bytes))
+    }
+
+    /// Whether a board or a maze is a PNG. Fails if a setting is for the other kind of file.
+    pub(super) fn is_picture_of_floor(&self, bytes: &[u8]) -> Result<bool> {
+        let is_picture = self.is_picture(bytes)?;
+        let misfit = if is_picture && self.free.is_some() {
+            message!(
+                "{} does not apply to a PNG, where light is free",
+                Setting::Free
+            )
+        } else if is_picture && self.read_as == Some(ReadAs::Words) {
+            "the words in a PNG are not read; give each cell as ROW,COL".into()
+        } else if !is_picture && self.threshold.is_some() {
+            message!("{} applies only to a PNG", Setting::Threshold)
+        } else {
+            return Ok(is_picture);
+        };
+        Err(Error::input(misfit))
+    }
+}
+
+fn with_blocks<T>(bytes: &[u8], read: impl FnOnce(&[Block]) -> Result<T>) -> Result<T> {
+    read(&form::blocks(&text::decode(bytes)?)?)
+}
+
 impl Board {
-    /// Reads a board from the bytes of a drawing (`.` is free, `#` and `X` are covered), a matrix
-    /// (`0` is free) or a PNG (light is free), in linear time. `free` names other free characters,
-    /// or the free values of a matrix. An error names its line.
+    /// Reads a board of squares, as [`Reader::board`] does. `free` names other free characters, or
+    /// the free values of a matrix. An error names its line.
     ///
     /// ```
     /// let board = tilecount::Board::read(b"Kitchen\r\n0,0,1\r\n0,0,0\r\n", None)?;
@@ -25,20 +184,11 @@ impl Board {
     /// # Ok::<(), tilecount::Error>(())
     /// ```
     pub fn read(bytes: &[u8], free: Option<&str>) -> Result<Reading<Self>> {
-        let cells = if picture::is_png(bytes) {
-            picture::refuse_free(free)?;
-            board_picture::read(bytes, Threshold::USUAL)?
-        } else {
-            read_text(bytes, free.map_or(WantedMarks::Board, WantedMarks::Named))?
-        };
-        Ok(cells.map(Self::from))
+        Self::read_on(Lattice::Square, bytes, free)
     }
 
-    /// Reads a board on any lattice, as [`Self::read`] does on squares. Only squares may be in a
-    /// PNG.
-    ///
-    /// Hexagons stand in every other column, triangles are `^` and `v`, and layers of cubes have a
-    /// line `--` or an empty line between them.
+    /// Reads a board on any lattice. Hexagons stand in every other column, triangles are `^` and
+    /// `v`, and layers have a line `--` or an empty line between them.
     ///
     /// ```
     /// use tilecount::{Board, Lattice};
@@ -47,205 +197,66 @@ impl Board {
     /// # Ok::<(), tilecount::Error>(())
     /// ```
     pub fn read_on(lattice: Lattice, bytes: &[u8], free: Option<&str>) -> Result<Reading<Self>> {
-        if lattice.is_drawn_as_stored() {
-            return Self::read(bytes, free);
-        }
-        check_is_no_picture(bytes, lattice)?;
-        let text = text::decode(bytes)?;
-        let lines = lists::lines(&text)?;
-        let wanted = free.map_or(WantedMarks::Board, WantedMarks::Named);
-        if lattice.is_slanted() {
-            slanted::read_board(&lines, lattice, wanted)
-        } else {
-            Ok(layers::read(&lines, lattice, wanted)?.map(Self::of))
-        }
+        let mut reader = Reader::on(lattice);
+        reader.free = free.map(String::from);
+        reader.board(bytes)
     }
 
     /// Reads a PNG in which a pixel is free if its grey, from 0 (black) to 255, is at least
     /// `threshold`. [`Self::read`] takes 128.
     pub fn read_picture(bytes: &[u8], threshold: u8) -> Result<Reading<Self>> {
-        Ok(board_picture::read(bytes, Threshold(threshold))?.map(Self::from))
+        let mut reader = Reader::on(Lattice::Square);
+        reader.threshold = Some(threshold);
+        reader.board(bytes)
     }
 }
 
 impl Bitboard {
-    /// Reads one shape, with its margins, from the bytes of a drawing (`#`, `*` and `X` are cells),
-    /// a matrix (`1` is a cell) or a PNG (dark is a cell), in linear time. Fails if it has no cell.
+    /// Reads one shape with its margins, as [`Reader::bitboard`] does.
     ///
     /// ```
     /// assert_eq!(format!("{:?}", tilecount::Bitboard::read(b"0 1 1\n0 1 0")?.value), ".##/.#.");
     /// # Ok::<(), tilecount::Error>(())
     /// ```
     pub fn read(bytes: &[u8]) -> Result<Reading<Self>> {
-        let cells = if picture::is_png(bytes) {
-            Reading::without_notes(picture::read_dark(bytes)?)
-        } else {
-            read_text(bytes, WantedMarks::Shape)?
-        };
-        // The shape is made only as a check, since it would lose the margins.
-        Shape::new(&cells.value)?;
-        Ok(cells)
+        Reader::default().bitboard(bytes)
     }
 }
 
-/// Fails for a PNG, unless the lattice's cells lie as pixels do.
-pub(super) fn check_is_no_picture(bytes: &[u8], lattice: Lattice) -> Result<()> {
-    if picture::is_png(bytes) && !lattice.is_drawn_as_stored() {
-        return Err(Error::input(message!(
-            "a PNG and {} {lattice} cannot be combined; draw the cells as text",
-            Setting::Lattice
-        )));
-    }
-    Ok(())
-}
-
-fn read_text(bytes: &[u8], wanted: WantedMarks) -> Result<Reading<Bitboard>> {
-    let text = text::decode(bytes)?;
-    read_lines(&lists::lines(&text)?, wanted)
-}
-
-/// Reads the cells that are `wanted` from the one grid in these lines.
-pub(super) fn read_lines(lines: &[Line], wanted: WantedMarks) -> Result<Reading<Bitboard>> {
-    let grid = match wanted {
-        WantedMarks::Board | WantedMarks::Named(_) => TextGrid::of_board(lines, wanted.named())?,
-        WantedMarks::Shape => TextGrid::of_shape(lines)?,
-    };
-    let rows = &grid.frame.rows;
-    let spacing = grid.spacing;
-    let width = |line: &Line| spacing.cells(wanted.row_text(line, spacing)).count();
-    let size = grid.frame.size(width)?;
-    let named = wanted.named();
-    let free = named.map(|named| Free::named(named, spacing, rows));
-
-    let mut cells = Bitboard::new(size.rows, size.cols)?;
-    for (row, line) in rows.iter().enumerate() {
-        for (col, cell) in spacing.cells(wanted.row_text(line, spacing)).enumerate() {
-            let meaning = match &free {
-                Some(free) if free.has(cell) => Meaning::Inside,
-                _ => wanted.meaning(cell, grid.notation),
-            };
-            match meaning {
-                Meaning::Inside => cells.insert((row, col)),
-                Meaning::Outside => {}
-                Meaning::Unknown(cause) => {
-                    return Err(line.fault(message!("{} {}", text::excerpt(cell), cause)));
-                }
-            }
-        }
-    }
-    let mut notes = grid.notes();
-    if !wanted.has_free_blanks() {
-        notes.extend(spacing.doubt(rows, wanted.gap()));
-    }
-    Ok(Reading::new(cells, notes))
-}
-
-/// Which marks of a grid are wanted.
-#[derive(Clone, Copy)]
-pub(super) enum WantedMarks<'a> {
-    /// The free cells of a board, by the usual marks.
-    Board,
-    /// The free cells of a board, by the marks that the user named.
-    Named(&'a str),
-    /// The cells of a shape.
-    Shape,
-}
-
-/// Where a mark puts its cell, with regard to the set that is being read.
-pub(super) enum Meaning {
-    Inside,
-    Outside,
-    /// The message ends a sentence that starts with the mark.
-    Unknown(Message),
-}
-
-impl<'a> WantedMarks<'a> {
-    pub fn named(self) -> Option<&'a str> {
-        match self {
-            Self::Named(free) => Some(free),
-            Self::Board | Self::Shape => None,
-        }
+impl Shape {
+    /// Reads shapes of squares as [`Reader::tiles`] does, but without their names and counts.
+    ///
+    /// ```
+    /// let shapes = tilecount::Shape::read_all(b"##\n\n#.\n##\n")?.value;
+    /// assert_eq!(shapes, ["domino".parse()?, "L3".parse()?]);
+    /// # Ok::<(), tilecount::Error>(())
+    /// ```
+    pub fn read_all(bytes: &[u8]) -> Result<Reading<Vec<Self>>> {
+        Self::read_all_on(Lattice::Square, bytes)
     }
 
-    fn has_free_blanks(self) -> bool {
-        self.named()
-            .is_some_and(|free| free.contains(char::is_whitespace))
+    /// Reads shapes on any lattice, drawn as for [`Board::read_on`]. But only `--` parts the layers
+    /// of a shape.
+    pub fn read_all_on(lattice: Lattice, bytes: &[u8]) -> Result<Reading<Vec<Self>>> {
+        let tiles = Reader::on(lattice).tiles(bytes)?;
+        Ok(tiles.map(|tiles| tiles.into_iter().map(|tile| tile.shape).collect()))
     }
 
-    /// The usual mark for a cell that is not wanted.
-    fn gap(self) -> char {
-        match self {
-            Self::Board | Self::Named(_) => '#',
-            Self::Shape => '.',
-        }
+    /// Reads a box of pieces of squares, as [`Reader::pieces`] does.
+    ///
+    /// ```
+    /// let pieces = tilecount::Shape::read_pieces(b"AAB\nA.B\n")?.value;
+    /// let [corner, domino] = ["##/#.", "2x1"].map(str::parse::<tilecount::Shape>);
+    /// assert_eq!(pieces, [corner?.named("A"), domino?.named("B")]);
+    /// # Ok::<(), tilecount::Error>(())
+    /// ```
+    pub fn read_pieces(bytes: &[u8]) -> Result<Reading<Vec<NamedShape>>> {
+        Self::read_pieces_on(Lattice::Square, bytes)
     }
 
-    /// Gives the line without its trailing blanks, unless they may be cells.
-    fn row_text<'b>(self, line: &Line<'b>, spacing: Spacing) -> &'b str {
-        if self.has_free_blanks() || matches!(spacing, Spacing::Separated(_)) {
-            line.text
-        } else {
-            line.text.trim_end()
-        }
-    }
-
-    /// Gives the meaning of a cell that the user did not name as free.
-    pub fn meaning(self, cell: &str, notation: Notation) -> Meaning {
-        let mark = mark_of(cell).unwrap_or(char::REPLACEMENT_CHARACTER);
-        match (self, notation) {
-            (Self::Named(_), _) => Meaning::Outside,
-            (Self::Board, Notation::Matrix) => in_matrix(mark, '0'),
-            (Self::Shape, Notation::Matrix) => in_matrix(mark, '1'),
-            (Self::Board, Notation::Drawing) => in_drawn_board(mark),
-            (Self::Shape, Notation::Drawing) => in_drawn_shape(mark),
-        }
-    }
-}
-
-/// Gives the meaning of a cell of a matrix, which has been checked to hold only 0 and 1.
-fn in_matrix(mark: char, inside: char) -> Meaning {
-    if mark == inside {
-        Meaning::Inside
-    } else {
-        Meaning::Outside
-    }
-}
-
-fn in_drawn_board(mark: char) -> Meaning {
-    match mark {
-        '.' => Meaning::Inside,
-        '#' | 'X' | 'x' | ' ' => Meaning::Outside,
-        _ => Meaning::Unknown(fault_in_drawn_board(mark)),
-    }
-}
-
-/// Says what to do about a mark that has no meaning in a board.
-#[cold]
-fn fault_in_drawn_board(mark: char) -> Message {
-    let if_meant_as = |cells: &str| message!("for {cells}, set {}, or else ", Setting::Lattice);
-    let first_advice = match mark {
-        '*' => {
-            return message!(
-                "is a cell to some programs and an obstacle to others; \
-                 name the free characters with {}",
-                Setting::Free
-            );
-        }
-        '^' | 'v' => if_meant_as("triangles"),
-        '-' => if_meant_as("layers of cubes"),
-        _ => Message::default(),
-    };
-    message!(
-        "is neither '.' (free) nor '#' or 'X' (covered); {}name all the free marks with {}",
-        first_advice,
-        Setting::Free
-    )
-}
-
-fn in_drawn_shape(mark: char) -> Meaning {
-    match mark {
-        '*' | '#' | 'X' | 'x' => Meaning::Inside,
-        '.' | ' ' => Meaning::Outside,
-        _ => Meaning::Unknown("is neither '#', '*' or 'X' (a cell) nor '.' (no cell)".into()),
+    /// Reads a box of pieces on any lattice, drawn as for [`Self::read_all_on`]. Triangles are `^`
+    /// and `v`, and so have no letters.
+    pub fn read_pieces_on(lattice: Lattice, bytes: &[u8]) -> Result<Reading<Vec<NamedShape>>> {
+        Reader::on(lattice).pieces(bytes)
     }
 }

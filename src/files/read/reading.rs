@@ -2,7 +2,7 @@
 
 use crate::message::Message;
 
-/// What a file held, and notes on what was skipped in it or was in doubt.
+/// What a file held, and notes on it, such as which titles were skipped.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Reading<T> {
@@ -33,11 +33,6 @@ impl<T> Reading<T> {
         &self.remarks
     }
 
-    pub(super) fn add_note(&mut self, note: Message) {
-        self.notes.push(note.to_string());
-        self.remarks.push(note);
-    }
-
     pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Reading<U> {
         Reading {
             value: convert(self.value),
@@ -61,7 +56,7 @@ impl<T> Reading<T> {
 
 #[cfg(test)]
 mod tests {
-    use crate::{Board, Lattice, Maze, Message, Setting, Shape};
+    use crate::{Board, Lattice, Message, Setting, Shape};
 
     fn settings(message: &Message) -> Vec<Setting> {
         message.settings().collect()
@@ -69,9 +64,6 @@ mod tests {
 
     #[test]
     fn notes_name_their_settings_as_data() {
-        let maze = Maze::read(b"*****\n*S  *\n*****\n", None).unwrap();
-        assert_eq!(settings(&maze.remarks()[0]), [Setting::Free]);
-        assert!(maze.notes[0].ends_with("name them with `free` too"));
         let shapes = Shape::read_all(b"#..#\n").unwrap();
         assert_eq!(settings(&shapes.remarks()[0]), [Setting::Pieces]);
     }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::cell::is_filler;
 use crate::error::{Error, Result};
 use crate::message::{Message, message};
 
@@ -12,8 +13,8 @@ const MOST_LINES: usize = 1 << 26;
 /// This many characters are enough to recognise a line by, and few enough to keep a message short.
 const EXCERPT_LENGTH: usize = 40;
 
-/// A guess at the kind of a file looks at this many lines, and cells of a line, so that it costs
-/// little however large the grid is.
+/// A file's form is told from this many lines, and cells of a line, so that it costs little however
+/// large the grid is. The rest must then agree.
 pub(crate) const SAMPLE: usize = 64;
 
 /// A line without its ending.
@@ -55,6 +56,11 @@ impl<'a> Line<'a> {
 
     pub fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
+    }
+
+    /// Whether it is blank, or a spreadsheet's empty row.
+    pub fn is_empty(&self) -> bool {
+        self.text.chars().all(is_filler)
     }
 
     /// The bytes of the whole text that it takes.
@@ -133,7 +139,7 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
 }
 
 /// Gives the lines from the first that is not blank.
-pub(crate) fn skip_blank<'a>(lines: &'a [Line<'a>]) -> &'a [Line<'a>] {
+pub(crate) fn skip_blank<'b, 'a>(lines: &'b [Line<'a>]) -> &'b [Line<'a>] {
     let blank = lines.iter().take_while(|line| line.is_blank()).count();
     &lines[blank..]
 }

@@ -148,7 +148,8 @@ fn parse_record(count: &str, status: &str, engine: &str, seconds: &str) -> Optio
         Completion::Timeout | Completion::Memory | Completion::Size if count.is_empty() => None,
         _ => return None,
     };
-    let seconds: f64 = seconds.parse().ok()?;
+    // A spreadsheet that puts semicolons between fields writes a decimal comma.
+    let seconds: f64 = seconds.replace(',', ".").parse().ok()?;
     if !seconds.is_finite() {
         return None;
     }

@@ -29,13 +29,18 @@ impl<'a> StoredFile<'a> {
         if start.trim_ascii_start().starts_with(b"{") {
             Self::parse_jsonl(text)
         } else {
-            Self::parse_csv(text)
+            // A spreadsheet may have saved the file again with its own delimiter. No column's name
+            // has one in it.
+            let mut delimiters = start.iter().copied().filter(|it| b",;\t".contains(it));
+            let delimiter = delimiters.next().unwrap_or(b',');
+            Self::parse_csv(text, delimiter)
         }
     }
 
-    fn parse_csv(text: impl BufRead + 'a) -> Self {
+    fn parse_csv(text: impl BufRead + 'a, delimiter: u8) -> Self {
         // One reader serves all the lines, since making one is slow.
         let reader = csv::ReaderBuilder::new()
+            .delimiter(delimiter)
             .has_headers(false)
             .flexible(true)
             .from_reader(text);

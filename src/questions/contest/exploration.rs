@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use super::answer::unwritten;
 use crate::error::Result;
+use crate::files::read::cutting::Cutting;
 use crate::files::read::free::Free;
 use crate::files::read::maze_rows::MazeRows;
-use crate::files::read::spacing::Spacing;
 use crate::files::read::text::{Line, excerpt};
 use crate::grid::flood;
 use crate::grid::{Bitboard, WORD_BITS};
@@ -70,14 +70,14 @@ fn paint(
     out: &mut dyn Write,
 ) -> Result<()> {
     limits.control.check()?;
-    let spacing = Spacing::AS_IT_STANDS;
-    let widths = lines.iter().map(|line| spacing.width(line));
+    let cutting = Cutting::AS_IT_STANDS;
+    let widths = lines.iter().map(|line| cutting.width(line));
     let cols = widths.max().unwrap_or(0);
     Bitboard::check_size(lines.len(), cols)?;
     let grid_bytes = lines.len() * cols.div_ceil(WORD_BITS) * size_of::<u64>();
     let _reservation = limits.budget.reserve((GRIDS_HELD * grid_bytes) as u64)?;
     let mut open = Bitboard::new(lines.len(), cols)?;
-    let rows = MazeRows::scan(lines, spacing, &Free::of_marks(FREE), &mut open);
+    let rows = MazeRows::scan(lines, cutting, &Free::of_marks(FREE), &mut open);
 
     let starts: Vec<_> = rows.find(text, '*').collect();
     let reached = flood(&open, &starts);

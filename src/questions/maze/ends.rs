@@ -28,7 +28,7 @@ impl Ends {
         let starts = find_starts(maze, journey.from.as_deref(), free, caller)?;
         let goals = match &journey.to {
             Some(place) => locate(maze, Setting::To, place, caller)?,
-            None => marked_goal(maze, caller),
+            None => Vec::from_iter(maze.goal()),
         };
         if !starts.is_empty() {
             return Ok(Self { starts, goals });
@@ -71,12 +71,13 @@ fn find_starts(
 ) -> Result<Vec<Cell>> {
     let marked = maze.starts();
     let Some(place) = from else {
+        check_has_one_kind_of_start(maze, &marked)?;
         return Ok(marked);
     };
     if place == "*" && maze.find('*').len() > 1 {
         return Ok(open_all(maze, '*'));
     }
-    // Many stars that are not the start are walls.
+    // Many stars that are not the start may be walls.
     let stars_are_free = free.is_some_and(|free| free.contains('*'));
     if marked.len() > 1 && !stars_are_free {
         for star in marked {
@@ -94,15 +95,19 @@ fn find_starts(
     Ok(starts)
 }
 
-fn marked_goal(maze: &Maze, caller: &dyn Caller) -> Vec<Cell> {
-    let goal = maze.goal();
-    if goal.is_none() && maze.find('E').len() > 1 && maze.is_marker('E') {
-        caller.note(message!(
-            "several cells have an 'E', so they were taken as walls; {} E goes to the nearest",
-            Setting::To
-        ));
+/// Fails if the maze has a lone `S` as well as the stars that are its `starts`.
+fn check_has_one_kind_of_start(maze: &Maze, starts: &[Cell]) -> Result<()> {
+    match (&maze.find('S')[..], starts) {
+        ([letter], [star @ (row, _), ..]) if letter != star => Err(Error::at_line(
+            maze.line_of(*row).unwrap_or_default(),
+            message!(
+                "the start may be '*' or 'S'; give {} S or {} '*'",
+                Setting::From,
+                Setting::From
+            ),
+        )),
+        _ => Ok(()),
     }
-    Vec::from_iter(goal)
 }
 
 /// Finds the cells that an option names, by their character or as `ROW,COL`.

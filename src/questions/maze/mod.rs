@@ -69,11 +69,7 @@ impl Journey {
         request: &Request,
         caller: &dyn Caller,
     ) -> Result<Maze<'a>> {
-        let reading = match request.checked_threshold()? {
-            Some(threshold) => Maze::read_picture(bytes, threshold),
-            None => Maze::read(bytes, request.free.as_deref()),
-        };
-        request.board.accept(reading, caller)
+        request.board.accept(request.reader().maze(bytes), caller)
     }
 
     pub(crate) fn solve<'a>(
@@ -83,12 +79,12 @@ impl Journey {
         caller: &dyn Caller,
     ) -> Result<SolvedMaze<'a>> {
         let ends = Ends::find(&mut maze, self, request.free.as_deref(), caller);
+        let ends = ends.and_then(|ends| maze.check_marks(&ends.starts).map(|()| ends));
         let ends = ends.map_err(|error| error.within(request.board.name_in_messages()))?;
         let mut solved = SolvedMaze::new(maze, ends);
         if !self.may_go_outside {
             solved.keep_inside(caller);
         }
-        solved.remark_on_no_way(caller);
         Ok(solved)
     }
 }

@@ -7,9 +7,6 @@ use crate::questions::Caller;
 use crate::setting::Setting;
 use crate::{Bitboard, Cell, Maze, Result, flood, nearest, shortest_path};
 
-/// Lines of box drawing, which may run along the edge of a cell as well as through it.
-const THIN_WALLS: [char; 6] = ['─', '│', '━', '┃', '═', '║'];
-
 pub struct SolvedMaze<'a> {
     pub maze: Maze<'a>,
     ends: Ends,
@@ -45,30 +42,6 @@ impl<'a> SolvedMaze<'a> {
             Setting::Outside
         ));
         self.path = find_path(&inside, &self.ends);
-    }
-
-    /// Names what may have been meant as floor, if there is no way to the goal.
-    pub fn remark_on_no_way(&self, caller: &dyn Caller) {
-        if !self.has_goal() || self.path.is_some() {
-            return;
-        }
-        let ends = self.ends.starts.len() + self.ends.goals.len();
-        if self.maze.open().len() <= ends as u64 && !self.maze.is_picture() {
-            caller.note(message!(
-                "no cell was taken as floor; name the floor's characters with {}",
-                Setting::Free
-            ));
-        }
-        if THIN_WALLS
-            .iter()
-            .any(|&mark| !self.maze.find(mark).is_empty())
-        {
-            caller.note(
-                "thin walls are not read: each character of box drawing is a whole cell of wall, \
-                 so a way must be drawn with spaces"
-                    .into(),
-            );
-        }
     }
 
     pub fn has_goal(&self) -> bool {

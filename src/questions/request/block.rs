@@ -1,4 +1,4 @@
-//! A block of cells to take off a board.
+//! Some cells of a board, to be taken off it or to be made optional.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -14,34 +14,63 @@ const FLAT_FORM: &str = "ROW,COL, such as 0,3 or 3..4,3..4";
 const SOLID_FORM: &str = "LAYER,ROW,COL, such as 0,1,3 or 0..2,1,1";
 
 /// A cell or a block of cells: a range of rows and a range of columns, with a range of layers
-/// before them if the board has layers. It reads and displays as `0,3` or `3..4,3..4`.
+/// before them if the board has layers. It reads and displays as `0,3` or `3..4,3..4`. In a table
+/// of words it may be a word, such as `Oct` or `6`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Block(Vec<RangeInclusive<i128>>);
+pub struct Block(Cells);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Cells {
+    Ranges(Vec<RangeInclusive<i128>>),
+    Word(String),
+}
 
 impl Block {
     /// The block with these ranges. They are checked against the board when it is loaded.
     pub fn new(ranges: impl IntoIterator<Item = RangeInclusive<u64>>) -> Self {
         let widened = |range: RangeInclusive<u64>| (*range.start()).into()..=(*range.end()).into();
-        Self(ranges.into_iter().map(widened).collect())
+        Self(Cells::Ranges(ranges.into_iter().map(widened).collect()))
+    }
+
+    /// Reads the value of a setting.
+    pub(super) fn parse(setting: Setting, text: &str) -> Result<Self> {
+        if text.contains(char::is_alphanumeric) && !text.contains(',') && !text.contains("..") {
+            return Ok(Self(Cells::Word(text.trim().into())));
+        }
+        let range = |part| ends_of_range(part).map(|(first, last)| first..=last);
+        let ranges: Option<_> = text.split(',').map(range).collect();
+        // The lattice is not known yet, so the advice has both forms.
+        let form = format!("{FLAT_FORM}, or for cubes LAYER,ROW,COL");
+        let block = ranges.map(|ranges| Self(Cells::Ranges(ranges)));
+        block.ok_or_else(|| Self::blame(setting, text, wrong_form(setting, &form)))
+    }
+
+    pub(super) fn is_word(&self) -> bool {
+        matches!(self.0, Cells::Word(_))
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.0.iter().any(RangeInclusive::is_empty)
+        matches!(&self.0, Cells::Ranges(ranges) if ranges.iter().any(RangeInclusive::is_empty))
     }
 
-    pub(super) fn remove_from(&self, board: &mut Board) -> Result<()> {
-        let (layers, rows, cols) = match (board.lattice().has_layers(), &self.0[..]) {
-            (true, [layers, rows, cols]) => (layers, rows, cols),
-            (false, [rows, cols]) => (&(0..=0), rows, cols),
-            (true, _) => return Err(wrong_form(SOLID_FORM)),
-            (false, _) => return Err(wrong_form(FLAT_FORM)),
-        };
-        board.remove_from_layers(positions(layers)?, positions(rows)?, positions(cols)?)
+    /// Gives its layers, rows and columns on a board.
+    pub(super) fn on(&self, board: &Board, setting: Setting) -> Result<[RangeInclusive<u64>; 3]> {
+        let has_layers = board.lattice().has_layers();
+        match &self.0 {
+            Cells::Word(word) if board.words().next().is_some() => cell_of(word, board),
+            Cells::Ranges(ranges) if ranges.len() == 2 + usize::from(has_layers) => {
+                let layers = if has_layers { &ranges[0] } else { &(0..=0) };
+                let [rows, cols] = [2, 1].map(|from_end| &ranges[ranges.len() - from_end]);
+                Ok([positions(layers)?, positions(rows)?, positions(cols)?])
+            }
+            _ if has_layers => Err(wrong_form(setting, SOLID_FORM)),
+            _ => Err(wrong_form(setting, FLAT_FORM)),
+        }
     }
 
     /// Names the block at the start of an error about it.
-    pub(super) fn blame(block: impl fmt::Display, error: Error) -> Error {
-        error.within(message!("{} {block}", Setting::Remove))
+    pub(super) fn blame(setting: Setting, block: impl fmt::Display, error: Error) -> Error {
+        error.within(message!("{} {block}", setting))
     }
 }
 
@@ -49,13 +78,7 @@ impl FromStr for Block {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let range = |part| ends_of_range(part).map(|(first, last)| first..=last);
-        let ranges: Option<_> = text.split(',').map(range).collect();
-        // The lattice is not known yet, so the advice has both forms.
-        let form = format!("{FLAT_FORM}, or for cubes LAYER,ROW,COL");
-        ranges
-            .map(Self)
-            .ok_or_else(|| Self::blame(text, wrong_form(&form)))
+        Self::parse(Setting::Remove, text)
     }
 }
 
@@ -65,15 +88,33 @@ impl fmt::Display for Block {
             (first, last) if first == last => first.to_string(),
             (first, last) => format!("{first}..{last}"),
         };
-        out.write_str(&Vec::from_iter(self.0.iter().map(spell)).join(","))
+        match &self.0 {
+            Cells::Ranges(ranges) => {
+                out.write_str(&Vec::from_iter(ranges.iter().map(spell)).join(","))
+            }
+            Cells::Word(word) => out.write_str(word),
+        }
     }
 }
 
-fn wrong_form(form: &str) -> Error {
-    Error::input(message!(
-        "give {form}, and repeat {} for more",
-        Setting::Remove
-    ))
+/// Finds the one cell that has a word, in any letter case. `6` and `06` are one word.
+fn cell_of(word: &str, board: &Board) -> Result<[RangeInclusive<u64>; 3]> {
+    let plain = |word: &str| {
+        word.parse()
+            .map_or(word.to_lowercase(), |it: u64| it.to_string())
+    };
+    let mut cells = board
+        .words()
+        .filter(|(_, written)| plain(written) == plain(word));
+    match (cells.next(), cells.count()) {
+        (Some((point, _)), 0) => Ok(<[_; 3]>::from(point).map(|at| at as u64..=at as u64)),
+        (Some(_), _) => Err(Error::input("several cells have this word; give ROW,COL")),
+        (None, _) => Err(Error::input("no cell of the board has this word")),
+    }
+}
+
+fn wrong_form(setting: Setting, form: &str) -> Error {
+    Error::input(message!("give {form}, and repeat {} for more", setting))
 }
 
 fn positions(range: &RangeInclusive<i128>) -> Result<RangeInclusive<u64>> {

@@ -1,7 +1,5 @@
 //! A request whose board is a `.dlx` file, which is a whole problem by itself.
 
-use std::path::Path;
-
 use super::{Request, TileRequest};
 use crate::error::{Error, Result};
 use crate::message::message;
@@ -12,8 +10,7 @@ use crate::setting::Setting;
 impl Request {
     /// Whether the board is a file of items and options, which its name says by ending in `.dlx`.
     pub fn names_exact_cover(&self) -> bool {
-        let extension = Path::new(self.board.name()).extension();
-        extension.is_some_and(|it| it.eq_ignore_ascii_case("dlx"))
+        self.board_has_extension("dlx")
     }
 
     /// Reads the board's file as items and options. Fails if the request has tiles, or any other
@@ -58,7 +55,11 @@ impl Request {
                 },
             board: _,
             remove,
+            optional,
             free,
+            cell,
+            read_as,
+            problem,
             threshold,
             lattice,
             places,
@@ -83,6 +84,10 @@ impl Request {
             (Setting::Pieces, !pieces.is_empty()),
             (Setting::Orient, orient.is_some()),
             (Setting::Remove, !remove.is_empty()),
+            (Setting::Optional, !optional.is_empty()),
+            (Setting::Cell, cell.is_some()),
+            (Setting::ReadAs, read_as.is_some()),
+            (Setting::Problem, problem.is_some()),
             (Setting::Free, free.is_some()),
             (Setting::Threshold, threshold.is_some()),
             (Setting::Lattice, lattice.is_some()),

@@ -12,9 +12,10 @@ use super::own_names::{spelled_out, spelled_out_before};
 use super::{Block, Request, Source, TileRequest};
 use crate::error::{Error, Result};
 use crate::files::input::Bytes;
+use crate::files::read::{ReadAs, Reader, StartPosition};
 use crate::grid::{Board, Lattice};
 use crate::message::{Message, message};
-use crate::model::{Family, Shape, TileSet};
+use crate::model::{Family, TileSet};
 use crate::questions::{By, Caller, Place, Problem, Weight};
 use crate::setting::Setting;
 
@@ -25,18 +26,17 @@ pub struct Loader {
     empty_ranges: EmptyRanges,
     /// The contents of the files that have been read, by their paths.
     files: BTreeMap<String, Bytes>,
-    boards: HashMap<BoardFile, Board>,
-    tile_sets: HashMap<(TileRequest, Lattice), TileSet>,
+    boards: HashMap<BoardFile, StartPosition>,
+    tile_sets: HashMap<(TileRequest, Reader), TileSet>,
     notes_given: HashSet<Message>,
 }
 
-/// One file gives different boards with different lattices, free characters or thresholds.
+/// One file gives different boards to different readers, and its letters depend on the pieces.
 #[derive(PartialEq, Eq, Hash)]
 struct BoardFile {
     source: Source,
-    lattice: Lattice,
-    free: Option<String>,
-    threshold: Option<u8>,
+    reader: Reader,
+    tiles: TileRequest,
 }
 
 /// Adds a list of entries to a tile set.
@@ -65,27 +65,46 @@ impl Loader {
 
     /// Reads the request's board and tiles, and all that names them.
     pub fn problem(&mut self, request: &Request) -> Result<Problem> {
+        let tiles = self.tiles_of(request)?;
+        self.problem_on(|loader, tiles| loader.board(request, tiles), tiles, request)
+    }
+
+    /// Reads the request's tiles, which a file of BurrTools has with its board.
+    pub(crate) fn tiles_of(&mut self, request: &Request) -> Result<TileSet> {
         request.check_has_board()?;
-        let tiles = self.tiles(&request.tiles, request.lattice_of_board())?;
-        self.problem_on(|loader| loader.board(request), tiles, request)
+        request.check_suits_burrtools()?;
+        if !request.names_burrtools() {
+            return self.tiles(&request.tiles, &request.reader());
+        }
+        let mut tiles = self.burrtools(request)?.tiles;
+        tiles.orient = request.tiles.orient.unwrap_or(tiles.orient);
+        Ok(tiles)
+    }
+
+    fn burrtools(&mut self, request: &Request) -> Result<Problem> {
+        let bytes = self.contents_of(&request.board)?;
+        let problem = Problem::read_burrtools(bytes, request.problem.map(usize::from));
+        problem.map_err(|error| error.within(request.board.name_in_messages()))
     }
 
     /// Asks the request's question of these tiles, on the board that `make_board` gives.
     pub(crate) fn problem_on(
         &mut self,
-        make_board: impl FnOnce(&mut Self) -> Result<Board>,
+        make_board: impl FnOnce(&mut Self, &TileSet) -> Result<StartPosition>,
         tiles: TileSet,
         request: &Request,
     ) -> Result<Problem> {
         // A slip in these is reported before a large board is read.
         let by = self.counted(Setting::By, request.by.as_deref(), &tiles)?;
         let sum = self.counted(Setting::Sum, request.sum.as_deref(), &tiles)?;
-        let board = make_board(self)?;
+        let start = make_board(self, &tiles)?;
+        let places = [start.places(), Self::places(request, &tiles)?].concat();
+        let board = start.board;
         self.remark_on_supplies(&tiles, &board);
         Ok(Problem {
             by,
             sum,
-            places: Self::places(request, &tiles)?,
+            places,
             weights: self.weights(request, &tiles)?,
             wrap: request.wrap,
             pack: request.pack,
@@ -136,12 +155,12 @@ impl Loader {
         Ok(weights)
     }
 
-    pub(crate) fn tiles(&mut self, wanted: &TileRequest, lattice: Lattice) -> Result<TileSet> {
-        let key = (wanted.clone(), lattice);
+    pub(crate) fn tiles(&mut self, wanted: &TileRequest, reader: &Reader) -> Result<TileSet> {
+        let key = (wanted.clone(), reader.of_shapes());
         if let Some(tiles) = self.tile_sets.get(&key) {
             return Ok(tiles.clone());
         }
-        let tiles = self.read_tiles(wanted, lattice)?;
+        let tiles = self.read_tiles(wanted, &key.1)?;
         self.tile_sets.insert(key, tiles.clone());
         Ok(tiles)
     }
@@ -169,7 +188,7 @@ impl Loader {
         self.files.values().map(|bytes| &bytes[..])
     }
 
-    fn read_tiles(&mut self, wanted: &TileRequest, lattice: Lattice) -> Result<TileSet> {
+    fn read_tiles(&mut self, wanted: &TileRequest, reader: &Reader) -> Result<TileSet> {
         if wanted.is_empty() {
             return Err(Error::input(message!(
                 "no tiles; give {} 1,2 or {} domino or {} FILE or {} FILE",
@@ -179,7 +198,7 @@ impl Loader {
                 Setting::Pieces
             )));
         }
-        let mut tiles = TileSet::on(lattice);
+        let mut tiles = TileSet::on(reader.lattice);
         tiles.orient = wanted.orient.unwrap_or(tiles.orient);
         let kinds: [(_, _, AddList); 4] = [
             (Setting::Squares, &wanted.squares, TileSet::add_squares),
@@ -198,17 +217,14 @@ impl Loader {
         }
         for given in &wanted.files {
             let (file, copies) = file_and_supply(Setting::TileFile, given)?;
-            let shapes = Shape::read_all_on(lattice, self.contents_of(&file)?);
+            let shapes = reader.tiles(self.contents_of(&file)?);
             for shape in file.accept(shapes, &*self.caller)? {
-                match &copies {
-                    Some(copies) => tiles.add_limited(shape, copies.clone()),
-                    None => tiles.add(shape),
-                }
+                tiles.add_labelled(shape, copies.clone());
             }
         }
         for given in &wanted.pieces {
             let (file, copies) = file_and_supply(Setting::Pieces, given)?;
-            let pieces = Shape::read_pieces_on(lattice, self.contents_of(&file)?);
+            let pieces = reader.pieces(self.contents_of(&file)?);
             for piece in file.accept(pieces, &*self.caller)? {
                 tiles.add_named(piece, copies.clone().unwrap_or(1..=1));
             }
@@ -216,30 +232,29 @@ impl Loader {
         Ok(tiles)
     }
 
-    /// Reads the request's board, and takes off the cells that it removes.
-    pub(crate) fn board(&mut self, request: &Request) -> Result<Board> {
+    /// Reads the request's board, with any of these pieces on it. Then takes off the cells that it
+    /// removes, and lets its optional ones stay empty.
+    pub(crate) fn board(&mut self, request: &Request, tiles: &TileSet) -> Result<StartPosition> {
         request.check_has_board()?;
+        request.check_suits_burrtools()?;
         let lattice = request.lattice_of_board();
         let parse = |name: &str| Board::parse_on(lattice, name);
         let named = request.board.literal("a size", parse)?;
         let is_named = named.is_some();
-        let threshold = request.checked_threshold()?;
-        let whole = match named {
-            Some(board) => check_is_not_read_as_file(request).map(|()| board)?,
-            None => self.board_in(BoardFile {
-                source: request.board.clone(),
-                lattice,
-                free: request.free.clone(),
-                threshold,
-            })?,
+        let mut start = match named {
+            Some(board) => check_is_not_read_as_file(request).map(|()| board)?.into(),
+            None if request.names_burrtools() => self.burrtools(request)?.board.into(),
+            None => self.board_in_file(request, tiles)?,
         };
-        let mut board = whole.clone();
-        for block in &request.remove {
+        let whole = start.board.clone();
+        let removed = request.remove.iter().map(|it| (Setting::Remove, it));
+        let optional = request.optional.iter().map(|it| (Setting::Optional, it));
+        for (setting, block) in removed.chain(optional) {
             if self.empty_ranges == EmptyRanges::Skipped && block.is_empty() {
                 continue;
             }
-            let blame = |error| Block::blame(block, error);
-            if remove(block, &mut board, &whole).map_err(blame)? {
+            let blame = |error| Block::blame(setting, block, error);
+            if apply(setting, block, &mut start.board, &whole).map_err(blame)? {
                 continue;
             }
             // Only a file has cells that are on the board and yet covered.
@@ -247,42 +262,45 @@ impl Loader {
                 return Err(blame(no_cell_of(request.board.name(), lattice)));
             }
             let name = request.board.name_in_messages();
-            self.note_once(message!(
-                "a {} names no free cell of {name}",
-                Setting::Remove
-            ));
+            self.note_once(message!("a {} names no free cell of {name}", setting));
         }
-        Ok(board)
+        Ok(start)
     }
 
-    fn board_in(&mut self, file: BoardFile) -> Result<Board> {
-        if let Some(board) = self.boards.get(&file) {
-            return Ok(board.clone());
-        }
-        let lattice = file.lattice;
-        let bytes = self.contents_of(&file.source)?;
-        let reading = match file.threshold {
-            Some(_) if !lattice.is_drawn_as_stored() => {
-                return Err(Error::input(message!(
-                    "{} and {} {lattice} cannot be combined; only squares are read from a PNG",
-                    Setting::Threshold,
-                    Setting::Lattice
-                )));
-            }
-            Some(threshold) => Board::read_picture(bytes, threshold),
-            None => Board::read_on(lattice, bytes, file.free.as_deref()),
+    fn board_in_file(&mut self, request: &Request, tiles: &TileSet) -> Result<StartPosition> {
+        let mut file = BoardFile {
+            source: request.board.clone(),
+            reader: request.reader(),
+            tiles: request.tiles.clone(),
         };
-        let board = file.source.accept(reading, &*self.caller)?;
-        if board.free_cells() == 0 {
-            self.caller.note(message!(
-                "{} has no free cell, so it has one tiling, the empty one; \
+        if request
+            .remove
+            .iter()
+            .chain(&request.optional)
+            .any(Block::is_word)
+        {
+            file.reader.read_as = Some(ReadAs::Words);
+        }
+        if let Some(start) = self.boards.get(&file) {
+            return Ok(start.clone());
+        }
+        let name = file.source.name_in_messages();
+        let reading = file
+            .reader
+            .start_position(self.contents_of(&file.source)?, tiles);
+        let reading = reading.map_err(|error| error.within(name))?;
+        for remark in reading.remarks() {
+            self.note_once(message!("{name}: {}", remark));
+        }
+        if reading.value.board.free_cells() == 0 {
+            self.note_once(message!(
+                "{name} has no free cell, so it has one tiling, the empty one; \
                  if its marks mean something else, name the free ones with {}",
-                file.source.name_in_messages(),
                 Setting::Free
             ));
         }
-        self.boards.insert(file, board.clone());
-        Ok(board)
+        self.boards.insert(file, reading.value.clone());
+        Ok(reading.value)
     }
 
     fn contents_of<'a>(&'a mut self, file: &'a Source) -> Result<&'a [u8]> {
@@ -297,10 +315,8 @@ impl Loader {
 }
 
 fn check_is_not_read_as_file(request: &Request) -> Result<()> {
-    let setting = match (&request.free, request.threshold) {
-        (None, None) => return Ok(()),
-        (Some(_), _) => Setting::Free,
-        (None, Some(_)) => Setting::Threshold,
+    let Some(setting) = request.setting_for_drawings() else {
+        return Ok(());
     };
     let name = request.board.name();
     Err(Error::input(message!(
@@ -309,17 +325,21 @@ fn check_is_not_read_as_file(request: &Request) -> Result<()> {
     )))
 }
 
-/// Takes the block off the board. It says whether the block has a free cell of `whole`, which is
-/// the board before any removal.
-fn remove(block: &Block, board: &mut Board, whole: &Board) -> Result<bool> {
+/// Takes the block off the board, or makes it optional. It says whether the block has a free cell of
+/// `whole`, which is the board before any such change.
+fn apply(setting: Setting, block: &Block, board: &mut Board, whole: &Board) -> Result<bool> {
+    let [layers, rows, cols] = block.on(whole, setting)?;
     let free_before = board.free_cells();
-    block.remove_from(board)?;
+    match setting {
+        Setting::Optional => board.make_optional(layers.clone(), rows.clone(), cols.clone())?,
+        _ => board.remove_from_layers(layers.clone(), rows.clone(), cols.clone())?,
+    }
     if board.free_cells() < free_before {
         return Ok(true);
     }
-    let mut with_this_alone = whole.clone();
-    block.remove_from(&mut with_this_alone)?;
-    Ok(with_this_alone != *whole)
+    let mut without_block = whole.clone();
+    without_block.remove_from_layers(layers, rows, cols)?;
+    Ok(without_block != *whole)
 }
 
 /// The advice is a whole command, which reads the same from every front end.

@@ -11,11 +11,12 @@
 //! | Files | Job |
 //! |---|---|
 //! | `template`, `values`, `formula` | The settings as written, and how the text of each is read |
-//! | `source`, `block` | Where a board or a shape comes from, and the cells to remove |
+//! | `source`, `block` | Where a board or a shape comes from, and the cells to remove or to make optional |
 //! | `loader`, `own_names`, `empty_ranges` | Reads the files, and resolves all that names a tile |
-//! | `exact_cover` | Reads a `.dlx` file in the place of a board |
+//! | `exact_cover`, `burrtools` | Read a `.dlx` or an `.xmpuzzle` file in the place of a board |
 
 mod block;
+mod burrtools;
 mod empty_ranges;
 mod exact_cover;
 pub(crate) mod formula;
@@ -31,8 +32,12 @@ pub use loader::Loader;
 pub use source::Source;
 pub use template::{Template, Value};
 
+use std::num::NonZeroUsize;
+use std::path::Path;
+
 use super::caller::Caller;
 use crate::error::{Error, Result};
+use crate::files::read::{ReadAs, Reader};
 use crate::grid::Lattice;
 use crate::message::message;
 use crate::model::{Orient, Rule, Wrap};
@@ -67,10 +72,18 @@ pub struct Request {
     pub board: Source,
     /// The cells to take off the board.
     pub remove: Vec<Block>,
+    /// The cells that may stay empty.
+    pub optional: Vec<Block>,
     /// The characters or values that are free in the board's file.
     pub free: Option<String>,
     /// The darkest grey that is free in the board's picture.
     pub threshold: Option<u8>,
+    /// The side of a cell in any picture, in pixels.
+    pub cell: Option<NonZeroUsize>,
+    /// The reading to take of any file that has two.
+    pub read_as: Option<ReadAs>,
+    /// The problem to take from a file of BurrTools, counted from 1.
+    pub problem: Option<NonZeroUsize>,
     /// The kind of cell. By default it is the one that the board's size implies.
     pub lattice: Option<Lattice>,
     /// The tiles to lay beforehand, each as `DRAWING@ROW,COL`.
@@ -133,7 +146,11 @@ impl Request {
             Setting::Pieces => tiles.pieces.push(value.source(setting)?),
             Setting::Orient => tiles.orient = Some(values::orient(&text()?)?),
             Setting::Board => self.board = value.source(setting)?,
-            Setting::Remove => self.remove.push(text()?.parse()?),
+            Setting::Remove => self.remove.push(Block::parse(setting, &text()?)?),
+            Setting::Optional => self.optional.push(Block::parse(setting, &text()?)?),
+            Setting::Cell => self.cell = Some(values::positive(setting, &text()?)?),
+            Setting::ReadAs => self.read_as = Some(values::named(setting, &text()?)?),
+            Setting::Problem => self.problem = Some(values::positive(setting, &text()?)?),
             Setting::Free => self.free = Some(text()?),
             Setting::Threshold => self.threshold = Some(values::threshold(&text()?)?),
             Setting::Lattice => self.lattice = Some(values::named(setting, &text()?)?),
@@ -152,7 +169,7 @@ impl Request {
             Setting::Verify => options.verify = value.is_on(setting)?,
             Setting::Checkpoint => options.checkpoint = Some(value.path(setting)?),
             Setting::Scratch => options.scratch = Some(value.path(setting)?),
-            Setting::Threads => options.threads = Some(values::threads(&text()?)?),
+            Setting::Threads => options.threads = Some(values::positive(setting, &text()?)?.get()),
             Setting::Memory => options.memory = Some(values::memory(&text()?)?),
             Setting::Timeout => options.timeout = Some(values::timeout(&text()?)?),
             Setting::Shard
@@ -191,19 +208,30 @@ impl Request {
         let implied = sides()
             .all(is_number)
             .then(|| Lattice::implied_by_sides(sides().count()));
+        let implied = implied.or(self.names_burrtools().then_some(Lattice::Cube));
         self.lattice.or(implied).unwrap_or_default()
     }
 
-    /// Gives the grey by which a picture is to be read, if the request names one.
-    pub(crate) fn checked_threshold(&self) -> Result<Option<u8>> {
-        if self.threshold.is_some() && self.free.is_some() {
-            return Err(Error::input(message!(
-                "{} and {} cannot be combined; the one is for a PNG, and the other for text",
-                Setting::Threshold,
-                Setting::Free
-            )));
+    /// Gives the reader of its files.
+    pub(crate) fn reader(&self) -> Reader {
+        Reader {
+            lattice: self.lattice_of_board(),
+            free: self.free.clone(),
+            threshold: self.threshold,
+            cell: self.cell,
+            read_as: self.read_as,
         }
-        Ok(self.threshold)
+    }
+
+    /// Finds a setting that says what the marks or the greys of the board's file mean.
+    fn setting_for_drawings(&self) -> Option<Setting> {
+        let free = self.free.as_ref().map(|_| Setting::Free);
+        free.or(self.threshold.map(|_| Setting::Threshold))
+    }
+
+    fn board_has_extension(&self, extension: &str) -> bool {
+        let own = Path::new(self.board.name()).extension();
+        own.is_some_and(|it| it.eq_ignore_ascii_case(extension))
     }
 }
 

@@ -1,5 +1,6 @@
 //! Reads the values of single settings from their text.
 
+use std::num::NonZeroUsize;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -79,9 +80,10 @@ pub fn threshold(text: &str) -> Result<u8> {
     read(Setting::Threshold, text, "a grey from 1 to 255", parse)
 }
 
-pub fn threads(text: &str) -> Result<usize> {
-    let parse = |digits: &str| digits.parse().ok().filter(|&threads| threads > 0);
-    read(Setting::Threads, text, "a number from 1 up", parse)
+pub fn positive(setting: Setting, text: &str) -> Result<NonZeroUsize> {
+    read(setting, text, "a number from 1 up", |digits| {
+        digits.parse().ok()
+    })
 }
 
 pub fn memory(text: &str) -> Result<u64> {

@@ -62,9 +62,14 @@ impl AlwaysEmpty {
         let entries = lists.into_iter().flat_map(entries_of);
         let weights = entries_of(Setting::Weight);
         let weighted = weights.map(|weight| weight.split_once('=').unwrap_or_default().0);
-        let others = [Setting::Remove, Setting::By, Setting::Sum]
-            .into_iter()
-            .flat_map(texts);
+        let others = [
+            Setting::Remove,
+            Setting::Optional,
+            Setting::By,
+            Setting::Sum,
+        ]
+        .into_iter()
+        .flat_map(texts);
         let numbered = entries.chain(weighted).chain(others).enumerate();
         let empty = numbered.filter(|(_, text)| has_empty_range(text));
         let empty: Vec<_> = empty.map(|(place, text)| (place, text.into())).collect();

@@ -77,9 +77,13 @@ impl Schedule {
         for &case in cases {
             sweep.control.check_is_wanted()?;
             let mut filled = sweep.filled(case.number)?;
+            // A file of BurrTools decides the pieces too.
+            if !filled.to_request()?.names_burrtools() {
+                filled.remove(Setting::Board);
+            }
             for setting in [
-                Setting::Board,
                 Setting::Remove,
+                Setting::Optional,
                 Setting::Free,
                 Setting::Threshold,
             ] {

@@ -1,0 +1,149 @@
+//! Boards from text.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::cutting::{Cutting, are_loose};
+use super::form::Block;
+use super::free::Free;
+use super::grid::{FramedGrid, Grid};
+use super::legend::{Role, Sketch, empty_cell};
+use super::reader::{ReadAs, Reader};
+use super::reading::Reading;
+use super::start::{CROSSES, PieceBox, StartPosition};
+use super::text::excerpt;
+use super::{coordinates, slanted};
+use crate::error::{Error, Result};
+use crate::grid::{Bitboard, Board, Cell, Lattice};
+use crate::message::message;
+use crate::model::TileSet;
+use crate::setting::Setting;
+
+/// Reads a board, on which pieces of the `tiles` may be laid.
+pub(super) fn read(
+    blocks: &[Block],
+    reader: &Reader,
+    tiles: &TileSet,
+) -> Result<Reading<StartPosition>> {
+    let lattice = reader.lattice;
+    if lattice.has_pointed_cells() && reader.free.is_some() {
+        return Err(Error::input(message!(
+            "{} and {} {lattice} cannot be combined; draw free cells as '^' and 'v'",
+            Setting::Free,
+            Setting::Lattice
+        )));
+    }
+    let as_grid = || read_grid(blocks, reader, tiles);
+    let Some(list) = coordinates::of_one_grid(blocks, reader) else {
+        return as_grid();
+    };
+    let as_coordinates = || Ok(Reading::without_notes(list.board(reader)?.into()));
+    coordinates::settle(std::slice::from_ref(&list), reader, as_grid, as_coordinates)
+}
+
+fn read_grid(blocks: &[Block], reader: &Reader, tiles: &TileSet) -> Result<Reading<StartPosition>> {
+    let pieces = PieceBox::of(tiles);
+    let found = FramedGrid::find(blocks, reader, &pieces.names)?;
+    let (mut grid, notes) = found.checked(reader)?;
+    let free = reader.free.as_deref();
+    let free = free.map(|named| Free::named(named, grid.cutting, &grid.rows));
+    let mut lettered = match free {
+        Some(_) => BTreeMap::new(),
+        None => pieces.lettered_cells(&grid),
+    };
+    grid.is_matrix &= grid.has_zero || lettered.is_empty();
+    let position_with = |lettered: &BTreeMap<Cell, char>| {
+        let laid = String::from_iter(BTreeSet::from_iter(lettered.values()));
+        let role = (free.as_ref()).map_or(Role::Board { laid: &laid }, Role::Named);
+        let sketch = role.sketch(&grid, reader.lattice)?;
+        let first_free = sketch.inside.cells().next();
+        if first_free.is_none() {
+            check_is_meant_to_be_covered(blocks, &grid, reader)?;
+        }
+        let board = board_of(&grid, sketch, reader.lattice, |it| {
+            lettered.contains_key(&it)
+        })?;
+        pieces.lay(board, &grid, lettered, first_free.unwrap_or_default())
+    };
+    let mut position = position_with(&lettered);
+    if position.is_err() && lettered.values().any(|letter| CROSSES.contains(letter)) {
+        lettered.retain(|_, letter| !CROSSES.contains(letter));
+        position = position_with(&lettered);
+    }
+    let position = position?;
+    if !free.is_some_and(|free| free.has(" ")) {
+        check_blanks_are_gaps(&grid, reader)?;
+    }
+    Ok(Reading::new(position, notes))
+}
+
+fn board_of(
+    grid: &Grid,
+    sketch: Sketch,
+    lattice: Lattice,
+    is_lettered: impl Fn(Cell) -> bool,
+) -> Result<Board> {
+    if lattice.is_slanted() {
+        let points = |cell| !sketch.optional.contains(cell) && !is_lettered(cell);
+        return slanted::board(grid, &sketch, lattice, points);
+    }
+    let required = (!sketch.optional.is_empty()).then(|| without(&sketch.inside, &sketch.optional));
+    let board = Board::of(grid.cell_set(lattice, sketch.inside)?);
+    Ok(match required {
+        Some(required) => board.requiring(grid.cell_set(lattice, required)?),
+        None => board,
+    })
+}
+
+fn without(cells: &Bitboard, some: &Bitboard) -> Bitboard {
+    let mut rest = cells.clone();
+    rest.toggle(some, (0, 0));
+    rest
+}
+
+/// Fails if a board that has no free cell more likely draws them in a way that was not named.
+fn check_is_meant_to_be_covered(blocks: &[Block], grid: &Grid, reader: &Reader) -> Result<()> {
+    if let Some(named) = &reader.free {
+        let is_unusual = |(_, text): &(Cell, &str)| !["#", "X", "x", "1", " "].contains(text);
+        return match grid.cells().find(is_unusual) {
+            Some((cell, text)) => {
+                let named = excerpt(named);
+                let cause = message!("is not free, nor is any cell, by {} {named}", Setting::Free);
+                Err(grid.fault(cell, text, cause))
+            }
+            None => Ok(()),
+        };
+    }
+    let lines: Vec<_> = blocks.iter().flat_map(|it| &it.lines).copied().collect();
+    let Some(whole) = Cutting::delimited(&lines).filter(|_| grid.cutting.is_table()) else {
+        return Ok(());
+    };
+    let table = Grid::cut_by(whole, vec![lines]);
+    let is_empty =
+        |&((row, _), text): &(Cell, &str)| text.is_empty() && !table.rows[row].text.is_empty();
+    match table.cells().find(is_empty) {
+        Some((cell, text)) => Err(table.fault(cell, text, empty_cell())),
+        None => Ok(()),
+    }
+}
+
+/// Fails if the blanks of a drawing may be meant to separate its cells or its layers.
+fn check_blanks_are_gaps(grid: &Grid, reader: &Reader) -> Result<()> {
+    let is_drawn = matches!(grid.cutting, Cutting::Drawn { .. }) && !reader.lattice.is_slanted();
+    if !is_drawn || reader.read_as == Some(ReadAs::Drawing) {
+        return Ok(());
+    }
+    let doubt = if are_loose(&grid.rows) {
+        message!(
+            "blanks part all the cells; for hexagons set {}, or else put just one blank between \
+             all cells",
+            Setting::Lattice
+        )
+    } else if reader.lattice.has_layers() && grid.tops.len() == 1 && grid.has_blank_column() {
+        "these may be layers side by side; put them one below another, with a line '--' between"
+            .into()
+    } else {
+        return Ok(());
+    };
+    let advice = message!("if the blanks are gaps, give {} drawing", Setting::ReadAs);
+    Err(grid.rows[0].fault(message!("{}; {}", doubt, advice)))
+}
