@@ -21,6 +21,7 @@ fn explore(mut maze: Maze) {
     // Start from the first open cell too, since most inputs mark no start.
     let mut starts = maze.starts();
     starts.extend(maze.open().cells().next());
+    let _ = maze.check_marks(&starts);
     let reached = flood(maze.open(), &starts);
     if let Some(goal) = maze.goal() {
         let path = shortest_path(maze.open(), &starts, goal);

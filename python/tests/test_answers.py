@@ -209,6 +209,7 @@ def test_a_count_in_a_row_does_what_an_int_does():
         lambda: tc.sample("1x2", lattice="hex", tiles="dihex"),
         lambda: tc.sample("3x3", tiles="L3", pack=True),
         lambda: tc.compose("2x3", "L3", orient="rotate"),
+        lambda: tc.solve("Jan Feb +\n1 2 3\n", tiles="2x2", remove="3"),
     ],
 )
 def test_a_tiling_can_be_pickled(make):
@@ -220,6 +221,11 @@ def test_a_tiling_can_be_pickled(make):
 def test_a_pickle_of_the_first_version_opens():
     stored = (Path(__file__).parent / "data" / "tiling-1.pickle").read_bytes()
     assert str(pickle.loads(stored)) == "BBBDD\nAAACC"
+
+
+def test_a_pickle_of_the_second_version_opens_with_its_words():
+    tiling = pickle.loads((Path(__file__).parent / "data" / "tiling-2.pickle").read_bytes())
+    assert str(tiling) == "OO.\nOO#" and ">Sun</text>" in tiling.svg()
 
 
 def test_a_dlx_file_and_a_thin_board_are_counted(tmp_path):

@@ -1,5 +1,6 @@
 """Each way to give a board or a keyword means what the command's words do."""
 
+import gzip
 import subprocess
 import sys
 import sysconfig
@@ -112,6 +113,9 @@ def test_an_array_may_be_of_balls():
         (dict(tiles="domino", remove=[(0, 0), "0,1"]), "--tiles domino --remove 0,0..1"),
         (dict(tiles="domino", remove=np.array([[1, 2], [1, 3]])), "--tiles domino --remove 1,2..3"),
         (dict(tiles="domino", remove=[], place="##@0,1"), "--tiles domino --place ##@0,1"),
+        (dict(tiles="L3:11", optional=(0, range(3))), "--tiles L3:11 --optional 0,0..2"),
+        (dict(squares=1, pieces={"a": [[1, 1], [1, 0]], "b": ["###"]}), "--squares 1 --tiles L3:1,1x3:1"),
+        (dict(tile_file=[[(0, 0), (0, 1), (0, 2)]]), "--tiles 1x3"),
         (dict(tile_file="##\n#.\n", orient="rotate"), "--tiles L3 --orient rotate"),
         (dict(squares=1, pieces=["##\n#.\n", "###\n"]), "--squares 1 --tiles L3:1,1x3:1"),
         (dict(squares=[1, 2], weight={"2x2": 3}), "--squares 1,2 --weight 2x2=3"),
@@ -148,13 +152,12 @@ def test_keywords_are_the_commands_options(keywords, words):
         ([[0, float("nan")]], dict(squares=1), ValueError, "NaN"),
         (np.array([[0, np.nan]]), dict(squares=1), ValueError, "NaN"),
         (np.ma.array([[0, 0]], mask=[[0, 1]]), dict(squares=1), ValueError, "masked"),
-        ([(0, 0), (0, 1)], dict(squares=1), ValueError, "list of cells"),
-        (np.argwhere(np.ones((3, 3))), dict(squares=1), ValueError, "list of cells"),
+        ([(0, 0), (0, 1)], dict(squares=1), ValueError, "`read_as` coordinates"),
         ([["floor", "wall"]], dict(squares=1), ValueError, "`free`"),
         (MATRIX, dict(tiles="dihex", lattice="hex"), ValueError, "an array is of squares"),
         ("4x4", dict(tiles=["##", "#."]), ValueError, "rows of one tile"),
-        ("4x4", dict(tile_file={"##\n": 1}), TypeError, "dict"),
-        ("4x4", dict(pieces=[[[1, 2]]]), TypeError, "drawing as text"),
+        ("4x4", dict(tile_file={"##\n": 1}), ValueError, "no piece"),
+        ("4x4", dict(pieces=[[[1, 2, 1]]]), ValueError, "one connected piece"),
         ("4x4", dict(squares=1, remove=np.where(np.array(MATRIX))), ValueError, "argwhere"),
         (8, dict(squares=1), TypeError, "not int"),
         ("40x40", dict(squares=[1, 2], memory="64MiB"), MemoryError, "`memory`"),
@@ -166,6 +169,23 @@ def test_keywords_are_the_commands_options(keywords, words):
 def test_a_refusal_has_its_class_and_names_its_cause(board, keywords, kind, cause):
     with pytest.raises(kind, match=cause):
         tc.count(board, **keywords)
+
+
+def test_a_board_may_be_coordinates_words_or_a_start_position():
+    assert tc.count(np.argwhere(np.ones((3, 4))), tiles="domino") == 11
+    assert tc.count({(0, 0), (0, 1), (1, 0), (1, 1)}, tiles="domino", read_as="coordinates") == 2
+    assert tc.count([["Jan", "Feb", None], [1, 2, 3]], tiles="L3", remove=["feb", 3]) == 1
+    assert tc.count(["AA.", "A.."], pieces="AA BB\nA  B\n") == 1
+
+
+def test_a_puzzle_of_burrtools_is_a_board_with_its_pieces(tmp_path):
+    path = tmp_path / "rod.xmpuzzle"
+    shapes = '<voxel x="3" y="1" z="1">+#+</voxel><voxel x="2" y="1" z="1">##</voxel>'
+    problem = '<problem><shapes><shape id="1" count="1"/></shapes><result id="0"/></problem>'
+    path.write_bytes(gzip.compress(f"<puzzle><shapes>{shapes}</shapes><problems>{problem * 2}</problems></puzzle>".encode()))
+    assert tc.count(path, problem=2) == 2
+    with pytest.raises(ValueError, match="`problem`"):
+        tc.count(path)
 
 
 def test_a_note_is_a_warning_at_the_callers_line(capfd):

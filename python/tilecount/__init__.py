@@ -9,7 +9,7 @@ strings), or an array in which 0 is free and 1 is covered.
 The keywords are the options of the `tilecount` command, with `_` for `-`:
 
     Tiles    squares, cubes, triangles, tiles, tile_file, pieces, orient
-    Board    remove, place, wrap, lattice, free, threshold
+    Board    remove, optional, place, wrap, lattice, free, threshold, cell, read_as, problem
     Rules    pack, rule, weight
     Limits   threads, memory, timeout; and progress, a function that is given the fraction done
 

@@ -3,8 +3,10 @@
 An array's size and cells are known, so it becomes a drawing of `.` and `#`, of which the reader has nothing to guess.
 """
 
+import json
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from collections.abc import Set as AbstractSet
 from numbers import Real
 from typing import Any
 
@@ -44,11 +46,31 @@ def of_drawing(grid: Any) -> bytes:
 
 def of_values(grid: Any, free: Any) -> bytes:
     """The `free` values become `.`. If none are named, the grid must be of 0 and 1, and 0 does."""
-    if free is None and _looks_like_cells(grid):
-        raise ValueError(
-            "this looks like a list of cells, which is not read; give the grid's rows, as lists of 0 and 1"
-        )
     return _drawn(grid, None if free is None else _free_values(free))
+
+
+def as_text(lists: Any) -> bytes:
+    """Writes nested lists, tuples and dicts as a file would have them, for the reader to say what they are."""
+    return _spelled(lists).encode()
+
+
+def _spelled(value: Any) -> str:
+    if hasattr(value, "__array__"):
+        value = value.__array__().tolist()
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{_spelled(str(key))}: {_spelled(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, tuple):
+        return "(" + ", ".join(map(_spelled, value)) + ")"
+    if isinstance(value, list | AbstractSet):
+        return "[" + ", ".join(map(_spelled, value)) + "]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def has_words(grid: Any) -> bool:
+    """Says whether the grid is a list of rows, of which one has a word such as `Oct`."""
+    rows = grid if isinstance(grid, list | tuple) and not is_solid(grid) else []
+    cells = (cell for row in rows if _is_list(row) for cell in row)
+    return any(isinstance(cell, str) and len(cell) > 1 for cell in cells)
 
 
 def _is_list(value: Any) -> bool:
@@ -64,8 +86,10 @@ def _has_characters(row: Any) -> bool:
     return _is_list(row) and all(isinstance(cell, str) and len(cell) == 1 for cell in row)
 
 
-def _looks_like_cells(grid: Any) -> bool:
+def looks_like_cells(grid: Any) -> bool:
     """Cells show as different pairs in tuples, or as many different pairs or triples that count up past 1."""
+    if isinstance(grid, AbstractSet):
+        return True
     if getattr(grid, "ndim", None) == 2 and grid.shape[1] <= 3:
         grid = grid.__array__().tolist()
     if not isinstance(grid, list) or not all(_is_list(row) and len(row) in (2, 3) for row in grid):

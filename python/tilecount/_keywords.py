@@ -22,10 +22,12 @@ class Array(Protocol):
 File: TypeAlias = str | PathLike[str]
 Grid: TypeAlias = File | bytes | tuple[int, ...] | Sequence[str] | Sequence[Sequence[Any]] | Array
 """A board, a shape or a maze."""
+Shapes: TypeAlias = File | Iterable[File] | Iterable[Grid] | Mapping[str, Grid]
+"""Files of tiles or pieces; or their matrices or coordinates, which a mapping gives by name."""
 Entry: TypeAlias = str | int
 Entries: TypeAlias = Entry | Iterable[Entry] | Mapping[Entry, Entry | range]
 """Some tiles. A mapping gives the supply of each."""
-Block: TypeAlias = str | Sequence[int | range]
+Block: TypeAlias = str | Sequence[int | range | str]
 """A cell, a block of cells, or the word on a cell."""
 Free: TypeAlias = str | float | Iterable[str | float]
 """The free characters of a drawing, or the free values of an array."""
@@ -44,8 +46,8 @@ class Tiles(Limits, total=False):
     cubes: Entries | None
     triangles: Entries | None
     tiles: Entries | None
-    tile_file: File | Iterable[File] | None
-    pieces: File | Iterable[File] | None
+    tile_file: Shapes | None
+    pieces: Shapes | None
     orient: str | None
     lattice: str | None
     cell: int | str | None

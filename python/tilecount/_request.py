@@ -48,6 +48,8 @@ class Request:
             source = self._file(role, grid)
         elif _is_size(grid) and role != "maze":
             source = _values.joined(grid, "x")
+        elif free is None and self._is_cells_or_words(grid):
+            source = self._in_memory(role, _grids.as_text(grid))
         else:
             self._imply_lattice(role, grid)
             if _grids.is_drawing(grid):
@@ -73,7 +75,7 @@ class Request:
             case "weight":
                 return _values.pairs(value, "=")
             case "tile_file" | "pieces":
-                return [self._file(keyword, file) for file in _values.items(value)]
+                return self._files_of_shapes(keyword, value)
             case "remove" | "optional":
                 return _values.blocks(value)
             case "free":
@@ -87,6 +89,19 @@ class Request:
                 return [_values.word(value)]
             case "many":
                 return _values.words(value)
+
+    def _files_of_shapes(self, keyword: str, value: Any) -> list[Source]:
+        """A dict or a list of lists is the shapes themselves."""
+        files = [] if isinstance(value, Mapping) else _values.items(value)
+        if not isinstance(value, Mapping) and all(isinstance(file, str | bytes | os.PathLike) for file in files):
+            return [self._file(keyword, file) for file in files]
+        return [self._in_memory(keyword, _grids.as_text(files or value))]
+
+    def _is_cells_or_words(self, grid: Grid) -> bool:
+        read_as = self._keywords.get("read_as")
+        if _grids.is_drawing(grid) or read_as == "matrix":
+            return False
+        return read_as in ("coordinates", "words") or _grids.looks_like_cells(grid) or _grids.has_words(grid)
 
     def _imply_lattice(self, role: str, grid: Grid) -> None:
         if role in ("board", "large") and _grids.is_solid(grid) and self._keywords.get("lattice") is None:
@@ -105,8 +120,6 @@ class Request:
             return self._in_memory(role, file)
         if isinstance(file, str) and "\n" in file:
             return self._in_memory(role, file.encode())
-        if not isinstance(file, str | os.PathLike):
-            raise TypeError(f"give a Path or a drawing as text, not {type(file).__name__}")
         return _values.word(file)
 
     def _in_memory(self, role: str, contents: bytes) -> Source:

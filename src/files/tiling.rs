@@ -12,8 +12,9 @@ use crate::error::{Error, Result};
 use crate::grid::{Board, Point};
 use crate::model::{Piece, TileSet, Wrap};
 
-/// Programs keep pickled tilings in files, so a change to [`Packed`] needs a new version.
-const PACKED_VERSION: u32 = 1;
+/// Programs keep pickled tilings in files, so a change to [`Packed`] needs a new version. The
+/// first had no optional cells and no words.
+const PACKED_VERSION: u32 = 2;
 
 /// Some pieces on their board, which can be drawn as text, as SVG or as PNG.
 ///
@@ -43,6 +44,8 @@ struct Packed {
     lattice: String,
     /// The board's drawing, which reads back as the same board.
     board: String,
+    #[serde(default)]
+    words: Vec<(Point, String)>,
     wrap: Wrap,
     lettering: Lettering,
     own_names: Vec<String>,
@@ -123,6 +126,7 @@ impl Tiling {
             version: PACKED_VERSION,
             lattice: self.board.lattice().to_string(),
             board: self.board.to_string(),
+            words: self.board.words().map(|(at, it)| (at, it.into())).collect(),
             wrap: self.wrap,
             lettering: self.lettering,
             own_names: self.own_names.clone(),
@@ -135,11 +139,19 @@ impl Tiling {
     pub fn unpack(text: &str) -> Result<Self> {
         let damaged = || Error::input("this tiling is damaged, or from a later release");
         let packed: Packed = serde_json::from_str(text).map_err(|_| damaged())?;
-        if packed.version != PACKED_VERSION {
+        if !(1..=PACKED_VERSION).contains(&packed.version) {
             return Err(damaged());
         }
         let lattice = packed.lattice.parse()?;
         let board = Board::read_on(lattice, packed.board.as_bytes(), None)?.value;
+        if packed
+            .words
+            .iter()
+            .any(|&(at, _)| board.mark_at(at).is_none())
+        {
+            return Err(damaged());
+        }
+        let board = board.with_words(packed.words.into_iter().collect());
         let mut pieces = Vec::new();
         for (name, points, is_placed) in packed.pieces {
             let piece = Piece::new(name, is_placed, lattice, points.into_iter());

@@ -293,7 +293,7 @@ impl Board {
 
 const FREE: char = '.';
 const COVERED: char = '#';
-const OPTIONAL: char = '+';
+pub(crate) const OPTIONAL: char = '+';
 
 /// Finds the row and the columns of a cell set's bitboard that are drawn in these columns of one
 /// line.

@@ -39,6 +39,7 @@ pub(crate) use symmetry::Symmetry;
 pub(crate) use waves::waves;
 #[cfg(feature = "cli")]
 pub(crate) use {
+    board::OPTIONAL,
     drawing_map::POINTS_DOWN,
     lattice::{Corner, Slant},
 };

@@ -11,9 +11,6 @@ use serde_json::Value;
 
 use crate::shell::{Shell, doubling, wait_for};
 
-#[path = "../common/seeded.rs"]
-mod seeded;
-
 /// The manual allows the process to hold this much more than `--memory`.
 const ALLOWANCE_MIB: u64 = 24;
 
@@ -102,7 +99,7 @@ fn the_memory_that_is_measured_is_the_programs_alone() {
 proptest! {
     // A case takes seconds, so only a few commands are tried here, and more in `.ci/full`.
     // Shrinking a failure would take minutes, and would make it no plainer.
-    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded::seeded(6) })]
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..crate::seeded::seeded(6) })]
 
     #[cfg(target_os = "linux")]
     #[test]

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod board;
+mod brought;
 mod checkpoints;
 mod count;
 mod exact_covers;
@@ -12,10 +13,13 @@ mod limits;
 mod mazes;
 mod pieces;
 mod puzzles;
+mod read_back;
 mod requests;
 mod resume;
 mod rules;
 mod scratch;
+#[path = "../common/seeded.rs"]
+mod seeded;
 mod sequences;
 mod shards;
 mod shell;

@@ -1,9 +1,15 @@
 //! An empty board as a picture.
 
 use super::canvas::{Canvas, CellStyle, marks};
-use super::colour::{COVERED, EMPTY, WHITE};
-use super::picture::{Borders, OBSTACLE_MARK, PAPER, PAPER_MARK, Picture};
+use super::colour::{COVERED, EMPTY, INK, WHITE};
+use super::labels::Label;
+use super::picture::{Borders, OBSTACLE_MARK, PAPER, PAPER_MARK, PIECE_MARK, Picture};
+use crate::files::read::board_picture::OPTIONAL_COLOUR;
+use crate::grid::OPTIONAL;
 use crate::{Board, Piece, Result};
+
+/// A longer word has no room in a cell, and is cut short as the name of a month is.
+const LETTERS_IN_A_CELL: usize = 3;
 
 impl Picture {
     pub fn of_board(board: &Board) -> Result<Self> {
@@ -16,15 +22,32 @@ impl Picture {
         let mut picture = Self::of_covered_cells(board)?;
         picture.is_board = true;
         // Regions that take turns put an outline around every free cell.
-        let regions =
-            [WHITE; CellStyle::TURNS].map(|colour| picture.add_region(colour, PAPER_MARK));
+        let [required, optional] = [WHITE, OPTIONAL_COLOUR]
+            .map(|colour| [(); CellStyle::TURNS].map(|()| picture.add_region(colour, PAPER_MARK)));
         let cells = picture.cell_style();
-        for (point, _) in marks(board).filter(|&(_, mark)| mark != OBSTACLE_MARK) {
+        for (point, mark) in marks(board).filter(|&(_, mark)| mark != OBSTACLE_MARK) {
+            let regions = if mark == OPTIONAL { optional } else { required };
             for cell in cells.of_point(point) {
                 picture.set(cell, regions[cells.turn(point)]);
             }
         }
+        picture.label_open_cells(board);
         Ok(picture)
+    }
+
+    /// Writes the board's words on the cells that no piece hides.
+    pub(super) fn label_open_cells(&mut self, board: &Board) {
+        for (point, word) in board.words() {
+            let cells = Vec::from_iter(self.cell_style().of_point(point));
+            let colour = match self.region_at(cells[0]).mark {
+                PIECE_MARK => continue,
+                OBSTACLE_MARK => WHITE,
+                _ => INK,
+            };
+            let short = word.chars().take(LETTERS_IN_A_CELL).collect();
+            self.labels
+                .push(Label::on(&cells, vec![word.into(), short], colour));
+        }
     }
 
     /// Tells the free cells that have no piece from the paper around the board.

@@ -47,6 +47,7 @@ impl Picture {
             picture.paint(cells.into_iter(), colour, PIECE_MARK);
         }
         picture.outline_empty_cells(board, pieces);
+        picture.label_open_cells(board);
         Ok(picture)
     }
 
