@@ -6,8 +6,19 @@ use std::num::NonZeroUsize;
 
 use tilecount::{Lattice, ReadAs, Reader, TileSet};
 
-const LATTICES: [Lattice; 5] = [Lattice::Square, Lattice::Hex, Lattice::Triangle, Lattice::Cube, Lattice::Ball];
-const READINGS: [ReadAs; 4] = [ReadAs::Coordinates, ReadAs::Matrix, ReadAs::Drawing, ReadAs::Words];
+const LATTICES: [Lattice; 5] = [
+    Lattice::Square,
+    Lattice::Hex,
+    Lattice::Triangle,
+    Lattice::Cube,
+    Lattice::Ball,
+];
+const READINGS: [ReadAs; 4] = [
+    ReadAs::Coordinates,
+    ReadAs::Matrix,
+    ReadAs::Drawing,
+    ReadAs::Words,
+];
 /// A few coordinates can span a board that takes long to draw.
 const MOST_CELLS_TO_DRAW: u64 = 1 << 12;
 

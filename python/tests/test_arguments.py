@@ -182,7 +182,9 @@ def test_a_puzzle_of_burrtools_is_a_board_with_its_pieces(tmp_path):
     path = tmp_path / "rod.xmpuzzle"
     shapes = '<voxel x="3" y="1" z="1">+#+</voxel><voxel x="2" y="1" z="1">##</voxel>'
     problem = '<problem><shapes><shape id="1" count="1"/></shapes><result id="0"/></problem>'
-    path.write_bytes(gzip.compress(f"<puzzle><shapes>{shapes}</shapes><problems>{problem * 2}</problems></puzzle>".encode()))
+    path.write_bytes(
+        gzip.compress(f"<puzzle><shapes>{shapes}</shapes><problems>{problem * 2}</problems></puzzle>".encode())
+    )
     assert tc.count(path, problem=2) == 2
     with pytest.raises(ValueError, match="`problem`"):
         tc.count(path)

@@ -113,7 +113,18 @@ impl Exhibit {
         Canvas::of_board(&cells).check_size()?;
         let drawing = tile.shape.drawing()?;
         let gap = cells.lattice().gap_in_pieces();
-        let rows_of = |layer: &str| layer.split('/').map(|row| row.replace('.', gap)).collect();
+        // A row with no cell keeps its dots, since an empty line would end the drawing.
+        let drawn = |row: &str| {
+            row.replace(
+                '.',
+                if row.contains(|it| it != '.') {
+                    gap
+                } else {
+                    "."
+                },
+            )
+        };
+        let rows_of = |layer: &str| layer.split('/').map(drawn).collect();
         Ok(Self {
             name: tile.name,
             copies: tile.supply,

@@ -4,6 +4,7 @@
 //! the same bitboards have the same tilings on any lattice with layers. Only the symmetries differ.
 
 use super::{Instance, Shape, Tile};
+use crate::grid::CellSet;
 
 impl Instance {
     /// Gives the same instance in cubes, if its box leans and nothing in it rests on a symmetry.
@@ -16,7 +17,8 @@ impl Instance {
             tile.with_images(images.collect())
         };
         let tiles = self.tiles.iter().map(straight_tile).collect();
-        Some(self.with(self.board.as_cubes(), tiles))
+        let required = self.required.as_ref().map(CellSet::as_cubes);
+        Some(self.with(self.board.as_cubes(), tiles).requiring(required))
     }
 
     /// Straightens a box that is longer across its layers than through them. No turn of its own

@@ -575,3 +575,21 @@ fn tiles_whose_images_are_too_large_are_refused() {
     let error = named("1000x2x2", "bars").count().unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Size);
 }
+
+#[test]
+fn an_optional_ball_is_either_covered_or_taken_away() {
+    for name in ["1x2x4", "2x2x5", "4x2x2"] {
+        let whole = Board::parse_on(Ball, name).unwrap();
+        let (mut optional, mut without) = (whole.clone(), whole.clone());
+        optional.make_optional(0..=0, 0..=0, 1..=1).unwrap();
+        without.remove(0..=0, 1..=1).unwrap();
+        for engine in ENGINES {
+            let [whole, optional, without] = [&whole, &optional, &without].map(|board| {
+                let tiles = TileSet::parse_on(Ball, "domino,L3").unwrap();
+                let outcome = Problem::new(board.clone(), tiles).count_with(&with(engine));
+                outcome.unwrap().count
+            });
+            assert_eq!(optional, whole + without, "{name} by {engine}");
+        }
+    }
+}

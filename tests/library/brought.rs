@@ -201,6 +201,18 @@ fn coordinates_are_read_unless_they_could_be_a_matrix() {
 }
 
 #[test]
+fn the_coordinates_of_balls_are_those_of_their_drawing() {
+    let cases = [
+        ("[(0,0), (0,1), (0,2), (1,0)]", "-=###/#.."),
+        ("[(0,0,0), (1,1,-1), (1,0,0)]", "-=.#/..//.#/#."),
+        ("[(0,0,0), (1,1,0), (2,0,0)]", "!centres"),
+    ];
+    let mut reader = reading_as(ReadAs::Coordinates);
+    reader.lattice = Lattice::Ball;
+    check(|bytes| spell(reader.pieces(bytes)), &cases);
+}
+
+#[test]
 fn the_letters_on_a_board_are_pieces_that_lie_there() {
     let places = |tiles: TileSet| {
         move |bytes: &[u8]| {

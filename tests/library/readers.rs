@@ -148,7 +148,7 @@ fn a_faulty_board_names_its_line_and_cause() {
         ("[[[0,0]],\n[[0,1]]]", "line 2", "one board"),
         ("[[0 0]\n ...\n [0 1]]", "line 2", "'...'"),
         ("[[0, 0],\n [0, 1]", "line 1", "never closed"),
-        ("[[0,0]]\n[[0,0]]\n[[0,1]]\n", "line 1", "one board"),
+        ("[[0,0]]\n[[0,0]]\n[[0,1]]\n", "line 2", "one board"),
         ("[[0,0],\n# [0,1],\n[0,0]]", "line 2", "no row"),
         ("[0][1]\n[0][0]", "line 1", "no row"),
         ("4 3\n...\n...\n", "line 1", ""),

@@ -73,7 +73,7 @@ fn a_cell_may_be_named_by_its_word() {
     let board = shell.ok("tilecount board year --remove MAR --optional 01");
     assert_eq!(board, "..#\n+..\n..#\n");
     let sweep = "year --tiles domino --remove {m} --remove {d} -p m=Jan,Feb -p d=1..2";
-    assert_eq!(counts(&shell, sweep, 3), "1 0 0 1\n");
+    assert_eq!(counts(&shell, sweep, 3), "2 0 0 1\n");
     shell.ok("tilecount solve year --tiles domino --remove Jan --remove 1 -o day.svg");
     let picture = shell.text("day.svg");
     assert!(picture.contains(">Jan<") && !picture.contains(">Feb<"));
@@ -94,7 +94,7 @@ fn keys_and_labels_name_their_tiles_and_count_them() {
     let count = |rest: &str| shell.ok(&format!("tilecount count 3x6 {rest}"));
     for file in ["keys", "labels"] {
         for question in ["--by {}", "--sum {}", "--weight {}=3", "--place {}@0,0"] {
-            let [own, usual] = ["corner", "##/#."].map(|name| question.replace("{}", name));
+            let [own, usual] = ["corner", "'##/#.'"].map(|name| question.replace("{}", name));
             assert_eq!(
                 count(&format!("--tile-file {file} {own}")),
                 count(&format!("--tiles trominoes {usual}"))

@@ -154,6 +154,7 @@ fn a_faulty_drawing_names_its_line() {
         ("hex", ".\t.\n", ["line 1", "table"]),
         ("hex", ". . .\n# # #\n. . .\n", ["line 2", "out of step"]),
         ("cube", ".. ...\n.. ...\n", ["line 1", "side by side"]),
+        ("ball", ". .. ...\n  .. ...\n", ["line 1", "side by side"]),
         ("cube", "Top\n..\n--\nBase\n..\n", ["line 4", "heading"]),
         ("triangle", " ^\n^vv\n", ["line 2", "out of step"]),
         ("triangle", "^v\n..\n", ["line 2", "'^' and 'v'"]),

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::cell::mark_of;
 use super::cutting::{Cutting, are_loose};
 use super::form::Block;
 use super::free::Free;
@@ -43,6 +44,24 @@ pub(super) fn read(
 fn read_grid(blocks: &[Block], reader: &Reader, tiles: &TileSet) -> Result<Reading<StartPosition>> {
     let pieces = PieceBox::of(tiles);
     let found = FramedGrid::find(blocks, reader, &pieces.names)?;
+    if !pieces.may_have_any_letter() || reader.free.is_some() {
+        return position_in(found, blocks, reader, &pieces);
+    }
+    // A line of letters is a title only if it draws no pieces.
+    let alphabet = String::from_iter(('A'..='Z').chain('a'..='z'));
+    let untitled = FramedGrid::find(blocks, reader, &alphabet);
+    match untitled.and_then(|it| position_in(it, blocks, reader, &pieces)) {
+        Err(_) if found.has_title() => position_in(found, blocks, reader, &pieces),
+        position => position,
+    }
+}
+
+fn position_in(
+    found: FramedGrid,
+    blocks: &[Block],
+    reader: &Reader,
+    pieces: &PieceBox,
+) -> Result<Reading<StartPosition>> {
     let (mut grid, notes) = found.checked(reader)?;
     let free = reader.free.as_deref();
     let free = free.map(|named| Free::named(named, grid.cutting, &grid.rows));
@@ -103,7 +122,8 @@ fn without(cells: &Bitboard, some: &Bitboard) -> Bitboard {
 /// Fails if a board that has no free cell more likely draws them in a way that was not named.
 fn check_is_meant_to_be_covered(blocks: &[Block], grid: &Grid, reader: &Reader) -> Result<()> {
     if let Some(named) = &reader.free {
-        let is_unusual = |(_, text): &(Cell, &str)| !["#", "X", "x", "1", " "].contains(text);
+        let is_unusual =
+            |(_, text): &(Cell, &str)| !mark_of(text).is_some_and(|it| "#Xx1 ".contains(it));
         return match grid.cells().find(is_unusual) {
             Some((cell, text)) => {
                 let named = excerpt(named);

@@ -1,6 +1,6 @@
 //! Lists as programs write and print them: in Python, NumPy, C, Java and MATLAB.
 
-use super::cell::{QUOTES, is_filler, value_of};
+use super::cell::{QUOTES, fields, is_filler, value_of};
 use super::form::{Block, BlockKind, Form};
 use super::lists::{Lister, MOST_DEPTH, Node, first_string, skip_punctuation, too_deep};
 use super::text::{Line, SAMPLE, offset_in, sample};
@@ -87,11 +87,13 @@ fn statement<'a>(lister: Lister<'a, '_>, first: &Line<'a>) -> Result<(Node<'a>, 
     loop {
         let (list, after) = list(lister, &text[start..], 0)?;
         let is_row = matches!(list, Node::Flat(_));
+        // In `[0][1]`, the brackets stand round the cells of a row.
+        let is_cell = matches!(list, Node::Flat(inside) if fields(inside).nth(1).is_none());
         lists.push((None, list));
         let line = lister.line_at(offset_in(text, after) - 1);
         let rest_of_line = &text[offset_in(text, after)..line.span().end];
         let rest = skip_punctuation(rest_of_line.trim_start_matches(CLOSERS));
-        if rest.starts_with(OPENERS) {
+        if rest.starts_with(OPENERS) && (!is_cell || rest_of_line.starts_with(',')) {
             has_line_of_several = true;
             start = offset_in(text, rest);
             continue;

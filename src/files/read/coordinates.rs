@@ -64,6 +64,12 @@ impl<'a> List<'a> {
         if let Some(again) = self.repeat() {
             return Err(again.fault(format!("the cell {} is listed twice", excerpt(again.text))));
         }
+        if lattice.has_leaning_layers() && self.may_be_centres() {
+            return Err(first.fault(
+                "these may be the centres of balls in space; give each as LAYER,ROW,COL of a \
+                 drawing, or a flat piece as ROW,COL",
+            ));
+        }
         let stored = |&(position, _): &(Vector, Line)| lattice.geometry().drawn_at(position);
         let shape = Shape::of_cells(lattice, self.cells.iter().filter_map(stored))?;
         if reader.read_as.is_none() && !shape.0.is_connected() {
@@ -94,6 +100,15 @@ impl<'a> List<'a> {
             _ => has_origin,
         };
         !is_like_cells && self.is_binary()
+    }
+
+    /// Whether the sums of its triples are all even or all odd, which few drawings' are.
+    fn may_be_centres(&self) -> bool {
+        let parities = self
+            .cells
+            .iter()
+            .map(|(cell, _)| cell.iter().sum::<i128>() & 1);
+        self.cells.len() > 1 && BTreeSet::from_iter(parities).len() == 1
     }
 
     fn is_binary(&self) -> bool {

@@ -72,7 +72,7 @@ impl<'a> FramedGrid<'a> {
             Some(first) => (listed_layers(&lists, &frame, lattice)?, first.kind),
             None if !lattice.has_layers() => (vec![frame.rows.clone()], BlockKind::Text),
             None if has_words => (layers::separated(&frame.rows)?, BlockKind::Text),
-            None => (layers::of_board(&frame.rows)?, BlockKind::Text),
+            None => (layers::of_board(&frame.rows, reader)?, BlockKind::Text),
         };
         let grid = Grid::cut(layers, kind, reader, has_words);
         Ok(Self {
@@ -80,6 +80,10 @@ impl<'a> FramedGrid<'a> {
             frame,
             titles,
         })
+    }
+
+    pub fn has_title(&self) -> bool {
+        !self.frame.titles.is_empty()
     }
 
     /// Fails unless the rows are one sound grid. Also gives a note for each title.

@@ -2,8 +2,9 @@
 //! with an empty line between or side by side.
 
 use super::cell::is_filler;
-use super::cutting::{Cutting, are_loose, are_values};
-use super::text::{Line, offset_in};
+use super::cutting::{Cutting, are_loose, are_values, marked_columns};
+use super::reader::Reader;
+use super::text::Line;
 use crate::error::Result;
 
 const ADVICE: &str = "put a line '--' between layers, and no empty line within one";
@@ -30,14 +31,14 @@ pub(super) fn closed_up<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
 }
 
 /// Divides the rows of a board into layers.
-pub(super) fn of_board<'a>(rows: &[Line<'a>]) -> Result<Layers<'a>> {
+pub(super) fn of_board<'a>(rows: &[Line<'a>], reader: &Reader) -> Result<Layers<'a>> {
     if rows.iter().any(is_separator) {
         return separated(&closed_up(rows));
     }
     let layers = rows.split(Line::is_empty).filter(|it| !it.is_empty());
     let layers: Layers = layers.map(Vec::from).collect();
     let [first, second, ..] = &layers[..] else {
-        return Ok(side_by_side(rows));
+        return Ok(side_by_side(rows, reader));
     };
     if let Some(odd) = layers.iter().find(|layer| layer.len() != first.len()) {
         return Err(odd[0].fault(format!(
@@ -68,27 +69,45 @@ pub(super) fn separated<'a>(rows: &[Line<'a>]) -> Result<Layers<'a>> {
     Ok(layers.map(Vec::from).collect())
 }
 
-/// Cuts rows into strips of one width, if blanks part all the rows so, as they do in a tiling that
-/// was printed. Otherwise the rows are one layer.
-fn side_by_side<'a>(rows: &[Line<'a>]) -> Layers<'a> {
-    let strips = |line: &Line<'a>| Vec::from_iter(line.text.split_whitespace());
-    let places = |line: &Line<'a>| -> Vec<_> {
-        let place = |strip: &&str| (offset_in(line.text, strip), strip.len());
-        strips(line).iter().map(place).collect()
+/// Cuts rows into strips, if columns of blanks part them evenly, as they do in a tiling that was
+/// printed. Otherwise the rows are one layer.
+fn side_by_side<'a>(rows: &[Line<'a>], reader: &Reader) -> Layers<'a> {
+    let mut is_marked = vec![false; rows.iter().map(|it| it.text.len()).max().unwrap_or(0)];
+    for column in rows.iter().flat_map(marked_columns) {
+        is_marked[column] = true;
+    }
+    let is_start = |&column: &usize| is_marked[column] && (column == 0 || !is_marked[column - 1]);
+    let starts = Vec::from_iter((0..is_marked.len()).filter(is_start));
+    let widths = Vec::from_iter(
+        is_marked
+            .split(|it| !it)
+            .map(<[_]>::len)
+            .filter(|&it| it > 0),
+    );
+    let &[first, second, ..] = &starts[..] else {
+        return vec![rows.to_vec()];
     };
-    let first = rows.first().map(places).unwrap_or_default();
-    let are_strips = first.len() > 1
-        && first.iter().all(|&(_, width)| width == first[0].1)
-        && rows.iter().all(|line| places(line) == first);
+    let pitch = second - first;
+    // Wider gutters may be covered cells, unless the layers are alike and cannot be out of line.
+    let are_alike =
+        widths.iter().min() == widths.iter().max() && !reader.lattice.has_leaning_layers();
+    let are_strips = starts
+        .array_windows()
+        .all(|[left, right]| right - left == pitch)
+        && (are_alike || widths.iter().max() == Some(&(pitch - 1)))
+        && rows.iter().all(|line| line.is_ascii);
     let are_cells = are_loose(rows) || are_values(rows) || Cutting::delimited(rows).is_some();
-    if !are_strips || are_cells {
+    if !are_strips || are_cells || reader.read_as.is_some() {
         return vec![rows.to_vec()];
     }
-    let mut layers = vec![Vec::new(); first.len()];
-    for line in rows {
-        for (layer, strip) in layers.iter_mut().zip(strips(line)) {
-            layer.push(line.narrowed_to(strip));
-        }
-    }
-    layers
+    let layer = |&start: &usize| {
+        let strip = |line: &Line<'a>| {
+            let [start, end] = [start, start + pitch].map(|at| at.min(line.text.len()));
+            line.narrowed_to(&line.text[start..end])
+        };
+        let mut strips = Vec::from_iter(rows.iter().map(strip));
+        while strips.pop_if(|last| last.is_blank()).is_some() {}
+        strips
+    };
+    starts.iter().map(layer).collect()
 }

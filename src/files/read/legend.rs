@@ -205,7 +205,7 @@ fn unknown_in_board(mark: char) -> Message {
     let first_advice = match mark {
         '*' => "it is a cell to some programs and an obstacle to others, so ".into(),
         '^' | 'v' => message!("for triangles, set {}, or else ", Setting::Lattice),
-        '-' => message!("for layers of cubes, set {}, or else ", Setting::Lattice),
+        '-' => message!("for layers, set {}, or else ", Setting::Lattice),
         _ if mark.is_alphanumeric() => "it is the letter of no piece in the box, so ".into(),
         _ => Message::default(),
     };

@@ -65,7 +65,7 @@ fn table<'a>(
 ) -> Result<Reading<(Grid<'a>, &'static str)>> {
     let cells = || found.grid.first_cells();
     let is_floor = |cell: &str| !cell.is_empty() && matches!(mark_of(cell), Some('.' | ' ' | '0'));
-    let is_all_wall = cells().all(|cell| Some(cell) == cells().next());
+    let is_all_wall = cells().map(mark_of).min() == cells().map(mark_of).max();
     let has_empty_floor = reader.free.is_none() && !cells().any(is_floor) && !is_all_wall;
     if has_empty_floor {
         // Then its empty rows and columns are floor too.

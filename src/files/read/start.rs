@@ -62,6 +62,10 @@ impl<'t> PieceBox<'t> {
         }
     }
 
+    pub fn may_have_any_letter(&self) -> bool {
+        !self.others.is_empty()
+    }
+
     /// Finds the cells whose marks may be the letters of pieces. Digits are none in a matrix.
     pub fn lettered_cells(&self, grid: &Grid) -> BTreeMap<Cell, char> {
         if self.names.is_empty() && self.others.is_empty() {

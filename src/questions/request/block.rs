@@ -40,7 +40,7 @@ impl Block {
         let range = |part| ends_of_range(part).map(|(first, last)| first..=last);
         let ranges: Option<_> = text.split(',').map(range).collect();
         // The lattice is not known yet, so the advice has both forms.
-        let form = format!("{FLAT_FORM}, or for cubes LAYER,ROW,COL");
+        let form = format!("{FLAT_FORM}, or with layers LAYER,ROW,COL");
         let block = ranges.map(|ranges| Self(Cells::Ranges(ranges)));
         block.ok_or_else(|| Self::blame(setting, text, wrong_form(setting, &form)))
     }
