@@ -1,6 +1,9 @@
 //! How a row is cut into its cells. Each cell is a slice of its row.
 
-use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use csv_core::{ReadFieldResult, Reader, ReaderBuilder, Terminator};
 
 use super::cell::{
     characters, fields, has_several_marks, inside_quotes, is_binary, is_delimiter, is_digits,
@@ -180,6 +183,12 @@ pub(super) fn is_blank(cell: &str) -> bool {
 fn words(row: &str) -> impl Iterator<Item = &str> {
     let mut rest = row;
     std::iter::from_fn(move || {
+        // Most words are one digit, and are spared the rest.
+        if let [b'0'..=b'9', b' ', ..] = rest.as_bytes() {
+            let (digit, after) = rest.split_at(1);
+            rest = &after[1..];
+            return Some(digit);
+        }
         rest = rest.trim_start_matches(is_padding);
         let word = first_string(rest).or_else(|| rest.split_whitespace().next())?;
         rest = &rest[word.len()..];
@@ -189,25 +198,44 @@ fn words(row: &str) -> impl Iterator<Item = &str> {
 
 /// Gives the fields of a row of CSV.
 fn delimited(row: &str, delimiter: u8) -> impl Iterator<Item = &str> {
-    // No text has a NUL, so the row is one record even if a list has wrapped it onto many lines.
-    let mut reader = ReaderBuilder::new()
-        .delimiter(delimiter)
-        .terminator(Terminator::Any(0))
-        .build();
     let mut rest = Some(row);
     std::iter::from_fn(move || {
         let text = rest.take()?;
+        let end = match text.starts_with('"') {
+            true => end_of_quoted_field(text, delimiter),
+            false => text.bytes().position(|byte| byte == delimiter),
+        };
+        rest = end.map(|end| &text[end + 1..]);
+        Some(bare(&text[..end.unwrap_or(text.len())]))
+    })
+}
+
+/// Finds the delimiter after the field that the text starts with.
+fn end_of_quoted_field(text: &str, delimiter: u8) -> Option<usize> {
+    thread_local! {
+        /// To make a reader takes as long as to read a thousand fields, so they are kept.
+        static READERS: RefCell<BTreeMap<u8, Reader>> = RefCell::default();
+    }
+    // No text has a NUL, so a row is one record even if a list has wrapped it onto many lines.
+    let make = || {
+        ReaderBuilder::new()
+            .delimiter(delimiter)
+            .terminator(Terminator::Any(0))
+            .build()
+    };
+    READERS.with_borrow_mut(|readers| {
+        let reader = readers.entry(delimiter).or_insert_with(make);
+        reader.reset();
         let mut length = 0;
         while length < text.len() {
             // The field is taken from the text, so its copy is dropped.
             let (result, read, _) = reader.read_field(&text.as_bytes()[length..], &mut [0; 32]);
             length += read;
             if let ReadFieldResult::Field { .. } = result {
-                rest = Some(&text[length..]);
-                return Some(bare(&text[..length - 1]));
+                return Some(length - 1);
             }
         }
-        Some(bare(text))
+        None
     })
 }
 

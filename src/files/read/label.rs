@@ -7,6 +7,7 @@ use super::form::Block;
 use super::lists::is_among;
 use super::text::{Line, excerpt, offset_in};
 use crate::error::Result;
+use crate::grid::Lattice;
 use crate::model::{NamedShape, Shape, TileSet};
 
 /// A capital X is not among these, since `X5` is a pentomino.
@@ -97,6 +98,15 @@ impl<'a> Label<'a> {
             }
         }
         Ok((label.name.is_some() || label.copies.is_some()).then_some(label))
+    }
+
+    /// Whether it is the drawing of a tile that is not connected, as `tilecount pieces` labels one.
+    pub fn is_of_loose_tile(&self, lattice: Lattice) -> bool {
+        let drawn = self
+            .name
+            .as_ref()
+            .map(|name| Shape::parse_on(lattice, name));
+        matches!(drawn, Some(Ok(shape)) if !shape.0.is_connected())
     }
 
     pub fn put_on(label: Option<&Self>, shape: Shape) -> NamedShape {

@@ -18,7 +18,7 @@ use super::titles::is_missing_value;
 use crate::error::Result;
 use crate::grid::{Lattice, POINTERS};
 use crate::message::{Message, message};
-use crate::model::{NamedShape, Shape};
+use crate::model::NamedShape;
 use crate::setting::Setting;
 
 /// Each of these is a cell of a piece that has no letter.
@@ -91,10 +91,7 @@ fn named(
         return parts.iter().map(piece).collect();
     }
     let piece = |(label, group): (&Label, Vec<&Part>)| {
-        // `tilecount pieces` labels a tile that is not connected with its drawing.
-        let is_drawing =
-            |name: &String| Shape::parse_on(lattice, name).is_ok_and(|it| !it.0.is_connected());
-        if group.len() > 1 && !label.name.as_ref().is_some_and(is_drawing) {
+        if group.len() > 1 && !label.is_of_loose_tile(lattice) {
             return Err(label.line.fault(message!(
                 "{} unconnected parts follow this label; give each its own label or none, or for \
                  one tile give the file to {}",

@@ -66,7 +66,7 @@ fn tiles_in(
         return labels.iter().zip(groups).map(tile).collect();
     }
     let shape = shape_of(grid, sketch, lattice)?;
-    if !shape.0.is_connected() {
+    if !shape.0.is_connected() && !labels.iter().any(|it| it.is_of_loose_tile(lattice)) {
         let stands_apart = grid.has_blank_column() || grid.rows.iter().any(layers::is_separator);
         let has_large_part = || parts().map(|parts| parts.iter().any(|it| it.cells.len() > 1));
         if stands_apart && reader.read_as.is_none() && has_large_part()? {
