@@ -122,6 +122,7 @@ class Compose(Limits, total=False):
 class Flood(TypedDict, total=False):
     free: Free | None
     threshold: int | None
+    cell: int | None
     read_as: str | None
 
 

@@ -61,6 +61,10 @@ impl TakesSettings for Args {
                 "The darkest grey of a PNG that is floor, from 1 to 255 [default: 128]",
             ),
             with_help(
+                Setting::Cell,
+                "The side of a cell in a PNG, in pixels [default: 1]",
+            ),
+            with_help(
                 Setting::ReadAs,
                 "drawing or matrix: the reading to take of a file that has two",
             ),

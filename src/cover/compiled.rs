@@ -403,7 +403,7 @@ impl Cover {
             }
             last += stride;
             // Once a row of a rectangle is unlike the first, so are all later ones.
-            if self.instance.is_rectangle() {
+            if self.instance.is_uniform() {
                 stride *= 2;
             } else if last.is_multiple_of(ROWS_BETWEEN_CHECKS) {
                 control.check()?;

@@ -143,7 +143,7 @@ fn digits_of_states(instance: &Instance, row: usize, limits: &Limits) -> Result<
         if slices < 2 {
             break;
         }
-        let samples = if instance.is_rectangle() {
+        let samples = if instance.is_uniform() {
             1
         } else {
             slices.min(MOST_SLICES)

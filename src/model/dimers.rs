@@ -29,7 +29,7 @@ impl Instance {
         const LEAST_SIDE: u64 = 3;
 
         let has_long_sides = self.board.rows().min(self.board.cols()) >= LEAST_SIDE;
-        has_long_sides && (self.has_two_colours() || self.is_rectangle())
+        has_long_sides && (self.has_two_colours() || self.is_uniform())
     }
 
     /// Estimates the most places at which dimers can cross a line of the scan.

@@ -33,7 +33,7 @@ impl Instance {
             let side = axis.length(&self.board);
             !side.is_multiple_of(self.factor_of_tiles(axis))
         };
-        self.is_rectangle() && has_cells && Axis::BOTH.into_iter().any(leaves_a_remainder)
+        self.is_uniform() && has_cells && Axis::BOTH.into_iter().any(leaves_a_remainder)
     }
 
     /// The number of rows in a course. A rectangle has a tiling only if its rows are a multiple of

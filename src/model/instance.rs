@@ -160,7 +160,7 @@ impl Instance {
     }
 
     /// Whether the cells of the board's box are all alike: free, and open to the same tiles.
-    pub fn is_rectangle(&self) -> bool {
+    pub fn is_uniform(&self) -> bool {
         !self.has_holes() && self.required.is_none()
     }
 

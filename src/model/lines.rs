@@ -53,7 +53,7 @@ impl Lines {
 impl Instance {
     /// Divides a full rectangle into lines, if its tiles allow that.
     pub fn as_lines(&self) -> Option<Lines> {
-        let has_plain_rows = self.is_rectangle() && self.lattice().spec().allows.rewrites;
+        let has_plain_rows = self.is_uniform() && self.lattice().spec().allows.rewrites;
         if !has_plain_rows || !self.grants(Shortcut::Regions) {
             return None;
         }

@@ -136,10 +136,10 @@ impl TileSet {
         limited
     }
 
-    /// Gives the names under which single shapes were added.
-    pub(crate) fn given_names(&self) -> impl Iterator<Item = &str> {
+    /// Gives the single shapes that were added under names.
+    pub(crate) fn named_shapes(&self) -> impl Iterator<Item = (&str, &Shape)> {
         self.entries.iter().filter_map(|entry| match &entry.shapes {
-            Shapes::One(_, name) => name.as_deref(),
+            Shapes::One(shape, Some(name)) => Some((&**name, shape)),
             _ => None,
         })
     }
@@ -157,10 +157,9 @@ impl TileSet {
     /// Finds the shape that was added under this name, as it lay then. Fails if unlike tiles have
     /// the name.
     pub fn shape_named(&self, name: &str) -> Result<Option<Shape>> {
-        let mut named = self.entries.iter().filter_map(|entry| match &entry.shapes {
-            Shapes::One(shape, Some(given)) if **given == *name => Some(shape),
-            _ => None,
-        });
+        let mut named = self
+            .named_shapes()
+            .filter_map(|(given, shape)| (given == name).then_some(shape));
         let Some(first) = named.next() else {
             return Ok(None);
         };

@@ -176,14 +176,14 @@ impl Instance {
                 self.cols() <= MOST_COLS_TO_REFLECT && self.cells_are_kept_by(Symmetry::FLIP_COLS)
             }
             Flips => self.has_two_colours(),
-            Strip | MirrorWithMultiplicity => self.is_rectangle(),
-            Halfway => self.rows() >= 2 && (self.is_rectangle() || self.is_own_mirror_image()),
+            Strip | MirrorWithMultiplicity => self.is_uniform(),
+            Halfway => self.rows() >= 2 && (self.is_uniform() || self.is_own_mirror_image()),
             Foresight | MiddleAnchors => {
                 self.cols().saturating_mul(self.reach()) <= MOST_CELLS_IN_REACH
             }
             // With an odd number of rows, the two halves end on different lines. Their tables
             // hold the same states only if all rows are alike.
-            Mirror => self.is_rectangle() || self.has_mirrored_halves(),
+            Mirror => self.is_uniform() || self.has_mirrored_halves(),
         }
     }
 

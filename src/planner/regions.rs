@@ -84,7 +84,7 @@ impl Regions {
 
     pub fn of(instance: &Instance, limits: &Limits) -> Result<Self> {
         let cells = u128::from(instance.board.rows()) * u128::from(instance.board.cols());
-        let most_cells = if instance.is_rectangle() {
+        let most_cells = if instance.is_uniform() {
             MOST_RECTANGLE_CELLS
         } else {
             MOST_CELLS

@@ -130,7 +130,7 @@ impl Solver {
 
     /// Whether the engine that is asked for must have the instance in one piece.
     pub(super) fn must_keep_whole(&self, instance: &Instance) -> bool {
-        traits_of(self.asked).needs_whole_rectangle && instance.is_rectangle()
+        traits_of(self.asked).needs_whole_rectangle && instance.is_uniform()
     }
 
     /// Gives the regions to count, or `None` if the area, the sides or a colouring of the board or

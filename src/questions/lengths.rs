@@ -112,7 +112,7 @@ impl Problem {
     fn can_share_scan(&self, instance: &Instance, options: &Options) -> bool {
         let is_dp = options.engine == Engine::Auto || traits_of(options.engine).scans_rows;
         let has_free_ends = !instance.topology.wraps_rows && instance.topology.twist == Twist::None;
-        let is_bare = instance.is_rectangle() && self.places.is_empty();
+        let is_bare = instance.is_uniform() && self.places.is_empty();
         let has_alike_rows = is_bare && instance.cols() > 0 && has_free_ends;
         let is_one_scan = !self.distinct && !options.verify && options.checkpoint.is_none();
         let has_one_supply = !self.tiles.demands_more_with_length();

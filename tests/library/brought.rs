@@ -71,6 +71,14 @@ fn pieces_are_connected_parts_with_their_letters_or_labels() {
         ("##\n#-\n\n_#\n##\n\n■□\n■■\n", "-=##/#. -=.#/## -=#./##"),
         ("[[1,1],[1,null]]", "-=##/#."),
         ("[[[1, 1]], [[1, 0], [1, 1]]]", "-=## -=#./##"),
+        (
+            r#"{"board": [[0,0,0]], "pieces": [[[1]], [[1,1]]]}"#,
+            "-=# -=##",
+        ),
+        (
+            r#"{"id": 7, "name": "O", "rows": 1, "shape": [[1,1]]}"#,
+            "O=##",
+        ),
         ("I = [1,1,1]\nD = [1,1]\n", "I=### D=##"),
         (r#"{"L": [[1,0],[1,1]], "D": [[1,1]]}"#, "L=#./## D=##"),
         (r#"{"pieces": [[[1,0],[1,1]], [[1,1]]]}"#, "-=#./## -=##"),
@@ -119,6 +127,15 @@ fn a_box_with_two_readings_is_refused() {
             "!a position",
         ),
         ("bar:\n##  ##\n", "!2 unconnected"),
+        (r#"{"I": "XXXX", "L": ["XX", "X."]}"#, "!in one string"),
+        (r#"{"count": 2, "a": [[1,1]], "b": [[1]]}"#, "!'count'"),
+        (
+            r#"{"width": 2, "height": 2, "shape": [1,1,1,1]}"#,
+            "!'width'",
+        ),
+        ("a = [[1,1]] x 3\n", "!'x 3'"),
+        ("I\nIII\n\nT\nTTT\n T\n\nO\nOO\nOO\n", "!a name or a cell"),
+        ("A,A,Remarks\nB,B,\n", "!line 1"),
         ("bar: ###\n", "!line of its own"),
         ("a: b:\n##\n", "!names 2"),
         ("##\nlast:\n", "!no piece follows"),
@@ -166,6 +183,7 @@ fn coordinates_are_read_unless_they_could_be_a_matrix() {
             "rod=### L=##/#.",
         ),
         ("[[1,1],[1,0]]", "-=##/#."),
+        ("x y\n0 0\n0 1\n0 2\n", "-=###"),
         (square, "!coordinates or a matrix"),
         ("[(0,1),(1,0),(1,1)]", "!coordinates or a matrix"),
     ];
@@ -174,6 +192,9 @@ fn coordinates_are_read_unless_they_could_be_a_matrix() {
         ("[[0,0],[0,1],[0,2],[1,2]]", ".../##."),
         ("x,y\n1,1\n1,2\n1,3\n2,1\n", ".../.##"),
         ("0,0\n0,1\n", "../.#"),
+        ("My cells\ncol,row\n0,0\n1.0,0\n2,0\n", "..."),
+        ("holes = [(3,3),(3,4),(3,5)]", "!the covered ones"),
+        ("3 3\n2 2\n2 3\n1 2\n", "!a size or a cell"),
         ("[[0,0],[0,5]]", "!not connected"),
         (square, "!coordinates or a matrix"),
     ];
@@ -183,9 +204,16 @@ fn coordinates_are_read_unless_they_could_be_a_matrix() {
         (square, "../.."),
         ("[[0,0],[0,2]]", ".#."),
         ("[[0,0],[0,0]]", "!twice"),
+        ("# my cells\n0,0\n0,1\n1,0\n", "../.#"),
+        ("[[0,0,0],[0,0,2]]", "!layers"),
     ];
     check(board(ReadAs::Coordinates), &sure);
     check(board(ReadAs::Matrix), &[(square, "../.#/#./##")]);
+    let mixed = [("0,0\n0,1\n\n##\n", "!line 4"), ("XO\nXX\n", "!'O'")];
+    check(
+        |bytes| spell(reading_as(ReadAs::Coordinates).pieces(bytes)),
+        &mixed,
+    );
     let solids = [
         (
             "[[[0,0,0],[1,0,0],[2,0,0]], [[0,0,0],[0,0,1]]]",
@@ -233,6 +261,7 @@ fn the_letters_on_a_board_are_pieces_that_lie_there() {
     let cases = [
         (".A..\nAA..\n", "8 .#/##@0,0"),
         ("BBXX\n..X.\n", "8 1x2@0,0 ##/#.@0,2"),
+        ("XX.X\nX...\n", "!line 1: 'X'"),
         ("BBXX\n....\n", "6 1x2@0,0"),
         ("A,A,.\nA,#,+\n", "5 ##/#.@0,0"),
         ("AAA.\n....\n", "!line 1: 'A' does not have the shape"),
@@ -242,6 +271,11 @@ fn the_letters_on_a_board_are_pieces_that_lie_there() {
         places(own_box(Lattice::Square, "AA BB XX\nA     X\n")),
         &cases,
     );
+    let mut dashes = Reader::default();
+    dashes.free = Some("-".into());
+    let start = dashes.start_position(b"AA-o\nA--X\n", &own_box(Lattice::Square, "AA BB\nA\n"));
+    let start = start.unwrap().value;
+    assert_eq!((start.board.free_cells(), start.places().len()), (6, 1));
     let numbers = [("11..\n1...\n", "8 ##/#.@0,0"), ("1100\n1000\n", "5 ")];
     check(places(own_box(Lattice::Square, "11 22\n1\n")), &numbers);
     let hexagons = [("    . A\n   . A .\n", "5 .#/#.@0,2")];
@@ -280,6 +314,10 @@ fn a_table_of_words_has_a_cell_for_each() {
         ("Jan Feb Mar\n1 2 3\n4        5\n", "!line 3: '5'"),
         ("Calendar\nJan Feb Mar\n", "!may be a title"),
         ("Jan .\n", "!'.' is no word"),
+        (r#"[["EU","NA",""],["1","2","3"]]"#, "..#/... 3@1,2"),
+        ("A Puzzle A Day\na b c d e\n", "!may be a title"),
+        ("0,0,1\n0,0,0\n", "!line 1: '0'"),
+        ("Jan,Feb\n1,-1\n", "!line 2: '-1'"),
     ];
     check(read, &cases);
 }
@@ -320,6 +358,10 @@ fn a_picture_of_blocks_needs_their_size_and_each_colour_is_a_piece() {
         (picture("../..", 2), "..../..../..../...."),
         (picture("..#/...", 10), "!blocks of 10x10 pixels"),
         (picture(&ruled, 1), "!ruled"),
+        (
+            picture(&ruled.replace('#', "g").replacen('.', "#", 1), 1),
+            "!ruled",
+        ),
         (picture("..g/...", 1), "!`threshold` 228"),
     ];
     check(|bytes| drawn(Reader::default().board(bytes)), &boards);

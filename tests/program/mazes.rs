@@ -79,6 +79,7 @@ fn two_gaps_are_the_start_and_the_goal() {
     let shell = Shell::new();
     shell.write("png", picture(3, [BLACK, WHITE, WHITE]));
     assert_eq!(solve(&shell, "png").0, 9 + 4 + 9);
+    assert_eq!(solve(&shell, "png --cell 3").0, 8);
     assert_eq!(solve(&shell, "png --to 6,3").0, 9 + 6 + 9);
     shell.write("shut", picture(3, [BLACK, BLACK, WHITE]));
     shell.refuses("tilecount maze shut", 2, &["no start"]);
@@ -124,6 +125,7 @@ fn a_mark_that_may_be_wall_or_floor_is_refused_until_it_is_named() {
     for (text, words, remedy, steps) in [
         ("#####\n#SkE#\n#. .#\n", "line 2: 'k'", "--free '. k'", 2),
         ("S.k.E\n.....\n", "line 1: 'k'", "--free .", 6),
+        ("█████\n█S░E█\n█████\n", "line 2: '░'", "--free ░", 2),
         ("S--#\n##-#\nE--#\n", "line 1: '-'", "--free=-", 6),
         (
             "#####\n#S\tE#\n#####\n",
@@ -158,6 +160,7 @@ fn the_usual_walls_need_no_option() {
         ),
         ("+---+\n|S#E|\n|   |\n+---+\n", 4),
         ("┌───┐\n│S│E│\n│   │\n└───┘\n", 4),
+        ("  S..\n  ##.\n  E..\n", 6),
         ("S.X.E\n.....\n", 6),
         ("# # # #\nS     E\n", 3),
         ("Easy maze\nS..E\n####\n", 3),

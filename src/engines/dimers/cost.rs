@@ -42,7 +42,7 @@ impl DimerCost {
         Self {
             cells: instance.board.free_cells() as f64,
             width: instance.dimer_width(),
-            places_to_plan: if instance.is_rectangle() {
+            places_to_plan: if instance.is_uniform() {
                 0.0
             } else {
                 instance.board.volume() as f64
@@ -53,8 +53,7 @@ impl DimerCost {
             } else {
                 1.0
             },
-            is_frozen: instance.is_rectangle()
-                && instance.lattice().spec().allows.fixed_dimer_counts,
+            is_frozen: instance.is_uniform() && instance.lattice().spec().allows.fixed_dimer_counts,
             ring,
         }
     }

@@ -187,7 +187,7 @@ fn beats_a_scan(query: Query, instance: &Instance, limits: &Limits) -> Result<bo
     if only_a_scan_fits || is_scan_quicker {
         return Ok(false);
     }
-    if instance.is_rectangle() {
+    if instance.is_uniform() {
         return Ok(cost.states() > FEW_STATES as f64);
     }
     // Corridors and frozen parts have fewer states than their width suggests.

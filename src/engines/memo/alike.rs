@@ -24,7 +24,7 @@ pub(crate) fn likely_repeat_bytes(
     const GRAPH_BYTES_PER_NODE: f64 = 14.0;
 
     let rows_to_settle = 2 * instance.reach();
-    let is_long = instance.is_rectangle() && instance.rows() > rows_to_settle + LEAST_ROWS_LEFT;
+    let is_long = instance.is_uniform() && instance.rows() > rows_to_settle + LEAST_ROWS_LEFT;
     let nodes = states * instance.cols() as f64 * SHARE_OF_OPEN_SITES;
     let bytes = nodes * (GRAPH_BYTES_PER_NODE + value_words * size_of::<u64>() as f64);
     let fits = bytes <= repeat::MOST_BYTES as f64 && budget.could_hold(2 * bytes as u64);

@@ -178,7 +178,7 @@ fn trial_rows(instance: &Instance) -> usize {
 
 /// Gives the rows of a trial that gives up exactly if a count would.
 fn rows_to_foretell_count(instance: &Instance) -> usize {
-    if !instance.is_rectangle() {
+    if !instance.is_uniform() {
         return instance.rows();
     }
     // All rows are alike, so new states come only from counters, which may take a tile each.

@@ -107,7 +107,7 @@ fn a_tree_of_items_counts_as_backtracking_does() {
     for _ in 0..250 {
         let mut instance = random_instance(&PIECES, 4, random);
         instance.topology.wraps_cols = random.random_bool(0.15);
-        if instance.is_flat() && instance.is_rectangle() && random.random_bool(0.3) {
+        if instance.is_flat() && instance.is_uniform() && random.random_bool(0.3) {
             let rule = [Rule::Tatami, Rule::FaultFree].choose(random).unwrap();
             instance.rules = Rules::of(&[*rule]);
         }

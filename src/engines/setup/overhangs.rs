@@ -56,7 +56,7 @@ pub(crate) fn is_worth_a_look(instance: &Instance) -> bool {
     // In a layer of cubes, overhangs that share no cell may well overlap in their columns.
     let has_layers = instance.lattice().has_layers();
     let has_marks = !instance.rules.is_empty();
-    !instance.is_rectangle() && is_flat && is_wide && !has_layers && !has_marks && are_few(instance)
+    !instance.is_uniform() && is_flat && is_wide && !has_layers && !has_marks && are_few(instance)
 }
 
 /// Whether the overhangs can be listed in a moment.
@@ -84,7 +84,7 @@ pub(super) fn are_few(instance: &Instance) -> bool {
 pub(crate) fn work_of_all_passes(instance: &Instance, scheme: Scheme) -> Result<f64> {
     let overhangs = overhangs_by_line(instance)?;
     // The rows of a rectangle share one plan.
-    let cost_of_half = if instance.is_rectangle() {
+    let cost_of_half = if instance.is_uniform() {
         0.0
     } else {
         COST_OF_PLANNING_A_HALF

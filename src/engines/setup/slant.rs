@@ -37,8 +37,7 @@ pub(super) fn best_two(
     // A state has at most a height in each column.
     let most_states = (straight.reach() as f64).powf(straight.cols() as f64);
     let may_be_long = most_states * straight.rows() as f64 >= LEAST_WORK;
-    let may_gain =
-        !instance.is_rectangle() || instance.images().count() <= MOST_IMAGES_ON_RECTANGLE;
+    let may_gain = !instance.is_uniform() || instance.images().count() <= MOST_IMAGES_ON_RECTANGLE;
     if !may_be_long
         || !may_gain
         || !instance.grants(Shortcut::Slant)

@@ -88,7 +88,7 @@ fn better_of_single_and_paired(
         if share < best.1 {
             best = (paired, share);
         }
-        if share < GOOD_SHARE || instance.is_rectangle() {
+        if share < GOOD_SHARE || instance.is_uniform() {
             break;
         }
     }
@@ -101,7 +101,7 @@ fn may_pay(single: &Survey, instance: &Instance, ring: Ring) -> bool {
         Ring::Exact => PLANES_OF_EXACT_COUNT,
         Ring::Modulo(_) | Ring::Bound => PLANES_OF_RESIDUE,
     };
-    let margin = if instance.is_rectangle() {
+    let margin = if instance.is_uniform() {
         1.0
     } else {
         MARGIN_WHERE_ROWS_DIFFER

@@ -135,7 +135,7 @@ pub(super) fn without_mirror(scheme: Scheme, instance: &Instance) -> Scheme {
 /// A version 1 checkpoint stores no cut and is read by this one, so a better cut needs a function
 /// of its own.
 pub(crate) fn balanced_cut(instance: &Instance) -> usize {
-    if instance.is_rectangle() && instance.fold.is_none() {
+    if instance.is_uniform() && instance.fold.is_none() {
         return instance.cols() / 2;
     }
     let rows = 0..instance.rows().min(ROWS_TO_BALANCE);

@@ -97,7 +97,7 @@ impl Bidder for StripBidder {
 
     fn price(&self, tender: &mut Tender) -> Result<Option<Price>> {
         // No rewrite fills a hole.
-        if !tender.query.goal.is_total() || !tender.query.region.is_rectangle() {
+        if !tender.query.goal.is_total() || !tender.query.region.is_uniform() {
             return Ok(None);
         }
         let instance = &tender.setup()?.instance;

@@ -1,29 +1,29 @@
 //! Boards from text.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use super::cell::mark_of;
 use super::cutting::{Cutting, are_loose};
 use super::form::Block;
+use super::framed::FramedGrid;
 use super::free::Free;
-use super::grid::{FramedGrid, Grid};
+use super::grid::Grid;
 use super::legend::{Role, Sketch, empty_cell};
 use super::reader::{ReadAs, Reader};
 use super::reading::Reading;
-use super::start::{CROSSES, PieceBox, StartPosition};
+use super::start::{CROSSES, Laying, PieceBox, StartPosition};
 use super::text::excerpt;
 use super::{coordinates, slanted};
 use crate::error::{Error, Result};
 use crate::grid::{Bitboard, Board, Cell, Lattice};
 use crate::message::message;
-use crate::model::TileSet;
 use crate::setting::Setting;
 
-/// Reads a board, on which pieces of the `tiles` may be laid.
+/// Reads a board, on which some of the pieces may be laid.
 pub(super) fn read(
     blocks: &[Block],
     reader: &Reader,
-    tiles: &TileSet,
+    pieces: &PieceBox,
 ) -> Result<Reading<StartPosition>> {
     let lattice = reader.lattice;
     if lattice.has_pointed_cells() && reader.free.is_some() {
@@ -33,25 +33,26 @@ pub(super) fn read(
             Setting::Lattice
         )));
     }
-    let as_grid = || read_grid(blocks, reader, tiles);
-    let Some(list) = coordinates::of_one_grid(blocks, reader) else {
-        return as_grid();
-    };
-    let as_coordinates = || Ok(Reading::without_notes(list.board(reader)?.into()));
-    coordinates::settle(std::slice::from_ref(&list), reader, as_grid, as_coordinates)
+    let as_grid = || read_grid(blocks, reader, pieces);
+    coordinates::or_grid(blocks, reader, as_grid, |shape| {
+        Ok(Board::from(shape).into())
+    })
 }
 
-fn read_grid(blocks: &[Block], reader: &Reader, tiles: &TileSet) -> Result<Reading<StartPosition>> {
-    let pieces = PieceBox::of(tiles);
-    let found = FramedGrid::find(blocks, reader, &pieces.names)?;
+fn read_grid(
+    blocks: &[Block],
+    reader: &Reader,
+    pieces: &PieceBox,
+) -> Result<Reading<StartPosition>> {
+    let found = FramedGrid::find(blocks, reader, &pieces.names())?;
     if !pieces.may_have_any_letter() || reader.free.is_some() {
-        return position_in(found, blocks, reader, &pieces);
+        return position_in(found, blocks, reader, pieces);
     }
     // A line of letters is a title only if it draws no pieces.
     let alphabet = String::from_iter(('A'..='Z').chain('a'..='z'));
     let untitled = FramedGrid::find(blocks, reader, &alphabet);
-    match untitled.and_then(|it| position_in(it, blocks, reader, &pieces)) {
-        Err(_) if found.has_title() => position_in(found, blocks, reader, &pieces),
+    match untitled.and_then(|it| position_in(it, blocks, reader, pieces)) {
+        Err(_) if found.has_title() => position_in(found, blocks, reader, pieces),
         position => position,
     }
 }
@@ -63,32 +64,39 @@ fn position_in(
     pieces: &PieceBox,
 ) -> Result<Reading<StartPosition>> {
     let (mut grid, notes) = found.checked(reader)?;
+    let lattice = reader.lattice;
     let free = reader.free.as_deref();
     let free = free.map(|named| Free::named(named, grid.cutting, &grid.rows));
-    let mut lettered = match free {
-        Some(_) => BTreeMap::new(),
-        None => pieces.lettered_cells(&grid),
-    };
-    grid.is_matrix &= grid.has_zero || lettered.is_empty();
-    let position_with = |lettered: &BTreeMap<Cell, char>| {
-        let laid = String::from_iter(BTreeSet::from_iter(lettered.values()));
-        let role = (free.as_ref()).map_or(Role::Board { laid: &laid }, Role::Named);
-        let sketch = role.sketch(&grid, reader.lattice)?;
+    let mut lettered = pieces.lettered_cells(&grid, lattice, free.as_ref());
+    if !grid.has_zero && !lettered.is_empty() {
+        // Its digits are the names of pieces.
+        grid.is_matrix = false;
+    }
+    // Once the free marks are named, any other is covered unless it is a piece's whole name.
+    let may_cover = |it| CROSSES.contains(&it) || free.is_some() && !pieces.names().contains(it);
+    let position = loop {
+        let laid = &String::from_iter(BTreeSet::from_iter(lettered.values()));
+        let sketch = Role::Board {
+            free: free.as_ref(),
+            laid,
+        }
+        .sketch(&grid, lattice)?;
         let first_free = sketch.inside.cells().next();
         if first_free.is_none() {
             check_is_meant_to_be_covered(blocks, &grid, reader)?;
         }
-        let board = board_of(&grid, sketch, reader.lattice, |it| {
-            lettered.contains_key(&it)
-        })?;
-        pieces.lay(board, &grid, lettered, first_free.unwrap_or_default())
+        let board = board_of(&grid, sketch, lattice, |it| lettered.contains_key(&it))?;
+        match pieces.lay(
+            board,
+            &grid,
+            &lettered,
+            first_free.unwrap_or_default(),
+            may_cover,
+        )? {
+            Laying::Done(position) => break position,
+            Laying::Covered(letters) => lettered.retain(|_, it| !letters.contains(it)),
+        }
     };
-    let mut position = position_with(&lettered);
-    if position.is_err() && lettered.values().any(|letter| CROSSES.contains(letter)) {
-        lettered.retain(|_, letter| !CROSSES.contains(letter));
-        position = position_with(&lettered);
-    }
-    let position = position?;
     if !free.is_some_and(|free| free.has(" ")) {
         check_blanks_are_gaps(&grid, reader)?;
     }

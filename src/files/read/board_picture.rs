@@ -8,23 +8,16 @@ use super::reader::Reader;
 use super::scale::{Scale, Sides};
 use crate::error::{Error, Result};
 use crate::grid::{Bitboard, Board};
-use crate::message::message;
-use crate::setting::Setting;
 
 /// The keyword of a `tEXt` chunk such as `6x8 in 242x322`, which `tilecount board` writes.
 const SIZE_KEYWORD: &str = "tilecount board";
 /// `tilecount board` gives optional cells this colour, by which they are read back.
 pub(crate) const OPTIONAL_COLOUR: [u8; 3] = [214, 228, 246];
-/// The cells between ruled lines have at least this many pixels to a side.
-const LEAST_RULED_SIDE: usize = 4;
 
 pub(super) fn read(bytes: &[u8], reader: &Reader) -> Result<Board> {
     let Some(statement) = statement(bytes) else {
         let light = picture::read_light(bytes, reader.threshold)?;
-        if reader.cell.is_none() {
-            check_is_not_ruled(&light)?;
-        }
-        return Ok(reduced(light, reader.cell)?.into());
+        return Ok(reduced(bytes, light, reader.cell)?.into());
     };
     let light = picture::select(bytes, |_, pixel| pixel.is_light(reader.threshold))?;
     let scale = stated_scale(&statement, (light.rows(), light.cols()))?;
@@ -35,30 +28,16 @@ pub(super) fn read(bytes: &[u8], reader: &Reader) -> Result<Board> {
 
 /// Reads the dark cells, which are those of a shape.
 pub(super) fn read_dark(bytes: &[u8], side: Option<NonZeroUsize>) -> Result<Bitboard> {
-    reduced(picture::read_light(bytes, None)?.complement(), side)
+    reduced(bytes, picture::read_light(bytes, None)?.complement(), side)
 }
 
-fn reduced(pixels: Bitboard, side: Option<NonZeroUsize>) -> Result<Bitboard> {
+pub(super) fn reduced(
+    bytes: &[u8],
+    pixels: Bitboard,
+    side: Option<NonZeroUsize>,
+) -> Result<Bitboard> {
     let differ = |one, other| pixels.contains(one) != pixels.contains(other);
-    Scale::of((pixels.rows(), pixels.cols()), side, differ)?.reduce(pixels)
-}
-
-/// Fails if a dark line across the picture and one down it close a square of some size in its
-/// corner, as those of ruled paper do.
-fn check_is_not_ruled(light: &Bitboard) -> Result<()> {
-    let (rows, cols) = (light.rows(), light.cols());
-    let is_dark_row = |&row: &usize| light.row(row).iter().all(|&word| word == 0);
-    let is_dark_col = |&col: &usize| (0..rows).all(|row| !light.contains((row, col)));
-    let inner = |length: usize| LEAST_RULED_SIDE..length.saturating_sub(LEAST_RULED_SIDE);
-    let first_row = inner(rows).find(is_dark_row);
-    if first_row.is_none() || first_row != inner(cols).find(is_dark_col) || light.is_empty() {
-        return Ok(());
-    }
-    Err(Error::input(message!(
-        "the picture may be ruled into blocks of pixels; give the side of a cell with {}, which is \
-         1 if each pixel is one",
-        Setting::Cell
-    )))
+    Scale::of(bytes, (pixels.rows(), pixels.cols()), side, differ)?.reduce(pixels)
 }
 
 fn statement(bytes: &[u8]) -> Option<String> {

@@ -1,9 +1,10 @@
 //! Lists as programs write and print them: in Python, NumPy, C, Java and MATLAB.
 
-use super::cell::{QUOTES, fields, is_filler, value_of};
+use super::cell::{QUOTES, fields, is_digits, is_filler, value_of};
 use super::form::{Block, BlockKind, Form};
-use super::lists::{Lister, MOST_DEPTH, Node, first_string, skip_punctuation, too_deep};
+use super::lists::{Lister, MOST_DEPTH, Node, too_deep};
 use super::text::{Line, SAMPLE, offset_in, sample};
+use super::tokens::{first_string, skip_punctuation};
 use crate::error::Result;
 
 const OPENERS: [char; 3] = ['[', '(', '{'];
@@ -98,8 +99,10 @@ fn statement<'a>(lister: Lister<'a, '_>, first: &Line<'a>) -> Result<(Node<'a>, 
             start = offset_in(text, rest);
             continue;
         }
-        // A word may follow the list, as NumPy's `dtype` does.
-        if !rest.is_empty() && (!rest.starts_with(char::is_alphabetic) || rest.contains('[')) {
+        // A word may follow the list, as NumPy's `dtype` does, but no number that could be a count.
+        let mut words = rest.split(|mark: char| !mark.is_alphanumeric());
+        let has_number = words.any(|word| is_digits(word.trim_start_matches('x')));
+        if has_number || rest.contains('[') || rest.starts_with(|it: char| !it.is_alphabetic()) {
             return Err(lister.stray(rest));
         }
         let may_go_on = rest_of_line.contains(',') || is_row && !has_line_of_several;
@@ -107,10 +110,16 @@ fn statement<'a>(lister: Lister<'a, '_>, first: &Line<'a>) -> Result<(Node<'a>, 
         let unnamed = |next: &&Line| next.text.trim_start().starts_with(OPENERS);
         match next.filter(unnamed).and_then(|it| start_of_list(text, it)) {
             Some(next) => start = next,
-            None if lists.len() > 1 => {
-                return Ok((Node::Nested(vec![(key, Node::Nested(lists))]).named(), line));
+            None => {
+                let whole = match lists.len() {
+                    1 => lists.remove(0).1,
+                    _ => Node::Nested(lists),
+                };
+                return Ok(match key {
+                    Some(_) => (Node::Nested(vec![(key, whole)]), line),
+                    None => (whole, line),
+                });
             }
-            None => return Ok((Node::Nested(vec![(key, lists.remove(0).1)]).named(), line)),
         }
     }
 }

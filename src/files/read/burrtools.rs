@@ -1,5 +1,6 @@
 //! The puzzles of BurrTools: XML, usually packed by gzip.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 
 use flate2::read::GzDecoder;
@@ -109,14 +110,19 @@ pub(crate) fn read(bytes: &[u8], number: Option<usize>) -> Result<(Board, TileSe
     }
 
     let mut tiles = TileSet::on(Lattice::Cube);
+    let has_coloured_result = result.has_colours();
+    let mut used = BTreeSet::new();
     for usage in &task.shapes.all {
+        if !used.insert(usage.shape) {
+            return Err(damaged("a piece is listed twice"));
+        }
         let piece = voxels(usage).ok_or_else(|| damaged("a piece is none of its shapes"))?;
         let (least, most) = match (usage.count, usage.least, usage.most) {
             (Some(count), ..) => (count, count),
             (None, Some(least), Some(most)) if least <= most => (least, most),
             _ => return Err(damaged("a piece has no count")),
         };
-        if piece.has_colours() && result.has_colours() {
+        if has_coloured_result && piece.has_colours() {
             return Err(Error::input(
                 "colour constraints are not read; take the colours off the result",
             ));

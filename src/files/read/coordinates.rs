@@ -2,16 +2,23 @@
 
 use std::collections::BTreeSet;
 
-use super::cell::fields;
-use super::form::{Block, BlockKind};
+use super::cell::{fields, is_filler};
+use super::form::{self, Block, BlockKind};
+use super::frame::skipped_title;
+use super::keys::Key;
 use super::reader::{ReadAs, Reader};
+use super::reading::Reading;
 use super::text::{Line, excerpt};
+use super::titles::{is_comment, is_prose};
 use crate::error::Result;
-use crate::grid::{Board, Vector};
+use crate::grid::{Lattice, Vector};
 use crate::message::message;
 use crate::model::Shape;
 use crate::setting::Setting;
 
+const AXES: &str = "x y z r c row col column layer";
+pub(super) const NO_LIST: &str =
+    "coordinates are all pairs of whole numbers, or on a lattice with layers all triples";
 /// Fewer tuples of 0 and 1 than this are as likely the rows of a matrix.
 const LEAST_TELLING_TUPLES: usize = 3;
 
@@ -23,38 +30,84 @@ pub(super) struct List<'a> {
     has_header: bool,
 }
 
-/// Gives the list that is a file's one grid, if it could be one.
-pub(super) fn of_one_grid<'a>(blocks: &[Block<'a>], reader: &Reader) -> Option<List<'a>> {
-    let mut lists = blocks.iter().filter(|block| block.kind != BlockKind::Text);
-    let (None, Some(block)) = (lists.clone().nth(1), lists.next().or(blocks.first())) else {
-        return None;
+/// Reads the one grid of a file: as it stands, or as a shape if it is a list of cells.
+pub(super) fn or_grid<T>(
+    blocks: &[Block],
+    reader: &Reader,
+    as_grid: impl FnOnce() -> Result<Reading<T>>,
+    of_shape: impl FnOnce(Shape) -> Result<T>,
+) -> Result<Reading<T>> {
+    let (mut lines, lists) = form::lines_and_lists(blocks);
+    let is_title = |line: &Line| !is_header(line) && (is_comment(line) || is_prose(line, None));
+    let top = lines
+        .iter()
+        .take_while(|it| it.is_empty() || is_title(it))
+        .count();
+    let titles = Vec::from_iter(lines.drain(..top).filter(|it| !it.is_empty()));
+    let list = match lists[..] {
+        _ if reader.free.is_some() && reader.read_as != Some(ReadAs::Coordinates) => None,
+        [] => List::of(&lines, BlockKind::Text, reader.lattice),
+        [only] if lines.is_empty() => List::of(&only.lines, only.kind, reader.lattice),
+        _ => None,
     };
-    let is_wordy = |line: &Line| line.is_empty() || line.text.contains(char::is_alphabetic);
-    let mut others = blocks.iter().filter(|other| other.kind != block.kind);
-    let is_alone = others.all(|other| other.lines.iter().all(is_wordy));
-    List::of(&block.lines, block.kind, reader).filter(|_| is_alone && reader.free.is_none())
+    let Some(list) = list else {
+        return as_grid().map_err(|error| match reader.read_as {
+            Some(ReadAs::Coordinates) => error.and(NO_LIST),
+            _ => error,
+        });
+    };
+    settle(std::slice::from_ref(&list), reader, as_grid, || {
+        let shape = list.shape(reader)?;
+        if reader.read_as != Some(ReadAs::Coordinates) {
+            list.check_is_whole_board(lists.first().and_then(|it| it.key.as_deref()))?;
+        }
+        Ok(Reading::new(
+            of_shape(shape)?,
+            titles.iter().map(skipped_title).collect(),
+        ))
+    })
+}
+
+/// Whether the line names the columns of a list, as `x,y` does.
+pub(super) fn is_header(line: &Line) -> bool {
+    let is_axis = |word: &str| AXES.split(' ').any(|name| name.eq_ignore_ascii_case(word));
+    fields(line.text).all(is_axis) && fields(line.text).nth(1).is_some()
 }
 
 impl<'a> List<'a> {
-    pub fn of(lines: &[Line<'a>], kind: BlockKind, reader: &Reader) -> Option<Self> {
-        let lattice = reader.lattice;
+    pub fn of(lines: &[Line<'a>], kind: BlockKind, lattice: Lattice) -> Option<Self> {
         let mut rows = lines.iter().filter(|line| !line.is_empty()).peekable();
-        let is_header = |line: &&Line| fields(line.text).all(is_name_of_axis);
-        let has_header = rows.next_if(is_header).is_some();
+        let header = rows.next_if(|line| is_header(line));
+        let starts_with_column =
+            header.is_some_and(|it| it.text.trim_matches(is_filler).starts_with(['c', 'C']));
         let length = fields(rows.peek()?.text).take(4).count();
+        if lattice.is_slanted() || length == 3 && !lattice.has_layers() {
+            return None;
+        }
+        let number = |field: &str| {
+            field
+                .trim_end_matches(".0")
+                .parse::<i64>()
+                .ok()
+                .map(i128::from)
+        };
         let cell = |line: &Line<'a>| {
-            let numbers = fields(line.text).map(|it| it.parse::<i64>().ok().map(i128::from));
-            match numbers.collect::<Option<Vec<_>>>()?[..] {
-                [layer, row, col] if length == 3 => Some(([layer, row, col], *line)),
-                [row, col] if length == 2 => Some(([0, row, col], *line)),
+            let numbers: Vec<_> = fields(line.text)
+                .take(4)
+                .map(number)
+                .collect::<Option<_>>()?;
+            match numbers[..] {
+                _ if numbers.len() != length => None,
+                [layer, row, col] => Some(([layer, row, col], *line)),
+                [col, row] if starts_with_column => Some(([0, row, col], *line)),
+                [row, col] => Some(([0, row, col], *line)),
                 _ => None,
             }
         };
-        let suits_lattice = length == 2 && !lattice.is_slanted() || lattice.has_layers();
         Some(Self {
-            cells: suits_lattice.then(|| rows.map(cell).collect::<Option<_>>())??,
+            cells: rows.map(cell).collect::<Option<_>>()?,
             kind,
-            has_header,
+            has_header: header.is_some(),
         })
     }
 
@@ -72,7 +125,7 @@ impl<'a> List<'a> {
         }
         let stored = |&(position, _): &(Vector, Line)| lattice.geometry().drawn_at(position);
         let shape = Shape::of_cells(lattice, self.cells.iter().filter_map(stored))?;
-        if reader.read_as.is_none() && !shape.0.is_connected() {
+        if reader.read_as != Some(ReadAs::Coordinates) && !shape.0.is_connected() {
             return Err(first.fault(message!(
                 "the cells of this list are not connected; if that is meant, give {} coordinates",
                 Setting::ReadAs
@@ -81,8 +134,26 @@ impl<'a> List<'a> {
         Ok(shape)
     }
 
-    pub fn board(&self, reader: &Reader) -> Result<Board> {
-        self.shape(reader).map(Board::from)
+    /// Fails if its key may mean the holes of a board, or its first row may be the board's size.
+    fn check_is_whole_board(&self, key: Option<&str>) -> Result<()> {
+        let (far_corner, first) = self.cells[0];
+        let is_within = |cell: &Vector| (0..3).all(|axis| cell[axis] <= far_corner[axis]);
+        let doubt = match key {
+            Some(key) if !key.is_empty() && Key::of(key) != Key::Board => {
+                format!("{} may be the free cells or the covered ones", excerpt(key))
+            }
+            None if self.kind == BlockKind::Text
+                && self.cells.iter().all(|it| is_within(&it.0)) =>
+            {
+                "the first row may be a size or a cell".into()
+            }
+            _ => return Ok(()),
+        };
+        let advice = message!(
+            "if all these are the cells, give {} coordinates",
+            Setting::ReadAs
+        );
+        Err(first.fault(message!("{doubt}; {}", advice)))
     }
 
     fn repeat(&self) -> Option<&Line<'a>> {
@@ -117,11 +188,6 @@ impl<'a> List<'a> {
     }
 }
 
-fn is_name_of_axis(word: &str) -> bool {
-    let mut names = "x y z r c i j k row col column layer".split(' ');
-    names.any(|name| name.eq_ignore_ascii_case(word))
-}
-
 /// Takes the one reading of these lists that holds, or the one that the user has named.
 pub(super) fn settle<T>(
     lists: &[List],
@@ -132,19 +198,17 @@ pub(super) fn settle<T>(
     if reader.read_as == Some(ReadAs::Coordinates) {
         return as_coordinates();
     }
-    if reader.read_as.is_some() || lists.iter().all(List::is_plainly_a_matrix) {
+    if reader.takes_rows_as_they_are() || lists.iter().all(List::is_plainly_a_matrix) {
         return as_matrix();
     }
-    let has_repeat = || lists.iter().any(|list| list.repeat().is_some());
+    let are_binary = lists.iter().all(|it| it.is_binary() && !it.has_header);
     match (as_matrix(), as_coordinates()) {
-        (Err(error), Ok(_)) if lists.iter().all(|it| it.is_binary() && !it.has_header) => {
-            Err(error.and(message!(
-                "if these are coordinates, give {} coordinates",
-                Setting::ReadAs
-            )))
-        }
+        (Err(error), Ok(_)) if are_binary => Err(error.and(message!(
+            "if these are coordinates, give {} coordinates",
+            Setting::ReadAs
+        ))),
         (Ok(only), Err(_)) | (Err(_), Ok(only)) => Ok(only),
-        (Err(error), Err(_)) if has_repeat() => Err(error),
+        (Err(error), Err(_)) if are_binary => Err(error),
         (Err(error), Err(other)) => Err(error.and(message!("as coordinates, {}", other))),
         (Ok(_), Ok(_)) => Err(lists[0].cells[0].1.fault(message!(
             "this may be a list of coordinates or a matrix; give {} coordinates or {} matrix",

@@ -9,8 +9,8 @@ use super::cell::{
     characters, fields, has_several_marks, inside_quotes, is_binary, is_delimiter, is_digits,
     is_filler, is_invisible, mark_of, value_of,
 };
-use super::lists::first_string;
 use super::text::{Line, SAMPLE, sample};
+use super::tokens::first_string;
 use crate::arith::gcd;
 
 /// The comma is last, since beside either of the others it is a decimal point.

@@ -19,7 +19,7 @@ pub(super) trait Form {
 pub(super) struct Block<'a> {
     pub lines: Vec<Line<'a>>,
     pub kind: BlockKind,
-    /// The key or the variable that holds it.
+    /// The key or the variable that holds it. It is empty if that is no name, as `shape` is not.
     pub key: Option<String>,
     /// The plain fields of the object that holds it, such as a name or a count.
     pub fields: Vec<(String, Line<'a>)>,
@@ -51,6 +51,17 @@ impl<'a> Block<'a> {
             follows: false,
         }
     }
+}
+
+/// Gives the lines that are in no list, and the blocks that are lists.
+pub(super) fn lines_and_lists<'b, 'a>(
+    blocks: &'b [Block<'a>],
+) -> (Vec<Line<'a>>, Vec<&'b Block<'a>>) {
+    let (texts, lists): (Vec<_>, Vec<_>) = blocks.iter().partition(|it| it.kind == BlockKind::Text);
+    (
+        texts.iter().flat_map(|it| &it.lines).copied().collect(),
+        lists,
+    )
 }
 
 pub(super) fn blocks(text: &str) -> Result<Vec<Block<'_>>> {

@@ -149,7 +149,8 @@ impl<'a> SizeLine<'a> {
 
 fn two_numbers(line: &Line) -> Option<(u64, u64)> {
     let text = line.text.trim_matches(is_filler);
-    if text.len() > LONGEST_SIZE_LINE {
+    // `2,,3` is a row with an empty cell.
+    if text.len() > LONGEST_SIZE_LINE || text.matches([',', ';']).count() > 1 {
         return None;
     }
     // `parse` would let a `+` through, which is a corner in many drawings.

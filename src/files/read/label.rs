@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::cell::{QUOTES, is_digits, is_filler};
 use super::form::Block;
-use super::lists::is_among;
+use super::keys::Key;
 use super::text::{Line, excerpt, offset_in};
 use crate::error::Result;
 use crate::grid::Lattice;
@@ -12,8 +12,6 @@ use crate::model::{NamedShape, Shape, TileSet};
 
 /// A capital X is not among these, since `X5` is a pentomino.
 const TIMES: [char; 3] = ['x', '×', '*'];
-const NAME_KEYS: &str = "name id label letter";
-const COUNT_KEYS: &str = "count copies quantity qty amount";
 
 #[derive(Clone)]
 pub(super) struct Label<'a> {
@@ -59,7 +57,9 @@ impl<'a> Label<'a> {
         let (name, copies) = split_count(text).map_or((text, None), |(it, n)| (it, Some(n)));
         let starts_with_number = name.split_once(' ').is_some_and(|(it, _)| is_digits(it));
         let in_brackets = name.split_once(['(', '[']).unwrap_or_default().1;
-        if starts_with_number && !is_size(name) || in_brackets.contains(char::is_numeric) {
+        let is_bracketed_size = is_size(in_brackets.trim_end_matches([')', ']']));
+        let has_bracketed_number = in_brackets.contains(char::is_numeric) && !is_bracketed_size;
+        if starts_with_number || has_bracketed_number {
             return Err(line.fault(format!(
                 "the number in {} may be a count; write one as in 'L3 (2):', or else leave it out",
                 excerpt(text)
@@ -76,25 +76,16 @@ impl<'a> Label<'a> {
     /// Gives the label that a list has in its key and its fields, if it has one.
     pub fn of_list(block: &Block<'a>, first_row: &Line<'a>) -> Result<Option<Self>> {
         let mut label = Self::parse(first_row, block.key.as_deref().unwrap_or_default())?;
-        for known in NAME_KEYS.split(' ').rev() {
-            let field = block.fields.iter().find(|(key, _)| is_among(known, key));
-            if let Some((_, value)) = field {
-                let named = Self::parse(value, value.text.trim_matches(QUOTES))?;
-                label.name = named.name;
-                label.copies = named.copies.or(label.copies);
-            }
-        }
-        for (key, value) in &block.fields {
+        // A name goes before an id.
+        let mut fields = Vec::from_iter(block.fields.iter().rev());
+        fields.sort_by_key(|(key, _)| key.eq_ignore_ascii_case("name"));
+        for (key, value) in fields {
             let bare = value.text.trim_matches(QUOTES);
-            let is_remark = bare != value.text && !is_digits(bare);
-            if is_among(COUNT_KEYS, key) {
-                let copies = TileSet::parse_supply(bare).map_err(|error| value.fault(error))?;
-                label.copies = Some(copies);
-            } else if !is_remark && !is_among(NAME_KEYS, key) {
-                return Err(value.fault(format!(
-                    "the field {} is not read; remove it, or call it 'count' if it is one",
-                    excerpt(key)
-                )));
+            if Key::of(key) == Key::Name {
+                let named = Self::parse(value, bare)?;
+                (label.name, label.copies) = (named.name, label.copies.or(named.copies));
+            } else if Key::of(key) == Key::Count {
+                label.copies = Some(TileSet::parse_supply(bare).map_err(|it| value.fault(it))?);
             }
         }
         Ok((label.name.is_some() || label.copies.is_some()).then_some(label))
@@ -125,11 +116,12 @@ fn split_count(text: &str) -> Option<(&str, RangeInclusive<u64>)> {
     // The x of `Box2` is part of its name, and so is that of `2x3`.
     let after = text.rsplit_once(TIMES);
     let after = after.filter(|(name, _)| !name.ends_with(char::is_lowercase));
-    let before = text.split_once(TIMES).map(|(count, name)| (name, count));
-    let (first_word, _) = text.split_once(' ').unwrap_or_default();
-    let is_one_size = is_size(text) && !is_size(first_word);
+    let (first_word, _) = text.split_once(' ').unwrap_or((text, ""));
+    let last_word = text.rsplit(' ').next().unwrap_or(text);
+    let after = after.filter(|_| !is_size(last_word));
+    let before = text.split_once(TIMES).filter(|_| !is_size(first_word));
+    let before = before.map(|(count, name)| (name, count));
     let splits = [in_brackets(), after, before].into_iter().flatten();
-    let splits = splits.filter(|_| !is_one_size);
     let mut numbers = splits.filter(|(_, count)| count.trim().starts_with(char::is_numeric));
     numbers.find_map(|(name, count)| Some((name.trim(), TileSet::parse_supply(count.trim()).ok()?)))
 }
@@ -154,6 +146,9 @@ mod tests {
             ("2x3 (2)", "2x3", Some(2..=2)),
             ("2x3 x2", "2x3", Some(2..=2)),
             ("1x2x2", "1x2x2", None),
+            ("2x2 square", "2x2 square", None),
+            ("bar 1x3", "bar 1x3", None),
+            ("O (2x2)", "O (2x2)", None),
             ("X5", "X5", None),
             ("Box2", "Box2", None),
             ("Piece 2", "Piece 2", None),

@@ -97,7 +97,7 @@ fn side_by_side<'a>(rows: &[Line<'a>], reader: &Reader) -> Layers<'a> {
         && (are_alike || widths.iter().max() == Some(&(pitch - 1)))
         && rows.iter().all(|line| line.is_ascii);
     let are_cells = are_loose(rows) || are_values(rows) || Cutting::delimited(rows).is_some();
-    if !are_strips || are_cells || reader.read_as.is_some() {
+    if !are_strips || are_cells || reader.takes_rows_as_they_are() {
         return vec![rows.to_vec()];
     }
     let layer = |&start: &usize| {

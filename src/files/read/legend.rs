@@ -18,12 +18,12 @@ const TILE_CELLS: &str = "#*Xx█■⬛";
 /// What a grid is read as.
 #[derive(Clone, Copy)]
 pub(super) enum Role<'a> {
-    /// A board in the usual marks. These letters are free cells too, on which pieces lie.
+    /// A board in the usual marks, unless the `free` ones are named. Pieces lie on the cells with the
+    /// `laid` letters, which are free too.
     Board {
+        free: Option<&'a Free<'a>>,
         laid: &'a str,
     },
-    /// A board or a maze whose free cells the user has named.
-    Named(&'a Free<'a>),
     Tile,
 }
 
@@ -32,9 +32,9 @@ enum Meaning {
     /// A free cell of a board, or a cell of a tile.
     Inside,
     Optional,
-    /// A covered cell of a board, or a gap in a tile.
+    /// A covered cell of a board.
     Outside,
-    /// No cell is here.
+    /// No cell is here, or it is a gap in a tile.
     Blank,
 }
 
@@ -46,7 +46,7 @@ pub(super) struct Sketch {
     /// The free cells of a board, optional ones too, or the cells of a tile.
     pub inside: Bitboard,
     pub optional: Bitboard,
-    /// The covered cells and the gaps that are drawn with a mark.
+    /// The covered cells of a slanted board.
     pub outside: Bitboard,
     pub pointing_up: Bitboard,
 }
@@ -89,20 +89,27 @@ impl Role<'_> {
     fn meaning(self, text: &str, grid: &Grid, lattice: Lattice) -> Meant {
         use Meaning::{Blank, Inside, Optional, Outside};
         let mark = mark_of(text);
-        match (self, mark) {
-            (Self::Named(free), _) if free.has(text) && !lattice.is_slanted() => Ok(Inside),
-            (_, Some(' ')) if grid.has_zero => Err(missing_value()),
-            (Self::Board { .. }, Some(' ')) if text.is_empty() => Err(empty_cell()),
-            (_, Some(' ')) => Ok(Blank),
+        let Self::Board { free, laid } = self else {
+            return match mark {
+                Some(' ') if grid.has_zero => Err(missing_value()),
+                Some('\t' | ',' | ';') if lattice.is_slanted() => Err(NO_TABLE.into()),
+                _ if is_gap(text) => Ok(Blank),
+                Some(mark) => in_tile(mark, grid, lattice),
+                None => Err(no_single_cell(grid.cutting)),
+            };
+        };
+        match (free, mark) {
             (_, Some('\t' | ',' | ';')) if lattice.is_slanted() => Err(NO_TABLE.into()),
-            (Self::Named(free), _) if free.has(text) => Ok(Inside),
-            (Self::Named(_), _) if is_one_cell(text, grid) => Ok(Outside),
-            (Self::Board { laid }, Some(mark)) if laid.contains(mark) => Ok(Inside),
-            (Self::Board { .. }, Some('+')) => Ok(Optional),
-            (Self::Board { .. }, Some(mark)) => in_board(mark, grid, lattice),
-            (Self::Tile, _) if is_gap(text) => Ok(Outside),
-            (Self::Tile, Some(mark)) => in_tile(mark, grid, lattice),
-            (Self::Board { .. }, None) if value_of(text).is_some() => Err(other_value()),
+            (_, Some(' ')) if lattice.is_slanted() => Ok(Blank),
+            (Some(free), _) if free.has(text) => Ok(Inside),
+            (_, Some(' ')) if grid.has_zero => Err(missing_value()),
+            (None, Some(' ')) if text.is_empty() => Err(empty_cell()),
+            (_, Some(' ')) => Ok(Blank),
+            (_, Some(mark)) if laid.contains(mark) => Ok(Inside),
+            (Some(_), _) if is_one_cell(text, grid) => Ok(Outside),
+            (None, Some('+')) => Ok(Optional),
+            (None, Some(mark)) => in_board(mark, grid, lattice),
+            (None, None) if value_of(text).is_some() || is_gap(text) => Err(other_value()),
             _ => Err(no_single_cell(grid.cutting)),
         }
     }
@@ -206,7 +213,8 @@ fn unknown_in_board(mark: char) -> Message {
         '*' => "it is a cell to some programs and an obstacle to others, so ".into(),
         '^' | 'v' => message!("for triangles, set {}, or else ", Setting::Lattice),
         '-' => message!("for layers, set {}, or else ", Setting::Lattice),
-        _ if mark.is_alphanumeric() => "it is the letter of no piece in the box, so ".into(),
+        _ if mark.is_numeric() => "remove the line if it is no row, or else ".into(),
+        _ if mark.is_alphabetic() => "if it is no piece that lies there, ".into(),
         _ => Message::default(),
     };
     message!(

@@ -1,17 +1,15 @@
 //! Nested lists as blocks. An innermost list is a row, or else a list of strings that are rows.
 
-use super::cell::{QUOTES, inside_quotes, mark_of, value_of};
+use super::cell::{has_several_marks, inside_quotes, mark_of, value_of};
 use super::form::{Block, BlockKind};
+use super::keys::{Key, check_field, check_has_one_shape};
 use super::text::{Line, excerpt, offset_in};
 use super::titles::is_one_word;
+use super::tokens::{first_string, is_punctuation, skip_punctuation};
 use crate::error::{Error, Result};
 
 /// A box of solids in an object is some six lists deep. The readers recurse, and so need a limit.
 pub(super) const MOST_DEPTH: usize = 32;
-/// These keys say what a list is, and not which piece.
-const GENERIC_KEYS: &str = "shape cells grid matrix coords coordinates pattern rows drawing blocks";
-/// These say nothing that changes a count.
-const IDLE_KEYS: &str = "color colour rgb width height cols size area";
 
 /// A value in a list. Its texts are slices of the file.
 pub(super) enum Node<'a> {
@@ -21,16 +19,6 @@ pub(super) enum Node<'a> {
     Flat(&'a str),
     /// The items of any other list or of an object, each with any key.
     Nested(Vec<(Option<String>, Self)>),
-}
-
-impl Node<'_> {
-    /// Gives a statement's one item as it is, unless that has a name.
-    pub fn named(self) -> Self {
-        match self {
-            Self::Nested(mut items) if matches!(items[..], [(None, _)]) => items.remove(0).1,
-            named => named,
-        }
-    }
 }
 
 pub(super) fn too_deep() -> Error {
@@ -65,16 +53,13 @@ impl<'a> Lister<'a, '_> {
         let mut keys_of_lists = Vec::new();
         for (key, item) in items {
             match (key, item) {
-                (Some(key), _) if is_among(IDLE_KEYS, &key) => {}
-                (Some(key), Node::Plain(_)) if key == "rows" => {}
+                (Some(key), _) if Key::of(&key) == Key::Idle => {}
                 (Some(key), Node::Plain(value)) => fields.push((key, self.row(value))),
                 (key, item) => {
                     let mut inner = self.blocks(item)?;
                     are_grids &= key.is_none() && matches!(&inner[..], [one] if one.is_bare());
-                    keys_of_lists.extend(
-                        key.clone()
-                            .zip(inner.first().and_then(|it| it.lines.first().copied())),
-                    );
+                    let first_row = inner.first().and_then(|it| it.lines.first().copied());
+                    keys_of_lists.extend(key.clone().zip(first_row));
                     name_sole_list(&mut inner, key);
                     blocks.extend(inner);
                 }
@@ -84,17 +69,20 @@ impl<'a> Lister<'a, '_> {
         if are_grids {
             blocks.iter_mut().skip(1).for_each(|it| it.follows = true);
         }
+        let grid = blocks.first().filter(|_| blocks.len() == 1);
+        for (key, value) in &fields {
+            check_field(key, value, grid)?;
+        }
         if let Some(first) = sole_list(&mut blocks) {
             first.fields.extend(fields);
-        } else if let Some((_, value)) = fields.iter().find(|(_, it)| is_drawing(it.text)) {
-            return Err(value.fault("a drawing in one string is not read; give a list of its rows"));
         }
         Ok(blocks)
     }
 
     /// Gives the items as rows, if each is a list of cells.
     fn rows_among(self, items: &[(Option<String>, Node<'a>)]) -> Option<Vec<Line<'a>>> {
-        let is_cell = |string: &&str| is_one_word(string) || is_number(string);
+        let is_cell =
+            |string: &&str| !has_several_marks(string) || is_one_word(string) || is_number(string);
         let row = |item: &(Option<String>, Node<'a>)| match item {
             (None, Node::Flat(inside)) => {
                 let are_cells = rows_as_strings(inside).is_none_or(|it| it.iter().all(is_cell));
@@ -152,23 +140,6 @@ impl Block<'_> {
     }
 }
 
-pub(super) fn is_among(keys: &str, key: &str) -> bool {
-    keys.split(' ').any(|known| known.eq_ignore_ascii_case(key))
-}
-
-/// Fails if an object has another list beside its shape, which would be taken for a piece.
-fn check_has_one_shape(lists: &[(String, Line)]) -> Result<()> {
-    let shape = lists
-        .iter()
-        .position(|(key, _)| is_among(GENERIC_KEYS, key));
-    match shape.and_then(|shape| lists.get(usize::from(shape == 0))) {
-        Some((key, row)) => {
-            Err(row.fault(format!("the field {} is not read; remove it", excerpt(key))))
-        }
-        None => Ok(()),
-    }
-}
-
 /// Gives the first of the blocks, if they are one grid or one list of grids.
 fn sole_list<'b, 'a>(blocks: &'b mut [Block<'a>]) -> Option<&'b mut Block<'a>> {
     let (first, others) = blocks.split_first_mut()?;
@@ -181,7 +152,7 @@ fn name_sole_list(blocks: &mut [Block], key: Option<String>) {
         && first.key.as_ref().is_none_or(String::is_empty)
         && let Some(key) = key
     {
-        first.key = Some(if is_among(GENERIC_KEYS, &key) {
+        first.key = Some(if Key::of(&key).is_generic() {
             String::new()
         } else {
             key
@@ -192,35 +163,6 @@ fn name_sole_list(blocks: &mut [Block], key: Option<String>) {
 /// Whether a string is a number that cannot be a row of 0 and 1, as a calendar's `"24"` is.
 fn is_number(string: &str) -> bool {
     value_of(string).is_some() && !string.bytes().all(|byte| b"01.".contains(&byte))
-}
-
-fn is_drawing(value: &str) -> bool {
-    value.contains(['#', '*']) && value.chars().all(|mark| "\"'#*. /\\n".contains(mark))
-}
-
-fn is_punctuation(mark: char) -> bool {
-    matches!(mark, ',' | ';') || mark.is_whitespace()
-}
-
-/// Skips what may stand between the items of a list: commas, blanks and comments.
-pub(super) fn skip_punctuation(mut text: &str) -> &str {
-    loop {
-        text = text.trim_start_matches(is_punctuation);
-        let remark = text.strip_prefix('#').map(|it| it.trim_start_matches(' '));
-        let is_remark = remark.is_some_and(|it| it.starts_with(char::is_alphanumeric));
-        if !is_remark && !text.starts_with("//") {
-            return text;
-        }
-        text = &text[text.find(['\n', '\r']).unwrap_or(text.len())..];
-    }
-}
-
-/// Gives the string that the text starts with, quotes included.
-pub(super) fn first_string(text: &str) -> Option<&str> {
-    let quote = text.chars().next().filter(|mark| QUOTES.contains(mark))?;
-    let length = text[1..].find([quote, '\n', '\r'])?;
-    let string = &text[..length + 2];
-    string.ends_with(quote).then_some(string)
 }
 
 /// Gives the strings of a list that has nothing else, if any is too long to be one cell.

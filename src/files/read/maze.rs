@@ -5,10 +5,10 @@ use std::io::{self, Write};
 use super::maze_rows::write_if_full;
 use super::maze_text::MazeText;
 use super::outer_wall::OuterWall;
-use super::picture;
 use super::reader::Reader;
 use super::reading::Reading;
 use super::text::excerpt;
+use super::{board_picture, picture};
 use crate::error::{Error, Result};
 use crate::grid::{Bitboard, Cell, Lattice, flood, neighbours};
 use crate::message::{Message, message};
@@ -36,23 +36,28 @@ pub struct Maze<'a> {
 #[derive(Clone, Debug)]
 enum MazeSource<'a> {
     Text(MazeText<'a>),
-    Png(&'a [u8]),
+    /// A picture keeps its bytes if its pixels are the cells.
+    Png(Option<&'a [u8]>),
 }
 
 impl Reader {
     /// Reads a maze of squares. In a drawing, space and `.` are free. So are the start, which is
     /// every `*` or else a lone `S`, and the goal, which is a lone `E`. A PNG has a cell for each
-    /// pixel. [`Maze::check_marks`] refuses the marks that may be wall or floor.
+    /// pixel, unless [`Self::cell`] is given. [`Maze::check_marks`] refuses the marks that may be wall or floor.
     pub fn maze<'a>(&self, bytes: &'a [u8]) -> Result<Reading<Maze<'a>>> {
         let reader = Self {
             lattice: Lattice::Square,
             ..self.clone()
         };
         if reader.is_picture_of_floor(bytes)? {
-            let open = picture::read_light(bytes, self.threshold)?;
+            let mut open = picture::read_light(bytes, self.threshold)?;
+            let side = self.cell.filter(|side| side.get() > 1);
+            if side.is_some() {
+                open = board_picture::reduced(bytes, open, side)?;
+            }
             let has_no_wall = open.len() == open.rows() as u64 * open.cols() as u64;
             let notes = Vec::from_iter(has_no_wall.then(|| "the picture has no wall".into()));
-            let source = MazeSource::Png(bytes);
+            let source = MazeSource::Png(side.is_none().then_some(bytes));
             return Ok(Reading::new(Maze { open, source }, notes));
         }
         Ok(MazeText::read(bytes, &reader)?.map(|(text, mut open)| {
@@ -164,7 +169,8 @@ impl<'a> Maze<'a> {
                     self.open.insert(cell);
                 }
             }
-            MazeSource::Png(bytes) => {
+            MazeSource::Png(None) => {}
+            MazeSource::Png(Some(bytes)) => {
                 if let Some(patch) = picture::mark_at(bytes, cell, &self.open)? {
                     self.open.toggle(&patch, (0, 0));
                 }

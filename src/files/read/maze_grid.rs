@@ -4,8 +4,9 @@ use super::cell::mark_of;
 use super::cutting::{Cutting, is_blank, marked_columns};
 use super::form::{Block, BlockKind};
 use super::frame::{SizeLine, single_spaced, skipped_title};
+use super::framed::{FramedGrid, no_grid};
 use super::free::names_blanks;
-use super::grid::{FramedGrid, Grid, no_grid};
+use super::grid::Grid;
 use super::legend::{empty_cell, is_one_cell, missing_value, no_single_cell};
 use super::moving_ai;
 use super::reader::{ReadAs, Reader};
@@ -25,13 +26,7 @@ pub(super) fn find<'a>(
     blocks: &[Block<'a>],
     reader: &Reader,
 ) -> Result<Reading<(Grid<'a>, &'static str)>> {
-    if let [
-        map @ Block {
-            kind: BlockKind::Map,
-            ..
-        },
-    ] = blocks
-    {
+    if let Some(map) = blocks.iter().find(|it| it.kind == BlockKind::Map) {
         let grid = Grid::cut_by(Cutting::AS_IT_STANDS, vec![map.lines.clone()]);
         return Ok(Reading::without_notes((grid, moving_ai::PASSABLE)));
     }
@@ -144,7 +139,22 @@ fn drawing<'a>(lines: &[Line<'a>], reader: &Reader) -> Result<Reading<(Grid<'a>,
     if let Some(size) = size {
         size.check(&grid.rows, grid.cols())?;
     }
-    Ok(Reading::new((grid, DRAWN_FLOOR), notes))
+    let floor = if has_only_a_margin_of_blanks(&grid.rows) {
+        "."
+    } else {
+        DRAWN_FLOOR
+    };
+    Ok(Reading::new((grid, floor), notes))
+}
+
+/// Whether the floor is dots, and the blanks only indent all the rows alike or trail them.
+fn has_only_a_margin_of_blanks(rows: &[Line]) -> bool {
+    let drawn = || rows.iter().filter(|line| !line.is_blank());
+    let indents = || drawn().map(|line| line.text.len() - line.text.trim_start().len());
+    drawn().any(|line| line.text.starts_with(' ') || line.text.ends_with(' '))
+        && indents().min() == indents().max()
+        && drawn().all(|line| !line.text.trim().contains(' '))
+        && drawn().any(|line| line.text.contains('.'))
 }
 
 /// Finds whether a blank follows each cell. That takes dots for the floor, or a wall along the top.
@@ -163,7 +173,7 @@ fn cutting_of_drawing(rows: &[Line], reader: &Reader) -> Result<Cutting> {
         return Ok(Cutting::AS_IT_STANDS);
     };
     let has_wall = 2 * marked_columns(top).count() > spaced.width(top) + 1;
-    if has_dots || has_wall || reader.free.is_some() || reader.read_as.is_some() {
+    if has_dots || has_wall || reader.free.is_some() || reader.takes_rows_as_they_are() {
         return Ok(spaced);
     }
     Err(top.fault(message!(

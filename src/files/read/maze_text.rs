@@ -86,7 +86,7 @@ impl<'a> MazeText<'a> {
             return Ok(None);
         }
         self.rows
-            .others(&self.text, open, |mark| self.walls.has(mark))
+            .others(&self.text, open, |mark| mark == ' ' || self.walls.has(mark))
             .map(Some)
     }
 

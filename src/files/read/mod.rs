@@ -10,13 +10,14 @@
 //!
 //! | Files | Job |
 //! |---|---|
-//! | [`reader`], [`reading`] | The public functions, their options, and what they return |
+//! | [`reader`], [`shorthands`], [`reading`] | The public functions, their options, and what they return |
 //! | [`text`], [`form`] | Numbered lines; and the trait by which each format finds its rows |
-//! | [`json`], [`brackets`], [`lists`], [`moving_ai`] | The formats, beside plain lines |
-//! | [`grid`], [`frame`], [`titles`], [`layers`], [`cutting`], [`cell`] | The one tokeniser: which lines are rows, and which characters are cells |
+//! | [`json`], [`brackets`], [`tokens`], [`lists`], [`keys`], [`moving_ai`] | The formats, beside plain lines |
+//! | [`grid`], [`cutting`], [`cell`] | Which characters of a row are its cells |
+//! | [`framed`], [`frame`], [`titles`], [`layers`] | Which lines are rows |
 //! | [`legend`], [`free`] | What the marks of a board or a tile mean |
 //! | [`board`], [`slanted`], [`start`], [`words`] | Boards: also of hexagons and triangles, with pieces laid, and with named cells |
-//! | [`drawings`], [`label`], [`tiles`], [`pieces`], [`parts`] | Files of several shapes |
+//! | [`drawings`], [`drawing_doubts`], [`label`], [`tiles`], [`pieces`], [`piece_marks`], [`parts`] | Files of several shapes |
 //! | [`coordinates`] | Lists of cells, for boards and shapes |
 //! | [`maze`], [`maze_grid`], [`maze_text`], [`walls`], [`maze_rows`], [`ascii`], [`outer_wall`] | Mazes |
 //! | [`picture`], [`scale`], [`board_picture`], [`piece_picture`] | PNG |
@@ -31,12 +32,15 @@ mod cell;
 mod coordinates;
 pub(crate) mod cutting;
 pub(crate) mod dlx;
+mod drawing_doubts;
 mod drawings;
 mod form;
 mod frame;
+mod framed;
 pub(crate) mod free;
 mod grid;
 mod json;
+mod keys;
 mod label;
 mod layers;
 mod legend;
@@ -49,20 +53,25 @@ mod moving_ai;
 mod outer_wall;
 mod parts;
 mod picture;
+mod piece_marks;
 mod piece_picture;
 mod pieces;
 mod reader;
 mod reading;
 mod scale;
+mod shorthands;
 mod slanted;
 mod start;
 pub(crate) mod text;
 mod tiles;
 mod titles;
+mod tokens;
 mod walls;
 mod words;
 
 pub use maze::Maze;
 pub use reader::{ReadAs, Reader};
 pub use reading::Reading;
+#[cfg(feature = "cli")]
+pub(crate) use start::PieceBox;
 pub use start::StartPosition;

@@ -94,7 +94,9 @@ pub(super) fn under_labels<'p>(
         return Ok(parts.into_iter().map(|part| vec![part]).collect());
     }
     let mut groups = vec![Vec::new(); labels.len()];
-    if let Cutting::Drawn { indent } = grid.cutting {
+    if labels.len() == 1 {
+        groups[0].extend(&parts);
+    } else if let Cutting::Drawn { indent } = grid.cutting {
         for &part in &parts {
             let column = indent + part.left();
             groups[labels[1..].partition_point(|label| label.column <= column)].push(part);

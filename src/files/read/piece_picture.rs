@@ -55,7 +55,7 @@ fn coloured_cells(bytes: &[u8], side: Option<NonZeroUsize>) -> Result<Part> {
     }
     let colour_at = |(row, col): Cell| pixels[row * whole.cols() + col];
     let differ = |one, other| colour_at(one) != colour_at(other);
-    let scale = Scale::of((whole.rows(), whole.cols()), side, differ)?;
+    let scale = Scale::of(bytes, (whole.rows(), whole.cols()), side, differ)?;
     let commonest = |cell| {
         let mut counts = BTreeMap::new();
         for pixel in scale.core(cell) {

@@ -1,9 +1,8 @@
 //! A box of puzzle pieces: the connected parts of a drawing, named by their letters or labels.
 
-use std::collections::BTreeMap;
-
 use super::cell::{has_several_marks, is_digits, mark_of, value_of};
 use super::cutting::Cutting;
+use super::drawing_doubts::MOST_DIGITS_IN_A_NUMBER;
 use super::drawings::{self, Drawing};
 use super::form::{Block, BlockKind};
 use super::frame::skipped_title;
@@ -11,9 +10,9 @@ use super::grid::Grid;
 use super::label::Label;
 use super::legend::{NO_TABLE, is_gap, no_pointer, no_single_cell};
 use super::parts::{self, Part};
+use super::piece_marks::{Found, check_marks_are_names, check_may_touch, is_letter};
 use super::reader::{ReadAs, Reader};
 use super::reading::Reading;
-use super::text::{Line, excerpt};
 use super::titles::is_missing_value;
 use crate::error::Result;
 use crate::grid::{Lattice, POINTERS};
@@ -23,27 +22,6 @@ use crate::setting::Setting;
 
 /// Each of these is a cell of a piece that has no letter.
 const SYMBOLS: &str = "#*@%&$+█▓■◼●⬛";
-/// A longer run of digits between blanks is a row of a drawing, and no piece's number.
-const MOST_DIGITS_IN_A_NAME: usize = 2;
-
-/// The connected cells of one mark.
-struct Found<'a> {
-    part: Part,
-    line: Line<'a>,
-    /// Whether it lies against cells of another letter.
-    touches_others: bool,
-}
-
-impl Found<'_> {
-    fn mark(&self) -> &str {
-        self.part.first().1
-    }
-
-    fn is_monomino(&self) -> bool {
-        self.part.cells.len() == 1
-    }
-}
-
 pub(super) fn read(blocks: &[Block], reader: &Reader) -> Result<Reading<Vec<NamedShape>>> {
     drawings::read(blocks, reader, |mut drawings, notes| {
         let found = drawings
@@ -94,9 +72,10 @@ fn named(
         if group.len() > 1 && !label.is_of_loose_tile(lattice) {
             return Err(label.line.fault(message!(
                 "{} unconnected parts follow this label; give each its own label or none, or for \
-                 one tile give the file to {}",
+                 one tile give the file to {}, or for coordinates give {}",
                 group.len().to_string(),
-                Setting::TileFile
+                Setting::TileFile,
+                Setting::ReadAs
             )));
         }
         Ok(Label::put_on(
@@ -121,7 +100,7 @@ fn pieces_by_one_cutting<'a>(drawing: &mut Drawing<'a>, reader: &Reader) -> Resu
         let found = pieces_in(grid, reader)?;
         check_marks_are_names(&Vec::from_iter(&found), reader).map(|()| found)
     };
-    let is_name = |(_, cell): (_, &str)| cell.len() <= MOST_DIGITS_IN_A_NAME;
+    let is_name = |(_, cell): (_, &str)| cell.len() <= MOST_DIGITS_IN_A_NUMBER;
     let may_be_numbers = grid.cells().all(is_name) && reader.read_as != Some(ReadAs::Drawing);
     let by_numbers = sound(grid).ok().filter(|_| may_be_numbers);
     grid.cutting = Cutting::drawn(&grid.rows);
@@ -182,94 +161,11 @@ fn mark_in(text: &str, cutting: Cutting, lattice: Lattice) -> std::result::Resul
         None => match value_of(text) {
             // A number is spelled anew, so that `10.0` is `10`.
             Some(value) if value.fract() == 0.0 && value > 0.0 => Ok(value.to_string()),
+            Some(_) => Err("names no piece; write a gap as 0".into()),
             None if text.chars().all(char::is_alphanumeric) && !is_missing_value(text) => {
                 Ok(text.into())
             }
             _ => Err(no_single_cell(cutting)),
         },
     }
-}
-
-/// Whether the mark can name a piece. Numbers and squares of colour count as letters.
-fn is_letter(mark: &str) -> bool {
-    mark.starts_with(|mark: char| mark.is_alphanumeric() || ('🟥'..='🟫').contains(&mark))
-}
-
-/// Fails if one of the marks of some parts that touch may be meant as a gap or as a pivot.
-fn check_may_touch(parts: &[Part], grid: &Grid, reader: &Reader) -> Result<()> {
-    let marks = || parts.iter().map(|part| part.first().1);
-    let is_among = |letters: &str, mark: &str| letters.contains(mark);
-    let are_noughts_and_crosses = marks().all(|mark| is_among("X x O o", mark));
-    let is_odd = |part: &&Part| match marks().all(is_letter) {
-        true => {
-            are_noughts_and_crosses && reader.read_as.is_none() && is_among("O o", part.first().1)
-        }
-        false => part.first().1 != marks().find(|mark| !is_letter(mark)).unwrap_or_default(),
-    };
-    match parts.iter().find(is_odd).map(Part::first) {
-        Some((point, mark)) => Err(grid.line_of(point).fault(format!(
-            "{} may be a gap, a cell of the piece beside it, or another piece; draw gaps as '.', \
-             and each piece with one letter of its own",
-            excerpt(mark)
-        ))),
-        None => Ok(()),
-    }
-}
-
-/// Fails if a letter is in several places that may be one piece, or if some letters are more likely
-/// a heading or a count.
-fn check_marks_are_names(found: &[&Found], reader: &Reader) -> Result<()> {
-    if reader.lattice.has_pointed_cells() {
-        return Ok(());
-    }
-    let mut uses: BTreeMap<&str, usize> = BTreeMap::new();
-    for piece in found {
-        *uses.entry(piece.mark()).or_default() += 1;
-    }
-    if let Some(piece) = found
-        .iter()
-        .find(|it| it.touches_others && uses[it.mark()] > 1)
-    {
-        let other = found
-            .iter()
-            .find(|it| it.touches_others && it.mark() != piece.mark());
-        return Err(piece.line.fault(format!(
-            "{} is in several places and lies against {}, but a name is one connected piece; draw \
-             each piece with one mark of its own",
-            excerpt(piece.mark()),
-            excerpt(other.unwrap_or(piece).mark())
-        )));
-    }
-    let is_plain =
-        |it: &&&Found| !is_letter(it.mark()) || "1Xx".contains(it.mark()) && uses[it.mark()] > 1;
-    let is_stray = |it: &&&Found| !is_plain(it) && (it.is_monomino() || is_digits(it.mark()));
-    let stray = found
-        .iter()
-        .find(is_stray)
-        .filter(|_| found.iter().any(|it| is_plain(&it)));
-    let wordy = first_wordy_line(found).filter(|_| uses.len() > 1);
-    match stray.map(|it| it.line).or(wordy) {
-        Some(line) if reader.read_as.is_none() => Err(line.fault(message!(
-            "{} may be pieces, or a heading or a count; remove it, write a count as in 'L3 (2):', \
-             or if it is pieces, give {} drawing",
-            excerpt(line.text.trim()),
-            Setting::ReadAs
-        ))),
-        _ => Ok(()),
-    }
-}
-
-/// Finds a row in which most letters, and at least two, are pieces by themselves.
-fn first_wordy_line<'a>(found: &[&Found<'a>]) -> Option<Line<'a>> {
-    let mut rows: BTreeMap<usize, (Line, usize, usize)> = BTreeMap::new();
-    for piece in found.iter().filter(|piece| is_letter(piece.mark())) {
-        let ((layer, row, _), _) = piece.part.first();
-        let in_first_row = piece.part.cells.range(..(layer, row + 1, 0)).count();
-        let (_, alone, all) = rows.entry(piece.line.offset).or_insert((piece.line, 0, 0));
-        *alone += usize::from(piece.is_monomino());
-        *all += in_first_row;
-    }
-    let mut rows = rows.into_values();
-    let wordy = rows.find(|&(_, alone, all)| alone > 1 && 2 * alone > all);
-    wordy.map(|(line, ..)| line)
 }

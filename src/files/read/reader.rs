@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::form::{self, Block};
 use super::reading::Reading;
-use super::start::StartPosition;
+use super::start::{PieceBox, StartPosition};
 use super::{board, board_picture, picture, piece_picture, pieces, text, tiles, words};
 use crate::error::{Error, Result};
 use crate::grid::{Bitboard, Board, Lattice};
@@ -82,19 +82,27 @@ impl Reader {
     /// Reads a board from a drawing (`.` is free, `+` optional, `#` and `X` covered), a matrix (`0`
     /// is free), a list of coordinates or a PNG (light is free), in linear time.
     pub fn board(&self, bytes: &[u8]) -> Result<Reading<Board>> {
-        let position = self.start_position(bytes, &TileSet::on(self.lattice))?;
+        let position = self.board_with(bytes, &PieceBox::default())?;
         Ok(position.map(|position| position.board))
     }
 
     /// Reads a board on which some of these pieces are drawn with their letters.
     pub fn start_position(&self, bytes: &[u8], tiles: &TileSet) -> Result<Reading<StartPosition>> {
+        self.board_with(bytes, &PieceBox::of(tiles))
+    }
+
+    pub(crate) fn board_with(
+        &self,
+        bytes: &[u8],
+        pieces: &PieceBox,
+    ) -> Result<Reading<StartPosition>> {
         if self.is_picture_of_floor(bytes)? {
             let board = board_picture::read(bytes, self)?;
             return Ok(Reading::without_notes(board.into()));
         }
         with_blocks(bytes, |blocks| match self.read_as {
             Some(ReadAs::Words) => Ok(words::read(blocks, self)?.map(StartPosition::from)),
-            _ => board::read(blocks, self, tiles),
+            _ => board::read(blocks, self, pieces),
         })
     }
 
@@ -128,6 +136,11 @@ impl Reader {
         // The shape is made only as a check, since it would lose the margins.
         Shape::new(&cells.value)?;
         Ok(cells)
+    }
+
+    /// Whether the user has said that every row is cells.
+    pub(super) fn takes_rows_as_they_are(&self) -> bool {
+        matches!(self.read_as, Some(ReadAs::Matrix | ReadAs::Drawing))
     }
 
     /// Gives the reader without what is about boards alone.
@@ -172,91 +185,4 @@ impl Reader {
 
 fn with_blocks<T>(bytes: &[u8], read: impl FnOnce(&[Block]) -> Result<T>) -> Result<T> {
     read(&form::blocks(&text::decode(bytes)?)?)
-}
-
-impl Board {
-    /// Reads a board of squares, as [`Reader::board`] does. `free` names other free characters, or
-    /// the free values of a matrix. An error names its line.
-    ///
-    /// ```
-    /// let board = tilecount::Board::read(b"Kitchen\r\n0,0,1\r\n0,0,0\r\n", None)?;
-    /// assert_eq!((board.value.free_cells(), board.notes.len()), (5, 1));
-    /// # Ok::<(), tilecount::Error>(())
-    /// ```
-    pub fn read(bytes: &[u8], free: Option<&str>) -> Result<Reading<Self>> {
-        Self::read_on(Lattice::Square, bytes, free)
-    }
-
-    /// Reads a board on any lattice. Hexagons stand in every other column, triangles are `^` and
-    /// `v`, and layers have a line `--` or an empty line between them.
-    ///
-    /// ```
-    /// use tilecount::{Board, Lattice};
-    /// let board = Board::read_on(Lattice::Hex, b" . .\n. # .\n . .\n", None)?;
-    /// assert_eq!(board.value.free_cells(), 6);
-    /// # Ok::<(), tilecount::Error>(())
-    /// ```
-    pub fn read_on(lattice: Lattice, bytes: &[u8], free: Option<&str>) -> Result<Reading<Self>> {
-        let mut reader = Reader::on(lattice);
-        reader.free = free.map(String::from);
-        reader.board(bytes)
-    }
-
-    /// Reads a PNG in which a pixel is free if its grey, from 0 (black) to 255, is at least
-    /// `threshold`. [`Self::read`] takes 128.
-    pub fn read_picture(bytes: &[u8], threshold: u8) -> Result<Reading<Self>> {
-        let mut reader = Reader::on(Lattice::Square);
-        reader.threshold = Some(threshold);
-        reader.board(bytes)
-    }
-}
-
-impl Bitboard {
-    /// Reads one shape with its margins, as [`Reader::bitboard`] does.
-    ///
-    /// ```
-    /// assert_eq!(format!("{:?}", tilecount::Bitboard::read(b"0 1 1\n0 1 0")?.value), ".##/.#.");
-    /// # Ok::<(), tilecount::Error>(())
-    /// ```
-    pub fn read(bytes: &[u8]) -> Result<Reading<Self>> {
-        Reader::default().bitboard(bytes)
-    }
-}
-
-impl Shape {
-    /// Reads shapes of squares as [`Reader::tiles`] does, but without their names and counts.
-    ///
-    /// ```
-    /// let shapes = tilecount::Shape::read_all(b"##\n\n#.\n##\n")?.value;
-    /// assert_eq!(shapes, ["domino".parse()?, "L3".parse()?]);
-    /// # Ok::<(), tilecount::Error>(())
-    /// ```
-    pub fn read_all(bytes: &[u8]) -> Result<Reading<Vec<Self>>> {
-        Self::read_all_on(Lattice::Square, bytes)
-    }
-
-    /// Reads shapes on any lattice, drawn as for [`Board::read_on`]. But only `--` parts the layers
-    /// of a shape.
-    pub fn read_all_on(lattice: Lattice, bytes: &[u8]) -> Result<Reading<Vec<Self>>> {
-        let tiles = Reader::on(lattice).tiles(bytes)?;
-        Ok(tiles.map(|tiles| tiles.into_iter().map(|tile| tile.shape).collect()))
-    }
-
-    /// Reads a box of pieces of squares, as [`Reader::pieces`] does.
-    ///
-    /// ```
-    /// let pieces = tilecount::Shape::read_pieces(b"AAB\nA.B\n")?.value;
-    /// let [corner, domino] = ["##/#.", "2x1"].map(str::parse::<tilecount::Shape>);
-    /// assert_eq!(pieces, [corner?.named("A"), domino?.named("B")]);
-    /// # Ok::<(), tilecount::Error>(())
-    /// ```
-    pub fn read_pieces(bytes: &[u8]) -> Result<Reading<Vec<NamedShape>>> {
-        Self::read_pieces_on(Lattice::Square, bytes)
-    }
-
-    /// Reads a box of pieces on any lattice, drawn as for [`Self::read_all_on`]. Triangles are `^`
-    /// and `v`, and so have no letters.
-    pub fn read_pieces_on(lattice: Lattice, bytes: &[u8]) -> Result<Reading<Vec<NamedShape>>> {
-        Reader::on(lattice).pieces(bytes)
-    }
 }

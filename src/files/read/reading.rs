@@ -29,6 +29,7 @@ impl<T> Reading<T> {
     }
 
     /// Gives the notes with their settings as data, for a front end to spell in its own way.
+    #[cfg_attr(not(any(feature = "cli", test)), expect(dead_code))]
     pub(crate) fn remarks(&self) -> &[Message] {
         &self.remarks
     }

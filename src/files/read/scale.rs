@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
+use super::picture::{self, Colour};
 use crate::arith::gcd;
 use crate::error::{Error, Result};
 use crate::grid::{Bitboard, Cell};
@@ -11,6 +12,9 @@ use crate::setting::Setting;
 
 /// This part of a cell's side, at each end, may be its outline.
 const OUTLINE_SHARE: usize = 8;
+/// The side of a ruled cell is in this range, and its lines are thinner than the least.
+const RULED_SIDES: Range<usize> = 4..256;
+const PAPER: Colour = [255; 3];
 
 /// The numbers of rows and columns.
 pub(super) type Sides = (usize, usize);
@@ -24,15 +28,20 @@ pub(super) struct Scale {
 
 impl Scale {
     /// Takes cells of this side. Without one, each pixel is a cell, unless the picture is made of
-    /// blocks in which no two pixels `differ`.
+    /// blocks in which no two pixels `differ`, or is ruled.
     pub fn of(
+        bytes: &[u8],
         pixels @ (rows, cols): Sides,
         side: Option<NonZeroUsize>,
         differ: impl Fn(Cell, Cell) -> bool,
     ) -> Result<Self> {
         let side = match side {
             Some(side) => side.get(),
-            None => check_has_no_blocks(pixels, differ).map(|()| 1)?,
+            None => {
+                check_has_no_blocks(pixels, differ)?;
+                check_is_not_ruled(bytes, pixels)?;
+                1
+            }
         };
         // A grid that is ruled has one more line than it has cells.
         let divides = |length: usize| length >= side && length % side <= side / 4;
@@ -74,22 +83,51 @@ fn check_has_no_blocks((rows, cols): Sides, differ: impl Fn(Cell, Cell) -> bool)
     let has_edge_above = |row| (0..cols).any(|col| differ((row - 1, col), (row, col)));
     let has_edge_before = |col| (0..rows).any(|row| differ((row, col - 1), (row, col)));
     let edges = (1..rows).filter(|&row| has_edge_above(row));
-    let mut edges = edges.chain((1..cols).filter(|&col| has_edge_before(col)));
-    let common = |side: usize, edge: usize| gcd(side as u128, edge as u128) as usize;
-    let is_coarse = |side: &usize| *side > 1;
-    let whole = Some(common(rows, cols)).filter(is_coarse);
-    let first = whole.and_then(|whole| Some(common(whole, edges.next()?)));
-    let narrowed = |side, edge| Some(common(side, edge)).filter(is_coarse);
-    match first
-        .filter(is_coarse)
-        .and_then(|it| edges.try_fold(it, narrowed))
-    {
-        Some(side) => Err(Error::input(message!(
-            "the picture is made of blocks of {side}x{side} pixels; give {} {side} if each block is \
-             a cell, or {} 1 if each pixel is",
-            Setting::Cell,
-            Setting::Cell
-        ))),
-        None => Ok(()),
+    let mut side = gcd(rows as u128, cols as u128);
+    let mut has_edge = false;
+    for edge in edges.chain((1..cols).filter(|&col| has_edge_before(col))) {
+        (side, has_edge) = (gcd(side, edge as u128), true);
+        if side == 1 {
+            break;
+        }
     }
+    if side == 1 || !has_edge {
+        return Ok(());
+    }
+    Err(Error::input(message!(
+        "the picture is made of blocks of {side}x{side} pixels; give {} {side} if each block is a \
+         cell, or {} 1 if each pixel is",
+        Setting::Cell,
+        Setting::Cell
+    )))
+}
+
+/// Fails if a thin line across the picture and one down it close a square in its corner, as those
+/// of ruled paper do.
+fn check_is_not_ruled(bytes: &[u8], (rows, cols): Sides) -> Result<()> {
+    // These are the colours of the first rows and columns, where each has just one.
+    let mut lines = [[None; RULED_SIDES.end]; 2];
+    picture::select(bytes, |(row, col), pixel| {
+        for (colours, (line, along)) in lines.iter_mut().zip([(row, col), (col, row)]) {
+            if let Some(colour) = colours.get_mut(line) {
+                *colour = Some(pixel.colour()).filter(|it| along == 0 || *colour == Some(*it));
+            }
+        }
+        false
+    })?;
+    let is_rule = |colours: &[Option<Colour>], at: usize| {
+        let beyond = colours.get(at + RULED_SIDES.start - 1);
+        colours[at].is_some_and(|it| it != PAPER)
+            && colours[at - 1] != colours[at]
+            && beyond != Some(&colours[at])
+    };
+    let mut sides = RULED_SIDES.filter(|side| 2 * side <= rows.min(cols) + 1);
+    if !sides.any(|side| lines.iter().all(|colours| is_rule(colours, side))) {
+        return Ok(());
+    }
+    Err(Error::input(message!(
+        "the picture may be ruled into blocks of pixels; give the side of a cell with {}, which is \
+         1 if each pixel is one",
+        Setting::Cell
+    )))
 }

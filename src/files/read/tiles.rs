@@ -1,12 +1,14 @@
 //! Files of tiles, in which each drawing is one shape.
 
+use super::drawing_doubts::settle_blanks;
 use super::drawings::{self, Drawing};
 use super::form::Block;
-use super::grid::{FramedGrid, Grid};
+use super::framed::FramedGrid;
+use super::grid::Grid;
 use super::label::Label;
 use super::legend::{Role, Sketch, is_gap};
 use super::parts::{self, Part};
-use super::reader::Reader;
+use super::reader::{ReadAs, Reader};
 use super::reading::Reading;
 use super::{coordinates, layers, pieces, slanted};
 use crate::error::{Error, ErrorKind, Result};
@@ -31,15 +33,11 @@ pub(super) fn read_one(blocks: &[Block], reader: &Reader) -> Result<Reading<Bitb
     let as_grid = || {
         let (grid, notes) = FramedGrid::find(blocks, reader, "")?.checked(reader)?;
         let mut drawings = [Drawing::bare(grid)];
-        drawings::settle_blanks(&mut drawings, reader)?;
+        settle_blanks(&mut drawings, reader)?;
         let sketch = Role::Tile.sketch(&drawings[0].grid, Lattice::Square)?;
         Ok(Reading::new(sketch.inside, notes))
     };
-    let Some(list) = coordinates::of_one_grid(blocks, reader) else {
-        return as_grid();
-    };
-    let as_coordinates = || Ok(Reading::without_notes(list.shape(reader)?.to_bitboard()?));
-    coordinates::settle(std::slice::from_ref(&list), reader, as_grid, as_coordinates)
+    coordinates::or_grid(blocks, reader, as_grid, |shape| shape.to_bitboard())
 }
 
 fn tiles_in(
@@ -69,7 +67,7 @@ fn tiles_in(
     if !shape.0.is_connected() && !labels.iter().any(|it| it.is_of_loose_tile(lattice)) {
         let stands_apart = grid.has_blank_column() || grid.rows.iter().any(layers::is_separator);
         let has_large_part = || parts().map(|parts| parts.iter().any(|it| it.cells.len() > 1));
-        if stands_apart && reader.read_as.is_none() && has_large_part()? {
+        if stands_apart && reader.read_as != Some(ReadAs::Drawing) && has_large_part()? {
             return Err(grid.rows[0].fault(message!(
                 "these parts are not connected, and may be one tile or several; put empty lines \
                  between tiles, give the file to {}, or for one tile give {} drawing",

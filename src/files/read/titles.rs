@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::cell::{
     USUAL_MARKS, characters, fields, is_delimiter, is_digits, is_filler, mark_of, value_of,
 };
+use super::coordinates::is_header;
 use super::cutting::Cutting;
 use super::frame::SizeLine;
 use super::label::is_size;
@@ -56,7 +57,8 @@ impl Titles {
     /// Whether a title could as well be a row like `row`, or one with a fault in it.
     pub fn could_be_row(&self, title: &Line, row: &Line, cutting: Cutting) -> bool {
         let is_usual = |cell: &str| mark_of(cell).is_some_and(|mark| USUAL_MARKS.contains(mark));
-        let width = cutting.cells(row.text.trim_end()).count();
+        let end = row.text.floor_char_boundary(LONGEST_TITLE);
+        let width = cutting.cells(row.text[..end].trim_end()).count();
         if !matches!(cutting, Cutting::Drawn { .. }) {
             let cells: Vec<_> = match cutting {
                 Cutting::Delimited { .. } => cutting.cells(title.text).collect(),
@@ -66,13 +68,18 @@ impl Titles {
             return cells.len() >= width && 2 * usual > cells.len();
         }
         let text = title.text.trim();
-        let is_whole_row = |run| width > 1 && run_is(run, width) && characters(run).all(is_usual);
-        let is_plainly_words =
-            text.contains(' ') || text.contains(char::is_lowercase) && !text.contains(['.', '#']);
-        let is_as_wide = cutting.cells(title.text.trim_end()).count() == width;
+        let is_whole_row = |run| characters(run).count() == width && characters(run).all(is_usual);
         let is_just_above = title.number + 1 >= row.number && !is_comment(title);
-        fields(text).any(is_whole_row)
-            || is_as_wide && is_just_above && (self.is_any_mark_a_cell || !is_plainly_words)
+        let is_as_wide = cutting.cells(title.text.trim_end()).count() == width;
+        // `Hall` and `Big hall` are words, while `SooE` and `HALL` may be marks.
+        let has_inner_capital = text.chars().skip(1).any(char::is_uppercase);
+        let has_marks = text.contains(['.', '#']);
+        let may_be_marks = match text.contains(' ') {
+            true => is_as_wide && self.is_any_mark_a_cell,
+            false if is_as_wide => self.is_any_mark_a_cell || has_inner_capital || has_marks,
+            false => has_inner_capital && has_marks,
+        };
+        width > 1 && fields(text).any(is_whole_row) || is_just_above && may_be_marks
     }
 }
 
@@ -81,38 +88,38 @@ impl Titles {
 pub(super) fn is_title_of_shapes(line: &Line, below: &[Line], lattice: Lattice) -> bool {
     let text = line.text.trim_matches(is_filler);
     let letters = || text.chars().filter(|mark| mark.is_alphabetic());
+    // `count: 2` and `x y` say something, and must not be skipped.
     let has_field = text
         .split_once(':')
         .is_some_and(|(_, it)| is_digits(it.trim()));
-    if is_comment(line) || text.len() > LONGEST_TITLE || has_field {
+    if is_comment(line) || text.len() > LONGEST_TITLE || has_field || is_header(line) {
         return is_comment(line);
     }
     if lattice.has_pointed_cells() {
         return letters().any(|letter| !POINTERS.contains(letter));
     }
+    let has_small_letter = letters().any(char::is_lowercase);
     let Some(next) = below.iter().find(|row| SizeLine::parse(row, &[]).is_none()) else {
-        let is_word =
-            letters().any(char::is_lowercase) || letters().count() >= SHORTEST_CAPITAL_TITLE;
+        let is_word = has_small_letter || letters().count() >= SHORTEST_CAPITAL_TITLE;
         return is_word && is_prose(line, None);
     };
-    let is_drawn_below = |mark: char| sample(below).iter().any(|row| row.text.contains(mark));
     let has_cells = |line: &Line| line.text.trim_matches(is_filler).contains(is_delimiter);
     if has_cells(line) && has_cells(next) {
         return false;
     }
+    // `L3` is a name above rows of `#`. `oo` may be a piece, and so may `AB` above `XX`.
+    let is_drawn_below = |mark: char| sample(below).iter().any(|row| row.text.contains(mark));
     let is_as_wide = text.len() > 1 && text.len() == next.text.trim_matches(is_filler).len();
-    let is_run = letters().nth(1).is_some() && letters().min() == letters().max();
-    let is_name = sample(below).iter().all(is_plain)
-        && letters().next().is_some()
-        && !(text.contains(['#', '.']) || letters().any(is_drawn_below) || is_run || is_size(text))
-        && !(is_as_wide && next.text.contains(char::is_alphabetic));
-    let has_other_case = letters().any(char::is_lowercase)
-        && (letters().any(char::is_uppercase) || !next.text.contains(char::is_lowercase));
-    is_name || has_other_case && is_prose(line, Some(next)) && !letters().all(is_drawn_below)
-}
-
-fn run_is(run: &str, width: usize) -> bool {
-    characters(run).count() == width
+    let may_be_row = text.contains(['#', '.'])
+        || letters().any(is_drawn_below)
+        || letters().nth(1).is_some() && letters().min() == letters().max()
+        || is_as_wide && next.text.contains(char::is_alphabetic);
+    let is_name = letters().next().is_some() && !may_be_row && !is_size(text);
+    // `My puzzle` is words above any rows, and so is `box` above capitals.
+    let has_other_case =
+        letters().any(char::is_uppercase) || !next.text.contains(char::is_lowercase);
+    let is_words = has_small_letter && has_other_case && is_prose(line, Some(next));
+    is_name && sample(below).iter().all(is_plain) || is_words && !letters().all(is_drawn_below)
 }
 
 /// Whether most of the line is words, whose letters do not run on as those of pieces do.

@@ -15,7 +15,11 @@ const LINES: &str = "+-|_=/\\";
 const LEAST_FLOOR_PER_MARKER: usize = 3;
 /// Fewer marks than this in the top or bottom row may be markers.
 const SHORTEST_WALL: usize = 3;
-/// These are the characters of box drawing whose lines reach their left, right, top and bottom.
+const LEFT: usize = 0;
+const RIGHT: usize = 1;
+const TOP: usize = 2;
+const BOTTOM: usize = 3;
+/// For each of those sides, these are the characters of box drawing whose lines reach it.
 const ARMS: [&str; 4] = [
     "─┐┘┤┬┴┼╴╮╯━┓┛┫┳┻╋╸═╗╝╣╦╩╬",
     "─┌└├┬┴┼╶╭╰━┏┗┣┳┻╋╺═╔╚╠╦╩╬",
@@ -42,6 +46,8 @@ enum Kind {
 
 fn kind_of(mark: char) -> Kind {
     match mark {
+        // A light shade is as often the floor.
+        '░' | '▒' => Kind::Mark(mark),
         '#' | '▀'..='■' | '⬛' => Kind::Solid,
         '─'..='╿' => Kind::Line,
         _ if LINES.contains(mark) => Kind::Line,
@@ -149,7 +155,8 @@ pub(super) fn check_style(grid: &Grid) -> Result<()> {
             let is_in = |set: [Option<char>; 2], other| set.contains(&Some(other));
             let cause = if mark == '_' && is_in([left, right], '|') {
                 "thin walls are not read, and an underscore is one below a cell of floor"
-            } else if are_apart(mark, right, [1, 0]) || are_apart(mark, below, [3, 2]) {
+            } else if are_apart(mark, right, [RIGHT, LEFT]) || are_apart(mark, below, [BOTTOM, TOP])
+            {
                 "thin walls are not read, and these lines of box drawing leave a way between them"
             } else if mark == '.'
                 && !has_pluses

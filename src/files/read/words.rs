@@ -1,16 +1,17 @@
 //! A board that is a table of words, as a calendar is.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
-use super::cell::is_filler;
 use super::cutting::Cutting;
-use super::form::{Block, BlockKind};
+use super::form::{self, Block};
 use super::frame::{Framing, single_spaced, skipped_title};
-use super::grid::{Grid, listed_layers, no_grid};
+use super::framed::{listed_layers, no_grid};
+use super::grid::Grid;
 use super::reader::Reader;
 use super::reading::Reading;
 use super::text::{Line, offset_in};
-use super::titles::{is_comment, is_missing_value, is_prose};
+use super::titles::{is_comment, is_prose};
 use crate::error::{Error, Result};
 use crate::grid::{Bitboard, Board, Cell};
 use crate::message::message;
@@ -19,8 +20,8 @@ use crate::setting::Setting;
 /// A calendar has some fifty cells, and each word is kept.
 const MOST_WORDS: usize = 1 << 20;
 
-const NO_WORD: &str = "is no word, nor '#' (covered) or '+' (optional); unless the board is a table \
-                       of words, give each cell as ROW,COL";
+/// Programs write these for a cell that is not there.
+const FILLERS: [&str; 5] = ["nan", "n/a", "true", "false", "-1"];
 
 pub(super) fn read(blocks: &[Block], reader: &Reader) -> Result<Reading<Board>> {
     if !reader.lattice.is_drawn_as_stored() || reader.free.is_some() {
@@ -30,8 +31,7 @@ pub(super) fn read(blocks: &[Block], reader: &Reader) -> Result<Reading<Board>> 
             Setting::Free
         )));
     }
-    let (texts, lists): (Vec<_>, Vec<_>) = blocks.iter().partition(|it| it.kind == BlockKind::Text);
-    let lines: Vec<_> = texts.iter().flat_map(|it| &it.lines).copied().collect();
+    let (lines, lists) = form::lines_and_lists(blocks);
     // A row is words too, so only an empty line below it shows a title.
     let may_have_title = single_spaced(&lines, |line| line.is_empty()).is_none();
     let stands_apart = |below: Option<&Line>| may_have_title && below.is_some_and(Line::is_empty);
@@ -65,94 +65,114 @@ fn check_rows(grid: &Grid, title: Option<&Line>) -> Result<()> {
     if let Some(empty) = grid.rows.iter().find(|line| line.is_blank()) {
         return Err(empty.fault("more follows this empty line; remove it, or fill it with '#'"));
     }
-    let words = |line: &Line<'_>| {
-        grid.cutting
-            .cells(line.text)
-            .filter(|it| !it.is_empty())
-            .count()
+    let lengths = |line: &Line| -> Vec<_> {
+        let words = grid.cutting.cells(line.text).filter(|it| !it.is_empty());
+        words.map(|word| word.chars().count()).collect()
+    };
+    // The words of `Jan Feb` are equally long, and those of `My calendar` are not.
+    let is_title = |first: &Line, second: &Line| {
+        let (own, below) = (lengths(first), lengths(second).len());
+        let is_uneven = own.iter().min() != own.iter().max();
+        is_prose(first, None) && (2 * own.len() < below || own.len() < below && is_uneven)
     };
     match &grid.rows[..] {
         [] => Err(no_grid(title)),
-        [first, second, ..] if is_prose(first, None) && 2 * words(first) < words(second) => {
-            Err(first.fault(
-                "this short row may be a title; put an empty line below it, or fill it with '#'",
-            ))
-        }
+        [first, second, ..] if is_title(first, second) => Err(first.fault(
+            "this short row may be a title; put an empty line below it, or fill it with '#'",
+        )),
         _ => Ok(()),
     }
+}
+
+/// A word, and the characters of its line that it takes.
+struct Placed<'a> {
+    word: &'a str,
+    /// Its row, and its place among the words of that.
+    cell: Cell,
+    span: Range<usize>,
+}
+
+fn placed_words<'a>(grid: &Grid<'a>) -> Vec<Placed<'a>> {
+    let mut placed = Vec::new();
+    for (row, line) in grid.rows.iter().enumerate() {
+        let (mut bytes, mut end) = (0, 0);
+        for (col, word) in grid.cutting.cells(line.text).enumerate() {
+            let offset = offset_in(line.text, word);
+            let start = end + line.text[bytes..offset].chars().count();
+            (bytes, end) = (offset + word.len(), start + word.chars().count());
+            placed.push(Placed {
+                word,
+                cell: (row, col),
+                span: start..end,
+            });
+        }
+    }
+    placed
 }
 
 /// Gives the words that stand one below another the same column. If they are not lined up, each row
 /// starts at the left.
 fn cells_by_alignment<'a>(grid: &Grid<'a>) -> Result<Vec<(Cell, &'a str)>> {
-    let mut spans = Vec::new();
-    let (mut counted, mut end) = (0, 0);
-    for ((row, col), word) in grid.cells() {
-        let text = grid.rows[row].text;
-        (counted, end) = if col == 0 { (0, 0) } else { (counted, end) };
-        let blanks = text[counted..offset_in(text, word)].chars().count();
-        counted = offset_in(text, word) + word.len();
-        let start = end + blanks;
-        end = start + word.chars().count();
-        spans.push((start..end, blanks + usize::from(col == 0), (row, col), word));
-    }
-    spans.sort_by_key(|(span, ..)| span.start);
-
+    let words = placed_words(grid);
+    let mut from_left = Vec::from_iter(&words);
+    from_left.sort_by_key(|it| it.span.start);
     let mut aligned = BTreeMap::new();
     let (mut columns, mut end_of_column) = (0, 0);
-    for (span, _, (row, _), word) in &spans {
+    for Placed { word, cell, span } in &from_left {
         columns += usize::from(columns == 0 || span.start > end_of_column);
         end_of_column = end_of_column.max(span.end);
-        aligned.insert((*row, columns - 1), *word);
+        aligned.insert((cell.0, columns - 1), *word);
     }
-    if aligned.len() == spans.len() {
+    if aligned.len() == words.len() {
         return Ok(aligned.into_iter().collect());
     }
-    let indent = spans.first().map_or(0, |(span, ..)| span.start);
-    let longest = spans.iter().map(|(span, ..)| span.len()).max().unwrap_or(0);
-    let room = |blanks: usize, col| if col == 0 { blanks - indent } else { blanks };
-    match spans
-        .iter()
-        .find(|&&(_, blanks, (_, col), _)| room(blanks, col) > longest + 1)
-    {
-        Some(&(_, _, cell, word)) => Err(grid.fault(
-            cell,
-            word,
-            "may have a missing cell before it; line the columns up, or write such a cell as '#'"
-                .into(),
-        )),
-        None => Ok(grid.cells().collect()),
+
+    let longest = words.iter().map(|it| it.span.len()).max().unwrap_or(0);
+    let mut earliest_start = 0;
+    for Placed { word, cell, span } in &words {
+        if cell.1 == 0 {
+            earliest_start = from_left[0].span.start;
+        }
+        if span.start > earliest_start + longest {
+            let cause = "may have a missing cell before it; write such a cell as '#', or line up \
+                         the columns of all the rows";
+            return Err(grid.fault(*cell, word, cause.into()));
+        }
+        earliest_start = span.end + 1;
     }
+    Ok(grid.cells().collect())
 }
 
 fn board_of(grid: &Grid, cells: &[(Cell, &str)]) -> Result<Board> {
-    let cols = cells
-        .iter()
-        .map(|&((_, col), _)| col + 1)
-        .max()
-        .unwrap_or(0);
-    let mut free = Bitboard::new(grid.rows.len(), cols)?;
+    let last_col = cells.iter().map(|&((_, col), _)| col).max();
+    let mut free = Bitboard::new(grid.rows.len(), last_col.map_or(0, |last| last + 1))?;
     let mut required = free.clone();
-    let mut words = BTreeMap::new();
     let is_run_of = |marks: &str, text: &str| text.chars().all(|mark| marks.contains(mark));
+    let is_letter = |text: &str| text.parse().is_ok_and(char::is_alphabetic);
     // In a table of single letters, X is one of them.
-    let is_other_letter =
-        |text: &str| text.parse().is_ok_and(char::is_alphabetic) && !is_run_of("Xx", text);
-    let covers = if cells.iter().any(|(_, text)| is_other_letter(text)) {
-        "#"
-    } else {
-        "#Xx"
-    };
+    let has_letters = cells
+        .iter()
+        .any(|(_, it)| is_letter(it) && !is_run_of("Xx", it));
+    let covers = if has_letters { "#" } else { "#Xx" };
+
+    let mut words = BTreeMap::new();
+    let mut seen = BTreeSet::new();
     for &(cell @ (row, col), text) in cells {
-        if is_run_of(covers, text.trim_matches(is_filler)) || is_missing_value(text) {
+        if is_run_of(covers, text) || matches!(text, "null" | "None") {
             continue;
         }
         free.insert(cell);
         if text == "+" {
             continue;
         }
-        if !text.contains(char::is_alphanumeric) || text.contains(char::is_control) {
-            return Err(grid.fault(cell, text, NO_WORD.into()));
+        // The initials of the weekdays repeat.
+        let is_repeated = !seen.insert(text) && !is_letter(text);
+        let is_filler = FILLERS.iter().any(|it| it.eq_ignore_ascii_case(text));
+        let is_word = text.contains(char::is_alphanumeric) && !text.contains(char::is_control);
+        if is_repeated || is_filler || !is_word || text.ends_with(':') {
+            let cause = "is no word that names one cell; write a covered cell as '#', or if \
+                         this is no table of words, give each cell as ROW,COL";
+            return Err(grid.fault(cell, text, cause.into()));
         }
         required.insert(cell);
         words.insert((0, row, col), text.into());

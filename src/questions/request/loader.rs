@@ -12,7 +12,7 @@ use super::own_names::{spelled_out, spelled_out_before};
 use super::{Block, Request, Source, TileRequest};
 use crate::error::{Error, Result};
 use crate::files::input::Bytes;
-use crate::files::read::{ReadAs, Reader, StartPosition};
+use crate::files::read::{PieceBox, ReadAs, Reader, StartPosition};
 use crate::grid::{Board, Lattice};
 use crate::message::{Message, message};
 use crate::model::{Family, TileSet};
@@ -36,7 +36,7 @@ pub struct Loader {
 struct BoardFile {
     source: Source,
     reader: Reader,
-    tiles: TileRequest,
+    pieces: PieceBox,
 }
 
 /// Adds a list of entries to a tile set.
@@ -271,7 +271,7 @@ impl Loader {
         let mut file = BoardFile {
             source: request.board.clone(),
             reader: request.reader(),
-            tiles: request.tiles.clone(),
+            pieces: PieceBox::of(tiles),
         };
         if request
             .remove
@@ -287,7 +287,7 @@ impl Loader {
         let name = file.source.name_in_messages();
         let reading = file
             .reader
-            .start_position(self.contents_of(&file.source)?, tiles);
+            .board_with(self.contents_of(&file.source)?, &file.pieces);
         let reading = reading.map_err(|error| error.within(name))?;
         for remark in reading.remarks() {
             self.note_once(message!("{name}: {}", remark));

@@ -64,7 +64,7 @@ pub(in crate::engines::search) fn suits(instance: &Instance) -> bool {
     let tiles_lie_anywhere = instance.laid.is_empty() && instance.required.is_none();
     let is_plain = instance.is_flat() && instance.fold.is_none() && tiles_lie_anywhere;
     let is_small = board.rows().max(board.cols()) <= MOST_SIDE
-        && (instance.is_rectangle() || board.volume() <= MOST_CELLS_WITH_HOLES);
+        && (instance.is_uniform() || board.volume() <= MOST_CELLS_WITH_HOLES);
     (is_plain && is_small && instance.rules.is_empty() && instance.lattice().has_grid_lines())
         && instance.images().all(|(_, image)| image.is_rectangle())
 }
@@ -101,7 +101,7 @@ impl SkylineTree {
         budget: &Budget,
     ) -> Result<Self> {
         let fills_anything = |tile: &Tile| tile.area() == 1 && tile.supply == Supply::ANY;
-        let may_run_short = instance.is_rectangle() && !instance.tiles.iter().any(fills_anything);
+        let may_run_short = instance.is_uniform() && !instance.tiles.iter().any(fills_anything);
         let instance = instance.with_tight_supplies();
         let terrain = Terrain::new(&instance.board, budget)?;
         let mut rectangles = Vec::new();
@@ -124,7 +124,7 @@ impl SkylineTree {
         }
         Ok(Self {
             start: Outline::of(&terrain),
-            is_mirrored: pruning == Pruning::Full && instance.is_rectangle(),
+            is_mirrored: pruning == Pruning::Full && instance.is_uniform(),
             instance,
             terrain,
             rectangles,

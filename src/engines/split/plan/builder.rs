@@ -113,7 +113,7 @@ impl PassBuilder<'_> {
         const HEIGHTS_TO_SETTLE: usize = 4;
 
         let Self { cover, span, .. } = *self;
-        if !cover.instance().is_rectangle() || span.base() + 1 < cover.reach() {
+        if !cover.instance().is_uniform() || span.base() + 1 < cover.reach() {
             return 1;
         }
         let heights = if cover.can_fill_any_gap() {
