@@ -156,7 +156,7 @@ def test_keywords_are_the_commands_options(keywords, words):
         ([["floor", "wall"]], dict(squares=1), ValueError, "`free`"),
         (MATRIX, dict(tiles="dihex", lattice="hex"), ValueError, "an array is of squares"),
         ("4x4", dict(tiles=["##", "#."]), ValueError, "rows of one tile"),
-        ("4x4", dict(tile_file={"##\n": 1}), ValueError, "no piece"),
+        ("4x4", dict(tile_file={"##\n": 1}), ValueError, "is not read"),
         ("4x4", dict(pieces=[[[1, 2, 1]]]), ValueError, "one connected piece"),
         ("4x4", dict(squares=1, remove=np.where(np.array(MATRIX))), ValueError, "argwhere"),
         (8, dict(squares=1), TypeError, "not int"),
@@ -175,7 +175,7 @@ def test_a_board_may_be_coordinates_words_or_a_start_position():
     assert tc.count(np.argwhere(np.ones((3, 4))), tiles="domino") == 11
     assert tc.count({(0, 0), (0, 1), (1, 0), (1, 1)}, tiles="domino", read_as="coordinates") == 2
     assert tc.count([["Jan", "Feb", None], [1, 2, 3]], tiles="L3", remove=["feb", 3]) == 1
-    assert tc.count(["AA.", "A.."], pieces="AA BB\nA  B\n") == 1
+    assert tc.count(["AA.", "A.."], pieces="AA BB C\nA\n") == 2
 
 
 def test_a_puzzle_of_burrtools_is_a_board_with_its_pieces(tmp_path):

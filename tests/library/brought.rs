@@ -57,6 +57,7 @@ fn pieces_are_connected_parts_with_their_letters_or_labels() {
         ("A A B\nA B B\n", "A=##/#. B=.#/##"),
         ("AA BB AA\n", "A=## B=## A=##"),
         ("XX.X\nX..X\n", "-=##/#. -=#/#"),
+        ("11\n10\n\n###\n", "-=##/#. -=###"),
         ("XX  OO\n", "X=## O=##"),
         ("11 22\n1   2\n", "1=##/#. 2=##/.#"),
         ("9 9 10\n9 10 10\n", "9=##/#. 10=.#/##"),

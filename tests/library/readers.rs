@@ -138,6 +138,11 @@ fn a_faulty_board_names_its_line_and_cause() {
         ("0,0,0\n0,0\n0,0,0\n", "line 2", ""),
         ("0,0,0\n0,,0\n", "line 2", "empty"),
         ("0,,1\n0,0,0\n", "line 1", "empty"),
+        (
+            "[['wall', 'floor'], ['wall', 'wall']]",
+            "line 1",
+            "free words",
+        ),
         ("SooE\n....\n", "line 1", "title or a row"),
         ("Soo.E\n....\n", "line 1", "title or a row"),
         ("1,2,0\n0,0,0\n", "line 1", "'2'"),

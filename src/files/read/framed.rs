@@ -97,7 +97,14 @@ impl<'a> FramedGrid<'a> {
         for (index, line) in rows.iter().enumerate().skip(1) {
             let rest = &rows[index + 1..];
             let is_size = SizeLine::parse(line, rest).is_some_and(|size| size.heads(rest));
+            let mut cells = self
+                .grid
+                .cutting
+                .cells(line.text)
+                .filter(|it| !it.is_empty());
+            let has_cells = self.grid.cutting.is_table() && cells.nth(1).is_some();
             let is_heading = !self.grid.is_matrix
+                && !has_cells
                 && is_title(&self.titles, self.grid.has_words, line, rest.first());
             if is_size && !reader.lattice.is_slanted() || is_heading {
                 let text = excerpt(line.text);

@@ -5,6 +5,7 @@ use super::cutting::Cutting;
 use super::free::Free;
 use super::grid::Grid;
 use super::text::{Line, SAMPLE};
+use super::titles::is_one_word;
 use crate::error::Result;
 use crate::grid::{Bitboard, Lattice, POINTERS, POINTS_UP};
 use crate::message::{Message, message};
@@ -110,6 +111,7 @@ impl Role<'_> {
             (None, Some('+')) => Ok(Optional),
             (None, Some(mark)) => in_board(mark, grid, lattice),
             (None, None) if value_of(text).is_some() || is_gap(text) => Err(other_value()),
+            (None, None) if is_one_word(text) => Err(unknown_word()),
             _ => Err(no_single_cell(grid.cutting)),
         }
     }
@@ -191,6 +193,14 @@ pub(super) fn other_value() -> Message {
     message!(
         "is neither 0 nor 1; remove the line if it is no row, or else name the free values with {}",
         Setting::Free
+    )
+}
+
+fn unknown_word() -> Message {
+    message!(
+        "is a word; name the free words with {}, or give {} words if all are free",
+        Setting::Free,
+        Setting::ReadAs
     )
 }
 

@@ -100,7 +100,7 @@ fn first_stray_line<'a>(found: &[&Found<'a>], uses: &BTreeMap<&str, usize>) -> O
     let has_letters = !uses.keys().all(|mark| is_word(mark));
     let is_stray = |piece: &Found| {
         let (mark, is_lone) = (piece.mark(), piece.is_monomino());
-        has_unnamed && !is_unnamed(mark) && (is_lone || is_digits(mark))
+        has_unnamed && !is_unnamed(mark) && (is_lone || is_digits(mark) && mark != "1")
             || has_letters && is_word(mark) && is_lone
     };
     found

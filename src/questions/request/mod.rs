@@ -225,8 +225,8 @@ impl Request {
 
     /// Finds a setting that says what the marks or the greys of the board's file mean.
     fn setting_for_drawings(&self) -> Option<Setting> {
-        let free = self.free.as_ref().map(|_| Setting::Free);
-        free.or(self.threshold.map(|_| Setting::Threshold))
+        let threshold = self.threshold.map(|_| Setting::Threshold);
+        threshold.or(self.free.as_ref().map(|_| Setting::Free))
     }
 
     fn board_has_extension(&self, extension: &str) -> bool {
