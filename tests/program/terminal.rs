@@ -20,8 +20,8 @@ fn a_terminal_gets_them_spelled_out_and_a_pipe_gets_them_as_they_are() {
     shell.write("contest", format!("1\nX*X{HARMFUL}\n___\n"));
     for command in [
         "tilecount sweep '{f}' --tiles domino -p f=\"$(ls board*)\"",
-        "tilecount maze maze",
-        "NO_COLOR=1 tilecount maze maze",
+        "tilecount maze maze --free ' '",
+        "NO_COLOR=1 tilecount maze maze --free ' '",
         "tilecount judge maze contest",
     ] {
         let shown = on_terminal(&shell, command);
