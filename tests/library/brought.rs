@@ -197,6 +197,7 @@ fn coordinates_are_read_unless_they_could_be_a_matrix() {
         ("holes = [(3,3),(3,4),(3,5)]", "!the covered ones"),
         ("3 3\n2 2\n2 3\n1 2\n", "!a size or a cell"),
         ("[[0,0],[0,5]]", "!not connected"),
+        ("[[0,0],[500000000,0]]", "!past the limit"),
         (square, "!coordinates or a matrix"),
     ];
     check(|bytes| drawn(Reader::default().board(bytes)), &boards);

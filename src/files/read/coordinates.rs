@@ -10,8 +10,8 @@ use super::reader::{ReadAs, Reader};
 use super::reading::Reading;
 use super::text::{Line, excerpt};
 use super::titles::{is_comment, is_prose};
-use crate::error::Result;
-use crate::grid::{Lattice, Vector};
+use crate::error::{Error, Result};
+use crate::grid::{Lattice, Vector, bounds};
 use crate::message::message;
 use crate::model::Shape;
 use crate::setting::Setting;
@@ -19,6 +19,8 @@ use crate::setting::Setting;
 const AXES: &str = "x y z r c row col column layer";
 pub(super) const NO_LIST: &str =
     "coordinates are all pairs of whole numbers, or on a lattice with layers all triples";
+/// Two cells far apart could otherwise ask for any amount of memory.
+const MOST_CELLS_IN_BOX: u64 = 1 << 22;
 /// Fewer tuples of 0 and 1 than this are as likely the rows of a matrix.
 const LEAST_TELLING_TUPLES: usize = 3;
 
@@ -124,7 +126,14 @@ impl<'a> List<'a> {
             ));
         }
         let stored = |&(position, _): &(Vector, Line)| lattice.geometry().drawn_at(position);
-        let shape = Shape::of_cells(lattice, self.cells.iter().filter_map(stored))?;
+        let cells = self.cells.iter().filter_map(stored);
+        let (_, sides) = bounds(lattice, cells.clone());
+        if sides.into_iter().fold(1, u64::saturating_mul) > MOST_CELLS_IN_BOX {
+            return Err(Error::size(first.remark(
+                "the box around these coordinates is past the limit of 2^22 cells",
+            )));
+        }
+        let shape = Shape::of_cells(lattice, cells)?;
         if reader.read_as != Some(ReadAs::Coordinates) && !shape.0.is_connected() {
             return Err(first.fault(message!(
                 "the cells of this list are not connected; if that is meant, give {} coordinates",
