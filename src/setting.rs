@@ -104,8 +104,9 @@ settings! {
         /// coordinates, a PNG or an .xmpuzzle of BurrTools; '-' is standard input. count and solve
         /// also take a .dlx file of items and options
         Board: "board", One("BOARD"), "Problem::board";
-        /// Cover a cell, counted from 0,0 at the top left, or a block such as 3..4,3..4; it may
-        /// repeat. With layers it is LAYER,ROW,COL, and in a table of words, a word
+        /// Cover a cell, counted from 0,0 at the top left, or a block such as 3..4,3..4 or, in
+        /// steps, 0..6..2,1; it may repeat. With layers it is LAYER,ROW,COL, and in a table of
+        /// words, a word
         Remove: "remove", Many("ROW,COL"), "Request::remove";
         /// Let a cell or a block stay empty, as '+' in a drawing does; it is given as for --remove
         Optional: "optional", Many("ROW,COL"), "Request::optional";
@@ -144,8 +145,8 @@ settings! {
         /// Count modulo M, from 1 to 2^63, prime or not; it may be written as 1e9+7 or 2^61-1
         Modulus: "mod", One("M"), "Problem::modulus";
         /// Print 'K COUNT' for each number K of copies of a tile, of a family, or of all tiles
-        /// ('total')
-        By: "by", One("TILE"), "Problem::by";
+        /// ('total'). It may repeat, for 'K1 K2 COUNT', and 'each' has a K for each tile
+        By: "by", Many("TILE"), "Problem::by";
         /// Print only the least K that has a tiling
         Fewest: "fewest", Switch, "Problem::fewest";
         /// Print only the greatest

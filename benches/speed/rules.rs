@@ -13,6 +13,8 @@ pub fn rules(criterion: &mut Criterion) {
     let squares = problem("20x20", TileSet::squares(1..=20).unwrap());
     let mut summed = squares.clone();
     summed.sum = Some(By::Total);
+    let mut by_each = problem("12x12", TileSet::squares(1..=12).unwrap());
+    by_each.by = Some(By::Each);
     let mut tatami = problem("30x30", dimers.tiles.clone());
     tatami.rules.push(Rule::Tatami);
     let mut fault_free = problem("14x14", TileSet::parse("domino").unwrap());
@@ -25,6 +27,7 @@ pub fn rules(criterion: &mut Criterion) {
         ("weight/weighted", weighted, "59017585353522943266"),
         ("sum/plain", squares, "51077191323421882480"),
         ("sum/summed", summed, "11031055391854521760"),
+        ("by-each", by_each, "781621363452395224"),
         ("tatami", tatami, "46170898434"),
         ("fault-free", fault_free, "3588226034666378581610"),
     ] {

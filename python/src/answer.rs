@@ -2,7 +2,7 @@
 
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict, PyInt, PySet};
+use pyo3::types::{PyBytes, PyDict, PyInt, PySet, PyTuple};
 use tilecount::{
     Bitboard, CaseResult, Cell, Engine, Estimate, IBig, Outcome, Recurrence, Result, Sweep, Timing,
     UBig,
@@ -103,6 +103,13 @@ fn integers<'a, 'py>(
 }
 
 fn count(py: Python, outcome: &Outcome) -> PyResult<Py<PyAny>> {
+    if let Some(lines) = &outcome.by_columns {
+        let counts = PyDict::new(py);
+        for (copies, count) in lines {
+            counts.set_item(PyTuple::new(py, copies)?, natural(py, count)?)?;
+        }
+        return counts.into_py_any(py);
+    }
     let Some(by) = &outcome.by else {
         return Ok(natural(py, &outcome.count)?.unbind());
     };

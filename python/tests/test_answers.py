@@ -31,6 +31,13 @@ def rectangle(rows, cols):
 
 
 @pytest.mark.parametrize("rows", [0, 91, 92, 93, 183, 184, 185, 186, 30_000])
+def test_several_columns_are_keyed_by_tuples():
+    assert tc.count("3x3", squares="all", by="each") == {(0, 0, 1): 1, (5, 1, 0): 4, (9, 0, 0): 1}
+    assert tc.count("3x3", squares="all", by=["2x2", "total"], most=True) == {(1, 6): 4}
+    rows = tc.sweep("{n}x{n}", {"n": [1, 2]}, squares="all", by="each")
+    assert [row["k"] for row in rows] == [(1,), (0, 1), (4, 0)]
+
+
 def test_a_count_is_exact_at_any_size(rows):
     assert tc.count((rows, 2), tiles="domino") == fibonacci(rows + 1)
 

@@ -113,6 +113,7 @@ def test_an_array_may_be_of_balls():
         (dict(tiles="domino", remove=[(0, 0), "0,1"]), "--tiles domino --remove 0,0..1"),
         (dict(tiles="domino", remove=np.array([[1, 2], [1, 3]])), "--tiles domino --remove 1,2..3"),
         (dict(tiles="domino", remove=[], place="##@0,1"), "--tiles domino --place ##@0,1"),
+        (dict(squares="1,2", remove=(range(0, 4, 2), 1)), "--squares 1,2 --remove 0,1 --remove 2,1"),
         (dict(tiles="L3:11", optional=(0, range(3))), "--tiles L3:11 --optional 0,0..2"),
         (dict(squares=1, pieces={"a": [[1, 1], [1, 0]], "b": ["###"]}), "--squares 1 --tiles L3:1,1x3:1"),
         (dict(tile_file=[[(0, 0), (0, 1), (0, 2)]]), "--tiles 1x3"),

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Literal, overload
+from typing import Any, Literal, TypeAlias, overload
 
 from . import _jobs, _keywords, _native, _values
 from ._keywords import Grid
 from ._request import Request, converted, of_board
+
+Counted: TypeAlias = int | dict[int, int] | dict[tuple[int, ...], int]
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,15 @@ def count(
     **keywords: _keywords.Unpack[_keywords.PlainCount],
 ) -> int: ...
 @overload
+def count(  # type: ignore[overload-overlap]
+    board: Grid,
+    *,
+    by: Literal["each"] | list[str] | tuple[str, ...],
+    fewest: bool = False,
+    most: bool = False,
+    **keywords: _keywords.Unpack[_keywords.PlainCount],
+) -> dict[tuple[int, ...], int]: ...
+@overload
 def count(
     board: Grid,
     *,
@@ -73,12 +84,13 @@ def count(
     board: Grid, *, most: Literal[True], **keywords: _keywords.Unpack[_keywords.PlainCount]
 ) -> dict[int, int]: ...
 @overload
-def count(board: Grid, **keywords: _keywords.Unpack[_keywords.Count]) -> int | dict[int, int]: ...
-def count(board: Grid, **keywords: Any) -> int | dict[int, int]:
+def count(board: Grid, **keywords: _keywords.Unpack[_keywords.Count]) -> Counted: ...
+def count(board: Grid, **keywords: Any) -> Counted:
     """The exact number of tilings of the board.
 
     With `by`, a tile or "total", it is a dict from each number of those tiles to its count. With `fewest` or `most`, the
-    dict has only that number, or is empty if there is no tiling.
+    dict has only that number, or is empty if there is no tiling. With a list of several in `by`, or with "each", the keys
+    are tuples.
 
     Besides the keywords in `help(tilecount)`, it takes `mod`, `sum`, `distinct`, `engine`, `verify`, `checkpoint` and
     `scratch`. The path of a .dlx file of items and options may stand for the board and its tiles.
@@ -86,7 +98,7 @@ def count(board: Grid, **keywords: Any) -> int | dict[int, int]:
     >>> count((3, 3), squares=[1, 2], by="2x2")
     {0: 1, 1: 4}
     """
-    counted: int | dict[int, int] = _jobs.answer(of_board(board, keywords, _keywords.Count), _native.count)
+    counted: Counted = _jobs.answer(of_board(board, keywords, _keywords.Count), _native.count)
     return counted
 
 

@@ -68,7 +68,7 @@ class Setup(Tiles, total=False):
 
 
 class ByK(TypedDict, total=False):
-    by: str | None
+    by: str | Sequence[str] | None
     fewest: bool | None
     most: bool | None
 

@@ -89,8 +89,19 @@ def blocks(value: Any) -> list[str]:
     if isinstance(value, tuple) and any(getattr(part, "ndim", 0) for part in parts):
         raise ValueError("a tuple of arrays may be rows and columns, or cells; give a list of cells, as argwhere does")
     if parts and all(is_whole(part) or isinstance(part, range) for part in parts):
-        return [joined(parts)]
-    return [joined(part) for part in parts]
+        return [_block(parts)]
+    return [_block(part) for part in parts]
+
+
+def _block(sides: Any) -> str:
+    return ",".join(_side(side) for side in items(sides))
+
+
+def _side(side: Any) -> str:
+    """Spells a row or a column, or a range of them, which may have a step."""
+    if isinstance(side, range) and side.step > 1 and side:
+        return f"{side[0]}..{side[-1]}..{side.step}"
+    return word(side)
 
 
 def time(value: Any) -> str:

@@ -9,7 +9,7 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | `tally` | Rings, tracks and tallies |
+//! | `tally`, `weights` | Rings, tracks and tallies; and the weights that a tally is kept by |
 //! | `layout` | A state's counts as a row of words, for engines that add one state at a time |
 //! | `vector` | Counts in the lanes of SIMD vectors, for engines that add many at once |
 //! | `modular` | Primes, and the Chinese remainder theorem |
@@ -18,9 +18,11 @@ mod layout;
 pub(crate) mod modular;
 mod tally;
 pub(crate) mod vector;
+mod weights;
 
 pub(crate) use layout::Layout;
 pub(crate) use tally::{Ring, Tally, Track};
+pub(crate) use weights::Weights;
 
 /// Returns the greatest common divisor. That of 0 and `b` is `b`, so a running divisor starts at 0.
 pub(crate) fn gcd(a: u128, b: u128) -> u128 {

@@ -55,8 +55,8 @@ pub(crate) fn lift(value: &mut UBig, product: &UBig, residue: u64, prime: u64) {
 pub(crate) fn combine(residues: &[(u64, Tally)]) -> Tally {
     let mut counts = Tally::default();
     for (_, tally) in residues {
-        for &weight in tally.0.keys() {
-            counts.add(weight, &UBig::ZERO);
+        for weights in tally.0.keys() {
+            counts.add_at(weights.clone(), &UBig::ZERO);
         }
     }
 

@@ -7,6 +7,8 @@ use std::fmt;
 use dashu_int::UBig;
 use serde::{Deserialize, Serialize};
 
+use super::Weights;
+
 /// The numbers that a count is wanted in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Ring {
@@ -67,14 +69,14 @@ impl Track {
 /// its residue is 0.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(into = "StoredTally", try_from = "StoredTally")]
-pub(crate) struct Tally(pub BTreeMap<u64, UBig>);
+pub(crate) struct Tally(pub BTreeMap<Weights, UBig>);
 
 /// A tally as files hold it: each weight, with its count in decimal.
-type StoredTally = Vec<(u64, String)>;
+type StoredTally = Vec<(Weights, String)>;
 
 impl Tally {
     pub fn single(weight: u64, count: UBig) -> Self {
-        Self(BTreeMap::from([(weight, count)]))
+        Self(BTreeMap::from([(weight.into(), count)]))
     }
 
     /// Makes the tally of this many tilings that weigh nothing.
@@ -87,12 +89,16 @@ impl Tally {
     }
 
     pub fn add(&mut self, weight: u64, count: &UBig) {
-        *self.0.entry(weight).or_default() += count;
+        self.add_at(weight.into(), count);
+    }
+
+    pub fn add_at(&mut self, weights: Weights, count: &UBig) {
+        *self.0.entry(weights).or_default() += count;
     }
 
     pub fn add_all(&mut self, other: &Self) {
-        for (&weight, count) in &other.0 {
-            self.add(weight, count);
+        for (weights, count) in &other.0 {
+            self.add_at(weights.clone(), count);
         }
     }
 
@@ -103,7 +109,7 @@ impl Tally {
         for (our_weight, our_count) in &self.0 {
             go_on()?;
             for (their_weight, their_count) in &other.0 {
-                product.add(our_weight + their_weight, &(our_count * their_count));
+                product.add_at(our_weight.plus(their_weight), &(our_count * their_count));
             }
         }
         Ok(product)
@@ -126,7 +132,7 @@ impl Tally {
 
 impl From<Tally> for StoredTally {
     fn from(tally: Tally) -> Self {
-        let in_decimal = |(weight, count): (u64, UBig)| (weight, count.to_string());
+        let in_decimal = |(weight, count): (Weights, UBig)| (weight, count.to_string());
         tally.0.into_iter().map(in_decimal).collect()
     }
 }
@@ -137,7 +143,7 @@ impl TryFrom<StoredTally> for Tally {
     fn try_from(entries: StoredTally) -> Result<Self, Self::Error> {
         let mut tally = Self::default();
         for (weight, count) in entries {
-            tally.add(weight, &count.parse()?);
+            tally.add_at(weight, &count.parse()?);
         }
         Ok(tally)
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::cli::terminal::output::{self, note};
-use crate::files::results::Record;
+use crate::files::results::{Record, spell_k};
 use crate::files::text::json;
 use crate::files::text::units::describe_seconds;
 use crate::model::Tile;
@@ -35,6 +35,8 @@ pub struct Asked {
     lattice: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     layers: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    columns: Option<Vec<String>>,
 }
 
 /// The fields of `--json`, in their order.
@@ -48,6 +50,8 @@ struct JsonAnswer<'a> {
     cols: u64,
     free_cells: u128,
     tiles: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    columns: Option<&'a [String]>,
     #[serde(flatten)]
     result: JsonResult<'a>,
     #[serde(flatten)]
@@ -59,7 +63,7 @@ struct JsonAnswer<'a> {
 pub(super) struct JsonResult<'a> {
     count: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    by: Option<&'a [(u64, String)]>,
+    by: Option<Value>,
     modulus: Option<&'a str>,
     engine: &'a str,
     threads: Option<usize>,
@@ -77,7 +81,7 @@ impl<'a> JsonResult<'a> {
     pub fn new(record: &'a Record, modulus: Option<&'a str>) -> Self {
         Self {
             count: record.count.as_deref(),
-            by: record.by.as_deref(),
+            by: lines_in_json(record, Value::from),
             modulus,
             engine: &record.engine,
             threads: record.resources.threads,
@@ -105,6 +109,7 @@ impl Asked {
             modulus: problem.modulus.map(|modulus| modulus.to_string()),
             fewest: problem.fewest || problem.most,
             json: false,
+            columns: problem.columns()?,
         })
     }
 
@@ -184,6 +189,7 @@ impl Asked {
             cols: self.cols,
             free_cells: self.free_cells,
             tiles: &self.tiles,
+            columns: self.columns.as_deref(),
             result: JsonResult::new(record, self.modulus.as_deref()),
             exact: self.exact_fields(record),
         })
@@ -200,20 +206,28 @@ impl Asked {
             ("memory_bytes", or_zero(record.resources.memory_bytes)),
             ("disk_bytes", or_zero(record.resources.disk_bytes)),
         ]);
-        let by = || record.by.iter().flatten();
-        if by().any(|&(copies, _)| json::would_be_rounded(copies.into())) {
-            let pairs =
-                by().map(|(copies, count)| Value::from([copies.to_string(), count.clone()]));
-            fields.insert(json::exact_name("by"), pairs.collect());
+        let mut numbers = record.by.iter().flatten().flat_map(|(k, _)| k);
+        if numbers.any(|&copies| json::would_be_rounded(copies.into())) {
+            let lines = lines_in_json(record, |copies| copies.to_string().into());
+            fields.insert(json::exact_name("by"), lines.into());
         }
         fields
     }
 }
 
+/// Gives a list for each line of `--by`, with its numbers of copies and then its count.
+fn lines_in_json(record: &Record, number: fn(u64) -> Value) -> Option<Value> {
+    let lines = record.by.as_ref()?.iter().map(|(k, count)| {
+        let numbers = k.iter().copied().map(number);
+        Value::from_iter(numbers.chain([count.as_str().into()]))
+    });
+    Some(lines.collect())
+}
+
 pub(super) fn write_counts(record: &Record, out: &mut dyn Write) -> io::Result<()> {
     if let Some(by) = &record.by {
-        for (copies, count) in by {
-            writeln!(out, "{copies} {count}")?;
+        for (k, count) in by {
+            writeln!(out, "{}", format!("{} {count}", spell_k(k)).trim_start())?;
         }
     } else if let Some(count) = &record.count {
         writeln!(out, "{count}")?;

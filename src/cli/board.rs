@@ -1,10 +1,12 @@
 //! `tilecount board`.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use serde_json::json;
 
 use super::options::{self, GivenSettings, TakesSettings};
+use super::rulers::write_with_rulers;
 use super::terminal::{User, output};
 use crate::files::destination::{self, PICTURE_EXTENSIONS};
 use crate::files::pictures::{Canvas, Picture};
@@ -18,7 +20,7 @@ Examples:
   tilecount board hexagon:3 --lattice triangle
   tilecount board staircase:10 --remove 9,0 -o stairs.svg";
 
-/// Draw a board, in a form that reads back as the same board
+/// Draw a board, in a form that reads back as the same board; on a terminal, with rulers
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -65,6 +67,8 @@ impl Args {
         }
         if self.json {
             print_json(&board)
+        } else if self.output.is_none() && io::stdout().is_terminal() {
+            output::to_stdout(|out| write_with_rulers(&board, out))
         } else if self.output.is_none() {
             output::to_stdout(|out| write!(out, "{board}"))
         } else {

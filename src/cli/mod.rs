@@ -17,6 +17,7 @@ mod sweep;
 
 // These make the options that commands share.
 mod options;
+mod rulers;
 mod seed;
 mod shard;
 

@@ -71,7 +71,7 @@ pub fn of_tilings() -> Vec<Arg> {
         (Setting::Most, "Only those with the most"),
         (
             Setting::By,
-            "With --fewest or --most: count only the copies of this tile or family",
+            "With --fewest or --most: count only the copies of this tile or family; if it repeats, the later breaks ties",
         ),
     ];
     let mut options = of_groups(&[Group::Tiles, Group::Board, Group::Rules]);

@@ -21,13 +21,19 @@ impl Record {
     pub fn of_outcome(outcome: &Outcome) -> Self {
         let by = outcome.by.as_ref().map(|by| {
             by.iter()
-                .map(|(copies, count)| (*copies, count.to_string()))
+                .map(|(copies, count)| ([*copies].into(), count.to_string()))
+                .collect()
+        });
+        let by_columns = outcome.by_columns.as_ref().map(|lines| {
+            let lines = lines.iter();
+            lines
+                .map(|(copies, count)| (copies[..].into(), count.to_string()))
                 .collect()
         });
         Self {
             status: Completion::Ok,
             count: Some(outcome.count.to_string()),
-            by,
+            by: by.or(by_columns),
             engine: outcome.engine.to_string(),
             seconds: outcome.elapsed.as_secs_f64(),
             resources: Resources {

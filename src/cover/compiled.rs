@@ -9,7 +9,7 @@ use super::anchor::{Anchors, MiddleAnchors};
 use super::compiler::Compiler;
 use super::counter::{Counter, most_to_count};
 use super::keys::{ANY_LENGTH, Key, flip_bit, key_of, set_bits, union, words_for};
-use super::layer::Layer;
+use super::layer::{Layer, Move};
 use super::marks::{MarkBit, MarkPlanes};
 use super::span::{Cut, CutSide, Span};
 use super::walk::{Encounter, SiteOrder, Walk};
@@ -426,6 +426,15 @@ impl Cover {
         let least_area = weighty.map(|tile| tile.area()).min().unwrap_or(1);
         let cells = rows * self.instance.cols();
         (cells as u128 / least_area) as usize
+    }
+
+    /// Returns what a move weighs in each column.
+    pub fn weights_of(&self, made: &Move) -> Vec<u64> {
+        let Some(tile) = made.tile() else {
+            return vec![0; self.instance.weights_per_tile()];
+        };
+        let weights = self.instance.weights_of(&self.instance.tiles[tile]);
+        weights.map(|one| one * u64::from(made.copies)).collect()
     }
 
     /// Bounds the length of the count, in bits.

@@ -44,7 +44,7 @@ pub(crate) struct Move {
     pub weight: u32,
     /// The number of ways to make the move, by which it multiplies the count. It is never 0.
     pub multiplicity: u64,
-    /// The number of copies that the move adds to its counter.
+    /// The number of copies that the move places, and adds to any counter.
     pub(super) copies: u32,
     pub(super) counter: Option<Counter>,
 }

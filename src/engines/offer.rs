@@ -13,6 +13,7 @@ use super::forecast::Forecast;
 use super::query::{Goal, Purpose, Query};
 use super::route::Route;
 use super::setup::{Rewrite, Setup};
+use super::traits_of;
 use super::workbench::Workbench;
 use crate::cover::refuse_if_wide_and_hopeless;
 use crate::error::Result;
@@ -114,6 +115,8 @@ pub(crate) struct Traits {
     pub uses_disk: bool,
     /// Whether it goes down the board row by row, and so passes the count of each shorter board.
     pub scans_rows: bool,
+    /// Whether it can count by several columns. If not, it is never asked about such a region.
+    pub keeps_columns: bool,
     /// Whether it is there to check the others, so that the planner must spare it no work.
     pub is_oracle: bool,
     /// Whether a rectangle must reach it whole, and not parted into regions or lines.
@@ -126,9 +129,15 @@ impl Traits {
         uses_threads: false,
         uses_disk: false,
         scans_rows: false,
+        keeps_columns: false,
         is_oracle: false,
         needs_whole_rectangle: false,
     };
+
+    /// Whether the engine may be asked about this region at all.
+    pub fn suit(self, region: &Instance) -> bool {
+        self.keeps_columns || region.columns.is_none()
+    }
 }
 
 /// A whole problem as the user set it, so that an objection can name the setting at fault.
@@ -165,9 +174,10 @@ impl<'a> Tender<'a> {
             (Goal::Draw | Goal::Find | Goal::List, _) | (_, Purpose::Check) => Engine::Auto,
             (_, Purpose::Count) => asked,
         };
+        let is_named = wanted != Engine::Auto && traits_of(wanted).suit(query.region);
         Self {
             query,
-            named: (wanted != Engine::Auto).then_some(wanted),
+            named: is_named.then_some(wanted),
             failed: None,
             has_given_up: false,
             states_without_room: None,

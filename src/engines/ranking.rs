@@ -8,7 +8,7 @@ use std::borrow::{Borrow, Cow};
 use dashu_int::UBig;
 
 use super::lightest::Lightest;
-use crate::cover::{Edge, Graph, Layer};
+use crate::cover::{Cover, Edge, Graph, Layer};
 use crate::error::Result;
 use crate::model::Placed;
 use crate::runtime::{BYTES_PER_INTEGER_WORD, Budget, Limits, Reservation};
@@ -57,20 +57,25 @@ enum WayIn {
 }
 
 impl CountedGraph {
-    /// Counts the paths into each node. With `input_weights`, only the lightest paths are counted.
+    /// Counts the paths into each node. With the weights of the inputs, which are in the
+    /// columns of that cover, only the lightest paths are counted.
     pub fn new(
         graph: Graph,
         layer: &Layer,
         input_counts: Vec<UBig>,
-        input_weights: Option<Vec<u64>>,
+        input_weights: Option<(Vec<u64>, &Cover)>,
         budget: &Budget,
     ) -> Result<Self> {
         let counts = graph.nodes() + input_counts.len();
-        let bytes_of_weight = input_weights.as_ref().map_or(0, |_| size_of::<u64>());
-        let bytes = counts * (bytes_per_count(&input_counts) + bytes_of_weight);
+        let columns = input_weights
+            .as_ref()
+            .map_or(0, |(_, cover)| cover.instance().weights_per_tile());
+        let weights = (counts + layer.moves().len()) * columns;
+        let bytes = counts * bytes_per_count(&input_counts) + weights * size_of::<u64>();
         let mut counted = Self {
             reservation: budget.reserve(bytes as u64)?,
-            lightest: input_weights.map(|weights| Lightest::new(&graph, layer, weights)),
+            lightest: input_weights
+                .map(|(weights, cover)| Lightest::new(&graph, cover, layer, weights)),
             graph,
             input_counts,
             node_counts: Vec::new(),
@@ -86,7 +91,12 @@ impl CountedGraph {
         }
         for node in 0..self.graph.inner() {
             let (done, later) = counts.split_at_mut(node + 1);
-            for edge in self.edges(layer, node) {
+            for edge in self
+                .graph
+                .edges(node)
+                .iter()
+                .filter(|it| self.counts_edge(node, it))
+            {
                 let ways = ways_through(layer, edge.by_move as usize, &done[node]);
                 later[edge.target as usize - done.len()] += &*ways;
             }
@@ -102,11 +112,9 @@ impl CountedGraph {
         nodes.enumerate().filter(counts)
     }
 
-    /// Gives the edges from a node whose paths are counted.
-    fn edges(&self, layer: &Layer, source: usize) -> impl Iterator<Item = &Edge> {
-        let lightest = self.lightest.as_ref();
-        let counts = move |edge: &&Edge| lightest.is_none_or(|it| it.has_edge(layer, source, edge));
-        self.graph.edges(source).iter().filter(counts)
+    /// Whether the paths along this edge from a node are counted.
+    fn counts_edge(&self, source: usize, edge: &Edge) -> bool {
+        (self.lightest.as_ref()).is_none_or(|it| it.has_edge(source, edge))
     }
 
     pub fn exit_weights(&self) -> Option<Vec<u64>> {
@@ -157,8 +165,9 @@ impl CountedGraph {
     ) -> impl Iterator<Item = (WayIn, Cow<'_, UBig>)> {
         let sources = (0..node.min(self.graph.inner())).rev();
         sources.flat_map(move |source| {
-            let edges = self.edges(layer, source);
-            let arriving = edges.filter(move |edge| edge.target as usize == node);
+            let edges = self.graph.edges(source).iter();
+            let arriving = edges
+                .filter(move |edge| edge.target as usize == node && self.counts_edge(source, edge));
             arriving.map(move |edge| {
                 let by_move = edge.by_move as usize;
                 let ways = ways_through(layer, by_move, &self.node_counts[source]);

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
-use super::{Bitboard, Cell, CellSet, DrawingMap, Lattice, Point, Vector};
+use super::{Bitboard, Cell, CellSet, DrawingMap, Lattice, Point, Steps, Vector};
 use crate::error::{Error, Result};
 
 /// The cells to be tiled.
@@ -97,13 +97,17 @@ impl Board {
         rows: RangeInclusive<u64>,
         cols: RangeInclusive<u64>,
     ) -> Result<()> {
-        let runs = self.runs_in([layers, rows, cols])?;
-        if runs.is_empty() {
+        self.remove_all(&[layers, rows, cols].map(Steps::from))
+    }
+
+    /// Covers the cells that are in these layers, rows and columns.
+    pub(crate) fn remove_all(&mut self, block: &[Steps; 3]) -> Result<()> {
+        if !self.has_run_in(block)? {
             return Ok(());
         }
-        self.free.remove(runs.iter().cloned())?;
+        self.free.remove(runs_in(&self.outline, self.map, block))?;
         if let Some(required) = &mut self.required {
-            required.remove(runs.into_iter())?;
+            required.remove(runs_in(&self.outline, self.map, block))?;
         }
         self.required.take_if(|required| *required == self.free);
         Ok(())
@@ -124,12 +128,16 @@ impl Board {
         rows: RangeInclusive<u64>,
         cols: RangeInclusive<u64>,
     ) -> Result<()> {
-        let runs = self.runs_in([layers, rows, cols])?;
-        if runs.is_empty() {
+        self.make_all_optional(&[layers, rows, cols].map(Steps::from))
+    }
+
+    /// Lets the free cells that are in these layers, rows and columns stay empty.
+    pub(crate) fn make_all_optional(&mut self, block: &[Steps; 3]) -> Result<()> {
+        if !self.has_run_in(block)? {
             return Ok(());
         }
         let mut required = self.required.as_ref().unwrap_or(&self.free).clone();
-        required.remove(runs.into_iter())?;
+        required.remove(runs_in(&self.outline, self.map, block))?;
         *self = self.clone().requiring(required);
         Ok(())
     }
@@ -151,19 +159,14 @@ impl Board {
         self.free.free_cells() - required.free_cells()
     }
 
-    /// Lists the runs of the bitboard's columns that a block of the drawing takes, each with its
-    /// row.
-    fn runs_in(&self, block: [RangeInclusive<u64>; 3]) -> Result<Vec<(usize, Range<usize>)>> {
-        if block.iter().any(RangeInclusive::is_empty) {
-            return Ok(Vec::new());
+    /// Checks a block of the drawing, and says whether it takes any run of the bitboard.
+    fn has_run_in(&self, block: &[Steps; 3]) -> Result<bool> {
+        if block.iter().any(|side| side.is_empty()) {
+            return Ok(false);
         }
-        self.check_is_within(block.each_ref().map(|range| *range.end()))?;
+        self.check_is_within(block.map(|side| side.last))?;
         Bitboard::check_size(self.free.rows() as usize, self.free.cols() as usize)?;
-        let [layers, rows, cols] =
-            block.map(|range| *range.start() as usize..*range.end() as usize + 1);
-        let lines = layers.flat_map(|layer| rows.clone().map(move |row| (layer, row)));
-        let runs = lines.filter_map(|line| run_of(&self.outline, self.map, line, cols.clone()));
-        Ok(runs.collect())
+        Ok(runs_in(&self.outline, self.map, block).next().is_some())
     }
 
     fn check_is_within(&self, position: [u64; 3]) -> Result<()> {
@@ -294,6 +297,37 @@ impl Board {
 const FREE: char = '.';
 const COVERED: char = '#';
 pub(crate) const OPTIONAL: char = '+';
+
+/// Lists the runs of a cell set's bitboard that a block of its drawing takes, each with its row.
+fn runs_in(
+    cell_set: &CellSet,
+    map: DrawingMap,
+    &[layers, rows, cols]: &[Steps; 3],
+) -> impl Iterator<Item = (usize, Range<usize>)> {
+    // Columns that are side by side make one run.
+    let (starts, width) = match cols.step {
+        1 => (
+            Steps::from(cols.first..=cols.first),
+            cols.last - cols.first + 1,
+        ),
+        _ => (cols, 1),
+    };
+    let lines_of = move |layer| {
+        rows.numbers()
+            .map(move |row| (layer as usize, row as usize))
+    };
+    layers.numbers().flat_map(lines_of).flat_map(move |line| {
+        let run_from = move |start| {
+            run_of(
+                cell_set,
+                map,
+                line,
+                start as usize..(start + width) as usize,
+            )
+        };
+        starts.numbers().filter_map(run_from)
+    })
+}
 
 /// Finds the row and the columns of a cell set's bitboard that are drawn in these columns of one
 /// line.

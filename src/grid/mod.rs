@@ -17,6 +17,7 @@ mod named;
 mod parts;
 mod paths;
 mod runs;
+mod steps;
 mod symmetry;
 mod transform;
 mod waves;
@@ -35,6 +36,7 @@ pub(crate) use motion::Motion;
 pub(crate) use parts::connected_parts;
 pub use paths::{distances, flood, nearest, shortest_path};
 pub(crate) use runs::{Run, running_sums};
+pub(crate) use steps::Steps;
 pub(crate) use symmetry::Symmetry;
 pub(crate) use waves::waves;
 #[cfg(feature = "cli")]

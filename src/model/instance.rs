@@ -1,8 +1,9 @@
 //! A board with its tiles: a problem with nothing left to resolve.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
-use super::{Laid, Rules, Shape, Supply, Tile, Topology, Twist};
+use super::{Columns, Laid, Rules, Shape, Supply, Tile, Topology, Twist};
 use crate::arith::Track;
 use crate::grid::{Cell, CellSet, Lattice, Motion, Symmetry, Vector, bounds};
 use crate::model::Fingerprint;
@@ -17,6 +18,8 @@ pub(crate) struct Instance {
     /// cell of each orbit then stands for the orbit.
     pub fold: Option<Motion>,
     pub track: Track,
+    /// With columns, a tile's weight is the number of its kind, and is not to be added up.
+    pub columns: Option<Arc<Columns>>,
     pub rules: Rules,
     /// Whether each tiling counts once for each unit of its weight, as if one tile that weighs were
     /// chosen. The track is then plain.
@@ -38,6 +41,7 @@ impl Instance {
             topology: Topology::FLAT,
             fold: None,
             track: Track::Plain,
+            columns: None,
             rules: Rules::default(),
             chooses_one: false,
             laid: Vec::new(),
@@ -79,6 +83,7 @@ impl Instance {
             fold: self.fold.map(|fold| board.motion(fold.symmetry)),
             board,
             tiles,
+            columns: self.columns.clone(),
             laid: self.laid.clone(),
             required: None,
             ..*self
@@ -193,6 +198,7 @@ impl Instance {
             topology,
             fold,
             track,
+            columns,
             rules,
             chooses_one,
             laid,
@@ -215,6 +221,9 @@ impl Instance {
         }
         if *chooses_one {
             text += " one chosen";
+        }
+        if let Some(columns) = columns {
+            let _ = write!(text, " {columns}");
         }
         for tile in tiles {
             let Supply { least, most } = tile.supply;
@@ -254,6 +263,7 @@ impl Instance {
             required: self.required_after(symmetry, &board),
             board,
             tiles: tiles.collect(),
+            columns: self.columns.clone(),
             topology: self.topology.transformed(symmetry),
             rules: self.rules.transformed(symmetry),
             ..*self

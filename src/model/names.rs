@@ -38,18 +38,24 @@ pub(super) fn piece(name: &str) -> Option<&'static CataloguePiece> {
     (piece.shape.lattice() == lattice).then_some(piece)
 }
 
-/// Finds the lattice, and the digits of the area, that are meant by `pentominoes`, `5-omino`,
-/// `tetrahexes` or the like.
+/// Finds the lattice, and the area or range of areas, that are meant by `pentominoes`, `5-omino`,
+/// `1..4-hexes` or the like.
 pub(super) fn polyforms(name: &str) -> Option<(Lattice, String)> {
     let name = plain(name);
     if let Some((lattice, area)) = polyforms_by_word(&name) {
         return Some((lattice, area.to_string()));
     }
-    let digits = name.bytes().take_while(u8::is_ascii_digit).count();
-    let (area, suffix) = name.split_at(digits);
+    let suffix = name.trim_start_matches(|mark: char| mark.is_ascii_digit() || mark == '.');
+    let area = &name[..name.len() - suffix.len()];
     let has_suffix = |lattice: &Lattice| is_form_of(suffix, lattice.spec().tiles.polyforms.suffix);
     let lattice = Lattice::ALL.into_iter().find(has_suffix)?;
-    (digits > 0).then(|| (lattice, area.into()))
+    (!area.is_empty()).then(|| (lattice, area.into()))
+}
+
+/// Gives the `1..4` of `1..4-ominoes`.
+#[cfg(feature = "cli")]
+pub(crate) fn areas_of_polyforms(name: &str) -> Option<String> {
+    polyforms(name).map(|(_, areas)| areas)
 }
 
 /// Finds the lattice and the area that a word such as `pentominoes` stands for.

@@ -59,6 +59,7 @@ impl Instance {
         let board = stretched(&self.board, whole.family);
         Some(Self {
             track: self.track,
+            columns: self.columns.clone(),
             chooses_one: self.chooses_one,
             ..Self::plain(board, junction_tiles(whole))
         })

@@ -4,10 +4,10 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::drawing::lattice_of_drawing;
-use super::tile_entry::{Shapes, Sides};
+use super::tile_entry::{MAX_SIDES, Shapes, Sides};
 use super::{Family, Shape, Supply, TileSet, catalogue, names, polyforms};
 use crate::error::{Error, Result};
-use crate::grid::{Board, Lattice, NamedBoard};
+use crate::grid::{Board, Lattice, NamedBoard, Steps};
 use crate::setting::Setting;
 
 /// Any of these may stand between the sides of a size.
@@ -160,7 +160,8 @@ impl TileSet {
     /// The families are `N-ominoes` for N up to 10 (by name from `trominoes` to `decominoes`),
     /// `rectangles` (every one that fits the board), `bars` (every 1xK and Kx1 that fits) and
     /// `staircases` (every [`Board::staircase`] that fits). A rectangle's sides may be ranges, as
-    /// in `1x4..9` or `2..3x2..5`. `kanoodle` is the twelve pieces of that puzzle.
+    /// in `1x4..9` or `2..3x2..5`, and so may N, as in `1..4-ominoes`. Such a range may have a
+    /// step, as in `2..6..2`. `kanoodle` is the twelve pieces of that puzzle.
     ///
     /// The other lattices have `N-hexes`, `N-iamonds`, `N-cubes`, `N-spheres` and `soma`, and
     /// bricks such as `1x1x2..4`. Among cubes or balls, the tiles of squares are one layer thick.
@@ -202,15 +203,29 @@ impl TileSet {
         }
         for entry in list.split(',') {
             let EntryText { tiles, supply } = EntryText::parse(entry, list)?;
-            let sides = if tiles.eq_ignore_ascii_case("all") {
-                Sides::All
-            } else {
-                Sides::range(range(tiles)?)?
-            };
-            self.push(Shapes::BySide(sides), supply);
+            for sides in sides_named(tiles)? {
+                self.push(Shapes::BySide(sides), supply);
+            }
         }
         Ok(())
     }
+}
+
+/// Reads `all`, or a range of sides. With a step, each side is a range of its own.
+fn sides_named(text: &str) -> Result<Vec<Sides>> {
+    if text.eq_ignore_ascii_case("all") {
+        return Ok(vec![Sides::All]);
+    }
+    let sides = steps(text)?;
+    if sides.step == 1 {
+        return Ok(vec![Sides::range(sides.first..=sides.last)?]);
+    }
+    if sides.numbers().nth(MAX_SIDES as usize).is_some() {
+        return Err(Error::size(format!(
+            "{text} has more sides than the limit of {MAX_SIDES}; end it at the board's side"
+        )));
+    }
+    (sides.numbers().map(|side| Sides::range(side..=side))).collect()
 }
 
 /// The two parts of `TILES` or `TILES:SUPPLY`.
@@ -243,8 +258,8 @@ fn shapes_named(lattice: Lattice, text: &str) -> Result<Shapes> {
         return Ok(Shapes::One(Shape::parse_on(lattice, text)?, None));
     };
     check_can_lie_on(lattice, own, text)?;
-    if let Some((_, area)) = names::polyforms(text) {
-        let shapes = polyforms::of_area(own, number(&area)?)?.into_iter();
+    if let Some((_, areas)) = names::polyforms(text) {
+        let shapes = polyforms::of_areas(own, steps(&areas)?)?.into_iter();
         Ok(Shapes::members(shapes.map(|shape| shape.laid_on(lattice))))
     } else if let Some(family) = names::open_family(text) {
         Ok(Shapes::Open(family))
@@ -254,7 +269,7 @@ fn shapes_named(lattice: Lattice, text: &str) -> Result<Shapes> {
         let shape = |drawing: &&str| catalogue::drawn(own, drawing).laid_on(lattice);
         Ok(Shapes::members(drawings.iter().map(shape)))
     } else {
-        let sides = text.split(TIMES).map(range).collect::<Result<Vec<_>>>()?;
+        let sides = text.split(TIMES).map(steps).collect::<Result<Vec<_>>>()?;
         Shapes::of_sizes(lattice, &sides)
     }
 }
@@ -289,6 +304,19 @@ fn split_size(text: &str) -> Vec<&str> {
 
 fn lattice_of_size(text: &str) -> Lattice {
     Lattice::implied_by_sides(split_size(text).len())
+}
+
+/// Reads `N`, `A..B` or `A..B..STEP`.
+fn steps(text: &str) -> Result<Steps> {
+    let Some((ends, step)) = text.rsplit_once("..").filter(|it| it.0.contains("..")) else {
+        return Ok(range(text)?.into());
+    };
+    match number(step)? {
+        0 => Err(Error::input(format!(
+            "the step of {text} must be 1 or more"
+        ))),
+        step => Ok(Steps::new(range(ends)?, step)),
+    }
 }
 
 /// Reads `N` or `A..B`.

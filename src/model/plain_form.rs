@@ -37,8 +37,11 @@ impl Instance {
         };
         plain.instance.drop_idle_tiles(control)?;
         if !plain.instance.area_forbids() {
-            plain.take_out_constant_weight();
-            plain.take_out_laid_tiles()?;
+            // These two add up the weights of tiles.
+            if self.columns.is_none() {
+                plain.take_out_constant_weight();
+                plain.take_out_laid_tiles()?;
+            }
             plain.instance.loosen_supplies();
             plain.instance.straighten_if_wide();
             plain.instance.flatten_one_layer();

@@ -196,10 +196,30 @@ impl TileSet {
                 "'rectangles', 'bars', 'staircases' and 'all' depend on the board; give their sizes",
             ));
         }
-        let depth = self.lattice.stack_depth().unwrap_or(u64::MAX);
-        let any_board = CellSet::full(self.lattice, [u64::MAX, u64::MAX, depth]);
-        let tiles = self.resolve(&any_board)?;
+        let tiles = self.on_boundless_board()?;
         Ok(tiles.iter().map(|tile| self.describe(tile)).collect())
+    }
+
+    fn on_boundless_board(&self) -> Result<Vec<Tile>> {
+        let depth = self.lattice.stack_depth().unwrap_or(u64::MAX);
+        self.resolve(&CellSet::full(self.lattice, [u64::MAX, u64::MAX, depth]))
+    }
+
+    /// Gives the tiles of a board in the order of [`Self::list`], with the sides of a range that
+    /// are too large for it.
+    pub(crate) fn listed_in(&self, room: &Room) -> Result<Vec<Tile>> {
+        let mut ranges = Self::on(self.lattice);
+        ranges.orient = self.orient;
+        for entry in &self.entries {
+            if let Shapes::BySide(Sides::Range(_)) = entry.shapes {
+                ranges.push(entry.shapes.clone(), Supply::ANY);
+            }
+        }
+        let mut tiles = self.joined_in(room)?.into_tiles()?;
+        tiles.extend(ranges.on_boundless_board()?);
+        tiles.sort_by_cached_key(|tile| (tile.area(), tile.images[0].clone()));
+        tiles.dedup_by(|later, earlier| later.images == earlier.images);
+        Ok(tiles)
     }
 
     fn describe(&self, tile: &Tile) -> ListedTile {

@@ -130,6 +130,7 @@ impl Instance {
                 },
             fold,
             track,
+            columns: _,
             rules,
             chooses_one,
             laid,

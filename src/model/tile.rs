@@ -47,7 +47,7 @@ pub(crate) struct Tile {
     /// The images are sorted, and there is at least one.
     pub images: Vec<Shape>,
     pub supply: Supply,
-    /// Each copy adds this to a tiling's weight.
+    /// Each copy adds this to a tiling's weight, unless the instance has columns.
     pub weight: u32,
     /// Each copy multiplies the count by this.
     pub multiplicity: u64,

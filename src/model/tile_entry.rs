@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use super::{OpenFamily, Shape, Supply};
 use crate::error::{Error, Result};
-use crate::grid::{CellSet, Lattice, Size};
+use crate::grid::{CellSet, Lattice, Size, Steps};
 
 /// The most sides of squares that may fit one board. Each becomes a tile, so a range on a huge
 /// board could otherwise fill the memory before the count is found to be out of reach.
-const MAX_SIDES: u64 = 1 << 16;
+pub(super) const MAX_SIDES: u64 = 1 << 16;
 /// The most rectangles in one range of sizes. All of them are made before the board is known.
 const MOST_RECTANGLES: usize = 1 << 16;
 /// Staircases are held cell by cell, so together they take about the cube of this many bits.
@@ -49,11 +49,14 @@ impl Shapes {
     }
 
     /// Makes every rectangle, or every brick, that has a side from each of two or three ranges.
-    pub fn of_sizes(lattice: Lattice, ranges: &[RangeInclusive<u64>]) -> Result<Self> {
+    pub fn of_sizes(lattice: Lattice, ranges: &[Steps]) -> Result<Self> {
         let mut sizes = vec![Vec::new()];
         for range in ranges {
-            let with_next_side =
-                |size: Vec<u64>| range.clone().map(move |side| [&size[..], &[side]].concat());
+            let with_next_side = |size: Vec<u64>| {
+                range
+                    .numbers()
+                    .map(move |side| [&size[..], &[side]].concat())
+            };
             sizes = sizes
                 .into_iter()
                 .flat_map(with_next_side)

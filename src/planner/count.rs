@@ -8,7 +8,7 @@ use crate::arith::{Ring, Tally, Track};
 use crate::engines::Purpose;
 use crate::engines::{Goal, Query};
 use crate::error::{Error, Result, Shortage};
-use crate::model::Instance;
+use crate::model::{Instance, OneColumn};
 use crate::runtime::{Control, Share};
 
 impl Solver {
@@ -19,6 +19,14 @@ impl Solver {
         purpose: Purpose,
         share: Share,
     ) -> Result<Tally> {
+        // A bound on all tilings is a bound on those of each line, and is far cheaper.
+        if ring == Ring::Bound && instance.columns.is_some() {
+            return self.count(&instance.without_columns(), ring, purpose, share);
+        }
+        if let Some(one) = self.as_one_column(instance) {
+            let tally = self.count(&one.instance, ring, purpose, share)?;
+            return Ok(one.in_all_columns(&tally));
+        }
         if let Some(lines) = self.as_lines(instance) {
             return self.count_lines(&lines, ring, purpose, share);
         }
@@ -60,6 +68,11 @@ impl Solver {
             }
         }
         Ok(product)
+    }
+
+    /// The engine that checks the others counts by all the columns.
+    pub(super) fn as_one_column(&self, instance: &Instance) -> Option<OneColumn> {
+        instance.with_one_column().filter(|_| !self.is_for_oracle())
     }
 
     /// Adds to the refusal of a region's last route what would have served an earlier one.

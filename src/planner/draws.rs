@@ -40,6 +40,9 @@ struct SampledRegion {
 impl Solver {
     /// Makes ready to draw tilings. It gives `None` if the instance has none.
     pub fn sampler(&mut self, instance: &Instance) -> Result<Option<Sampler>> {
+        if let Some(one) = instance.with_one_column() {
+            return self.sampler(&one.instance);
+        }
         if instance.is_ruled_out(Patience::BeforeCount) {
             return Ok(None);
         }

@@ -14,6 +14,9 @@ impl Solver {
         ring: Ring,
         purpose: Purpose,
     ) -> Result<Forecast> {
+        if let Some(one) = self.as_one_column(instance) {
+            return self.forecast(&one.instance, ring, purpose);
+        }
         if let Some(lines) = self.as_lines(instance) {
             return self.forecast_lines(&lines, ring, purpose);
         }

@@ -27,7 +27,7 @@ impl Gaps {
     pub fn of(instance: &Instance) -> Option<Self> {
         let required = instance.required.as_ref()?;
         let blank = instance.tiles.iter().find(|tile| tile.is_blank)?;
-        if instance.room_for(blank) > MOST_OPTIONAL_CELLS {
+        if instance.room_for(blank) > MOST_OPTIONAL_CELLS || instance.columns.is_some() {
             return None;
         }
         let mut without_blank = instance.clone().requiring(None);
@@ -108,7 +108,7 @@ impl Solver {
             let tally = self.count(&gaps.term(set)?, ring, purpose, share)?;
             let of_blanks = u64::from(gaps.blank.weight) * set.len() as u64;
             for (weight, count) in &tally.0 {
-                sum.add(weight + of_blanks, count);
+                sum.add(weight.first() + of_blanks, count);
             }
         }
         Ok(sum.settled(ring, gaps.without_blank.track))

@@ -48,7 +48,10 @@ impl Solver {
             |it: &mut Self| it.count(instance, Ring::Modulo(1), Purpose::Count, Share::WHOLE);
         let tally = self.under(self.control().within(patience), count)?;
         Ok(match tally {
-            Some(tally) => (tally.0.into_keys().next()).map_or(Counted::NoTiling, Counted::Least),
+            Some(tally) => match tally.0.keys().next() {
+                Some(least) => Counted::Least(least.first()),
+                None => Counted::NoTiling,
+            },
             None => Counted::OutOfTime,
         })
     }

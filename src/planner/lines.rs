@@ -4,7 +4,7 @@ use dashu_int::ops::EstimatedLog2;
 
 use super::count::Multiplier;
 use super::solver::Solver;
-use crate::arith::{Ring, Tally, Track};
+use crate::arith::{Ring, Tally, Track, Weights};
 use crate::engines::Forecast;
 use crate::engines::Purpose;
 use crate::error::{Error, Result};
@@ -21,7 +21,7 @@ const SECONDS_PER_BIT: f64 = 5e-8;
 impl Solver {
     pub(super) fn as_lines(&self, instance: &Instance) -> Option<Lines> {
         // A count for every weight is a polynomial, whose high powers are too slow to take.
-        let has_one_count = instance.track != Track::Every;
+        let has_one_count = instance.track != Track::Every && instance.columns.is_none();
         if !has_one_count || self.is_for_oracle() || self.must_keep_whole(instance) {
             return None;
         }
@@ -37,7 +37,7 @@ impl Solver {
     ) -> Result<Tally> {
         self.refuse_if_power_is_too_long(lines, ring, share)?;
         let tally = self.count(&lines.one, ring, purpose, share)?;
-        let overflows = |weight: &u64| weight.checked_mul(lines.copies).is_none();
+        let overflows = |weight: &Weights| weight.first().checked_mul(lines.copies).is_none();
         if tally.0.keys().any(overflows) {
             return Err(Error::size(
                 "the number of tiles in a tiling is past the limit of 2^64 - 1",

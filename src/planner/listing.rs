@@ -89,6 +89,9 @@ impl Listing {
             engine: Engine::Auto,
             ..options.clone()
         };
+        let instance = instance
+            .with_one_column()
+            .map_or(instance, |one| one.instance);
         let solver = Solver::new(&options);
         let budget = &solver.bench.limits.budget;
         let mut listing = Self {
@@ -117,6 +120,10 @@ impl Listing {
         if instance.board.free_cells() == 0 {
             self.ready.push_back(Vec::new());
             return Ok(());
+        }
+        // No finder knows of columns.
+        if instance.columns.is_some() {
+            return self.list_by_rank();
         }
         // An exhaustive finder would go through all tilings that break a rule or weigh too much.
         let wants_lightest = instance.track == Track::Least;

@@ -4,7 +4,7 @@ use dashu_int::UBig;
 
 use super::attempts::part_name;
 use super::solver::Solver;
-use crate::arith::{Ring, Tally, Track, modular};
+use crate::arith::{Ring, Tally, Track, Weights, modular};
 use crate::engines::{Goal, Purpose, Query};
 use crate::error::Result;
 use crate::model::{Instance, PlainForm};
@@ -70,10 +70,11 @@ impl Solver {
         let is_in_doubt =
             tally.is_empty() && may_have_lost_weight && matches!(ring, Ring::Modulo(_));
         if is_in_doubt && self.has_tiling(&plain.instance, purpose, share)? {
-            tally.0.insert(0, UBig::ZERO);
+            tally.add(0, &UBig::ZERO);
         }
         let factor: UBig = plain.factors.iter().map(|&it| UBig::from(it)).product();
-        let moved = |(weight, count)| (weight + plain.weight, count * &factor);
+        let moved =
+            |(weights, count): (Weights, _)| (weights.plus(&plain.weight.into()), count * &factor);
         Ok(Tally(tally.0.into_iter().map(moved).collect()).settled(ring, track))
     }
 

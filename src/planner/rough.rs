@@ -27,8 +27,12 @@ struct Sample {
 impl Solver {
     /// Makes a forecast in whatever time the solver has.
     pub fn forecast_roughly(&mut self, whole: &Instance, ring: Ring) -> Result<Forecast> {
+        if let Some(one) = self.as_one_column(whole) {
+            return self.forecast_roughly(&one.instance, ring);
+        }
         let guess = BIDDERS
             .iter()
+            .filter(|it| it.traits().suit(whole))
             .find_map(|it| it.guess(whole, &mut self.bench).transpose());
         let by_width = |solver: &mut Self| solver.on_parts(|it| it.forecast_by_width(whole, ring));
         let forecast = match guess.transpose()? {

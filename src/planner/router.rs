@@ -23,6 +23,9 @@ impl Offers {
     /// an earlier one's offer cannot be beaten.
     pub fn take_best(&mut self, tender: &mut Tender) -> Result<Option<&'static dyn Bidder>> {
         while let Some(bidder) = self.unasked.pop() {
+            if !bidder.traits().suit(tender.query.region) {
+                continue;
+            }
             match bidder.price(tender)? {
                 Some(Price::Least) => return Ok(Some(bidder)),
                 Some(price) => self.dearer.push((price, bidder)),
@@ -85,7 +88,8 @@ fn route_with_room(mut refusal: Error, tender: &mut Tender) -> Result<Route> {
     if !refusal.is_for_size() || tender.named.is_some() {
         return Err(refusal);
     }
-    for bidder in BIDDERS.iter().rev() {
+    let region = tender.query.region;
+    for bidder in BIDDERS.iter().rev().filter(|it| it.traits().suit(region)) {
         match bidder.may_have_room(tender) {
             Err(smaller) if smaller.is_for_size() => refusal = smaller,
             has_room => {

@@ -180,7 +180,9 @@ impl Timings {
 
     pub(crate) fn engines_agree(&self) -> bool {
         let mut neighbours = self.finished().zip(self.finished().skip(1));
-        neighbours.all(|(one, next)| one.count == next.count && one.by == next.by)
+        neighbours.all(|(one, next)| {
+            one.count == next.count && one.by == next.by && one.by_columns == next.by_columns
+        })
     }
 
     /// The time of an engine that ran out of room says nothing about its speed, and is left out.

@@ -22,6 +22,12 @@ pub(super) fn check_modulus(modulus: Option<u64>) -> Result<()> {
 impl Problem {
     pub(super) fn check_settings(&self, options: &Options) -> Result<()> {
         check_modulus(self.modulus)?;
+        if let Some(sum) = &self.sum {
+            sum.check_is_one_for(Setting::Sum)?;
+        }
+        for weight in &self.weights {
+            weight.tiles.check_is_one_for(Setting::Weight)?;
+        }
         let lattice = self.board.lattice();
         if !lattice.may_wrap() && self.wrap != Wrap::Flat {
             return Err(Error::input(message!(

@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 
 use super::distinct;
-use super::outcome::Outcome;
+use super::outcome::{Keys, Outcome};
 use super::problem::Problem;
 use crate::arith::{Ring, Tally};
 use crate::engines::Purpose;
@@ -40,7 +40,12 @@ impl Problem {
                 return self.count_and_verify(&instance, solver);
             }
             let tally = self.tally(&instance, ring, Purpose::Count, Share::WHOLE, solver)?;
-            Ok(Outcome::new(tally, ring, instance.track, solver.report()))
+            Ok(Outcome::new(
+                tally,
+                ring,
+                Keys::of(&instance),
+                solver.report(),
+            ))
         })
     }
 
@@ -56,7 +61,7 @@ impl Problem {
         let check = self.tally(instance, checking_ring, Purpose::Check, share, solver)?;
         verify::compare(tally.clone(), &check, checking_ring, instance.track)?;
         report.elapsed = solver.report().elapsed;
-        Ok(Outcome::new(tally, ring, instance.track, report))
+        Ok(Outcome::new(tally, ring, Keys::of(instance), report))
     }
 
     pub(super) fn tally(
@@ -76,7 +81,15 @@ impl Problem {
         } else {
             solver.count(instance, ring, purpose, share)?
         };
-        self.question()?
-            .by_copies(by_weight, instance.board.free_cells())
+        let (cells, columns) = (instance.board.free_cells(), instance.weights_per_tile());
+        self.question()?.by_copies(by_weight, cells, columns)
+    }
+
+    /// Gives what a count would, if it found no tiling.
+    #[cfg(feature = "cli")]
+    pub(super) fn outcome_of_no_tiling(&self, options: &Options) -> Result<Outcome> {
+        let keys = Keys::of(&self.instance(options)?);
+        let report = Solver::new(options).report();
+        Ok(Outcome::new(Tally::default(), self.ring(), keys, report))
     }
 }

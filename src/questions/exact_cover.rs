@@ -8,7 +8,7 @@ use dashu_int::UBig;
 use super::conflicts::check_modulus;
 use super::count::SHARE_BEFORE_CHECK;
 use super::estimate::Estimate;
-use super::outcome::Outcome;
+use super::outcome::{Keys, Outcome};
 use crate::arith::{Ring, Track};
 use crate::cover::explicit::{CoverBuilder, ExplicitCover, Item, Items, Worth};
 use crate::engines::backtrack::CoverSearch;
@@ -101,7 +101,7 @@ impl ExactCover {
                 verify::compare(tally.clone(), &check, ring, Track::Plain)?;
                 report.elapsed = solver.report().elapsed;
             }
-            Ok(Outcome::new(tally, ring, Track::Plain, report))
+            Ok(Outcome::new(tally, ring, Keys::None, report))
         })
     }
 

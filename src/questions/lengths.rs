@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::outcome::Outcome;
+use super::outcome::{Keys, Outcome};
 use super::problem::Problem;
 use crate::engines::{Purpose, traits_of};
 use crate::error::{Error, Result};
@@ -27,9 +27,9 @@ impl Problem {
     ///
     /// The board must be [full](crate::Board::is_full), with no places, and no twist or wrap
     /// along that side.
-    /// [`Self::distinct`], verifying, checkpoints, backtracking and the recurrence engine cannot
-    /// share a scan, and are errors. So is a supply that demands a copy of each of `rectangles` or
-    /// `bars`.
+    /// [`Self::distinct`], several columns, verifying, checkpoints, backtracking and the recurrence
+    /// engine cannot share a scan, and are errors. So is a supply that demands a copy of each of
+    /// `rectangles` or `bars`.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -93,10 +93,10 @@ impl Problem {
         let mut failure = None;
         let mut visit_tally = |length: usize, tally, report| {
             let free_cells = instance.board.strip(length as u64).free_cells();
-            match question.by_copies(tally, free_cells) {
+            match question.by_copies(tally, free_cells, instance.weights_per_tile()) {
                 Ok(tally) => visit(
                     length as u64,
-                    Outcome::new(tally, ring, instance.track, report),
+                    Outcome::new(tally, ring, Keys::of(&instance), report),
                 ),
                 Err(error) => {
                     failure = Some(error);
@@ -116,6 +116,7 @@ impl Problem {
         let has_alike_rows = is_bare && instance.cols() > 0 && has_free_ends;
         let is_one_scan = !self.distinct && !options.verify && options.checkpoint.is_none();
         let has_one_supply = !self.tiles.demands_more_with_length();
-        is_dp && has_alike_rows && is_one_scan && has_one_supply
+        let has_one_k = instance.columns.is_none();
+        is_dp && has_alike_rows && is_one_scan && has_one_supply && has_one_k
     }
 }

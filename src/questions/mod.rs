@@ -1,6 +1,7 @@
 //! The public face of counting, and the questions built on it.
 
 mod burrtools;
+mod columns;
 pub(crate) mod compose;
 mod conflicts;
 mod contest;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use dashu_int::UBig;
 
 use crate::arith::{Ring, Tally, Track};
+use crate::model::Instance;
 use crate::planner::Report;
 use crate::runtime::Engine;
 
@@ -28,6 +29,10 @@ pub struct Outcome {
     /// With [`Problem::by`](crate::Problem::by), each number of tiles whose count is not 0, rising.
     /// With the fewest or the most, the one such number, even if the modulus makes its count 0.
     pub by: Option<Vec<(u64, UBig)>>,
+    /// With [`By::Each`](crate::By::Each) or [`By::Several`](crate::By::Several), this takes the
+    /// place of [`Self::by`]. It has a number of tiles for each [column](crate::Problem::columns).
+    /// Lines rise by their first number, then by their second, and so on.
+    pub by_columns: Option<Vec<(Vec<u64>, UBig)>>,
     /// The engine that did the main part of the work.
     pub engine: Engine,
     /// The threads that it could use.
@@ -41,11 +46,46 @@ pub struct Outcome {
     pub elapsed: Duration,
 }
 
+/// What the counts of an outcome are sorted by.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Keys {
+    None,
+    OneK,
+    Columns(usize),
+}
+
+impl Keys {
+    pub fn of(instance: &Instance) -> Self {
+        Self::new(instance.track != Track::Plain, instance.column_count())
+    }
+
+    pub fn new(has_weights: bool, columns: Option<usize>) -> Self {
+        match columns {
+            Some(columns) => Self::Columns(columns),
+            None if has_weights => Self::OneK,
+            None => Self::None,
+        }
+    }
+}
+
 impl Outcome {
-    pub(super) fn new(tally: Tally, ring: Ring, track: Track, report: Report) -> Self {
+    pub(super) fn new(tally: Tally, ring: Ring, keys: Keys, report: Report) -> Self {
+        let count = ring.reduce(tally.total());
+        let entries = tally.0.into_iter();
+        let (mut by, mut by_columns) = (None, None);
+        match keys {
+            Keys::None => {}
+            Keys::OneK => by = Some(entries.map(|(k, count)| (k.first(), count)).collect()),
+            Keys::Columns(columns) => {
+                let lines =
+                    entries.map(|(line, count)| (line.in_columns(columns).collect(), count));
+                by_columns = Some(lines.collect());
+            }
+        }
         Self {
-            count: ring.reduce(tally.total()),
-            by: (track != Track::Plain).then(|| tally.0.into_iter().collect()),
+            count,
+            by,
+            by_columns,
             engine: report.engine,
             threads: report.threads,
             peak_states: report.effort.peak_states,

@@ -117,10 +117,45 @@ impl fmt::Display for Place {
     }
 }
 
+/// Why a tile cannot be laid, in words.
+enum Misfit {
+    /// The board, the earlier places or the supply leave no room for it.
+    NoRoom(Message),
+    NoSuchTile(Message),
+}
+
 impl Problem {
+    /// Whether the first place that cannot be laid only lacks room.
+    #[cfg(feature = "cli")]
+    pub(super) fn has_place_without_room(&self) -> bool {
+        if self.places.is_empty() {
+            return false;
+        }
+        let Ok(mut instance) = self.without_places().whole_instance(&Default::default()) else {
+            return false;
+        };
+        for place in &self.places {
+            match self.laid(place, &instance) {
+                Ok(laid) => instance.laid.push(laid),
+                Err(misfit) => return matches!(misfit, Misfit::NoRoom(_)),
+            }
+        }
+        false
+    }
+
+    #[cfg(feature = "cli")]
+    pub(super) fn without_places(&self) -> Self {
+        Self {
+            places: Vec::new(),
+            ..self.clone()
+        }
+    }
+
     pub(super) fn lay_places(&self, instance: &mut Instance) -> Result<()> {
         for place in &self.places {
-            let in_place = |cause| Error::input(message!("{} {place}: {}", Setting::Place, cause));
+            let in_place = |(Misfit::NoRoom(cause) | Misfit::NoSuchTile(cause))| {
+                Error::input(message!("{} {place}: {}", Setting::Place, cause))
+            };
             place.shape.check_is_of(self.board.lattice())?;
             let laid = self.laid(place, instance).map_err(in_place)?;
             instance.laid.push(laid);
@@ -130,7 +165,7 @@ impl Problem {
     }
 
     /// Lays one tile, or says in words why it cannot be laid.
-    fn laid(&self, place: &Place, instance: &Instance) -> std::result::Result<Laid, Message> {
+    fn laid(&self, place: &Place, instance: &Instance) -> std::result::Result<Laid, Misfit> {
         let image = place.shape.clone();
         let Some(cells) = place.cells_on(&self.board, instance) else {
             let cells = if instance.lattice().has_pointed_cells() {
@@ -138,24 +173,28 @@ impl Problem {
             } else {
                 "free cells of the board"
             };
-            return Err(message!("it does not lie on {cells}; they count from 0"));
+            return Err(Misfit::NoRoom(message!(
+                "it does not lie on {cells}; they count from 0"
+            )));
         };
         if instance.touches_laid(&cells) {
-            return Err("it overlaps another".into());
+            return Err(Misfit::NoRoom("it overlaps another".into()));
         }
         let Some(tile) = instance.tile_with_image(&image) else {
             let is_a_tile = |it: &Shape| instance.tile_with_image(it).is_some();
-            return Err(if image.images(Orient::Free).iter().any(is_a_tile) {
-                message!("{} does not let that tile lie so", Setting::Orient)
-            } else {
-                "that is none of the tiles".into()
-            });
+            return Err(Misfit::NoSuchTile(
+                if image.images(Orient::Free).iter().any(is_a_tile) {
+                    message!("{} does not let that tile lie so", Setting::Orient)
+                } else {
+                    "that is none of the tiles".into()
+                },
+            ));
         };
         if instance.copies_laid(tile) >= instance.tiles[tile].supply.most {
-            return Err(message!(
+            return Err(Misfit::NoRoom(message!(
                 "there is no copy left of {}",
                 instance.tiles[tile].to_string()
-            ));
+            )));
         }
         Ok(Laid { cells, image })
     }

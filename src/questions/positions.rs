@@ -14,7 +14,9 @@ use crate::setting::Setting;
 impl Problem {
     pub(super) fn check_positions(&self, question: Question, joining: &Joining) -> Result<()> {
         if let Some((setting, counted)) = question.counted() {
-            check_names_all(joining, setting, |shape| counted.names(shape))?;
+            for part in counted.parts() {
+                check_names_all(joining, setting, |shape| part.names(shape))?;
+            }
         }
         for weight in &self.weights {
             // Positions that have equal weights need not be told apart.

@@ -43,6 +43,7 @@ pub struct Problem {
     /// to twice a plain count, and does not combine with [`Self::wrap`].
     pub distinct: bool,
     /// Give a count for each number of tiles. It costs about a plain count for each such number.
+    /// [`By::Each`] and [`By::Several`] give one for each line of such numbers that occurs.
     pub by: Option<By>,
     /// Count only the tilings with the least such number (of all tiles, by default), at a few times
     /// a plain count.

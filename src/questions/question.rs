@@ -76,17 +76,20 @@ impl<'a> Question<'a> {
 
     /// Turns a tally by the weights of an instance with this many cells into one by the copies that
     /// were asked about. The two differ only for the most tiles, where a tile weighs its area, less
-    /// one if it is counted.
-    pub fn by_copies(self, tally: Tally, free_cells: u128) -> Result<Tally> {
+    /// one if it is counted. It has a weight in each of so many columns.
+    pub fn by_copies(self, tally: Tally, free_cells: u128, columns: usize) -> Result<Tally> {
         if !matches!(self, Self::Most(_)) {
             return Ok(tally);
         }
         let mut by_copies = Tally::default();
-        for (&weight, count) in &tally.0 {
-            let copies = (free_cells - u128::from(weight)).try_into().map_err(|_| {
+        let copies = |weight: u64| {
+            u64::try_from(free_cells - u128::from(weight)).map_err(|_| {
                 Error::size("the number of tiles in a tiling is past the limit of 2^64 - 1")
-            })?;
-            by_copies.add(copies, count);
+            })
+        };
+        for (weights, count) in &tally.0 {
+            let line = weights.in_columns(columns).map(copies);
+            by_copies.add_at(line.collect::<Result<_>>()?, count);
         }
         Ok(by_copies)
     }

@@ -64,16 +64,20 @@ impl Problem {
             topology: self.topology(),
             fold: None,
             track: question.track(),
+            columns: None,
             rules: Rules::of(&self.rules),
             chooses_one: matches!(question, Question::Sum(_)),
             laid: Vec::new(),
             required: None,
         }
         .requiring(self.required_cells().cloned());
+        if let Some(by) = question.columns() {
+            self.sort_into_columns(&mut instance, by)?;
+        }
         self.lay_places(&mut instance)?;
         self.check_supplies(&instance)?;
         instance.check_tiles_can_go_round()?;
-        if matches!(question, Question::Most(_)) {
+        if matches!(question, Question::Most(_)) && instance.columns.is_none() {
             return weighed_for_the_most(instance);
         }
         Ok(instance)
@@ -94,7 +98,9 @@ impl Problem {
         self.check_positions(question, &joining)?;
         let mut tiles = joining.into_tiles()?;
         if let Some((setting, counted)) = question.counted() {
-            self.check_counted(setting, counted, &tiles)?;
+            for part in counted.parts() {
+                self.check_counted(setting, part, &tiles)?;
+            }
             for tile in tiles.iter_mut().filter(|tile| counted.has(tile)) {
                 tile.weight = 1;
             }
@@ -135,7 +141,7 @@ impl Problem {
     fn check_weight(&self, weight: &Weight, tiles: &[Tile]) -> Result<()> {
         let fits = weight.tiles.names_a_shape_within(self.board.cell_set())?;
         let is_left_out_for_size = match &weight.tiles {
-            By::Total => true,
+            By::Total | By::Each | By::Several(_) => true,
             By::Tile(shape) => self.tiles.could_have(shape),
             By::Family(_) => !fits && self.tiles.is_cut_to_board(),
         };

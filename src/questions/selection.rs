@@ -26,22 +26,30 @@ pub enum By {
     /// The number of tiles that are in this family, in any way that they may lie. If a member fits
     /// the board, the problem must have such a tile.
     Family(Family),
+    /// A column for each tile, in the order of [`TileSet::list`](crate::TileSet::list). It is only
+    /// for [`Problem::by`](crate::Problem::by).
+    Each,
+    /// A column for each of these, which likewise is only for that field. The columns of any
+    /// [`Self::Each`] come last, and once.
+    Several(Vec<By>),
 }
 
 impl FromStr for By {
     type Err = Error;
 
-    /// Reads `total`, or a tile or a family of squares.
+    /// Reads `total`, `each`, or a tile or a family of squares.
     fn from_str(text: &str) -> Result<Self> {
         Self::parse_on(Lattice::Square, text)
     }
 }
 
 impl By {
-    /// Reads `total`, or a tile or a family of this lattice.
+    /// Reads `total`, `each`, or a tile or a family of this lattice.
     pub fn parse_on(lattice: Lattice, text: &str) -> Result<Self> {
         if text.eq_ignore_ascii_case("total") {
             Ok(Self::Total)
+        } else if text.eq_ignore_ascii_case("each") {
+            Ok(Self::Each)
         } else if let Ok(shape) = Shape::parse_on(lattice, text) {
             Ok(Self::Tile(shape))
         } else {
@@ -56,7 +64,8 @@ impl By {
     /// Whether the selection names the shape as that lies.
     pub(super) fn names(&self, shape: &Shape) -> bool {
         match self {
-            Self::Total => true,
+            Self::Total | Self::Each => true,
+            Self::Several(parts) => parts.iter().any(|part| part.names(shape)),
             Self::Tile(tile) => tile == shape,
             Self::Family(family) => family.has(shape),
         }
@@ -66,7 +75,7 @@ impl By {
     /// lattice.
     pub(super) fn names_a_shape_within(&self, board: &CellSet) -> Result<bool> {
         match self {
-            Self::Total => Ok(false),
+            Self::Total | Self::Each | Self::Several(_) => Ok(false),
             Self::Tile(shape) => {
                 shape.check_is_of(board.lattice())?;
                 Ok(shape.is_within(board))
@@ -82,6 +91,10 @@ impl fmt::Display for By {
             Self::Total => out.write_str("total"),
             Self::Tile(shape) => shape.fmt(out),
             Self::Family(family) => family.fmt(out),
+            Self::Each => out.write_str("each"),
+            Self::Several(parts) => {
+                out.write_str(&Vec::from_iter(parts.iter().map(Self::to_string)).join(" and "))
+            }
         }
     }
 }

@@ -8,15 +8,15 @@ use std::time::Duration;
 use dashu_int::UBig;
 use dashu_int::ops::BitTest;
 
-use super::outcome::Outcome;
+use super::outcome::{Keys, Outcome};
 use super::problem::Problem;
 use crate::arith::{Ring, Tally, Track, modular};
-use crate::engines::Purpose;
+use crate::engines::{Effort, Purpose};
 use crate::error::{Error, ErrorKind, Result};
 use crate::files::stored::ShardBody;
 use crate::message::message;
 use crate::model::{Fingerprint, Instance};
-use crate::planner::Solver;
+use crate::planner::{Report, Solver};
 use crate::runtime::{Options, Share};
 use crate::setting::Setting;
 
@@ -78,6 +78,7 @@ impl Problem {
                 shards,
                 bits,
                 has_weights: instance.track != Track::Plain,
+                columns: instance.column_count(),
                 residues,
                 engine: report.engine.to_string(),
                 threads: report.threads,
@@ -184,18 +185,17 @@ impl Shard {
         let tally = combine(&bodies)?;
         let work = bodies.iter().map(|body| body.work);
         let seconds = bodies.iter().map(|body| body.seconds).sum();
-        Ok(Outcome {
-            count: tally.total(),
-            by: first
-                .body
-                .has_weights
-                .then(|| tally.0.into_iter().collect()),
+        let report = Report {
             engine: first.body.engine.parse()?,
             threads: first.body.threads,
-            peak_states: first.body.peak_states,
-            work: work.fold(0, u64::saturating_add),
+            effort: Effort {
+                peak_states: first.body.peak_states,
+                work: work.fold(0, u64::saturating_add),
+            },
             elapsed: Duration::try_from_secs_f64(seconds).unwrap_or_default(),
-        })
+        };
+        let keys = Keys::new(first.body.has_weights, first.body.columns);
+        Ok(Outcome::new(tally, Ring::Exact, keys, report))
     }
 }
 

@@ -5,6 +5,7 @@ mod boards;
 mod brought;
 mod brute;
 mod cases;
+mod columns;
 mod compose;
 mod dimers;
 mod engines;

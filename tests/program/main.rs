@@ -4,6 +4,7 @@
 mod board;
 mod brought;
 mod checkpoints;
+mod columns;
 mod count;
 mod exact_covers;
 mod examples;
@@ -13,6 +14,7 @@ mod limits;
 mod mazes;
 mod pieces;
 mod puzzles;
+mod ranges;
 mod read_back;
 mod requests;
 mod resume;

@@ -44,3 +44,13 @@ fn the_programs_own_colours_still_reach_it() {
         assert!(shown.contains("\x1b[0m"), "{command}: {shown:?}");
     }
 }
+
+#[test]
+fn a_board_has_rulers_only_on_a_terminal() {
+    let shell = Shell::new();
+    let command = "tilecount board 2x1x12 --remove 1,0,10";
+    let ruler = "            1\n  012345678901";
+    let expected = format!("layer 0\n{ruler}\n0 ............\nlayer 1\n{ruler}\n0 ..........#.\n");
+    assert_eq!(on_terminal(&shell, command).replace('\r', ""), expected);
+    assert_eq!(shell.ok(command), "............\n--\n..........#.\n");
+}

@@ -41,6 +41,18 @@ enum CaseValue {
     Row,
 }
 
+/// Refuses a layout that needs one K, for a sweep whose rows have several.
+pub fn check_suits_columns(layout: RowLayout) -> Result<()> {
+    match layout {
+        RowLayout::Sequence(SequenceTerms::K | SequenceTerms::CountForEachK, _) => {
+            Err(Error::input(
+                "several columns of --by make no sequence of K; use --format csv, jsonl or table",
+            ))
+        }
+        _ => Ok(()),
+    }
+}
+
 impl SequenceArgs {
     /// Checks that the format suits the sweep. `values` are all those of its parameters.
     pub fn layout<'a>(

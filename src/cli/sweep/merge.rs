@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::format::{RowFormat, SequenceArgs};
+use super::format::{RowFormat, SequenceArgs, check_suits_columns};
 use crate::cli::terminal::output::{self, STDOUT_NAME, note};
 use crate::files::output::cannot_write;
 use crate::files::results::{Columns, KValues, Merged, Row, RowWriter};
@@ -24,8 +24,13 @@ pub fn print_merged(
     let values = rows.iter().flat_map(|row| &row.values);
     let k_values = k_values(&columns, &rows, format, sequence)?;
     let layout = sequence.layout(format, &columns, k_values, values)?;
+    if rows.iter().flat_map(|row| &row.k).any(|k| k.len() > 1) {
+        check_suits_columns(layout)?;
+    }
     if layout.is_triangle() {
-        let mut ks = rows.iter().filter_map(|row| row.k.max(row.greatest_k));
+        let mut ks = rows
+            .iter()
+            .filter_map(|row| row.first_k().max(row.greatest_k));
         ks.try_for_each(triangle::check_k)?;
     }
     let writer = RowWriter::new(columns, layout, output::stdout());

@@ -75,7 +75,7 @@ impl Recheck<'_> {
 
     fn replace_rows(&self, case: usize, rows: &[Row], stored: &mut KeptRows) -> io::Result<()> {
         let old_rows = stored.rows_of(case)?;
-        let answer = |row: &Row| (row.k, row.record.count.clone());
+        let answer = |row: &Row| (row.k.clone(), row.record.count.clone());
         if !old_rows.iter().map(answer).eq(rows.iter().map(answer)) {
             let case = self.report.sweep.parameters.describe(case);
             let remark = format!("{case}: the stored count was wrong, and is replaced");

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::format::{RowFormat, SequenceArgs};
+use super::format::{RowFormat, SequenceArgs, check_suits_columns};
 use crate::cli::shard::ShardArg;
 use crate::cli::terminal::User;
 use crate::files::results::{
@@ -46,6 +46,9 @@ impl SweepReport {
         // A modulus may hide the last K of a row. A shard may yet be merged into a triangle.
         let may_hide_last_k = k_values == KValues::EachK && template.has(Setting::Modulus);
         let mut sweep = Sweep::unchecked(template, parameters, User).checked()?;
+        if sweep.has_columns {
+            check_suits_columns(layout)?;
+        }
         sweep.triangle_needs = TriangleNeeds {
             greatest_k: may_hide_last_k && (layout.is_triangle() || shard.is_some()),
             short_rows: layout.is_triangle(),

@@ -274,7 +274,7 @@ impl<'a> LineSorter<'a> {
             && let Some(last) = self.last_case.filter(|&it| self.found.rows.has_case(it))
         {
             // Nothing shows whether a larger K was to follow.
-            unfinished = self.found.rows.rows_of(last)?[0].k.map(|_| last);
+            unfinished = self.found.rows.rows_of(last)?[0].first_k().map(|_| last);
         }
         if let Some(case) = unfinished {
             self.found.remove(case);

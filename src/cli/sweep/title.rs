@@ -45,10 +45,18 @@ fn listed(template: &Template, setting: Setting) -> Option<String> {
 }
 
 fn question(template: &Template) -> Option<String> {
-    let counted = match template.text(Setting::By).or(template.text(Setting::Sum)) {
-        Some(name) if !name.eq_ignore_ascii_case("total") => plain(name),
-        _ => "tiles".into(),
+    let in_words = |name: &str| match name.to_lowercase().as_str() {
+        "total" => "tiles".into(),
+        "each" => "each tile".into(),
+        _ => plain(name),
     };
+    let names = template
+        .texts(Setting::By)
+        .chain(template.texts(Setting::Sum));
+    let mut counted = Vec::from_iter(names.map(in_words)).join(" and ");
+    if counted.is_empty() {
+        counted = in_words("total");
+    }
     let wordings = [
         (Setting::Fewest, "with the fewest"),
         (Setting::Most, "with the most"),

@@ -129,6 +129,11 @@ impl Backtracker {
         stocks.map(|stock| stock.used * stock.weight).sum()
     }
 
+    /// Gives the copies of each tile that are on the board.
+    pub(super) fn copies(&self) -> impl Iterator<Item = u64> {
+        self.stocks.iter().map(|stock| stock.used)
+    }
+
     /// Gives the product of the multiplicities of the tiles on the board. An orbit counts as one
     /// tile.
     pub(super) fn multiplicity(&self) -> UBig {

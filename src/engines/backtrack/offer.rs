@@ -31,6 +31,7 @@ impl Bidder for BacktrackBidder {
     fn traits(&self) -> Traits {
         Traits {
             name: Some(Engine::Backtrack),
+            keeps_columns: true,
             is_oracle: true,
             ..Traits::NONE
         }

@@ -17,16 +17,21 @@ pub(crate) struct Counting {
     chooses_one: bool,
     /// This takes the place of the counts if a tiling may count for more than one.
     weighted: Option<Tally>,
+    /// The instance, if it has columns. Its tilings are then counted in `weighted`.
+    with_columns: Option<Instance>,
 }
 
 impl Counting {
     pub fn new(instance: &Instance, limits: &Limits) -> Result<Self> {
+        let has_columns = instance.columns.is_some();
         Ok(Self {
             search: Backtracker::new(instance, limits)?,
             track: instance.track,
             counts: vec![0],
             chooses_one: instance.chooses_one,
-            weighted: (instance.has_multiplicities() || instance.chooses_one).then(Tally::default),
+            weighted: (instance.has_multiplicities() || instance.chooses_one || has_columns)
+                .then(Tally::default),
+            with_columns: has_columns.then(|| instance.clone()),
         })
     }
 
@@ -47,6 +52,10 @@ impl Counting {
             Track::Every | Track::Least => self.search.weight() as usize,
         };
         if let Some(tally) = &mut self.weighted {
+            if let Some(instance) = &self.with_columns {
+                let weights = instance.weights_of_copies(self.search.copies());
+                return tally.add_at(weights, &self.search.multiplicity());
+            }
             let choices = if self.chooses_one {
                 self.search.weight()
             } else {

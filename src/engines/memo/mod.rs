@@ -8,9 +8,11 @@
 //! | `alike`, `repeat` | Runs of rows that are alike, and that lead back to the same states |
 //! | `leap` | A long run of such rows at once, as the power of a matrix |
 //! | `viable` | The states from which the board can be finished |
+//! | `columns/` | The scan that keeps a list of counts for each state, by several columns |
 //! | `row_graphs` | Ranks the tilings, for draws |
 
 mod alike;
+mod columns;
 mod forecast;
 mod index;
 mod leap;

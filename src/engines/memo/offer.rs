@@ -6,6 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::columns::ColumnScan;
 use super::row_graphs::RowGraphs;
 use super::scan::Memo;
 use crate::arith::{Ring, Track};
@@ -56,6 +57,7 @@ impl Bidder for MemoBidder {
         Traits {
             name: Some(Engine::Memo),
             scans_rows: true,
+            keeps_columns: true,
             ..Traits::NONE
         }
     }
@@ -64,6 +66,9 @@ impl Bidder for MemoBidder {
         let query = tender.query;
         if query.goal.needs_finder() {
             return Ok(None);
+        }
+        if query.region.columns.is_some() {
+            return Ok(Some(Price::Least));
         }
         let instance = &tender.setup()?.instance;
         let few_states = most_states_to_win(instance, query.ring);
@@ -94,8 +99,9 @@ impl Bidder for MemoBidder {
         if matches!(query.goal, Goal::EachLength(_)) {
             method.avoids_dead_ends = false;
         }
-        let is_on_trial =
-            tender.named != Some(Engine::Memo) && tender.states_without_room.is_none();
+        let is_on_trial = tender.named != Some(Engine::Memo)
+            && tender.states_without_room.is_none()
+            && instance.columns.is_none();
         if is_on_trial && suits_pieces(query, instance) {
             if let Some(nanos) = search::nanos_if_feasible(tender)? {
                 method.most_states = Some(states_against_search(nanos));
@@ -247,6 +253,13 @@ impl EngineMethod for MemoMethod {
             attempt.share = attempt.share.between(0.0, SHARE_OF_TRIAL_AGAINST_SEARCH);
         }
         let cover = Cover::by_rows(attempt.instance, self.order)?;
+        if attempt.instance.columns.is_some() {
+            let mut scan = ColumnScan::new(&cover, attempt.query.ring, &attempt.limits.budget);
+            if let Some(snapshot) = attempt.snapshot.take() {
+                scan.restore(snapshot)?;
+            }
+            return attempt.drive(scan, |scan| scan.tally());
+        }
         let mut scan = self.scan(&cover, attempt.query.ring, attempt.limits)?;
         if let Some(snapshot) = attempt.snapshot.take() {
             scan.restore(snapshot, &attempt.limits.budget)?;
@@ -257,6 +270,7 @@ impl EngineMethod for MemoMethod {
     fn forecast(&self, instance: &Instance, ring: Ring, bench: &mut Workbench) -> Result<Forecast> {
         let cover = Cover::by_rows(instance, self.order)?;
         match self.most_states {
+            _ if instance.columns.is_some() => self.forecast_columns(&cover, ring, bench),
             Some(_) => self.forecast_trial(&cover, ring, &bench.limits),
             None => self.forecast_whole_scan(&cover, instance, ring, bench),
         }

@@ -55,7 +55,7 @@ struct Between {
     nodes: usize,
     keys: Vec<u64>,
     counts: Vec<UBig>,
-    /// The least weight of each state, if only the lightest tilings are ranked.
+    /// The least weights of each state, side by side, if only the lightest tilings are ranked.
     weights: Option<Vec<u64>>,
 }
 
@@ -82,7 +82,8 @@ impl Between {
         check_work(graph.nodes())?;
         self.nodes += graph.nodes();
         let counts = std::mem::take(&mut self.counts);
-        let graph = CountedGraph::new(graph, &layer, counts, self.weights.take(), &limits.budget)?;
+        let weights = self.weights.take().map(|weights| (weights, cover));
+        let graph = CountedGraph::new(graph, &layer, counts, weights, &limits.budget)?;
         self.weights = graph.exit_weights();
         self.keys = graph.exit_keys();
         cover.slide_all(&mut self.keys, row);
@@ -109,7 +110,8 @@ impl RowGraphs {
                 nodes: 0,
                 keys: cover.empty_key().to_vec(),
                 counts: vec![UBig::ONE],
-                weights: (cover.track() == Track::Least).then(|| vec![0]),
+                weights: (cover.track() == Track::Least)
+                    .then(|| vec![0; cover.instance().weights_per_tile()]),
             },
             watch: GrowthWatch::default(),
             cover,
@@ -159,7 +161,9 @@ impl RowGraphs {
         let keys = self.last.keys.chunks_exact(self.cover.words()).enumerate();
         let finished = keys.filter(|(_, key)| self.cover.accepts(key));
         let exits = finished.map(|(exit, _)| exit);
-        let weight = |exit: usize| self.last.weights.as_ref().map(|weights| weights[exit]);
+        let columns = self.cover.instance().weights_per_tile();
+        let weight =
+            move |exit: usize| Some(&self.last.weights.as_ref()?[exit * columns..][..columns]);
         let least = exits.clone().filter_map(weight).min();
         let lightest = exits.filter(move |&exit| weight(exit) == least);
         lightest.map(|exit| (exit, &self.last.counts[exit]))

@@ -92,13 +92,10 @@ impl<'a> Memo<'a> {
 
     /// A layout with room for all that a layer can make of the counts.
     fn layout_after(&self, layer: &Layer) -> Layout {
-        // At worst, all states merge, by every sequence of moves.
-        let mut gain_bits = (self.states.len().max(1) as f64).log2();
+        let gain_bits = gain_bits(layer, self.states.len());
         let mut weight_gained = 0;
         for site in 0..layer.end() {
             let moves = &layer.moves()[layer.moves_at(site)];
-            let ways: f64 = moves.iter().map(|one| one.multiplicity as f64).sum();
-            gain_bits += ways.max(1.0).log2();
             let heaviest = moves.iter().map(|one| one.weight).max();
             weight_gained += heaviest.unwrap_or(0) as usize;
         }
@@ -183,6 +180,18 @@ impl<'a> Memo<'a> {
         }
         (0..count).try_for_each(|state| saved.fill(self.states.value_mut(state)))
     }
+}
+
+/// Bounds the bits that the counts of so many states gain in a layer. At worst, all states merge,
+/// by every sequence of moves.
+pub(super) fn gain_bits(layer: &Layer, states: usize) -> f64 {
+    let mut bits = (states.max(1) as f64).log2();
+    for site in 0..layer.end() {
+        let moves = &layer.moves()[layer.moves_at(site)];
+        let ways: f64 = moves.iter().map(|one| one.multiplicity as f64).sum();
+        bits += ways.max(1.0).log2();
+    }
+    bits
 }
 
 impl Scan for Memo<'_> {

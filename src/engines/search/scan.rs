@@ -10,7 +10,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
 use super::tree::{Branch, Descent, Halt, Tree, divide};
-use crate::arith::Tally;
+use crate::arith::{Tally, Weights};
 use crate::engines::scan::{Effort, Scan, Status};
 use crate::engines::{Snapshot, SnapshotReader, SnapshotWriter, unfit_checkpoint};
 use crate::error::Result;
@@ -143,7 +143,8 @@ impl SearchScan {
         saved.expect(&[weights])?;
         let mut weights = vec![0; weights];
         saved.fill(&mut weights)?;
-        self.earlier_tally = Tally(weights.into_iter().zip(saved.naturals()?).collect());
+        let weights = weights.into_iter().map(Weights::from);
+        self.earlier_tally = Tally(weights.zip(saved.naturals()?).collect());
         Ok(())
     }
 
@@ -226,8 +227,9 @@ impl Snapshot for SearchScan {
     }
 
     fn write(&self, out: &mut SnapshotWriter) -> io::Result<()> {
-        let (weights, counts): (Vec<u64>, Vec<UBig>) =
-            self.overcounted_tally().0.into_iter().unzip();
+        let tally = self.overcounted_tally().0;
+        let weights: Vec<_> = tally.keys().map(Weights::first).collect();
+        let counts: Vec<UBig> = tally.into_values().collect();
         let begun: Vec<_> = self.descents().flat_map(Descent::rest).collect();
         let left = begun.len() + self.undealt().len();
         out.sizes([self.branches_done(), left, weights.len()])?;

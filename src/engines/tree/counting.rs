@@ -136,7 +136,8 @@ impl TreeRun<'_> {
             (Stage::Bound, _) => {
                 let mut bounds = self.lanes_of(vec![Logarithms::new()], program, stage)?;
                 let logarithms = bounds.remove(0).into_iter();
-                let bound = |(weight, logarithm)| (weight, Logarithms::bound(logarithm));
+                let bound =
+                    |(weight, logarithm): (u64, _)| (weight.into(), Logarithms::bound(logarithm));
                 return Ok(Tally(logarithms.map(bound).collect()));
             }
             (Stage::Residue, Ring::Modulo(modulus)) => {
@@ -215,6 +216,6 @@ impl TreeRun<'_> {
 }
 
 fn tally_of(residues: Vec<(u64, u64)>) -> Tally {
-    let widened = |(weight, residue): (u64, u64)| (weight, UBig::from(residue));
+    let widened = |(weight, residue): (u64, u64)| (weight.into(), UBig::from(residue));
     Tally(residues.into_iter().map(widened).collect())
 }

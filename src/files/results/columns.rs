@@ -7,6 +7,7 @@
 //! The parameters and `k` are the row's *key*.
 
 use super::check::Check;
+use super::record::spell_k;
 use super::row::Row;
 use super::tag::TagField;
 use crate::files::results::{Completion, Record, Resources};
@@ -74,7 +75,7 @@ impl Columns {
     pub fn key_fields(&self, row: &Row) -> Vec<String> {
         let mut fields = row.values.clone();
         if self.has_k {
-            fields.push(row.k.map(|k| k.to_string()).unwrap_or_default());
+            fields.push(row.k.as_ref().map(spell_k).unwrap_or_default());
         }
         fields
     }
@@ -130,7 +131,10 @@ impl Columns {
         let k = match rest_of_key {
             [] if !self.has_k => None,
             [k] if self.has_k && k.is_empty() => None,
-            [k] if self.has_k => Some(digits_of(k)?.parse().ok()?),
+            [k] if self.has_k => {
+                let numbers = k.split(' ').map(|number| digits_of(number)?.parse().ok());
+                Some(numbers.collect::<Option<_>>()?)
+            }
             _ => return None,
         };
         let record = parse_record(count, status, engine, seconds)?;

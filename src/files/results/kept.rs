@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use super::columns::Columns;
+use super::record::K;
 use super::row::{self, Row};
 use super::spool::{Slot, Spool};
 
@@ -18,7 +19,7 @@ pub struct KeptRows {
 type KeptCase = Vec<KeptRow>;
 
 struct KeptRow {
-    k: Option<u64>,
+    k: Option<K>,
     /// The number of rows that it says its case has.
     claimed_rows: usize,
     slot: Slot,
@@ -44,14 +45,14 @@ impl KeptRows {
     /// A case has one row for each K, and only one if that has no K.
     pub fn may_add(&self, case: usize, row: &Row) -> bool {
         self.cases.get(&case).is_none_or(|kept| {
-            let is_new = kept.binary_search_by_key(&row.k, |other| other.k).is_err();
+            let is_new = kept.binary_search_by(|other| other.k.cmp(&row.k)).is_err();
             is_new && row.k.is_some() && kept[0].k.is_some()
         })
     }
 
     pub fn add(&mut self, case: usize, row: &Row) -> io::Result<()> {
         let added = KeptRow {
-            k: row.k,
+            k: row.k.clone(),
             claimed_rows: row.check.row.total,
             slot: self.spool.put(&self.columns.fields(row))?,
         };

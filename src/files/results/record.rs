@@ -1,7 +1,17 @@
 //! What a count came to. Every command that reports a count, in any format, writes it from a
 //! [`Record`].
 
+use smallvec::SmallVec;
+
 use crate::{Error, ErrorKind};
+
+/// The number of copies that a count is for, or one for each of several columns.
+pub type K = SmallVec<[u64; 1]>;
+
+/// Writes the numbers with blanks between them.
+pub fn spell_k(k: &K) -> String {
+    Vec::from_iter(k.iter().map(u64::to_string)).join(" ")
+}
 
 /// Whether a count finished, or else which limit stopped it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +56,7 @@ pub struct Record {
     /// The count in decimal. There is none after a limit, or in an estimate.
     pub count: Option<String>,
     /// Each number of copies and its count, if `--by`, `--fewest` or `--most` was given.
-    pub by: Option<Vec<(u64, String)>>,
+    pub by: Option<Vec<(K, String)>>,
     /// The engine that did the work or, after a limit, the one that was asked for.
     pub engine: String,
     pub seconds: f64,

@@ -2,6 +2,7 @@
 
 use super::check::Check;
 use super::ordinal::Ordinal;
+use super::record::K;
 use super::tag::Tag;
 use crate::files::results::Record;
 
@@ -10,7 +11,7 @@ pub struct Row {
     /// The case's value of each parameter.
     pub values: Vec<String>,
     /// The number of copies in the tilings that this row counts, if the sweep sorts them by that.
-    pub k: Option<u64>,
+    pub k: Option<K>,
     /// The greatest K that has a tiling, if the count is by a modulus and a triangle may need it.
     pub greatest_k: Option<u64>,
     pub record: Record,
@@ -38,6 +39,11 @@ impl Row {
         }
     }
 
+    /// Gives its K, or the first of several.
+    pub fn first_k(&self) -> Option<u64> {
+        self.k.as_ref()?.first().copied()
+    }
+
     /// Makes a row for each K of its record. A case with no K still has a row, so that it can be
     /// told from one that was never counted.
     pub fn parted_by_k(mut self) -> Vec<Self> {
@@ -48,7 +54,7 @@ impl Row {
         let mut rows = Vec::new();
         for (k, count) in counts_by_k {
             let mut row = self.clone();
-            row.k = Some(k);
+            row.k = Some(k).filter(|k| !k.is_empty());
             row.record.count = Some(count);
             rows.push(row);
         }

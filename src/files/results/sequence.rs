@@ -57,7 +57,7 @@ impl Sequence {
         let Some(count) = &row.record.count else {
             return self.write_unknown(row, out);
         };
-        match (self.terms, row.k) {
+        match (self.terms, row.first_k()) {
             (SequenceTerms::K, Some(k)) => self.write(&k.to_string(), row, out),
             (SequenceTerms::K, None) => self.write("-1", row, out),
             (SequenceTerms::Count, _) => self.write(count, row, out),

@@ -7,7 +7,11 @@ use crate::error::{Error, Result};
 use crate::model::Fingerprint;
 
 const MAGIC: &str = "tilecount count shard ";
-const VERSION: &str = "1";
+const VERSION_1: &str = "1";
+/// Version 2 is version 1, but that it has `columns`. No other shard needs it.
+const VERSION_2: &str = "2";
+/// No tile set has this many tiles, so a file that claims more columns is damaged.
+const MOST_COLUMNS: usize = 1 << 24;
 /// No scan can reach a count this long, so a file that claims one is damaged.
 const MOST_BITS: usize = 1 << 28;
 
@@ -19,6 +23,8 @@ pub(crate) struct ShardBody {
     /// The count is below 2 to this power.
     pub bits: usize,
     pub has_weights: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub columns: Option<usize>,
     /// Each of this shard's primes, with the count modulo that prime.
     pub residues: Vec<(u64, Tally)>,
     pub engine: String,
@@ -46,7 +52,11 @@ impl ShardBody {
             note: note.into(),
         })?;
         let checksum = checksum_line(&json);
-        Ok(format!("{MAGIC}{VERSION}\n{json}\n{checksum}"))
+        Ok(format!("{MAGIC}{}\n{json}\n{checksum}", self.version()))
+    }
+
+    fn version(&self) -> &'static str {
+        self.columns.map_or(VERSION_1, |_| VERSION_2)
     }
 
     /// The body, and the note that travels with it.
@@ -59,7 +69,7 @@ impl ShardBody {
                 "this is no shard of a count, or a damaged one",
             ));
         };
-        if version != VERSION {
+        if ![VERSION_1, VERSION_2].contains(&version) {
             let cause = "this shard is damaged, or from a later release of tilecount";
             return Err(Error::input(cause));
         }
@@ -70,7 +80,8 @@ impl ShardBody {
             return Err(damaged());
         }
         let Json { body, note } = serde_json::from_str(json).map_err(|_| damaged())?;
-        if body.index >= body.shards || body.bits >= MOST_BITS {
+        let is_too_large = body.bits >= MOST_BITS || body.columns > Some(MOST_COLUMNS);
+        if body.index >= body.shards || is_too_large || version != body.version() {
             return Err(damaged());
         }
         Ok((body, note))

@@ -11,7 +11,7 @@ use crate::engines::split::{Numbers, SplitMethod};
 use crate::engines::{Goal, Method, Purpose};
 use crate::error::ErrorKind;
 use crate::grid::{Bitboard, Board, Lattice};
-use crate::model::{Fingerprint, Instance, Rule, Rules};
+use crate::model::{Fingerprint, Instance, Rule, Rules, Tile};
 use crate::runtime::{Engine, Monitor, Options, Share};
 
 const MOST_RUNS: usize = 1000;
@@ -56,6 +56,17 @@ fn check(instance: &Instance, ring: Ring, options: Options) -> LastRun {
     assert_eq!(ending.tally, expected, "{instance:?} in {ring}");
     assert!(ending.runs > 5, "it was stopped only {} times", ending.runs);
     ending
+}
+
+#[test]
+fn a_scan_with_columns_goes_on_from_every_step() {
+    for track in [Track::Every, Track::Least] {
+        let mut instance = tracked(Instance::parse("9x4", "1x1,domino,2x2"), track);
+        let own_column = |tile: &Tile| vec![tile.area().ilog2() as usize];
+        instance.sort_into_columns(3, own_column, false).unwrap();
+        // An engine that keeps no columns must not make `memo` start again.
+        check(&instance, Ring::Exact, with(Engine::Split));
+    }
 }
 
 #[test]

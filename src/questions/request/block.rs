@@ -4,9 +4,9 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use super::empty_ranges::ends_of_range;
+use super::empty_ranges::WrittenRange;
 use crate::error::{Error, Result};
-use crate::grid::Board;
+use crate::grid::{Board, Steps};
 use crate::message::message;
 use crate::setting::Setting;
 
@@ -14,21 +14,25 @@ const FLAT_FORM: &str = "ROW,COL, such as 0,3 or 3..4,3..4";
 const SOLID_FORM: &str = "LAYER,ROW,COL, such as 0,1,3 or 0..2,1,1";
 
 /// A cell or a block of cells: a range of rows and a range of columns, with a range of layers
-/// before them if the board has layers. It reads and displays as `0,3` or `3..4,3..4`. In a table
-/// of words it may be a word, such as `Oct` or `6`.
+/// before them if the board has layers. It reads and displays as `0,3` or `3..4,3..4`, or with a
+/// step as `0..6..2,1`. In a table of words it may be a word, such as `Oct` or `6`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Block(Cells);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Cells {
-    Ranges(Vec<RangeInclusive<i128>>),
+    Ranges(Vec<WrittenRange>),
     Word(String),
 }
 
 impl Block {
     /// The block with these ranges. They are checked against the board when it is loaded.
     pub fn new(ranges: impl IntoIterator<Item = RangeInclusive<u64>>) -> Self {
-        let widened = |range: RangeInclusive<u64>| (*range.start()).into()..=(*range.end()).into();
+        let widened = |range: RangeInclusive<u64>| WrittenRange {
+            first: (*range.start()).into(),
+            last: (*range.end()).into(),
+            step: 1,
+        };
         Self(Cells::Ranges(ranges.into_iter().map(widened).collect()))
     }
 
@@ -37,8 +41,7 @@ impl Block {
         if text.contains(char::is_alphanumeric) && !text.contains(',') && !text.contains("..") {
             return Ok(Self(Cells::Word(text.trim().into())));
         }
-        let range = |part| ends_of_range(part).map(|(first, last)| first..=last);
-        let ranges: Option<_> = text.split(',').map(range).collect();
+        let ranges: Option<_> = text.split(',').map(WrittenRange::parse).collect();
         // The lattice is not known yet, so the advice has both forms.
         let form = format!("{FLAT_FORM}, or with layers LAYER,ROW,COL");
         let block = ranges.map(|ranges| Self(Cells::Ranges(ranges)));
@@ -50,18 +53,22 @@ impl Block {
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        matches!(&self.0, Cells::Ranges(ranges) if ranges.iter().any(RangeInclusive::is_empty))
+        matches!(&self.0, Cells::Ranges(ranges) if ranges.iter().any(WrittenRange::is_empty))
     }
 
     /// Gives its layers, rows and columns on a board.
-    pub(super) fn on(&self, board: &Board, setting: Setting) -> Result<[RangeInclusive<u64>; 3]> {
+    pub(super) fn on(&self, board: &Board, setting: Setting) -> Result<[Steps; 3]> {
         let has_layers = board.lattice().has_layers();
         match &self.0 {
             Cells::Word(word) if board.words().next().is_some() => cell_of(word, board),
             Cells::Ranges(ranges) if ranges.len() == 2 + usize::from(has_layers) => {
-                let layers = if has_layers { &ranges[0] } else { &(0..=0) };
+                let layers = if has_layers {
+                    positions(&ranges[0])?
+                } else {
+                    (0..=0).into()
+                };
                 let [rows, cols] = [2, 1].map(|from_end| &ranges[ranges.len() - from_end]);
-                Ok([positions(layers)?, positions(rows)?, positions(cols)?])
+                Ok([layers, positions(rows)?, positions(cols)?])
             }
             _ if has_layers => Err(wrong_form(setting, SOLID_FORM)),
             _ => Err(wrong_form(setting, FLAT_FORM)),
@@ -84,13 +91,9 @@ impl FromStr for Block {
 
 impl fmt::Display for Block {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let spell = |range: &RangeInclusive<i128>| match (range.start(), range.end()) {
-            (first, last) if first == last => first.to_string(),
-            (first, last) => format!("{first}..{last}"),
-        };
         match &self.0 {
             Cells::Ranges(ranges) => {
-                out.write_str(&Vec::from_iter(ranges.iter().map(spell)).join(","))
+                out.write_str(&Vec::from_iter(ranges.iter().map(WrittenRange::to_string)).join(","))
             }
             Cells::Word(word) => out.write_str(word),
         }
@@ -98,7 +101,7 @@ impl fmt::Display for Block {
 }
 
 /// Finds the one cell that has a word, in any letter case. `6` and `06` are one word.
-fn cell_of(word: &str, board: &Board) -> Result<[RangeInclusive<u64>; 3]> {
+fn cell_of(word: &str, board: &Board) -> Result<[Steps; 3]> {
     let plain = |word: &str| {
         word.parse()
             .map_or(word.to_lowercase(), |it: u64| it.to_string())
@@ -107,7 +110,7 @@ fn cell_of(word: &str, board: &Board) -> Result<[RangeInclusive<u64>; 3]> {
         .words()
         .filter(|(_, written)| plain(written) == plain(word));
     match (cells.next(), cells.count()) {
-        (Some((point, _)), 0) => Ok(<[_; 3]>::from(point).map(|at| at as u64..=at as u64)),
+        (Some((point, _)), 0) => Ok(<[_; 3]>::from(point).map(|at| (at as u64..=at as u64).into())),
         (Some(_), _) => Err(Error::input("several cells have this word; give ROW,COL")),
         (None, _) => Err(Error::input("no cell of the board has this word")),
     }
@@ -117,8 +120,13 @@ fn wrong_form(setting: Setting, form: &str) -> Error {
     Error::input(message!("give {form}, and repeat {} for more", setting))
 }
 
-fn positions(range: &RangeInclusive<i128>) -> Result<RangeInclusive<u64>> {
-    let (&first, &last) = (range.start(), range.end());
+fn positions(range: &WrittenRange) -> Result<Steps> {
+    let WrittenRange { first, last, step } = *range;
+    if step < 1 {
+        return Err(Error::input(format!(
+            "the step of {range} must be 1 or more"
+        )));
+    }
     if last < first {
         return Err(Error::input(format!(
             "the range {first}..{last} is empty; put the lower end first"
@@ -128,5 +136,6 @@ fn positions(range: &RangeInclusive<i128>) -> Result<RangeInclusive<u64>> {
         let outside = |_| format!("{number} is outside the board; cells count from 0,0");
         number.try_into().map_err(outside).map_err(Error::input)
     };
-    Ok(position(first)?..=position(last)?)
+    let step = step.try_into().unwrap_or(u64::MAX);
+    Ok(Steps::new(position(first)?..=position(last)?, step))
 }

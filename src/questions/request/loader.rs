@@ -12,7 +12,7 @@ use super::own_names::{spelled_out, spelled_out_before};
 use super::{Block, Request, Source, TileRequest};
 use crate::error::{Error, Result};
 use crate::files::input::Bytes;
-use crate::files::read::{PieceBox, ReadAs, Reader, StartPosition};
+use crate::files::read::{PieceBox, ReadAs, Reader, Reading, StartPosition};
 use crate::grid::{Board, Lattice};
 use crate::message::{Message, message};
 use crate::model::{Family, TileSet};
@@ -95,7 +95,7 @@ impl Loader {
         request: &Request,
     ) -> Result<Problem> {
         // A slip in these is reported before a large board is read.
-        let by = self.counted(Setting::By, request.by.as_deref(), &tiles)?;
+        let by = self.sorted_by(request, &tiles)?;
         let sum = self.counted(Setting::Sum, request.sum.as_deref(), &tiles)?;
         let start = make_board(self, &tiles)?;
         let places = [start.places(), Self::places(request, &tiles)?].concat();
@@ -115,6 +115,17 @@ impl Loader {
             distinct: request.distinct,
             board,
             tiles,
+        })
+    }
+
+    fn sorted_by(&self, request: &Request, tiles: &TileSet) -> Result<Option<By>> {
+        let mut parts = Vec::new();
+        for text in request.by.iter().chain(&request.then_by) {
+            parts.extend(self.counted(Setting::By, Some(text), tiles)?);
+        }
+        Ok(match parts.len() {
+            0 | 1 => parts.pop(),
+            _ => Some(By::Several(parts)),
         })
     }
 
@@ -168,8 +179,23 @@ impl Loader {
     /// Says which entries were joined or replaced. A fault in them is reported when they are used.
     pub(crate) fn remark_on_supplies(&mut self, tiles: &TileSet, board: &Board) {
         for remark in tiles.notes(board).unwrap_or_default() {
-            self.note_once(remark.into());
+            // The supplies in a note may differ from case to case, so a sweep goes by its heading.
+            let (heading, _) = remark.split_once(": ").unwrap_or((&remark, ""));
+            let is_in_sweep = self.empty_ranges == EmptyRanges::Skipped;
+            if !is_in_sweep || self.notes_given.insert(heading.to_string().into()) {
+                self.note_once(remark.into());
+            }
         }
+    }
+
+    /// Takes what a reader made of a file, and gives each of its notes once.
+    fn accept<T>(&mut self, file: &Source, reading: Result<Reading<T>>) -> Result<T> {
+        let name = file.name_in_messages();
+        let reading = reading.map_err(|error| error.within(name))?;
+        for remark in reading.remarks() {
+            self.note_once(message!("{name}: {}", remark));
+        }
+        Ok(reading.value)
     }
 
     pub(crate) fn note_once(&mut self, note: Message) {
@@ -218,14 +244,14 @@ impl Loader {
         for given in &wanted.files {
             let (file, copies) = file_and_supply(Setting::TileFile, given)?;
             let shapes = reader.tiles(self.contents_of(&file)?);
-            for shape in file.accept(shapes, &*self.caller)? {
+            for shape in self.accept(&file, shapes)? {
                 tiles.add_labelled(shape, copies.clone());
             }
         }
         for given in &wanted.pieces {
             let (file, copies) = file_and_supply(Setting::Pieces, given)?;
             let pieces = reader.pieces(self.contents_of(&file)?);
-            for piece in file.accept(pieces, &*self.caller)? {
+            for piece in self.accept(&file, pieces)? {
                 tiles.add_named(piece, copies.clone().unwrap_or(1..=1));
             }
         }
@@ -288,19 +314,16 @@ impl Loader {
         let reading = file
             .reader
             .board_with(self.contents_of(&file.source)?, &file.pieces);
-        let reading = reading.map_err(|error| error.within(name))?;
-        for remark in reading.remarks() {
-            self.note_once(message!("{name}: {}", remark));
-        }
-        if reading.value.board.free_cells() == 0 {
+        let start = self.accept(&file.source, reading)?;
+        if start.board.free_cells() == 0 {
             self.note_once(message!(
                 "{name} has no free cell, so it has one tiling, the empty one; \
                  if its marks mean something else, name the free ones with {}",
                 Setting::Free
             ));
         }
-        self.boards.insert(file, reading.value.clone());
-        Ok(reading.value)
+        self.boards.insert(file, start.clone());
+        Ok(start)
     }
 
     fn contents_of<'a>(&'a mut self, file: &'a Source) -> Result<&'a [u8]> {
@@ -328,17 +351,17 @@ fn check_is_not_read_as_file(request: &Request) -> Result<()> {
 /// Takes the block off the board, or makes it optional. It says whether the block has a free cell of
 /// `whole`, which is the board before any such change.
 fn apply(setting: Setting, block: &Block, board: &mut Board, whole: &Board) -> Result<bool> {
-    let [layers, rows, cols] = block.on(whole, setting)?;
+    let cells = block.on(whole, setting)?;
     let free_before = board.free_cells();
     match setting {
-        Setting::Optional => board.make_optional(layers.clone(), rows.clone(), cols.clone())?,
-        _ => board.remove_from_layers(layers.clone(), rows.clone(), cols.clone())?,
+        Setting::Optional => board.make_all_optional(&cells)?,
+        _ => board.remove_all(&cells)?,
     }
     if board.free_cells() < free_before {
         return Ok(true);
     }
     let mut without_block = whole.clone();
-    without_block.remove_from_layers(layers, rows, cols)?;
+    without_block.remove_all(&cells)?;
     Ok(without_block != *whole)
 }
 

@@ -98,8 +98,10 @@ pub struct Request {
     pub weights: Vec<String>,
     /// The modulus of the count.
     pub modulus: Option<u64>,
-    /// The tile or family by whose copies the tilings are sorted, or `total`.
+    /// The tile or family by whose copies the tilings are sorted, or `total` or `each`.
     pub by: Option<String>,
+    /// Any others that they are sorted by, each in a further column.
+    pub then_by: Vec<String>,
     /// Whether only the tilings with the fewest tiles count.
     pub fewest: bool,
     /// Whether only the tilings with the most tiles count.
@@ -160,6 +162,7 @@ impl Request {
             Setting::Rule => self.rules.extend(values::rules(&text()?)?),
             Setting::Weight => self.weights.extend(text()?.split(',').map(String::from)),
             Setting::Modulus => self.modulus = Some(values::modulus(&text()?)?),
+            Setting::By if self.by.is_some() => self.then_by.push(text()?),
             Setting::By => self.by = Some(text()?),
             Setting::Fewest => self.fewest = value.is_on(setting)?,
             Setting::Most => self.most = value.is_on(setting)?,

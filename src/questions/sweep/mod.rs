@@ -9,12 +9,14 @@
 //! | `filling`, `braces` | Puts a case's values into the template |
 //! | `case`, `tasks` | Finds the cases that can share a scan or an answer |
 //! | `runner` | Counts them: small ones side by side, and large ones alone |
+//! | `misfits` | Gives the count 0 to a case whose places do not fit |
 //! | `triangle`, `failures` | Finds where a row of counts by K ends; and sums up the limits that were hit |
 
 pub(crate) mod braces;
 mod case;
 mod failures;
 mod filling;
+mod misfits;
 mod parameters;
 mod runner;
 mod tasks;
@@ -34,7 +36,7 @@ use runner::{CaseRunner, Headway};
 use serde_json::json;
 pub(crate) use triangle::TriangleNeeds;
 
-use super::{Caller, Loader, Outcome, Problem, Request, Template};
+use super::{By, Caller, Loader, Outcome, Problem, Request, Template};
 use crate::error::{Error, Result};
 use crate::files::results;
 use crate::message::{Message, message};
@@ -63,6 +65,8 @@ pub struct Sweep {
     /// The checkpoint files of all the cases.
     pub(crate) checkpoints: HashSet<PathBuf>,
     pub(crate) triangle_needs: TriangleNeeds,
+    /// Whether some case is sorted by several columns.
+    pub(crate) has_columns: bool,
     caller: Arc<dyn Caller>,
     /// It has the caller's stop flag, for the loops over all cases that come before any count.
     control: Control,
@@ -110,6 +114,7 @@ impl Sweep {
             cases: Vec::new(),
             checkpoints: HashSet::new(),
             triangle_needs: TriangleNeeds::default(),
+            has_columns: false,
             loader: Mutex::new(Loader::for_sweep(caller.clone())),
             caller,
             control: Control::new(&options),
@@ -134,7 +139,7 @@ impl Sweep {
             });
         }
         for remark in always_empty.remarks() {
-            locked(&self.loader).note_once(remark.into());
+            self.note(remark);
         }
         Ok(self)
     }
@@ -143,7 +148,13 @@ impl Sweep {
     fn check_case(&mut self, filled: &Template) -> Result<Problem> {
         let (problem, options) = self.load_filled(filled)?;
         self.control.check_is_wanted()?;
-        problem.validate(&options)?;
+        self.has_columns |= problem.by.as_ref().is_some_and(By::has_columns);
+        if !misfits::validate(&problem, &options)? {
+            self.note(message!(
+                "a case whose {} does not fit counts 0",
+                Setting::Place
+            ));
+        }
         if let Some(path) = options.checkpoint {
             let is_new = self.checkpoints.insert(path);
             if !is_new {
@@ -179,7 +190,7 @@ impl Sweep {
                 .fold(Ok(()), Result::and)
         })?;
         if let Err(summary) = failures.into_result() {
-            self.note(summary);
+            self.caller.note(summary.into());
         }
         Ok(())
     }
@@ -254,6 +265,10 @@ impl Sweep {
         };
         let value_of = |setting: Setting| match setting.takes() {
             Takes::Switch => json!(template.has(setting)),
+            // Stored fingerprints spell a lone one as a setting that cannot repeat.
+            _ if setting == Setting::By && template.texts(setting).count() < 2 => {
+                json!(template.text(setting))
+            }
             Takes::One(_) | Takes::Folder(_) => json!(template.text(setting)),
             Takes::Many(_) => template.texts(setting).collect(),
         };
@@ -265,8 +280,9 @@ impl Sweep {
         locked(&self.loader).paths()
     }
 
+    /// Gives a note, unless it has been given already.
     pub(crate) fn note(&self, note: impl Into<Message>) {
-        self.caller.note(note.into());
+        locked(&self.loader).note_once(note.into());
     }
 }
 

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use super::braces::has_braces;
 use super::case::{Case, LongSide};
 use super::tasks::{Schedule, SweepTask};
-use super::triangle;
 use super::{CaseResult, Sweep};
+use super::{misfits, triangle};
 use crate::runtime::locked;
 use crate::{
     Error, ErrorKind, Monitor, Options, Outcome, Problem, Result, Setting, Side, Template, Wrap,
@@ -291,7 +291,7 @@ impl<'a> CaseRunner<'a> {
         if let Allotment::Whole = allotment {
             *locked(&self.sweep.headway.lone_case) = Some(options.monitor.clone());
         }
-        let result = options.in_turn(|options| problem.count_with(options));
+        let result = options.in_turn(|options| misfits::count(&problem, options));
         *locked(&self.sweep.headway.lone_case) = None;
         if let Some(failed_save) = options.monitor.take_failed_save() {
             self.sweep.note(failed_save);

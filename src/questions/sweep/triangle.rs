@@ -1,6 +1,7 @@
 //! Where a row of a triangle ends: at the greatest K that has a tiling. A count modulo M cannot
 //! tell that from the last K whose count is no multiple of M, so it is asked for apart.
 
+use super::misfits;
 use crate::{Error, Options, Problem, Result};
 
 /// A row has a term for each K below its greatest, even if they are nearly all 0.
@@ -26,7 +27,7 @@ pub fn greatest_k(problem: &Problem, options: &Options) -> Result<Option<u64>> {
         checkpoint: None,
         ..options.clone()
     };
-    let outcome = options.in_turn(|options| of_most.count_with(options))?;
+    let outcome = options.in_turn(|options| misfits::count(&of_most, options))?;
     Ok(outcome.by.and_then(|by| by.last().map(|&(k, _)| k)))
 }
 
