@@ -216,7 +216,9 @@ impl TileSet {
             }
         }
         let mut tiles = self.joined_in(room)?.into_tiles()?;
-        tiles.extend(ranges.on_boundless_board()?);
+        let too_long =
+            |_| Error::size("a range has too many sides to list each; end it at the board's side");
+        tiles.extend(ranges.on_boundless_board().map_err(too_long)?);
         tiles.sort_by_cached_key(|tile| (tile.area(), tile.images[0].clone()));
         tiles.dedup_by(|later, earlier| later.images == earlier.images);
         Ok(tiles)
