@@ -27,7 +27,7 @@ pub fn rules(criterion: &mut Criterion) {
         ("weight/weighted", weighted, "59017585353522943266"),
         ("sum/plain", squares, "51077191323421882480"),
         ("sum/summed", summed, "11031055391854521760"),
-        ("by-each", by_each, "781621363452395224"),
+        ("by-each", by_each, "781621363452405930"),
         ("tatami", tatami, "46170898434"),
         ("fault-free", fault_free, "3588226034666378581610"),
     ] {

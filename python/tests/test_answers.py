@@ -31,13 +31,6 @@ def rectangle(rows, cols):
 
 
 @pytest.mark.parametrize("rows", [0, 91, 92, 93, 183, 184, 185, 186, 30_000])
-def test_several_columns_are_keyed_by_tuples():
-    assert tc.count("3x3", squares="all", by="each") == {(0, 0, 1): 1, (5, 1, 0): 4, (9, 0, 0): 1}
-    assert tc.count("3x3", squares="all", by=["2x2", "total"], most=True) == {(1, 6): 4}
-    rows = tc.sweep("{n}x{n}", {"n": [1, 2]}, squares="all", by="each")
-    assert [row["k"] for row in rows] == [(1,), (0, 1), (4, 0)]
-
-
 def test_a_count_is_exact_at_any_size(rows):
     assert tc.count((rows, 2), tiles="domino") == fibonacci(rows + 1)
 
@@ -244,3 +237,10 @@ def test_a_dlx_file_and_a_thin_board_are_counted(tmp_path):
     corridor = {"remove": "1..199,1..199", "tiles": "monomino,domino"}
     assert tc.count("200x200", **corridor) == tc.count("1x399", tiles="monomino,domino")
     assert tc.estimate("200x200", engine="tree", **corridor).engine == "tree"
+
+
+def test_several_columns_are_keyed_by_tuples():
+    assert tc.count("3x3", squares="all", by="each") == {(0, 0, 1): 1, (5, 1, 0): 4, (9, 0, 0): 1}
+    assert tc.count("3x3", squares="all", by=["2x2", "total"], most=True) == {(1, 6): 4}
+    rows = tc.sweep("{n}x{n}", {"n": [1, 2]}, squares="all", by="each")
+    assert [row["k"] for row in rows] == [(1,), (0, 1), (4, 0)]
