@@ -71,7 +71,7 @@ pub use grid::{
     Bitboard, Board, Cell, Lattice, Point, Size, distances, flood, nearest, shortest_path,
 };
 pub use message::Message;
-pub use model::{Family, ListedTile, NamedShape, Orient, Piece, Rule, Shape, TileSet, Wrap};
+pub use model::{Family, Leap, ListedTile, NamedShape, Orient, Piece, Rule, Shape, TileSet, Wrap};
 pub use questions::{
     By, Contest, Estimate, ExactCover, Outcome, Place, Problem, Recurrence, Shard, Side, Weight,
     compose, compose_board,

@@ -137,6 +137,11 @@ settings! {
         /// fault-free (every grid line cuts a tile), fault-free-rows or fault-free-cols; it may
         /// repeat
         Rule: "rule", Many("RULE"), "Problem::rules";
+        /// Count the packings in which no two tiles are this leap apart: edge, king, knight, or A,B
+        /// with its turns and flips; it may repeat
+        Apart: "apart", Many("LEAP"), "Problem::apart";
+        /// Count the packings in which every empty cell is this leap from a tile; it may repeat
+        Dominate: "dominate", Many("LEAP"), "Problem::dominate";
         /// A tile, a family or 'total' comes in N colours; it may repeat, and the later holds
         Weight: "weight", Many("TILE=N"), "Problem::weights";
     }

@@ -4,6 +4,7 @@ mod compose;
 mod counting;
 mod dimers;
 mod lattices;
+mod leaps;
 mod machine;
 mod mazes;
 mod puzzles;
@@ -29,6 +30,7 @@ criterion_group!(
     lattices::lattices,
     puzzles::puzzles,
     rules::rules,
+    leaps::leaps,
     search::search,
     shapes::trees,
     shapes::diagonals,

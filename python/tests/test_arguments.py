@@ -120,6 +120,8 @@ def test_an_array_may_be_of_balls():
         (dict(squares=1, pieces=["##\n#.\n", "###\n"]), "--squares 1 --tiles L3:1,1x3:1"),
         (dict(squares=[1, 2], weight={"2x2": 3}), "--squares 1,2 --weight 2x2=3"),
         (dict(squares=2, pack=True, rule=["maximal"]), "--squares 2 --pack --rule maximal"),
+        (dict(squares=1, apart=(1, 2), dominate="king"), "--squares 1 --apart knight --dominate king"),
+        (dict(squares=1, apart=["edge", (1, 1)]), "--squares 1 --apart king"),
         (dict(tiles="domino", wrap="torus", distinct=False, by=None), "--tiles domino --wrap torus"),
         (dict(tiles="domino", sum="total", verify=True), "--tiles domino --sum total"),
         (dict(tiles="domino", threads=1, memory=2**26, timeout=timedelta(minutes=5)), "--tiles domino"),

@@ -29,6 +29,8 @@ Entries: TypeAlias = Entry | Iterable[Entry] | Mapping[Entry, Entry | range]
 """Some tiles. A mapping gives the supply of each."""
 Block: TypeAlias = str | Sequence[int | range | str]
 """A cell, a block of cells, or the word on a cell."""
+Leap: TypeAlias = str | Sequence[int]
+"""A leap by its name, or by its lengths."""
 Free: TypeAlias = str | float | Iterable[str | float]
 """The free characters of a drawing, or the free values of an array."""
 Progress: TypeAlias = Callable[[float], object]
@@ -55,6 +57,8 @@ class Tiles(Limits, total=False):
     wrap: str | None
     pack: bool | None
     rule: str | Iterable[str] | None
+    apart: Leap | Iterable[Leap] | None
+    dominate: Leap | Iterable[Leap] | None
     weight: str | Iterable[str] | Mapping[str, int | str] | None
 
 

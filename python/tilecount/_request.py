@@ -76,7 +76,7 @@ class Request:
                 return _values.pairs(value, "=")
             case "tile_file" | "pieces":
                 return self._files_of_shapes(keyword, value)
-            case "remove" | "optional":
+            case "remove" | "optional" | "apart" | "dominate":
                 return _values.blocks(value)
             case "free":
                 return [_values.joined(value)]

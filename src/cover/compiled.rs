@@ -106,7 +106,10 @@ impl Cover {
         if instance.rules.is_empty() {
             return Self::new(instance, 1, order, Placing::default());
         }
-        Self::new(&instance.endless(), 1, order, Placing::default())
+        let mut cover = Self::new(&instance.endless(), 1, order, Placing::default())?;
+        let due = cover.marks_due_at(cover.steady_row());
+        cover.accepting.set = union(&cover.accepting.set, &due).collect();
+        Ok(cover)
     }
 
     fn new(
@@ -279,7 +282,17 @@ impl Cover {
     pub fn start_of_strip(&self) -> Key {
         let row = self.steady_row();
         let marks = self.sliding_marks(row);
-        self.key_of_demanded(marks.iter().filter(|one| one.mark.cells[0].0 < row))
+        self.key_of_demanded(marks.iter().filter(|one| one.mark.subject[0].0 < row))
+    }
+
+    /// Returns the marks that a key at this base must have, if the board is to end there. They are
+    /// about the rows above, and no stop has tested them since a tile below could still set them.
+    pub fn marks_due_at(&self, base: usize) -> Key {
+        if !self.instance.rules.has_leaps() {
+            return self.empty_key();
+        }
+        let is_above = |one: &&MarkBit| one.mark.subject.iter().all(|&(row, _)| row < base);
+        self.key_of_demanded(self.sliding_marks(base).iter().filter(is_above))
     }
 
     /// Returns more than the rows that a sliding mark spans with its home row, or 0 if there are no
@@ -297,12 +310,19 @@ impl Cover {
         !self.instance.rules.is_empty()
     }
 
-    /// Tells whether a half of a state and a claim on it share a bit that may be set only once.
+    #[inline(always)]
+    pub(super) fn has_bars(&self) -> bool {
+        self.mark_planes.has_bars
+    }
+
+    /// Tells whether a half of a state and a claim on it share a bit that may be set only once, or
+    /// the claim has a cell that the half has barred.
     #[inline(always)]
     pub fn collide(&self, half: &[u64], claim: &[u64]) -> bool {
         let shared = half.iter().zip(claim).map(|(half, claim)| half & claim);
         let mut words = shared.zip(&self.repeatable[..]);
         words.any(|(shared, repeatable)| shared & !repeatable != 0)
+            || self.has_bars() && self.claims_barred_cell(half, claim)
     }
 
     /// Returns the bits that one side of a cut owns. Neither side owns the counters or the chosen

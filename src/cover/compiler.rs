@@ -223,6 +223,7 @@ impl<'a> Compiler<'a> {
             exclusive: key_of(cells.map(|cell| self.bit(cell)), self.cover.words()),
             repeatable: Key::from_elem(0, self.cover.words()),
         };
+        let bits = self.cover.with_bars(bits, placement, self.walk)?;
         if self.cover.instance().tiles[placement.tile].is_blank {
             return Some(bits);
         }

@@ -137,9 +137,11 @@ fn digits_of_states(instance: &Instance, row: usize, limits: &Limits) -> Result<
     let mut most_digits: f64 = 0.0;
     let [_, stacks, depth] = instance.board.sides().map(|side| side as usize);
     for width in SLICE_WIDTHS {
+        // Slices lie so far apart that no leap links two.
+        let pitch = width + instance.rules.longest_leap() as usize;
         // Where a stack has many cells, a slice takes no more of them than its width.
-        let slices_deep = (depth / width).max(1);
-        let slices = stacks / width * slices_deep;
+        let slices_deep = (depth / pitch).max(1);
+        let slices = stacks / pitch * slices_deep;
         if slices < 2 {
             break;
         }
@@ -155,8 +157,8 @@ fn digits_of_states(instance: &Instance, row: usize, limits: &Limits) -> Result<
             let number = sample * slices / samples;
             let corner = [
                 row,
-                number / slices_deep * width,
-                number % slices_deep * width,
+                number / slices_deep * pitch,
+                number % slices_deep * pitch,
             ];
             let census = Census::of(&slice(instance, corner, width), limits)?;
             digits += (census.most_states as f64).log10();
@@ -170,8 +172,8 @@ fn digits_of_states(instance: &Instance, row: usize, limits: &Limits) -> Result<
     Ok(most_digits)
 }
 
-/// Cuts one slice out of the board, with no wrapping, and with the unlimited tiles that it has room
-/// for.
+/// Cuts one slice out of the board, with no wrapping and no rule but the leaps, and with the
+/// unlimited tiles that it has room for.
 fn slice(instance: &Instance, [top, left, front]: [usize; 3], width: usize) -> Instance {
     // The slice is long enough that its bottom edge does not thin out the rows that are scanned.
     let rows = (instance.rows() - top).min(4 * width + 8);
@@ -185,7 +187,9 @@ fn slice(instance: &Instance, [top, left, front]: [usize; 3], width: usize) -> I
     let is_usable = |tile: &&Tile| tile.supply == Supply::ANY && tile.area() <= board.volume();
     let tiles = instance.tiles.iter().filter(is_usable).cloned().collect();
     let required = instance.required_within(&board, [top, left, front].map(|at| at as i128));
-    Instance::plain(board, tiles).requiring(required)
+    let mut slice = Instance::plain(board, tiles).requiring(required);
+    slice.rules = instance.rules.just_leaps();
+    slice
 }
 
 /// The most states that a slice has between any two of its first rows.

@@ -9,19 +9,20 @@
 
 use std::collections::BTreeSet;
 
+use super::bars::BAR_PLANE;
 use super::keys::{Key, has_bit, set_bit};
 use super::window::{KeyLines, MOST_COLS, MarkRoom};
 use crate::error::{Error, Result};
 use crate::grid::Cell;
 use crate::message::message;
 use crate::model::{Condition, Demand, Instance, Mark, Placement};
-use crate::runtime::bytes_of;
 use crate::setting::Setting;
 
 /// The division of a line's planes among the conditions of the rules.
 pub(super) struct MarkPlanes {
     /// Each condition, with the first of its planes. Plane 0 holds the cells.
     conditions: Vec<(&'static dyn Condition, usize)>,
+    pub has_bars: bool,
     pub room: MarkRoom,
 }
 
@@ -36,12 +37,20 @@ impl MarkPlanes {
     pub fn new(instance: &Instance) -> Result<Self> {
         let mut conditions = Vec::new();
         let mut room = MarkRoom::default();
-        for condition in instance.rules.conditions() {
+        let has_bars = !instance.rules.apart.is_empty();
+        if has_bars {
+            room.planes = BAR_PLANE;
+            room.rows_to_home = instance.rows_of_leap(&instance.rules.apart);
+            // A tile that lies across the seam bars the cells above it too.
+            room.rows_across_seam = (instance.reach() - 1).saturating_add(room.rows_to_home);
+        }
+        for condition in instance.rules.conditions_in_keys() {
             let own = condition.room(instance)?;
             conditions.push((condition, 1 + room.planes));
             room.planes += own.planes;
             if own.planes > 0 {
                 room.rows_to_home = room.rows_to_home.max(own.rows_below + 1);
+                room.rows_across_seam = room.rows_across_seam.max(own.rows_below);
             }
             if !condition.lasting_marks(instance).is_empty() {
                 room.has_lasting_line = true;
@@ -50,13 +59,18 @@ impl MarkPlanes {
         // Each mark is tested at a site of its own, so marks count towards the limit on columns.
         let per_row = instance.cols().saturating_mul(1 + room.planes);
         if per_row as u64 > MOST_COLS {
+            let first = instance.rules.conditions().next();
             return Err(Error::size(message!(
                 "under {}, a row has {per_row} cells and places to check, which is \
                  past the limit of {MOST_COLS}",
-                Setting::Rule
+                first.map_or(Setting::Rule, |it| it.setting())
             )));
         }
-        Ok(Self { conditions, room })
+        Ok(Self {
+            conditions,
+            has_bars,
+            room,
+        })
     }
 
     /// Lists the marks whose home rows are `homes`, with their bits at this base.
@@ -71,6 +85,11 @@ impl MarkPlanes {
         for home in homes.filter(|&home| home > 0) {
             for &(condition, first_plane) in &self.conditions {
                 for mark in condition.marks_ending_in(instance, home - 1) {
+                    debug_assert!(
+                        condition
+                            .room(instance)
+                            .is_ok_and(|it| mark.plane < it.planes)
+                    );
                     let bit = lines.bit_in_plane(base, (home, mark.col), first_plane + mark.plane);
                     marks.push(MarkBit {
                         bit,
@@ -99,6 +118,9 @@ impl MarkPlanes {
 
     /// Tells whether the marks of this plane may be set many times.
     pub fn is_repeatable(&self, plane: usize) -> bool {
+        if self.has_bars && plane == BAR_PLANE {
+            return true;
+        }
         let mut conditions = self.conditions.iter();
         let owner = conditions.rfind(|&&(_, first_plane)| first_plane <= plane);
         owner.is_some_and(|(condition, _)| condition.demand() == Demand::AtLeastOnce)
@@ -119,7 +141,7 @@ impl MarkBit {
     }
 
     pub fn bytes(&self) -> u64 {
-        size_of::<Self>() as u64 + bytes_of(&self.mark.cells)
+        size_of::<Self>() as u64 + self.mark.bytes()
     }
 }
 

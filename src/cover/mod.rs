@@ -21,6 +21,7 @@
 //! | `compiled` | [`Cover`], which says what the bits mean and gives the layers |
 //! | `keys`, `key_set` | Operations on keys, and a hash set that numbers them |
 //! | `window`, `marks`, `counter` | The bits of cells, of rules and of limited tiles |
+//! | `bars` | The bits that keep tiles apart |
 //! | `accepting` | The states that are finished tilings |
 //! | `span`, `walk`, `anchor` | The order of the cells, and the cell at which each tile is placed |
 //! | `sites`, `compiler` | The making of a layer |
@@ -39,6 +40,7 @@
 
 mod accepting;
 mod anchor;
+mod bars;
 mod compiled;
 mod compiler;
 mod complement;

@@ -60,11 +60,11 @@ impl Cover {
         reflection
     }
 
-    /// Reverses each line of the window. A line has one plane, and is at most a word long.
+    /// Reverses each plane of the window. A plane is at most a word long.
     fn reflect(&self, key: &mut [u64]) {
         let cols = self.sites_per_row();
         let unused_bits = WORD_BITS - cols;
-        for start in (0..self.lines().window_rows).map(|line| line * cols) {
+        for start in (0..self.lines().planes_in_window()).map(|plane| plane * cols) {
             let at_top = window(key, start) << unused_bits;
             let changes = (at_top >> unused_bits) ^ at_top.reverse_bits();
             let changes = u128::from(changes) << (start % WORD_BITS);

@@ -138,7 +138,8 @@ impl Walk {
         first.map_or(Encounter::After, Encounter::At)
     }
 
-    fn was_scanned(&self, (row, col): Cell) -> bool {
+    /// Tells whether an earlier walk has passed the cell.
+    pub fn was_scanned(&self, (row, col): Cell) -> bool {
         row < self.span.done.on(self.span.cut.side_of(col))
     }
 

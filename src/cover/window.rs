@@ -13,7 +13,8 @@
 //! from the top may cover.
 //!
 //! Under a rule, a line has several *planes* of one bit for each column: first the cells, and then
-//! the marks. The marks that last for the whole scan have one such plane after the tail.
+//! the bars and the marks. The marks that last for the whole scan have one such plane after the
+//! tail.
 
 use std::ops::Range;
 
@@ -39,6 +40,9 @@ pub(super) struct MarkRoom {
     pub planes: usize,
     /// The most rows from the last row of a tile to the home row of a mark that it sets.
     pub rows_to_home: usize,
+    /// The most of the last rows in which a tile from the first rows may set bars or marks, if they
+    /// are joined.
+    pub rows_across_seam: usize,
     /// Whether some marks last for the whole scan, and so need a plane after the tail.
     pub has_lasting_line: bool,
 }
@@ -82,7 +86,8 @@ impl KeyLines {
             tail_rows: 0,
         };
         if instance.joins_last_rows_to_first() {
-            lines.tail_rows = reach - 1 + (lines.end() - lines.board_rows);
+            let last_rows = marks.rows_across_seam.max(reach - 1).min(lines.board_rows);
+            lines.tail_rows = last_rows + (lines.end() - lines.board_rows);
         }
         let rows = lines.window_rows.saturating_add(lines.tail_rows);
         if rows.saturating_mul(lines.width) > MOST_CELL_BITS {
@@ -147,6 +152,11 @@ impl KeyLines {
             self.window_rows + (row - self.tail().start)
         };
         line * self.width + col
+    }
+
+    /// Returns the number of planes in all the lines of the window.
+    pub fn planes_in_window(self) -> usize {
+        self.window_rows * (1 + self.marks.planes)
     }
 
     pub fn bit_in_plane(self, base: usize, cell: Cell, plane: usize) -> usize {

@@ -81,6 +81,7 @@ impl Instance {
             tiles,
             laid: self.laid.clone(),
             required: None,
+            rules: self.rules.clone(),
             ..*self
         }
     }
@@ -211,7 +212,7 @@ impl Instance {
         text += twist.in_fingerprint();
         // Writing to a string cannot fail.
         for condition in rules.conditions() {
-            let _ = write!(text, " {}", condition.rule());
+            let _ = write!(text, " {}", condition.in_fingerprint(rules));
         }
         if *chooses_one {
             text += " one chosen";

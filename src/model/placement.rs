@@ -236,7 +236,7 @@ impl Instance {
 
     /// Gives the cell at a position, which may be past an edge that wraps.
     #[inline]
-    fn cell_at(&self, (row, col): Cell) -> Cell {
+    pub(super) fn cell_at(&self, (row, col): Cell) -> Cell {
         // Most positions are on the board, and are spared the division.
         if row < self.rows() && col < self.cols() && self.topology.twist != Twist::Interleaved {
             return (row, col);

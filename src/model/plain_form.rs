@@ -124,6 +124,10 @@ impl Instance {
         if !self.lattice().has_layers() || self.fold.is_some() || !self.laid.is_empty() {
             return;
         }
+        // The steps of a leap are those of its own lattice.
+        if self.rules.has_leaps() {
+            return;
+        }
         let is_flat = |&symmetry: &_| self.board.motion(symmetry).sides[2] == 1;
         let Some(symmetry) = self.board.symmetries().find(is_flat) else {
             return;

@@ -19,6 +19,8 @@ pub(crate) enum Shortcut {
     Mirror,
     /// The mirror holds once the multiplicities of the tiles that cross that line are allowed for.
     MirrorWithMultiplicity,
+    /// A state names the tiles of the row above it, so the two halves of the board can share a row.
+    MirrorOnRow,
     /// A state and its image from left to right have the same count, and the same ways to finish.
     Reflection,
     /// Every row is like every other, so that the counts obey a linear recurrence.
@@ -48,7 +50,7 @@ pub(crate) enum Shortcut {
 }
 
 use Shortcut::{
-    BothEnds, Determinant, Flips, Foresight, Halfway, MiddleAnchors, Mirror,
+    BothEnds, Determinant, Flips, Foresight, Halfway, MiddleAnchors, Mirror, MirrorOnRow,
     MirrorWithMultiplicity, OpenEnds, Reflection, Regions, Slant, Strip, Thinning, Trim,
 };
 
@@ -159,7 +161,7 @@ impl Instance {
         let lattice = self.lattice();
         match shortcut {
             Trim | Regions | Strip | Foresight | MiddleAnchors | BothEnds => true,
-            Mirror | MirrorWithMultiplicity | Halfway => lattice.mirrors_rows(),
+            Mirror | MirrorWithMultiplicity | MirrorOnRow | Halfway => lattice.mirrors_rows(),
             Thinning | OpenEnds => lattice.spec().allows.rewrites,
             Slant => lattice.has_grid_lines(),
             // On any other lattice, a reflection does more than reverse each stored row.
@@ -176,7 +178,7 @@ impl Instance {
                 self.cols() <= MOST_COLS_TO_REFLECT && self.cells_are_kept_by(Symmetry::FLIP_COLS)
             }
             Flips => self.has_two_colours(),
-            Strip | MirrorWithMultiplicity => self.is_uniform(),
+            Strip | MirrorWithMultiplicity | MirrorOnRow => self.is_uniform(),
             Halfway => self.rows() >= 2 && (self.is_uniform() || self.is_own_mirror_image()),
             Foresight | MiddleAnchors => {
                 self.cols().saturating_mul(self.reach()) <= MOST_CELLS_IN_REACH
@@ -233,7 +235,17 @@ impl Instance {
                 .tile_that_states_name()
                 .is_some_and(|tile| tile.multiplicity == 1),
             MirrorWithMultiplicity => self.tile_that_states_name().is_some(),
+            MirrorOnRow => self.bars_name_their_tiles(),
         }
+    }
+
+    /// Whether the only tile is a single cell of one colour, which bars just the cell below it in
+    /// the next row.
+    fn bars_name_their_tiles(&self) -> bool {
+        let tiles = self.images().map(|(tile, _)| &self.tiles[tile]);
+        let tiles: Vec<_> = tiles.filter(|tile| !tile.is_blank).collect();
+        let is_one_cell = matches!(tiles[..], [tile] if tile.area() == 1 && tile.multiplicity == 1);
+        is_one_cell && self.rules.apart.is_just_edge()
     }
 
     /// Whether every tiling by dimers counts equally often.

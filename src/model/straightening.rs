@@ -12,6 +12,10 @@ impl Instance {
         if !self.lattice().has_leaning_layers() || self.fold.is_some() || !self.laid.is_empty() {
             return None;
         }
+        // Cubes have other neighbours.
+        if self.rules.has_leaps() {
+            return None;
+        }
         let straight_tile = |tile: &Tile| {
             let images = tile.images.iter().map(|image| Shape(image.0.as_cubes()));
             tile.with_images(images.collect())

@@ -50,12 +50,13 @@ impl Problem {
             return Ok(());
         }
         let lattice = self.board.lattice();
-        let other = if self.wrap != Wrap::Flat {
+        let may_wrap = rule == Rule::Tatami;
+        let other = if self.wrap != Wrap::Flat && !may_wrap {
             Setting::Wrap.into()
         } else if !lattice.has_grid_lines() {
             message!("{} {lattice}", Setting::Lattice)
-        } else if self.pack {
-            Setting::Pack.into()
+        } else if let Some(setting) = self.packing_setting() {
+            setting.into()
         } else if self.required_cells().is_some() {
             "optional cells".into()
         } else if self.rules.contains(&Rule::Maximal) {
@@ -63,9 +64,10 @@ impl Problem {
         } else {
             return Ok(());
         };
+        let boards = if may_wrap { "boards" } else { "flat boards" };
         Err(Error::input(message!(
             "{} {rule} and {} cannot be combined; that rule is for whole \
-             tilings of flat boards of squares",
+             tilings of {boards} of squares",
             Setting::Rule,
             other
         )))

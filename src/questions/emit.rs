@@ -18,7 +18,8 @@ const LONGEST_NAME: usize = 8;
 impl Problem {
     /// The same problem as items and options, with as many solutions as this has tilings. A cell is
     /// named by its position, and a piece by its name. It fails for what Knuth's format cannot
-    /// hold: weights, a supply above 1, a rule other than tatami, and any question but the count.
+    /// hold: weights, a supply above 1, a rule other than tatami, domination, and any question but
+    /// the count.
     ///
     /// ```
     /// use tilecount::{Board, Options, Problem, TileSet};
@@ -67,7 +68,7 @@ impl Problem {
         } else if instance.board.free_cells() == 0 {
             Some("a board with no free cell".into())
         } else {
-            demanding.map(|it| message!("{} {}", Setting::Rule, it.rule().to_string()))
+            demanding.map(|it| it.spelled(&instance.rules))
         })
     }
 

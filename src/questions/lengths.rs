@@ -84,6 +84,8 @@ impl Problem {
         let mut symmetries = instance.board.symmetries();
         let lengthwise = symmetries.find(|symmetry| symmetry.axis_of_rows() == axis);
         let turned = lengthwise.map(|symmetry| instance.transformed(symmetry));
+        // A box that still leans has rows that are all alike only through its layers.
+        let turned = turned.filter(|it| axis == 0 || !it.lattice().has_leaning_layers());
         let Some(instance) = turned.filter(|it| self.can_share_scan(it, options)) else {
             return Err(Error::input(
                 "the lengths of this problem cannot share a scan",

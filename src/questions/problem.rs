@@ -6,7 +6,7 @@ use super::selection::{By, Weight};
 use crate::arith::Ring;
 use crate::error::Result;
 use crate::grid::Board;
-use crate::model::{Fingerprint, Instance, Obstacle, Patience, Rule, TileSet, Wrap};
+use crate::model::{Fingerprint, Instance, Leap, Obstacle, Patience, Rule, TileSet, Wrap};
 use crate::runtime::Options;
 
 /// A board, its tiles, and the question asked of them.
@@ -35,6 +35,12 @@ pub struct Problem {
     pub pack: bool,
     /// Only the tilings that obey all of these count.
     pub rules: Vec<Rule>,
+    /// No two cells of different tiles may be one of these leaps apart. Any leap implies
+    /// [`Self::pack`].
+    pub apart: Vec<Leap>,
+    /// If there are any, every empty cell must be one of these leaps from a covered one. Any leap
+    /// implies [`Self::pack`].
+    pub dominate: Vec<Leap>,
     /// The multiplicities of tiles. Of two weights that name one tile, the later holds.
     pub weights: Vec<Weight>,
     /// Count up to the turns and flips that keep the free cells, the optional ones, the tile set,
@@ -66,6 +72,8 @@ impl Problem {
             wrap: Wrap::Flat,
             pack: false,
             rules: Vec::new(),
+            apart: Vec::new(),
+            dominate: Vec::new(),
             weights: Vec::new(),
             distinct: false,
             by: None,
@@ -138,6 +146,8 @@ impl Problem {
             wrap: _,
             pack: _,
             rules: _,
+            apart: _,
+            dominate: _,
             weights: _,
             by: _,
             fewest: _,

@@ -7,7 +7,7 @@ use crate::engines::{Terms, bidder_of};
 use crate::error::{Error, Result};
 use crate::grid::CellSet;
 use crate::message::message;
-use crate::model::{Instance, Joining, Room, Rule, Rules, Tile, Topology};
+use crate::model::{Instance, Joining, Leaps, Room, Rule, Rules, Tile, Topology};
 use crate::runtime::{Budget, Options};
 use crate::setting::Setting;
 
@@ -64,7 +64,7 @@ impl Problem {
             topology: self.topology(),
             fold: None,
             track: question.track(),
-            rules: Rules::of(&self.rules),
+            rules: self.resolved_rules()?,
             chooses_one: matches!(question, Question::Sum(_)),
             laid: Vec::new(),
             required: None,
@@ -79,14 +79,35 @@ impl Problem {
         Ok(instance)
     }
 
+    fn resolved_rules(&self) -> Result<Rules> {
+        let apart = Leaps::of(Setting::Apart, &self.apart, self.board.lattice())?;
+        let dominate = Leaps::of(Setting::Dominate, &self.dominate, self.board.lattice())?;
+        Ok(Rules::of(&self.rules).with_leaps(apart, dominate))
+    }
+
+    /// Finds a setting that lets every cell stay empty.
+    pub(super) fn packing_setting(&self) -> Option<Setting> {
+        let given = [
+            (Setting::Pack, self.pack),
+            (Setting::Apart, !self.apart.is_empty()),
+            (Setting::Dominate, !self.dominate.is_empty()),
+        ];
+        let mut given = given.into_iter();
+        given.find_map(|(setting, is_given)| is_given.then_some(setting))
+    }
+
     fn may_leave_cells_empty(&self) -> bool {
-        self.pack || self.rules.contains(&Rule::Maximal) || self.required_cells().is_some()
+        self.packing_setting().is_some()
+            || self.rules.contains(&Rule::Maximal)
+            || self.required_cells().is_some()
     }
 
     /// Gives the cells that must be covered, if the board has optional cells. A packing makes all
     /// cells optional, whatever the board says.
     pub(super) fn required_cells(&self) -> Option<&CellSet> {
-        self.board.required_cells().filter(|_| !self.pack)
+        self.board
+            .required_cells()
+            .filter(|_| self.packing_setting().is_none())
     }
 
     fn resolved_tiles(&self, question: Question) -> Result<Vec<Tile>> {

@@ -12,6 +12,7 @@ mod exact_covers;
 mod families;
 mod forms;
 mod lattices;
+mod leaps;
 mod long_runs;
 mod maze;
 mod optional;

@@ -9,6 +9,7 @@ mod exact_covers;
 mod examples;
 mod files;
 mod lattices;
+mod leaps;
 mod limits;
 mod mazes;
 mod pieces;

@@ -49,7 +49,10 @@ fn published_sequences_take_one_command() {
 #[test]
 fn what_cannot_be_combined_is_refused_by_both_names() {
     for (options, words) in [
-        ("--rule tatami --wrap torus", ["--rule tatami", "--wrap"]),
+        (
+            "--rule fault-free --wrap torus",
+            ["--rule fault-free", "--wrap"],
+        ),
         ("--rule fault-free --pack", ["--rule fault-free", "--pack"]),
         (
             "--rule maximal --rule tatami",

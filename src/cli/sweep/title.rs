@@ -9,7 +9,12 @@ use crate::{Setting, Template};
 pub fn in_words(template: &Template) -> String {
     let is_maximal = |rule: &str| rule.eq_ignore_ascii_case("maximal");
     let is_packing = template.has(Setting::Pack) || template.texts(Setting::Rule).any(is_maximal);
-    let kind = if is_packing { "Packings" } else { "Tilings" };
+    let has_leaps = template.has(Setting::Apart) || template.has(Setting::Dominate);
+    let kind = if is_packing || has_leaps {
+        "Packings"
+    } else {
+        "Tilings"
+    };
     let name = template.text(Setting::Board).unwrap_or_default();
     let mut title = format!("{kind} of the {}", board(name));
     if template.has(Setting::Remove) {
@@ -25,6 +30,8 @@ pub fn in_words(template: &Template) -> String {
         given(Setting::Orient).map(|how| format!("orientation {how}")),
         given(Setting::Wrap).map(|how| format!("wrapping {how}")),
         given(Setting::Rule),
+        leaps(template, Setting::Apart).map(|leaps| format!("apart by {leaps}")),
+        leaps(template, Setting::Dominate).map(|leaps| format!("dominating by {leaps}")),
         given(Setting::Weight).map(|weights| format!("with weights {weights}")),
         question(template),
         template
@@ -41,6 +48,12 @@ pub fn in_words(template: &Template) -> String {
 /// Joins the setting's values with commas, if it has any.
 fn listed(template: &Template, setting: Setting) -> Option<String> {
     let list = Vec::from_iter(template.texts(setting)).join(",");
+    template.has(setting).then_some(list)
+}
+
+/// A leap may have a comma of its own, so leaps are joined by a word.
+fn leaps(template: &Template, setting: Setting) -> Option<String> {
+    let list = Vec::from_iter(template.texts(setting).map(plain)).join(" or ");
     template.has(setting).then_some(list)
 }
 

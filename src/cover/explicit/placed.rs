@@ -170,7 +170,7 @@ impl<'a> Numbering<'a> {
         let by_row = (0..instance.rows()).map(|row| condition.marks_ending_in(instance, row));
         for marks in by_row.chain([condition.lasting_marks(instance)]) {
             limits.control.check()?;
-            let of_cells: u64 = marks.iter().map(|mark| bytes_of(&mark.cells)).sum();
+            let of_cells: u64 = marks.iter().map(Mark::bytes).sum();
             reservation.grow(2 * (of_cells + (marks.len() * size_of::<MarkItem>()) as u64))?;
             for mark in marks {
                 let item = self.add(demand);

@@ -58,8 +58,8 @@ impl Bidder for DimerBidder {
     fn objection(&self, terms: &Terms) -> Option<Message> {
         let instance = terms.instance;
         let mut tiles = instance.tiles.iter().filter(|tile| !tile.is_idle_blank());
-        let other: Message = if !instance.rules.is_empty() {
-            Setting::Rule.into()
+        let other: Message = if let Some(condition) = instance.rules.conditions().next() {
+            condition.setting().into()
         } else if instance.required.is_some() {
             "optional cells".into()
         } else if tiles.clone().any(|tile| tile.is_blank) {

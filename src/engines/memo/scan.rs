@@ -78,8 +78,10 @@ impl<'a> Memo<'a> {
     /// The tilings of the rows scanned so far.
     pub fn tally(&self) -> Tally {
         let mut tally = Tally::default();
+        let due = self.cover.marks_due_at(self.row);
         for (key, value) in self.states.iter() {
-            if self.cover.accepts(key) {
+            let lacks_a_mark = key.iter().zip(&due).any(|(word, due)| due & !word != 0);
+            if self.cover.accepts(key) && !lacks_a_mark {
                 self.layout.add_to_tally(value, &mut tally);
             }
         }

@@ -63,6 +63,15 @@ pub(super) fn with_mirror_of_multiplicities(instance: &Instance) -> Scheme {
     }
 }
 
+/// Scans through the middle row, and ends in a mirror on that row.
+pub(super) fn with_mirror_on_row(instance: &Instance) -> Scheme {
+    Scheme {
+        ending: ScanEnding::MirrorOnRow,
+        level_from: instance.rows().div_ceil(2) - 1,
+        ..whole(instance)
+    }
+}
+
 /// Drops the states whose nearby cells cannot be covered.
 pub(crate) fn with_foresight(instance: &Instance) -> Scheme {
     Scheme {
@@ -176,6 +185,11 @@ pub(super) fn is_sound(scheme: Scheme, instance: &Instance) -> bool {
             let holds = instance.grants(Shortcut::MirrorWithMultiplicity)
                 && scheme.anchors == Anchors::First;
             holds && scheme.level_from < instance.rows().saturating_sub(1) / 2
+        }
+        ScanEnding::MirrorOnRow => {
+            let holds = instance.grants(Shortcut::MirrorOnRow);
+            let is_tall = instance.rows() >= LEAST_ROWS_TO_MIRROR;
+            holds && is_tall && scheme.level_from < instance.rows().div_ceil(2)
         }
     };
     let has_sound_cuts = match scheme.second_cut {

@@ -96,7 +96,7 @@ impl Survey {
         }
         let is_mirrored = matches!(
             planner.scheme().ending,
-            ScanEnding::Mirror | ScanEnding::MirrorWithMultiplicity
+            ScanEnding::Mirror | ScanEnding::MirrorWithMultiplicity | ScanEnding::MirrorOnRow
         );
         self.can_end = !is_mirrored || frontier.is_empty() || at_middle == Some(frontier);
         self.steps_planned = planner.steps_planned() as f64;

@@ -46,6 +46,9 @@ pub(crate) fn lightest_scheme(instance: &Instance, bench: &Workbench) -> Result<
     if is_tall && instance.grants(Shortcut::MirrorWithMultiplicity) {
         return Ok(schemes::with_mirror_of_multiplicities(instance));
     }
+    if is_tall && instance.grants(Shortcut::MirrorOnRow) {
+        return Ok(schemes::with_mirror_on_row(instance));
+    }
     let plain = with_better_leader(instance)?;
     let overhang = instance.cols().saturating_mul(instance.reach() - 1);
     // Such a rule always has its own foresight.

@@ -35,7 +35,7 @@ const ROWS_TO_SETTLE: usize = 2;
 /// are not plain, since they break up the groups of `split`.
 pub(super) fn is_made_for_rows(instance: &Instance) -> bool {
     let has_two_lines = instance.topology.is_torus() || instance.topology.is_twisted();
-    let is_plain = !has_two_lines && instance.fold.is_none() && instance.rules.is_empty();
+    let is_plain = !has_two_lines && instance.fold.is_none() && instance.rules.act_as_small_tiles();
     let suits_rows = is_plain && !instance.has_supply() && !instance.lattice().has_layers();
     is_nearly_full(instance) && (suits_rows || has_many_counters(instance))
 }

@@ -188,6 +188,16 @@ impl Lattice {
         steps.map(move |step| std::array::from_fn(|axis| cell[axis] + step[axis]))
     }
 
+    /// Whether its cells stand in lines at right angles, so that every symmetry takes a box to a box.
+    pub(crate) fn has_right_angles(self) -> bool {
+        self.symmetries().all(|it| self.keeps_boxes_under(it))
+    }
+
+    /// Gives a step under each symmetry. The lattice must have right angles.
+    pub(crate) fn images_of_step(self, step: Vector) -> impl Iterator<Item = Vector> {
+        self.symmetries().map(move |it| it.of_vector(step))
+    }
+
     /// Writes a position as the user gives it: `ROW,COL`, or with layers `LAYER,ROW,COL`.
     pub(crate) fn spell_position(self, (layer, row, col): Point) -> String {
         if self.has_layers() {

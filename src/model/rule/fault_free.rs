@@ -3,7 +3,7 @@
 //! Each line is a mark, which the tiles that it cuts set. The marks take the board to be trimmed,
 //! as every region is.
 
-use super::{Condition, Demand, Mark, MarkExtent, Rule};
+use super::{Condition, Demand, Mark, MarkExtent, Rule, Rules};
 use crate::error::Result;
 use crate::grid::Cell;
 use crate::model::{Instance, Shortcut};
@@ -33,8 +33,8 @@ fn has_no_fault(pieces: &[&[Cell]], coordinate: Coordinate) -> bool {
 }
 
 impl Condition for RowLines {
-    fn rule(&self) -> Rule {
-        Rule::FaultFreeRows
+    fn value(&self, _: &Rules) -> String {
+        Rule::FaultFreeRows.to_string()
     }
 
     fn holds(&self, _: &Instance, pieces: &[&[Cell]]) -> bool {
@@ -67,18 +67,15 @@ impl Condition for RowLines {
             return Vec::new();
         }
         let last_col = instance.cols() - 1;
-        vec![Mark {
-            plane: 0,
-            col: 0,
-            cells: vec![(row - 1, 0), (row - 1, last_col), (row, 0)],
-        }]
+        let cells = vec![(row - 1, 0), (row - 1, last_col), (row, 0)];
+        vec![Mark::on(cells, 0, 0)]
     }
 
     fn times_set(&self, mark: &Mark, piece: &[Cell]) -> usize {
         is_cut(piece, ROW, ROW(mark.cells[0])).into()
     }
 
-    fn rows_remembered(&self, _: u64) -> u64 {
+    fn rows_remembered(&self, _: u64, _: &Rules) -> u64 {
         0
     }
 }
@@ -92,8 +89,8 @@ fn is_image_of_another(instance: &Instance, row: usize) -> bool {
 }
 
 impl Condition for ColLines {
-    fn rule(&self) -> Rule {
-        Rule::FaultFreeCols
+    fn value(&self, _: &Rules) -> String {
+        Rule::FaultFreeCols.to_string()
     }
 
     fn holds(&self, _: &Instance, pieces: &[&[Cell]]) -> bool {
@@ -124,11 +121,7 @@ impl Condition for ColLines {
     }
 
     fn lasting_marks(&self, instance: &Instance) -> Vec<Mark> {
-        let line_after = |col| Mark {
-            plane: 0,
-            col,
-            cells: Vec::new(),
-        };
+        let line_after = |col| Mark::on(Vec::new(), 0, col);
         (0..instance.cols().saturating_sub(1))
             .map(line_after)
             .collect()
@@ -138,7 +131,7 @@ impl Condition for ColLines {
         is_cut(piece, COL, mark.col).into()
     }
 
-    fn rows_remembered(&self, _: u64) -> u64 {
+    fn rows_remembered(&self, _: u64, _: &Rules) -> u64 {
         1
     }
 }

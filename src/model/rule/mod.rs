@@ -3,21 +3,28 @@
 //! Each is stated twice, in a file of its own. A search checks it on the finished tiling, from its
 //! definition. A DP sees it as [`Mark`]s, which tiles set as they are laid.
 
+mod apart;
+mod dominate;
 mod fault_free;
 mod maximal;
 mod tatami;
+mod watch;
 
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Instance, Shortcut};
+use super::{Instance, Leaps, Shortcut};
 use crate::error::{Error, Result};
 use crate::grid::{Cell, Symmetry};
+use crate::message::{Message, message};
+use crate::runtime::bytes_of;
+use crate::setting::Setting;
 
 /// A condition that a tiling must meet, to be counted or drawn. It parses from, and displays as,
 /// a name such as `fault-free-rows`.
 ///
-/// All but [`Self::Maximal`] are for whole tilings of flat boards of squares.
+/// All but [`Self::Maximal`] are for whole tilings of squares, and those about faults are for flat
+/// boards.
 ///
 /// ```
 /// use tilecount::{Board, Problem, Rule, TileSet};
@@ -30,7 +37,8 @@ use crate::grid::{Cell, Symmetry};
 #[non_exhaustive]
 pub enum Rule {
     /// No further tile can be added, and the tiles must be unlimited. If the board has optional
-    /// cells, only those may stay empty. Otherwise any cell may.
+    /// cells, only those may stay empty. Otherwise any cell may. If tiles keep
+    /// [apart](crate::Problem::apart), so must the further one.
     Maximal,
     /// Four edges of tiles meet at no point between four free cells.
     Tatami,
@@ -72,12 +80,16 @@ impl fmt::Display for Rule {
 }
 
 /// The rules of an instance, each once.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rules {
     maximal: bool,
     tatami: bool,
     row_lines: bool,
     col_lines: bool,
+    /// No two cells of different tiles are one of these leaps apart.
+    pub apart: Leaps,
+    /// If there are any, every empty cell is one of these leaps from a covered one.
+    pub dominate: Leaps,
 }
 
 impl Rules {
@@ -88,43 +100,83 @@ impl Rules {
             tatami: has(Rule::Tatami),
             row_lines: has(Rule::FaultFree) || has(Rule::FaultFreeRows),
             col_lines: has(Rule::FaultFree) || has(Rule::FaultFreeCols),
+            ..Self::default()
         }
     }
 
-    pub fn conditions(self) -> impl Iterator<Item = &'static dyn Condition> {
-        let all: [(bool, &dyn Condition); 4] = [
+    pub fn with_leaps(self, apart: Leaps, dominate: Leaps) -> Self {
+        Self {
+            apart,
+            dominate,
+            ..self
+        }
+    }
+
+    pub fn conditions(&self) -> impl Iterator<Item = &'static dyn Condition> + use<> {
+        let all: [(bool, &dyn Condition); 6] = [
             (self.maximal, &maximal::Maximal),
             (self.tatami, &tatami::Tatami),
             (self.row_lines, &fault_free::RowLines),
             (self.col_lines, &fault_free::ColLines),
+            (!self.apart.is_empty(), &apart::Apart),
+            (!self.dominate.is_empty(), &dominate::Dominate),
         ];
         let present = all.into_iter().filter(|&(is_present, _)| is_present);
         present.map(|(_, condition)| condition)
     }
 
-    pub fn is_empty(self) -> bool {
-        self == Self::default()
+    /// Lists the conditions whose marks are bits of a scan's keys.
+    pub fn conditions_in_keys(&self) -> impl Iterator<Item = &'static dyn Condition> + use<> {
+        self.conditions().filter(|it| !it.is_scanned_by_bars())
     }
 
-    /// Whether some tiles may not lie together. Most ways to fill a row then lead nowhere.
-    pub fn keep_tiles_apart(self) -> bool {
-        let mut conditions = self.conditions();
+    pub fn is_empty(&self) -> bool {
+        self.conditions().next().is_none()
+    }
+
+    pub fn has_leaps(&self) -> bool {
+        !self.apart.is_empty() || !self.dominate.is_empty()
+    }
+
+    /// The most cells that any leap goes along one axis.
+    pub fn longest_leap(&self) -> u64 {
+        self.apart.longest().max(self.dominate.longest())
+    }
+
+    /// Leaves out every rule but those of leaps.
+    pub fn just_leaps(&self) -> Self {
+        Self::default().with_leaps(self.apart.clone(), self.dominate.clone())
+    }
+
+    /// Whether there is no rule, or only leaps that link each cell to cells that touch it. They then
+    /// act across a cut as small tiles would.
+    pub fn act_as_small_tiles(&self) -> bool {
+        let has_edge = self.apart.has_edge() || self.dominate.has_edge();
+        self.is_empty() || has_edge && self.longest_leap() == 1 && *self == self.just_leaps()
+    }
+
+    /// Whether some tiles may not lie together, with no blank to go between them. Most ways to fill
+    /// a row then lead nowhere.
+    pub fn keep_tiles_apart(&self) -> bool {
+        let mut conditions = self.conditions_in_keys();
         conditions.any(|condition| condition.demand() == Demand::AtMostOnce)
     }
 
     /// Estimates the rows of cells that would make as many states as tiles of this `height` do
     /// under these rules.
-    pub fn depth_of_states(self, height: u64) -> u64 {
-        let more = self.conditions().map(|rule| rule.rows_remembered(height));
+    pub fn depth_of_states(&self, height: u64) -> u64 {
+        let more = self
+            .conditions()
+            .map(|rule| rule.rows_remembered(height, self));
         more.fold(height, u64::saturating_add)
     }
 
-    pub fn transformed(self, symmetry: Symmetry) -> Self {
+    pub fn transformed(&self, symmetry: Symmetry) -> Self {
         let (row_lines, col_lines) = symmetry.size(self.row_lines, self.col_lines);
         Self {
             row_lines,
             col_lines,
-            ..self
+            ..self.clone()
         }
     }
 }
@@ -145,6 +197,31 @@ pub(crate) struct Mark {
     /// The cells are in row-major order. Once a scan has passed them, no tile is left to set the
     /// mark.
     pub cells: Vec<Cell>,
+    /// The cells that the mark is about. A board that lacks one of them has no such mark, while it
+    /// may lack those that are only a leap away.
+    pub subject: Vec<Cell>,
+}
+
+impl Mark {
+    /// Makes a mark that is about all of its cells.
+    fn on(cells: Vec<Cell>, plane: usize, col: usize) -> Self {
+        Self {
+            plane,
+            col,
+            subject: cells.clone(),
+            cells,
+        }
+    }
+
+    fn is_touched_by(&self, piece: &[Cell]) -> bool {
+        let is_shared = |cell| self.cells.binary_search(cell).is_ok();
+        piece.iter().any(is_shared)
+    }
+
+    /// The memory that its lists take.
+    pub fn bytes(&self) -> u64 {
+        bytes_of(&self.cells) + bytes_of(&self.subject)
+    }
 }
 
 /// The room that a condition's marks take in a key.
@@ -158,7 +235,24 @@ pub(crate) struct MarkExtent {
 
 /// A rule, or a part of one.
 pub(crate) trait Condition: Sync {
-    fn rule(&self) -> Rule;
+    /// Gives the setting that asks for it.
+    fn setting(&self) -> Setting {
+        Setting::Rule
+    }
+
+    /// Gives the value that the setting then has.
+    fn value(&self, rules: &Rules) -> String;
+
+    fn spelled(&self, rules: &Rules) -> Message {
+        message!("{} {}", self.setting(), self.value(rules))
+    }
+
+    fn in_fingerprint(&self, rules: &Rules) -> String {
+        match self.setting() {
+            Setting::Rule => self.value(rules),
+            setting => format!("{} {}", setting.name(), self.value(rules)),
+        }
+    }
 
     /// Checks the condition by its definition. `pieces` are the cells of each tile, in row-major
     /// order, with no blanks.
@@ -171,6 +265,11 @@ pub(crate) trait Condition: Sync {
 
     /// Whether only a tile on one of a mark's cells can set it. Those cells are then all free.
     fn is_local(&self) -> bool;
+
+    /// Whether a scan keeps it by barring cells, so that only an explicit cover has its marks.
+    fn is_scanned_by_bars(&self) -> bool {
+        false
+    }
 
     fn room(&self, instance: &Instance) -> Result<MarkExtent>;
 
@@ -189,5 +288,5 @@ pub(crate) trait Condition: Sync {
 
     /// Guesses the cost for the planner: the marks cost about as much as tiles this much taller
     /// would.
-    fn rows_remembered(&self, height: u64) -> u64;
+    fn rows_remembered(&self, height: u64, rules: &Rules) -> u64;
 }

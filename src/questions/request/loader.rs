@@ -109,6 +109,8 @@ impl Loader {
             wrap: request.wrap,
             pack: request.pack,
             rules: request.rules.clone(),
+            apart: request.apart.clone(),
+            dominate: request.dominate.clone(),
             modulus: request.modulus,
             fewest: request.fewest,
             most: request.most,

@@ -40,7 +40,7 @@ use crate::error::{Error, Result};
 use crate::files::read::{ReadAs, Reader};
 use crate::grid::Lattice;
 use crate::message::message;
-use crate::model::{Orient, Rule, Wrap};
+use crate::model::{Leap, Orient, Rule, Wrap};
 use crate::runtime::Options;
 use crate::setting::Setting;
 
@@ -94,6 +94,10 @@ pub struct Request {
     pub pack: bool,
     /// The rules that a tiling must obey.
     pub rules: Vec<Rule>,
+    /// The leaps by which tiles keep apart.
+    pub apart: Vec<Leap>,
+    /// The leaps by which tiles keep watch on the empty cells.
+    pub dominate: Vec<Leap>,
     /// The weights of tiles, each as `TILE=N`.
     pub weights: Vec<String>,
     /// The modulus of the count.
@@ -158,6 +162,8 @@ impl Request {
             Setting::Wrap => self.wrap = values::wrap(&text()?)?,
             Setting::Pack => self.pack = value.is_on(setting)?,
             Setting::Rule => self.rules.extend(values::rules(&text()?)?),
+            Setting::Apart => self.apart.push(values::named(setting, &text()?)?),
+            Setting::Dominate => self.dominate.push(values::named(setting, &text()?)?),
             Setting::Weight => self.weights.extend(text()?.split(',').map(String::from)),
             Setting::Modulus => self.modulus = Some(values::modulus(&text()?)?),
             Setting::By => self.by = Some(text()?),

@@ -49,6 +49,9 @@ pub(crate) enum ScanEnding {
     /// having a multiplicity of 1, since the table of the upper line supplies its true one.
     #[serde(rename = "coloured_mirror")] // Checkpoints hold this name.
     MirrorWithMultiplicity,
+    /// The mirror, where a state names the tiles of the row above it. Both halves of the board have
+    /// the middle row, so they are those of a board that is one row longer.
+    MirrorOnRow,
     /// The scan stops after this many rows, which place every tile whose middle is not past
     /// halfway. That table is joined with the one that lacks the tiles centred there, turned upside
     /// down.
@@ -84,7 +87,7 @@ impl Scheme {
         match self.ending {
             ScanEnding::AfterRows(rows) | ScanEnding::Halfway(rows) => rows,
             ScanEnding::Mirror => board_rows.div_ceil(2),
-            ScanEnding::MirrorWithMultiplicity => board_rows / 2 + 1,
+            ScanEnding::MirrorWithMultiplicity | ScanEnding::MirrorOnRow => board_rows / 2 + 1,
         }
     }
 
@@ -94,6 +97,7 @@ impl Scheme {
             ScanEnding::AfterRows(_) => None,
             ScanEnding::Mirror | ScanEnding::Halfway(_) => Some(RowsDone::level(board_rows / 2)),
             ScanEnding::MirrorWithMultiplicity => Some(RowsDone::level((board_rows - 1) / 2)),
+            ScanEnding::MirrorOnRow => Some(RowsDone::level(board_rows.div_ceil(2))),
         }
     }
 
