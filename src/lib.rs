@@ -92,6 +92,7 @@ pub use {
 #[doc = include_str!("../docs/compose.md")]
 #[doc = include_str!("../docs/dlx.md")]
 #[doc = include_str!("../docs/lattices.md")]
+#[doc = include_str!("../docs/leaps.md")]
 #[doc = include_str!("../docs/mazes.md")]
 #[doc = include_str!("../docs/puzzles.md")]
 #[doc = include_str!("../docs/questions.md")]

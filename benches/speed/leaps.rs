@@ -22,16 +22,20 @@ pub fn leaps(criterion: &mut Criterion) {
     let mut group = group(criterion, "leaps");
     // Each case comes with the first digits of its count.
     for (name, problem, digits) in [
-        ("edge/squares", squares, "DIGITS_SQUARES"),
+        ("edge/squares", squares, "11986977942215372143"),
         (
             "edge/hard-squares",
             apart("36x36", Leap::Edge),
-            "DIGITS_HARD",
+            "30296960380452598198",
         ),
         ("torus", torus, "20186701187810800429"),
         ("king", apart("30x30", Leap::King), "50129016626540780591"),
-        ("knight", apart("15x15", Leap::Knight), "DIGITS_KNIGHT"),
-        ("dominate", dominating, "DIGITS_DOMINATE"),
+        (
+            "knight",
+            apart("15x15", Leap::Knight),
+            "14229020211118898041",
+        ),
+        ("dominate", dominating, "27194280831639284919"),
     ] {
         group.bench_function(name, |bencher| {
             bencher.iter(|| assert!(problem.count().unwrap().to_string().starts_with(digits)));

@@ -25,6 +25,7 @@ Examples:
   tilecount count 13x13 --squares 1..12 --fewest
   tilecount count 10x10 --tiles T4 --pack --most
   tilecount count 12x12 --tiles monomino,domino --rule tatami --weight monomino=2
+  tilecount count 8x8 --tiles monomino --apart knight
   tilecount count 1000000000000000000x8 --squares 1,2 --mod 998244353
   tilecount count 10x10 --tiles I4 --why
   tilecount count 6x10 --tiles pentominoes:1 --emit dlx

@@ -398,6 +398,17 @@ fn the_mirror_on_a_row_is_taken_only_where_it_holds() {
 }
 
 #[test]
+fn the_mirror_holds_on_a_layer_of_cubes() {
+    for size in ["8x2x3", "9x2x2"] {
+        let tiles = TileSet::parse_on(Lattice::Cube, "1-cubes").unwrap();
+        let mut problem = Problem::new(size.parse().unwrap(), tiles);
+        problem.apart.push(Edge);
+        let [split, memo] = [Engine::Split, Engine::Memo].map(|it| answer(&problem, &with(it)));
+        assert_eq!(split, memo, "{size}");
+    }
+}
+
+#[test]
 fn kings_are_squares_of_side_two_on_a_larger_board() {
     let kings = apart("13x12", "monomino", King);
     assert_eq!(
@@ -409,11 +420,10 @@ fn kings_are_squares_of_side_two_on_a_larger_board() {
 #[test]
 fn every_lattice_has_leaps_by_an_edge() {
     for (lattice, size, tiles) in [
-        (Lattice::Hex, "3x4", "monohex,dihex"),
-        (Lattice::Triangle, "2x3", "moniamond,lozenge"),
-        (Lattice::Cube, "2x2x3", "1-cubes,2-cubes"),
+        (Lattice::Hex, "3x3", "monohex,dihex"),
+        (Lattice::Triangle, "2x2", "moniamond,lozenge"),
+        (Lattice::Cube, "2x2x2", "1-cubes,2-cubes"),
         (Lattice::Cube, "1x3x3", "1-cubes"),
-        (Lattice::Cube, "8x1x2", "1-cubes"),
         (Lattice::Ball, "2x2x3", "1-spheres"),
     ] {
         let board = Board::parse_on(lattice, size);

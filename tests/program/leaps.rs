@@ -47,6 +47,12 @@ fn a_sweep_of_balls_gives_what_each_count_does() {
 }
 
 #[test]
+fn a_leap_over_very_many_rows_is_past_a_limit() {
+    let command = "tilecount count 20000x4 --tiles monomino --dominate 1,900";
+    Shell::new().refuses(command, 3, &["--dominate 1,900", "2^21"]);
+}
+
+#[test]
 fn a_leap_with_no_meaning_is_refused() {
     for (options, words) in [
         ("--apart bishop", ["--apart", "'bishop'"]),

@@ -64,7 +64,7 @@ pub(super) fn with_mirror_of_multiplicities(instance: &Instance) -> Scheme {
 }
 
 /// Scans through the middle row, and ends in a mirror on that row.
-pub(super) fn with_mirror_on_row(instance: &Instance) -> Scheme {
+pub(crate) fn with_mirror_on_row(instance: &Instance) -> Scheme {
     Scheme {
         ending: ScanEnding::MirrorOnRow,
         level_from: instance.rows().div_ceil(2) - 1,

@@ -24,7 +24,7 @@ pub(super) fn check_cells_of_marks(
         return Ok(());
     }
     Err(Error::size(message!(
-        "for {}, the places of these tiles near one row are past the limit of 2^21 cells",
+        "for {}, the places to check near one row are past the limit of 2^21 cells",
         condition.spelled(&instance.rules)
     )))
 }
@@ -57,7 +57,9 @@ impl<'a> Watch<'a> {
         let instance = self.instance;
         let height = self.reach.saturating_add(2 * self.rows_of_leap);
         let targets = self.leaps.most_targets(instance.lattice());
-        let factors = [1 + targets, instance.cols(), height].map(|it| it as u128);
+        // A subject is tried once for each row in which its mark may end.
+        let tries = self.rows_of_leap.min(self.leaps.longest() as usize).max(1);
+        let factors = [1 + targets, instance.cols(), height, tries].map(|it| it as u128);
         let cells = factors.into_iter().fold(area, u128::saturating_mul);
         check_cells_of_marks(condition, instance, cells)?;
         // A mark ends up to a leap below its subject. In the last rows, it may also be that of a

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod disk;
+mod leaps;
 mod optional;
 mod pairing;
 mod ranks;

@@ -50,7 +50,7 @@ fn count_a_step_at_a_time<'a>(
     panic!("the count does not go on from its checkpoint");
 }
 
-fn check(instance: &Instance, ring: Ring, options: Options) -> LastRun {
+pub(super) fn check(instance: &Instance, ring: Ring, options: Options) -> LastRun {
     let ending = count_a_step_at_a_time(instance, ring, repeat(&options));
     let expected = count(Solver::new(&Options::default()), instance, ring);
     assert_eq!(ending.tally, expected, "{instance:?} in {ring}");
