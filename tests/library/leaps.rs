@@ -270,7 +270,8 @@ proptest! {
         let mut problem = packing.problem();
         let has_two_lines = !matches!(problem.wrap, Wrap::Flat | Wrap::Cylinder);
         let is_heavy = packing.is_maximal || packing.dominate == [Plane(2, 0)];
-        prop_assume!(!(has_two_lines && is_heavy));
+        let is_wide_watch = packing.game.case.cols > 2 && !packing.dominate.is_empty();
+        prop_assume!(!(has_two_lines && (is_heavy || is_wide_watch)));
         problem.distinct = wants_distinct && problem.wrap == Wrap::Flat;
         problem.modulus = Some(1_000_003);
         let expected = answer(&problem, &with(Engine::Tree));

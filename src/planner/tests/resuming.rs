@@ -16,7 +16,7 @@ use crate::runtime::{Engine, Monitor, Options, Share};
 
 const MOST_RUNS: usize = 1000;
 
-struct LastRun {
+pub(super) struct LastRun {
     tally: Tally,
     engine: Engine,
     runs: usize,
