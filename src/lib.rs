@@ -71,7 +71,7 @@ pub use grid::{
     Bitboard, Board, Cell, Lattice, Point, Size, distances, flood, nearest, shortest_path,
 };
 pub use message::Message;
-pub use model::{Family, ListedTile, NamedShape, Orient, Piece, Rule, Shape, TileSet, Wrap};
+pub use model::{Family, Leap, ListedTile, NamedShape, Orient, Piece, Rule, Shape, TileSet, Wrap};
 pub use questions::{
     By, Contest, Estimate, ExactCover, Outcome, Place, Problem, Recurrence, Shard, Side, Weight,
     compose, compose_board,
@@ -92,6 +92,7 @@ pub use {
 #[doc = include_str!("../docs/compose.md")]
 #[doc = include_str!("../docs/dlx.md")]
 #[doc = include_str!("../docs/lattices.md")]
+#[doc = include_str!("../docs/leaps.md")]
 #[doc = include_str!("../docs/mazes.md")]
 #[doc = include_str!("../docs/puzzles.md")]
 #[doc = include_str!("../docs/questions.md")]

@@ -122,7 +122,7 @@ impl LooseGame {
 fn loose_games() -> impl Strategy<Value = LooseGame> {
     let games = (small_games(), layouts()).prop_map(|(mut game, layout)| {
         game.pack = true;
-        game.rules.retain(|&rule| rule == Rule::Maximal);
+        game.rules.clear();
         let optional = optional_cells(&game.case, &layout);
         LooseGame { game, optional }
     });
@@ -595,4 +595,13 @@ fn a_cell_that_is_removed_is_optional_no_more() {
     plain.remove(0..=0, 1..=2).unwrap();
     board.remove(0..=0, 1..=1).unwrap();
     assert_eq!(board, plain);
+}
+
+#[test]
+fn a_maximal_packing_may_leave_any_cell_empty() {
+    let mut problem = Problem::new(Board::rectangle(3, 3), TileSet::parse("domino").unwrap());
+    problem.rules.push(Rule::Maximal);
+    let of_plain_board = problem.count().unwrap();
+    problem.board.make_optional(0..=0, 0..=0, 0..=0).unwrap();
+    assert_eq!(problem.count().unwrap(), of_plain_board);
 }

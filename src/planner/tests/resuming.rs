@@ -16,7 +16,7 @@ use crate::runtime::{Engine, Monitor, Options, Share};
 
 const MOST_RUNS: usize = 1000;
 
-struct LastRun {
+pub(super) struct LastRun {
     tally: Tally,
     engine: Engine,
     runs: usize,
@@ -50,7 +50,7 @@ fn count_a_step_at_a_time<'a>(
     panic!("the count does not go on from its checkpoint");
 }
 
-fn check(instance: &Instance, ring: Ring, options: Options) -> LastRun {
+pub(super) fn check(instance: &Instance, ring: Ring, options: Options) -> LastRun {
     let ending = count_a_step_at_a_time(instance, ring, repeat(&options));
     let expected = count(Solver::new(&Options::default()), instance, ring);
     assert_eq!(ending.tally, expected, "{instance:?} in {ring}");
