@@ -19,6 +19,7 @@
 //! | Limit, watch, verify or resume a count | [`Options`], [`Monitor`], [`Problem::estimate`] |
 //! | Spread a count over machines | [`Problem::count_shard`], [`Shard`] |
 //! | Count every length of a strip | [`Problem::count_each_length`], [`Recurrence`] |
+//! | Bound how fast those counts grow | [`Growth`] |
 //! | Draw or list tilings | [`Problem::samples`], [`Problem::tilings`] |
 //! | Solve a puzzle | [`Problem::solutions`], [`Place`] |
 //! | Count or solve any exact cover, in Knuth's format | [`ExactCover`], [`Problem::exact_cover`] |
@@ -29,7 +30,7 @@
 //! | Count many cases, or time the engines | `Sweep`, `Comparison` |
 //! | Draw a tiling as text, SVG or PNG | `Tiling` |
 //!
-//! Every answer is exact or an [`Error`]. Only the module `cli` prints or exits. Counts are the big
+//! Every count is exact or an [`Error`]. Only the module `cli` prints or exits. Counts are the big
 //! integers of the `dashu-int` crate, re-exported as [`UBig`] and [`IBig`]. Turn off the default
 //! feature `cli` to leave out the program and its dependencies, and with them the last three rows.
 
@@ -72,6 +73,7 @@ pub use grid::{
 };
 pub use message::Message;
 pub use model::{Family, ListedTile, NamedShape, Orient, Piece, Rule, Shape, TileSet, Wrap};
+pub use questions::Growth;
 pub use questions::{
     By, Contest, Estimate, ExactCover, Outcome, Place, Problem, Recurrence, Shard, Side, Weight,
     compose, compose_board,
@@ -83,7 +85,7 @@ pub use {
     files::Tiling,
     questions::{
         Block, Caller, CaseResult, Comparison, Composition, Copies, Journey, Loader, Request,
-        Source, Strip, Sweep, Template, TileRequest, Timing, Timings, Value,
+        Source, Strip, Sweep, Template, TileRequest, Timing, Timings, Value, Widths,
     },
 };
 

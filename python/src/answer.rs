@@ -19,6 +19,7 @@ pub enum Answer {
     Count(Outcome),
     Estimate(Estimate),
     Recurrence(Recurrence),
+    Growth(tilecount::Strip, tilecount::Growth),
     Tiling(tilecount::Tiling),
     /// An engine's timing comes with its speed-up.
     Timing(Timing, Option<f64>),
@@ -55,6 +56,7 @@ impl Answer {
             Self::Count(outcome) => count(py, &outcome),
             Self::Estimate(estimate) => estimate_fields(py, estimate)?.into_py_any(py),
             Self::Recurrence(recurrence) => recurrence_fields(py, &recurrence)?.into_py_any(py),
+            Self::Growth(strip, found) => growth_fields(py, strip, found)?.into_py_any(py),
             Self::Tiling(tiling) => Tiling(tiling).into_py_any(py),
             Self::Timing(timing, speedup) => timing_fields(py, &timing, speedup)?.into_py_any(py),
             Self::Case {
@@ -132,6 +134,22 @@ fn recurrence_fields<'py>(py: Python<'py>, found: &Recurrence) -> PyResult<Bound
     fields.set_item("numerator", integers(py, &found.numerator)?)?;
     fields.set_item("denominator", integers(py, &found.denominator)?)?;
     fields.set_item("growth", found.growth)?;
+    Ok(fields)
+}
+
+fn growth_fields(
+    py: Python<'_>,
+    strip: tilecount::Strip,
+    found: tilecount::Growth,
+) -> PyResult<Bound<'_, PyDict>> {
+    let fields = PyDict::new(py);
+    fields.set_item("cols", strip.cols)?;
+    fields.set_item("growth", found.growth)?;
+    fields.set_item("entropy", found.entropy)?;
+    fields.set_item("period", found.period)?;
+    fields.set_item("lower", found.lower)?;
+    fields.set_item("upper", found.upper)?;
+    fields.set_item("rows", strip.rows)?;
     Ok(fields)
 }
 

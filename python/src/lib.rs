@@ -64,6 +64,9 @@ mod _native {
     };
 
     #[pymodule_export]
+    use super::questions::growth;
+
+    #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
 
     /// Runs the `tilecount` program, which may end the process.

@@ -1,12 +1,13 @@
 //! The functions that Python calls. Each starts a job that asks the library one question.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use tilecount::{
     Comparison, Composition, Engine, Error, Journey, Loader, Options, Piece, Problem, Request,
-    Result, Strip, Sweep, Tiling,
+    Result, Strip, Sweep, Tiling, Widths,
 };
 
 use crate::answer::Answer;
@@ -98,6 +99,20 @@ pub fn recurrence(template: &Template, cols: String, step: u64) -> PyResult<Job>
         let recurrence = options.in_turn(|options| strip.recurrence(&problem, options))?;
         site.give(Answer::Recurrence(recurrence));
         Ok(())
+    })
+}
+
+#[pyfunction]
+pub fn growth(template: &Template, cols: String) -> PyResult<Job> {
+    on_request(template, move |request, site| {
+        let options = request.options_for(&site.caller);
+        let mut loader = Loader::new(site.caller.clone());
+        let give = |strip, found| match site.give(Answer::Growth(strip, found)) {
+            true => ControlFlow::Continue(()),
+            false => ControlFlow::Break(()),
+        };
+        let widths: Widths = cols.parse()?;
+        widths.growth(&request, &mut loader, &options, give)
     })
 }
 

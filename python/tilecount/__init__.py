@@ -21,6 +21,7 @@ from . import _native
 from ._counting import Estimate, Recurrence, count, estimate, recurrence
 from ._errors import Note, SizeError
 from ._exact import Count
+from ._growth import Growth, growth
 from ._mazes import flood, shortest_path
 from ._tables import compare, sweep
 from ._tilings import Piece, Tiling, compose, sample, solve, tilings
@@ -30,6 +31,7 @@ __version__: str = _native.VERSION
 __all__ = [
     "Count",
     "Estimate",
+    "Growth",
     "Note",
     "Piece",
     "Recurrence",
@@ -40,6 +42,7 @@ __all__ = [
     "count",
     "estimate",
     "flood",
+    "growth",
     "recurrence",
     "sample",
     "shortest_path",

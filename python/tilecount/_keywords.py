@@ -55,7 +55,7 @@ class Tiles(Limits, total=False):
     wrap: str | None
     pack: bool | None
     rule: str | Iterable[str] | None
-    weight: str | Iterable[str] | Mapping[str, int | str] | None
+    weight: str | Iterable[str] | Mapping[str, float | str] | None
 
 
 class Setup(Tiles, total=False):

@@ -5,6 +5,7 @@ mod board;
 mod compare;
 mod compose;
 mod count;
+mod growth;
 mod judge;
 mod manual;
 mod maze;
@@ -22,6 +23,7 @@ mod shard;
 
 // These print what several commands answer.
 mod answer;
+mod digits;
 mod exact_cover;
 mod gallery;
 mod pages;
@@ -72,6 +74,7 @@ struct Cli {
 enum Command {
     Count(count::Args),
     Recurrence(recurrence::Args),
+    Growth(growth::Args),
     Show(show::Args),
     Solve(solve::Args),
     Board(board::Args),
@@ -110,6 +113,7 @@ impl Cli {
         match self.command {
             Command::Count(args) => args.run(progress),
             Command::Recurrence(args) => args.run(progress),
+            Command::Growth(args) => args.run(progress),
             Command::Show(args) => args.run(progress),
             Command::Solve(args) => args.run(progress),
             Command::Board(args) => args.run(),

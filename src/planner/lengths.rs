@@ -9,11 +9,12 @@ use super::router;
 use super::solver::{Report, Solver};
 use crate::arith::{Ring, Tally};
 use crate::engines::setup::Rewrite;
+use crate::engines::split::{GrowthBounds, growth_of};
 use crate::engines::strip::{Series, series_of};
 use crate::engines::{Goal, Purpose, Query, RowByRow, Scan};
 use crate::error::Result;
 use crate::model::Instance;
-use crate::runtime::{Control, Share};
+use crate::runtime::{Control, Monitor, Share};
 
 /// The rows that a scan looks ahead, beyond the reach of its tiles.
 const ROWS_OF_LOOKAHEAD: u64 = 2;
@@ -159,6 +160,18 @@ impl Solver {
     pub fn series(&mut self, strip: &Instance) -> Result<(Series, f64)> {
         let drive = &mut |scan: &mut dyn Scan| self.driver.run(scan, Share::WHOLE, None);
         series_of(strip, &mut self.bench, drive)
+    }
+
+    /// Bounds that factor alone, where each tile counts by its item of `factors`.
+    pub fn growth(
+        &self,
+        strip: &Instance,
+        factors: &[f64],
+        monitor: &Monitor,
+    ) -> Result<GrowthBounds> {
+        growth_of(strip, factors, &self.bench, &|done| {
+            monitor.set_progress(done)
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 //! The [`Solver`] parts an instance into `regions`. For each, the `router` takes the best of the
 //! engines' offers, and the `driver` steps the scan that this engine makes. The tilings themselves
 //! come from `draws` or from the one `listing`. The planner knows the engines by their offers, but
-//! for the series of a strip, which only one engine has.
+//! for the series and the growth of a strip, each of which only one engine has.
 
 mod attempts;
 mod count;

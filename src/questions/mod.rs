@@ -9,6 +9,7 @@ mod distinct;
 mod emit;
 mod estimate;
 mod exact_cover;
+mod growth;
 mod lengths;
 mod outcome;
 mod place;
@@ -26,6 +27,7 @@ pub use compose::{compose, compose_board};
 pub use contest::Contest;
 pub use estimate::Estimate;
 pub use exact_cover::ExactCover;
+pub use growth::Growth;
 pub use lengths::Side;
 pub use outcome::Outcome;
 pub use place::Place;
@@ -49,6 +51,8 @@ pub(crate) mod request;
 mod strip;
 #[cfg(feature = "cli")]
 pub(crate) mod sweep;
+#[cfg(feature = "cli")]
+mod widths;
 
 #[cfg(feature = "cli")]
 pub use {
@@ -59,4 +63,5 @@ pub use {
     request::{Block, Loader, Request, Source, Template, TileRequest, Value},
     strip::Strip,
     sweep::{CaseResult, Sweep},
+    widths::Widths,
 };

@@ -7,7 +7,7 @@ use crate::engines::strip::Series;
 use crate::error::{Error, Result};
 use crate::grid::Board;
 use crate::message::message;
-use crate::model::{Shortcut, TileSet, Wrap};
+use crate::model::{Instance, Shortcut, TileSet, Wrap};
 use crate::planner::Solver;
 use crate::runtime::{Limits, Options};
 use crate::setting::Setting;
@@ -81,62 +81,7 @@ impl Recurrence {
     /// # Ok::<(), tilecount::Error>(())
     /// ```
     pub fn of(problem: &Problem, options: &Options) -> Result<Self> {
-        if problem.tiles.has_open_family() {
-            return Err(Error::input(
-                "a recurrence and the tiles `rectangles` or `bars` cannot be combined, since a \
-                 strip has no end of them; list the sizes that are wanted",
-            ));
-        }
-        if problem.topology().is_twisted() {
-            return Err(Error::input(message!(
-                "a recurrence and {} with a twist cannot be combined; a cylinder has one",
-                Setting::Wrap
-            )));
-        }
-        if !problem.places.is_empty() {
-            return Err(Error::input(message!(
-                "a recurrence and {} cannot be combined; every row must be alike",
-                Setting::Place
-            )));
-        }
-        if !problem.board.is_full() {
-            return Err(Error::input("a recurrence needs a board with no holes"));
-        }
-        let required = problem.required_cells();
-        if required.is_some_and(|cells| cells.free_cells() > 0) {
-            return Err(Error::input(
-                "a recurrence and optional cells cannot be combined; every cell must be alike",
-            ));
-        }
-        let strip = Problem {
-            pack: problem.pack || required.is_some(),
-            board: Board::of(problem.board.cell_set().strip(u64::MAX)),
-            ..problem.clone()
-        };
-        let instance = strip.instance(options)?;
-        if instance.has_supply() {
-            return Err(Error::input(
-                "a recurrence and a limited supply (:N) cannot be combined",
-            ));
-        }
-        if instance.topology.wraps_rows {
-            return Err(Error::input(message!(
-                "a recurrence and {} torus cannot be combined; a cylinder has one",
-                Setting::Wrap
-            )));
-        }
-        if problem.distinct || problem.modulus.is_some() || !instance.grants(Shortcut::Strip) {
-            return Err(Error::input(message!(
-                "a recurrence is of the exact count, with no {}, {}, \
-                 {}, {}, {} or {}",
-                Setting::By,
-                Setting::Fewest,
-                Setting::Most,
-                Setting::Sum,
-                Setting::Distinct,
-                Setting::Modulus
-            )));
-        }
+        let instance = endless_strip(problem, "a recurrence", options)?;
         let (series, growth) = Solver::new(options).series(&instance)?;
         if !growth.is_finite() {
             return Err(Error::size(
@@ -189,4 +134,72 @@ impl Recurrence {
             growth,
         }
     }
+}
+
+/// Gives the problem's strip with no end, unless its rows differ or it asks for more than a count.
+/// `answer` is what is wanted of the strip, in words.
+pub(super) fn endless_strip(
+    problem: &Problem,
+    answer: &str,
+    options: &Options,
+) -> Result<Instance> {
+    if problem.tiles.has_open_family() {
+        return Err(Error::input(format!(
+            "{answer} and the tiles `rectangles` or `bars` cannot be combined, since a \
+             strip has no end of them; list the sizes that are wanted"
+        )));
+    }
+    if problem.topology().is_twisted() {
+        return Err(Error::input(message!(
+            "{answer} and {} with a twist cannot be combined; a cylinder has one",
+            Setting::Wrap
+        )));
+    }
+    if !problem.places.is_empty() {
+        return Err(Error::input(message!(
+            "{answer} and {} cannot be combined; every row must be alike",
+            Setting::Place
+        )));
+    }
+    if !problem.board.is_full() {
+        return Err(Error::input(format!(
+            "{answer} needs a board with no holes"
+        )));
+    }
+    let required = problem.required_cells();
+    if required.is_some_and(|cells| cells.free_cells() > 0) {
+        return Err(Error::input(format!(
+            "{answer} and optional cells cannot be combined; every cell must be alike"
+        )));
+    }
+    let strip = Problem {
+        pack: problem.pack || required.is_some(),
+        board: Board::of(problem.board.cell_set().strip(u64::MAX)),
+        ..problem.clone()
+    };
+    let instance = strip.instance(options)?;
+    if instance.has_supply() {
+        return Err(Error::input(format!(
+            "{answer} and a limited supply (:N) cannot be combined"
+        )));
+    }
+    if instance.topology.wraps_rows {
+        return Err(Error::input(message!(
+            "{answer} and {} torus cannot be combined; a cylinder has one",
+            Setting::Wrap
+        )));
+    }
+    if problem.distinct || problem.modulus.is_some() || !instance.grants(Shortcut::Strip) {
+        return Err(Error::input(message!(
+            "{answer} is of the exact count, with no {}, {}, \
+             {}, {}, {} or {}",
+            Setting::By,
+            Setting::Fewest,
+            Setting::Most,
+            Setting::Sum,
+            Setting::Distinct,
+            Setting::Modulus
+        )));
+    }
+    Ok(instance)
 }

@@ -96,7 +96,7 @@ pub fn small_games() -> impl Strategy<Value = Game> {
 }
 
 /// Makes games with no holes, no supplies, and free ends.
-fn strips(rows: RangeInclusive<usize>) -> impl Strategy<Value = Game> {
+pub fn strips(rows: RangeInclusive<usize>) -> impl Strategy<Value = Game> {
     games(rows, 1..=3).prop_map(|mut game| {
         let case = &mut game.case;
         case.free = all_cells(case.rows, case.cols).collect();

@@ -8,6 +8,7 @@ mod count;
 mod exact_covers;
 mod examples;
 mod files;
+mod growth;
 mod lattices;
 mod limits;
 mod mazes;

@@ -10,12 +10,14 @@
 //! |---|---|
 //! | `lanes` | The vector, and the ways to read it |
 //! | `arithmetic` | What a lane holds, and how two lanes add |
+//! | `doubles` | Lanes as floats of 64 bits |
 //! | `limbs` | The carries of exact counts |
 //! | `transpose` | The transpose of a square of vectors |
 //! | `field` | Products modulo a prime, for determinants |
 //! | `levels` | The SIMD levels that tests run at |
 
 mod arithmetic;
+mod doubles;
 mod field;
 mod lanes;
 #[cfg(test)]

@@ -8,12 +8,14 @@
 //! | Files | Job |
 //! |---|---|
 //! | `engine`, `scan`, `both_ends`, `turn` | A planned cover, and its scans from one end or from both |
+//! | `growth` | Bounds on how fast the counts on a strip grow |
 //! | `survey`, `magnitude`, `cost` | What a plan shows of the size of the counts, and of the time |
 //! | `tables` | Ranks the tilings, for draws |
 
 mod both_ends;
 mod cost;
 mod engine;
+mod growth;
 mod magnitude;
 mod method;
 mod numbers;
@@ -29,6 +31,7 @@ mod trial;
 mod turn;
 
 pub(crate) use engine::Split;
+pub(crate) use growth::{GrowthBounds, growth_of};
 pub(crate) use method::SplitMethod;
 pub(crate) use numbers::{Numbers, outgrows_limbs};
 pub(crate) use offer::{

@@ -19,7 +19,7 @@ mod parameters;
 mod runner;
 mod tasks;
 pub(crate) mod triangle;
-mod value_list;
+pub(super) mod value_list;
 
 use std::collections::HashSet;
 use std::fmt;

@@ -151,7 +151,11 @@ impl Table {
 
     /// Lists the states that are finished tilings. Both sides must be level.
     pub fn finished_states<'a>(&'a self, cover: &Cover) -> Vec<State<'a>> {
-        let frontier = &*self.frontier;
+        Self::finished_states_of(&self.frontier, cover)
+    }
+
+    /// Works as [`Self::finished_states`] does, on a frontier that has no table.
+    pub fn finished_states_of<'a>(frontier: &'a Frontier, cover: &Cover) -> Vec<State<'a>> {
         let bare_members = |group: &'a HalfGroup| -> Vec<(usize, &[u64])> {
             let members = group.keys.chunks_exact(cover.words()).enumerate();
             let bare = members.filter(|(_, half)| !cover.has_covered_cell(half));
