@@ -93,6 +93,7 @@ pub use {
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/compose.md")]
 #[doc = include_str!("../docs/dlx.md")]
+#[doc = include_str!("../docs/growth.md")]
 #[doc = include_str!("../docs/lattices.md")]
 #[doc = include_str!("../docs/mazes.md")]
 #[doc = include_str!("../docs/puzzles.md")]

@@ -3,7 +3,6 @@
 import math
 
 import pytest
-
 import tilecount as tc
 
 
