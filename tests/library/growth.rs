@@ -5,7 +5,8 @@ use std::f64::consts::PI;
 use proptest::prelude::*;
 use tilecount::Rule::{FaultFree, FaultFreeCols, Maximal, Tatami};
 use tilecount::{
-    Board, By, ErrorKind, Growth, IBig, Lattice, Options, Problem, Recurrence, TileSet, UBig, Wrap,
+    Board, By, ErrorKind, Growth, IBig, Lattice, Options, Orient, Problem, Recurrence, TileSet,
+    UBig, Wrap,
 };
 
 use crate::cases::{problem, seeded, shape};
@@ -96,7 +97,6 @@ fn periods_sectors_and_dead_ends_are_as_in_the_recurrence() {
         ("1x5", "1x3", Wrap::Cylinder, &[]),
         ("1x7", "2x2,3x3", Wrap::Flat, &[]),
         ("1x8", "T4", Wrap::Flat, &[]),
-        // These go on for ever, but never end level.
         ("1x6", "T4", Wrap::Cylinder, &[]),
         ("1x6", "S4", Wrap::Cylinder, &[]),
         ("1x4", "S4,4x4", Wrap::Cylinder, &[]),
@@ -114,6 +114,14 @@ fn periods_sectors_and_dead_ends_are_as_in_the_recurrence() {
         println!("{size} {tiles} {wrap:?} {rules:?}");
         assert_is_as_recurrence(&problem);
     }
+}
+
+#[test]
+fn a_faster_sector_that_never_ends_level_has_no_say() {
+    // The L leaves a step, which only the S can follow, and which nothing fills.
+    let mut stepped = problem("1x2", "##,##/#.,.#/##/#.");
+    stepped.tiles.orient = Orient::Fixed;
+    assert_brackets(weighted(&stepped, &[(".#/##/#.", 9.0)]).unwrap(), 1.0);
 }
 
 #[test]
