@@ -59,7 +59,7 @@ class Tiles(Limits, total=False):
     rule: str | Iterable[str] | None
     apart: Leap | Iterable[Leap] | None
     dominate: Leap | Iterable[Leap] | None
-    weight: str | Iterable[str] | Mapping[str, int | str] | None
+    weight: str | Iterable[str] | Mapping[str, float | str] | None
 
 
 class Setup(Tiles, total=False):

@@ -12,6 +12,7 @@ mod engines;
 mod exact_covers;
 mod families;
 mod forms;
+mod growth;
 mod lattices;
 mod leaps;
 mod long_runs;

@@ -9,6 +9,7 @@ mod count;
 mod exact_covers;
 mod examples;
 mod files;
+mod growth;
 mod lattices;
 mod leaps;
 mod limits;
