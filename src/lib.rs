@@ -21,6 +21,7 @@
 //! | Count every length of a strip | [`Problem::count_each_length`], [`Recurrence`] |
 //! | Draw or list tilings | [`Problem::samples`], [`Problem::tilings`] |
 //! | Solve a puzzle | [`Problem::solutions`], [`Place`] |
+//! | Count the tilings that have each placement | [`Problem::heat`], [`HeatMap`] |
 //! | Count or solve any exact cover, in Knuth's format | [`ExactCover`], [`Problem::exact_cover`] |
 //! | Make one shape from copies of another | [`compose()`] |
 //! | Explore a maze | [`Maze`], [`flood`], [`shortest_path`], [`distances`] |
@@ -76,6 +77,7 @@ pub use questions::{
     By, Contest, Estimate, ExactCover, Outcome, Place, Problem, Recurrence, Shard, Side, Weight,
     compose, compose_board,
 };
+pub use questions::{HeatMap, Placement};
 pub use runtime::{Engine, Monitor, Options};
 pub use setting::{Setting, Takes};
 #[cfg(feature = "cli")]
@@ -91,6 +93,7 @@ pub use {
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/compose.md")]
 #[doc = include_str!("../docs/dlx.md")]
+#[doc = include_str!("../docs/heat.md")]
 #[doc = include_str!("../docs/lattices.md")]
 #[doc = include_str!("../docs/mazes.md")]
 #[doc = include_str!("../docs/puzzles.md")]

@@ -3,6 +3,7 @@
 mod compose;
 mod counting;
 mod dimers;
+mod heat;
 mod lattices;
 mod machine;
 mod mazes;
@@ -26,6 +27,7 @@ criterion_group!(
     counting::shards,
     counting::scratch,
     dimers::dimers,
+    heat::heat,
     lattices::lattices,
     puzzles::puzzles,
     rules::rules,

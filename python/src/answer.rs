@@ -9,6 +9,7 @@ use tilecount::{
 };
 
 use crate::allocator::ensure_room_for;
+use crate::heat::HeatMap;
 use crate::name_of_kind;
 use crate::tiling::Tiling;
 
@@ -20,6 +21,7 @@ pub enum Answer {
     Estimate(Estimate),
     Recurrence(Recurrence),
     Tiling(tilecount::Tiling),
+    Heat(Box<tilecount::HeatMap>),
     /// An engine's timing comes with its speed-up.
     Timing(Timing, Option<f64>),
     Case {
@@ -56,6 +58,7 @@ impl Answer {
             Self::Estimate(estimate) => estimate_fields(py, estimate)?.into_py_any(py),
             Self::Recurrence(recurrence) => recurrence_fields(py, &recurrence)?.into_py_any(py),
             Self::Tiling(tiling) => Tiling(tiling).into_py_any(py),
+            Self::Heat(map) => HeatMap(*map).into_py_any(py),
             Self::Timing(timing, speedup) => timing_fields(py, &timing, speedup)?.into_py_any(py),
             Self::Case {
                 counted,
@@ -91,7 +94,7 @@ fn integer<'py>(py: Python<'py>, number: &IBig) -> PyResult<Bound<'py, PyAny>> {
     int.call_method("from_bytes", (bytes, "little"), Some(&keywords))
 }
 
-fn natural<'py>(py: Python<'py>, number: &UBig) -> PyResult<Bound<'py, PyAny>> {
+pub fn natural<'py>(py: Python<'py>, number: &UBig) -> PyResult<Bound<'py, PyAny>> {
     integer(py, number.as_ibig())
 }
 

@@ -4,6 +4,7 @@
 mod allocator;
 mod answer;
 mod caller;
+mod heat;
 mod job;
 mod keywords;
 mod questions;
@@ -62,6 +63,9 @@ mod _native {
         compare, compose, count, estimate, flood, recurrence, samples, shortest_path, solutions,
         sweep, tilings,
     };
+
+    #[pymodule_export]
+    use super::{heat::HeatMap, questions::heat};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

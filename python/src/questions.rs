@@ -81,6 +81,20 @@ pub fn solutions(template: &Template, seed: u64, number: usize) -> PyResult<Job>
 }
 
 #[pyfunction]
+pub fn heat(template: &Template, exact: bool) -> PyResult<Job> {
+    let of_problem = if exact {
+        Problem::heat
+    } else {
+        Problem::rough_heat
+    };
+    on_problem(template, move |problem, options, site| {
+        let map = options.in_turn(|options| of_problem(&problem, options))?;
+        site.give(Answer::Heat(Box::new(map)));
+        Ok(())
+    })
+}
+
+#[pyfunction]
 pub fn tilings(template: &Template) -> PyResult<Job> {
     on_problem(template, |problem, options, site| {
         let start = |options: &Options| problem.tilings(options);

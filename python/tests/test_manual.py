@@ -16,7 +16,7 @@ def run(text, name):
     return doctest.DocTestRunner(optionflags=FLAGS).run(example)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/heat.md", "docs/python.md"])
 def test_a_page_runs(page):
     blocks = re.findall(r"```pycon\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
     failed, attempted = run("\n".join(blocks), page)

@@ -21,6 +21,7 @@ from . import _native
 from ._counting import Estimate, Recurrence, count, estimate, recurrence
 from ._errors import Note, SizeError
 from ._exact import Count
+from ._heat import HeatMap, Placement, heat
 from ._mazes import flood, shortest_path
 from ._tables import compare, sweep
 from ._tilings import Piece, Tiling, compose, sample, solve, tilings
@@ -30,8 +31,10 @@ __version__: str = _native.VERSION
 __all__ = [
     "Count",
     "Estimate",
+    "HeatMap",
     "Note",
     "Piece",
+    "Placement",
     "Recurrence",
     "SizeError",
     "Tiling",
@@ -40,6 +43,7 @@ __all__ = [
     "count",
     "estimate",
     "flood",
+    "heat",
     "recurrence",
     "sample",
     "shortest_path",

@@ -106,6 +106,11 @@ class Listing(Setup, ByK, total=False):
     distinct: bool | None
 
 
+class Heat(Setup, ByK, total=False):
+    mod: float | str | None
+    engine: str | None
+
+
 class Strip(Tiles, total=False):
     step: int | None
     mod: float | str | None

@@ -13,13 +13,16 @@
 //! | `layout` | A state's counts as a row of words, for engines that add one state at a time |
 //! | `vector` | Counts in the lanes of SIMD vectors, for engines that add many at once |
 //! | `modular` | Primes, and the Chinese remainder theorem |
+//! | `lifting` | That theorem for many counts at once |
 
 mod layout;
+mod lifting;
 pub(crate) mod modular;
 mod tally;
 pub(crate) mod vector;
 
 pub(crate) use layout::Layout;
+pub(crate) use lifting::Lifting;
 pub(crate) use tally::{Ring, Tally, Track};
 
 /// Returns the greatest common divisor. That of 0 and `b` is `b`, so a running divisor starts at 0.

@@ -5,6 +5,7 @@ mod board;
 mod compare;
 mod compose;
 mod count;
+mod heat;
 mod judge;
 mod manual;
 mod maze;
@@ -74,6 +75,7 @@ enum Command {
     Recurrence(recurrence::Args),
     Show(show::Args),
     Solve(solve::Args),
+    Heat(heat::Args),
     Board(board::Args),
     Pieces(pieces::Args),
     Compare(compare::Args),
@@ -112,6 +114,7 @@ impl Cli {
             Command::Recurrence(args) => args.run(progress),
             Command::Show(args) => args.run(progress),
             Command::Solve(args) => args.run(progress),
+            Command::Heat(args) => args.run(progress),
             Command::Board(args) => args.run(),
             Command::Pieces(args) => args.run(),
             Command::Compare(args) => args.run(progress),

@@ -18,6 +18,7 @@ pub(crate) mod tree;
 
 mod finder;
 mod forecast;
+pub(crate) mod heat;
 mod judge;
 mod lightest;
 mod offer;

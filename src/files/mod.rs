@@ -27,7 +27,7 @@ pub(crate) mod results;
 #[cfg(feature = "cli")]
 pub(crate) mod text;
 #[cfg(feature = "cli")]
-mod tiling;
+pub(crate) mod tiling;
 
 #[cfg(feature = "cli")]
 pub use tiling::Tiling;

@@ -183,7 +183,7 @@ fn lies_on(piece: &Piece, board: &Board) -> bool {
     !piece.cells.is_empty() && piece.points().all(|point| board.mark_at(point).is_some())
 }
 
-fn written(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<String> {
+pub(crate) fn written(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<String> {
     let mut bytes = Vec::new();
     write(&mut bytes).map_err(cannot_write("the picture"))?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())

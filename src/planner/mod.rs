@@ -14,6 +14,7 @@ mod driver;
 mod forecast;
 mod gaps;
 mod given;
+mod heat;
 mod hunt;
 mod last_resort;
 mod lengths;
@@ -34,5 +35,6 @@ mod tests;
 pub(crate) mod verify;
 mod way_back;
 
+pub(crate) use heat::{Heat, Precision};
 pub(crate) use listing::{Aim, Listing};
 pub(crate) use solver::{Report, Solver};

@@ -73,6 +73,22 @@ impl Presenter {
         tiling.into_iter().zip(names).map(piece).collect()
     }
 
+    /// Makes the piece of one placement, unless that is a blank. It could be any of its tile's lots,
+    /// and so has all their names.
+    pub fn lone_piece(&self, placed: &Placed) -> Option<Piece> {
+        let lots = self.lots[placed.tile].iter();
+        let mut names: Vec<_> = lots.map(|lot| &*lot.name).collect();
+        names.dedup();
+        let is_laid = self.is_laid(placed);
+        let name = match self.names_of_places.get(&placed.cells[0]) {
+            _ if names.is_empty() => return None,
+            Some(asked_for) if names.contains(&&**asked_for) => asked_for.to_string(),
+            _ => names.join(" or "),
+        };
+        let points = placed.cells.iter().map(|&cell| self.board.position(cell));
+        Some(Piece::new(name, is_laid, self.board.lattice(), points))
+    }
+
     /// The name of each piece. Those that a place asks for are dealt first.
     fn names(&self, tiling: &[Placed]) -> Vec<&str> {
         let mut dealer = Dealer::default();

@@ -11,6 +11,7 @@ mod engines;
 mod exact_covers;
 mod families;
 mod forms;
+mod heat;
 mod lattices;
 mod long_runs;
 mod maze;

@@ -8,6 +8,7 @@ mod count;
 mod exact_covers;
 mod examples;
 mod files;
+mod heat;
 mod lattices;
 mod limits;
 mod mazes;

@@ -13,6 +13,7 @@
 //! | `limbs` | The carries of exact counts |
 //! | `transpose` | The transpose of a square of vectors |
 //! | `field` | Products modulo a prime, for determinants |
+//! | `semiring` | Lanes that multiply as well as add, for heat maps |
 //! | `levels` | The SIMD levels that tests run at |
 
 mod arithmetic;
@@ -21,6 +22,7 @@ mod lanes;
 #[cfg(test)]
 mod levels;
 mod limbs;
+mod semiring;
 mod transpose;
 
 pub(crate) use arithmetic::{Arithmetic, rescale};
@@ -29,4 +31,5 @@ pub(crate) use lanes::Vector;
 #[cfg(test)]
 pub(crate) use levels::simd_levels;
 pub(crate) use limbs::{carry, join_limbs};
+pub(crate) use semiring::{Extent, Floats, Residues, Semiring};
 pub(crate) use transpose::transpose;

@@ -9,9 +9,11 @@
 //! | `leap` | A long run of such rows at once, as the power of a matrix |
 //! | `viable` | The states from which the board can be finished |
 //! | `row_graphs` | Ranks the tilings, for draws |
+//! | `heat` | Counts the tilings that have each placement |
 
 mod alike;
 mod forecast;
+mod heat;
 mod index;
 mod leap;
 mod offer;
@@ -24,4 +26,5 @@ mod states;
 mod table;
 mod viable;
 
+pub(crate) use heat::heat_counts;
 pub(crate) use offer::{FEW_STATES, MemoBidder, MemoMethod, has_at_most, seconds_by_trial};

@@ -20,7 +20,7 @@ use crate::model::Instance;
 
 /// The part of a route that is no engine's own, and the instance that it leads to.
 pub(crate) struct Setup {
-    orientation: Symmetry,
+    pub orientation: Symmetry,
     rewrite: Rewrite,
     pub instance: Instance,
 }

@@ -10,10 +10,12 @@
 //! | `engine`, `scan`, `both_ends`, `turn` | A planned cover, and its scans from one end or from both |
 //! | `survey`, `magnitude`, `cost` | What a plan shows of the size of the counts, and of the time |
 //! | `tables` | Ranks the tilings, for draws |
+//! | `heat/` | Counts the tilings that have each placement |
 
 mod both_ends;
 mod cost;
 mod engine;
+pub(super) mod heat;
 mod magnitude;
 mod method;
 mod numbers;

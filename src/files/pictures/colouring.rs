@@ -19,36 +19,9 @@ pub struct NumberedBoard<'a> {
 }
 
 impl NumberedBoard<'_> {
-    /// Writes the numbers in columns, where the board's drawing has its cells. Layers stand side by
-    /// side. The board must be small enough to draw.
     pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        let board = self.board;
-        let numbers = marks(board).filter_map(|(point, _)| (self.number_at)(point));
-        let width = numbers
-            .map(|number| number.to_string().len())
-            .max()
-            .unwrap_or(1);
-        let entry = |point| match (board.mark_at(point), (self.number_at)(point)) {
-            (None, _) => String::new(),
-            (Some(_), None) => OBSTACLE_MARK.into(),
-            (Some(_), Some(number)) => number.to_string(),
-        };
-        // Where the drawing has a spare column between the cells, that parts the numbers.
-        let gap = if board.lattice().has_spaced_cells() {
-            ""
-        } else {
-            " "
-        };
-        for row in 0..board.rows() as usize {
-            let of_layer = |layer| {
-                let cols = 0..board.cols() as usize;
-                let entries = cols.map(|col| format!("{:>width$}", entry((layer, row, col))));
-                entries.collect::<Vec<_>>().join(gap)
-            };
-            let layers: Vec<_> = (0..board.layers() as usize).map(of_layer).collect();
-            writeln!(out, "{}", layers.join("   ").trim_end())?;
-        }
-        Ok(())
+        let text_at = |point| Some((self.number_at)(point)?.to_string());
+        write_grid(self.board, &text_at, out)
     }
 
     /// Gives each number a colour. The cells that have 0 are white.
@@ -78,4 +51,36 @@ impl NumberedBoard<'_> {
         }
         Ok(picture)
     }
+}
+
+/// Writes some numbers in columns, where the board's drawing has its cells. A cell that has none is
+/// covered. Layers stand side by side. The board must be small enough to draw.
+pub fn write_grid(
+    board: &Board,
+    number_at: &dyn Fn(Point) -> Option<String>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let numbers = marks(board).filter_map(|(point, _)| number_at(point));
+    let width = numbers.map(|number| number.len()).max().unwrap_or(1);
+    let entry = |point| match (board.mark_at(point), number_at(point)) {
+        (None, _) => String::new(),
+        (Some(_), None) => OBSTACLE_MARK.into(),
+        (Some(_), Some(number)) => number,
+    };
+    // Where the drawing has a spare column between the cells, that parts the numbers.
+    let gap = if board.lattice().has_spaced_cells() {
+        ""
+    } else {
+        " "
+    };
+    for row in 0..board.rows() as usize {
+        let of_layer = |layer| {
+            let cols = 0..board.cols() as usize;
+            let entries = cols.map(|col| format!("{:>width$}", entry((layer, row, col))));
+            entries.collect::<Vec<_>>().join(gap)
+        };
+        let layers: Vec<_> = (0..board.layers() as usize).map(of_layer).collect();
+        writeln!(out, "{}", layers.join("   ").trim_end())?;
+    }
+    Ok(())
 }

@@ -125,7 +125,19 @@ fn letter_width(size: RasterHeight) -> usize {
     get_raster_width(FontWeight::Regular, size)
 }
 
-impl TypesetLabel<'_> {
+impl<'a> TypesetLabel<'a> {
+    /// Sets a text in small type, with the middle of its left edge at this pixel.
+    pub fn starting_at([left, middle]: [usize; 2], text: &'a str) -> Self {
+        let size = RasterHeight::Size16;
+        let width = text.chars().count() * letter_width(size);
+        Self {
+            text,
+            colour: INK,
+            centre: [(left + width / 2) as f64, middle as f64],
+            size,
+        }
+    }
+
     pub fn height(&self) -> usize {
         self.size.val()
     }

@@ -6,6 +6,7 @@
 //! |---|---|
 //! | `picture`, `canvas`, `colour` | A grid of coloured regions, its size, and the shared colours |
 //! | `board`, `colouring`, `maze`, `pieces`, `sheet` | The scenes: a board, its colouring, a maze, a tiling, and pages of tilings |
+//! | `heat`, `key` | The panels of a heat map, and its scale of colours |
 //! | `edges`, `labels`, `letters`, `piece_colours` | What a tiling shows at its edges, and on its pieces |
 //! | `terminal`, `svg`, `png` | The outputs |
 //! | `polygons`, `raster` | Slanted cells as polygons, and those as pixels |
@@ -15,6 +16,7 @@
 
 mod canvas;
 mod colour;
+mod key;
 mod labels;
 mod picture;
 pub mod plot;
@@ -23,6 +25,7 @@ pub mod plot;
 mod board;
 mod colouring;
 mod edges;
+mod heat;
 mod letters;
 mod maze;
 mod piece_colours;
@@ -39,7 +42,8 @@ mod svg;
 mod terminal;
 
 pub use canvas::Canvas;
-pub use colouring::NumberedBoard;
+pub use colouring::{NumberedBoard, write_grid};
+pub use heat::Panel;
 pub use letters::{Lettering, Letters};
 pub use picture::Picture;
 pub use sheet::Sheets;

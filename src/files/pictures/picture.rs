@@ -2,6 +2,7 @@
 
 use super::canvas::{Canvas, CellStyle};
 use super::colour::{Colour, WHITE};
+use super::key::Key;
 use super::labels::Label;
 use crate::runtime::allocation::try_zeroed;
 use crate::{Cell, Error, Result};
@@ -65,6 +66,10 @@ pub struct Picture {
     pub(super) labels: Vec<Label>,
     /// A region of paper that has no outline, past a seam that a piece crosses.
     opening: Option<RegionId>,
+    /// The regions from this one on are shades, with no outline between any two.
+    pub(super) first_shade: RegionId,
+    /// The scale of colours that stands below the cells.
+    pub(super) key: Option<Key>,
 }
 
 impl Picture {
@@ -92,6 +97,8 @@ impl Picture {
             is_page: false,
             labels: Vec::new(),
             opening: None,
+            first_shade: RegionId::MAX,
+            key: None,
         })
     }
 
@@ -172,7 +179,8 @@ impl Picture {
     /// Whether an outline runs between two cells.
     pub(super) fn are_apart(&self, one: Cell, other: Cell) -> bool {
         let [one, other] = [one, other].map(|cell| Some(self.id_at(cell)));
-        one != other && one != self.opening && other != self.opening
+        let are_shades = one.min(other) >= Some(self.first_shade);
+        one != other && one != self.opening && other != self.opening && !are_shades
     }
 
     pub(super) fn pixels(&self) -> Pixels {
@@ -198,12 +206,13 @@ impl Picture {
         // No image format takes a size of 0.
         let across = |length: f64| ((length * scale as f64).ceil() as usize + outline).max(1);
         let [width, height] = size.map(across);
-        Pixels {
+        let pixels = Pixels {
             scale,
             outline,
             width,
             height,
-        }
+        };
+        self.key.as_ref().map_or(pixels, |_| Key::below(pixels))
     }
 
     fn pixels_across(&self) -> usize {

@@ -46,7 +46,11 @@ impl Picture {
             } else if is_new {
                 self.draw_line(y, pixels, &mut line);
             }
-            stream.write_all(with_lettering(&line, y, &lettering).as_flattened())?;
+            let mut lettered = with_lettering(&line, y, &lettering);
+            if let Some(key) = &self.key {
+                key.draw(y, pixels, lettered.to_mut());
+            }
+            stream.write_all(lettered.as_flattened())?;
         }
         stream.finish()?;
         writer.finish()?;

@@ -52,7 +52,7 @@ impl Picture {
                     row.wrapping_add_signed(down),
                     col.wrapping_add_signed(across),
                 );
-                if self.id_at(beyond) < id {
+                if self.id_at(beyond) < id.min(self.first_shade) {
                     drawn
                         .outlines
                         .push([polygon[side], polygon[(side + 1) % polygon.len()]]);

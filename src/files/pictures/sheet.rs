@@ -29,8 +29,8 @@ pub struct Sheets<'a> {
 }
 
 /// Where the pictures of one page go. All measures are in rows and columns.
-struct PageLayout {
-    canvas: Canvas,
+pub(super) struct PageLayout {
+    pub canvas: Canvas,
     across: usize,
     /// The corner of the first picture.
     corner: Cell,
@@ -66,14 +66,12 @@ impl<'a> Sheets<'a> {
             let mut picture =
                 Picture::of_coloured_tiling(board, pieces, piece_colours, &self.letters)?;
             picture.blank_the_outside(self.wrap);
-            let corner @ (top, left) = layout.corner_of(index);
             if is_numbered {
-                let rows = top - layout.corner.0.div_ceil(2)..top;
                 let number = self.tilings_drawn.to_string();
                 page.labels
-                    .push(Label::caption(rows, left..left + picture.cols(), number));
+                    .push(layout.caption(index, picture.cols(), number));
             }
-            page.paste(picture, corner, self.wrap);
+            page.paste(picture, layout.corner_of(index), self.wrap);
         }
         Ok(page)
     }
@@ -163,7 +161,7 @@ impl Canvas {
 }
 
 impl PageLayout {
-    fn new(one: Canvas, count: usize, is_numbered: bool) -> Self {
+    pub fn new(one: Canvas, count: usize, is_numbered: bool) -> Self {
         let gap = one.gap();
         let top = if is_numbered { 2 * gap } else { gap };
         // On a slanted lattice, row plus column must stay even.
@@ -187,7 +185,14 @@ impl PageLayout {
         }
     }
 
-    fn corner_of(&self, index: usize) -> Cell {
+    /// Makes the caption above a picture that has this many columns.
+    pub fn caption(&self, index: usize, cols: usize, text: String) -> Label {
+        let (top, left) = self.corner_of(index);
+        let rows = top - self.corner.0.div_ceil(2)..top;
+        Label::caption(rows, left..left + cols, text)
+    }
+
+    pub fn corner_of(&self, index: usize) -> Cell {
         let top = self.corner.0 + index / self.across * self.steps.0;
         let left = self.corner.1 + index % self.across * self.steps.1;
         (top, left)

@@ -6,6 +6,8 @@ use std::io::{self, Write};
 
 use super::colour::{Colour, INK, WHITE};
 use super::discs::{HALF_NECK, RADIUS};
+use super::key::{Key, Patch};
+use super::labels::TypesetLabel;
 use super::picture::{Picture, Pixels};
 use super::polygons::Vertex;
 
@@ -18,7 +20,9 @@ impl Picture {
         let stroke = pixels.outline as f64 / pixels.scale as f64;
         let is_slanted = self.canvas().is_slanted();
         let has_discs = self.canvas().has_discs();
-        let size = if is_slanted {
+        let size = if self.key.is_some() {
+            [pixels.width, pixels.height].map(|it| it as f64 / pixels.scale as f64 - stroke)
+        } else if is_slanted {
             self.extent()
         } else {
             [self.cols() as f64, self.rows() as f64]
@@ -46,44 +50,19 @@ impl Picture {
             self.write_discs(stroke / 2.0, Some(INK), out)?;
             self.write_discs(-stroke / 2.0, None, out)?;
         } else {
+            if self.key.is_some() {
+                write_paper(size, out)?;
+            }
             self.write_fills(out)?;
             if pixels.outline > 0 {
                 self.write_outlines(stroke, out)?;
             }
         }
-        self.write_labels(pixels, out)?;
-        writeln!(out, "</svg>")
-    }
-
-    /// Writes the labels. They are measured in pixels, since some viewers draw tiny type badly even
-    /// when it is scaled up.
-    fn write_labels(&self, pixels: Pixels, out: &mut dyn Write) -> io::Result<()> {
-        /// A font whose size is this part of a line's height is as wide as that of a PNG.
-        const FONT_SIZE: f64 = 0.75;
-        /// The middle of its capitals is this part of a line's height above their base.
-        const HALF_CAPITAL: f64 = 0.27;
-
-        let lettering = self.lettering(pixels);
-        let Some(height) = lettering.first().map(|first| first.height() as f64) else {
-            return Ok(());
-        };
-        writeln!(
-            out,
-            "<g font-family=\"monospace\" font-size=\"{}\" text-anchor=\"middle\" \
-             transform=\"scale({:.8})\">",
-            FONT_SIZE * height,
-            1.0 / pixels.scale as f64,
-        )?;
-        for label in lettering {
-            let [x, middle] = label.centre;
-            let y = middle + HALF_CAPITAL * height;
-            let (fill, text) = (hex(label.colour), escaped(label.text));
-            writeln!(
-                out,
-                "<text fill=\"{fill}\" x=\"{x:.1}\" y=\"{y:.1}\">{text}</text>"
-            )?;
+        write_labels(self.lettering(pixels), pixels, out)?;
+        if let Some(key) = &self.key {
+            write_key(key, pixels, out)?;
         }
-        writeln!(out, "</g>")
+        writeln!(out, "</svg>")
     }
 
     fn write_polygons(&self, stroke: f64, out: &mut dyn Write) -> io::Result<()> {
@@ -181,6 +160,58 @@ impl Picture {
         }
         paths.flush(out)
     }
+}
+
+/// Writes the labels. They are measured in pixels, since some viewers draw tiny type badly even
+/// when it is scaled up.
+fn write_labels(
+    lettering: Vec<TypesetLabel>,
+    pixels: Pixels,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    /// A font whose size is this part of a line's height is as wide as that of a PNG.
+    const FONT_SIZE: f64 = 0.75;
+    /// The middle of its capitals is this part of a line's height above their base.
+    const HALF_CAPITAL: f64 = 0.27;
+
+    let Some(height) = lettering.first().map(|first| first.height() as f64) else {
+        return Ok(());
+    };
+    writeln!(
+        out,
+        "<g font-family=\"monospace\" font-size=\"{}\" text-anchor=\"middle\" \
+         transform=\"scale({:.8})\">",
+        FONT_SIZE * height,
+        1.0 / pixels.scale as f64,
+    )?;
+    for label in lettering {
+        let [x, middle] = label.centre;
+        let y = middle + HALF_CAPITAL * height;
+        let (fill, text) = (hex(label.colour), escaped(label.text));
+        writeln!(
+            out,
+            "<text fill=\"{fill}\" x=\"{x:.1}\" y=\"{y:.1}\">{text}</text>"
+        )?;
+    }
+    writeln!(out, "</g>")
+}
+
+fn write_key(key: &Key, pixels: Pixels, out: &mut dyn Write) -> io::Result<()> {
+    let unit = 1.0 / pixels.scale as f64;
+    writeln!(
+        out,
+        "<g shape-rendering=\"crispEdges\" transform=\"scale({unit:.8})\">"
+    )?;
+    for Patch { xs, ys, colour } in key.patches(pixels) {
+        let (x, y, width, height) = (xs.start, ys.start, xs.len(), ys.len());
+        writeln!(
+            out,
+            "<rect fill=\"{}\" height=\"{height}\" width=\"{width}\" x=\"{x}\" y=\"{y}\"/>",
+            hex(colour)
+        )?;
+    }
+    writeln!(out, "</g>")?;
+    write_labels(key.lettering(pixels), pixels, out)
 }
 
 fn write_paper([width, height]: [f64; 2], out: &mut dyn Write) -> io::Result<()> {

@@ -30,7 +30,8 @@
 //!
 //! `pass`, `tape`, `sums`, `frontier` and `occupancy` hold the result. Three more files serve
 //! particular scans: `reverse` runs a pass backwards, `complement_index` pairs the states of a scan
-//! that meets halfway, and `band` divides a frontier for a table on disk.
+//! that meets halfway, and `band` divides a frontier for a table on disk. For a heat map, `steps`
+//! lists the moves of a pass.
 
 mod band;
 mod builder;
@@ -54,6 +55,7 @@ mod reverse;
 mod runs;
 mod scheme;
 mod slots;
+mod steps;
 mod sums;
 mod symbols;
 mod tape;
@@ -65,5 +67,6 @@ pub(super) use frontier::{Frontier, HalfGroup, Link};
 pub(super) use pass::Pass;
 pub(super) use planner::PassPlanner;
 pub(crate) use scheme::{ScanEnding, Scheme};
+pub(super) use steps::PathList;
 pub(super) use sums::MOST_TERMS;
 pub(super) use tape::{FIRST_SLOT, Load, Tape, ZERO_SLOT};
