@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::shell::Shell;
 
-const IN_EVERY_TILING: &str = "fill=\"#fde725\"";
+const IN_EVERY_TILING: &str = "fill=\"#fa8c32\"";
 const NEVER_COVERED: &str = "fill=\"#dedede\"";
 
 /// Lists the texts of a picture that are not in its key.
@@ -70,11 +70,11 @@ fn a_picture_marks_only_what_is_certain() {
     };
     assert_eq!(
         captions(&shell, "1x4 --tiles 1x2,1x3"),
-        ["1x2", "1x3", "x", "x", "x"]
+        ["1x2", "x", "1x3", "x", "x"]
     );
     assert!(has_cells_of(IN_EVERY_TILING) && has_cells_of(NEVER_COVERED));
     assert_eq!(captions(&shell, "1x4 --tiles 1x1,1x2"), ["1x1", "1x2"]);
-    assert!(!has_cells_of(NEVER_COVERED));
+    assert!(!has_cells_of(IN_EVERY_TILING) && !has_cells_of(NEVER_COVERED));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::canvas::Canvas;
 use super::colour::INK;
-use super::key::{CROSS, Key, NEVER, SHADES, shade_colour};
+use super::key::{ALWAYS, CROSS, Key, NEVER, SHADES, shade_colour};
 use super::labels::Label;
 use super::picture::{Borders, PAPER_MARK, PIECE_MARK, Picture, RegionId};
 use super::sheet::PageLayout;
@@ -46,7 +46,7 @@ impl Picture {
         let key = Key::up_to(shares.copied().fold(0.0, f64::max));
 
         let forced = panels.iter().flat_map(|panel| &panel.in_every);
-        let mut add_piece = |_| page.add_region(shade_colour(SHADES - 1), PIECE_MARK);
+        let mut add_piece = |_| page.add_region(ALWAYS, PIECE_MARK);
         let mut piece_regions = forced.map(&mut add_piece).collect::<Vec<_>>().into_iter();
         let never = page.add_region(NEVER, PAPER_MARK);
         page.first_shade = never;

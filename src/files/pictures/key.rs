@@ -26,6 +26,8 @@ const SHADES_PER_STOP: usize = 12;
 pub(super) const SHADES: usize = (STOPS.len() - 1) * SHADES_PER_STOP + 1;
 /// The colour of a cell that is never covered. It is far lighter than that of a small share.
 pub(super) const NEVER: Colour = [222, 222, 222];
+/// The colour of a placement that is in every tiling. It also has an outline.
+pub(super) const ALWAYS: Colour = [250, 140, 50];
 pub(super) const CROSS: &str = "x";
 
 // These measures are in pixels. The key has a line for the scale, and one for each of three marks.
@@ -101,7 +103,7 @@ impl Key {
         let swatch = |line, inset, colour| patch(line, MARGIN..MARGIN + SWATCH, inset, colour);
         let swatches = [
             swatch(1, 0, INK),
-            swatch(1, OUTLINE, shade_colour(SHADES - 1)),
+            swatch(1, OUTLINE, ALWAYS),
             swatch(2, 0, NEVER),
         ];
         (0..SHADES).map(of_shade).chain(swatches).collect()
@@ -113,7 +115,7 @@ impl Key {
             (0, 0, "0%"),
             (0, past_scale, self.top_label.as_str()),
             (1, INDENT, "a placement that is in every tiling"),
-            (2, INDENT, "a cell that it never covers"),
+            (2, INDENT, "a cell that the tile never covers"),
             (3, 2 * OUTLINE, CROSS),
             (3, INDENT, "the first cell of a placement that is in none"),
         ];

@@ -11,6 +11,7 @@ use crate::files::pictures::{Canvas, Panel, Picture, write_grid};
 use crate::files::tiling::written;
 use crate::grid::Point;
 use crate::message::inert;
+use crate::model::Shape;
 
 impl HeatMap {
     /// The text that the command prints for it: a grid of [`Self::cell_shares`] if the problem has
@@ -95,7 +96,7 @@ impl HeatMap {
         let caption = match placements.first() {
             None => "no placement".into(),
             Some(first) if self.has_lone_tile() && self.images[first.tile].len() > 1 => {
-                self.images[first.tile][first.image].to_string()
+                name_of_position(&self.images[first.tile][first.image])
             }
             Some(first) => first.piece.name.clone(),
         };
@@ -110,5 +111,13 @@ impl HeatMap {
                 Vec::new()
             },
         }
+    }
+}
+
+/// Gives a size or a drawing, since a name would stand for all the tile's positions.
+fn name_of_position(image: &Shape) -> String {
+    match image.has_size() {
+        true => image.to_string(),
+        false => image.drawing().unwrap_or_else(|_| image.to_string()),
     }
 }
