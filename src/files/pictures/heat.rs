@@ -30,7 +30,7 @@ pub struct Panel<'a> {
 impl Canvas {
     /// Gives the canvas of so many panels, which must be at least one.
     pub fn of_panels(board: &Board, panels: usize) -> Self {
-        PageLayout::new(Self::of_board(board), panels, true).canvas
+        PageLayout::of_panels(Self::of_board(board), panels).canvas
     }
 }
 
@@ -39,7 +39,7 @@ impl Picture {
     /// dark colour would look like a shade.
     pub fn of_heat(board: &Board, panels: &[Panel]) -> Result<Self> {
         let one = Canvas::of_board(board);
-        let layout = PageLayout::new(one, panels.len(), true);
+        let layout = PageLayout::of_panels(one, panels.len());
         let mut page = Self::blank(layout.canvas, Borders::Outlined)?;
         page.is_page = panels.len() > MOST_PANELS_ON_SCREEN;
         let shares = panels.iter().flat_map(|panel| panel.shares.values());

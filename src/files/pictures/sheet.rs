@@ -161,7 +161,18 @@ impl Canvas {
 }
 
 impl PageLayout {
-    pub fn new(one: Canvas, count: usize, is_numbered: bool) -> Self {
+    fn new(one: Canvas, count: usize, is_numbered: bool) -> Self {
+        Self::in_rows_of(one.copies_across(count), one, count, is_numbered)
+    }
+
+    /// Lays out pictures that are to be compared, and so stand side by side unless they are wide.
+    pub fn of_panels(one: Canvas, count: usize) -> Self {
+        let is_wide = one.cols > one.rows.saturating_mul(2);
+        let least_across = if is_wide { 1 } else { count.min(2) };
+        Self::in_rows_of(one.copies_across(count).max(least_across), one, count, true)
+    }
+
+    fn in_rows_of(across: usize, one: Canvas, count: usize, is_numbered: bool) -> Self {
         let gap = one.gap();
         let top = if is_numbered { 2 * gap } else { gap };
         // On a slanted lattice, row plus column must stay even.
@@ -171,7 +182,6 @@ impl PageLayout {
             gap
         };
         let steps = one.steps();
-        let across = one.copies_across(count);
         let down = count.div_ceil(across);
         Self {
             canvas: Canvas {
