@@ -22,6 +22,7 @@
 //! | Bound how fast those counts grow | [`Growth`] |
 //! | Draw or list tilings | [`Problem::samples`], [`Problem::tilings`] |
 //! | Solve a puzzle | [`Problem::solutions`], [`Place`] |
+//! | Count the tilings that have each placement | [`Problem::heat`], [`HeatMap`] |
 //! | Count or solve any exact cover, in Knuth's format | [`ExactCover`], [`Problem::exact_cover`] |
 //! | Make one shape from copies of another | [`compose()`] |
 //! | Explore a maze | [`Maze`], [`flood`], [`shortest_path`], [`distances`] |
@@ -78,6 +79,7 @@ pub use questions::{
     By, Contest, Estimate, ExactCover, Outcome, Place, Problem, Recurrence, Shard, Side, Weight,
     compose, compose_board,
 };
+pub use questions::{HeatMap, Placement};
 pub use runtime::{Engine, Monitor, Options};
 pub use setting::{Setting, Takes};
 #[cfg(feature = "cli")]
@@ -94,6 +96,7 @@ pub use {
 #[doc = include_str!("../docs/compose.md")]
 #[doc = include_str!("../docs/dlx.md")]
 #[doc = include_str!("../docs/growth.md")]
+#[doc = include_str!("../docs/heat.md")]
 #[doc = include_str!("../docs/lattices.md")]
 #[doc = include_str!("../docs/leaps.md")]
 #[doc = include_str!("../docs/mazes.md")]

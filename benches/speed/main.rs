@@ -4,6 +4,7 @@ mod compose;
 mod counting;
 mod dimers;
 mod growth;
+mod heat;
 mod lattices;
 mod leaps;
 mod machine;
@@ -29,6 +30,7 @@ criterion_group!(
     counting::scratch,
     dimers::dimers,
     growth::growth,
+    heat::heat,
     lattices::lattices,
     puzzles::puzzles,
     rules::rules,

@@ -4,6 +4,7 @@
 mod allocator;
 mod answer;
 mod caller;
+mod heat;
 mod job;
 mod keywords;
 mod questions;
@@ -64,7 +65,9 @@ mod _native {
     };
 
     #[pymodule_export]
-    use super::questions::growth;
+    use super::heat::HeatMap;
+    #[pymodule_export]
+    use super::questions::{growth, heat};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

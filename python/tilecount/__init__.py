@@ -22,6 +22,7 @@ from ._counting import Estimate, Recurrence, count, estimate, recurrence
 from ._errors import Note, SizeError
 from ._exact import Count
 from ._growth import Growth, growth
+from ._heat import HeatMap, Placement, heat
 from ._mazes import flood, shortest_path
 from ._tables import compare, sweep
 from ._tilings import Piece, Tiling, compose, sample, solve, tilings
@@ -32,8 +33,10 @@ __all__ = [
     "Count",
     "Estimate",
     "Growth",
+    "HeatMap",
     "Note",
     "Piece",
+    "Placement",
     "Recurrence",
     "SizeError",
     "Tiling",
@@ -43,6 +46,7 @@ __all__ = [
     "estimate",
     "flood",
     "growth",
+    "heat",
     "recurrence",
     "sample",
     "shortest_path",

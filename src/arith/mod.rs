@@ -13,14 +13,17 @@
 //! | `layout` | A state's counts as a row of words, for engines that add one state at a time |
 //! | `vector` | Counts in the lanes of SIMD vectors, for engines that add many at once |
 //! | `modular` | Primes, and the Chinese remainder theorem |
+//! | `lifting` | That theorem for many counts at once |
 
 mod layout;
+mod lifting;
 pub(crate) mod modular;
 mod tally;
 pub(crate) mod vector;
 mod weights;
 
 pub(crate) use layout::Layout;
+pub(crate) use lifting::Lifting;
 pub(crate) use tally::{Ring, Tally, Track};
 pub(crate) use weights::Weights;
 

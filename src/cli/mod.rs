@@ -6,6 +6,7 @@ mod compare;
 mod compose;
 mod count;
 mod growth;
+mod heat;
 mod judge;
 mod manual;
 mod maze;
@@ -78,6 +79,7 @@ enum Command {
     Growth(growth::Args),
     Show(show::Args),
     Solve(solve::Args),
+    Heat(heat::Args),
     Board(board::Args),
     Pieces(pieces::Args),
     Compare(compare::Args),
@@ -117,6 +119,7 @@ impl Cli {
             Command::Growth(args) => args.run(progress),
             Command::Show(args) => args.run(progress),
             Command::Solve(args) => args.run(progress),
+            Command::Heat(args) => args.run(progress),
             Command::Board(args) => args.run(),
             Command::Pieces(args) => args.run(),
             Command::Compare(args) => args.run(progress),

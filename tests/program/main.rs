@@ -10,6 +10,7 @@ mod exact_covers;
 mod examples;
 mod files;
 mod growth;
+mod heat;
 mod lattices;
 mod leaps;
 mod limits;

@@ -10,10 +10,12 @@
 //! | `viable` | The states from which the board can be finished |
 //! | `columns/` | The scan that keeps a list of counts for each state, by several columns |
 //! | `row_graphs` | Ranks the tilings, for draws |
+//! | `heat` | Counts the tilings that have each placement |
 
 mod alike;
 mod columns;
 mod forecast;
+mod heat;
 mod index;
 mod leap;
 mod offer;
@@ -26,4 +28,5 @@ mod states;
 mod table;
 mod viable;
 
+pub(crate) use heat::heat_counts;
 pub(crate) use offer::{FEW_STATES, MemoBidder, MemoMethod, has_at_most, seconds_by_trial};

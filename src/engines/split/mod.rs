@@ -11,11 +11,13 @@
 //! | `growth` | Bounds on how fast the counts on a strip grow |
 //! | `survey`, `magnitude`, `cost` | What a plan shows of the size of the counts, and of the time |
 //! | `tables` | Ranks the tilings, for draws |
+//! | `heat/` | Counts the tilings that have each placement |
 
 mod both_ends;
 mod cost;
 mod engine;
 mod growth;
+pub(super) mod heat;
 mod magnitude;
 mod method;
 mod numbers;
