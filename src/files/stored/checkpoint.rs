@@ -36,6 +36,9 @@ const VERSION_5: &[u8] = b"5\n";
 /// Version 6 is version 5, but that `search` may branch on items or on a skyline, and may be on
 /// trial.
 const VERSION_6: &[u8] = b"6\n";
+/// Version 7 is version 6, but that counts may have several columns, and a scheme of `split` may end
+/// with a mirror on a row.
+const VERSION_7: &[u8] = b"7\n";
 const CHECKSUM_BYTES: u64 = size_of::<u32>() as u64;
 /// Tables of gigabytes are read in blocks of under a kilobyte.
 const BUFFER_BYTES: usize = 256 << 10;
@@ -197,7 +200,7 @@ impl Checkpoint {
         let header = serde_json::to_vec(&self.header)?;
         let file = self.file.replace(|file| {
             let mut out = SnapshotWriter::new(file);
-            out.bytes(&[MAGIC, VERSION_6, &header, b"\n"].concat())?;
+            out.bytes(&[MAGIC, VERSION_7, &header, b"\n"].concat())?;
             if let Some(snapshot) = snapshot {
                 snapshot.write(&mut out)?;
             }
@@ -239,7 +242,7 @@ fn read_version(file: &mut BufReader<File>) -> io::Result<&'static [u8]> {
         return Err(io::Error::other(cause));
     };
     let mut known = [
-        VERSION_1, VERSION_2, VERSION_3, VERSION_4, VERSION_5, VERSION_6,
+        VERSION_1, VERSION_2, VERSION_3, VERSION_4, VERSION_5, VERSION_6, VERSION_7,
     ]
     .into_iter();
     let cause = "this checkpoint is damaged, or from a later release of tilecount";

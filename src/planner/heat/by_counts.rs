@@ -68,7 +68,7 @@ impl Solver {
             factor = tile.multiplicity;
         }
         let mut tally = self.count(&instance, Ring::Exact, Purpose::Count, share)?;
-        Ok(tally.0.remove(&weight).unwrap_or_default() * factor)
+        Ok(tally.0.remove(&weight.into()).unwrap_or_default() * factor)
     }
 }
 

@@ -86,9 +86,10 @@ impl Solver {
         let started = self.control().elapsed();
         let of_count = share.between(0.0, SHARE_OF_COUNT);
         let tally = self.count(region, Ring::Exact, Purpose::Count, of_count)?;
-        let Some((&weight, tilings)) = tally.0.iter().find(|(_, count)| !count.is_zero()) else {
+        let Some((weights, tilings)) = tally.0.iter().find(|(_, count)| !count.is_zero()) else {
             return Ok(None);
         };
+        let weight = weights.first();
         let count_time = self.control().elapsed() - started;
         let bytes = bytes_of_counts(region, tilings.bit_len());
         let _reservation = self.bench.limits.budget.reserve(bytes)?;
