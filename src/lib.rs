@@ -71,7 +71,9 @@ pub use grid::{
     Bitboard, Board, Cell, Lattice, Point, Size, distances, flood, nearest, shortest_path,
 };
 pub use message::Message;
+pub use model::NamedSymmetry;
 pub use model::{Family, ListedTile, NamedShape, Orient, Piece, Rule, Shape, TileSet, Wrap};
+pub use questions::SubgroupCount;
 pub use questions::{
     By, Contest, Estimate, ExactCover, Outcome, Place, Problem, Recurrence, Shard, Side, Weight,
     compose, compose_board,
@@ -96,4 +98,5 @@ pub use {
 #[doc = include_str!("../docs/puzzles.md")]
 #[doc = include_str!("../docs/questions.md")]
 #[doc = include_str!("../docs/rules.md")]
+#[doc = include_str!("../docs/symmetry.md")]
 struct Manual;

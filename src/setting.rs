@@ -10,6 +10,8 @@
 pub enum Takes {
     /// It is on or off.
     Switch,
+    /// It is on or off, or else on in the way that this word says.
+    SwitchOr(&'static str),
     /// It has one value.
     One(&'static str),
     /// It has one path, in which no parameter of a sweep can stand.
@@ -61,7 +63,7 @@ macro_rules! settings {
             pub(crate) const ALL: &[Self] = &[$($(Self::$setting,)+)+];
 
             fn definition(self) -> Definition {
-                use Takes::{Folder, Many, One, Switch};
+                use Takes::{Folder, Many, One, Switch, SwitchOr};
                 match self {
                     $($(Self::$setting => Definition {
                         name: $name,
@@ -153,8 +155,12 @@ settings! {
         /// Print the copies of a tile, of a family, or of all tiles ('total'), added up over all
         /// tilings
         Sum: "sum", One("TILE"), "Problem::sum";
-        /// Count up to turns and flips
-        Distinct: "distinct", Switch, "Problem::distinct";
+        /// Count up to turns, flips, and the shifts of a wrapped board; --distinct=turns takes no
+        /// flips. --by symmetry counts by the number K of those that keep a tiling
+        Distinct: "distinct", SwitchOr("turns"), "Problem::distinct";
+        /// Only the tilings that half-turn, quarter-turn, third-turn, sixth-turn, flip-rows,
+        /// flip-cols, diagonal or antidiagonal keeps; it may repeat
+        Symmetric: "symmetric", Many("NAME"), "Problem::symmetric";
     }
     Method {
         /// auto, split, memo, tree, search, backtrack, recurrence or determinant; all give the

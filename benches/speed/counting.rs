@@ -121,6 +121,9 @@ pub fn questions(criterion: &mut Criterion) {
     let mut distinct = squares("16x16", "all");
     distinct.distinct = true;
 
+    let mut by_symmetry = squares("12x12", "all");
+    (by_symmetry.distinct, by_symmetry.by) = (true, Some(By::Symmetry));
+
     let sampled = squares("24x24", "1,2");
 
     let mut group = group(criterion, "questions");
@@ -130,6 +133,7 @@ pub fn questions(criterion: &mut Criterion) {
         ("by", &by, Answer::Verified),
         ("fewest", &fewest, Answer::Known(1)),
         ("distinct", &distinct, Answer::Verified),
+        ("by-symmetry", &by_symmetry, Answer::Verified),
         ("unsampled", &sampled, Answer::Verified),
     ] {
         time(&mut group, name, problem, &options, answer);

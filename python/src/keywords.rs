@@ -51,7 +51,7 @@ impl Template {
 #[pyfunction]
 pub fn takes(keyword: &str) -> PyResult<&'static str> {
     Ok(match setting_of(keyword)?.takes() {
-        Takes::Switch => "switch",
+        Takes::Switch | Takes::SwitchOr(_) => "switch",
         Takes::Many(_) => "many",
         _ => "one",
     })

@@ -121,6 +121,8 @@ def test_an_array_may_be_of_balls():
         (dict(squares=[1, 2], weight={"2x2": 3}), "--squares 1,2 --weight 2x2=3"),
         (dict(squares=2, pack=True, rule=["maximal"]), "--squares 2 --pack --rule maximal"),
         (dict(tiles="domino", wrap="torus", distinct=False, by=None), "--tiles domino --wrap torus"),
+        (dict(tiles="domino", distinct="turns"), "--tiles domino --distinct=turns"),
+        (dict(squares=[1, 2], symmetric=["diagonal", "half-turn"]), "--squares 1,2 --symmetric diagonal,half-turn"),
         (dict(tiles="domino", sum="total", verify=True), "--tiles domino --sum total"),
         (dict(tiles="domino", threads=1, memory=2**26, timeout=timedelta(minutes=5)), "--tiles domino"),
     ],

@@ -11,6 +11,7 @@ The keywords are the options of the `tilecount` command, with `_` for `-`:
     Tiles    squares, cubes, triangles, tiles, tile_file, pieces, orient
     Board    remove, optional, place, wrap, lattice, free, threshold, cell, read_as, problem
     Rules    pack, rule, weight
+    Symmetry symmetric
     Limits   threads, memory, timeout; and progress, a function that is given the fraction done
 
 Bad input is a `ValueError`, and a limit a `MemoryError` or a `TimeoutError`. Remarks on the input are warnings of the

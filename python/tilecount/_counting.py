@@ -78,7 +78,8 @@ def count(board: Grid, **keywords: Any) -> int | dict[int, int]:
     """The exact number of tilings of the board.
 
     With `by`, a tile or "total", it is a dict from each number of those tiles to its count. With `fewest` or `most`, the
-    dict has only that number, or is empty if there is no tiling.
+    dict has only that number, or is empty if there is no tiling. With `by="symmetry"`, the number is that of the
+    symmetries that keep a tiling. `distinct` may be "turns".
 
     Besides the keywords in `help(tilecount)`, it takes `mod`, `sum`, `distinct`, `engine`, `verify`, `checkpoint` and
     `scratch`. The path of a .dlx file of items and options may stand for the board and its tiles.

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import timedelta
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, TypedDict
 
 # Python 3.10 has none, and needs none to run.
 if sys.version_info >= (3, 11):
@@ -65,6 +65,7 @@ class Setup(Tiles, total=False):
     place: str | Iterable[str] | None
     free: Free | None
     threshold: int | str | None
+    symmetric: str | Iterable[str] | None
 
 
 class ByK(TypedDict, total=False):
@@ -76,7 +77,7 @@ class ByK(TypedDict, total=False):
 class Question(Setup, total=False):
     mod: float | str | None
     sum: str | None
-    distinct: bool | None
+    distinct: bool | Literal["turns"] | None
 
 
 class PlainCount(Question, total=False):
@@ -99,11 +100,11 @@ class Sample(Setup, ByK, total=False):
 
 
 class Solve(Sample, total=False):
-    distinct: bool | None
+    distinct: bool | Literal["turns"] | None
 
 
 class Listing(Setup, ByK, total=False):
-    distinct: bool | None
+    distinct: bool | Literal["turns"] | None
 
 
 class Strip(Tiles, total=False):

@@ -80,6 +80,8 @@ class Request:
                 return _values.blocks(value)
             case "free":
                 return [_values.joined(value)]
+            case "distinct":
+                return _values.switch_or(value, "turns")
             case "timeout":
                 return [_values.time(value)]
         match _native.takes(keyword):

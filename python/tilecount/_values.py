@@ -44,6 +44,15 @@ def switch(value: Any) -> bool:
     return bool(value)
 
 
+def switch_or(value: Any, choice: str) -> list[bool] | list[str]:
+    """Reads True, False, or the one word that a switch also takes."""
+    if not isinstance(value, str):
+        return [switch(value)]
+    if value != choice:
+        raise TypeError(f'give True or False, or "{choice}"')
+    return [value]
+
+
 def natural(value: Any) -> int:
     """Reads a whole number from 0 up, which may be given as text."""
     text = word(value)

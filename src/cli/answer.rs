@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::cli::terminal::output::{self, note};
-use crate::files::results::Record;
+use crate::files::results::{Record, SubgroupRecord};
 use crate::files::text::json;
 use crate::files::text::units::describe_seconds;
 use crate::model::Tile;
@@ -60,6 +60,8 @@ pub(super) struct JsonResult<'a> {
     count: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     by: Option<&'a [(u64, String)]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    subgroups: Option<&'a [SubgroupRecord]>,
     modulus: Option<&'a str>,
     engine: &'a str,
     threads: Option<usize>,
@@ -78,6 +80,7 @@ impl<'a> JsonResult<'a> {
         Self {
             count: record.count.as_deref(),
             by: record.by.as_deref(),
+            subgroups: record.subgroups.as_deref(),
             modulus,
             engine: &record.engine,
             threads: record.resources.threads,

@@ -31,6 +31,7 @@ pub fn of(setting: Setting) -> Arg {
     let option = Arg::new(setting.name()).help(setting.help());
     let option = match setting.takes() {
         Takes::Switch => option.action(ArgAction::SetTrue),
+        Takes::SwitchOr(word) => option.value_name(word).num_args(0..=1).require_equals(true),
         Takes::One(value) => option.value_name(value),
         Takes::Folder(value) => option
             .value_name(value)
@@ -65,8 +66,10 @@ pub fn of_tilings() -> Vec<Arg> {
     let choices = [
         (
             Setting::Distinct,
-            "Just one of the tilings that turns and flips make of each other",
+            "Just one of the tilings that turns, flips and shifts make of each other; \
+             --distinct=turns takes no flips",
         ),
+        (Setting::Symmetric, Setting::Symmetric.help()),
         (Setting::Fewest, "Only those with the fewest tiles"),
         (Setting::Most, "Only those with the most"),
         (
@@ -131,6 +134,10 @@ fn values_of(setting: Setting, matches: &ArgMatches) -> Vec<Value> {
     let name = setting.name();
     match setting.takes() {
         Takes::Switch => Vec::from_iter(matches.get_flag(name).then_some(Value::Switch(true))),
+        Takes::SwitchOr(_) => match matches.get_one(name).cloned() {
+            Some(word) => vec![Value::Text(word)],
+            None => Vec::from_iter(matches.contains_id(name).then_some(Value::Switch(true))),
+        },
         Takes::Folder(_) => Vec::from_iter(matches.get_one(name).cloned().map(Value::Path)),
         Takes::One(_) | Takes::Many(_) => {
             let texts = matches.get_many(name).into_iter().flatten();

@@ -1,7 +1,7 @@
 //! Makes the record of a count, from which every output of it is written.
 
-use crate::files::results::{Completion, Record, Resources};
-use crate::{Engine, Error, Estimate, Options, Outcome, Result};
+use crate::files::results::{Completion, Record, Resources, SubgroupRecord};
+use crate::{Engine, Error, Estimate, Options, Outcome, Result, SubgroupCount};
 
 impl Record {
     /// Makes the record of a count that hit a limit. Any other error is passed on.
@@ -12,6 +12,7 @@ impl Record {
             status: Completion::of_limit(error).ok_or_else(|| error.clone())?,
             count: None,
             by: None,
+            subgroups: None,
             engine: asked_engine.to_string(),
             seconds: seconds_waited,
             resources: Resources::default(),
@@ -28,6 +29,8 @@ impl Record {
             status: Completion::Ok,
             count: Some(outcome.count.to_string()),
             by,
+            subgroups: (outcome.subgroups.as_ref())
+                .map(|all| all.iter().map(of_subgroup).collect()),
             engine: outcome.engine.to_string(),
             seconds: outcome.elapsed.as_secs_f64(),
             resources: Resources {
@@ -44,6 +47,7 @@ impl Record {
             status: Completion::Ok,
             count: None,
             by: None,
+            subgroups: None,
             engine: estimate.engine.to_string(),
             seconds: estimate.seconds,
             resources: Resources {
@@ -54,5 +58,14 @@ impl Record {
                 is_rough: estimate.is_rough,
             },
         }
+    }
+}
+
+fn of_subgroup(subgroup: &SubgroupCount) -> SubgroupRecord {
+    SubgroupRecord {
+        order: subgroup.order,
+        generators: subgroup.generators.clone(),
+        conjugates: subgroup.conjugates,
+        count: subgroup.count.to_string(),
     }
 }

@@ -369,7 +369,12 @@ impl Cover {
         let mut signature: Key =
             [rows_above, rows_seen.len(), phase].map(|rows| rows as u64)[..].into();
         signature.push(which_row);
-        signature.extend(instance.fold.map(|_| u64::from(row < instance.rows() / 2)));
+        signature.extend(
+            instance
+                .fold
+                .as_ref()
+                .map(|_| u64::from(row < instance.rows() / 2)),
+        );
         let outlines = std::iter::once(&instance.board).chain(&instance.required);
         for cells in outlines.filter_map(CellSet::pattern) {
             for row in rows_seen.clone() {

@@ -107,7 +107,9 @@ fn refuse_if_hopeless(instance: &Instance, row: usize, limits: &Limits) -> Resul
     if instance.rules.keep_tiles_apart() {
         return Ok(());
     }
-    let digits = digits_of_states(instance, row, limits)?;
+    // A fold may leave open only one cell of a row for each of its motions.
+    let folded_by = instance.fold.as_ref().map_or(1, |fold| fold.order());
+    let digits = digits_of_states(instance, row, limits)? / folded_by as f64;
     let bytes = LEAST_BYTES_PER_STATE * 10_f64.powf(digits);
     let on_disk = limits.scratch.as_ref().map_or(Ok(0), Scratch::free_bytes)?;
     if bytes < MARGIN * limits.budget.limit().max(on_disk) as f64 {

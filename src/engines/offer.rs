@@ -118,6 +118,8 @@ pub(crate) struct Traits {
     pub is_oracle: bool,
     /// Whether a rectangle must reach it whole, and not parted into regions or lines.
     pub needs_whole_rectangle: bool,
+    /// Whether its finder gives whole tilings of an instance that has a fold.
+    pub finds_under_fold: bool,
 }
 
 impl Traits {
@@ -128,6 +130,7 @@ impl Traits {
         scans_rows: false,
         is_oracle: false,
         needs_whole_rectangle: false,
+        finds_under_fold: false,
     };
 }
 
@@ -136,7 +139,8 @@ pub(crate) struct Terms<'a> {
     pub instance: &'a Instance,
     /// The setting that asks for more than the number of tilings, if one does.
     pub question: Option<Setting>,
-    pub is_distinct: bool,
+    /// The setting that needs folds, if one does.
+    pub symmetry: Option<Setting>,
     pub has_checkpoint: bool,
 }
 
@@ -161,6 +165,8 @@ impl<'a> Tender<'a> {
     pub fn new(query: Query<'a>, asked: Engine, bench: &'a mut Workbench) -> Self {
         let wanted = match (query.goal, query.purpose) {
             (Goal::Stage(engine), _) => engine,
+            // A state of a scan does not say which orbit of tiles has covered its cells.
+            (Goal::Draw, _) if query.region.fold.is_some() => Engine::Tree,
             // A seed gives the same tilings whatever the options say.
             (Goal::Draw | Goal::Find | Goal::List, _) | (_, Purpose::Check) => Engine::Auto,
             (_, Purpose::Count) => asked,

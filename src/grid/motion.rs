@@ -13,8 +13,10 @@ pub(crate) struct Motion {
     pub symmetry: Symmetry,
     /// The sides of the image's box.
     pub sides: [u64; 3],
+    /// A further shift, by which a wrapped board of squares moves across its seams.
+    pub shift: Vector,
     lattice: Lattice,
-    /// The corner of that box before the shift.
+    /// The cell that the two shifts bring to the origin.
     corner: Vector,
 }
 
@@ -31,6 +33,37 @@ impl Motion {
             let unshifted = std::array::from_fn(|axis| cell[axis] + self.corner[axis]);
             turned(self.lattice, inverse, unshifted)
         }
+    }
+
+    /// Gives this motion, followed by a shift.
+    pub fn shifted(self, shift: Vector) -> Self {
+        Self {
+            shift: std::array::from_fn(|axis| self.shift[axis] + shift[axis]),
+            corner: std::array::from_fn(|axis| self.corner[axis] - shift[axis]),
+            ..self
+        }
+    }
+
+    pub fn shifts(&self) -> bool {
+        self.shift != [0; 3]
+    }
+
+    /// Tells apart and orders the motions of one board. The identity is the first.
+    pub fn rank(&self) -> (u8, Vector) {
+        (self.symmetry.number(), self.shift)
+    }
+
+    /// Gives the symmetry and the shift of this motion of a box onto itself, followed by `next`.
+    pub fn then(&self, next: &Self) -> (Symmetry, Vector) {
+        let turned = next.symmetry.of_vector(self.shift);
+        let shift = std::array::from_fn(|axis| turned[axis] + next.shift[axis]);
+        (self.symmetry.then(next.symmetry), shift)
+    }
+
+    /// Describes this motion of a board onto itself, on the board's image under a symmetry.
+    pub fn seen_after(&self, symmetry: Symmetry, image: &CellSet) -> Self {
+        let unshifted = image.motion(self.symmetry.seen_after(symmetry));
+        unshifted.shifted(symmetry.of_vector(self.shift))
     }
 
     /// The box of the image.
@@ -75,6 +108,7 @@ impl CellSet {
         Motion {
             symmetry,
             sides,
+            shift: [0; 3],
             lattice,
             corner,
         }

@@ -52,6 +52,18 @@ impl Symmetry {
         (0..OF_THREE_AXES).map(Self::numbered)
     }
 
+    /// Gives its place among [all](Self::all).
+    pub fn number(self) -> u8 {
+        let bits = [
+            self.flip_rows,
+            self.flip_cols,
+            self.transpose,
+            self.flip_depth,
+        ];
+        let bits = bits.into_iter().rev();
+        bits.fold(self.cycles, |number, bit| number << 1 | u8::from(bit))
+    }
+
     pub(super) fn flips(self) -> [bool; 3] {
         [self.flip_rows, self.flip_cols, self.flip_depth]
     }
@@ -97,6 +109,29 @@ impl Symmetry {
     pub fn seen_after(self, other: Self) -> Self {
         let moved = self.of_vector(TELLTALE);
         Self::taking(other.of_vector(TELLTALE), other.of_vector(moved))
+    }
+
+    /// Finds the symmetry whose image of a point has these of its coordinates, which are numbered
+    /// from 1 and may be negated.
+    pub fn with_axes(axes: Vector) -> Self {
+        Self::taking(TELLTALE, axes)
+    }
+
+    /// Gives the symmetry that does as this one and then `next` do.
+    pub fn then(self, next: Self) -> Self {
+        Self::with_axes(next.of_vector(self.of_vector(TELLTALE)))
+    }
+
+    /// Spells the image of the point `(x,y,z)`, such as `(-y,x,z)`.
+    pub fn in_coordinates(self) -> String {
+        let spell = |axis: i128| {
+            let sign = if axis < 0 { "-" } else { "" };
+            format!(
+                "{sign}{}",
+                ["x", "y", "z"][axis.unsigned_abs() as usize - 1]
+            )
+        };
+        format!("({})", self.of_vector(TELLTALE).map(spell).join(","))
     }
 
     pub fn inverse(self) -> Self {

@@ -1,6 +1,7 @@
-//! The turns and flips that keep an instance as it is.
+//! The turns, flips and shifts that keep an instance as it is.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::{Instance, Supply, Tile};
 use crate::error::Result;
@@ -9,10 +10,19 @@ use crate::runtime::{Control, Options};
 
 /// A motion that keeps the free cells, the optional ones, the rules, the tile set and the tiles
 /// that are laid.
+#[derive(Clone)]
 pub(crate) struct Automorphism {
     pub motion: Motion,
     /// The number of the tile that each tile turns into.
-    pub successors: Vec<usize>,
+    pub successors: Arc<[usize]>,
+}
+
+/// The kinds of motion that count as symmetries, beside turns.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope {
+    pub flips: bool,
+    /// Whether a wrapped board may move across its seams.
+    pub shifts: bool,
 }
 
 impl Instance {
@@ -30,27 +40,51 @@ impl Instance {
     /// Finds the motions that take tilings to tilings. There may be more than
     /// [`Self::automorphisms`], since a tile that cannot be laid has no say, and nor has a limit
     /// that cannot be reached.
-    pub fn automorphisms_of_tilings(&self, control: &Control) -> Result<Vec<Automorphism>> {
+    pub(super) fn automorphisms_of_tilings(
+        &self,
+        scope: Scope,
+        control: &Control,
+    ) -> Result<Vec<Automorphism>> {
+        let mut motions = if self.is_flat() {
+            self.motions_of_board().collect()
+        } else {
+            self.motions_of_wrapped_board(scope.shifts, control)?
+        };
+        let geometry = self.lattice().geometry();
+        motions.retain(|it| it.symmetry != Symmetry::IDENTITY || it.shifts());
+        motions.retain(|it| scope.flips || geometry.is_turn(it.symmetry));
         let tiles = self.tiles_with_limits_in_reach();
         let mut automorphisms = Vec::new();
-        for motion in self.motions_of_board() {
-            let successors = successors(&tiles, motion.symmetry);
+        for alike in motions.chunk_by(|a, b| a.symmetry == b.symmetry) {
+            let successors = successors(&tiles, alike[0].symmetry);
             if let Some(successors) = self.with_idle_tiles_fixed(&successors, control)? {
-                automorphisms.push(Automorphism { motion, successors });
+                let successors: Arc<[usize]> = successors.into();
+                automorphisms.extend(alike.iter().map(|&motion| Automorphism {
+                    motion,
+                    successors: successors.clone(),
+                }));
             }
         }
         Ok(automorphisms)
     }
 
-    /// Whether some symmetry keeps the tilings, but not the tiles as they are listed.
+    /// Whether some symmetry of a flat board keeps the tilings, but not the tiles as they are listed.
     pub fn has_symmetries_beyond_its_list(&self) -> bool {
+        if !self.is_flat() {
+            return false;
+        }
         let (trimmed, _) = self.trimmed();
-        let of_tilings = trimmed.automorphisms_of_tilings(&Control::new(&Options::default()));
+        let scope = Scope {
+            flips: true,
+            shifts: false,
+        };
+        let of_tilings =
+            trimmed.automorphisms_of_tilings(scope, &Control::new(&Options::default()));
         of_tilings.is_ok_and(|all| all.len() > trimmed.automorphisms().len())
     }
 
     /// Gives the motions, other than the identity, that keep the free cells, the optional ones, the
-    /// rules and what is laid.
+    /// rules and what is laid. The board must be flat.
     fn motions_of_board(&self) -> impl Iterator<Item = Motion> {
         let board = &self.board;
         let keeps_all = move |motion: &Motion| {

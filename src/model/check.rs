@@ -15,7 +15,7 @@ impl Instance {
         Ok(keeps_supplies && self.is_covered_once_by(tiling)? && self.obeys_rules(tiling))
     }
 
-    fn has_placement(&self, piece: &Placed) -> Result<bool> {
+    pub(super) fn has_placement(&self, piece: &Placed) -> Result<bool> {
         if !self.allows(&self.tiles[piece.tile], &piece.cells) {
             return Ok(false);
         }

@@ -1,29 +1,17 @@
-//! Tilings that are images of each other, under the turns and flips that keep their instance.
+//! Tilings that are images of each other, under the motions that keep their instance.
 
-use super::{Automorphism, Instance, Placed};
-use crate::error::Result;
-use crate::grid::{Cell, Stacks, Vector};
-use crate::runtime::Control;
+use super::{Group, Placed, Subgroup};
 
-/// The classes of tilings that are images of each other. The least tiling of each class stands for
-/// it.
+/// The classes of tilings that are images of each other. Only the tilings that one subgroup keeps
+/// are in question, and the least of those in each class stands for it.
 pub(crate) struct Classes {
-    /// The automorphisms of the board without its margins.
-    automorphisms: Vec<Automorphism>,
-    /// The corner of what is left without the margins.
-    corner: Vector,
-    stacks: Stacks,
+    group: Group,
+    demanded: Subgroup,
 }
 
 impl Classes {
-    /// Finds the classes of an instance, whose board must be flat.
-    pub fn of(instance: &Instance, control: &Control) -> Result<Self> {
-        let (trimmed, corner) = instance.trimmed();
-        Ok(Self {
-            automorphisms: trimmed.automorphisms_of_tilings(control)?,
-            corner,
-            stacks: instance.board.stacks(),
-        })
+    pub fn new(group: Group, demanded: Subgroup) -> Self {
+        Self { group, demanded }
     }
 
     /// Gives the tiling that stands for this one's class. Both are [sorted](sort_tiling).
@@ -38,27 +26,11 @@ impl Classes {
     }
 
     fn other_images(&self, tiling: &[Placed]) -> impl Iterator<Item = Vec<Placed>> {
-        self.automorphisms.iter().map(move |automorphism| {
-            let image_of = |piece: &Placed| Placed {
-                tile: automorphism.successors[piece.tile],
-                cells: piece
-                    .cells
-                    .iter()
-                    .map(|&it| self.moved(it, automorphism))
-                    .collect(),
-            };
-            let mut image: Vec<_> = tiling.iter().map(image_of).collect();
-            sort_tiling(&mut image);
-            image
+        let images = (1..self.group.order()).map(|member| self.group.image_of(tiling, member));
+        images.filter(|image| {
+            let mut demanded = self.demanded.generators().iter();
+            demanded.all(|&member| self.group.image_of(image, member) == *image)
         })
-    }
-
-    fn moved(&self, cell: Cell, automorphism: &Automorphism) -> Cell {
-        let on_board = self.stacks.coordinates(cell);
-        let trimmed = std::array::from_fn(|axis| on_board[axis] - self.corner[axis]);
-        let image = automorphism.motion.apply(trimmed);
-        self.stacks
-            .cell(std::array::from_fn(|axis| image[axis] + self.corner[axis]))
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::{Laid, Rules, Shape, Supply, Tile, Topology, Twist};
+use super::{Fold, Laid, Rules, Shape, Supply, Tile, Topology, Twist};
 use crate::arith::Track;
-use crate::grid::{Cell, CellSet, Lattice, Motion, Symmetry, Vector, bounds};
+use crate::grid::{CellSet, Lattice, Symmetry, Vector, bounds};
 use crate::model::Fingerprint;
 
 /// An exact-cover problem: what every engine counts.
@@ -13,9 +13,9 @@ pub(crate) struct Instance {
     pub board: CellSet,
     pub tiles: Vec<Tile>,
     pub topology: Topology,
-    /// With a fold, only the tilings that this motion of the board keeps are counted. The least
+    /// With a fold, only the tilings that these motions of the board keep are counted. The least
     /// cell of each orbit then stands for the orbit.
-    pub fold: Option<Motion>,
+    pub fold: Option<Fold>,
     pub track: Track,
     pub rules: Rules,
     /// Whether each tiling counts once for each unit of its weight, as if one tile that weighs were
@@ -76,7 +76,7 @@ impl Instance {
     /// until [`Self::requiring`] says otherwise.
     pub fn with(&self, board: CellSet, tiles: Vec<Tile>) -> Self {
         Self {
-            fold: self.fold.map(|fold| board.motion(fold.symmetry)),
+            fold: self.fold.as_ref().map(|fold| fold.on(&board)),
             board,
             tiles,
             laid: self.laid.clone(),
@@ -199,8 +199,7 @@ impl Instance {
             required,
         } = self;
         let board = describe_cells(board);
-        let fold = fold.map_or(Symmetry::IDENTITY, |fold| fold.symmetry);
-        let fold = Symmetry::all().take_while(|&other| other != fold).count();
+        let fold = fold.as_ref().map_or("0".into(), Fold::in_fingerprint);
         let track = *track as u8;
         let Topology {
             wraps_rows,
@@ -249,7 +248,7 @@ impl Instance {
         let tiles = self.tiles.iter().map(|tile| tile.transformed(symmetry));
         let board = self.board.transformed(symmetry);
         Self {
-            fold: (self.fold).map(|fold| board.motion(fold.symmetry.seen_after(symmetry))),
+            fold: (self.fold.as_ref()).map(|fold| fold.seen_after(symmetry, &board)),
             laid: self.laid_after(symmetry, &board),
             required: self.required_after(symmetry, &board),
             board,
@@ -323,59 +322,17 @@ impl Instance {
     /// The most rows that a placement spans, which is at least 1.
     pub fn reach(&self) -> usize {
         let tallest = self.images().map(|(_, image)| image.rows()).max();
-        let reach = self.topology.twist.reach(tallest.unwrap_or(1));
+        let mut reach = self.topology.twist.reach(tallest.unwrap_or(1));
+        if self.fold.is_some() && self.joins_last_rows_to_first() {
+            // Across the seam, the cell that stands for one of a placement's may be in any row.
+            reach = u64::MAX;
+        }
         reach.min(self.board.rows()).max(1) as usize
     }
 
     /// Whether a placement may have cells in both the first rows and the last.
     pub fn joins_last_rows_to_first(&self) -> bool {
         self.topology.wraps_rows && self.topology.twist != Twist::Interleaved
-    }
-
-    /// Whether there is no fold, or one that takes rows of squares to rows. Away from the middle,
-    /// rows that look alike then have the same placements.
-    pub fn fold_keeps_rows(&self) -> bool {
-        let keeps_rows = |fold: Motion| self.lattice().has_grid_lines() && !fold.symmetry.transpose;
-        self.fold.is_none_or(keeps_rows)
-    }
-
-    /// Whether the cell must be covered.
-    pub fn is_open(&self, cell: Cell) -> bool {
-        self.board.is_free(cell) && self.representative(cell) == cell
-    }
-
-    /// The least cell of this one's orbit under the fold.
-    pub fn representative(&self, cell: Cell) -> Cell {
-        let Some(fold) = self.fold else { return cell };
-        let mut least = cell;
-        let mut image = cell;
-        loop {
-            image = self.moved(image, &fold);
-            if image == cell {
-                return least;
-            }
-            least = least.min(image);
-        }
-    }
-
-    /// Whether the fold takes these cells, which are in row-major order, to no lesser ones.
-    pub(super) fn is_least_of_its_images(&self, cells: &[Cell]) -> bool {
-        self.other_images(cells).all(|image| *cells < *image)
-    }
-
-    /// Gives the images of these cells under the fold, again and again until they are back. Each
-    /// image is sorted.
-    pub(super) fn other_images(&self, cells: &[Cell]) -> impl Iterator<Item = Vec<Cell>> {
-        let image_of = move |earlier: &[Cell]| {
-            let image = self.image_of(earlier, self.fold.as_ref()?);
-            (image != cells).then_some(image)
-        };
-        std::iter::successors(image_of(cells), move |earlier| image_of(earlier))
-    }
-
-    pub(super) fn moved(&self, cell: Cell, motion: &Motion) -> Cell {
-        let stacks = self.board.stacks();
-        stacks.cell(motion.apply(stacks.coordinates(cell)))
     }
 }
 

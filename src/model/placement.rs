@@ -249,15 +249,17 @@ impl Instance {
     /// Gives these cells, followed by those of each of their images under the fold. It gives `None`
     /// if the images overlap, or if a lesser one stands for them.
     fn orbit_of(&self, cells: &[Cell]) -> Option<Vec<Cell>> {
-        let mut orbit = cells.to_vec();
+        let mut images = Vec::new();
         for image in self.other_images(cells) {
             let overlaps = image.iter().any(|cell| cells.binary_search(cell).is_ok());
             if overlaps || *image < *cells {
                 return None;
             }
-            orbit.extend(image);
+            images.push(image);
         }
-        Some(orbit)
+        images.sort_unstable();
+        images.dedup();
+        Some([cells, &images.concat()].concat())
     }
 }
 

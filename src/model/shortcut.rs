@@ -140,7 +140,10 @@ impl Instance {
             (*twist != Twist::None, &[BothEnds]),
             (*wraps_rows, WITH_ROWS_JOINED),
             (*wraps_cols, ON_CYLINDER),
-            (fold.is_some(), &[Thinning]),
+            (
+                fold.is_some(),
+                if self.is_flat() { &[Thinning] } else { &[] },
+            ),
             (*track != Track::Plain, WITH_WEIGHTS),
             (self.has_supply(), WITH_SUPPLIES),
             (*chooses_one, WITH_A_CHOICE),

@@ -18,7 +18,7 @@ use crate::arith::Track;
 use crate::cover::has_many_counters;
 use crate::engines::{Goal, LeastWeight, Look};
 use crate::error::Result;
-use crate::model::{Classes, Instance, Patience, Placed};
+use crate::model::{Classes, Instance, Patience, Placed, Unfolding};
 use crate::runtime::{Engine, Options, Reservation};
 
 /// A list that has got this far is quick, and finds by chance are not worth remembering it for.
@@ -61,6 +61,10 @@ pub(crate) struct Listing {
     instance: Instance,
     /// The classes of tilings under the symmetries, if only one tiling of each is wanted.
     classes: Option<Classes>,
+    /// The way back from the instance's tilings, if it has a fold.
+    unfolding: Option<Unfolding>,
+    /// Whether to give each class when any of its tilings is first listed, and to remember it.
+    remembers_classes: bool,
     /// It is `None` when there is nothing more to find.
     hunt: Option<Hunt>,
     /// The tilings that have been found and not yet given out.
@@ -82,6 +86,7 @@ impl Listing {
     pub fn new(
         instance: Instance,
         classes: Option<Classes>,
+        unfolding: Option<Unfolding>,
         aim: Aim,
         options: &Options,
     ) -> Result<Self> {
@@ -91,6 +96,9 @@ impl Listing {
         };
         let solver = Solver::new(&options);
         let budget = &solver.bench.limits.budget;
+        // Under a fold nothing is found by chance, and a class's least tiling may come very late.
+        let remembers_classes =
+            classes.is_some() && unfolding.is_some() && aim != Aim::LittleMemory;
         let mut listing = Self {
             _tiling: budget.reserve_nothing(),
             given: Given::new(budget),
@@ -98,6 +106,8 @@ impl Listing {
             options,
             instance,
             classes,
+            unfolding,
+            remembers_classes,
             hunt: None,
             ready: VecDeque::new(),
             listed: 0,
@@ -353,8 +363,16 @@ impl Listing {
         Ok(())
     }
 
+    fn unfolded(&self, tiling: Vec<Placed>) -> Result<Vec<Placed>> {
+        match &self.unfolding {
+            Some(unfolding) => unfolding.apply(tiling),
+            None => Ok(tiling),
+        }
+    }
+
     /// It says whether the tiling is new.
-    fn take_chanced(&mut self, mut tiling: Vec<Placed>) -> Result<bool> {
+    fn take_chanced(&mut self, tiling: Vec<Placed>) -> Result<bool> {
+        let mut tiling = self.unfolded(tiling)?;
         if let Some(classes) = &self.classes {
             tiling = classes.least_image(tiling);
         }
@@ -366,6 +384,10 @@ impl Listing {
     }
 
     fn take_listed(&mut self, tiling: Vec<Placed>, is_beside_chance: bool) -> Result<()> {
+        if self.remembers_classes {
+            return self.take_chanced(tiling).map(drop);
+        }
+        let tiling = self.unfolded(tiling)?;
         if self
             .classes
             .as_ref()

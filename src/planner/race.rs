@@ -47,7 +47,9 @@ struct Entrant {
 impl Race {
     /// Collects the finders that the engines offer, best first.
     pub fn offers(mut tender: Tender) -> Result<Vec<FinderOffer>> {
-        let mut offers = Offers::of(BIDDERS.iter());
+        let is_folded = tender.query.region.fold.is_some();
+        let able = (BIDDERS.iter()).filter(|it| !is_folded || it.traits().finds_under_fold);
+        let mut offers = Offers::of(able);
         let mut finders = Vec::new();
         while let Some(bidder) = offers.take_best(&mut tender)? {
             finders.extend(bidder.finder());

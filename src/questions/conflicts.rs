@@ -33,13 +33,6 @@ impl Problem {
         if let Some(folder) = &options.scratch {
             Scratch::new(folder).check()?;
         }
-        if self.distinct && self.wrap != Wrap::Flat {
-            return Err(Error::input(message!(
-                "{} and {} cannot be combined",
-                Setting::Distinct,
-                Setting::Wrap
-            )));
-        }
         self.rules
             .iter()
             .try_for_each(|&rule| self.check_rule(rule))

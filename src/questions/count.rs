@@ -2,7 +2,6 @@
 
 use dashu_int::UBig;
 
-use super::distinct;
 use super::outcome::Outcome;
 use super::problem::Problem;
 use crate::arith::{Ring, Tally};
@@ -36,6 +35,11 @@ impl Problem {
             )))
         };
         Solver::resumable(options, job, |solver| {
+            if self.is_by_symmetry()
+                && let Some(symmetries) = self.symmetries(&instance, solver.control())?
+            {
+                return self.count_by_symmetry(&symmetries, options.verify, solver);
+            }
             if options.verify {
                 return self.count_and_verify(&instance, solver);
             }
@@ -68,14 +72,16 @@ impl Problem {
         solver: &mut Solver,
     ) -> Result<Tally> {
         // A bound on all tilings is a bound on the distinct ones, and on those of any weight.
-        if ring == Ring::Bound {
+        if ring == Ring::Bound && self.symmetric.is_empty() {
             return solver.count(instance, ring, purpose, share);
         }
-        let by_weight = if self.distinct {
-            distinct::count(instance, ring, purpose, share, solver)?
-        } else {
-            solver.count(instance, ring, purpose, share)?
+        let by_weight = match self.symmetries(instance, solver.control())? {
+            Some(symmetries) => self.tally_by_folds(&symmetries, ring, purpose, share, solver)?,
+            None => solver.count(instance, ring, purpose, share)?,
         };
+        if ring == Ring::Bound {
+            return Ok(by_weight);
+        }
         self.question()?
             .by_copies(by_weight, instance.board.free_cells())
     }

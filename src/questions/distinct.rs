@@ -4,57 +4,40 @@
 use dashu_int::UBig;
 use num_modular::ModularUnaryOps;
 
-use crate::arith::{Ring, Tally, gcd};
+use super::symmetry::Symmetries;
+use crate::arith::{Ring, Tally, Track, gcd};
 use crate::engines::Purpose;
 use crate::error::Result;
-use crate::model::{Instance, Supply, Tile};
 use crate::planner::Solver;
-use crate::runtime::{Control, Share};
+use crate::runtime::Share;
 
-/// The identity keeps every tiling, so its count takes about as long as all the others.
-const SHARE_OF_IDENTITY: f64 = 0.5;
-
-pub(super) fn count(
-    instance: &Instance,
-    ring: Ring,
-    purpose: Purpose,
-    share: Share,
-    solver: &mut Solver,
-) -> Result<Tally> {
-    let folds = folds(instance, solver.control())?;
-    let order = folds.len() as u64;
-    let wider_ring = ring_for_sum(ring, order);
-    let mut sum = Tally::default();
-    for (index, fold) in folds.iter().enumerate() {
-        let share = match index {
-            0 if order == 1 => share,
-            0 => share.between(0.0, SHARE_OF_IDENTITY),
-            _ => share
-                .between(SHARE_OF_IDENTITY, 1.0)
-                .nth(index - 1, folds.len() - 1),
-        };
-        sum.add_all(&solver.count(fold, wider_ring, purpose, share)?);
+impl Symmetries {
+    /// Counts the classes of all tilings. A symmetry keeps the same tilings as the subgroup that it
+    /// generates.
+    pub fn count_classes(
+        &self,
+        track: Track,
+        ring: Ring,
+        purpose: Purpose,
+        share: Share,
+        solver: &mut Solver,
+    ) -> Result<Tally> {
+        let order = self.group.order() as u64;
+        let wider_ring = ring_for_sum(ring, order);
+        let classes = self.group.cyclic_subgroups(solver.control())?;
+        let kept = self.count_each(&classes, wider_ring, purpose, share, solver)?;
+        let mut sum = Tally::default();
+        for (class, tally) in classes.iter().zip(kept) {
+            for (weight, count) in tally.0 {
+                sum.add(weight, &(count * class.number_of_lone_generators()));
+            }
+        }
+        let mut mean = sum.settled(wider_ring, track);
+        for count in mean.0.values_mut() {
+            *count = divided(count, order, ring);
+        }
+        Ok(mean.settled(ring, track))
     }
-    let mut mean = sum.settled(wider_ring, instance.track);
-    for count in mean.0.values_mut() {
-        *count = divided(count, order, ring);
-    }
-    Ok(mean.settled(ring, instance.track))
-}
-
-/// Gives for each symmetry of the instance, the identity first, the problem of the tilings that it
-/// keeps.
-pub(super) fn folds(instance: &Instance, control: &Control) -> Result<Vec<Instance>> {
-    let (trimmed, _) = instance.trimmed();
-    let mut folds = vec![trimmed.clone()];
-    for automorphism in trimmed.automorphisms_of_tilings(control)? {
-        folds.push(Instance {
-            tiles: tile_orbits(&trimmed.tiles, &automorphism.successors),
-            fold: Some(automorphism.motion),
-            ..trimmed.clone()
-        });
-    }
-    Ok(folds)
 }
 
 #[cfg(feature = "cli")]
@@ -65,33 +48,6 @@ impl super::Problem {
         let instance = || self.instance(&crate::Options::default());
         self.distinct && instance().is_ok_and(|it| it.has_symmetries_beyond_its_list())
     }
-}
-
-/// Joins the tiles that a symmetry turns into each other into one tile. A tiling that the symmetry
-/// keeps has equally many of each, so their supplies add up.
-fn tile_orbits(tiles: &[Tile], successors: &[usize]) -> Vec<Tile> {
-    let mut orbits = Vec::new();
-    for first in 0..tiles.len() {
-        let next = |&index: &usize| Some(successors[index]).filter(|&next| next != first);
-        let members: Vec<_> = std::iter::successors(Some(first), next).collect();
-        if members.iter().all(|&member| member >= first) {
-            orbits.push(merged(tiles, &members));
-        }
-    }
-    orbits
-}
-
-fn merged(tiles: &[Tile], members: &[usize]) -> Tile {
-    let mut tile = tiles[members[0]].clone();
-    for &other in &members[1..] {
-        tile.images.extend_from_slice(&tiles[other].images);
-    }
-    let size = members.len() as u64;
-    tile.supply = Supply {
-        least: tile.supply.least.saturating_mul(size),
-        most: tile.supply.most.saturating_mul(size),
-    };
-    tile
 }
 
 /// The ring in which a sum can be divided by `order` to give a result in `ring`. If the order has
@@ -107,7 +63,7 @@ pub(super) fn ring_for_sum(ring: Ring, order: u64) -> Ring {
 }
 
 /// Divides `sum`, which is in the [`ring_for_sum`] of `ring`. The result has yet to be reduced.
-fn divided(sum: &UBig, order: u64, ring: Ring) -> UBig {
+pub(super) fn divided(sum: &UBig, order: u64, ring: Ring) -> UBig {
     match ring {
         // Modulo 1 there is no inverse, and every count is 0.
         Ring::Modulo(modulus) if are_coprime(modulus, order) => {

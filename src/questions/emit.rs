@@ -60,8 +60,8 @@ impl Problem {
         let demanding = conditions.find(|it| it.demand() == Demand::AtLeastOnce);
         Ok(if let Some(question) = self.question()?.setting() {
             Some(question.into())
-        } else if self.distinct {
-            Some(Setting::Distinct.into())
+        } else if let Some(symmetry) = self.setting_of_symmetry() {
+            Some(symmetry.into())
         } else if instance.has_multiplicities() {
             Some(Setting::Weight.into())
         } else if instance.board.free_cells() == 0 {

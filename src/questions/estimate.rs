@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use super::distinct;
 use super::problem::Problem;
 use crate::arith::Ring;
 use crate::engines::{Forecast, Purpose};
@@ -77,19 +76,30 @@ impl Problem {
     pub fn estimate_in_full(&self, options: &Options) -> Result<Estimate> {
         let instance = self.instance_to_count(options)?;
         let mut solver = Solver::new(options);
-        let folds = if self.distinct {
-            distinct::folds(&instance, solver.control())?
-        } else {
-            vec![instance]
-        };
-        let mut sum = forecast(&folds, self.ring(), Purpose::Count, &mut solver)?;
+        let mut sum = self.forecast(&instance, self.ring(), Purpose::Count, &mut solver)?;
         // As in an outcome, the engine is the count's and not the check's.
         let engine = sum.engine;
         if options.verify {
             let ring = verify::checking_ring(self.ring());
-            sum = sum.then(forecast(&folds, ring, Purpose::Check, &mut solver)?);
+            sum = sum.then(self.forecast(&instance, ring, Purpose::Check, &mut solver)?);
         }
         Estimate::of(Forecast { engine, ..sum })
+    }
+
+    /// Forecasts all the counts that the answer is made from.
+    fn forecast(
+        &self,
+        instance: &Instance,
+        ring: Ring,
+        purpose: Purpose,
+        solver: &mut Solver,
+    ) -> Result<Forecast> {
+        let (folds, ring) = self.folds(instance, ring, solver.control())?;
+        let mut sum = Forecast::default();
+        for fold in &folds {
+            sum = sum.then(solver.forecast(fold, ring, purpose)?);
+        }
+        Ok(sum)
     }
 }
 
@@ -113,19 +123,4 @@ impl Estimate {
             is_rough: forecast.is_rough,
         })
     }
-}
-
-/// Forecasts the counts whose mean is the answer.
-fn forecast(
-    folds: &[Instance],
-    ring: Ring,
-    purpose: Purpose,
-    solver: &mut Solver,
-) -> Result<Forecast> {
-    let ring = distinct::ring_for_sum(ring, folds.len() as u64);
-    let mut sum = Forecast::default();
-    for fold in folds {
-        sum = sum.then(solver.forecast(fold, ring, purpose)?);
-    }
-    Ok(sum)
 }

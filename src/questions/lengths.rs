@@ -27,7 +27,7 @@ impl Problem {
     ///
     /// The board must be [full](crate::Board::is_full), with no places, and no twist or wrap
     /// along that side.
-    /// [`Self::distinct`], verifying, checkpoints, backtracking and the recurrence engine cannot
+    /// Symmetries, verifying, checkpoints, backtracking and the recurrence engine cannot
     /// share a scan, and are errors. So is a supply that demands a copy of each of `rectangles` or
     /// `bars`.
     ///
@@ -114,7 +114,8 @@ impl Problem {
         let has_free_ends = !instance.topology.wraps_rows && instance.topology.twist == Twist::None;
         let is_bare = instance.is_uniform() && self.places.is_empty();
         let has_alike_rows = is_bare && instance.cols() > 0 && has_free_ends;
-        let is_one_scan = !self.distinct && !options.verify && options.checkpoint.is_none();
+        let needs_folds = self.setting_of_symmetry().is_some();
+        let is_one_scan = !needs_folds && !options.verify && options.checkpoint.is_none();
         let has_one_supply = !self.tiles.demands_more_with_length();
         is_dp && has_alike_rows && is_one_scan && has_one_supply
     }

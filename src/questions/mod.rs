@@ -20,6 +20,8 @@ mod recurrence;
 mod resolve;
 mod selection;
 mod shard;
+mod stabilisers;
+mod symmetry;
 mod tilings;
 
 pub use compose::{compose, compose_board};
@@ -33,6 +35,7 @@ pub use problem::Problem;
 pub use recurrence::Recurrence;
 pub use selection::{By, Weight};
 pub use shard::Shard;
+pub use stabilisers::SubgroupCount;
 
 // These read files and draw pictures, and so need the dependencies of the feature `cli`.
 #[cfg(feature = "cli")]

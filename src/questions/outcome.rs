@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use dashu_int::UBig;
 
+use super::stabilisers::SubgroupCount;
 use crate::arith::{Ring, Tally, Track};
 use crate::planner::Report;
 use crate::runtime::Engine;
@@ -28,6 +29,9 @@ pub struct Outcome {
     /// With [`Problem::by`](crate::Problem::by), each number of tiles whose count is not 0, rising.
     /// With the fewest or the most, the one such number, even if the modulus makes its count 0.
     pub by: Option<Vec<(u64, UBig)>>,
+    /// With [`By::Symmetry`](crate::By::Symmetry), the count for each subgroup of the symmetries, up
+    /// to conjugacy, in rising order. Shards do not keep these.
+    pub subgroups: Option<Vec<SubgroupCount>>,
     /// The engine that did the main part of the work.
     pub engine: Engine,
     /// The threads that it could use.
@@ -46,6 +50,7 @@ impl Outcome {
         Self {
             count: ring.reduce(tally.total()),
             by: (track != Track::Plain).then(|| tally.0.into_iter().collect()),
+            subgroups: None,
             engine: report.engine,
             threads: report.threads,
             peak_states: report.effort.peak_states,

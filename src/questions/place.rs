@@ -163,7 +163,8 @@ impl Problem {
     /// Whether the laid tiles could as well be holes. They could not where their edges, their
     /// weights or their multiplicities matter.
     pub(super) fn can_take_laid_for_holes(&self, instance: &Instance) -> bool {
-        let edges_matter = self.distinct || self.rules.iter().any(|&rule| rule != Rule::Maximal);
+        let edges_matter = self.setting_of_symmetry().is_some()
+            || self.rules.iter().any(|&rule| rule != Rule::Maximal);
         let weights_matter = instance.track != Track::Plain || instance.chooses_one;
         let mut laid = instance.laid_pieces();
         let multiplicities_matter = laid.any(|piece| instance.tiles[piece.tile].multiplicity != 1);

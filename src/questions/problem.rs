@@ -6,7 +6,7 @@ use super::selection::{By, Weight};
 use crate::arith::Ring;
 use crate::error::Result;
 use crate::grid::Board;
-use crate::model::{Fingerprint, Instance, Obstacle, Patience, Rule, TileSet, Wrap};
+use crate::model::{Fingerprint, Instance, NamedSymmetry, Obstacle, Patience, Rule, TileSet, Wrap};
 use crate::runtime::Options;
 
 /// A board, its tiles, and the question asked of them.
@@ -40,8 +40,13 @@ pub struct Problem {
     /// Count up to the turns and flips that keep the free cells, the optional ones, the tile set,
     /// the rules, the weights, the places, and the tiles that are counted. Tiles that cannot be
     /// laid have no say, and nor have limits that the board's area puts out of reach. It costs up
-    /// to twice a plain count, and does not combine with [`Self::wrap`].
+    /// to twice a plain count. With [`Self::wrap`] the shifts are symmetries too.
     pub distinct: bool,
+    /// Take no flip for a symmetry, in [`Self::distinct`] and [`By::Symmetry`].
+    pub turns_only: bool,
+    /// Only the tilings that all of these keep count, or with [`Self::distinct`] the classes that
+    /// have such a member. Each must be one of the symmetries that `distinct` would take.
+    pub symmetric: Vec<NamedSymmetry>,
     /// Give a count for each number of tiles. It costs about a plain count for each such number.
     pub by: Option<By>,
     /// Count only the tilings with the least such number (of all tiles, by default), at a few times
@@ -68,6 +73,8 @@ impl Problem {
             rules: Vec::new(),
             weights: Vec::new(),
             distinct: false,
+            turns_only: false,
+            symmetric: Vec::new(),
             by: None,
             fewest: false,
             most: false,
@@ -108,7 +115,7 @@ impl Problem {
 
     /// A cryptographic hash that the problem shares with its turned and mirrored images. Problems
     /// with one such name have one answer, and so need be counted only once. It may differ between
-    /// releases.
+    /// releases. A problem that names symmetries shares it with no image.
     ///
     /// ```
     /// use tilecount::{Problem, TileSet};
@@ -119,7 +126,10 @@ impl Problem {
     /// # Ok::<(), tilecount::Error>(())
     /// ```
     pub fn canonical_name(&self) -> Result<String> {
-        let instance = self.instance(&Options::default())?.canonical();
+        let mut instance = self.instance(&Options::default())?;
+        if !self.names_symmetries() {
+            instance = instance.canonical();
+        }
         Ok(format!("{} {}", self.fingerprint(&instance)?, self.ring()))
     }
 
@@ -145,8 +155,11 @@ impl Problem {
             sum: _,
             modulus: _,
             distinct,
+            turns_only: _,
+            symmetric: _,
         } = self;
         let mut text = format!("{} {distinct}", instance.fingerprint());
+        text += &self.symmetry_in_fingerprint();
         if matches!(self.question()?, Question::Most(_)) {
             text += " most";
         }

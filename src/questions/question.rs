@@ -20,6 +20,9 @@ pub(super) enum Question<'a> {
     Most(Option<&'a By>),
     /// The copies of these tiles, added up over all tilings.
     Sum(&'a By),
+    /// The number of tilings for each number of symmetries that keep them, or for the least or the
+    /// greatest such number.
+    Symmetry,
 }
 
 impl Problem {
@@ -27,6 +30,9 @@ impl Problem {
     pub(super) fn question(&self) -> Result<Question<'_>> {
         let (one, other) = match (&self.sum, &self.by, self.fewest, self.most) {
             (None, None, false, false) => return Ok(Question::Count),
+            (None, Some(By::Symmetry), false, _) | (None, Some(By::Symmetry), _, false) => {
+                return Ok(Question::Symmetry);
+            }
             (None, Some(by), false, false) => return Ok(Question::By(by)),
             (None, by, true, false) => return Ok(Question::Fewest(by.as_ref())),
             (None, by, false, true) => return Ok(Question::Most(by.as_ref())),
@@ -53,13 +59,14 @@ impl<'a> Question<'a> {
             Self::Fewest(None) => Some(Setting::Fewest),
             Self::Most(None) => Some(Setting::Most),
             Self::Sum(_) => Some(Setting::Sum),
+            Self::Symmetry => Some(Setting::By),
         }
     }
 
     /// Gives the tiles whose copies are counted, if any are, and the setting that names them.
     pub fn counted(self) -> Option<(Setting, &'a By)> {
         match self {
-            Self::Count => None,
+            Self::Count | Self::Symmetry => None,
             Self::By(by) => Some((Setting::By, by)),
             Self::Fewest(by) | Self::Most(by) => Some((Setting::By, by.unwrap_or(&By::Total))),
             Self::Sum(sum) => Some((Setting::Sum, sum)),
@@ -68,7 +75,7 @@ impl<'a> Question<'a> {
 
     pub fn track(self) -> Track {
         match self {
-            Self::Count | Self::Sum(_) => Track::Plain,
+            Self::Count | Self::Sum(_) | Self::Symmetry => Track::Plain,
             Self::By(_) => Track::Every,
             Self::Fewest(_) | Self::Most(_) => Track::Least,
         }

@@ -125,14 +125,16 @@ impl Recurrence {
                 Setting::Wrap
             )));
         }
-        if problem.distinct || problem.modulus.is_some() || !instance.grants(Shortcut::Strip) {
+        let needs_folds = problem.setting_of_symmetry().is_some();
+        if needs_folds || problem.modulus.is_some() || !instance.grants(Shortcut::Strip) {
             return Err(Error::input(message!(
                 "a recurrence is of the exact count, with no {}, {}, \
-                 {}, {}, {} or {}",
+                 {}, {}, {}, {} or {}",
                 Setting::By,
                 Setting::Fewest,
                 Setting::Most,
                 Setting::Sum,
+                Setting::Symmetric,
                 Setting::Distinct,
                 Setting::Modulus
             )));

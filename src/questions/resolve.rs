@@ -29,10 +29,11 @@ impl Problem {
     /// Gives the instance, unless the engine that the options name objects to counting it.
     pub(super) fn instance_for_engine(&self, options: &Options) -> Result<Instance> {
         let instance = self.instance(options)?;
+        self.check_symmetries(&instance, options)?;
         let terms = Terms {
             instance: &instance,
             question: self.question()?.setting(),
-            is_distinct: self.distinct,
+            symmetry: self.setting_of_symmetry(),
             has_checkpoint: options.checkpoint.is_some(),
         };
         match bidder_of(options.engine).and_then(|engine| engine.objection(&terms)) {
@@ -136,6 +137,7 @@ impl Problem {
         let fits = weight.tiles.names_a_shape_within(self.board.cell_set())?;
         let is_left_out_for_size = match &weight.tiles {
             By::Total => true,
+            By::Symmetry => false,
             By::Tile(shape) => self.tiles.could_have(shape),
             By::Family(_) => !fits && self.tiles.is_cut_to_board(),
         };

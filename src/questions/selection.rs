@@ -5,7 +5,9 @@ use std::str::FromStr;
 
 use crate::error::{Error, Result};
 use crate::grid::{CellSet, Lattice};
+use crate::message::message;
 use crate::model::{Family, Shape, Tile};
+use crate::setting::Setting;
 
 /// Which tiles to count: to sort the tilings by, or to add up.
 ///
@@ -26,6 +28,9 @@ pub enum By {
     /// The number of tiles that are in this family, in any way that they may lie. If a member fits
     /// the board, the problem must have such a tile.
     Family(Family),
+    /// The number of symmetries that keep a tiling. It names no tiles, and so is only for
+    /// [`Problem::by`](crate::Problem::by).
+    Symmetry,
 }
 
 impl FromStr for By {
@@ -38,10 +43,12 @@ impl FromStr for By {
 }
 
 impl By {
-    /// Reads `total`, or a tile or a family of this lattice.
+    /// Reads `total`, `symmetry`, or a tile or a family of this lattice.
     pub fn parse_on(lattice: Lattice, text: &str) -> Result<Self> {
         if text.eq_ignore_ascii_case("total") {
             Ok(Self::Total)
+        } else if text.eq_ignore_ascii_case("symmetry") {
+            Ok(Self::Symmetry)
         } else if let Ok(shape) = Shape::parse_on(lattice, text) {
             Ok(Self::Tile(shape))
         } else {
@@ -59,6 +66,7 @@ impl By {
             Self::Total => true,
             Self::Tile(tile) => tile == shape,
             Self::Family(family) => family.has(shape),
+            Self::Symmetry => false,
         }
     }
 
@@ -72,6 +80,10 @@ impl By {
                 Ok(shape.is_within(board))
             }
             Self::Family(family) => family.has_member_within(board),
+            Self::Symmetry => Err(Error::input(message!(
+                "'symmetry' names no tiles, so only {} takes it",
+                Setting::By
+            ))),
         }
     }
 }
@@ -82,6 +94,7 @@ impl fmt::Display for By {
             Self::Total => out.write_str("total"),
             Self::Tile(shape) => shape.fmt(out),
             Self::Family(family) => family.fmt(out),
+            Self::Symmetry => out.write_str("symmetry"),
         }
     }
 }

@@ -77,7 +77,7 @@ impl Problem {
                 index,
                 shards,
                 bits,
-                has_weights: instance.track != Track::Plain,
+                has_weights: instance.track != Track::Plain || self.is_by_symmetry(),
                 residues,
                 engine: report.engine.to_string(),
                 threads: report.threads,
@@ -190,6 +190,7 @@ impl Shard {
                 .body
                 .has_weights
                 .then(|| tally.0.into_iter().collect()),
+            subgroups: None,
             engine: first.body.engine.parse()?,
             threads: first.body.threads,
             peak_states: first.body.peak_states,

@@ -6,9 +6,10 @@ use rand::rngs::ChaCha20Rng;
 use super::presenter::Presenter;
 use super::problem::Problem;
 use super::question::Question;
+use super::symmetry::Symmetries;
 use crate::error::{Error, ErrorKind, Result};
 use crate::message::message;
-use crate::model::{Classes, Instance, Patience, Piece};
+use crate::model::{Classes, Instance, Patience, Piece, Unfolding};
 use crate::planner::{Aim, Listing, Solver};
 use crate::runtime::{Control, Options};
 use crate::setting::Setting;
@@ -56,10 +57,15 @@ impl Problem {
         }
         let instance = self.instance_to_tile(options)?;
         let presenter = self.presenter()?;
+        let symmetries = self.symmetries(&instance, &Control::new(options))?;
+        let (instance, unfolding) = self.folded_to_tile(instance, symmetries.as_ref());
         let sampler = Solver::new(options).sampler(&instance)?;
         let mut random = ChaCha20Rng::seed_from_u64(seed);
         Ok(std::iter::from_fn(move || {
-            let tiling = sampler.as_ref()?.draw(&mut random);
+            let mut tiling = sampler.as_ref()?.draw(&mut random);
+            if let Some(unfolding) = &unfolding {
+                tiling = tiling.and_then(|tiling| unfolding.apply(tiling));
+            }
             Some(tiling.map(|tiling| presenter.pieces(tiling)))
         }))
     }
@@ -113,11 +119,14 @@ impl Problem {
         let instance = self.instance_to_tile(options)?;
         let whole = self.whole_instance(options)?;
         let presenter = Presenter::new(self, &whole)?;
+        self.check_symmetries(&instance, options)?;
         let mut listing = None;
         if instance.obstacle(&self.board, Patience::Glance).is_none() {
-            let classes = || Classes::of(&instance, &Control::new(options));
-            let classes = self.distinct.then(classes).transpose()?;
-            listing = Some(Listing::new(instance, classes, aim, options)?);
+            let symmetries = self.symmetries(&instance, &Control::new(options))?;
+            let (instance, unfolding) = self.folded_to_tile(instance, symmetries.as_ref());
+            let of_classes = symmetries.filter(|_| self.distinct);
+            let classes = of_classes.map(|it| Classes::new(it.group, it.demanded));
+            listing = Some(Listing::new(instance, classes, unfolding, aim, options)?);
         }
         // The check takes longer than listing a tiling does, so a plain list goes without.
         let checks_each = aim != Aim::LittleMemory;
@@ -137,6 +146,18 @@ impl Problem {
         }))
     }
 
+    /// Folds the instance by the symmetries that are demanded, if any are, and gives the way back.
+    fn folded_to_tile(
+        &self,
+        instance: Instance,
+        symmetries: Option<&Symmetries>,
+    ) -> (Instance, Option<Unfolding>) {
+        match symmetries.filter(|_| !self.symmetric.is_empty()) {
+            Some(it) => (it.folded(), Some(Unfolding::new(&it.group, &it.demanded))),
+            None => (instance, None),
+        }
+    }
+
     /// The tiles of its [places](Self::places). Fails if one of them cannot be laid.
     pub fn placed_pieces(&self) -> Result<Vec<Piece>> {
         Ok(self.presenter()?.pieces(Vec::new()))
@@ -151,6 +172,7 @@ impl Problem {
     fn instance_to_tile(&self, options: &Options) -> Result<Instance> {
         let for_counts = match self.question()? {
             Question::Sum(_) => Setting::Sum.into(),
+            Question::Symmetry => message!("{} symmetry", Setting::By),
             _ if self.modulus.is_some() => Setting::Modulus.into(),
             Question::By(_) => message!(
                 "{}, without {} or {},",

@@ -29,5 +29,6 @@ mod seeded;
 mod shapes;
 mod solutions;
 mod space;
+mod symmetry;
 mod tilings;
 mod twists;

@@ -112,7 +112,7 @@ impl Game {
         counts
     }
 
-    fn symmetries(&self, free: &[Cell], counted: Option<usize>) -> Vec<usize> {
+    pub fn symmetries(&self, free: &[Cell], counted: Option<usize>) -> Vec<usize> {
         let tiles_under = |symmetry| {
             let tiles = brute::tiles_that_matter(&self.case).into_iter();
             let at_hand = tiles.filter(|&(index, _)| self.colours[index] > 0);

@@ -68,7 +68,7 @@ fn bad_usage_is_exit_2_with_its_cause() {
         ("5x5 --squares 1 --threads 0", &["--threads"]),
         ("5x5 --squares 1 --memory lots", &["--memory"]),
         (
-            "5x5 --squares 1 --distinct --wrap torus",
+            "5x5 --squares 5 --distinct --wrap torus",
             &["--distinct", "--wrap"],
         ),
         ("5x5 --squares 1 --shard 0/2 --mod 7", &["--shard", "--mod"]),

@@ -26,6 +26,7 @@ mod shell;
 mod solve;
 mod stored;
 mod sweep;
+mod symmetry;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod why;

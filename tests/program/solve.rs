@@ -64,7 +64,10 @@ fn options_that_do_not_combine_are_both_named() {
         ("show --distinct", ["--distinct", "--all"]),
         ("show --fewest --most", ["--fewest", "--most"]),
         ("solve --by domino", ["--by", "--fewest"]),
-        ("solve --distinct --wrap torus", ["--distinct", "--wrap"]),
+        (
+            "solve --distinct=turns --wrap klein",
+            ["--distinct", "--wrap"],
+        ),
         ("solve --all --number 2", ["--all", "--number"]),
         ("solve --place '#/#@3,0'", ["--place", "free cells"]),
         ("count --place '##'", ["--place", "ROW,COL"]),

@@ -27,9 +27,11 @@ pub fn in_words(template: &Template) -> String {
         given(Setting::Rule),
         given(Setting::Weight).map(|weights| format!("with weights {weights}")),
         question(template),
-        template
-            .has(Setting::Distinct)
-            .then(|| "up to symmetry".into()),
+        given(Setting::Symmetric).map(|names| format!("kept by {names}")),
+        template.has(Setting::Distinct).then(|| {
+            let kind = template.text(Setting::Distinct).unwrap_or("symmetry");
+            format!("up to {}", plain(kind))
+        }),
         given(Setting::Modulus).map(|modulus| format!("modulo {modulus}")),
     ];
     for condition in conditions.into_iter().flatten() {
@@ -46,6 +48,7 @@ fn listed(template: &Template, setting: Setting) -> Option<String> {
 
 fn question(template: &Template) -> Option<String> {
     let counted = match template.text(Setting::By).or(template.text(Setting::Sum)) {
+        Some(name) if name.eq_ignore_ascii_case("symmetry") => "symmetries".into(),
         Some(name) if !name.eq_ignore_ascii_case("total") => plain(name),
         _ => "tiles".into(),
     };

@@ -11,7 +11,7 @@ use super::lists::Lists;
 use crate::arith::Track;
 use crate::error::{Error, Result};
 use crate::grid::Cell;
-use crate::model::{Condition, Demand, Instance, Mark, Placed, Placement, Tile};
+use crate::model::{Condition, Demand, Instance, Mark, Placed, Placement, Tile, TileOrbits};
 use crate::runtime::{Limits, Reservation, bytes_of};
 
 /// The most free cells, and the most rows. Far fewer already take seconds to list.
@@ -30,6 +30,7 @@ pub(crate) struct PlacedCover {
     pub supplies: Vec<Option<u32>>,
     /// The tile of each option.
     tiles: Vec<u32>,
+    orbits: Option<TileOrbits>,
     _reservation: Reservation,
 }
 
@@ -67,6 +68,7 @@ impl PlacedCover {
         let numbering = Numbering::of(instance, &mut reservation, limits)?;
         let mut builder = CoverBuilder::new(&limits.budget);
         let mut tiles = Vec::new();
+        let mut orbits = TileOrbits::of(instance);
         let mut items = Vec::new();
         let mut tried = 0;
         for row in 0..instance.rows() {
@@ -79,6 +81,11 @@ impl PlacedCover {
                 }
                 numbering.add_options(&placement, &mut items, |items, worth| {
                     tiles.push(placement.tile as u32);
+                    if let Some(orbits) = &mut orbits {
+                        let bytes_before = orbits.bytes();
+                        orbits.add(&placement);
+                        reservation.grow(orbits.bytes() - bytes_before)?;
+                    }
                     builder.add(items, worth)
                 })
             })?;
@@ -89,12 +96,21 @@ impl PlacedCover {
             cells: numbering.cells,
             supplies: numbering.supplies,
             tiles,
+            orbits,
             _reservation: reservation,
         })
     }
 
     pub fn tile_of(&self, option: u32) -> usize {
         self.tiles[option as usize] as usize
+    }
+
+    /// Adds to a tiling the tile that an option places or, under a fold, the orbit of tiles.
+    pub fn add_pieces(&self, option: u32, tiling: &mut Vec<Placed>) {
+        match &self.orbits {
+            Some(orbits) => tiling.extend(orbits.pieces(option)),
+            None => tiling.push(self.placed(option)),
+        }
     }
 
     /// Gives the tile that an option places. The instance must have no fold.

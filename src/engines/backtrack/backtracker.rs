@@ -144,6 +144,10 @@ impl Backtracker {
     }
 
     pub(super) fn placed(&self) -> Vec<Placed> {
+        let numbers = self.stack.iter().map(|level| level.candidate);
+        if let Some(tiling) = self.candidates.unfolded(numbers) {
+            return tiling;
+        }
         let cells_of = |bits: &WordBits| {
             let first = bits.word as usize * 64;
             ones(bits.mask).map(move |bit| first + bit)

@@ -7,7 +7,7 @@ use std::ops::Range;
 use crate::engines::judge::Judge;
 use crate::error::{Error, Result};
 use crate::grid::Cell;
-use crate::model::{Instance, Placement};
+use crate::model::{Instance, Placed, Placement, TileOrbits};
 use crate::runtime::{Limits, Reservation, bytes_of};
 
 /// Cells, candidates and their words are numbered in 32 bits.
@@ -39,6 +39,7 @@ pub(super) struct Candidates {
     list: Vec<Candidate>,
     other_words: Vec<WordBits>,
     judge: Option<Judge>,
+    orbits: Option<TileOrbits>,
     reservation: Reservation,
 }
 
@@ -61,6 +62,7 @@ impl Candidates {
             list: Vec::new(),
             other_words: Vec::new(),
             judge: Judge::of(instance, &limits.budget),
+            orbits: TileOrbits::of(instance),
             reservation: limits.budget.reserve_nothing(),
         };
         // A board with no columns may still have any number of rows.
@@ -85,6 +87,9 @@ impl Candidates {
             ));
             if let Some(judge) = &mut self.judge {
                 judge.add(&placement)?;
+            }
+            if let Some(orbits) = &mut self.orbits {
+                orbits.add(&placement);
             }
             if self.list.len() + by_column.len() + self.other_words.len() >= MOST_ITEMS {
                 return Err(too_large());
@@ -127,7 +132,18 @@ impl Candidates {
     }
 
     pub fn bytes(&self) -> u64 {
-        bytes_of(&self.first_of_cell) + bytes_of(&self.list) + bytes_of(&self.other_words)
+        let of_orbits = self.orbits.as_ref().map_or(0, TileOrbits::bytes);
+        bytes_of(&self.first_of_cell)
+            + bytes_of(&self.list)
+            + bytes_of(&self.other_words)
+            + of_orbits
+    }
+
+    /// Gives all the tiles of these candidates, if there is a fold.
+    pub fn unfolded(&self, numbers: impl Iterator<Item = u32>) -> Option<Vec<Placed>> {
+        let orbits = self.orbits.as_ref()?;
+        let pieces = numbers.flat_map(|number| orbits.pieces(self.get(number).placement));
+        Some(pieces.collect())
     }
 
     #[inline(always)]

@@ -32,6 +32,7 @@ impl Bidder for BacktrackBidder {
         Traits {
             name: Some(Engine::Backtrack),
             is_oracle: true,
+            finds_under_fold: true,
             ..Traits::NONE
         }
     }

@@ -66,8 +66,8 @@ impl Bidder for DimerBidder {
             Setting::Pack.into()
         } else if let Some(question) = terms.question {
             question.into()
-        } else if terms.is_distinct {
-            Setting::Distinct.into()
+        } else if let Some(symmetry) = terms.symmetry {
+            symmetry.into()
         } else if instance.topology.is_twisted() {
             message!("this {}", Setting::Wrap)
         } else if instance.topology.is_torus() && !instance.has_signs_on_torus() {

@@ -91,7 +91,7 @@ impl Bidder for StripBidder {
         }
         let board = &terms.instance.board;
         let without_holes = terms.instance.with_board(board.strip(board.rows()));
-        let is_plain = !terms.is_distinct && without_holes.grants(Shortcut::Strip);
+        let is_plain = terms.symmetry.is_none() && without_holes.grants(Shortcut::Strip);
         (!is_plain && board.free_cells() > 0).then(not_a_strip)
     }
 
@@ -152,12 +152,13 @@ fn setup_as_strip(tender: &mut Tender) -> Result<Setup> {
 fn not_a_strip() -> Message {
     message!(
         "{} recurrence counts only a plain rectangle or cylinder, with no supply, \
-         {}, {}, {}, {} or {}",
+         {}, {}, {}, {}, {} or {}",
         Setting::Engine,
         Setting::By,
         Setting::Fewest,
         Setting::Most,
         Setting::Sum,
+        Setting::Symmetric,
         Setting::Distinct
     )
 }

@@ -220,8 +220,9 @@ impl Ranking for Tables {
         let mut unvisited = vec![(tree.root(), 0, self.count_at(tree.root(), 0).weight, rank)];
         while let Some((table, place, weight, mut rank)) = unvisited.pop() {
             let Some([left, right]) = tree.operands(table) else {
-                let option = self.option_of(table, place, weight, &mut rank);
-                tiling.extend(option.map(|option| self.cover.placed(option)));
+                if let Some(option) = self.option_of(table, place, weight, &mut rank) {
+                    self.cover.add_pieces(option, &mut tiling);
+                }
                 continue;
             };
             limits.control.check()?;

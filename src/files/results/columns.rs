@@ -157,6 +157,7 @@ fn parse_record(count: &str, status: &str, engine: &str, seconds: &str) -> Optio
         status,
         count,
         by: None,
+        subgroups: None,
         engine: engine.into(),
         seconds,
         resources: Resources::default(),

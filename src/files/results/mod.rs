@@ -37,7 +37,7 @@ pub(crate) use kept::KeptRows;
 pub(crate) use majority::most_typical;
 pub(crate) use merge::{Merged, of_another_question};
 pub(crate) use ordinal::Ordinal;
-pub(crate) use record::{Completion, Record, Resources};
+pub(crate) use record::{Completion, Record, Resources, SubgroupRecord};
 pub(crate) use row::Row;
 pub(crate) use sequence::{Indices, SequenceTerms};
 pub(crate) use stored::{StoredFile, StoredLine};

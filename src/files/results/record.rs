@@ -1,6 +1,8 @@
 //! What a count came to. Every command that reports a count, in any format, writes it from a
 //! [`Record`].
 
+use serde::Serialize;
+
 use crate::{Error, ErrorKind};
 
 /// Whether a count finished, or else which limit stopped it.
@@ -47,10 +49,21 @@ pub struct Record {
     pub count: Option<String>,
     /// Each number of copies and its count, if `--by`, `--fewest` or `--most` was given.
     pub by: Option<Vec<(u64, String)>>,
+    /// The count of each subgroup, for `--by symmetry`. A sweep's files do not store these.
+    pub subgroups: Option<Vec<SubgroupRecord>>,
     /// The engine that did the work or, after a limit, the one that was asked for.
     pub engine: String,
     pub seconds: f64,
     pub resources: Resources,
+}
+
+/// A [`SubgroupCount`](crate::SubgroupCount), as JSON has it.
+#[derive(Clone, Debug, Serialize)]
+pub struct SubgroupRecord {
+    pub order: u64,
+    pub generators: Vec<String>,
+    pub conjugates: u64,
+    pub count: String,
 }
 
 /// What a count took besides time, as far as it is known. A sweep's files store none of it.

@@ -85,10 +85,8 @@ impl Condition for RowLines {
 
 /// Whether the fold takes the line above this row to a higher one, or to one between columns.
 fn is_image_of_another(instance: &Instance, row: usize) -> bool {
-    let Some(fold) = &instance.fold else {
-        return false;
-    };
-    fold.symmetry.transpose || ROW(instance.moved((row, 0), fold)) + 1 < row
+    let mut motions = instance.folding_motions();
+    motions.any(|it| it.symmetry.transpose || ROW(instance.moved((row, 0), it)) + 1 < row)
 }
 
 impl Condition for ColLines {

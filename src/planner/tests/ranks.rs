@@ -26,6 +26,7 @@ fn listed(instance: &Instance) -> Vec<Tiling> {
     let listing = Listing::new(
         instance.clone(),
         None,
+        None,
         Aim::LittleMemory,
         &Options::default(),
     );

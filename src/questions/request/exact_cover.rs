@@ -73,6 +73,8 @@ impl Request {
             most,
             sum,
             distinct,
+            turns_only: _,
+            symmetric,
             options: _,
         } = self;
         let given = [
@@ -101,6 +103,7 @@ impl Request {
             (Setting::Most, *most),
             (Setting::Sum, sum.is_some()),
             (Setting::Distinct, *distinct),
+            (Setting::Symmetric, !symmetric.is_empty()),
         ];
         given
             .into_iter()

@@ -113,6 +113,8 @@ impl Loader {
             fewest: request.fewest,
             most: request.most,
             distinct: request.distinct,
+            turns_only: request.turns_only,
+            symmetric: request.symmetric.clone(),
             board,
             tiles,
         })

@@ -40,7 +40,7 @@ use crate::error::{Error, Result};
 use crate::files::read::{ReadAs, Reader};
 use crate::grid::Lattice;
 use crate::message::message;
-use crate::model::{Orient, Rule, Wrap};
+use crate::model::{NamedSymmetry, Orient, Rule, Wrap};
 use crate::runtime::Options;
 use crate::setting::Setting;
 
@@ -108,6 +108,10 @@ pub struct Request {
     pub sum: Option<String>,
     /// Whether tilings are counted up to symmetry.
     pub distinct: bool,
+    /// Whether no flip is taken for a symmetry.
+    pub turns_only: bool,
+    /// The symmetries that must keep a tiling.
+    pub symmetric: Vec<NamedSymmetry>,
     /// The engine and the limits.
     pub options: Options,
 }
@@ -164,7 +168,8 @@ impl Request {
             Setting::Fewest => self.fewest = value.is_on(setting)?,
             Setting::Most => self.most = value.is_on(setting)?,
             Setting::Sum => self.sum = Some(text()?),
-            Setting::Distinct => self.distinct = value.is_on(setting)?,
+            Setting::Distinct => (self.distinct, self.turns_only) = values::distinct(value)?,
+            Setting::Symmetric => self.symmetric.extend(values::symmetries(&text()?)?),
             Setting::Engine => options.engine = values::named(setting, &text()?)?,
             Setting::Verify => options.verify = value.is_on(setting)?,
             Setting::Checkpoint => options.checkpoint = Some(value.path(setting)?),

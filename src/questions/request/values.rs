@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 
+use super::Value;
 use super::formula;
 use crate::arith::Ring;
 use crate::error::{Error, Result};
 use crate::message::message;
-use crate::model::{Orient, Rule, Wrap};
+use crate::model::{NamedSymmetry, Orient, Rule, Wrap};
 use crate::setting::Setting;
 
 /// Any of these may stand between the sides of a size.
@@ -37,6 +38,20 @@ pub fn named<T: FromStr<Err = Error>>(setting: Setting, text: &str) -> Result<T>
 pub fn rules(list: &str) -> Result<Vec<Rule>> {
     let names = list.split(',');
     names.map(|name| named(Setting::Rule, name)).collect()
+}
+
+pub fn symmetries(list: &str) -> Result<Vec<NamedSymmetry>> {
+    let names = list.split(',');
+    names.map(|name| named(Setting::Symmetric, name)).collect()
+}
+
+/// Reads whether tilings are counted up to symmetry, and whether that is by turns alone.
+pub fn distinct(value: &Value) -> Result<(bool, bool)> {
+    let Value::Text(text) = value else {
+        return Ok((value.is_on(Setting::Distinct)?, false));
+    };
+    let parse = |word: &str| word.eq_ignore_ascii_case("turns").then_some((true, true));
+    read(Setting::Distinct, text, "turns, or no word at all", parse)
 }
 
 pub fn orient(text: &str) -> Result<Orient> {

@@ -254,6 +254,9 @@ impl Sweep {
         };
         let value_of = |setting: Setting| match setting.takes() {
             Takes::Switch => json!(template.has(setting)),
+            Takes::SwitchOr(_) => {
+                (template.text(setting)).map_or(json!(template.has(setting)), Into::into)
+            }
             Takes::One(_) | Takes::Folder(_) => json!(template.text(setting)),
             Takes::Many(_) => template.texts(setting).collect(),
         };

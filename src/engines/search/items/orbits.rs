@@ -58,7 +58,7 @@ impl<'a> Symmetries<'a> {
                 };
                 all.push(Permutation {
                     cells: cells.iter().map(image).collect(),
-                    tiles: automorphism.successors,
+                    tiles: automorphism.successors.to_vec(),
                 });
             }
         }

@@ -1,0 +1,217 @@
+//! Counts the tilings by their *stabilisers*: the subgroups of just those symmetries that keep them.
+//!
+//! A fold counts the tilings that have at least its symmetries. Those that have more are taken
+//! away, from the largest subgroup down, which is Möbius inversion over the lattice of subgroups.
+
+use std::collections::BTreeMap;
+
+use dashu_int::ops::RemEuclid;
+use dashu_int::{IBig, UBig};
+
+use super::count::SHARE_BEFORE_CHECK;
+use super::distinct::{divided, ring_for_sum};
+use super::outcome::Outcome;
+use super::problem::Problem;
+use super::symmetry::Symmetries;
+use crate::arith::{Ring, Tally, Track};
+use crate::engines::Purpose;
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::Conjugates;
+use crate::planner::{Solver, verify};
+use crate::runtime::Share;
+
+/// The tilings whose symmetries are just those of one subgroup, or of a conjugate of it.
+///
+/// ```
+/// use tilecount::{Board, By, Options, Problem, TileSet};
+/// let mut problem = Problem::new(Board::rectangle(2, 2), TileSet::parse("domino")?);
+/// problem.by = Some(By::Symmetry);
+/// let subgroups = problem.count_with(&Options::default())?.subgroups.unwrap();
+/// let of_both = subgroups.iter().find(|it| it.count == 2_u8.into()).unwrap();
+/// assert_eq!(of_both.generators, ["flip-rows", "flip-cols"]);
+/// # Ok::<(), tilecount::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SubgroupCount {
+    /// The number of symmetries in the subgroup, with the identity.
+    pub order: u64,
+    /// Some symmetries that generate it, such as `diagonal` or `flip-rows, shift 0,2`.
+    pub generators: Vec<String>,
+    /// The number of subgroups that are conjugate to it, with itself.
+    pub conjugates: u64,
+    /// The number of those tilings, or with [`Problem::distinct`] of their classes.
+    pub count: UBig,
+}
+
+impl Problem {
+    /// Counts by symmetry, and checks the count of each subgroup if `verifies`.
+    pub(super) fn count_by_symmetry(
+        &self,
+        symmetries: &Symmetries,
+        verifies: bool,
+        solver: &mut Solver,
+    ) -> Result<Outcome> {
+        let ring = self.ring();
+        let before_check = if verifies { SHARE_BEFORE_CHECK } else { 1.0 };
+        let share = Share::WHOLE.between(0.0, before_check);
+        let counts = self.subgroup_counts(symmetries, ring, Purpose::Count, share, solver)?;
+        let mut report = solver.report();
+        if verifies {
+            let ring = verify::checking_ring(ring);
+            let share = Share::WHOLE.between(before_check, 1.0);
+            let check = self.subgroup_counts(symmetries, ring, Purpose::Check, share, solver)?;
+            let by_place = |counts: &[SubgroupCount]| {
+                let counts = counts.iter().map(|it| it.count.clone());
+                Tally((0..).zip(counts).collect()).settled(ring, Track::Every)
+            };
+            verify::compare(by_place(&counts), &by_place(&check), ring, Track::Every)?;
+            report.elapsed = solver.report().elapsed;
+        }
+        let mut outcome = Outcome::new(self.by_order(&counts, ring), ring, Track::Every, report);
+        outcome.subgroups = Some(counts);
+        Ok(outcome)
+    }
+
+    /// Adds up the counts of the subgroups of each order.
+    pub(super) fn by_order(&self, counts: &[SubgroupCount], ring: Ring) -> Tally {
+        let mut tally = Tally::default();
+        for subgroup in counts {
+            tally.add(subgroup.order, &subgroup.count);
+        }
+        match self.wants_extreme_symmetry() {
+            true => tally.settled(ring, Track::Least),
+            false => tally.settled(ring, Track::Every),
+        }
+    }
+
+    /// Gives the count of each subgroup that has the demanded symmetries, in rising order.
+    pub(super) fn subgroup_counts(
+        &self,
+        symmetries: &Symmetries,
+        ring: Ring,
+        purpose: Purpose,
+        share: Share,
+        solver: &mut Solver,
+    ) -> Result<Vec<SubgroupCount>> {
+        let group = &symmetries.group;
+        let ring_of_counts = match self.wants_extreme_symmetry() {
+            true => Ring::Exact,
+            false => ring,
+        };
+        let tallies = self.by_stabiliser(symmetries, ring_of_counts, purpose, share, solver)?;
+        let mut counts = Vec::new();
+        for (class, tally) in tallies {
+            solver.control().check()?;
+            let generators = group.plain_generators(class.first()).into_iter();
+            counts.push(SubgroupCount {
+                order: class.first().order() as u64,
+                generators: generators.map(|member| group.describe(member)).collect(),
+                conjugates: class.number() as u64,
+                count: tally.total(),
+            });
+        }
+        if self.wants_extreme_symmetry() {
+            let mut found = counts.iter().filter(|it| !it.count.is_zero());
+            let extreme = if self.most {
+                found.next_back()
+            } else {
+                found.next()
+            };
+            let order = extreme.map(|it| it.order);
+            counts.retain(|it| Some(it.order) == order);
+        }
+        for subgroup in &mut counts {
+            subgroup.count = ring.reduce(std::mem::take(&mut subgroup.count));
+        }
+        Ok(counts)
+    }
+
+    /// Counts the classes that have a member with the demanded symmetries.
+    pub(super) fn count_symmetric_classes(
+        &self,
+        symmetries: &Symmetries,
+        ring: Ring,
+        purpose: Purpose,
+        share: Share,
+        solver: &mut Solver,
+    ) -> Result<Tally> {
+        let mut sum = Tally::default();
+        for (_, tally) in self.by_stabiliser(symmetries, ring, purpose, share, solver)? {
+            sum.add_all(&tally);
+        }
+        Ok(sum.settled(ring, self.question()?.track()))
+    }
+
+    /// Counts the tilings, or their classes, whose stabiliser is in each class of subgroups. The
+    /// counts have yet to be reduced.
+    fn by_stabiliser(
+        &self,
+        symmetries: &Symmetries,
+        ring: Ring,
+        purpose: Purpose,
+        share: Share,
+        solver: &mut Solver,
+    ) -> Result<Vec<(Conjugates, Tally)>> {
+        let Symmetries { group, demanded } = symmetries;
+        let order = group.order() as u64;
+        let classes = group.subgroups_above(demanded, solver.control())?;
+        let wider_ring = ring_for_sum(ring, if self.distinct { order } else { 1 });
+        let mut kept = symmetries.count_each(&classes, wider_ring, purpose, share, solver)?;
+        if self.question()?.track() == Track::Least {
+            // The first subgroup keeps all the tilings in question, and so the lightest.
+            let least = kept[0].0.keys().next().copied();
+            for tally in &mut kept {
+                tally.0.retain(|&weight, _| Some(weight) == least);
+            }
+        }
+        let mut tallies = inverted(&classes, kept, wider_ring, solver)?;
+        for (class, tally) in classes.iter().zip(&mut tallies) {
+            for count in tally.0.values_mut() {
+                *count = if self.distinct {
+                    // A class of tilings has one member for each coset of a stabiliser.
+                    let ways = class.number() * class.first().order();
+                    divided(&(&*count * ways), order, ring)
+                } else {
+                    &*count * class.number_containing(demanded)
+                };
+            }
+        }
+        Ok(classes.into_iter().zip(tallies).collect())
+    }
+}
+
+/// Turns the counts of the tilings that the first subgroup of each class keeps into the counts of
+/// those that no other symmetry keeps. The classes must be in rising order.
+fn inverted(
+    classes: &[Conjugates],
+    mut tallies: Vec<Tally>,
+    ring: Ring,
+    solver: &Solver,
+) -> Result<Vec<Tally>> {
+    for (place, class) in classes.iter().enumerate().rev() {
+        solver.control().check()?;
+        let kept = std::mem::take(&mut tallies[place].0).into_iter();
+        let mut left: BTreeMap<_, IBig> = kept.map(|(weight, it)| (weight, it.into())).collect();
+        for (larger, tally) in classes.iter().zip(&tallies).skip(place + 1) {
+            let times = larger.number_containing(class.first());
+            for (&weight, count) in tally.0.iter().filter(|_| times > 0) {
+                *left.entry(weight).or_default() -= IBig::from(count * times);
+            }
+        }
+        for (weight, count) in left {
+            tallies[place].add(weight, &in_ring(count, ring)?);
+        }
+    }
+    Ok(tallies)
+}
+
+fn in_ring(count: IBig, ring: Ring) -> Result<UBig> {
+    match ring {
+        Ring::Modulo(modulus) => Ok(count.rem_euclid(IBig::from(modulus))),
+        Ring::Exact | Ring::Bound => count.try_into().map_err(|_| {
+            let message = "the counts of two symmetries disagree, which is a fault in tilecount";
+            Error::new(ErrorKind::Mismatch, message)
+        }),
+    }
+}
