@@ -146,7 +146,7 @@ impl Instance {
                 let matters = !self.tiles[tile].is_blank && (!is_alike_all_over || cells[0].1 == 0);
                 if matters && !seen.insert(Fingerprint::of(format!("{cells:?}"))) {
                     let fault = "reaches so far round that two placements cover the same cells, \
-                                 and a symmetry could take either to either";
+                                 and their images cannot be told apart";
                     return Err(refusal(tile, fault));
                 }
                 Ok(())

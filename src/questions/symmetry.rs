@@ -2,7 +2,7 @@
 //!
 //! | Asked | The folds are by | They are joined in |
 //! |---|---|---|
-//! | The tilings that some symmetries keep | The subgroup that those generate | Nothing |
+//! | The tilings that some symmetries keep | The subgroup that those generate | |
 //! | The classes of all tilings | Each cyclic subgroup | `distinct` |
 //! | The classes of the former, or a count by symmetry | Each subgroup that has those | `stabilisers` |
 
@@ -153,7 +153,10 @@ impl Problem {
             false => &at_hand,
         };
         let need = match self.turns_only {
-            true => message!("be a turn, for this {}, and keep", Setting::Distinct),
+            true => message!(
+                "be a turn, as {} takes no flips here, and keep",
+                Setting::Distinct
+            ),
             false => "keep".into(),
         };
         Error::input(message!(

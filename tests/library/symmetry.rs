@@ -46,7 +46,7 @@ fn is_twisted(case: &Case) -> bool {
     matches!(case.wrap, Wrap::Mobius | Wrap::Klein)
 }
 
-/// Gives each motion that has this symmetry and keeps the free cells. The first is the one that
+/// Gives each motion that has this symmetry and keeps the free cells. Before them comes the one that
 /// crosses no seam, if there is such a one.
 fn motions(case: &Case, symmetry: usize) -> (Option<Motion>, Vec<Motion>) {
     let is_square_torus = case.wrap == Wrap::Torus && case.rows == case.cols;
