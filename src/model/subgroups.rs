@@ -170,9 +170,13 @@ impl Group {
                 continue;
             }
             control.check()?;
-            // Every member of a coset would give the same.
-            for member in subgroup.members() {
-                is_tried[self.product(member, extra)] = true;
+            // Every member of a double coset would give the same.
+            let mut alike = vec![extra];
+            while let Some(member) = alike.pop() {
+                if !std::mem::replace(&mut is_tried[member], true) {
+                    let on_both_sides = |&it| [self.product(it, member), self.product(member, it)];
+                    alike.extend(subgroup.generators.iter().flat_map(on_both_sides));
+                }
             }
             let generated = self.generated_by([subgroup.generators(), &[extra]].concat());
             if seen.insert(generated.sorted.clone()) {

@@ -417,6 +417,7 @@ fn the_engines_agree_on_long_folded_boards() {
         "board=22x4 tiles=domino wrap=cylinder remove=0..2,0..3 symmetric=flip-rows",
         "board=3x18 tiles=domino,L3 wrap=cylinder symmetric=flip-cols",
         "board=16x3 tiles=domino wrap=torus symmetric=flip-rows",
+        "board=16x3 tiles=domino wrap=torus",
         "board=16x3 tiles=domino wrap=mobius symmetric=flip-cols",
     ] {
         let mut problem = loaded(settings);
