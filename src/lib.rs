@@ -73,11 +73,12 @@ pub use grid::{
     Bitboard, Board, Cell, Lattice, Point, Size, distances, flood, nearest, shortest_path,
 };
 pub use message::Message;
-pub use model::{Family, Leap, ListedTile, NamedShape, Orient, Piece, Rule, Shape, TileSet, Wrap};
-pub use questions::Growth;
+pub use model::{
+    Family, Leap, ListedTile, NamedShape, NamedSymmetry, Orient, Piece, Rule, Shape, TileSet, Wrap,
+};
 pub use questions::{
-    By, Contest, Estimate, ExactCover, Outcome, Place, Problem, Recurrence, Shard, Side, Weight,
-    compose, compose_board,
+    By, Contest, Estimate, ExactCover, Growth, Outcome, Place, Problem, Recurrence, Shard, Side,
+    SubgroupCount, Weight, compose, compose_board,
 };
 pub use questions::{HeatMap, Placement};
 pub use runtime::{Engine, Monitor, Options};
@@ -103,4 +104,5 @@ pub use {
 #[doc = include_str!("../docs/puzzles.md")]
 #[doc = include_str!("../docs/questions.md")]
 #[doc = include_str!("../docs/rules.md")]
+#[doc = include_str!("../docs/symmetry.md")]
 struct Manual;

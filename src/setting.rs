@@ -10,6 +10,8 @@
 pub enum Takes {
     /// It is on or off.
     Switch,
+    /// It is on or off, or else on in the way that this word says.
+    SwitchOr(&'static str),
     /// It has one value.
     One(&'static str),
     /// It has one path, in which no parameter of a sweep can stand.
@@ -61,7 +63,7 @@ macro_rules! settings {
             pub(crate) const ALL: &[Self] = &[$($(Self::$setting,)+)+];
 
             fn definition(self) -> Definition {
-                use Takes::{Folder, Many, One, Switch};
+                use Takes::{Folder, Many, One, Switch, SwitchOr};
                 match self {
                     $($(Self::$setting => Definition {
                         name: $name,
@@ -150,7 +152,8 @@ settings! {
         /// Count modulo M, from 1 to 2^63, prime or not; it may be written as 1e9+7 or 2^61-1
         Modulus: "mod", One("M"), "Problem::modulus";
         /// Print 'K COUNT' for each number K of copies of a tile, of a family, or of all tiles
-        /// ('total'). It may repeat, for 'K1 K2 COUNT', and 'each' has a K for each tile
+        /// ('total'). It may repeat, for 'K1 K2 COUNT', and 'each' has a K for each tile. With
+        /// 'symmetry', K is the number of symmetries that keep a tiling
         By: "by", Many("TILE"), "Problem::by";
         /// Print only the least K that has a tiling
         Fewest: "fewest", Switch, "Problem::fewest";
@@ -159,8 +162,12 @@ settings! {
         /// Print the copies of a tile, of a family, or of all tiles ('total'), added up over all
         /// tilings
         Sum: "sum", One("TILE"), "Problem::sum";
-        /// Count up to turns and flips
-        Distinct: "distinct", Switch, "Problem::distinct";
+        /// Count up to turns, flips, and the shifts of a wrapped board; --distinct=turns takes no
+        /// flips. --by symmetry counts by the number K of those that keep a tiling
+        Distinct: "distinct", SwitchOr("turns"), "Problem::distinct";
+        /// Only the tilings that half-turn, quarter-turn, third-turn, sixth-turn, flip-rows,
+        /// flip-cols, diagonal or antidiagonal keeps; it may repeat
+        Symmetric: "symmetric", Many("NAME"), "Problem::symmetric";
     }
     Method {
         /// auto, split, memo, tree, search, backtrack, recurrence or determinant; all give the

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::cli::terminal::output::{self, note};
-use crate::files::results::{Record, spell_k};
+use crate::files::results::{Record, SubgroupRecord, spell_k};
 use crate::files::text::json;
 use crate::files::text::units::describe_seconds;
 use crate::model::Tile;
@@ -64,6 +64,8 @@ pub(super) struct JsonResult<'a> {
     count: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     by: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    subgroups: Option<&'a [SubgroupRecord]>,
     modulus: Option<&'a str>,
     engine: &'a str,
     threads: Option<usize>,
@@ -82,6 +84,7 @@ impl<'a> JsonResult<'a> {
         Self {
             count: record.count.as_deref(),
             by: lines_in_json(record, Value::from),
+            subgroups: record.subgroups.as_deref(),
             modulus,
             engine: &record.engine,
             threads: record.resources.threads,

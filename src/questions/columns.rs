@@ -73,6 +73,13 @@ impl Problem {
 
     fn headings<'a>(&self, by: &'a By) -> Result<Headings<'a>> {
         let mut selections = by.parts();
+        if selections.contains(&&By::Symmetry) {
+            return Err(Error::input(message!(
+                "{} symmetry takes no further column; sort by tiles under {} in its place",
+                Setting::By,
+                Setting::Symmetric
+            )));
+        }
         let mut tiles = Vec::new();
         if selections.contains(&&By::Each) {
             selections.retain(|selection| **selection != By::Each);

@@ -2,7 +2,6 @@
 
 use dashu_int::UBig;
 
-use super::distinct;
 use super::outcome::{Keys, Outcome};
 use super::problem::Problem;
 use crate::arith::{Ring, Tally};
@@ -36,6 +35,11 @@ impl Problem {
             )))
         };
         Solver::resumable(options, job, |solver| {
+            if self.is_by_symmetry()
+                && let Some(symmetries) = self.symmetries(&instance, solver.control())?
+            {
+                return self.count_by_symmetry(&symmetries, options.verify, solver);
+            }
             if options.verify {
                 return self.count_and_verify(&instance, solver);
             }
@@ -73,14 +77,16 @@ impl Problem {
         solver: &mut Solver,
     ) -> Result<Tally> {
         // A bound on all tilings is a bound on the distinct ones, and on those of any weight.
-        if ring == Ring::Bound {
+        if ring == Ring::Bound && self.symmetric.is_empty() {
             return solver.count(instance, ring, purpose, share);
         }
-        let by_weight = if self.distinct {
-            distinct::count(instance, ring, purpose, share, solver)?
-        } else {
-            solver.count(instance, ring, purpose, share)?
+        let by_weight = match self.symmetries(instance, solver.control())? {
+            Some(symmetries) => self.tally_by_folds(&symmetries, ring, purpose, share, solver)?,
+            None => solver.count(instance, ring, purpose, share)?,
         };
+        if ring == Ring::Bound {
+            return Ok(by_weight);
+        }
         let (cells, columns) = (instance.board.free_cells(), instance.weights_per_tile());
         self.question()?.by_copies(by_weight, cells, columns)
     }
@@ -88,7 +94,10 @@ impl Problem {
     /// Gives what a count would, if it found no tiling.
     #[cfg(feature = "cli")]
     pub(super) fn outcome_of_no_tiling(&self, options: &Options) -> Result<Outcome> {
-        let keys = Keys::of(&self.instance(options)?);
+        let keys = match self.is_by_symmetry() {
+            true => Keys::OneK,
+            false => Keys::of(&self.instance(options)?),
+        };
         let report = Solver::new(options).report();
         Ok(Outcome::new(Tally::default(), self.ring(), keys, report))
     }

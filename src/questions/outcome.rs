@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use dashu_int::UBig;
 
+use super::stabilisers::SubgroupCount;
 use crate::arith::{Ring, Tally, Track};
 use crate::model::Instance;
 use crate::planner::Report;
@@ -33,6 +34,9 @@ pub struct Outcome {
     /// place of [`Self::by`]. It has a number of tiles for each [column](crate::Problem::columns).
     /// Lines rise by their first number, then by their second, and so on.
     pub by_columns: Option<Vec<(Vec<u64>, UBig)>>,
+    /// With [`By::Symmetry`](crate::By::Symmetry), the count for each subgroup of the symmetries, up
+    /// to conjugacy, in rising order. Shards do not keep these.
+    pub subgroups: Option<Vec<SubgroupCount>>,
     /// The engine that did the main part of the work.
     pub engine: Engine,
     /// The threads that it could use.
@@ -86,6 +90,7 @@ impl Outcome {
             count,
             by,
             by_columns,
+            subgroups: None,
             engine: report.engine,
             threads: report.threads,
             peak_states: report.effort.peak_states,

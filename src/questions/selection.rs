@@ -5,7 +5,9 @@ use std::str::FromStr;
 
 use crate::error::{Error, Result};
 use crate::grid::{CellSet, Lattice};
+use crate::message::message;
 use crate::model::{Family, Shape, Tile};
+use crate::setting::Setting;
 
 /// Which tiles to count: to sort the tilings by, or to add up.
 ///
@@ -32,6 +34,9 @@ pub enum By {
     /// A column for each of these, which likewise is only for that field. The columns of any
     /// [`Self::Each`] come last, and once.
     Several(Vec<By>),
+    /// The number of symmetries that keep a tiling. It names no tiles, and so is only for
+    /// [`Problem::by`](crate::Problem::by).
+    Symmetry,
 }
 
 impl FromStr for By {
@@ -44,12 +49,14 @@ impl FromStr for By {
 }
 
 impl By {
-    /// Reads `total`, `each`, or a tile or a family of this lattice.
+    /// Reads `total`, `each`, `symmetry`, or a tile or a family of this lattice.
     pub fn parse_on(lattice: Lattice, text: &str) -> Result<Self> {
         if text.eq_ignore_ascii_case("total") {
             Ok(Self::Total)
         } else if text.eq_ignore_ascii_case("each") {
             Ok(Self::Each)
+        } else if text.eq_ignore_ascii_case("symmetry") {
+            Ok(Self::Symmetry)
         } else if let Ok(shape) = Shape::parse_on(lattice, text) {
             Ok(Self::Tile(shape))
         } else {
@@ -68,6 +75,7 @@ impl By {
             Self::Several(parts) => parts.iter().any(|part| part.names(shape)),
             Self::Tile(tile) => tile == shape,
             Self::Family(family) => family.has(shape),
+            Self::Symmetry => false,
         }
     }
 
@@ -81,6 +89,10 @@ impl By {
                 Ok(shape.is_within(board))
             }
             Self::Family(family) => family.has_member_within(board),
+            Self::Symmetry => Err(Error::input(message!(
+                "'symmetry' names no tiles, so only {} takes it",
+                Setting::By
+            ))),
         }
     }
 }
@@ -95,6 +107,7 @@ impl fmt::Display for By {
             Self::Several(parts) => {
                 out.write_str(&Vec::from_iter(parts.iter().map(Self::to_string)).join(" and "))
             }
+            Self::Symmetry => out.write_str("symmetry"),
         }
     }
 }

@@ -77,7 +77,7 @@ impl Problem {
                 index,
                 shards,
                 bits,
-                has_weights: instance.track != Track::Plain,
+                has_weights: instance.track != Track::Plain || self.is_by_symmetry(),
                 columns: instance.column_count(),
                 residues,
                 engine: report.engine.to_string(),

@@ -5,6 +5,7 @@ mod board;
 mod brought;
 mod checkpoints;
 mod columns;
+mod combined;
 mod count;
 mod exact_covers;
 mod examples;
@@ -31,6 +32,7 @@ mod shell;
 mod solve;
 mod stored;
 mod sweep;
+mod symmetry;
 #[cfg(target_os = "linux")]
 mod terminal;
 mod why;

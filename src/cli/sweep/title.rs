@@ -34,9 +34,11 @@ pub fn in_words(template: &Template) -> String {
         leaps(template, Setting::Dominate).map(|leaps| format!("dominating by {leaps}")),
         given(Setting::Weight).map(|weights| format!("with weights {weights}")),
         question(template),
-        template
-            .has(Setting::Distinct)
-            .then(|| "up to symmetry".into()),
+        given(Setting::Symmetric).map(|names| format!("kept by {names}")),
+        template.has(Setting::Distinct).then(|| {
+            let kind = template.text(Setting::Distinct).unwrap_or("symmetry");
+            format!("up to {}", plain(kind))
+        }),
         given(Setting::Modulus).map(|modulus| format!("modulo {modulus}")),
     ];
     for condition in conditions.into_iter().flatten() {
@@ -60,6 +62,7 @@ fn leaps(template: &Template, setting: Setting) -> Option<String> {
 fn question(template: &Template) -> Option<String> {
     let in_words = |name: &str| match name.to_lowercase().as_str() {
         "total" => "tiles".into(),
+        "symmetry" => "symmetries".into(),
         "each" => "each tile".into(),
         _ => plain(name),
     };

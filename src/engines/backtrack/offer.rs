@@ -33,6 +33,7 @@ impl Bidder for BacktrackBidder {
             name: Some(Engine::Backtrack),
             keeps_columns: true,
             is_oracle: true,
+            finds_under_fold: true,
             ..Traits::NONE
         }
     }

@@ -31,7 +31,7 @@ impl Solver {
             true => Aim::Speed { seed: 0 },
             false => Aim::LittleMemory,
         };
-        let mut listing = Listing::new(region.clone(), None, aim, &options_of_list)?;
+        let mut listing = Listing::new(region.clone(), None, None, aim, &options_of_list)?;
         let mut counts = ByPlacement::new();
         let mut listed = UBig::ZERO;
         while let Some(tiling) = listing.next_tiling()? {

@@ -109,6 +109,8 @@ impl Problem {
         let (setting, cause): (Message, _) = if self.distinct {
             let cause = "the tilings of one class have different placements";
             (Setting::Distinct.into(), cause)
+        } else if let Some(setting) = self.setting_of_symmetry() {
+            (setting.into(), "it takes no account of symmetries")
         } else if self.sum.is_some() {
             let cause = "that is the sum of the counts of a tile's placements";
             (Setting::Sum.into(), cause)

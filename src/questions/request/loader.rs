@@ -115,6 +115,8 @@ impl Loader {
             fewest: request.fewest,
             most: request.most,
             distinct: request.distinct,
+            turns_only: request.turns_only,
+            symmetric: request.symmetric.clone(),
             board,
             tiles,
         })

@@ -265,6 +265,9 @@ impl Sweep {
         };
         let value_of = |setting: Setting| match setting.takes() {
             Takes::Switch => json!(template.has(setting)),
+            Takes::SwitchOr(_) => {
+                (template.text(setting)).map_or(json!(template.has(setting)), Into::into)
+            }
             // Stored fingerprints spell a lone one as a setting that cannot repeat.
             _ if setting == Setting::By && template.texts(setting).count() < 2 => {
                 json!(template.text(setting))
