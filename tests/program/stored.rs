@@ -12,7 +12,7 @@ const BY_TREE: &str = "--engine tree --weight total=18446744073709551615";
 const BY_MEMO: &str = "--engine memo";
 
 /// Each checkpoint that was saved during a scan, by version, with its count.
-const SCANS: [(u32, &str, &[&str]); 43] = [
+const SCANS: [(u32, &str, &[&str]); 44] = [
     (1, "split-limbs", &[LONG_BOARD, "--engine split"]),
     (
         1,
@@ -127,6 +127,11 @@ const SCANS: [(u32, &str, &[&str]); 43] = [
         &[
             "21x20 --squares 1:0..2,2:0..3,3:0..3,4:0..3,5:0..3,6:0..3,7:0..3,8:0..2 --engine search",
         ],
+    ),
+    (
+        7,
+        "mirror-on-row",
+        &["20001x16 --tiles monomino --apart edge", BY_SPLIT],
     ),
     (
         2,
