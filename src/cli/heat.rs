@@ -50,7 +50,8 @@ impl TakesSettings for Args {
         let mut options = options::of_groups(&[Group::Tiles, Group::Board, Group::Rules]);
         options.extend(choices.map(choice));
         // These are taken so that they can be refused with a reason.
-        options.extend([Setting::Distinct, Setting::Sum].map(|it| options::of(it).hide(true)));
+        let refused = [Setting::Distinct, Setting::Symmetric, Setting::Sum];
+        options.extend(refused.map(|it| options::of(it).hide(true)));
         let help = "auto, split, memo, tree, search or determinant; all give the same counts \
                     [default: auto]";
         options.push(options::of(Setting::Engine).help(help));

@@ -91,7 +91,10 @@ impl KeyLines {
         }
         let rows = lines.window_rows.saturating_add(lines.tail_rows);
         if rows.saturating_mul(lines.width) > MOST_CELL_BITS {
-            let frontier = format!("a frontier of {reach} rows by {cols}");
+            let frontier = match instance.rules.has_leaps() {
+                true => format!("a frontier of {rows} rows by {cols}, which the leaps need,"),
+                false => format!("a frontier of {reach} rows by {cols}"),
+            };
             return Err(Error::size(format!(
                 "{frontier} is past the limit of 2^24 cells"
             )));

@@ -56,7 +56,9 @@ impl Instance {
             .board
             .volume()
             .saturating_mul(self.images().count() as u128);
-        if self.has_holes() && tries <= MOST_TRIES {
+        // Which of two such tiles lies across the seam depends on how the board is turned.
+        let are_told_apart = self.tile_that_comes_round_as_another().is_none();
+        if self.has_holes() && tries <= MOST_TRIES && are_told_apart {
             for (tile, is_useful) in is_useful.iter_mut().enumerate() {
                 *is_useful = *is_useful && self.can_lay(tile, control)?;
             }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Fingerprint, Instance, Shape, Twist};
+use super::{Fingerprint, Instance, Shape};
 use crate::error::{Error, Result};
 use crate::grid::{Cell, CellSet, Motion, Symmetry, Vector, bounds};
 use crate::message::message;
@@ -123,11 +123,7 @@ impl Instance {
                 self.tiles[tile].name()
             ))
         };
-        let changes = |&(tile, image): &(usize, &Shape)| {
-            let upside_down = image.transformed(Symmetry::FLIP_ROWS);
-            self.topology.twist != Twist::None && !self.tiles[tile].images.contains(&upside_down)
-        };
-        if let Some((tile, _)) = self.images().find(changes) {
+        if let Some(tile) = self.tile_that_comes_round_as_another() {
             return Err(refusal(tile, "comes round as another tile"));
         }
         if self.images().all(|(_, it)| self.is_under_half_a_lap(it)) {

@@ -132,6 +132,7 @@ impl Instance {
                 },
             fold,
             track,
+            // Columns come with a track, which grants no more than they allow.
             columns: _,
             rules,
             chooses_one,

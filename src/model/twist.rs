@@ -134,6 +134,19 @@ impl Instance {
         tops
     }
 
+    /// Finds a tile that the twist turns into another, if there is a twist.
+    pub fn tile_that_comes_round_as_another(&self) -> Option<usize> {
+        let flip = match self.topology.twist {
+            Twist::None => return None,
+            Twist::Ends => Symmetry::FLIP_COLS,
+            Twist::Sides | Twist::Interleaved => Symmetry::FLIP_ROWS,
+        };
+        let changes = |&(tile, image): &(usize, &Shape)| {
+            !self.tiles[tile].images.contains(&image.transformed(flip))
+        };
+        self.images().find(changes).map(|(tile, _)| tile)
+    }
+
     /// Fails unless each tile is still that tile when it comes round a twisted board upside down.
     /// If neither is limited, another tile that counts the same will do.
     pub fn check_tiles_can_go_round(&self) -> Result<()> {
@@ -154,7 +167,8 @@ impl Instance {
             {
                 return Err(Error::input(message!(
                     "{} with a twist and this {} cannot be combined: \
-                     {} comes round upside down, as another tile; let the tiles flip",
+                     {} comes round upside down, as another tile that is missing, limited or counted \
+                     apart; let the tiles flip",
                     Setting::Wrap,
                     Setting::Orient,
                     tile.name()

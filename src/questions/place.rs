@@ -128,7 +128,9 @@ impl Problem {
     /// Whether the first place that cannot be laid only lacks room.
     #[cfg(feature = "cli")]
     pub(super) fn has_place_without_room(&self) -> bool {
-        if self.places.is_empty() {
+        // A shape that is none of the tiles is a slip, wherever it lies.
+        let is_a_tile = |place: &Place| self.tiles.could_have(&place.shape);
+        if self.places.is_empty() || !self.places.iter().all(is_a_tile) {
             return false;
         }
         let Ok(mut instance) = self.without_places().whole_instance(&Default::default()) else {

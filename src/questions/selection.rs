@@ -42,7 +42,7 @@ pub enum By {
 impl FromStr for By {
     type Err = Error;
 
-    /// Reads `total`, `each`, or a tile or a family of squares.
+    /// Reads `total`, `each`, `symmetry`, or a tile or a family of squares.
     fn from_str(text: &str) -> Result<Self> {
         Self::parse_on(Lattice::Square, text)
     }

@@ -170,6 +170,15 @@ impl Problem {
 
     /// Gives the instance, unless the problem asks something that only a count can answer.
     fn instance_to_tile(&self, options: &Options) -> Result<Instance> {
+        // Only one engine unfolds a tiling of some rank, and it keeps no columns.
+        if !self.symmetric.is_empty() && self.question()?.columns().is_some() {
+            return Err(Error::input(message!(
+                "tilings under {} are not drawn or listed by several columns of {}; count them, and \
+                 give the line that is wanted as supplies (:N)",
+                Setting::Symmetric,
+                Setting::By
+            )));
+        }
         let for_counts = match self.question()? {
             Question::Sum(_) => Setting::Sum.into(),
             Question::Symmetry => message!("{} symmetry", Setting::By),

@@ -98,3 +98,19 @@ fn a_tile_must_come_round_as_one_that_counts_the_same() {
         assert_eq!(problem.count().is_ok(), is_allowed, "{tiles}");
     }
 }
+
+#[test]
+fn a_tile_that_lies_only_across_the_seam_keeps_its_mirror_image() {
+    for wrap in [Wrap::Mobius, Wrap::Klein] {
+        for holes in 0..1 << 9 {
+            let mut problem = problem("3x3", "S4,Z4,monomino");
+            (problem.wrap, problem.tiles.orient) = (wrap, Orient::Rotate);
+            for cell in (0..9).filter(|cell| holes >> cell & 1 == 1) {
+                let (row, col) = (cell / 3, cell % 3);
+                problem.board.remove(row..=row, col..=col).unwrap();
+            }
+            let by_search = problem.count_with(&with(Engine::Backtrack)).unwrap().count;
+            assert_eq!(problem.count().unwrap(), by_search, "{}", problem.board);
+        }
+    }
+}

@@ -91,11 +91,27 @@ fn the_growth_under_leaps_is_that_of_the_recurrence() {
 }
 
 #[test]
-fn what_takes_one_selection_of_tiles_refuses_the_others() {
+fn the_pairs_that_are_not_answered_are_refused() {
     let shell = Shell::new();
     for (command, words) in [
         ("heat 4x4 --tiles domino --by each", "several columns"),
-        ("heat 4x4 --tiles domino --by symmetry", "symmetries"),
+        ("heat 4x4 --tiles domino --by symmetry", "--by symmetry"),
+        (
+            "heat 2x4 --wrap mobius --tiles L4,J4 --orient rotate",
+            "as another tile",
+        ),
+        (
+            "heat 4x4 --tiles domino --symmetric half-turn",
+            "symmetries",
+        ),
+        (
+            "show 2x4 --tiles 1x1,2x2,1x3 --symmetric flip-rows --by each --most",
+            "several columns",
+        ),
+        (
+            "sweep 4x4 -p n=0..1 --tiles domino --place 1x2@9,{n} --place L3@0,0",
+            "--place",
+        ),
         (
             "count 4x4 --tiles domino --by symmetry --by total",
             "no further column",

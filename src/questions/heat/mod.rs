@@ -87,6 +87,14 @@ impl Problem {
         self.check_has_heat(options)?;
         // This also checks the tiles that are to be shown.
         let whole = self.whole_instance(options)?;
+        if let Some(tile) = whole.tile_that_comes_round_as_another() {
+            return Err(Error::input(message!(
+                "a heat map and this {} cannot be combined: {} comes round as another tile, so a \
+                 placement across the seam is of neither; let the tiles flip",
+                Setting::Wrap,
+                whole.tiles[tile].name()
+            )));
+        }
         let counted = Self {
             by: self.by.clone().filter(|_| self.fewest || self.most),
             ..self.clone()
@@ -109,8 +117,16 @@ impl Problem {
         let (setting, cause): (Message, _) = if self.distinct {
             let cause = "the tilings of one class have different placements";
             (Setting::Distinct.into(), cause)
-        } else if let Some(setting) = self.setting_of_symmetry() {
-            (setting.into(), "it takes no account of symmetries")
+        } else if self.is_by_symmetry() {
+            (
+                message!("{} symmetry", Setting::By),
+                "a map shows one selection of tiles",
+            )
+        } else if !self.symmetric.is_empty() {
+            (
+                Setting::Symmetric.into(),
+                "it takes no account of symmetries",
+            )
         } else if self.sum.is_some() {
             let cause = "that is the sum of the counts of a tile's placements";
             (Setting::Sum.into(), cause)
