@@ -191,16 +191,13 @@ fn a_save_that_fails_keeps_the_last_good_checkpoint_and_the_answer() {
 
 #[test]
 fn a_saved_table_that_does_not_fit_is_refused_and_kept() {
-    let (shell, count) = doubling(3000, |rows| {
-        let shell = Shell::new();
-        let count = format!("count {rows}x22 --squares 1,2 --engine split --checkpoint saved");
-        let mut child = shell.start(&format!("{count} > out"));
-        if wait_for(&mut child, || has_saved_a_scan(&shell)) {
-            shell.stop(child, "TERM");
-        }
-        has_saved_a_scan(&shell).then_some((shell, count))
+    // The counts grow as the scan goes. An early table would fit, and the run would go on from it.
+    let shell = Shell::new();
+    let count = "count 3000x22 --squares 1,2 --engine split --checkpoint saved";
+    let saved = doubling(250, |millis| {
+        shell.run(&format!("tilecount {count} --timeout {millis}ms"));
+        Some(checkpoint(&shell)).filter(|saved| saved.len() > 2 << 20)
     });
-    let saved = shell.read("saved");
     shell.refuses(
         &format!("tilecount {count} --memory 2MiB"),
         3,
